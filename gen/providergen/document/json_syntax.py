@@ -1,0 +1,80 @@
+"""JSON through the standard parser, with lines found only when a message needs one."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from providergen import limits
+from providergen.document.numbers import Decimal
+from providergen.document.place import Document
+from providergen.findings import unusable
+
+_BETWEEN_VALUES = re.compile(r"[\s,:]*")
+
+
+def parse_json(content: bytes, name: str) -> Document:
+    duplicates: list[tuple[str, int | None]] = []
+
+    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        result = dict(pairs)
+        if len(result) < len(pairs):
+            counts = Counter(key for key, _ in pairs)
+            duplicates.extend((key, None) for key, count in counts.items() if count > 1)
+        return result
+
+    too_deep = unusable("limit", f"nested deeper than the limit of {limits.NESTING} levels.", name)
+    try:
+        data = json.loads(content, object_pairs_hook=mapping, parse_float=Decimal)
+    except RecursionError:
+        raise too_deep from None
+    if _depth(data) > limits.NESTING:
+        raise too_deep
+    return Document(name, data, _Lines(content).line_of, duplicates)
+
+
+def _depth(data: Any) -> int:
+    depth, level = 0, [data]
+    while level := [value for value in level if type(value) in (dict, list)]:
+        depth += 1
+        level = [v for value in level for v in (value.values() if type(value) is dict else value)]
+    return depth
+
+
+class _Lines:
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        self._members: dict[int, dict[str, tuple[int, int]]] = {}
+
+    @cached_property
+    def _text(self) -> str:
+        return self._content.decode(json.detect_encoding(self._content), "surrogatepass")
+
+    def line_of(self, steps: Sequence[str]) -> int:
+        key = value = self._skip(0)
+        for step in steps:
+            if value not in self._members:
+                self._members[value] = self._scan(value)
+            if step not in self._members[value]:
+                break
+            key, value = self._members[value][step]
+        return self._text.count("\n", 0, key) + 1
+
+    def _scan(self, start: int) -> dict[str, tuple[int, int]]:
+        """The offsets of each member's key and value, in the container that opens at `start`."""
+        text, decode = self._text, json.JSONDecoder().raw_decode
+        members: dict[str, tuple[int, int]] = {}
+        if text[start] not in "{[":
+            return members
+        offset = self._skip(start + 1)
+        while text[offset] not in "}]":
+            key, end = decode(text, offset) if text[start] == "{" else (str(len(members)), offset)
+            members[key] = offset, self._skip(end)
+            offset = self._skip(decode(text, self._skip(end))[1])
+        return members
+
+    def _skip(self, offset: int) -> int:
+        gap = _BETWEEN_VALUES.match(self._text, offset)
+        return gap.end() if gap else offset

@@ -1,0 +1,53 @@
+"""Bytes to a Document. The content decides the syntax, never the file's extension."""
+
+import json
+from pathlib import Path
+
+import yaml
+
+from providergen import limits
+from providergen.document.json_syntax import parse_json
+from providergen.document.place import Document
+from providergen.document.yaml_syntax import parse_yaml
+from providergen.findings import unusable
+
+
+def read(path: str | Path) -> Document:
+    return parse(read_bytes(path), str(path))
+
+
+def read_bytes(path: str | Path, allowance: int = limits.TOTAL_BYTES) -> bytes:
+    try:
+        with Path(path).open("rb") as stream:
+            content = stream.read(allowance + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise unusable("unreadable", f"cannot read this file: {cause}.", str(path)) from error
+    if len(content) > allowance:
+        message = f"the input is larger than the limit of {limits.TOTAL_BYTES:,} bytes."
+        raise unusable("limit", message, str(path))
+    return content
+
+
+def parse(content: bytes, name: str) -> Document:
+    try:
+        return parse_json(content, name)
+    except ValueError as error:
+        json_error = error
+    try:
+        return parse_yaml(content, name)
+    except yaml.reader.ReaderError as error:
+        message = f"not readable as text: {error.reason}. Save the file as UTF-8."
+        line = content.count(b"\n", 0, error.position) + 1
+        raise unusable("syntax", message, name, line) from error
+    except yaml.MarkedYAMLError as error:
+        if isinstance(json_error, json.JSONDecodeError) and json_error.doc.lstrip()[:1] == "{":
+            message = f"not valid JSON: {json_error.msg}."
+            raise unusable("syntax", message, name, json_error.lineno) from error
+        start = (
+            f", {error.context} from line {error.context_mark.line + 1}"
+            if error.context_mark
+            else ""
+        )
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise unusable("syntax", f"not valid YAML: {error.problem}{start}.", name, line) from error

@@ -1,0 +1,13 @@
+"""Bounds on untrusted input. docs/specs.md states them for users."""
+
+TOTAL_BYTES = 200_000_000
+FILES = 20_000
+NESTING = 200
+ALIAS_VALUES = 2_000_000
+DOWNLOAD_SECONDS = 60
+
+ATTRIBUTES = 10_000
+# Past these three, a value is kept whole as JSON.
+NESTED_ATTRIBUTES = 2_000
+ATTRIBUTE_DEPTH = 16
+VARIANTS = 256

@@ -1,0 +1,3 @@
+"""The generator's version, which model.json records."""
+
+VERSION = "0.1.0"
