@@ -1,0 +1,27 @@
+"""Files in any dialect to one normalised API. Nothing outside this package knows the dialect."""
+
+from providergen.spec.api import Api, Auth, Body, Encoding, Example, Link, Operation, Parameter
+from providergen.spec.definition import Definition
+from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
+from providergen.spec.loading import load
+from providergen.spec.schema import Property, Schema, Variant
+
+__all__ = [
+    "Api",
+    "Auth",
+    "Body",
+    "Bounds",
+    "Definition",
+    "Encoding",
+    "Example",
+    "Kind",
+    "Link",
+    "Mark",
+    "Operation",
+    "Parameter",
+    "Property",
+    "Scalar",
+    "Schema",
+    "Variant",
+    "load",
+]

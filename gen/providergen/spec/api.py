@@ -1,0 +1,143 @@
+"""The normalised API."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from providergen.document import Place
+from providergen.findings import Finding
+from providergen.spec.definition import Definitions
+from providergen.spec.files import BrokenPart, Files
+from providergen.spec.keywords import Kind, Scalar
+from providergen.spec.schema import Schema
+
+
+class Encoding(StrEnum):
+    """How a body is written, the most useful first."""
+
+    JSON = "json"
+    MERGE_PATCH = "merge_patch"
+    JSON_PATCH = "json_patch"
+    FORM = "form"
+    MULTIPART = "multipart"
+    OTHER = "other"
+
+    @classmethod
+    def of(cls, media_type: str) -> "Encoding":
+        telltales = {
+            "json-patch": cls.JSON_PATCH,
+            "merge-patch": cls.MERGE_PATCH,
+            "json": cls.JSON,
+            "*/*": cls.JSON,
+            "form-urlencoded": cls.FORM,
+            "multipart/": cls.MULTIPART,
+        }
+        return next((e for word, e in telltales.items() if word in media_type.lower()), cls.OTHER)
+
+
+class Example(NamedTuple):
+    value: Any
+    at: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    schema: Schema
+    media_type: str
+    stated_examples: tuple[Example, ...] = ()
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        """Specs label JSON Patch as plain JSON and the reverse, so the shape decides."""
+        declared = Encoding.of(self.media_type)
+        if declared not in (Encoding.JSON, Encoding.JSON_PATCH):
+            return declared
+        step = self.schema.element if self.schema.kind is Kind.ARRAY else None
+        if step and step.member("op") and step.member("path"):
+            return Encoding.JSON_PATCH
+        return Encoding.JSON if self.schema.kind is Kind.OBJECT else declared
+
+    @cached_property
+    def examples(self) -> tuple[Example, ...]:
+        return self.stated_examples or tuple(Example(*found) for found in self.schema.examples)
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    name: str
+    location: str
+    """`path`, `query`, `header` or `cookie`."""
+    required: bool
+    schema: Schema
+    description: str
+    at: Place
+    fixed: Scalar | None = None
+    """The value that the dialect prescribes."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """The spec's word that a response supplies another operation's parameters."""
+
+    operation: str
+    """An operation's id, or its method and path."""
+    fields: dict[str, str]
+    """Each parameter, with a JSON Pointer into the response's body."""
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    method: str
+    path: str
+    at: Place
+    id: str = ""
+    description: str = ""
+    deprecated: bool = False
+    parameters: tuple[Parameter, ...] = ()
+    request: Body | None = None
+    response: Body | None = None
+    other_responses: tuple[Body, ...] = ()
+    returns_location: bool = False
+    answers_created: bool = False
+    """Whether 201 is among its responses."""
+    links: tuple[Link, ...] = ()
+    polling: str | None = None
+    """For a long-running operation, where its final result is found."""
+    broken: BrokenPart | None = None
+    noun: str | None = None
+    """The name of the resource that it acts on, where the dialect states one."""
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.path}"
+
+
+@dataclass(frozen=True)
+class Auth:
+    name: str
+    kind: str
+    """`bearer`, `basic`, `api_key` or `client_credentials`."""
+    at: Place
+    location: str | None = None
+    parameter: str | None = None
+    token_url: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Api:
+    title: str
+    operations: tuple[Operation, ...]
+    definitions: Definitions
+    endpoint: str | None = None
+    auth: tuple[Auth, ...] = ()
+    is_callable: bool = True
+    """False where the source describes resources but no HTTP API."""
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def files(self) -> Files:
+        return self.definitions.files
+
+    def schema(self, ref: str) -> Schema:
+        """The schema that a `$ref` in the entry file would name. Raises BrokenPart."""
+        return Schema.of(self.definitions.at(*self.files.resolve(ref, self.files.entry.root)))

@@ -1,0 +1,143 @@
+"""A schema object as it is written, before anything is merged into it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from providergen.document import Document, Place, pointer_steps
+from providergen.spec.files import BrokenPart, Files
+from providergen.spec.untidy import mapping, sequence, text
+
+_NAMED_SCHEMAS = (("components", "schemas"), ("definitions",), ("$defs",))
+_HOLDING = frozenset(
+    {"properties", "items", "additionalProperties", "patternProperties"}
+    | {"$ref", "allOf", "oneOf", "anyOf", "discriminator"}
+)
+
+
+class Definitions:
+    """Hands out one Definition per schema object, so that they compare by identity."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self._known: dict[tuple[Place, int], Definition] = {}
+        self._heirs: dict[Document, dict[Definition, list[Definition]]] = {}
+
+    def at(self, data: Any, at: Place, synthetic: bool = False) -> "Definition":
+        """A synthetic definition is not in the file; all its parts cite the place it came from."""
+        if isinstance(data, Definition):
+            return data
+        key = at, id(data) if synthetic else 0
+        if key not in self._known:
+            self._known[key] = Definition(self, mapping(data), at, synthetic)
+        return self._known[key]
+
+    def heirs(self, base: "Definition") -> list["Definition"]:
+        """The named schemas in the same file whose `allOf` includes this one."""
+        document = base.at.document
+        if document not in self._heirs:
+            index = self._heirs[document] = {}
+            for named in self._named(document):
+                for part in named.each("allOf"):
+                    with suppress(BrokenPart):
+                        index.setdefault(part.target() or part, []).append(named)
+        return self._heirs[document].get(base, [])
+
+    def _named(self, document: Document) -> Iterator["Definition"]:
+        for steps in _NAMED_SCHEMAS:
+            section = document.data
+            for step in steps:
+                section = mapping(section).get(step)
+            for name in sorted(mapping(section)):
+                yield self.at(section[name], document.root.child(*steps, name))
+
+
+class Definition:
+    __slots__ = ("at", "cache", "data", "definitions", "synthetic")
+
+    def __init__(
+        self, definitions: Definitions, data: dict[str, Any], at: Place, synthetic: bool
+    ) -> None:
+        self.definitions, self.data, self.at, self.synthetic = definitions, data, at, synthetic
+        self.cache: Any = None
+
+    def __repr__(self) -> str:
+        return f"Definition({self.at.document.relative_name}#{self.at.pointer})"
+
+    @property
+    def name(self) -> str | None:
+        """What the spec calls it, if it is a component or a file of its own."""
+        steps = pointer_steps(self.at.pointer)
+        if self.synthetic:
+            return None
+        if not steps:
+            return self.at.document.relative_name.rpartition("/")[2].partition(".")[0] or None
+        named = len(steps) == 1 or steps[-2] in ("schemas", "definitions", "$defs")
+        return steps[-1] if named else None
+
+    @property
+    def holds_others(self) -> bool:
+        return not _HOLDING.isdisjoint(self.data)
+
+    def place(self, *keys: str | int) -> Place:
+        return self.at if self.synthetic else self.at.child(*keys)
+
+    def child(self, keyword: str) -> "Definition":
+        return self.definitions.at(self.data[keyword], self.place(keyword), self.synthetic)
+
+    def each(self, keyword: str) -> list["Definition"]:
+        return [
+            self.definitions.at(data, self.place(keyword, index), self.synthetic)
+            for index, data in enumerate(sequence(self.data.get(keyword)))
+        ]
+
+    def members(self, keyword: str = "properties") -> dict[str, "Definition"]:
+        return {
+            text(name): self.definitions.at(data, self.place(keyword, text(name)), self.synthetic)
+            for name, data in mapping(self.data.get(keyword)).items()
+        }
+
+    def target(self) -> "Definition | None":
+        ref = self.data.get("$ref")
+        return self.lookup(ref, self.place("$ref")) if isinstance(ref, str) else None
+
+    def lookup(self, ref: str, at: Place) -> "Definition":
+        return self.definitions.at(*self.definitions.files.resolve(ref, at))
+
+    def subtypes(self) -> list["Definition"]:
+        """What a discriminator chooses between, where no `oneOf` or `anyOf` lists it."""
+        if "discriminator" not in self.data or "oneOf" in self.data or "anyOf" in self.data:
+            return []
+        found = list(dict.fromkeys([*self.tags().values(), *self.definitions.heirs(self)]))
+        for subtype in found:
+            if "discriminator" not in subtype.data:
+                found += [heir for heir in self.definitions.heirs(subtype) if heir not in found]
+        return found
+
+    def tags(self) -> dict[str, "Definition"]:
+        """The discriminator's mapping, less the entries that lead nowhere."""
+        tags = {}
+        for tag, ref in sorted(
+            mapping(mapping(self.data.get("discriminator")).get("mapping")).items()
+        ):
+            ref = text(ref)
+            with suppress(BrokenPart):
+                ref = ref if "/" in ref or "#" in ref else f"#/components/schemas/{ref}"
+                tags[text(tag)] = self.lookup(ref, self.place("discriminator", "mapping", tag))
+        return tags
+
+    def contents(self) -> Iterator[tuple[str, "Definition"]]:
+        """The schemas that this one holds or is built from, each with the keyword that says so."""
+        with suppress(BrokenPart):
+            if target := self.target():
+                yield "$ref", target
+        if not self.holds_others:
+            return
+        for keyword in ("properties", "patternProperties"):
+            yield from ((keyword, member) for member in self.members(keyword).values())
+        for keyword in ("items", "additionalProperties"):
+            if isinstance(self.data.get(keyword), dict):
+                yield keyword, self.child(keyword)
+        for keyword in ("allOf", "oneOf", "anyOf"):
+            yield from ((keyword, part) for part in self.each(keyword))
+        yield from (("discriminator", subtype) for subtype in self.subtypes())

@@ -1,0 +1,74 @@
+"""Fetches the files of a spec that is given by URL."""
+
+import os
+import time
+from urllib.parse import urlsplit
+
+from providergen import limits
+from providergen.findings import unusable
+
+AUTH_VARIABLE = "PROVIDERGEN_SPEC_AUTH"
+_REDIRECTS = 10
+
+
+def is_url(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
+
+
+def origin(url: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+def shown(url: str) -> str:
+    """The URL without the credentials that its user part or query may hold."""
+    scheme, _, rest = url.partition("://")
+    host, slash, path = rest.partition("?")[0].partition("/")
+    return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
+
+
+def download(url: str, allowance: int, *, home: str | None, roam: bool) -> tuple[bytes, str]:
+    """The content, and the URL that served it.
+
+    Only the origin of `home` gets the auth header. Unless `roam`, no other origin is contacted.
+    """
+    import httpx
+
+    name = shown(url)
+    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
+    try:
+        for _ in range(_REDIRECTS):
+            at_home = home is not None and origin(url) == origin(home)
+            if not (at_home or roam):
+                message = "is not on the spec's own origin. Pass --allow-remote-refs to fetch it."
+                raise unusable("remote-ref", message, shown(url))
+            auth = os.environ.get(AUTH_VARIABLE, "").strip()
+            headers = {"Authorization": auth} if auth and at_home else {}
+            timeout = limits.DOWNLOAD_SECONDS
+            with httpx.stream("GET", url, headers=headers, timeout=timeout) as response:
+                if response.next_request:
+                    url = str(response.next_request.url)
+                    continue
+                if not response.is_success:
+                    denied = response.status_code in (401, 403)
+                    hint = f" Set {AUTH_VARIABLE} to the Authorization header." if denied else ""
+                    message = f"the server answered {response.status_code}.{hint}"
+                    raise unusable("unreadable", message, name)
+                content = bytearray()
+                for chunk in response.iter_bytes():
+                    content += chunk
+                    if len(content) > allowance:
+                        message = (
+                            f"the input is larger than the limit of {limits.TOTAL_BYTES:,} bytes."
+                        )
+                        raise unusable("limit", message, name)
+                    if time.monotonic() > deadline:
+                        raise httpx.ReadTimeout("timed out")
+                return bytes(content), url
+    except (httpx.LocalProtocolError, UnicodeEncodeError):
+        # The library's own message would quote the header.
+        message = f"cannot download: the URL or {AUTH_VARIABLE} holds an illegal character."
+        raise unusable("unreadable", message, name) from None
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        raise unusable("unreadable", f"cannot download: {error}.", name) from error
+    raise unusable("unreadable", f"cannot download: more than {_REDIRECTS} redirects.", name)

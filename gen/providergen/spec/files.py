@@ -1,0 +1,146 @@
+"""The files of one spec, read on first use, and the `$ref`s between them."""
+
+import hashlib
+import json
+import os
+import posixpath
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
+
+from providergen import limits
+from providergen.document import Document, Place, parse, pointer_steps, read_bytes
+from providergen.findings import Finding, InputError, suggestion, unusable
+from providergen.spec.download import download, is_url, origin, shown
+
+_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][A-Za-z0-9+.-]*:")
+
+
+class BrokenPart(Exception):
+    """A part of the spec cannot be read. It costs only what needs it."""
+
+    def __init__(self, rule: str, message: str, at: Place) -> None:
+        super().__init__(message)
+        self.rule, self.message, self.at = rule, message, at
+
+    def finding(self, consequence: str = "") -> Finding:
+        return self.at.warning(self.rule, f"{self.message} {consequence}".strip())
+
+
+class Files:
+    def __init__(
+        self, entry: str, allow_remote_refs: bool = False, is_folder: bool = False
+    ) -> None:
+        self._allow_remote_refs = allow_remote_refs
+        self._home = entry if is_url(entry) else None
+        self._allowance = limits.TOTAL_BYTES
+        self._loaded: dict[str, Document | InputError] = {}
+        self._locations: dict[Document, str] = {}
+        self._targets: dict[tuple[Document, str], tuple[Any, Place]] = {}
+        if is_folder:
+            # An empty file stands in for the entry, so that names are relative to the folder.
+            self.entry = parse(b"", entry)
+            self._locations[self.entry] = str(Path(entry, "*"))
+        else:
+            self.entry = self._read(entry, is_entry=True)
+        self._loaded[self._locations[self.entry]] = self.entry
+
+    @property
+    def documents(self) -> list[Document]:
+        return sorted(self._locations, key=lambda document: document.relative_name)
+
+    def digest(self) -> str:
+        """Of the parsed data, so that syntax, layout and the order of keys do not count."""
+        content = [(document.relative_name, document.data) for document in self.documents]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+    def follow(self, value: Any, at: Place) -> tuple[Any, Place]:
+        """The value itself or, if it is a `$ref`, what it leads to, under its sibling keys."""
+        seen = set()
+        while isinstance(value, dict) and isinstance(value.get("$ref"), str):
+            if at in seen:
+                raise BrokenPart("broken-ref", "this $ref leads back to itself.", at.child("$ref"))
+            seen.add(at)
+            siblings = {key: inner for key, inner in value.items() if key != "$ref"}
+            value, at = self.resolve(value["$ref"], at.child("$ref"))
+            if siblings and isinstance(value, dict):
+                value = value | siblings
+        return value, at
+
+    def resolve(self, ref: str, at: Place) -> tuple[Any, Place]:
+        key = at.document, ref
+        if key not in self._targets:
+            file, _, fragment = ref.partition("#")
+            document = self.open(file, at) if file else at.document
+            self._targets[key] = _descend(document, unquote(fragment), ref, at)
+        return self._targets[key]
+
+    def open(self, file: str, at: Place) -> Document:
+        """The document that a reference at this place names."""
+        location = self._locate(file, at)
+        if location not in self._loaded:
+            try:
+                self._loaded[location] = self._read(location)
+            except InputError as error:
+                if error.findings[0].rule == "limit":
+                    raise
+                self._loaded[location] = error
+        loaded = self._loaded[location]
+        if isinstance(loaded, InputError):
+            raise BrokenPart("broken-ref", f"$ref cannot be followed: {loaded}", at)
+        return loaded
+
+    def _locate(self, file: str, at: Place) -> str:
+        base = self._locations[at.document]
+        try:
+            location = urljoin(base, file) if is_url(base) or is_url(file) else None
+        except ValueError:
+            raise BrokenPart("broken-ref", f'$ref "{file}" is not a valid URL.', at) from None
+        if location and is_url(location):
+            return location
+        if location or _ABSOLUTE.match(unquote(file)):
+            message = f'$ref "{file}" is refused: only relative paths and http(s) URLs are read.'
+            raise BrokenPart("refused-ref", message, at)
+        return os.path.normpath(Path(base).parent / unquote(file))
+
+    def _read(self, location: str, is_entry: bool = False) -> Document:
+        name = shown(location) if is_url(location) else location
+        if len(self._loaded) >= limits.FILES:
+            raise unusable("limit", f"the spec passes the limit of {limits.FILES:,} files.", name)
+        if is_url(location):
+            roam = is_entry or self._allow_remote_refs
+            content, location = download(location, self._allowance, home=self._home, roam=roam)
+        elif is_entry or os.path.isfile(location):  # noqa: PTH113 (Path.is_file can raise)
+            content, location = read_bytes(location, self._allowance), os.path.normpath(location)
+        else:
+            raise unusable("unreadable", "there is no such file.", name)
+        self._allowance -= len(content)
+        document = parse(content, name)
+        self._locations[document] = location
+        if not is_entry:
+            document.relative_name = _relative(location, self._locations[self.entry])
+        return document
+
+
+def _relative(location: str, entry: str) -> str:
+    if not is_url(location):
+        return Path(os.path.relpath(location, Path(entry).parent)).as_posix()
+    if is_url(entry) and origin(location) == origin(entry):
+        folder = posixpath.dirname(urlsplit(entry).path) or "/"
+        return unquote(posixpath.relpath(urlsplit(location).path or "/", folder))
+    return shown(location)
+
+
+def _descend(document: Document, pointer: str, ref: str, at: Place) -> tuple[Any, Place]:
+    if pointer and not pointer.startswith("/"):
+        message = f'$ref "{ref}" is not a JSON Pointer, which starts with "#/".'
+        raise BrokenPart("broken-ref", message, at)
+    value, steps = document.data, pointer_steps(pointer)
+    for step in steps:
+        members = {str(i): item for i, item in enumerate(value)} if type(value) is list else value
+        if not isinstance(members, dict) or step not in members:
+            hint = suggestion(step, members) if isinstance(members, dict) else ""
+            raise BrokenPart("broken-ref", f'$ref "{ref}" does not exist.{hint}', at)
+        value = members[step]
+    return value, document.root.child(*steps)

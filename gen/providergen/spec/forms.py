@@ -1,0 +1,111 @@
+"""Multiplies out `$ref`, `allOf`, `oneOf` and `anyOf`.
+
+A schema becomes a list of forms. A value takes any one form, and then satisfies all of its parts.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from providergen import limits
+from providergen.spec.definition import Definition
+from providergen.spec.files import BrokenPart
+from providergen.spec.untidy import mapping, text
+
+_STEPS = 5_000
+
+
+class TooManyForms(Exception):
+    """Multiplied out, the schema would be too large to be of use."""
+
+
+class Form(NamedTuple):
+    parts: tuple[Definition, ...]
+    """Outermost first, which is the order in which their keywords prevail."""
+    label: str = ""
+    tags: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each discriminator property, with the values that select this form."""
+    mixes: bool = False
+    """Whether `anyOf` lets a value combine this form with its siblings."""
+
+    def part_with(self, keyword: str) -> Definition | None:
+        for part in self.parts:
+            if keyword in part.data:
+                return part
+        return None
+
+    def get(self, keyword: str) -> Any:
+        part = self.part_with(keyword)
+        return part.data[keyword] if part else None
+
+
+def forms_of(definitions: Iterable[Definition]) -> list[Form]:
+    """The forms of a value that must satisfy every one of these definitions."""
+    forms = None
+    for definition in definitions:
+        if definition.cache is None:
+            definition.cache = _Expansion().of(definition, ())
+        forms = definition.cache if forms is None else _both(forms, definition.cache)
+    return forms or [Form(())]
+
+
+def _both(left: list[Form], right: list[Form]) -> list[Form]:
+    if len(left) * len(right) > limits.VARIANTS:
+        raise TooManyForms
+    return [
+        Form(
+            tuple(dict.fromkeys(a.parts + b.parts)),
+            b.label or a.label,
+            a.tags + b.tags,
+            a.mixes or b.mixes,
+        )
+        for a in left
+        for b in right
+    ]
+
+
+class _Expansion:
+    def __init__(self) -> None:
+        self._steps = 0
+
+    def of(self, definition: Definition, trail: tuple[Definition, ...]) -> list[Form]:
+        if definition in trail:
+            if all("$ref" in step.data for step in trail[trail.index(definition) :]):
+                raise BrokenPart("broken-ref", "this $ref leads back to itself.", definition.at)
+            return [Form(())]
+        self._steps += 1
+        if self._steps > _STEPS or len(trail) > limits.NESTING:
+            raise TooManyForms
+        trail += (definition,)
+        forms = [Form((definition,))]
+        if target := definition.target():
+            forms = _both(forms, self.of(target, trail))
+        for part in reversed(definition.each("allOf")):
+            forms = _both(forms, self.of(part, trail))
+        for keyword in ("oneOf", "anyOf", "discriminator"):
+            if keyword in definition.data and (
+                choices := self._choices(definition, keyword, trail)
+            ):
+                forms = _both(forms, choices)
+        return forms
+
+    def _choices(
+        self, union: Definition, keyword: str, trail: tuple[Definition, ...]
+    ) -> list[Form]:
+        options = union.subtypes() if keyword == "discriminator" else union.each(keyword)
+        targets = [option.target() or option for option in options]
+        if any(target in trail[:-1] for target in targets):
+            return []  # A subtype led here, so the choice is made.
+        discriminator = union.data.get("discriminator")
+        tag_name = text(discriminator) or text(mapping(discriminator).get("propertyName"))
+        mapped = union.tags()
+        choices = []
+        for option, target in zip(options, targets, strict=True):
+            values = tuple(tag for tag, subtype in mapped.items() if subtype is target)
+            if stated := text(target.data.get("x-ms-discriminator-value")):
+                values = (stated,)
+            # A subtype with subtypes of its own may leave the choice of value to them.
+            tags = ((tag_name, values),) if tag_name and values else ()
+            label = target.name or text(target.data.get("title"))
+            choice = Form((), label, tags, keyword == "anyOf")
+            choices += _both([choice], self.of(option, trail))
+        return choices

@@ -1,0 +1,200 @@
+"""Operations from OpenAPI 3.0 and 3.1."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+from providergen.document import Place, pointer_steps
+from providergen.findings import Finding
+from providergen.spec.api import Api, Body, Encoding, Example, Link, Operation, Parameter
+from providergen.spec.definition import Definitions
+from providergen.spec.files import BrokenPart, Files
+from providergen.spec.schema import Schema
+from providergen.spec.security import auth_schemes
+from providergen.spec.untidy import is_true, mapping, sequence, text
+
+Node = tuple[dict[str, Any], Place]
+METHODS = ("delete", "get", "patch", "post", "put")
+PATH_PARAMETER = re.compile(r"\{([^{}]+)\}")
+
+
+class OpenApi:
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.root: dict[str, Any] = files.entry.data
+        self.definitions = Definitions(files)
+        self.findings: list[Finding] = []
+
+    def read(self) -> Api:
+        return Api(
+            title=text(mapping(self.root.get("info")).get("title")),
+            operations=tuple(self._operations()),
+            definitions=self.definitions,
+            endpoint=self.endpoint(),
+            auth=auth_schemes(self.files),
+            findings=self.findings,
+        )
+
+    def endpoint(self) -> str | None:
+        server = mapping(next(iter(sequence(self.root.get("servers"))), None))
+        variables = mapping(server.get("variables"))
+        url = PATH_PARAMETER.sub(
+            lambda found: text(mapping(variables.get(found[1])).get("default")) or found[0],
+            text(server.get("url")),
+        )
+        return url.rstrip("/") or None
+
+    def follow(self, value: Any, at: Place) -> Node:
+        value, at = self.files.follow(value, at)
+        return mapping(value), at
+
+    def schema(self, data: Any, at: Place) -> Schema:
+        return Schema.of(self.definitions.at(data, at))
+
+    def _operations(self) -> Iterator[Operation]:
+        for section in ("paths", "x-ms-paths"):
+            for path, value, at in self._entries(
+                self.root.get(section), self.files.entry.root.child(section)
+            ):
+                if path.startswith("x-"):
+                    continue
+                try:
+                    item = self.follow(value, at)
+                except BrokenPart as broken:
+                    self.findings.append(broken.finding(f"{path} is left out."))
+                    continue
+                yield from (self._operation(m, path, item) for m in METHODS if m in item[0])
+
+    def _entries(self, value: Any, at: Place) -> list[tuple[str, Any, Place]]:
+        try:
+            entries, at = self.follow(value, at)
+        except BrokenPart as broken:
+            self.findings.append(broken.finding())
+            return []
+        return [(text(key), entries[key], at.child(text(key))) for key in sorted(entries)]
+
+    def _operation(self, method: str, path: str, item: Node) -> Operation:
+        at = item[1].child(method)
+        try:
+            data, at = operation = self.follow(item[0][method], at)
+            declared = self._declared_parameters(item) | self._declared_parameters(operation)
+            request = self.request(operation, list(declared.values()))
+            successes, failures = self._responses(operation)
+        except BrokenPart as broken:
+            return Operation(method.upper(), path, at, broken=broken)
+        bodies = [body for node in successes if (body := self.response(node))]
+        headers = {name.lower() for node, _ in successes for name in mapping(node.get("headers"))}
+        return Operation(
+            method=method.upper(),
+            path=path,
+            at=at,
+            id=text(data.get("operationId")),
+            description=(text(data.get("description")) or text(data.get("summary"))).strip(),
+            deprecated=is_true(data.get("deprecated")),
+            parameters=self._parameters(path, declared, at),
+            request=request,
+            response=bodies[0] if bodies else None,
+            other_responses=(*bodies[1:], *filter(None, map(self.response, failures))),
+            returns_location="location" in headers,
+            answers_created="201" in mapping(data.get("responses")),
+            links=tuple(link for node in successes for link in self._links(node)),
+            polling=_polling(data),
+        )
+
+    def _declared_parameters(self, holder: Node) -> dict[tuple[str, str], Node]:
+        listed = enumerate(sequence(holder[0].get("parameters")))
+        nodes = [self.follow(value, holder[1].child("parameters", i)) for i, value in listed]
+        return {(text(data.get("in")), text(data.get("name"))): (data, at) for data, at in nodes}
+
+    def _parameters(
+        self, path: str, declared: dict[tuple[str, str], Node], at: Place
+    ) -> tuple[Parameter, ...]:
+        """Those of the path in its own order, declared or not, then the others by name."""
+        parameters = []
+        for name in dict.fromkeys(PATH_PARAMETER.findall(path)):
+            if node := declared.get(("path", name)):
+                parameters.append(self.parameter(node))
+            else:
+                schema = Schema.of(self.definitions.at({"type": "string"}, at, synthetic=True))
+                parameters.append(Parameter(name, "path", True, schema, "", at))
+        others = (key for key in sorted(declared) if key[0] in ("query", "header", "cookie"))
+        return (*parameters, *(self.parameter(declared[key]) for key in others))
+
+    def parameter(self, node: Node) -> Parameter:
+        data, at = node
+        name, location = text(data.get("name")), text(data.get("in"))
+        # By convention, this parameter carries the version of the spec that the caller follows.
+        version = text(mapping(self.root.get("info")).get("version"))
+        return Parameter(
+            name=name,
+            location=location,
+            required=location == "path" or is_true(data.get("required")),
+            schema=(
+                self.schema(data["schema"], at.child("schema"))
+                if "schema" in data
+                else self.schema(data, at)
+            ),
+            description=text(data.get("description")).strip(),
+            at=at,
+            fixed=version if name == "api-version" and version else None,
+        )
+
+    def _responses(self, operation: Node) -> tuple[list[Node], list[Node]]:
+        entries = self._entries(operation[0].get("responses"), operation[1].child("responses"))
+        codes = [code for code, _, _ in entries if code.startswith("2")] or ["default"]
+        successes, failures = [], []
+        for code, value, at in entries:
+            if code in codes:
+                successes.append(self.follow(value, at))
+            else:
+                with suppress(BrokenPart):
+                    failures.append(self.follow(value, at))
+        return successes, failures
+
+    def request(self, operation: Node, parameters: list[Node]) -> Body | None:
+        data, at = operation
+        return self.response(self.follow(data.get("requestBody"), at.child("requestBody")))
+
+    def response(self, node: Node) -> Body | None:
+        content = mapping(node[0].get("content"))
+        described = [name for name, media in content.items() if "schema" in mapping(media)]
+        if not described:
+            return None
+        media_type = best_media_type(described)
+        media, at = content[media_type], node[1].child("content", media_type)
+        examples = [Example(media["example"], at.child("example"))] if "example" in media else []
+        for name in sorted(mapping(media.get("examples"))):
+            with suppress(BrokenPart):
+                example, place = self.follow(media["examples"][name], at.child("examples", name))
+                if "value" in example:
+                    examples.append(Example(example["value"], place.child("value")))
+        schema = self.schema(media["schema"], at.child("schema"))
+        return Body(schema, text(media_type), tuple(examples))
+
+    def _links(self, response: Node) -> Iterator[Link]:
+        links = mapping(response[0].get("links"))
+        for name in sorted(links):
+            with suppress(BrokenPart):
+                link, _ = self.follow(links[name], response[1].child("links", name))
+                steps = pointer_steps(unquote(text(link.get("operationRef")).partition("#")[2]))
+                by_path = f"{steps[2].upper()} {steps[1]}" if len(steps) == 3 else ""
+                fields = {
+                    parameter.removeprefix("path."): text(source).partition("#")[2]
+                    for parameter, source in mapping(link.get("parameters")).items()
+                    if text(source).startswith("$response.body#/")
+                }
+                yield Link(text(link.get("operationId")) or by_path, fields)
+
+
+def best_media_type(offered: list[str]) -> str:
+    order = list(Encoding)
+    return min(offered, key=lambda m: (order.index(Encoding.of(m)), m != "application/json", m))
+
+
+def _polling(operation: dict[str, Any]) -> str | None:
+    if not is_true(operation.get("x-ms-long-running-operation")):
+        return None
+    options = mapping(operation.get("x-ms-long-running-operation-options"))
+    return text(options.get("final-state-via")) or "original-uri"

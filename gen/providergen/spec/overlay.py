@@ -1,0 +1,85 @@
+"""OpenAPI Overlay 1.0: local corrections that outlive a version of the spec."""
+
+from pathlib import Path
+from typing import Any
+
+from providergen.document import Document, Place, read
+from providergen.findings import Finding
+from providergen.spec.files import BrokenPart, Files
+from providergen.spec.untidy import is_true, mapping, text
+
+
+def apply(path: str | Path, files: Files) -> list[Finding]:
+    """Changes the spec in memory. Returns a warning for each action that matches nothing."""
+    overlay = read(path)
+    actions = mapping(overlay.data).get("actions")
+    if not text(mapping(overlay.data).get("overlay")).startswith("1") or type(actions) is not list:
+        message = "not an OpenAPI Overlay: it needs `overlay: 1.0.0` and a list of `actions`."
+        raise overlay.root.error("overlay", message)
+    findings, copied = [], set()
+    for index, action in enumerate(map(mapping, actions)):
+        at = overlay.root.child("actions", index)
+        document = _document(action, at, files)
+        if document not in copied:
+            document.data = _unshared(document.data)
+            copied.add(document)
+        if not _act(action, at, document):
+            message = f'the target "{action["target"]}" matches nothing, so it has no effect.'
+            findings.append(at.child("target").warning("overlay-no-match", message))
+    return findings
+
+
+def _document(action: dict[str, Any], at: Place, files: Files) -> Document:
+    if "x-file" not in action:
+        return files.entry
+    try:
+        return files.open(text(action["x-file"]), files.entry.root)
+    except BrokenPart as broken:
+        raise at.child("x-file").error("overlay", broken.message) from broken
+
+
+def _unshared(value: Any) -> Any:
+    """A copy in which changing one use of a YAML anchor leaves the others alone."""
+    if isinstance(value, dict):
+        return {key: _unshared(inner) for key, inner in value.items()}
+    return [_unshared(inner) for inner in value] if isinstance(value, list) else value
+
+
+def _act(action: dict[str, Any], at: Place, document: Document) -> bool:
+    import jsonpath
+
+    remove = is_true(action.get("remove"))
+    if not text(action.get("target")) or not (remove or "update" in action):
+        raise at.error("overlay", "an action needs a `target`, and `update` or `remove: true`.")
+    try:
+        matches: list[Any] = list(jsonpath.finditer(text(action["target"]), document.data))
+    except jsonpath.JSONPathError as error:
+        message = f"the target is not a valid JSONPath: {error.args[0]}."
+        raise at.child("target").error("overlay", message) from error
+    unique = {match.parts: match for match in matches}
+    # Last first, so that removing an item leaves the indexes of the others as they were.
+    for parts in sorted(unique, key=lambda p: [(str(type(s)), s) for s in p], reverse=True):
+        match, place = unique[parts], document.root.child(*parts)
+        if not parts and (remove or not isinstance(action["update"], dict)):
+            raise at.error("overlay", "the whole spec cannot be removed or replaced.")
+        if remove:
+            del match.parent.obj[parts[-1]]
+            continue
+        merged = _merged(match.obj, action["update"], place, at.child("update"))
+        if parts:
+            match.parent.obj[parts[-1]] = merged
+    return bool(matches)
+
+
+def _merged(target: Any, update: Any, place: Place, source: Place) -> Any:
+    if isinstance(target, dict) and isinstance(update, dict):
+        for key, value in update.items():
+            target[key] = _merged(target.get(key), value, place.child(key), source.child(key))
+        return target
+    if isinstance(target, list):
+        for item in update if isinstance(update, list) else [update]:
+            place.document.amended[place.child(len(target)).pointer] = source
+            target.append(_unshared(item))
+        return target
+    place.document.amended[place.pointer] = source
+    return _unshared(update)

@@ -1,0 +1,328 @@
+"""A schema with its references followed, its parts merged and its variants laid side by side."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from providergen import limits
+from providergen.document import Place
+from providergen.spec import keywords
+from providergen.spec.definition import Definition
+from providergen.spec.files import BrokenPart
+from providergen.spec.forms import Form, TooManyForms, forms_of
+from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
+from providergen.spec.untidy import is_true, mapping, sequence, text
+
+Key = tuple[str, ...]
+_FLATTEN_DEPTH = 3
+
+
+@dataclass(frozen=True)
+class Property:
+    key: Key
+    """Its name, after the names of any flattened objects around it on the wire."""
+    schema: "Schema"
+    declared_in: Definition
+    required: Place | None
+    """Where the spec requires it, if every variant does."""
+    in_every_variant: bool = True
+    wrappers: tuple["Schema", ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.key[-1]
+
+    @property
+    def at(self) -> Place:
+        return self.schema.at
+
+    def marked(self, mark: Mark) -> Place | None:
+        return next(filter(None, (s.marked(mark) for s in (self.schema, *self.wrappers))), None)
+
+
+@dataclass(frozen=True)
+class Variant:
+    label: str
+    members: frozenset[Key]
+    required: frozenset[Key]
+    values: dict[Key, tuple[str, ...]]
+    """The values that this variant allows in its string members, where it lists them."""
+
+
+class Schema:
+    """Everything is worked out on first use, so a broken part harms only those who read it."""
+
+    def __init__(self, alternatives: Iterable[tuple[Definition, ...]]) -> None:
+        self._alternatives = tuple(dict.fromkeys(alternatives))
+        self.definition = self._alternatives[0][0]
+        self.at = self.definition.at
+
+    @classmethod
+    def of(cls, definition: Definition) -> "Schema":
+        return cls([(definition,)])
+
+    @cached_property
+    def _expansion(self) -> list[Form] | BrokenPart | TooManyForms:
+        try:
+            forms = [form for parts in self._alternatives for form in forms_of(parts)]
+        except (BrokenPart, TooManyForms) as problem:
+            return problem
+        return TooManyForms() if len(forms) > limits.VARIANTS else forms
+
+    @cached_property
+    def _forms(self) -> list[Form]:
+        forms = self._expansion if isinstance(self._expansion, list) else [Form(())]
+        if len(forms) == 1:
+            return forms
+        return [form for form in forms if keywords.kinds(form) != {Kind.NULL}] or forms
+
+    @property
+    def is_nullable(self) -> bool:
+        forms = self._expansion if isinstance(self._expansion, list) else []
+        return any(map(keywords.allows_null, forms))
+
+    @property
+    def broken(self) -> BrokenPart | None:
+        return self._expansion if isinstance(self._expansion, BrokenPart) else None
+
+    @property
+    def is_too_complex(self) -> bool:
+        return isinstance(self._expansion, TooManyForms)
+
+    @cached_property
+    def identity(self) -> frozenset[Definition]:
+        """The definitions that give it members or elements; the same wherever it is used."""
+        holding = ("properties", "items", "additionalProperties", "patternProperties")
+        return frozenset(p for p in self._parts if any(key in p.data for key in holding))
+
+    @cached_property
+    def _parts(self) -> list[Definition]:
+        return list(dict.fromkeys(part for form in self._forms for part in form.parts))
+
+    @property
+    def name(self) -> str | None:
+        return next(filter(None, (part.name for part in self._forms[0].parts)), None)
+
+    @cached_property
+    def kinds(self) -> frozenset[Kind]:
+        found = {kind for form in self._forms for kind in keywords.kinds(form)} - {Kind.NULL}
+        return frozenset(found - {Kind.INTEGER} if Kind.NUMBER in found else found)
+
+    @cached_property
+    def kind(self) -> Kind:
+        """ANY for a free-form value, and for variants of different kinds."""
+        if len(self.kinds) != 1:
+            return Kind.ANY
+        (kind,) = self.kinds
+        if kind is not Kind.OBJECT:
+            return kind
+        named = [any(mapping(p.data.get("properties")) for p in f.parts) for f in self._forms]
+        mapped = [bool(_values(form)) for form in self._forms]
+        if not any(named):
+            return Kind.MAP if all(mapped) else Kind.ANY
+        only_mapped = any(m and not n for n, m in zip(named, mapped, strict=True))
+        return Kind.ANY if only_mapped else Kind.OBJECT
+
+    def narrowed(self, kind: Kind) -> "Schema":
+        """Only the variants of one kind."""
+        narrow = Schema(self._alternatives)
+        narrow._expansion = [form for form in self._forms if kind in keywords.kinds(form)]
+        narrow.kinds = frozenset({kind})
+        return narrow
+
+    @cached_property
+    def element(self) -> "Schema | None":
+        """An array's items or a map's values; on an object, the values of keys it does not name."""
+        find = _items if self.kind is Kind.ARRAY else _values
+        found = [find(form) for form in self._forms]
+        return Schema(parts for choices in found for parts in choices) if all(found) else None
+
+    @cached_property
+    def properties(self) -> dict[Key, Property]:
+        found: dict[Key, Property] = {}
+        for member in self._declared.values():
+            found |= {inner.key: inner for inner in _flattened(member)}
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def _declared(self) -> dict[str, Property]:
+        declarations: dict[str, list[tuple[Definition, ...]]] = {}
+        holders: dict[str, Definition] = {}
+        for form in self._forms:
+            in_form: dict[str, tuple[Definition, ...]] = {}
+            for part in form.parts:
+                for name, member in part.members().items():
+                    in_form[name] = (*in_form.get(name, ()), member)
+                    if not part.synthetic or name not in holders:
+                        holders[name] = part
+            for name, parts in in_form.items():
+                declarations.setdefault(name, []).append(parts)
+        return {
+            name: Property(
+                key=(name,),
+                schema=Schema(alternatives),
+                declared_in=holders[name],
+                required=(
+                    self._required[0][name] if all(name in r for r in self._required) else None
+                ),
+                in_every_variant=len(alternatives) == len(self._forms),
+            )
+            for name, alternatives in declarations.items()
+        }
+
+    @cached_property
+    def _required(self) -> list[dict[str, Place]]:
+        return [_required(form) for form in self._forms]
+
+    @property
+    def lists_required(self) -> bool:
+        return any(self._required)
+
+    def member(self, name: str) -> Property | None:
+        return self.properties.get((name,))
+
+    @cached_property
+    def variants(self) -> list[Variant]:
+        if self.kind is not Kind.OBJECT or len(self._forms) < 2:
+            return []
+        return [self._variant(form, number) for number, form in enumerate(self._forms, 1)]
+
+    def _variant(self, form: Form, number: int) -> Variant:
+        alone = Schema(self._alternatives)
+        alone._expansion = [form]
+        values = {
+            key: tuple(map(str, member.schema.enum))
+            for key, member in alone.properties.items()
+            if member.schema.kind is Kind.STRING and member.schema.enum
+        }
+        tags: dict[Key, tuple[str, ...]] = {(name,): allowed for name, allowed in form.tags}
+        # A variant may require a member that only its sibling declares.
+        required: set[Key] = {
+            key for name in _required(form) if (key := (name,)) in self.properties
+        }
+        required |= {key for key, member in alone.properties.items() if member.required}
+        return Variant(
+            label=form.label or f"variant {number}",
+            members=frozenset((self if form.mixes else alone).properties) | required,
+            required=frozenset(required),
+            values=values | tags,
+        )
+
+    def marked(self, mark: Mark) -> Place | None:
+        places = [keywords.mark(form, mark) for form in self._forms]
+        return places[0] if all(places) else None
+
+    @property
+    def description(self) -> str:
+        return next(
+            filter(None, (text(p.data.get("description")) for p in self._parts)), ""
+        ).strip()
+
+    @property
+    def format(self) -> str:
+        return text(self._shared("format"))
+
+    @property
+    def pattern(self) -> str:
+        return text(self._shared("pattern"))
+
+    @property
+    def is_unordered(self) -> bool:
+        """Whether an array's order means nothing and no item repeats."""
+        return bool(self.marked(Mark.UNIQUE)) and not is_true(self._shared("insertionOrder"))
+
+    def _shared(self, keyword: str) -> Any:
+        first = self._forms[0].get(keyword)
+        return first if all(form.get(keyword) == first for form in self._forms[1:]) else None
+
+    def place_of(self, keyword: str) -> Place:
+        part = self._forms[0].part_with(keyword)
+        return part.place(keyword) if part else self.at
+
+    @property
+    def has_default(self) -> bool:
+        return self._shared("default") is not None
+
+    @property
+    def default(self) -> Scalar | None:
+        """The default, if it is a scalar that can be read as the schema's type."""
+        return keywords.as_kind(self._shared("default"), self.kind) if self.has_default else None
+
+    @cached_property
+    def _enum(self) -> list[Scalar | None]:
+        listed = [keywords.enum(form) for form in self._forms]
+        values = [value for allowed in listed for value in allowed] if all(listed) else []
+        return list(dict.fromkeys(keywords.as_kind(value, self.kind) for value in values))
+
+    @property
+    def enum(self) -> tuple[Scalar, ...]:
+        return () if self.has_unusable_enum else tuple(v for v in self._enum if v is not None)
+
+    @property
+    def has_unusable_enum(self) -> bool:
+        return None in self._enum
+
+    @property
+    def bounds(self) -> Bounds:
+        """The loosest limits among the variants."""
+        each = [keywords.bounds(form, self.kind) for form in self._forms]
+        least = [b.least for b in each if b.least is not None]
+        most = [b.most for b in each if b.most is not None]
+        return Bounds(
+            min(least) if len(least) == len(each) else None,
+            max(most) if len(most) == len(each) else None,
+        )
+
+    @property
+    def examples(self) -> list[tuple[Any, Place]]:
+        found = []
+        for part in self._parts:
+            if "example" in part.data:
+                found.append((part.data["example"], part.place("example")))
+            listed = enumerate(sequence(part.data.get("examples")))
+            found += [(value, part.place("examples", index)) for index, value in listed]
+        return found
+
+
+def _items(form: Form) -> list[tuple[Definition, ...]]:
+    parts = tuple(p.child("items") for p in form.parts if isinstance(p.data.get("items"), dict))
+    return [parts] if parts else []
+
+
+def _values(form: Form) -> list[tuple[Definition, ...]]:
+    keyword = "additionalProperties"
+    parts = tuple(p.child(keyword) for p in form.parts if mapping(p.data.get(keyword)))
+    patterned = [sorted(part.members("patternProperties").items()) for part in form.parts]
+    return ([parts] if parts else []) + [(d,) for members in patterned for _, d in members]
+
+
+def _required(form: Form) -> dict[str, Place]:
+    found = {}
+    for part in reversed(form.parts):
+        for index, name in enumerate(sequence(part.data.get("required"))):
+            found[text(name)] = part.place("required", index)
+        for name, data in mapping(part.data.get("properties")).items():
+            if isinstance(data, dict) and is_true(data.get("required")):
+                found[text(name)] = part.place("properties", text(name), "required")
+    return found
+
+
+def _flattened(member: Property) -> list[Property]:
+    schema = member.schema
+    flatten = "x-ms-client-flatten" in schema.definition.data and schema.marked(Mark.FLATTEN)
+    repeats = any(schema.identity == wrapper.identity for wrapper in member.wrappers)
+    if not flatten or repeats or schema.kind is not Kind.OBJECT or len(member.key) > _FLATTEN_DEPTH:
+        return [member]
+    inner = (
+        replace(
+            child,
+            key=member.key + child.key,
+            # The outermost wrapper holds the whole resource, so it is sent whether required or not.
+            required=child.required if member.required or not member.wrappers else None,
+            in_every_variant=member.in_every_variant and child.in_every_variant,
+            wrappers=(*member.wrappers, schema),
+        )
+        for child in schema._declared.values()
+    )
+    return [leaf for child in inner for leaf in _flattened(child)]

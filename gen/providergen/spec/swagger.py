@@ -1,0 +1,43 @@
+"""Where Swagger 2.0 differs from OpenAPI 3: servers and bodies."""
+
+from providergen.spec.api import Body, Encoding, Example
+from providergen.spec.openapi import Node, OpenApi, best_media_type
+from providergen.spec.schema import Schema
+from providergen.spec.untidy import is_true, mapping, sequence, text
+
+
+class Swagger(OpenApi):
+    def endpoint(self) -> str | None:
+        host, base = text(self.root.get("host")), text(self.root.get("basePath")).rstrip("/")
+        schemes = sequence(self.root.get("schemes"))
+        scheme = "http" if "http" in schemes and "https" not in schemes else "https"
+        return f"{scheme}://{host}{base}" if host else base or None
+
+    def request(self, operation: Node, parameters: list[Node]) -> Body | None:
+        consumes = operation[0].get("consumes") or self.root.get("consumes")
+        offered = [text(media_type) for media_type in sequence(consumes)]
+        for data, at in parameters:
+            if data.get("in") == "body" and "schema" in data:
+                schema = self.schema(data["schema"], at.child("schema"))
+                return Body(schema, best_media_type(offered or ["application/json"]))
+        fields = [(data, at) for data, at in parameters if data.get("in") == "formData"]
+        if not fields:
+            return None
+        form = {
+            "properties": {text(d.get("name")): self.definitions.at(d, at) for d, at in fields},
+            "required": [d.get("name") for d, _ in fields if is_true(d.get("required"))],
+        }
+        definition = self.definitions.at(form, operation[1].child("parameters"), synthetic=True)
+        forms = [m for m in offered if Encoding.of(m) in (Encoding.FORM, Encoding.MULTIPART)]
+        media_type = best_media_type(forms or ["application/x-www-form-urlencoded"])
+        return Body(Schema.of(definition), media_type)
+
+    def response(self, node: Node) -> Body | None:
+        data, at = node
+        if "schema" not in data:
+            return None
+        examples = tuple(
+            Example(value, at.child("examples", media_type))
+            for media_type, value in sorted(mapping(data.get("examples")).items())
+        )
+        return Body(self.schema(data["schema"], at.child("schema")), "application/json", examples)
