@@ -1,0 +1,26 @@
+"""The operation graph: each schema's roles, and the resources that the operations form."""
+
+from providergen.graph.discovery import Discovery
+from providergen.graph.identity import Identity, Slot, identifier_of, identify
+from providergen.graph.lifecycle import Lifecycle
+from providergen.graph.operation_graph import OperationGraph, Role
+from providergen.graph.payloads import Payload
+from providergen.graph.references import Reference, References
+from providergen.graph.resource_names import name_all
+from providergen.graph.routes import Route
+
+__all__ = [
+    "Discovery",
+    "Identity",
+    "Lifecycle",
+    "OperationGraph",
+    "Payload",
+    "Reference",
+    "References",
+    "Role",
+    "Route",
+    "Slot",
+    "identifier_of",
+    "identify",
+    "name_all",
+]

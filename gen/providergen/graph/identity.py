@@ -1,0 +1,216 @@
+"""Works out what fills each parameter of a resource's operations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from providergen.document import pointer_steps
+from providergen.graph.lifecycle import Lifecycle
+from providergen.graph.operation_graph import OperationGraph
+from providergen.graph.routes import Route, Template
+from providergen.naming import fold, snake, words
+from providergen.spec import Kind, Operation, Parameter, Property, Scalar, Schema
+
+_GENERIC = frozenset({"id", "uuid", "guid", "name", "slug", "key", "code", "number", "index", "pk"})
+_ID_WORDS = frozenset({"id", "uuid", "guid", "uid", "identifier", "pk", "sid"})
+_IDS = ("id", "uuid", "guid", "uid", "sid")
+_NAMES = ("slug", "login", "username", "name", "key", "code")
+_RUNTIME_HEADERS = frozenset({"accept", "authorization", "contenttype", "ifmatch", "ifnonematch"})
+_PAGING = frozenset(
+    {"after", "before", "continuationtoken", "cursor", "endingbefore", "limit", "marker"}
+    | {"maxresults", "nexttoken", "offset", "page", "pagenumber", "pagesize", "pagetoken"}
+    | {"perpage", "skip", "skiptoken", "startingafter", "top"}
+)
+
+
+@dataclass(eq=False)
+class Slot:
+    """One value that the operations take as a parameter, whatever each of them calls it."""
+
+    parameter: Parameter
+    name: str
+    is_own: bool = False
+    """It tells this resource from its siblings, rather than naming a parent."""
+    uses: list[tuple[str, Parameter]] = field(default_factory=list)
+    """Each step of the lifecycle that takes it, and as which parameter."""
+    members: tuple[Property, ...] = ()
+    """The way to the body field that holds the same value, if one does."""
+    constant: Scalar | None = None
+
+    @property
+    def steps(self) -> list[str]:
+        return [step for step, _ in self.uses]
+
+
+@dataclass(frozen=True)
+class Identity:
+    slots: list[Slot]
+    unused_aliases: list[str]
+
+
+def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, str]) -> Identity:
+    """`aliases` maps a parameter to the field, or else the attribute name, that fills it."""
+    slots = _path_slots(lifecycle) + _other_slots(lifecycle, graph)
+    sides = (lifecycle.stored, lifecycle.reply, lifecycle.created)
+    schemas = [
+        payload.schema for payload in sides if payload and (lifecycle.create or not payload.array)
+    ]
+    used = set()
+    for slot in slots:
+        names = [parameter.name for _, parameter in slot.uses if parameter.name in aliases]
+        used.update(names)
+        if names:
+            alias = aliases[names[0]]
+            slot.name, slot.members = snake(alias), _dig(schemas, alias.split("."))
+        elif (constant := _constant(slot)) is not None:
+            slot.constant = constant
+        else:
+            slot.members = _linked(slot, lifecycle, graph, schemas) or _matched(
+                slot, lifecycle, schemas
+            )
+    return Identity(_merged(slots), [name for name in aliases if name not in used])
+
+
+def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
+    by_position: dict[tuple[Template, int], Slot] = {}
+    slots: list[Slot] = []
+    for step, operation in lifecycle.operations.items():
+        route = Route.of(operation.path)
+        parameters = {p.name: p for p in operation.parameters if p.location == "path"}
+        for order, (name, index) in enumerate(route.parameters):
+            is_own = route.is_item and index == len(route.template) - 1
+            owner = route.owner_of(index)
+            bare = fold(name) in _GENERIC and owner and not is_own
+            label = f"{owner}_{snake(name)}" if bare else snake(name)
+            position = route.template[: index + 1], order
+            free = [slot for slot in slots if step not in slot.steps]
+            same = (s for s in free if s.is_own == is_own and (is_own or s.name == label))
+            slot = by_position.get(position) or next(same, None)
+            if slot is None:
+                slot = Slot(parameters[name], label, is_own)
+                slots.append(slot)
+            slot.uses.append((step, parameters[name]))
+            by_position[position] = slot
+    return slots
+
+
+def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:
+    """Required query and header parameters; for a data source, its filters too."""
+    credentials = {(auth.location, auth.parameter) for auth in graph.api.auth}
+    slots: dict[str, Slot] = {}
+    for step, operation in lifecycle.operations.items():
+        for parameter in operation.parameters:
+            name, location = fold(parameter.name), parameter.location
+            if location == "path" or (location, parameter.name) in credentials:
+                continue
+            if location == "header" and name in _RUNTIME_HEADERS:
+                continue
+            is_filter = not lifecycle.create and location == "query" and name not in _PAGING
+            if parameter.required or is_filter:
+                slot = slots.setdefault(name, Slot(parameter, snake(parameter.name)))
+                slot.uses.append((step, parameter))
+    return list(slots.values())
+
+
+def _constant(slot: Slot) -> Scalar | None:
+    parameter = slot.parameter
+    if not parameter.required:
+        return None
+    if len(parameter.schema.enum) == 1:
+        return parameter.schema.enum[0]
+    is_version = "version" in words(parameter.name) and not slot.is_own
+    if is_version and parameter.schema.default is not None:
+        return parameter.schema.default
+    return parameter.fixed
+
+
+def _dig(schemas: list[Schema], steps: list[str]) -> tuple[Property, ...]:
+    """The way to a scalar field, by names in any spelling."""
+    way: list[Property] = []
+    for step in steps:
+        members = [member for schema in schemas for member in schema.properties.values()]
+        exact = (member for member in members if member.name == step)
+        found = next(exact, None) or next((m for m in members if fold(m.name) == fold(step)), None)
+        if found is None:
+            return ()
+        way.append(found)
+        schemas = [found.schema]
+    return tuple(way) if way and any(kind.is_scalar for kind in way[-1].schema.kinds) else ()
+
+
+def _linked(
+    slot: Slot, lifecycle: Lifecycle, graph: OperationGraph, schemas: list[Schema]
+) -> tuple[Property, ...]:
+    if not lifecycle.create or not lifecycle.reply:
+        return ()
+    supplied: dict[Operation, dict[str, str]] = graph.supplied_by(lifecycle.create)
+    for step, parameter in slot.uses:
+        if pointer := supplied.get(lifecycle.operations[step], {}).get(parameter.name):
+            return _dig(schemas, pointer_steps(pointer)[len(lifecycle.reply.envelope) :])
+    return ()
+
+
+def _matched(slot: Slot, lifecycle: Lifecycle, schemas: list[Schema]) -> tuple[Property, ...]:
+    parameter = slot.parameter
+    is_given = not lifecycle.create or "create" in slot.steps
+    if slot.is_own:
+        names = _own_names(parameter, lifecycle.noun, is_given and bool(lifecycle.create))
+        return next(filter(None, (_dig(schemas, [name]) for name in names)), ())
+    if parameter.location != "path" and not parameter.required:
+        return ()
+    if same := _dig(schemas, [slot.name]):
+        return same
+    if is_given or parameter.location != "path":
+        return ()
+    # The create does not take it, so the response must hold it: `{owner}` is `owner.login`.
+    *head, last = words(parameter.name) or ("",)
+    ways = [["_".join(head), last], parameter.name.split(".")]
+    ways += [[parameter.name, name] for name in _fallbacks(parameter)]
+    return next(filter(None, (_dig(schemas, way) for way in ways)), ())
+
+
+def _own_names(parameter: Parameter, noun: str, chosen_by_user: bool) -> list[str]:
+    """The fields that could hold the resource's own identifier, the likeliest first."""
+    parts = words(parameter.name)
+    endings = ["_".join(parts[start:]) for start in range(len(parts))]
+    if chosen_by_user:
+        # Beside a `{thingId}` that the user picks, the server often has an `id` of its own.
+        return [name for name in endings if name == endings[0] or name not in _IDS]
+    says_uuid = parameter.schema.format == "uuid" or "uuid" in words(parameter.description)
+    names = [*endings[:1], *(["uuid"] if says_uuid else []), *endings[1:]]
+    if parts[-1:] == ("index",):
+        names.append("number")
+    return names + [name for bare in _fallbacks(parameter) for name in (bare, f"{noun}_{bare}")]
+
+
+def _fallbacks(parameter: Parameter) -> tuple[str, ...]:
+    parts = words(parameter.name)
+    if parameter.schema.kind is Kind.INTEGER or (parts and parts[-1] in _ID_WORDS):
+        return _IDS
+    return (*_NAMES, *_IDS)
+
+
+def _merged(slots: list[Slot]) -> list[Slot]:
+    """Slots that one field fills, or that have one name, are one. So are the last two unpaired."""
+    kept: dict[object, Slot] = {}
+    for slot in slots:
+        key = tuple(member.key for member in slot.members) or (slot.name, slot.constant)
+        first = kept.setdefault(key, slot)
+        if first is not slot and set(first.steps) & set(slot.steps):
+            slot.members = ()
+            kept[slot] = slot
+        elif first is not slot:
+            first.uses += slot.uses
+    in_path = [s for s in kept.values() if s.parameter.location == "path" and s.constant is None]
+    spare = [slot for slot in in_path if slot.steps == ["create"]]
+    unfilled = [s for s in in_path if "create" not in s.steps and not s.members and not s.is_own]
+    paired = list(zip(spare, unfilled, strict=False))
+    for given, needed in paired:
+        given.uses += needed.uses
+    return [slot for slot in kept.values() if all(slot is not needed for _, needed in paired)]
+
+
+def identifier_of(schema: Schema, kind: Kind) -> Property | None:
+    """The member of an object that a bare value of this kind stands for."""
+    names = (*_IDS, "value", *_NAMES)
+    members = (member for name in names if (member := schema.member(name)))
+    return next((member for member in members if member.schema.kind is kind), None)

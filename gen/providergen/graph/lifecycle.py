@@ -1,0 +1,90 @@
+"""The operations that make one resource or data source, and the objects that they carry."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from providergen.graph import payloads
+from providergen.graph.payloads import Payload
+from providergen.graph.routes import Route
+from providergen.spec import Operation
+
+
+@dataclass(frozen=True)
+class Lifecycle:
+    """A data source has `read` alone."""
+
+    create: Operation | None = None
+    read: Operation | None = None
+    update: Operation | None = None
+    delete: Operation | None = None
+
+    @property
+    def operations(self) -> dict[str, Operation]:
+        steps = {
+            "create": self.create,
+            "read": self.read,
+            "update": self.update,
+            "delete": self.delete,
+        }
+        return {step: operation for step, operation in steps.items() if operation}
+
+    @property
+    def first(self) -> Operation:
+        return next(iter(self.operations.values()))
+
+    @property
+    def route(self) -> Route:
+        return Route.of(self.first.path)
+
+    @property
+    def item_route(self) -> Route:
+        """Where one instance lives once it exists."""
+        routes = [Route.of(op.path) for op in (self.read, self.delete, self.update) if op]
+        return next((route for route in routes if route.is_item), self.route)
+
+    @cached_property
+    def noun(self) -> str:
+        return self.first.noun or self.route.noun
+
+    @cached_property
+    def stored(self) -> Payload | None:
+        """What a read returns."""
+        if self.read is None:
+            return None
+        request = self.create.request if self.create else None
+        one = payloads.returned(self.read.response, self.noun, request)
+        route = Route.of(self.read.path)
+        is_singleton = self.create and self.item_route.template == route.template and self.update
+        if one and (route.is_item or is_singleton):
+            return one
+        return payloads.listed(self.read.response, self.noun) or one
+
+    @cached_property
+    def reply(self) -> Payload | None:
+        """What a create returns, unless that is something else, such as a job to wait for."""
+        if self.create is None:
+            return None
+        reply = payloads.returned(self.create.response, self.noun, self.create.request)
+        if reply and self.stored and not _is_same_thing(reply, self.stored):
+            return None
+        return reply
+
+    @property
+    def returned(self) -> Payload | None:
+        return self.stored or self.reply
+
+    @cached_property
+    def created(self) -> Payload | None:
+        return payloads.sent(self.create.request, self.noun, self.returned) if self.create else None
+
+    @cached_property
+    def updated(self) -> Payload | None:
+        return payloads.sent(self.update.request, self.noun, self.returned) if self.update else None
+
+
+def _is_same_thing(reply: Payload, stored: Payload) -> bool:
+    common_to_all = {"id", "uuid", "href", "url", "status", "state", "createdat", "updatedat"}
+    if len(reply.names) <= 2 and reply.names & stored.names:
+        return True
+    own = reply.names - common_to_all, stored.names - common_to_all
+    return not all(own) or payloads.likeness(*own) >= 0.5

@@ -1,0 +1,122 @@
+"""Finds the resource, or the list of them, inside a body's envelope."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from providergen.naming import fold, singular, snake
+from providergen.spec import Body, Encoding, Example, Kind, Property, Schema
+
+_WRAPPERS = frozenset(
+    {"content", "data", "entries", "item", "items", "records", "response", "result", "results"}
+    | {"value", "values"}
+)
+_ABOUT_THE_CALL = frozenset(
+    {"code", "count", "cursor", "error", "errors", "hasmore", "included", "limit", "links"}
+    | {"message", "messages", "meta", "next", "nextlink", "nextpagetoken", "offset", "ok", "page"}
+    | {"pagination", "paging", "previous", "requestid", "resultinfo", "status", "success"}
+    | {"total", "totalcount", "warnings"}
+)
+_IDENTIFIERS = ("id", "uuid", "name")
+
+
+@dataclass(frozen=True)
+class Payload:
+    body: Body
+    schema: Schema
+    """Of one resource, also where the body lists many."""
+    envelope: tuple[str, ...] = ()
+    array: Schema | None = None
+
+    @property
+    def names(self) -> set[str]:
+        return {fold(member.name) for member in self.schema.properties.values()}
+
+    @property
+    def examples(self) -> list[Example]:
+        """The body's examples, cut down to the resources in them."""
+        found = []
+        for value, at in self.body.examples:
+            for key in self.envelope:
+                value, at = value.get(key) if isinstance(value, dict) else None, at.child(key)
+            items: list[Any] = value if isinstance(value, list) else []
+            found += [Example(item, at.child(i)) for i, item in enumerate(items)] or [
+                Example(value, at)
+            ]
+        return [example for example in found if isinstance(example.value, dict)]
+
+
+def _as_object(schema: Schema) -> Schema:
+    """Of "one or many", the one."""
+    several = Kind.OBJECT in schema.kinds and len(schema.kinds) > 1
+    return schema.narrowed(Kind.OBJECT) if several else schema
+
+
+def _content(schema: Schema) -> list[Property]:
+    """The members that could be what an envelope holds; none if it is a resource itself."""
+    members = schema.properties.values()
+    if any(len(member.key) > 1 or fold(member.name) in _IDENTIFIERS for member in members):
+        return []
+    return [member for member in members if fold(member.name) not in _ABOUT_THE_CALL]
+
+
+def _wrapped(content: list[Property], noun: str) -> Property | None:
+    named = [m for m in content if m.name in _WRAPPERS or singular(snake(m.name)) == noun]
+    return next((found[0] for found in (content, named) if len(found) == 1), None)
+
+
+def listed(body: Body | None, noun: str) -> Payload | None:
+    """The objects that a response lists, if that is what it does."""
+    if body is None:
+        return None
+    schema, envelope = body.schema, list[str]()
+    while schema.kind is Kind.OBJECT and len(envelope) < 2:
+        if not (inner := _wrapped(_content(schema), noun)):
+            return None
+        schema = inner.schema
+        envelope.append(inner.name)
+    item = schema.element if schema.kind is Kind.ARRAY else None
+    return (
+        Payload(body, item, tuple(envelope), schema) if item and item.kind is Kind.OBJECT else None
+    )
+
+
+def returned(body: Body | None, noun: str, request: Body | None = None) -> Payload | None:
+    """The one object in a response. What the request sends beside other fields is no envelope."""
+    if body is None:
+        return None
+    schema, envelope = _as_object(body.schema), list[str]()
+    sent = _as_object(request.schema).properties if request else {}
+    while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun)):
+        if inner.schema.kind is not Kind.OBJECT or (inner.key in sent and len(sent) > 1):
+            break
+        if envelope and inner.name not in _WRAPPERS and singular(snake(inner.name)) != noun:
+            break
+        schema = inner.schema
+        envelope.append(inner.name)
+    return Payload(body, schema, tuple(envelope)) if schema.kind is Kind.OBJECT else None
+
+
+def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | None:
+    """The one object in a request."""
+    if body is None or body.encoding is Encoding.JSON_PATCH:
+        return None
+    schema = _as_object(body.schema)
+    if schema.kind is not Kind.OBJECT:
+        return None
+    only, *others = schema.properties.values()
+    if others or only.schema.kind is not Kind.OBJECT or len(only.key) > 1:
+        return Payload(body, schema)
+    inner = Payload(body, only.schema, only.key)
+    if response and only.key in response.schema.properties:
+        return Payload(body, schema)
+    resembles = bool(response and inner.names & response.names)
+    return (
+        inner
+        if resembles or only.name in _WRAPPERS or snake(only.name) == noun
+        else Payload(body, schema)
+    )
+
+
+def likeness(a: set[str], b: set[str]) -> float:
+    """The share of the smaller set of names that the other has too."""
+    return len(a & b) / min(len(a), len(b)) if a and b else 0
