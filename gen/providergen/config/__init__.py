@@ -1,0 +1,24 @@
+"""The config: a superset of HashiCorp's generator_config.yml."""
+
+from providergen.config.keys import (
+    DataSourceEntry,
+    OperationRef,
+    Override,
+    ResourceEntry,
+    SchemaEntry,
+    Settings,
+    provider_name_fault,
+)
+from providergen.config.loading import Config, load_config
+
+__all__ = [
+    "Config",
+    "DataSourceEntry",
+    "OperationRef",
+    "Override",
+    "ResourceEntry",
+    "SchemaEntry",
+    "Settings",
+    "load_config",
+    "provider_name_fault",
+]

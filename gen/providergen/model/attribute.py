@@ -1,0 +1,127 @@
+"""An attribute, with what was decided about it and why. docs/model.md describes each field."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+Scalar = bool | int | float | str
+
+
+class Type(StrEnum):
+    STRING = "string"
+    INTEGER = "integer"
+    NUMBER = "number"
+    BOOLEAN = "boolean"
+    OBJECT = "object"
+    LIST = "list"
+    SET = "set"
+    MAP = "map"
+    JSON = "json"
+
+    @property
+    def is_collection(self) -> bool:
+        return self in (Type.LIST, Type.SET, Type.MAP)
+
+    @property
+    def is_scalar(self) -> bool:
+        return self in (Type.STRING, Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
+
+
+class Flag(StrEnum):
+    REQUIRED = "required"
+    OPTIONAL = "optional"
+    OPTIONAL_COMPUTED = "optional_computed"
+    COMPUTED = "computed"
+
+    @property
+    def is_settable(self) -> bool:
+        return self is not Flag.COMPUTED
+
+    @property
+    def is_computed(self) -> bool:
+        return self in (Flag.COMPUTED, Flag.OPTIONAL_COMPUTED)
+
+
+class Certainty(StrEnum):
+    STATED = "stated"
+    INFERRED = "inferred"
+    GUESSED = "guessed"
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    rule: str
+    about: str
+    claim: str
+    strength: str
+    message: str
+    pointer: str
+    file: str = ""
+    overruled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Checks:
+    enum: tuple[Scalar, ...] = ()
+    minimum: int | float | None = None
+    maximum: int | float | None = None
+    pattern: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    name: str
+    members: tuple[str, ...]
+    required: tuple[str, ...] = ()
+    values: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attribute:
+    name: str
+    wire_name: str | None
+    pulumi_name: str | None
+    type: Type
+    elements: tuple[Type, ...] = ()
+    flag: Flag
+    certainty: Certainty
+    replace: bool
+    replace_certainty: Certainty
+    sensitive: bool
+    sensitive_certainty: Certainty
+    stable: bool = False
+    description: str = ""
+    deprecated: bool = False
+    default: Scalar | None = None
+    checks: Checks = Checks()
+    element_checks: Checks = Checks()
+    variants: tuple[Variant, ...] = ()
+    location: str = "body"
+    wire_parents: tuple[str, ...] = ()
+    carried_by: tuple[str, ...] = ()
+    read_from: str | None = None
+    reference: str | None = None
+    reasons: tuple[Reason, ...]
+    attributes: tuple["Attribute", ...]
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """Which of `flag`, `replace` and `sensitive` are guessed."""
+        certainties = {
+            "flag": self.certainty,
+            "replace": self.replace_certainty,
+            "sensitive": self.sensitive_certainty,
+        }
+        return tuple(name for name, c in certainties.items() if c is Certainty.GUESSED)
+
+    @property
+    def type_name(self) -> str:
+        """Such as `map(list(string))`."""
+        return "(".join((self.type, *self.elements)) + ")" * len(self.elements)
+
+
+def walk(attributes: Iterable[Attribute], prefix: str = "") -> Iterator[tuple[str, Attribute]]:
+    """Every attribute at every depth with its dotted path, each before its members."""
+    for attribute in attributes:
+        yield prefix + attribute.name, attribute
+        yield from walk(attribute.attributes, f"{prefix}{attribute.name}.")
