@@ -1,0 +1,28 @@
+"""The model as the text of files. An emitter decides nothing and never touches the disk."""
+
+from pkgutil import resolve_name
+
+from providergen.findings import suggestion, unusable
+from providergen.model import Model, dumps
+
+# Named, not imported, so that a run loads only the emitters that it uses.
+_EMITTERS = {
+    "model": "providergen.emit:_model_json",
+    "listing": "providergen.emit.listing:emit",
+    "terraform": "providergen.emit.terraform:emit",
+    "pulumi": "providergen.emit.pulumi:emit",
+}
+TARGETS = tuple(_EMITTERS)
+
+
+def emit(model: Model, target: str) -> dict[str, str]:
+    """One target's files, by their paths relative to the output folder."""
+    if target not in _EMITTERS:
+        message = f'there is no target "{target}"; the targets are {", ".join(TARGETS)}.'
+        raise unusable("target", message + suggestion(target, TARGETS))
+    files: dict[str, str] = resolve_name(_EMITTERS[target])(model)
+    return files
+
+
+def _model_json(model: Model) -> dict[str, str]:
+    return {"model.json": dumps(model)}
