@@ -1,0 +1,97 @@
+"""Attributes as properties, on the input side and the output side, and the types that they need."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from providergen.emit.pulumi import names, values
+from providergen.model import Attribute, Flag, Type
+from providergen.model.attribute import Scalar
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Types:
+    """Collects the named types of one package while its properties are described."""
+
+    package: str
+    _objects: dict[str, Json] = field(default_factory=dict)
+    _enums: dict[str, tuple[Type, tuple[Scalar, ...]]] = field(default_factory=dict)
+
+    def token(self, name: str) -> str:
+        return f"{self.package}:index:{name}"
+
+    def inputs(self, owner: str, members: Iterable[Attribute], path: tuple[str, ...] = ()) -> Json:
+        settable = {name: a for name, a in _named(members).items() if a.flag.is_settable}
+        return {
+            "properties": {n: self._input(owner, a, (*path, a.name)) for n, a in settable.items()},
+            "required": [name for name, a in settable.items() if a.flag is Flag.REQUIRED],
+        }
+
+    def outputs(self, owner: str, members: Iterable[Attribute], path: tuple[str, ...] = ()) -> Json:
+        named = _named(members)
+        return {
+            "properties": {n: self._output(owner, a, (*path, a.name)) for n, a in named.items()},
+            "required": [name for name, a in named.items() if a.flag is not Flag.OPTIONAL],
+        }
+
+    def definitions(self) -> Json:
+        found = {name: {"type": "object", **members} for name, members in self._objects.items()}
+        taken = self._objects.keys() | self._enums.keys()
+        for name, (kind, allowed) in self._enums.items():
+            members = zip(names.member_names(name, allowed, taken), allowed, strict=True)
+            found[name] = {"type": kind, "enum": [{"name": n, "value": v} for n, v in members]}
+        return {self.token(name): found[name] for name in sorted(found)}
+
+    def _input(self, owner: str, attribute: Attribute, path: tuple[str, ...]) -> Json:
+        name, kind = names.input_type_name(owner, path), values.innermost_type(attribute)
+        innermost = self._reference(name)
+        if kind is Type.OBJECT:
+            self._objects[name] = self.inputs(owner, attribute.attributes, path)
+        elif allowed := values.enum_values(attribute):
+            self._enums[name] = kind, allowed
+        else:
+            innermost = _scalar(kind)
+        found = _property(attribute, innermost)
+        if (default := values.default(attribute)) is not None:
+            found["default"] = default
+        return found
+
+    def _output(self, owner: str, attribute: Attribute, path: tuple[str, ...]) -> Json:
+        """No enums here: a value that the server adds later must not break a program."""
+        kind = values.innermost_type(attribute)
+        if kind is not Type.OBJECT:
+            return _property(attribute, _scalar(kind))
+        name = names.output_type_name(owner, path)
+        self._objects[name] = self.outputs(owner, attribute.attributes, path)
+        return _property(attribute, self._reference(name))
+
+    def _reference(self, name: str) -> Json:
+        return {"$ref": f"#/types/{self.token(name)}"}
+
+
+def _named(attributes: Iterable[Attribute]) -> dict[str, Attribute]:
+    return {a.pulumi_name: a for a in attributes if a.pulumi_name is not None}
+
+
+def _scalar(kind: Type) -> Json:
+    return {"type": Type.STRING if kind is Type.JSON else kind}
+
+
+def _property(attribute: Attribute, innermost: Json) -> Json:
+    found = innermost
+    for collection in reversed((attribute.type, *attribute.elements)[:-1]):
+        if collection is Type.MAP:
+            found = {"type": "object", "additionalProperties": found}
+        else:
+            found = {"type": "array", "items": found}
+    description = attribute.description
+    if values.innermost_type(attribute) is Type.JSON:
+        description += "\n\nJSON, encoded as a string."
+    found |= values.documentation(description, attribute.deprecated)
+    if attribute.sensitive:
+        found["secret"] = True
+    if attribute.replace:
+        found |= {"replaceOnChanges": True, "willReplaceOnChanges": True}
+    return found

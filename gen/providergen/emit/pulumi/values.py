@@ -1,0 +1,45 @@
+"""Which of a spec's texts, defaults and enums Pulumi and its SDK generators can carry."""
+
+import re
+
+from providergen.model import Attribute, Type
+from providergen.model.attribute import Scalar
+
+_INT32 = range(-(2**31), 2**31)
+# Compilers refuse some of these in a comment, and end the comment at others.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+
+
+def documentation(description: str, deprecated: bool) -> dict[str, str]:
+    text = _CONTROLS.sub(" ", description.replace("\r\n", "\n")).replace("{{%", "{{ %").strip()
+    found = {"description": text} if text else {}
+    if deprecated:
+        found["deprecationMessage"] = "The API marks this as deprecated."
+    return found
+
+
+def innermost_type(attribute: Attribute) -> Type:
+    return (attribute.type, *attribute.elements)[-1]
+
+
+def enum_values(attribute: Attribute) -> tuple[Scalar, ...]:
+    """All of the values or none, as a part would forbid the rest."""
+    values = (attribute.element_checks if attribute.elements else attribute.checks).enum
+    kind = innermost_type(attribute)
+    if kind not in (Type.STRING, Type.INTEGER, Type.NUMBER):
+        return ()
+    if kind is Type.INTEGER and not all(int(value) in _INT32 for value in values):
+        return ()
+    return tuple(sorted(set(values)))
+
+
+def default(attribute: Attribute) -> Scalar | None:
+    """A default that is left out still applies, since the provider sends it."""
+    value = attribute.default
+    if value is None or (attribute.type is Type.INTEGER and int(value) not in _INT32):
+        return None
+    # The Python generator puts a string between quotes without escaping it.
+    if isinstance(value, str) and (not value.isprintable() or "'" in value or "\\" in value):
+        return None
+    allowed = enum_values(attribute)
+    return value if not allowed or value in allowed else None
