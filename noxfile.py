@@ -1,0 +1,57 @@
+"""The project's checks. They run in the current environment, after `pip install -e ".[dev]"`."""
+
+import sys
+import sysconfig
+from pathlib import Path
+
+import nox
+
+nox.options.default_venv_backend = "none"
+
+
+def _run(session: nox.Session, tool: str, *arguments: str) -> None:
+    """Takes the tool from nox's own environment, which need not be activated."""
+    session.run(Path(sysconfig.get_path("scripts"), tool), *arguments)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style with ruff and black."""
+    _run(session, "ruff", "check", ".")
+    _run(session, "black", "--check", "--diff", "--quiet", ".")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Check types with mypy."""
+    _run(session, "mypy")
+
+
+@nox.session
+def layers(session: nox.Session) -> None:
+    """Check that imports point one way."""
+    _run(session, "lint-imports")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests that need only Python. Arguments after -- go to pytest."""
+    _run(session, "pytest", "-m", "not targets and not corpus", *session.posargs)
+
+
+@nox.session
+def targets(session: nox.Session) -> None:
+    """Hand the output to Go, OpenTofu and Pulumi."""
+    _run(session, "pytest", "-m", "targets and not corpus", *session.posargs)
+
+
+@nox.session(default=False)
+def corpus(session: nox.Session) -> None:
+    """Hand every vendor's output to Go, OpenTofu and Pulumi."""
+    _run(session, "pytest", "-m", "corpus", *session.posargs)
+
+
+@nox.session(default=False)
+def golden(session: nox.Session) -> None:
+    """Regenerate out/."""
+    session.run(sys.executable, "tests/golden.py", *session.posargs)
