@@ -13,11 +13,13 @@ _WORD = re.compile(r"[A-Z]+[0-9]*(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[0-9][a-z0-9]*")
 _SIGNS = {"+": "plus_", "-": "minus_"}
 
 _UNCOUNTED = re.compile(
-    r"(ss|us|sis|tis|dis|axis|series|species|news|alias|canvas|kubernetes|postgres|aas|ops|ios)$"
-    r"|^(aws|cors|dns|https|nfs|os|qos|sms|tls|vcs|k8s)$"
+    r"(ss|us|sis|tis|dis|axis|series|species|news|alias|canvas|kubernetes|postgres|aas|dns|tls)$"
+    r"|^(aws|cors|https|ios|jenkins|k8s|kms|macos|nfs|os|qos|sms|vcs|(dev|fin|git|sec)?ops)$"
 )
 _SINGULAR_ENDINGS = [
-    (r"^(cpu|gpu|sku|menu|pdu)s$", r"\1"),
+    (r"(cpu|gpu|sku|menu|pdu)s$", r"\1"),
+    (r"(series|species)$", r"\1"),
+    (r"(shel|hal|lea)ves$", r"\1f"),
     (r"(cache|niche|cookie|movie)s$", r"\1"),
     (r"(alias|status|bus|campus|virus)es$", r"\1"),
     (r"(ss|sh|ch|x|zz)es$", r"\1"),

@@ -27,7 +27,7 @@ def parse_json(content: bytes, name: str) -> Document:
 
     too_deep = unusable("limit", f"nested deeper than the limit of {limits.NESTING} levels.", name)
     try:
-        data = json.loads(content, object_pairs_hook=mapping, parse_float=Decimal)
+        data = json.loads(content, object_pairs_hook=mapping, parse_float=Decimal, strict=False)
     except RecursionError:
         raise too_deep from None
     if _depth(data) > limits.NESTING:
@@ -64,7 +64,7 @@ class _Lines:
 
     def _scan(self, start: int) -> dict[str, tuple[int, int]]:
         """The offsets of each member's key and value, in the container that opens at `start`."""
-        text, decode = self._text, json.JSONDecoder().raw_decode
+        text, decode = self._text, json.JSONDecoder(strict=False).raw_decode
         members: dict[str, tuple[int, int]] = {}
         if text[start] not in "{[":
             return members

@@ -23,7 +23,8 @@ _CONSTANTS: dict[str, bool | None] = {
 }
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _CHARACTERS_PER_VALUE = 100
-_MERGE = "<<"
+# Stands for an unquoted `<<` key. No key from a file equals it: YAML has no lone surrogates.
+_MERGE = "\ud800<<"
 
 
 class _Anchor(NamedTuple):
@@ -89,7 +90,8 @@ class _Builder:
             self._size += size
             if event.anchor:
                 self._anchors[event.anchor] = _Anchor(_scalar(event), size, 0)
-            self._add(event.value if self._wants_key() else _scalar(event))
+            key = _MERGE if event.value == "<<" and event.implicit[0] else event.value
+            self._add(key if self._wants_key() else _scalar(event))
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             value: Any = {} if kind is yaml.MappingStartEvent else []
             self._add(value)

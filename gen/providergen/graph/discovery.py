@@ -1,62 +1,110 @@
 """Groups operations into resources and data sources."""
 
 from functools import cached_property
-from itertools import takewhile
 
 from providergen.graph import payloads
-from providergen.graph.lifecycle import Lifecycle
+from providergen.graph.lifecycle import Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
+from providergen.graph.pairing import Pairing
 from providergen.graph.routes import ANY, Route, Template
-from providergen.naming import words
-from providergen.spec import Encoding, Kind, Operation
+from providergen.graph.sitemap import Sitemap, acts_as, says_create
+from providergen.naming import singular
+from providergen.spec import Kind, Operation
 
-_UPDATE_METHODS = ("PATCH", "PUT", "POST")
+__all__ = ["Discovery", "is_unreadable"]
+
+# Started and watched, but not managed, unless the API can also delete them.
+_JOBS = frozenset({"analysis", "build", "execution", "export", "job", "run", "scan", "task"})
 
 
 class Discovery:
     def __init__(self, graph: OperationGraph) -> None:
         self.graph = graph
-        self._at: dict[Template, dict[str, Operation]] = {}
-        self._reads_by_noun: dict[str, list[Operation]] = {}
-        for operation in graph.api.operations:
-            route = Route.of(operation.path)
-            self._at.setdefault(route.template, {}).setdefault(operation.method, operation)
-            if operation.method == "GET" and route.is_item:
-                self._reads_by_noun.setdefault(route.noun, []).append(operation)
+        self._map = Sitemap(graph.api.operations)
+        self._pairing = Pairing(graph, self._map)
 
     def operation(self, method: str, path: str) -> Operation | None:
         """A trailing slash or a parameter's name may differ from the spec's."""
-        exact = (op for op in self.graph.api.operations if (op.method, op.path) == (method, path))
-        return next(exact, None) or self._on(Route.of(path).template, method)
+        route = Route.of(path)
+        alike = [
+            op
+            for op in self.graph.api.operations
+            if op.method == method
+            and (Route.of(op.path).template, Route.of(op.path).step) == (route.template, route.step)
+        ]
+        return min(alike, key=lambda op: op.path != path, default=None)
+
+    def complete(self, create: Operation) -> Lifecycle:
+        """The other operations of whatever this one creates."""
+        return self._pairing.complete(create)
 
     @cached_property
     def resources(self) -> list[Lifecycle]:
-        """A POST to a collection comes first, since a PUT or POST on its items is its update."""
         found: list[Lifecycle] = []
         taken: set[Template] = set()
-        for method, on_item in (("POST", False), ("PUT", None), ("POST", True), ("PATCH", False)):
-            for template, operations in self._at.items():
-                create = operations.get(method)
-                if not create or template in taken:
-                    continue
-                if on_item in (None, Route.of(create.path).is_item):
-                    lifecycle = self.complete(create)
-                    if _is_resource(create, lifecycle):
-                        found.append(lifecycle)
-                        used = lifecycle.operations.values()
-                        taken |= {
-                            Route.of(op.path).template
-                            for op in used
-                            if op is create or Route.of(op.path).is_item
-                        }
-        return found
+        for create in self._possible_creates():
+            if Route.of(create.path).template in taken:
+                continue
+            lifecycle = self.complete(create)
+            if _is_resource(create, lifecycle) and not self._is_part_of_another(lifecycle):
+                found.append(lifecycle)
+                routes = [Route.of(op.path) for op in lifecycle.operations.values()]
+                taken |= {route.template for route in routes if route.is_item}
+                taken.add(lifecycle.route.template)
+        current = {(r.read, r.delete) for r in found if r.read and not r.first.deprecated}
+        return [r for r in found if not (r.first.deprecated and (r.read, r.delete) in current)]
+
+    def _possible_creates(self) -> list[Operation]:
+        """A POST to a collection comes first, since a PUT or POST on its items is its update."""
+
+        def rank(operation: Operation) -> int:
+            route, method = Route.of(operation.path), acts_as(operation)
+            if method == "POST" and (not route.is_item or route.step):
+                on_item = self._map.on((*route.template, ANY), "POST")
+                return 3 if on_item and _creates_instead(on_item, operation) else 0
+            if method == "POST":
+                is_create = says_create(operation) or self._pairing.adds_to_collection(operation)
+                return 1 if is_create else 4
+            return 2 if method == "PUT" else 5
+
+        creates = [
+            operation
+            for operations in self._map.at.values()
+            for method, operation in operations.items()
+            if method in ("POST", "PUT")
+            or (method == "PATCH" and not Route.of(operation.path).is_item)
+        ]
+        return sorted(creates, key=lambda operation: (rank(operation), operation.path))
+
+    def _is_part_of_another(self, lifecycle: Lifecycle) -> bool:
+        """Whether it only offers another way to change what has its own operations."""
+        route, stored = lifecycle.route, lifecycle.stored
+        if lifecycle.item_route.is_item:
+            by_item = self._map.on(lifecycle.item_route.template, "POST")
+            if by_item and _creates_instead(by_item, lifecycle.first):
+                return True
+            is_blind_put = route.is_item and not lifecycle.read and not says_create(lifecycle.first)
+            return is_blind_put and bool(self._map.on(route.collection, "POST"))
+        members = (*route.template, ANY)
+        if self._map.on(members, "PUT") and self._map.on(members, "DELETE"):
+            read = lifecycle.read
+            return bool(read and payloads.listed(read.response, lifecycle.noun))
+        # `/projects/default` is one of the projects, and `/pods/{name}/status` returns the pod.
+        above = route.template[:-1]
+        if above[-1:] != (ANY,):
+            if not self._map.on(above, "POST"):
+                return False
+            above += (ANY,)
+        other = Lifecycle(read=self._map.on(above, "GET")).stored
+        same = stored and other and stored.schema.identity == other.schema.identity
+        return bool(same) and not lifecycle.delete
 
     @cached_property
     def data_sources(self) -> list[Lifecycle]:
         """Whatever can be read by id or listed."""
         resource_reads = {resource.read for resource in self.resources}
         found = []
-        for operations in self._at.values():
+        for operations in self._map.at.values():
             if read := operations.get("GET"):
                 lookup, route = Lifecycle(read=read), Route.of(read.path)
                 if read in resource_reads:
@@ -70,105 +118,12 @@ class Discovery:
                 found += [lookup] if wanted else []
         return found
 
-    def complete(self, create: Operation) -> Lifecycle:
-        """The other operations of whatever this one creates."""
-        route = Route.of(create.path)
-        in_place = route.is_item or create.method != "POST"
-        home = route.template if in_place else self._item_below(route.collection)
-        read = self._on(home, "GET") if home is not None else None
-        if not in_place:
-            read = read or self._linked_read(create) or self._read_elsewhere(create)
-            if home is None and read is None:
-                home, read = route.template, self._on(route.template, "GET")
-        homes = [t for t in (home, Route.of(read.path).template if read else None) if t is not None]
-        if read is None:
-            collection = route.template[:-1] if route.is_item else route.collection
-            listing = self._on(collection, "GET")
-            if listing and payloads.listed(listing.response, route.noun):
-                read = listing
-        delete = next(filter(None, (self._on(template, "DELETE") for template in homes)), None)
-        updates = [op for t in homes for method in _UPDATE_METHODS if (op := self._on(t, method))]
-        candidates = [
-            Lifecycle(create, read, update, delete)
-            for update in updates
-            if (update.request or is_unreadable(update))
-            and (update is not create or create.method != "POST")
-        ]
-        return max(candidates, key=_reach, default=Lifecycle(create, read, None, delete))
 
-    def _on(self, template: Template, method: str) -> Operation | None:
-        return self._at.get(template, {}).get(method)
-
-    def _item_below(self, collection: Template) -> Template | None:
-        items = (collection + (ANY,) * count for count in (1, 2, 3))
-        return next((item for item in items if item in self._at), None)
-
-    def _linked_read(self, create: Operation) -> Operation | None:
-        """A link may also lead to a related resource, so what the two return must be alike."""
-        linked = [op for op in self.graph.supplied_by(create) if op.method == "GET"]
-        return next((read for read in linked if _resemblance(create, read) >= 0.5), None)
-
-    def _read_elsewhere(self, create: Operation) -> Operation | None:
-        route = Route.of(create.path)
-
-        def fit(read: Operation) -> tuple[float, int, int]:
-            other = Route.of(read.path)
-            pairs = zip(route.template, other.template, strict=False)
-            shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-            return round(_resemblance(create, read), 1), shared, -len(other.template)
-
-        best = max(self._reads_by_noun.get(route.noun, []), key=fit, default=None)
-        if best and _resemblance(create, best) >= 0.7:
-            return best
-        return self._read_by_schema(create)
-
-    def _read_by_schema(self, create: Operation) -> Operation | None:
-        """Under another noun, only a create that says so and returns the same schema counts."""
-        route, reply = Route.of(create.path), Lifecycle(create).reply
-        says_so = create.answers_created or "create" in words(create.id)
-        if not reply or not says_so or route.is_action:
-            return None
-        for lookup in self._lookups.get(reply.schema.identity, []):
-            home = lookup.route.template
-            has_own_create = self._on(home[:-1], "POST")
-            if not has_own_create and route.template[: len(home)] != home:
-                return lookup.read
-        return None
-
-    @cached_property
-    def _lookups(self) -> dict[object, list[Lifecycle]]:
-        by_schema: dict[object, list[Lifecycle]] = {}
-        for reads in self._reads_by_noun.values():
-            for lookup in (Lifecycle(read=read) for read in reads):
-                if lookup.stored:
-                    by_schema.setdefault(lookup.stored.schema.identity, []).append(lookup)
-        return by_schema
-
-
-def is_unreadable(operation: Operation) -> bool:
-    bodies = (operation.request, operation.response)
-    return bool(operation.broken) or any(body and body.schema.broken for body in bodies)
-
-
-def _resemblance(create: Operation, read: Operation) -> float:
-    made, stored = Lifecycle(create), Lifecycle(read=read).stored
-    mine = made.reply or made.created
-    if not mine or not stored:
-        return 0
-    if mine.schema.identity == stored.schema.identity:
-        return 2
-    return payloads.likeness(mine.names, stored.names)
-
-
-def _reach(lifecycle: Lifecycle) -> float:
-    """How much of what a create sets this update is known to change."""
-    if lifecycle.updated:
-        created = lifecycle.created or lifecycle.updated
-        return len(created.names & lifecycle.updated.names)
-    request = lifecycle.update.request if lifecycle.update else None
-    if request and request.encoding is Encoding.JSON_PATCH:
-        return len(lifecycle.created.names) / 2 if lifecycle.created else 0
-    return -1
+def _creates_instead(on_item: Operation, on_collection: Operation) -> bool:
+    """Whether a POST on the item is the create, which makes that on the collection a bulk edit."""
+    says_less = "create" not in on_collection.id.lower() and on_collection is not on_item
+    is_create = on_item.answers_created and "create" in on_item.id.lower()
+    return is_create and says_less and "update" not in on_item.id.lower()
 
 
 def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
@@ -178,14 +133,26 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
         if not free_form:
             return False
     readable = bool(read and (lifecycle.stored or is_unreadable(read)))
+    is_one = readable and not (lifecycle.stored and lifecycle.stored.array)
     if route.is_action:
         return readable and bool(delete) and lifecycle.item_route.is_item
-    if create.method == "POST" and not route.is_item and lifecycle.item_route.is_item:
-        return readable or bool(delete)
+    is_post = acts_as(create) == "POST"
+    if is_post and lifecycle.item_route.is_item and lifecycle.item_route.outline != route.outline:
+        if delete:
+            return readable or not _returns_only_its_parent(lifecycle)
+        if lifecycle.noun.rpartition("_")[2] in _JOBS and not (is_one and lifecycle.update):
+            return False
+        return is_one or (readable and says_create(create))
     if route.is_item:
-        says_so = create.answers_created or "create" in words(create.id)
-        return (readable and (bool(delete) or says_so)) or bool(delete and (read or create.request))
-    is_one = readable and not (lifecycle.stored and lifecycle.stored.array)
-    if create.method == "POST":
+        if delete:
+            return bool(read or create.request)
+        return is_one and says_create(create)
+    if is_post:
         return is_one and bool(delete or lifecycle.update)
     return is_one and bool(create.request or delete)
+
+
+def _returns_only_its_parent(lifecycle: Lifecycle) -> bool:
+    """Then nothing gives the identifier that its delete needs."""
+    parents = {singular(noun) for noun, _ in lifecycle.route.nouns[:-1]}
+    return bool(lifecycle.reply and parents.intersection(lifecycle.reply.envelope))

@@ -67,6 +67,12 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
             slot.members = _linked(slot, lifecycle, graph, schemas) or _matched(
                 slot, lifecycle, schemas
             )
+    own = [slot.members for slot in slots if slot.is_own and slot.members]
+    for slot in slots:
+        # One name for two values: the owner's `{username}`, and the resource's own `username`.
+        is_parent = not slot.is_own and slot.parameter.location == "path"
+        if is_parent and slot.members in own and slot.parameter.name not in used:
+            slot.members, slot.name = (), f"parent_{slot.name}"
     return Identity(_merged(slots), [name for name in aliases if name not in used])
 
 
@@ -77,7 +83,8 @@ def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
         route = Route.of(operation.path)
         parameters = {p.name: p for p in operation.parameters if p.location == "path"}
         for order, (name, index) in enumerate(route.parameters):
-            is_own = route.is_item and index == len(route.template) - 1
+            is_last = route.is_item and index == len(route.template) - 1
+            is_own = is_last and not _lies_above(route, lifecycle.item_route)
             owner = route.owner_of(index)
             bare = fold(name) in _GENERIC and owner and not is_own
             label = f"{owner}_{snake(name)}" if bare else snake(name)
@@ -91,6 +98,13 @@ def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
             slot.uses.append((step, parameters[name]))
             by_position[position] = slot
     return slots
+
+
+def _lies_above(route: Route, item: Route) -> bool:
+    return (
+        len(route.outline) < len(item.outline)
+        and route.outline == item.outline[: len(route.outline)]
+    )
 
 
 def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:
@@ -153,8 +167,14 @@ def _matched(slot: Slot, lifecycle: Lifecycle, schemas: list[Schema]) -> tuple[P
     parameter = slot.parameter
     is_given = not lifecycle.create or "create" in slot.steps
     if slot.is_own:
-        names = _own_names(parameter, lifecycle.noun, is_given and bool(lifecycle.create))
-        return next(filter(None, (_dig(schemas, [name]) for name in names)), ())
+        names = _own_names(parameter, lifecycle.noun, is_given and bool(lifecycle.create), schemas)
+        ways = [[name] for name in names]
+        if not (is_given and lifecycle.create):
+            ways += _last_resorts(parameter, schemas)
+        found = [members for way in ways if (members := _dig(schemas, way))]
+        if parameter.schema.kind is Kind.INTEGER:
+            found.sort(key=lambda members: members[-1].schema.kind is not Kind.INTEGER)
+        return found[0] if found else ()
     if parameter.location != "path" and not parameter.required:
         return ()
     if same := _dig(schemas, [slot.name]):
@@ -168,10 +188,19 @@ def _matched(slot: Slot, lifecycle: Lifecycle, schemas: list[Schema]) -> tuple[P
     return next(filter(None, (_dig(schemas, way) for way in ways)), ())
 
 
-def _own_names(parameter: Parameter, noun: str, chosen_by_user: bool) -> list[str]:
+def _own_names(
+    parameter: Parameter, noun: str, chosen_by_user: bool, schemas: list[Schema]
+) -> list[str]:
     """The fields that could hold the resource's own identifier, the likeliest first."""
     parts = words(parameter.name)
     endings = ["_".join(parts[start:]) for start in range(len(parts))]
+    # Words run together, as in `{filepath}` for `path`.
+    members = {fold(member.name) for schema in schemas for member in schema.properties.values()}
+    whole = fold(parameter.name)
+    for name in sorted(members - set(map(fold, endings)), key=len, reverse=True):
+        is_telling = len(name) > 3 and name not in _GENERIC
+        if whole == fold(noun) + name or (is_telling and whole.endswith(name)):
+            endings.append(name)
     if chosen_by_user:
         # Beside a `{thingId}` that the user picks, the server often has an `id` of its own.
         return [name for name in endings if name == endings[0] or name not in _IDS]
@@ -180,6 +209,22 @@ def _own_names(parameter: Parameter, noun: str, chosen_by_user: bool) -> list[st
     if parts[-1:] == ("index",):
         names.append("number")
     return names + [name for bare in _fallbacks(parameter) for name in (bare, f"{noun}_{bare}")]
+
+
+def _last_resorts(parameter: Parameter, schemas: list[Schema]) -> list[list[str]]:
+    """Where no field is named like the parameter or like an identifier."""
+    names = {member.name for schema in schemas for member in schema.properties.values()}
+    ways = [["metadata", name] for name in (*words(parameter.name)[-1:], *_fallbacks(parameter))]
+    # `{name}` may be the one field that ends so, such as `remote_name`.
+    longer = [name for name in names if words(name)[-1:] == words(parameter.name)]
+    if len(longer) == 1 and fold(parameter.name) not in _ID_WORDS:
+        ways.append(longer)
+    last = "".join(words(parameter.name)[-1:])
+    ways += [["ip"], ["address"]] if last in ("ip", "ipv4", "ipv6") else []
+    has_an_id = any(words(name)[-1:] == (word,) for name in names for word in _ID_WORDS)
+    if parameter.schema.kind is Kind.STRING and last == "id" and not has_an_id:
+        ways += [[name] for name in _NAMES]
+    return ways
 
 
 def _fallbacks(parameter: Parameter) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from providergen.graph import payloads
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import Route
+from providergen.naming import singular, snake
 from providergen.spec import Operation
 
 
@@ -40,7 +41,9 @@ class Lifecycle:
     def item_route(self) -> Route:
         """Where one instance lives once it exists."""
         routes = [Route.of(op.path) for op in (self.read, self.delete, self.update) if op]
-        return next((route for route in routes if route.is_item), self.route)
+        items = [route for route in routes if route.is_item]
+        below = (route for route in items if route.outline[:-1] == items[0].outline)
+        return next(below, items[0]) if items else self.route
 
     @cached_property
     def noun(self) -> str:
@@ -55,9 +58,18 @@ class Lifecycle:
         one = payloads.returned(self.read.response, self.noun, request)
         route = Route.of(self.read.path)
         is_singleton = self.create and self.item_route.template == route.template and self.update
-        if one and (route.is_item or is_singleton):
+        many = payloads.listed(self.read.response, self.noun)
+        is_named_list = many and [singular(snake(key)) for key in many.envelope] == [self.noun]
+        if one and (is_singleton and not route.is_item):
             return one
-        return payloads.listed(self.read.response, self.noun) or one
+        if one and route.is_item and not (is_named_list and not one.envelope and self._sends_one):
+            return one
+        return many or one
+
+    @property
+    def _sends_one(self) -> bool:
+        """False where the create takes a list under the resource's own noun too."""
+        return not (self.create and payloads.listed(self.create.request, self.noun))
 
     @cached_property
     def reply(self) -> Payload | None:
@@ -80,6 +92,11 @@ class Lifecycle:
     @cached_property
     def updated(self) -> Payload | None:
         return payloads.sent(self.update.request, self.noun, self.returned) if self.update else None
+
+
+def is_unreadable(operation: Operation) -> bool:
+    bodies = (operation.request, operation.response)
+    return bool(operation.broken) or any(body and body.schema.broken for body in bodies)
 
 
 def _is_same_thing(reply: Payload, stored: Payload) -> bool:

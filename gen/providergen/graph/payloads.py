@@ -59,9 +59,11 @@ def _content(schema: Schema) -> list[Property]:
     return [member for member in members if fold(member.name) not in _ABOUT_THE_CALL]
 
 
-def _wrapped(content: list[Property], noun: str) -> Property | None:
-    named = [m for m in content if m.name in _WRAPPERS or singular(snake(m.name)) == noun]
-    return next((found[0] for found in (content, named) if len(found) == 1), None)
+def _wrapped(content: list[Property], noun: str, kind: Kind) -> Property | None:
+    """The only member, or else the only one named for the resource, of this kind if need be."""
+    named = [m for m in content if fold(m.name) in _WRAPPERS or singular(snake(m.name)) == noun]
+    of_kind = [member for member in named if member.schema.kind is kind]
+    return next((found[0] for found in (content, named, of_kind) if len(found) == 1), None)
 
 
 def listed(body: Body | None, noun: str) -> Payload | None:
@@ -70,7 +72,7 @@ def listed(body: Body | None, noun: str) -> Payload | None:
         return None
     schema, envelope = body.schema, list[str]()
     while schema.kind is Kind.OBJECT and len(envelope) < 2:
-        if not (inner := _wrapped(_content(schema), noun)):
+        if not (inner := _wrapped(_content(schema), noun, Kind.ARRAY)):
             return None
         schema = inner.schema
         envelope.append(inner.name)
@@ -86,8 +88,9 @@ def returned(body: Body | None, noun: str, request: Body | None = None) -> Paylo
         return None
     schema, envelope = _as_object(body.schema), list[str]()
     sent = _as_object(request.schema).properties if request else {}
-    while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun)):
-        if inner.schema.kind is not Kind.OBJECT or (inner.key in sent and len(sent) > 1):
+    while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun, Kind.OBJECT)):
+        is_sent = inner.key in sent and sent[inner.key].schema.kind is Kind.OBJECT
+        if inner.schema.kind is not Kind.OBJECT or (is_sent and len(sent) > 1):
             break
         if envelope and inner.name not in _WRAPPERS and singular(snake(inner.name)) != noun:
             break
@@ -103,9 +106,10 @@ def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | No
     schema = _as_object(body.schema)
     if schema.kind is not Kind.OBJECT:
         return None
-    only, *others = schema.properties.values()
-    if others or only.schema.kind is not Kind.OBJECT or len(only.key) > 1:
+    members = list(schema.properties.values())
+    if len(members) != 1 or members[0].schema.kind is not Kind.OBJECT or len(members[0].key) > 1:
         return Payload(body, schema)
+    (only,) = members
     inner = Payload(body, only.schema, only.key)
     if response and only.key in response.schema.properties:
         return Payload(body, schema)

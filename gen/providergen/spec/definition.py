@@ -79,6 +79,12 @@ class Definition:
     def holds_others(self) -> bool:
         return not _HOLDING.isdisjoint(self.data)
 
+    @property
+    def only_marks(self) -> bool:
+        """It leads the way to a mark on a field that another part declares, and declares none."""
+        members = mapping(self.data.get("properties")).values()
+        return self.synthetic and not any(isinstance(member, Definition) for member in members)
+
     def place(self, *keys: str | int) -> Place:
         return self.at if self.synthetic else self.at.child(*keys)
 

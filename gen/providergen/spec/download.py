@@ -9,6 +9,7 @@ from providergen.findings import unusable
 
 AUTH_VARIABLE = "PROVIDERGEN_SPEC_AUTH"
 _REDIRECTS = 10
+_ENCODINGS = ("", "identity", "gzip", "utf-8")
 
 
 def is_url(location: str) -> bool:
@@ -27,10 +28,13 @@ def shown(url: str) -> str:
     return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
 
 
-def download(url: str, allowance: int, *, home: str | None, roam: bool) -> tuple[bytes, str]:
+def download(
+    url: str, allowance: int, *, home: str | None, roam: bool, mirror: str | None = None
+) -> tuple[bytes, str]:
     """The content, and the URL that served it.
 
-    Only the origin of `home` gets the auth header. Unless `roam`, no other origin is contacted.
+    Only the origin of `home` gets the auth header. Unless `roam`, no other origin is contacted
+    but that of `mirror`, the URL to which the request for `home` was redirected.
     """
     import httpx
 
@@ -39,11 +43,12 @@ def download(url: str, allowance: int, *, home: str | None, roam: bool) -> tuple
     try:
         for _ in range(_REDIRECTS):
             at_home = home is not None and origin(url) == origin(home)
-            if not (at_home or roam):
+            if not (at_home or roam or (mirror and origin(url) == origin(mirror))):
                 message = "is not on the spec's own origin. Pass --allow-remote-refs to fetch it."
                 raise unusable("remote-ref", message, shown(url))
             auth = os.environ.get(AUTH_VARIABLE, "").strip()
             headers = {"Authorization": auth} if auth and at_home else {}
+            headers["Accept-Encoding"] = "gzip"
             timeout = limits.DOWNLOAD_SECONDS
             with httpx.stream("GET", url, headers=headers, timeout=timeout) as response:
                 if response.next_request:
@@ -53,6 +58,10 @@ def download(url: str, allowance: int, *, home: str | None, roam: bool) -> tuple
                     denied = response.status_code in (401, 403)
                     hint = f" Set {AUTH_VARIABLE} to the Authorization header." if denied else ""
                     message = f"the server answered {response.status_code}.{hint}"
+                    raise unusable("unreadable", message, name)
+                # One layer of gzip bounds what a single chunk can inflate to.
+                if response.headers.get("Content-Encoding", "").lower() not in _ENCODINGS:
+                    message = "cannot download: the server used an encoding that was not offered."
                     raise unusable("unreadable", message, name)
                 content = bytearray()
                 for chunk in response.iter_bytes():

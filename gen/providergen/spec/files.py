@@ -38,6 +38,7 @@ class Files:
         self._loaded: dict[str, Document | InputError] = {}
         self._locations: dict[Document, str] = {}
         self._targets: dict[tuple[Document, str], tuple[Any, Place]] = {}
+        self._dangling: dict[tuple[Document, str], str] = {}
         if is_folder:
             # An empty file stands in for the entry, so that names are relative to the folder.
             self.entry = parse(b"", entry)
@@ -70,10 +71,16 @@ class Files:
 
     def resolve(self, ref: str, at: Place) -> tuple[Any, Place]:
         key = at.document, ref
+        if key in self._dangling:
+            raise BrokenPart("broken-ref", self._dangling[key], at)
         if key not in self._targets:
             file, _, fragment = ref.partition("#")
             document = self.open(file, at) if file else at.document
-            self._targets[key] = _descend(document, unquote(fragment), ref, at)
+            try:
+                self._targets[key] = _descend(document, unquote(fragment), ref, at)
+            except BrokenPart as broken:
+                self._dangling[key] = broken.message  # Finding the nearest name is slow.
+                raise
         return self._targets[key]
 
     def open(self, file: str, at: Place) -> Document:
@@ -102,7 +109,7 @@ class Files:
         if location or _ABSOLUTE.match(unquote(file)):
             message = f'$ref "{file}" is refused: only relative paths and http(s) URLs are read.'
             raise BrokenPart("refused-ref", message, at)
-        return os.path.normpath(Path(base).parent / unquote(file))
+        return os.path.normpath(Path(base).parent / unquote(file).replace("\\", "/"))
 
     def _read(self, location: str, is_entry: bool = False) -> Document:
         name = shown(location) if is_url(location) else location
@@ -110,7 +117,10 @@ class Files:
             raise unusable("limit", f"the spec passes the limit of {limits.FILES:,} files.", name)
         if is_url(location):
             roam = is_entry or self._allow_remote_refs
-            content, location = download(location, self._allowance, home=self._home, roam=roam)
+            mirror = self._locations[self.entry] if self._home and not is_entry else None
+            content, location = download(
+                location, self._allowance, home=self._home, roam=roam, mirror=mirror
+            )
         elif is_entry or os.path.isfile(location):  # noqa: PTH113 (Path.is_file can raise)
             content, location = read_bytes(location, self._allowance), os.path.normpath(location)
         else:

@@ -43,7 +43,12 @@ def forms_of(definitions: Iterable[Definition]) -> list[Form]:
     forms = None
     for definition in definitions:
         if definition.cache is None:
-            definition.cache = _Expansion().of(definition, ())
+            try:
+                definition.cache = _Expansion().of(definition, ())
+            except TooManyForms:
+                definition.cache = []
+        if not definition.cache:
+            raise TooManyForms
         forms = definition.cache if forms is None else _both(forms, definition.cache)
     return forms or [Form(())]
 
@@ -108,4 +113,6 @@ class _Expansion:
             label = target.name or text(target.data.get("title"))
             choice = Form((), label, tags, keyword == "anyOf")
             choices += _both([choice], self.of(option, trail))
+            if len(choices) > limits.VARIANTS:
+                raise TooManyForms
         return choices

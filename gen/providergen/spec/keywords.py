@@ -71,17 +71,33 @@ _SIZE_KEYWORDS = {
 
 def kinds(form: Form) -> set[Kind]:
     """The kinds of value that the form allows; a map counts as an object here."""
-    if part := form.part_with("type"):
-        names = sequence(part.data["type"]) or [part.data["type"]]
-        named = {_TYPE_NAMES.get("null" if n is None else text(n).lower()) for n in names}
-        if None not in named:
-            return {kind for kind in named if kind}
+    if stated := _stated_kinds(form):
+        # Where the parts contradict one another, the outermost prevails.
+        common = set.intersection(*stated) - {Kind.NULL}
+        return common | (stated[0] & {Kind.NULL}) if common else stated[0]
     for keyword, kind in _IMPLIED_BY.items():
-        if form.part_with(keyword):
+        if any(keyword in part.data and not part.only_marks for part in form.parts):
             return {kind}
     if values := _listed(form):
         return {_kind_of(value) for value in values}
     return {_TYPE_NAMES.get(text(form.get("format")), Kind.ANY)}
+
+
+def _stated_kinds(form: Form) -> list[set[Kind]]:
+    found = []
+    for part in form.parts:
+        if "type" in part.data:
+            names = sequence(part.data["type"]) or [part.data["type"]]
+            named = {_TYPE_NAMES.get("null" if n is None else text(n).lower()) for n in names}
+            if None not in named:
+                found.append({kind for kind in named if kind})
+    return found
+
+
+def is_contradictory(form: Form) -> bool:
+    """Whether no value has every type that its parts state."""
+    stated = [k | {Kind.INTEGER} if Kind.NUMBER in k else k for k in _stated_kinds(form)]
+    return len(stated) > 1 and not set.intersection(*stated)
 
 
 def allows_null(form: Form) -> bool:

@@ -62,6 +62,8 @@ def _act(action: dict[str, Any], at: Place, document: Document) -> bool:
         match, place = unique[parts], document.root.child(*parts)
         if not parts and (remove or not isinstance(action["update"], dict)):
             raise at.error("overlay", "the whole spec cannot be removed or replaced.")
+        if parts and not _holds(match.parent.obj, parts[-1]):
+            raise at.child("target").error("overlay", "the target must select values, not keys.")
         if remove:
             del match.parent.obj[parts[-1]]
             continue
@@ -69,6 +71,10 @@ def _act(action: dict[str, Any], at: Place, document: Document) -> bool:
         if parts:
             match.parent.obj[parts[-1]] = merged
     return bool(matches)
+
+
+def _holds(container: Any, key: str | int) -> bool:
+    return key in container if isinstance(container, dict) else isinstance(key, int)
 
 
 def _merged(target: Any, update: Any, place: Place, source: Place) -> Any:

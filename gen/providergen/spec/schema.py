@@ -1,8 +1,9 @@
 """A schema with its references followed, its parts merged and its variants laid side by side."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from providergen import limits
@@ -75,6 +76,7 @@ class Schema:
         forms = self._expansion if isinstance(self._expansion, list) else [Form(())]
         if len(forms) == 1:
             return forms
+        forms = [form for form in forms if not keywords.is_contradictory(form)] or forms
         return [form for form in forms if keywords.kinds(form) != {Kind.NULL}] or forms
 
     @property
@@ -117,7 +119,7 @@ class Schema:
         (kind,) = self.kinds
         if kind is not Kind.OBJECT:
             return kind
-        named = [any(mapping(p.data.get("properties")) for p in f.parts) for f in self._forms]
+        named = [any(map(_declares_members, form.parts)) for form in self._forms]
         mapped = [bool(_values(form)) for form in self._forms]
         if not any(named):
             return Kind.MAP if all(mapped) else Kind.ANY
@@ -140,10 +142,12 @@ class Schema:
 
     @cached_property
     def properties(self) -> dict[Key, Property]:
-        found: dict[Key, Property] = {}
-        for member in self._declared.values():
-            found |= {inner.key: inner for inner in _flattened(member)}
-        return dict(sorted(found.items()))
+        declared = [self._declared[name] for name in sorted(self._declared)]
+        # Flattened objects that hold one another multiply, so past a point none is flattened.
+        most = len(declared) + limits.NESTED_ATTRIBUTES
+        flat = list(islice((leaf for member in declared for leaf in _flattened(member)), most + 1))
+        members = flat if len(flat) <= most else declared
+        return {member.key: member for member in sorted(members, key=lambda m: m.key)}
 
     @cached_property
     def _declared(self) -> dict[str, Property]:
@@ -157,7 +161,8 @@ class Schema:
                     if not part.synthetic or name not in holders:
                         holders[name] = part
             for name, parts in in_form.items():
-                declarations.setdefault(name, []).append(parts)
+                if not all(part.synthetic for part in parts):
+                    declarations.setdefault(name, []).append(parts)
         return {
             name: Property(
                 key=(name,),
@@ -285,6 +290,10 @@ class Schema:
         return found
 
 
+def _declares_members(part: Definition) -> bool:
+    return bool(mapping(part.data.get("properties"))) and not part.only_marks
+
+
 def _items(form: Form) -> list[tuple[Definition, ...]]:
     parts = tuple(p.child("items") for p in form.parts if isinstance(p.data.get("items"), dict))
     return [parts] if parts else []
@@ -308,12 +317,13 @@ def _required(form: Form) -> dict[str, Place]:
     return found
 
 
-def _flattened(member: Property) -> list[Property]:
+def _flattened(member: Property) -> Iterator[Property]:
     schema = member.schema
     flatten = "x-ms-client-flatten" in schema.definition.data and schema.marked(Mark.FLATTEN)
     repeats = any(schema.identity == wrapper.identity for wrapper in member.wrappers)
     if not flatten or repeats or schema.kind is not Kind.OBJECT or len(member.key) > _FLATTEN_DEPTH:
-        return [member]
+        yield member
+        return
     inner = (
         replace(
             child,
@@ -325,4 +335,4 @@ def _flattened(member: Property) -> list[Property]:
         )
         for child in schema._declared.values()
     )
-    return [leaf for child in inner for leaf in _flattened(child)]
+    yield from (leaf for child in inner for leaf in _flattened(child))

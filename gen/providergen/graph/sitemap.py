@@ -1,0 +1,65 @@
+"""The operations of an API by where they are."""
+
+from collections.abc import Iterable
+
+from providergen.graph.routes import Route, Template
+from providergen.naming import words
+from providergen.spec import Operation
+
+_METHOD_OF_STEP = {"create": "POST", "read": "GET", "update": "PATCH", "delete": "DELETE"}
+
+
+class Sitemap:
+    def __init__(self, operations: Iterable[Operation]) -> None:
+        self.at: dict[Template, dict[str, Operation]] = {}
+        self._by_outline: dict[Template, dict[Template, None]] = {}
+        self._by_noun: dict[tuple[str, str], list[Operation]] = {}
+        for operation in sorted(operations, key=_preference):
+            route, method = Route.of(operation.path), acts_as(operation)
+            if method is None:
+                continue
+            self.at.setdefault(route.template, {}).setdefault(method, operation)
+            self._by_outline.setdefault(route.outline, {})[route.template] = None
+            self._by_noun.setdefault((method, route.noun), []).append(operation)
+
+    def on(self, template: Template, method: str) -> Operation | None:
+        return self.at.get(template, {}).get(method)
+
+    def about(self, noun: str, method: str) -> list[Operation]:
+        return self._by_noun.get((method, noun), [])
+
+    def spellings(self, template: Template) -> list[Template]:
+        """The same place under any version or number of its nouns, the newest version first."""
+        found = self._by_outline.get(Route(template, ()).outline, {})
+        return sorted(found, key=lambda t: (t == template, _version(t), -len(t)), reverse=True)
+
+    def creator_of(self, item: Template) -> Operation | None:
+        """The POST on the collection right above an item."""
+        nouns = Route(item, ()).nouns
+        return self.on(item[: nouns[-1][1] + 1], "POST") if nouns else None
+
+
+def acts_as(operation: Operation) -> str | None:
+    """The method that it stands for: `POST /widgets/{id}/delete` is a DELETE."""
+    step = Route.of(operation.path).step
+    if step is None:
+        return operation.method
+    if operation.method == "GET" and step != "read":
+        return None  # It serves the form for that step.
+    if step == "read" and operation.method != "GET":
+        return None
+    return _METHOD_OF_STEP[step]
+
+
+def says_create(operation: Operation) -> bool:
+    by_path = Route.of(operation.path).step == "create"
+    return by_path or operation.answers_created or "create" in words(operation.id)
+
+
+def _preference(operation: Operation) -> tuple[bool, bool]:
+    return Route.of(operation.path).step is not None, operation.deprecated
+
+
+def _version(template: Template) -> tuple[int, str]:
+    version = Route(template, ()).version
+    return len(version), version
