@@ -12,7 +12,11 @@ from providergen.model.attribute import Scalar
 from providergen.naming import pascal, snake
 
 # Pulumi's own names, the Python SDK's modules, functions' names, and resources' argument classes.
-_CLAIMED_BY_RESOURCES = re.compile(r"pulumi|provider|index|config|outputs|get.+|.+args", re.I)
+_CLAIMED_BY_RESOURCES = re.compile(
+    r"pulumi|provider|index|config|outputs|typing|get.+|.+args", re.I
+)
+# The Python SDK has its own argument `opts`, and checks results with these built-ins.
+_CLAIMED_IN_FUNCTIONS = {"opts", "isinstance", "bool", "dict", "float", "int", "list", "str"}
 # What the SDKs append to a type's name to name its companions.
 _SUFFIX = "(Args|ArgsDict|Array|Input|Map|Output|Ptr|Result)"
 
@@ -24,6 +28,10 @@ def resource_name(name: str) -> str:
 def function_name(name: str) -> str:
     """Every function `getFoo` has a twin `getFooOutput` in the SDKs."""
     return _escaped(f"get{pascal(name)}", pascal(name).endswith("Output"))
+
+
+def function_property_name(name: str) -> str:
+    return _escaped(name, name in _CLAIMED_IN_FUNCTIONS)
 
 
 def input_type_name(owner: str, path: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """The package: its config, resources and functions."""
 
 import json
+from dataclasses import replace
 
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json, Types
@@ -50,8 +51,13 @@ def _resource(resource: Resource, types: Types) -> tuple[str, Json]:
 
 def _function(source: Resource, types: Types) -> tuple[str, Json]:
     name = names.function_name(source.name)
+    members = [
+        replace(attribute, pulumi_name=names.function_property_name(attribute.pulumi_name))
+        for attribute in source.attributes
+        if attribute.pulumi_name
+    ]
     return types.token(name), {
         **documentation(source.description, source.deprecated),
-        "inputs": {"type": "object", **types.inputs(name, source.attributes)},
-        "outputs": {"type": "object", **types.outputs(name, source.attributes)},
+        "inputs": {"type": "object", **types.inputs(name, members)},
+        "outputs": {"type": "object", **types.outputs(name, members)},
     }

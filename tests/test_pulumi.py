@@ -1,0 +1,155 @@
+"""What the schema says. test_pulumi_binding.py hands it to Pulumi."""
+
+import itertools
+import json
+
+import pytest
+
+from hand_built import attribute, model, resource
+from providergen.emit import emit
+from providergen.model import Checks
+
+
+def schema(*resources, **rest):
+    return json.loads(emit(model(*resources, **rest), "pulumi")["pulumi/schema.json"])
+
+
+def thing(*attributes):
+    """The resource `thing`, and the types by their bare names."""
+    package = schema(resource("thing", *attributes))
+    types = {token.removeprefix("demo:index:"): t for token, t in package["types"].items()}
+    return package["resources"]["demo:index:Thing"], types
+
+
+def test_flags_follow_the_bridge_at_every_depth():
+    flags = ["required", "optional", "optional_computed", "computed"]
+    members = [attribute(name, flag=flag) for name, flag in zip("abcd", flags, strict=True)]
+    root, _ = thing(*members, attribute("id", flag="computed", pulumi_name=None))
+    _, types = thing(attribute("part", "list object", "optional", *members))
+    function = schema(data_sources=[resource("x", *members)])["functions"]["demo:index:getX"]
+    for inputs, outputs in [
+        ({"properties": root["inputProperties"], "required": root["requiredInputs"]}, root),
+        (types["Thing_Part"], types["Thing_Part_Result"]),
+        (function["inputs"], function["outputs"]),
+    ]:
+        assert (list(inputs["properties"]), inputs["required"]) == (list("abc"), ["a"])
+        assert (list(outputs["properties"]), outputs["required"]) == (list("abcd"), list("acd"))
+
+
+def test_a_computed_object_has_no_input_type():
+    _, types = thing(attribute("log", "object", "computed", attribute("at", flag="computed")))
+    assert list(types) == ["Thing_Log_Result"]
+
+
+def test_collections_nest_outermost_first():
+    root, _ = thing(attribute("a", "map set integer"), attribute("b", "json"))
+    assert root["properties"] == {
+        "a": {
+            "type": "object",
+            "additionalProperties": {"type": "array", "items": {"type": "integer"}},
+        },
+        "b": {"type": "string", "description": "JSON, encoded as a string."},
+    }
+
+
+def test_secret_and_replace_are_on_both_sides():
+    root, _ = thing(attribute("a", sensitive=True), attribute("b", replace=True))
+    expected = {
+        "a": {"type": "string", "secret": True},
+        "b": {"type": "string", "replaceOnChanges": True, "willReplaceOnChanges": True},
+    }
+    assert root["inputProperties"] == root["properties"] == expected
+
+
+def test_enums_are_on_inputs_only():
+    root, types = thing(attribute("a", "list string", element_checks=Checks(enum=("in-use",))))
+    assert root["inputProperties"]["a"]["items"] == {"$ref": "#/types/demo:index:Thing_A"}
+    assert root["properties"]["a"]["items"] == {"type": "string"}
+    assert types == {"Thing_A": {"type": "string", "enum": [{"name": "InUse", "value": "in-use"}]}}
+
+
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [
+        ("string", {"a": "A_e8b7be43", "A": "A_d3d99e8b", "b": "B", "+": "Unnamed", "2x": "N2x"}),
+        ("string", {"input": "Input_", "basic": "Basic_", "basic_two": "BasicTwo_", "key": "Key"}),
+        ("number", {1.5: "N1Point5", 15: "N15", -1: "Minus1"}),
+    ],
+)
+def test_enum_values_have_distinct_names(kind, names):
+    enum = attribute("auth", kind, checks=Checks(enum=tuple(names)))
+    _, types = thing(enum, attribute("auth_basic", "object"))
+    assert {member["value"]: member["name"] for member in types["Thing_Auth"]["enum"]} == names
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"), [("integer", 2**31), ("integer", -(2**31) - 1), ("boolean", True)]
+)
+def test_enums_that_pulumi_cannot_carry_are_left_out(kind, value):
+    root, types = thing(attribute("a", kind, checks=Checks(enum=(type(value)(0), value))))
+    assert (root["inputProperties"]["a"], types) == ({"type": kind}, {})
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "kept"),
+    [
+        ("integer", 2**31 - 1, True),
+        ("integer", 2**31, False),
+        ("number", 2**40, True),
+        ("boolean", False, True),
+        ("string", "", True),
+        ("string", "it's", False),
+        ("string", "C:\\new", False),
+        ("string", "two\nlines", False),
+    ],
+)
+def test_defaults(kind, value, kept):
+    root, _ = thing(attribute("a", kind, "optional_computed", default=value))
+    assert root["inputProperties"]["a"].get("default") == (value if kept else None)
+    assert "default" not in root["properties"]["a"]
+
+
+def test_descriptions_stay_text():
+    root, _ = thing(attribute("a", description="{{% ref #/x %}}\r\nb\0c", deprecated=True))
+    assert root["properties"]["a"]["description"] == "{{ % ref #/x %}}\nb c"
+    assert "deprecated" in root["properties"]["a"]["deprecationMessage"]
+
+
+def test_a_property_named_like_its_class_is_renamed_in_csharp():
+    root, _ = thing(attribute("thing"), attribute("other"))
+    for side in (root["inputProperties"], root["properties"]):
+        assert side["thing"]["language"] == {"csharp": {"name": "Thing_"}}
+        assert "language" not in side["other"]
+
+
+def test_config():
+    package = schema(
+        attributes=(attribute("api_key", sensitive=True), attribute("url", flag="required")),
+        environment={"api_key": "DEMO_KEY"},
+    )
+    variables = {
+        "apiKey": {"type": "string", "secret": True, "defaultInfo": {"environment": ["DEMO_KEY"]}},
+        "url": {"type": "string"},
+    }
+    assert package["config"] == {"variables": variables, "defaults": ["url"]}
+    assert package["provider"] == {"inputProperties": variables, "requiredInputs": ["url"]}
+
+
+def test_no_two_places_share_a_token_and_none_depends_on_another():
+    names = ["a", "a_result", "a_args", "result", "get_a", "provider", "a_a"]
+    inner = [attribute(name, "object") for name in names]
+    outer = [attribute(name, "object", "optional", *inner) for name in names]
+    resources = [resource(name, *outer) for name in names]
+    whole = schema(*resources, data_sources=resources)
+    tokens = [*whole["resources"], *whole["functions"], *whole["types"]]
+    owners, places = 2 * len(names), len(names) + len(names) ** 2
+    assert len({token.lower() for token in tokens}) == owners + owners * places * 2
+    for name, member in itertools.product(names, outer):
+        assert schema(resource(name, member))["types"].items() <= whole["types"].items()
+
+
+def test_a_function_avoids_the_names_that_python_needs():
+    source = resource("x", attribute("opts"), attribute("list"), attribute("name"))
+    function = schema(data_sources=[source])["functions"]["demo:index:getX"]
+    for side in ("inputs", "outputs"):
+        assert list(function[side]["properties"]) == ["opts_", "list_", "name"]
