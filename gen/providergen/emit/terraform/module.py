@@ -1,0 +1,90 @@
+"""Which files the Go module has."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from providergen.emit.terraform import packages, plain_go, schemas, syntax
+from providergen.emit.terraform.framework import (
+    DATA_SOURCE,
+    IMPORTS,
+    PROVIDER,
+    RESOURCE,
+    STANDARD_IMPORTS,
+)
+from providergen.emit.terraform.layout import go_file
+from providergen.emit.terraform.structs import structs
+from providergen.model import Model
+
+_SCHEMA_SUPPORT = ("decimal", "replace", "variant")
+
+
+def emit(model: Model) -> dict[str, str]:
+    """The text of each file, by its path under the output folder."""
+    root = model.terraform.import_path
+    provider = packages.of_provider(model.provider)
+    resources = [packages.of_resource(RESOURCE, r, model.provider) for r in model.resources]
+    sources = [packages.of_resource(DATA_SOURCE, d, model.provider) for d in model.data_sources]
+    everything = [provider, *resources, *sources]
+
+    files: dict[str, str] = {}
+    for package in everything:
+        files |= _schema_package(package, root)
+
+    if model.terraform.packages_only:
+        needed = tuple(
+            f"{name}/"
+            for name in _SCHEMA_SUPPORT
+            if any(f'\n\t"{root}/{name}"\n' in text for text in files.values())
+        )
+        support = plain_go.package_files(root)
+        files |= {path: text for path, text in support.items() if path.startswith(needed)}
+    else:
+        files |= plain_go.package_files(root) | plain_go.module_files(root)
+        files["internal/provider/provider_gen.go"] = go_file(
+            _render("provider.go.j2", provider=provider, resources=resources, data_sources=sources),
+            STANDARD_IMPORTS,
+            PROVIDER.imports,
+            _imports(root, "internal/schemaonly", *(package.name for package in everything)),
+        )
+        files["main.go"] = go_file(
+            _render("main.go.j2", provider=provider, address=model.terraform.address),
+            STANDARD_IMPORTS,
+            IMPORTS,
+            _imports(root, "internal/provider"),
+        )
+    return {f"terraform/{path}": files[path] for path in sorted(files)}
+
+
+def _schema_package(package: packages.Package, root: str) -> dict[str, str]:
+    sources = {
+        "schema_gen.go": _render("schema.go.j2", package=package, members=schemas.members(package)),
+        "model_gen.go": _render("model.go.j2", package=package, structs=structs(package)),
+    }
+    imports = (STANDARD_IMPORTS, package.kind.imports, _imports(root, *_SCHEMA_SUPPORT))
+    return {f"{package.name}/{name}": go_file(text, *imports) for name, text in sources.items()}
+
+
+def _imports(root: str, *folders: str) -> dict[str, str]:
+    return {folder.rpartition("/")[2]: f"{root}/{folder}" for folder in folders}
+
+
+def _render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("providergen.templates", "terraform"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "quote": syntax.quote,
+        "strings": syntax.strings,
+        "strings_by_key": syntax.strings_by_key,
+    }
+    return environment

@@ -1,0 +1,61 @@
+"""The Go package of a resource, a data source or the provider, and the names that it exports."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from providergen.emit.terraform.framework import PROVIDER, Kind
+from providergen.emit.terraform.syntax import exported
+from providergen.model import Attribute, Provider, Resource, Variant
+
+# A package is also a folder, and file systems limit the length of its name and of a whole path.
+_LONGEST_NAME = 120
+
+
+@dataclass(frozen=True)
+class Package:
+    kind: Kind
+    stem: str
+    type_name: str
+    attributes: tuple[Attribute, ...]
+    description: str = ""
+    deprecated: bool = False
+    variants: tuple[Variant, ...] = ()
+
+    @property
+    def name(self) -> str:
+        name = f"{self.kind.framework}_{self.stem}"
+        if len(name) <= _LONGEST_NAME:
+            return name
+        return f"{name[: _LONGEST_NAME - 13]}_{sha256(name.encode()).hexdigest()[:12]}"
+
+    @property
+    def subject(self) -> str:
+        return f"{self.type_name} {self.kind.noun}"
+
+    @property
+    def prefix(self) -> str:
+        return exported(self.stem)
+
+    @property
+    def schema(self) -> str:
+        return f"{self.prefix}{self.kind.word}Schema"
+
+    @property
+    def validators(self) -> str:
+        return f"{self.prefix}ConfigValidators"
+
+
+def of_provider(provider: Provider) -> Package:
+    return Package(PROVIDER, provider.name.replace("-", "_"), provider.name, provider.attributes)
+
+
+def of_resource(kind: Kind, resource: Resource, provider: Provider) -> Package:
+    return Package(
+        kind,
+        resource.name,
+        f"{provider.name}_{resource.name}",
+        resource.attributes,
+        resource.description,
+        resource.deprecated,
+        resource.variants,
+    )

@@ -1,0 +1,35 @@
+"""The Go module under templates/go, as files of the user's module."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+from providergen.emit.terraform.layout import HEADER
+
+_MODULE = "providergen.invalid/terraform"
+
+
+def module_files(import_path: str) -> dict[str, str]:
+    root = files("providergen.templates") / "go"
+    return {name: _rehomed(root / name, import_path) for name in ("go.mod", "go.sum")}
+
+
+def package_files(import_path: str) -> dict[str, str]:
+    """Every package below the module's root, less its tests."""
+    return {
+        path: HEADER + _rehomed(file, import_path)
+        for path, file in _tree(files("providergen.templates") / "go")
+        if "/" in path and path.endswith(".go") and not path.endswith("_test.go")
+    }
+
+
+def _rehomed(file: Traversable, import_path: str) -> str:
+    return file.read_text(encoding="utf-8").replace(_MODULE, import_path)
+
+
+def _tree(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable]]:
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            yield from _tree(entry, f"{prefix}{entry.name}/")
+        else:
+            yield prefix + entry.name, entry

@@ -1,0 +1,167 @@
+"""Builds a generated provider and hands it to OpenTofu.
+
+    provider = tofu.build(out)          # the folder that `generate` wrote
+    provider.schema()                   # what `tofu providers schema -json` says of it
+    provider.errors('resource ...')     # what `tofu validate` refuses
+
+Nothing here reaches a network but Go, for its modules.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+
+def require(program):
+    if shutil.which(program) is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"{program} is not on PATH")
+
+
+def run(program, *arguments, cwd, env=None, check=True):
+    require(program)
+    result = subprocess.run(
+        [program, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if check and result.returncode:
+        pytest.fail(f"{program} {arguments[0]} failed:\n{result.stdout}{result.stderr}"[:8000])
+    return result
+
+
+def go(*arguments, cwd):
+    return run("go", *arguments, cwd=cwd, env={"GOWORK": "off"})
+
+
+def assert_formatted(module):
+    assert run("gofmt", "-d", ".", cwd=module, check=False).stdout[:4000] == ""
+
+
+def assert_clean(module):
+    """gofmt and go vet have nothing to say."""
+    assert_formatted(module)
+    go("vet", "./...", cwd=module)
+
+
+def build(out):
+    """The provider in a folder that `generate` wrote, model.json included."""
+    model = json.loads((Path(out) / "model.json").read_bytes())
+    name, address = model["provider"]["name"], model["terraform"]["address"]
+    return build_module(Path(out) / "terraform", name, address)
+
+
+def build_module(module, name, address):
+    """The provider in any Go module. The binary goes in a new folder beside the module."""
+    require("tofu")
+    home = Path(tempfile.mkdtemp(prefix="tofu-", dir=module.parent))
+    binary = home / f"terraform-provider-{name}{'.exe' if os.name == 'nt' else ''}"
+    go("build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, ".", cwd=module)
+    overrides = f"dev_overrides {{\n{json.dumps(address)} = {json.dumps(str(home))}\n}}"
+    (home / "tofurc").write_text(f"provider_installation {{\n{overrides}\n}}\n")
+    return Provider(name, address, home)
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    address: str
+    home: Path
+
+    def workspace(self, configuration=""):
+        """A new folder with no state."""
+        workspace = Workspace(self, Path(tempfile.mkdtemp(dir=self.home)))
+        required = {"required_providers": {self.name: {"source": self.address}}}
+        (workspace.folder / "versions.tf.json").write_text(json.dumps({"terraform": required}))
+        workspace.configure(configuration)
+        return workspace
+
+    def schema(self):
+        """Serving this runs the framework's ValidateImplementation on every schema."""
+        printed = self.workspace().tofu("providers", "schema", "-json").stdout
+        return json.loads(printed)["provider_schemas"][self.address]
+
+    def errors(self, configuration):
+        """Each error of `tofu validate`, as "summary: detail"."""
+        printed = self.workspace(configuration).tofu("validate", "-json", check=False).stdout
+        return _errors(json.loads(printed)["diagnostics"])
+
+
+@dataclass(frozen=True)
+class Workspace:
+    provider: Provider
+    folder: Path
+
+    def configure(self, configuration):
+        (self.folder / "main.tf").write_text(configuration, encoding="utf-8")
+
+    def tofu(self, *arguments, check=True):
+        env = {"TF_CLI_CONFIG_FILE": str(self.provider.home / "tofurc")}
+        return run("tofu", *arguments, cwd=self.folder, env=env, check=check)
+
+    def apply(self):
+        """Each error of `tofu apply`."""
+        printed = self.tofu("apply", "-auto-approve", "-json", check=False).stdout
+        events = map(json.loads, printed.splitlines())
+        return _errors(event["diagnostic"] for event in events if "diagnostic" in event)
+
+    def plan(self):
+        """The planned change of each resource, by its address."""
+        self.tofu("plan", "-out=plan")
+        changes = json.loads(self.tofu("show", "-json", "plan").stdout)["resource_changes"]
+        return {change["address"]: change["change"] for change in changes}
+
+
+def _errors(diagnostics):
+    return [f"{d['summary']}: {d['detail']}" for d in diagnostics if d["severity"] == "error"]
+
+
+def assert_same_flags(schema, model):
+    """OpenTofu's view of every attribute is that of model.json, given as parsed JSON."""
+    name = model["provider"]["name"]
+    assert _served(schema["provider"]["block"]) == _modelled(model["provider"])
+    for ours, theirs in ("resources", "resource_schemas"), ("data_sources", "data_source_schemas"):
+        served = schema.get(theirs, {})
+        assert sorted(served) == sorted(f"{name}_{resource['name']}" for resource in model[ours])
+        for resource in model[ours]:
+            block = served[f"{name}_{resource['name']}"]["block"]
+            assert "block_types" not in block, resource["name"]
+            assert _served(block) == _modelled(resource), resource["name"]
+
+
+def _served(block):
+    found = {}
+    for name, attribute in block.get("attributes", {}).items():
+        flag = "_".join(f for f in ("required", "optional", "computed") if attribute.get(f))
+        nested = attribute.get("nested_type", {})
+        shape = nested.get("nesting_mode") or attribute["type"]
+        found[name] = (flag, attribute.get("sensitive", False), shape, _served(nested))
+    return found
+
+
+def _modelled(parent):
+    return {
+        a["name"]: (
+            a["flag"],
+            a["sensitive"],
+            _shape(a["type"], *a.get("elements", ())),
+            _modelled(a),
+        )
+        for a in parent.get("attributes", ())
+    }
+
+
+def _shape(kind, *elements):
+    if elements:
+        return kind if elements == ("object",) else [kind, _shape(*elements)]
+    other_names = {"integer": "number", "boolean": "bool", "json": "string", "object": "single"}
+    return other_names.get(kind, kind)
