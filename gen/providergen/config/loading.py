@@ -47,6 +47,7 @@ class Config:
 
 def load_config(path: str | Path | None) -> Config:
     document = parse(b"", "") if path is None else read(path)
+    document.relative_name = "config"
     for key, line in document.duplicates:
         message = f'the key "{key}" appears twice in one mapping. Merge the two entries.'
         raise unusable("config", message, document.name, line)

@@ -11,6 +11,7 @@ from providergen.model.attribute import (
     walk,
 )
 from providergen.model.provider import (
+    FORMAT,
     Argument,
     Auth,
     GoModule,
@@ -22,6 +23,7 @@ from providergen.model.provider import (
 from providergen.model.storage import dumps, load
 
 __all__ = [
+    "FORMAT",
     "Argument",
     "Attribute",
     "Auth",

@@ -1,0 +1,1 @@
+"""What providergen found, as text for people."""

@@ -1,0 +1,3 @@
+from providergen.cli import main
+
+main(prog_name="providergen")

@@ -1,0 +1,55 @@
+"""providergen explain"""
+
+import os
+
+import click
+
+from providergen.cli import options
+
+
+@click.command()
+@click.argument(
+    "arguments", nargs=-1, metavar="[SPEC] RESOURCE[.ATTRIBUTE]", type=click.Path(readable=False)
+)
+@options.config
+@click.option(
+    "--guesses", is_flag=True, help="List the guesses, riskiest first. RESOURCE is then optional."
+)
+@options.name
+@options.overlays
+@options.allow_remote_refs
+def explain(
+    arguments: tuple[str, ...],
+    config: str | None,
+    guesses: bool,
+    name: str | None,
+    overlays: tuple[str, ...],
+    allow_remote_refs: bool,
+) -> None:
+    """Show why an attribute has its flags, and the config lines that would change them.
+
+    A data source is data.NAME.
+    """
+    from providergen.pipeline import build
+    from providergen.report.explanation import explanation
+    from providergen.report.guesses import guess_list
+
+    spec, subject = _split(arguments, config)
+    if subject is None and not guesses:
+        raise click.UsageError(
+            "Name a resource or an attribute, such as router.name, or pass --guesses."
+        )
+    built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
+    click.echo(
+        explanation(built, subject) if subject and not guesses else guess_list(built, subject)
+    )
+
+
+def _split(arguments: tuple[str, ...], config: str | None) -> tuple[str | None, str | None]:
+    if len(arguments) > 2:
+        raise click.UsageError(f"Got unexpected extra argument ({arguments[2]})")
+    if len(arguments) != 1:
+        return (arguments[0], arguments[1]) if arguments else (None, None)
+    (only,) = arguments
+    is_spec = config is None or "/" in only or os.path.isfile(only)  # noqa: PTH113
+    return (only, None) if is_spec else (None, only)

@@ -1,0 +1,50 @@
+"""providergen init"""
+
+import os
+from pathlib import Path
+
+import click
+
+from providergen.cli import options
+from providergen.findings import unusable
+
+
+@click.command()
+@click.argument("spec", type=click.Path(readable=False))
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write the config to this new file, not to standard output.",
+)
+@options.name
+@options.overlays
+@options.allow_remote_refs
+def init(
+    spec: str, out: str | None, name: str | None, overlays: tuple[str, ...], allow_remote_refs: bool
+) -> None:
+    """Write a commented config that pins what is discovered in SPEC."""
+    from providergen.config import load_config
+    from providergen.infer import infer
+    from providergen.pipeline import open_spec
+    from providergen.report.starter import starter_config
+
+    def from_config(location: str) -> str:
+        if "://" in location:
+            return location
+        return Path(os.path.relpath(location, Path(out).parent if out else ".")).as_posix()
+
+    empty = load_config(None)
+    inference = infer(open_spec(spec, empty, overlays, allow_remote_refs), empty, name)
+    text = starter_config(inference, from_config(spec), [from_config(path) for path in overlays])
+    if out is None:
+        click.echo(text, nl=False)
+        return
+    try:
+        Path(out).parent.mkdir(parents=True, exist_ok=True)
+        with Path(out).open("x", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise unusable("output", f"cannot write the config: {error.strerror}.", out) from error
+    click.echo(f"Wrote {out}. Next: providergen generate -c {out}")

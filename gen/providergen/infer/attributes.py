@@ -1,0 +1,111 @@
+"""Decided fields as the model's attributes."""
+
+from collections.abc import Iterator, Mapping
+
+from providergen.graph import Lifecycle
+from providergen.infer.checks import checks_of, default_of
+from providergen.infer.evidence import Claim, Question
+from providergen.infer.fields import Field
+from providergen.infer.names import pulumi_names
+from providergen.infer.variants import variants_of
+from providergen.model import Attribute, Certainty, Flag, Reason, Type
+from providergen.spec import Mark
+
+_NEVER_CHANGES = frozenset({"id", "uuid", "guid", "uid", "created", "creation"})
+
+
+def attributes_of(holder: Field, resource_names: Mapping[Lifecycle, str]) -> tuple[Attribute, ...]:
+    is_resource_root = holder.parent is None and bool(holder.subject.lifecycle.create)
+    in_pulumi = pulumi_names(holder.members, is_resource_root)
+    return tuple(_attribute(f, in_pulumi[f], resource_names) for f in holder.members)
+
+
+def _attribute(
+    field: Field, pulumi_name: str | None, resource_names: Mapping[Lifecycle, str]
+) -> Attribute:
+    checks, element_checks = checks_of(field)
+    override, shape = field.override, field.shape
+    description = override.description if override else None
+    return Attribute(
+        name=field.name,
+        wire_name=field.wire_name if field.sides or field.slot else None,
+        pulumi_name=pulumi_name,
+        type=shape.type,
+        elements=shape.elements,
+        flag=field.flag,
+        certainty=_flag_certainty(field),
+        replace=field.says(Question.CHANGE, Claim.REPLACES),
+        replace_certainty=_certainty(field, Question.CHANGE),
+        sensitive=field.says(Question.SECRECY, Claim.SECRET),
+        sensitive_certainty=_certainty(field, Question.SECRECY),
+        stable=_is_stable(field),
+        description=field.description if description is None else description,
+        deprecated=_is_deprecated(field),
+        default=default_of(field),
+        checks=checks,
+        element_checks=element_checks,
+        variants=variants_of(field),
+        location=field.slot.parameter.location if field.slot and not field.sides else "body",
+        wire_parents=field.key[:-1],
+        carried_by=_carried_by(field),
+        read_from=shape.read_from,
+        reference=resource_names.get(field.reference.lifecycle) if field.reference else None,
+        reasons=tuple(_reasons(field)),
+        attributes=attributes_of(field, resource_names) if field.members else (),
+    )
+
+
+def _certainty(field: Field, question: Question) -> Certainty:
+    answer = field.answers.get(question)
+    return answer.strength.certainty if answer else Certainty.INFERRED
+
+
+def _flag_certainty(field: Field) -> Certainty:
+    """That of the weakest answer that the flag rests on."""
+    questions = {
+        Flag.COMPUTED: [Question.SETTER],
+        Flag.REQUIRED: [Question.NEED],
+        Flag.OPTIONAL: [Question.SETTER, Question.NEED],
+        Flag.OPTIONAL_COMPUTED: [Question.SETTER, Question.NEED, Question.FILL],
+    }[field.flag]
+    return max((_certainty(field, q) for q in questions), key=list(Certainty).index)
+
+
+def _is_stable(field: Field) -> bool:
+    if not field.subject.lifecycle.create or not field.flag.is_computed:
+        return False
+    if field.is_settable:
+        return True
+    if not field.is_top or not field.shape.type.is_scalar:
+        return False
+    is_id = field.is_identifier and field.words[-1:] in (("id",), ("uuid",), ("number",))
+    is_birth = len(field.words) <= 3 and field.words[:1] in (("created",), ("creation",))
+    return is_id or is_birth or field.name in _NEVER_CHANGES
+
+
+def _is_deprecated(field: Field) -> bool:
+    first = field.sent or field.returned
+    return first is not None and first.marked(Mark.DEPRECATED) is not None
+
+
+def _carried_by(field: Field) -> tuple[str, ...]:
+    steps = [step for step in ("create", "update") if step in field.sides and field.is_settable]
+    is_read = field.returned and not field.marked(Mark.WRITE_ONLY)
+    fits = field.shape.type is Type.JSON or "read" not in field.shape.conflicts
+    return (*steps, "read") if is_read and fits else tuple(steps)
+
+
+def _reasons(field: Field) -> Iterator[Reason]:
+    for question in Question:
+        if answer := field.answers.get(question):
+            for evidence in answer.evidence:
+                yield Reason(
+                    rule=evidence.rule,
+                    about=question.about,
+                    claim=evidence.claim.value,
+                    strength=evidence.strength.name.lower(),
+                    message=evidence.message,
+                    pointer=evidence.at.pointer,
+                    file=evidence.at.document.relative_name,
+                    overruled=evidence.claim is not answer.claim,
+                )

@@ -1,0 +1,68 @@
+"""What a plan can check about a settable value, and the default that it can send."""
+
+from providergen.infer.evidence import Claim, Question
+from providergen.infer.fields import Field
+from providergen.infer.patterns import go_pattern
+from providergen.model import Checks, Flag, Type
+from providergen.spec import Kind, Scalar, Schema
+
+_KINDS = {Type.LIST: Kind.ARRAY, Type.SET: Kind.ARRAY, Type.MAP: Kind.MAP} | {
+    type_: Kind(type_.value) for type_ in Type if type_.is_scalar
+}
+
+
+def checks_of(field: Field) -> tuple[Checks, Checks]:
+    """Those of the value, and those of its elements."""
+    shape = field.shape
+    if not field.is_settable:
+        return Checks(), Checks()
+    # A response may allow values that a parameter does not, and the reverse.
+    schema = field.slot.parameter.schema if field.slot and not field.sent else shape.schema
+    element = schema.element if len(shape.elements) == 1 else None
+    each = _checks(field, element, shape.elements[0]) if element else Checks()
+    return _checks(field, schema, shape.type), each
+
+
+def _checks(field: Field, schema: Schema, type_: Type) -> Checks:
+    if schema.kind is not _KINDS.get(type_) or type_ is Type.BOOLEAN:
+        return Checks()
+    if type_.is_scalar and schema.has_unusable_enum:
+        message = f"the enum has values that are not of type {type_}, so it is not checked."
+        field.warn("unusable-enum", message, schema.place_of("enum"))
+    if type_.is_scalar and schema.enum:
+        return Checks(enum=schema.enum)
+    written = schema.pattern if type_ is Type.STRING else ""
+    pattern = go_pattern(written)
+    if pattern is None:
+        message = "Go cannot run this pattern, so it is not checked."
+        field.warn("unusable-pattern", message, schema.place_of("pattern"))
+    least, most = schema.bounds.least, schema.bounds.most
+    if least is not None and most is not None and least > most:
+        field.warn("unusable-range", "the minimum is above the maximum, so neither is checked.")
+        least = most = None
+    return Checks(minimum=least, maximum=most, pattern=pattern or "")
+
+
+def default_of(field: Field) -> Scalar | None:
+    """A default is planned and sent whenever the value is unset, so it must always be valid."""
+    create, parent = field.create, field.parent
+    if field.flag is not Flag.OPTIONAL_COMPUTED or not create or not create.in_every_variant:
+        return None
+    schema = create.schema
+    if not field.shape.type.is_scalar or schema.kind is not _KINDS[field.shape.type]:
+        return None
+    if not schema.has_default or (parent and parent.says(Question.FILL, Claim.SERVER_FILLS)):
+        return None
+    if schema.default is None or not _allows(schema, schema.default):
+        message = "the default does not fit its own schema, so it is left to the server."
+        field.warn("unusable-default", message, schema.place_of("default"))
+        return None
+    return schema.default
+
+
+def _allows(schema: Schema, value: Scalar) -> bool:
+    if schema.enum:
+        return value in schema.enum
+    size, bounds = len(value) if isinstance(value, str) else value, schema.bounds
+    too_small = bounds.least is not None and size < bounds.least
+    return not too_small and (bounds.most is None or size <= bounds.most)

@@ -1,0 +1,90 @@
+"""The last pass: makes each subtree one that Terraform can plan without endless changes."""
+
+from collections.abc import Iterator
+
+from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
+from providergen.infer.fields import Field
+from providergen.model import Flag, Type
+
+
+def make_coherent(root: Field) -> None:
+    fields = list(descendants(root))
+    for field in reversed(fields):
+        _compute_what_has_no_input(field)
+    for field in fields:
+        if field.is_settable and field.parent and field.parent is not root:
+            _follow_holder(field, field.parent)
+        if field.flag is Flag.OPTIONAL_COMPUTED:
+            _leave_null_if_members_are_needed(field)
+    for field in fields:
+        if field.shape.type is Type.SET and field.override_at:
+            _check_set(field)
+
+
+def descendants(holder: Field) -> Iterator[Field]:
+    for member in holder.members:
+        yield member
+        yield from descendants(member)
+
+
+def _overrule(field: Field, question: Question, evidence: Evidence) -> None:
+    before = field.answers.get(question)
+    field.answers[question] = before.overruled_by(evidence) if before else Answer((evidence,))
+
+
+def _is_configured(field: Field, question: Question) -> bool:
+    return question in field.answers and field.answers[question].strength is Strength.CONFIG
+
+
+def _compute_what_has_no_input(field: Field) -> None:
+    if not field.members or not field.is_settable or any(m.is_settable for m in field.members):
+        return
+    if _is_configured(field, Question.SETTER):
+        return
+    weakest = min(member.answers[Question.SETTER].strength for member in field.members)
+    message = "The server sets every one of its members."
+    strength = min(weakest, Strength.STRUCTURE)
+    evidence = Evidence(Claim.SERVER_SETS, strength, field.at, message, "no_settable_member")
+    _overrule(field, Question.SETTER, evidence)
+    for question in (Question.NEED, Question.FILL, Question.CHANGE):
+        field.answers.pop(question, None)
+
+
+def _follow_holder(field: Field, holder: Field) -> None:
+    if holder.flag is Flag.OPTIONAL_COMPUTED and field.flag is Flag.OPTIONAL:
+        if _is_configured(field, Question.FILL) and field.override_at:
+            message = f"{field.path} must be optional_computed, because {holder.path} is."
+            raise field.override_at.error("config", message)
+        above = holder.answers[Question.FILL].evidence[0]
+        message = "The server fills in the object that holds it."
+        _overrule(field, Question.FILL, above._replace(message=message, rule="in_filled_object"))
+    if Question.CHANGE not in holder.answers:
+        return
+    above = holder.answers[Question.CHANGE].evidence[0]
+    if above.claim is Claim.REPLACES and not field.says(Question.CHANGE, Claim.REPLACES):
+        if _is_configured(field, Question.CHANGE) and field.override_at:
+            message = f"{field.path} cannot update in place while {holder.path} replaces."
+            raise field.override_at.error("config", f"{message} Override that too.")
+        message = "Any change to the object that holds it replaces the resource."
+        _overrule(field, Question.CHANGE, above._replace(message=message, rule="in_fixed_object"))
+
+
+def _leave_null_if_members_are_needed(field: Field) -> None:
+    """Terraform plans null for ever over an unset Optional+Computed object with such a member."""
+    needed = next((m for m in descendants(field) if m.flag is Flag.REQUIRED), None)
+    if needed is None:
+        return
+    if _is_configured(field, Question.FILL) and field.override_at:
+        message = f"{field.path} cannot be optional_computed while {needed.path} is required."
+        raise field.override_at.error("config", message)
+    message = "It has a required member, so it must stay null when unset."
+    rule = "has_required_member"
+    evidence = Evidence(Claim.SERVER_LEAVES, Strength.STRUCTURE, needed.at, message, rule)
+    _overrule(field, Question.FILL, evidence)
+
+
+def _check_set(field: Field) -> None:
+    computed = next((m for m in descendants(field) if m.flag.is_computed), None)
+    if computed and field.override_at:
+        message = f"{field.path} cannot be a set while {computed.path} is {computed.flag}"
+        raise field.override_at.child("type").error("config", f"{message}: its plans never settle.")

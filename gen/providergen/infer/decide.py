@@ -1,0 +1,40 @@
+"""Puts the questions to the rules, each only where its answer would matter."""
+
+import providergen.infer.rules  # noqa: F401 (importing them registers them)
+from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength, ask
+from providergen.infer.fields import Field
+
+
+def decide_setter(field: Field) -> None:
+    parent = field.parent
+    if parent is None or parent.is_settable:
+        _ask(Question.SETTER, field)
+        return
+    above = parent.answers[Question.SETTER].evidence[0]
+    flag = field.override.stated_flag if field.override else None
+    if flag and flag.is_settable and field.override_at:
+        message = (
+            f"{field.path} cannot be {flag} while {parent.path} is computed. Override that too."
+        )
+        raise field.override_at.error("config", message)
+    strength = above.strength if field.sent else max(above.strength, Strength.STRUCTURE)
+    message = "It is part of something that the server sets."
+    inherited = Evidence(Claim.SERVER_SETS, strength, field.at, message, "in_computed_object")
+    field.answers[Question.SETTER] = Answer((inherited,))
+
+
+def decide_rest(field: Field) -> None:
+    """Runs once the setter of every sibling is known."""
+    _ask(Question.SECRECY, field)
+    if not field.is_settable:
+        return
+    _ask(Question.NEED, field)
+    if field.subject.lifecycle.create:
+        _ask(Question.CHANGE, field)
+    if not field.says(Question.NEED, Claim.REQUIRED):
+        _ask(Question.FILL, field)
+
+
+def _ask(question: Question, field: Field) -> None:
+    if answer := ask(question, field):
+        field.answers[question] = answer

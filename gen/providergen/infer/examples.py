@@ -1,0 +1,73 @@
+"""The objects in a spec's examples, pooled across operations by the schema that they show."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from providergen.spec import Api, Body, Definition, Encoding, Example, Kind, Schema
+
+Pool = dict[Definition, list[Example]]
+
+
+def inside(holders: Iterable[Example], key: tuple[str, ...], is_map: bool = False) -> list[Example]:
+    """The objects that these hold under a key, alone or in a collection."""
+    found = []
+    for value, at in holders:
+        if (held := dig(value, key)) is None:
+            continue
+        at = at.child(*key)
+        if isinstance(held, list):
+            found += [Example(item, at.child(index)) for index, item in enumerate(held)]
+        elif is_map and isinstance(held, dict):
+            found += [Example(held[name], at.child(name)) for name in sorted(held)]
+        else:
+            found.append(Example(held, at))
+    return [example for example in found if isinstance(example.value, dict)]
+
+
+def dig(value: Any, key: tuple[str, ...]) -> Any:
+    for step in key:
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def holding(examples: Iterable[Example], key: tuple[str, ...]) -> list[Example]:
+    return [example for example in examples if dig(example.value, key) is not None]
+
+
+class ExamplePool:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+
+    @cached_property
+    def sent(self) -> Pool:
+        requests = (op.request for op in self._api.operations if op.request)
+        return _pooled(body for body in requests if body.encoding is not Encoding.JSON_PATCH)
+
+    @cached_property
+    def returned(self) -> Pool:
+        return _pooled(op.response for op in self._api.operations if op.response)
+
+
+def _pooled(bodies: Iterable[Body]) -> Pool:
+    pool: Pool = {}
+    seen = set()
+    for body in bodies:
+        for example in body.stated_examples:
+            if example.at not in seen:
+                seen.add(example.at)
+                _collect(body.schema, example, pool)
+    return pool
+
+
+def _collect(schema: Schema, example: Example, pool: Pool) -> None:
+    value, at = example
+    if isinstance(value, list) and schema.kind is Kind.ARRAY and schema.element:
+        for index, item in enumerate(value):
+            _collect(schema.element, Example(item, at.child(index)), pool)
+    elif isinstance(value, dict) and schema.kind is Kind.OBJECT:
+        for definition in schema.identity:
+            pool.setdefault(definition, []).append(example)
+        for key, member in schema.properties.items():
+            if isinstance(held := dig(value, key), dict | list):
+                _collect(member.schema, Example(held, at.child(*key)), pool)

@@ -1,0 +1,181 @@
+"""A field at one place in one resource, with each operation's view of it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from providergen.config import Override
+from providergen.document import Place
+from providergen.findings import Finding
+from providergen.graph import Lifecycle, OperationGraph, Reference, References, Role, Slot
+from providergen.infer.evidence import Answer, Claim, Question
+from providergen.infer.examples import ExamplePool, inside
+from providergen.infer.patches import PatchPaths
+from providergen.infer.shapes import Shape
+from providergen.model import Flag
+from providergen.naming import words
+from providergen.spec import Example, Mark, Property, Schema
+
+
+@dataclass(eq=False)
+class Survey:
+    """What is known of the whole API."""
+
+    graph: OperationGraph
+    references: References
+    examples: ExamplePool
+    findings: list[Finding] = field(default_factory=list)
+    unmatched: list[Finding] = field(default_factory=list)
+    """An error for each override that matches nothing."""
+
+    @cached_property
+    def empty_schema(self) -> Schema:
+        api = self.graph.api
+        return Schema.of(api.definitions.at({}, api.files.entry.root, synthetic=True))
+
+    def serves_responses(self, member: Property) -> bool:
+        return Role.RESPONSE in self.graph.roles(member.declared_in)
+
+
+@dataclass(eq=False)
+class Subject:
+    """The resource or data source whose attributes are being inferred."""
+
+    name: str
+    lifecycle: Lifecycle
+    survey: Survey
+    slots: list[Slot] = field(default_factory=list)
+    lacks_update_at: Place | None = None
+    """Where the config says that the API has no update."""
+
+    @cached_property
+    def patch(self) -> PatchPaths | None:
+        return PatchPaths.of(self.lifecycle.update)
+
+    def report(self, finding: Finding, path: str = "") -> None:
+        self.survey.findings.append(replace(finding, resource=self.name, attribute=path or None))
+
+
+@dataclass(eq=False)
+class Field:
+    subject: Subject
+    parent: "Field | None"
+    """None for the root, which stands for the resource itself."""
+    key: tuple[str, ...]
+    at: Place
+    shape: Shape
+    sides: dict[str, Property] = field(default_factory=dict)
+    """Its declaration in the `create` and `update` requests, in the `read` response, and in the
+    create's `reply`."""
+    slot: Slot | None = None
+    """The parameter that it fills."""
+    name: str = ""
+    override: Override | None = None
+    override_at: Place | None = None
+    reference: Reference | None = None
+    members: list["Field"] = field(default_factory=list)
+    answers: dict[Question, Answer] = field(default_factory=dict)
+
+    @property
+    def wire_name(self) -> str:
+        return self.key[-1]
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return words(self.wire_name)
+
+    @property
+    def path(self) -> str:
+        above = self.parent.path if self.parent else ""
+        return f"{above}.{self.name}" if above else self.name
+
+    @cached_property
+    def wire_path(self) -> tuple[str, ...]:
+        return (*self.parent.wire_path, *self.key) if self.parent else ()
+
+    @property
+    def ancestors(self) -> list["Field"]:
+        return [self.parent, *self.parent.ancestors] if self.parent else []
+
+    @property
+    def is_top(self) -> bool:
+        return self.parent is not None and self.parent.parent is None
+
+    @property
+    def is_in_collection(self) -> bool:
+        return any(above.shape.type.is_collection for above in self.ancestors)
+
+    @property
+    def create(self) -> Property | None:
+        return self.sides.get("create")
+
+    @property
+    def update(self) -> Property | None:
+        return self.sides.get("update")
+
+    @property
+    def sent(self) -> Property | None:
+        return self.create or self.update
+
+    @property
+    def returned(self) -> Property | None:
+        return self.sides.get("read") or self.sides.get("reply")
+
+    @property
+    def holder(self) -> Schema | None:
+        """The object of the request that declares it."""
+        step = "create" if self.create else "update"
+        return self.parent.shape.objects.get(step) if self.parent and self.sent else None
+
+    @cached_property
+    def description(self) -> str:
+        found = [side.schema.description for side in self.sides.values()]
+        found += [self.slot.parameter.description] if self.slot else []
+        return next(filter(None, found), "")
+
+    @cached_property
+    def is_dual_role(self) -> bool:
+        """Whether the declaration that requests use serves responses too."""
+        return self.sent is not None and self.subject.survey.serves_responses(self.sent)
+
+    @property
+    def is_identifier(self) -> bool:
+        return self.slot is not None and self.slot.is_own
+
+    @property
+    def is_parameter(self) -> bool:
+        """Whether an operation needs it before any response could supply it."""
+        if self.slot is None:
+            return False
+        if not self.subject.lifecycle.create or "create" in self.slot.steps:
+            return True
+        return not self.sides and not self.slot.is_own
+
+    def marked(self, mark: Mark) -> Place | None:
+        return next(filter(None, (side.marked(mark) for side in self.sides.values())), None)
+
+    @cached_property
+    def instances(self) -> list[Example]:
+        """The objects that the create's examples send at this place."""
+        if self.parent is None:
+            created = self.subject.lifecycle.created
+            return created.examples if created else []
+        return inside(self.parent.instances, self.key, self.shape.is_map)
+
+    def says(self, question: Question, claim: Claim) -> bool:
+        return question in self.answers and self.answers[question].claim is claim
+
+    @property
+    def is_settable(self) -> bool:
+        return self.parent is None or self.says(Question.SETTER, Claim.USER_SETS)
+
+    @property
+    def flag(self) -> Flag:
+        if not self.is_settable:
+            return Flag.COMPUTED
+        if self.says(Question.NEED, Claim.REQUIRED):
+            return Flag.REQUIRED
+        filled = self.says(Question.FILL, Claim.SERVER_FILLS)
+        return Flag.OPTIONAL_COMPUTED if filled else Flag.OPTIONAL
+
+    def warn(self, rule: str, message: str, at: Place | None = None) -> None:
+        self.subject.report((at or self.at).warning(rule, message), self.path)

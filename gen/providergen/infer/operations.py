@@ -1,0 +1,44 @@
+"""A lifecycle's operations, with what fills each parameter and how each body is wrapped."""
+
+from collections.abc import Mapping
+
+from providergen.graph import Slot
+from providergen.infer.fields import Subject
+from providergen.model import Argument, Operation
+from providergen.naming import fold
+
+
+def operations_of(subject: Subject, paths: Mapping[Slot, str]) -> dict[str, Operation | None]:
+    """`paths` has the attribute that fills each slot."""
+    steps = ("create", "read", "update", "delete") if subject.lifecycle.create else ("read",)
+    return {step: _operation(step, subject, paths) for step in steps}
+
+
+def _operation(step: str, subject: Subject, paths: Mapping[Slot, str]) -> Operation | None:
+    lifecycle = subject.lifecycle
+    operation = lifecycle.operations.get(step)
+    if operation is None:
+        return None
+    slots = {parameter: s for s in subject.slots for used, parameter in s.uses if used == step}
+    filled = [(p, slots[p]) for p in operation.parameters if p in slots]
+    request = operation.request
+    sent = {"create": lifecycle.created, "update": lifecycle.updated}.get(step)
+    returned = {"create": lifecycle.reply, "read": lifecycle.stored}.get(step)
+    headers = {fold(p.name) for p in operation.parameters if p.location == "header"}
+    return Operation(
+        method=operation.method,
+        path=operation.path,
+        arguments=tuple(
+            Argument(parameter.name, parameter.location, paths.get(slot), slot.constant)
+            for parameter, slot in filled
+            if slot in paths or slot.constant is not None
+        ),
+        encoding=request.encoding.value if request else None,
+        media_type=request.media_type if request else None,
+        request_envelope=sent.envelope if sent else (),
+        response_envelope=returned.envelope if returned else (),
+        returns_list=bool(returned and returned.array),
+        returns_location=operation.returns_location,
+        if_match="ifmatch" in headers,
+        polling=operation.polling,
+    )

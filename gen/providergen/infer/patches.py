@@ -1,0 +1,48 @@
+"""What an update by JSON Patch says that it can change."""
+
+from dataclasses import dataclass
+
+from providergen.document import Place, pointer_steps
+from providergen.naming import fold
+from providergen.spec import Encoding, Operation
+
+Paths = dict[tuple[str, ...], Place]
+
+
+@dataclass(frozen=True)
+class PatchPaths:
+    at: Place
+    allowed: Paths
+    """From the enum of `path`; empty if the spec does not list them."""
+    shown: Paths
+    """From the operation's examples."""
+
+    @staticmethod
+    def of(update: Operation | None) -> "PatchPaths | None":
+        request = update.request if update else None
+        if request is None or request.encoding is not Encoding.JSON_PATCH:
+            return None
+        step = request.schema.element
+        path = step.member("path") if step else None
+        allowed = {}
+        if path:
+            allowed = {_steps(str(p)): path.schema.place_of("enum") for p in path.schema.enum}
+        shown: Paths = {}
+        for value, at in request.examples:
+            for index, change in enumerate(value if isinstance(value, list) else [value]):
+                if isinstance(change, dict) and isinstance(change.get("path"), str):
+                    shown.setdefault(_steps(change["path"]), at.child(index, "path"))
+        return PatchPaths(request.schema.at, allowed, shown)
+
+
+def _steps(pointer: str) -> tuple[str, ...]:
+    """Without the positions in lists, which attributes' paths do not have."""
+    steps = pointer_steps("/" + pointer.removeprefix("/"))
+    return tuple(fold(s) for s in steps if fold(s) and not s.isdecimal() and "{" not in s)
+
+
+def touching(paths: Paths, wire_path: tuple[str, ...]) -> Place | None:
+    """Where a path is given that changes this field: its own, a member's or a holder's."""
+    wanted = tuple(map(fold, wire_path))
+    found = (at for p, at in paths.items() if p and p[: len(wanted)] == wanted[: len(p)])
+    return next(found, None)

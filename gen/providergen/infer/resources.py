@@ -1,0 +1,151 @@
+"""One resource or data source, from its operations and its entry in the config."""
+
+from collections.abc import Mapping
+
+from providergen.config import Override, ResourceEntry
+from providergen.findings import suggestion
+from providergen.graph import Lifecycle, Slot, identify
+from providergen.infer.attributes import attributes_of
+from providergen.infer.coherence import descendants, make_coherent
+from providergen.infer.evidence import Claim, Question
+from providergen.infer.fields import Field, Subject, Survey
+from providergen.infer.names import RESERVED
+from providergen.infer.operations import operations_of
+from providergen.infer.overrides import directives
+from providergen.infer.selection import Choice
+from providergen.infer.shapes import Shape
+from providergen.infer.tree import grow
+from providergen.infer.variants import variants_of
+from providergen.model import Attribute, Certainty, Flag, Reason, Resource, Type
+from providergen.naming import fold
+from providergen.spec import Schema
+
+_ON_ONE_INSTANCE: tuple[str, ...] = ("read", "delete", "update")
+
+
+def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) -> Resource:
+    """Raises BrokenPart if it needs a part of the spec that cannot be read."""
+    root = decided_fields(choice, survey)
+    subject, lifecycle = root.subject, choice.lifecycle
+    filled = {field.slot: field for field in descendants(root) if field.slot}
+    identity = [filled[slot] for slot in _addressing(subject) if slot in filled]
+    attributes = attributes_of(root, names)
+    if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
+        attributes = tuple(sorted((*attributes, _id(root, identity)), key=lambda a: a.name))
+    described = (lifecycle.returned or lifecycle.created) if lifecycle.create else None
+    return Resource(
+        name=choice.name,
+        description=choice.entry.description
+        or (described.schema.description if described else "")
+        or lifecycle.first.description,
+        deprecated=lifecycle.first.deprecated,
+        parent=_parent(lifecycle, names),
+        identity=tuple(field.path for field in identity),
+        operations=operations_of(subject, {slot: field.path for slot, field in filled.items()}),
+        variants=variants_of(root),
+        attributes=attributes,
+    )
+
+
+def decided_fields(choice: Choice, survey: Survey) -> Field:
+    """The root of the fields, with every question answered."""
+    lifecycle, entry = choice.lifecycle, choice.entry.schema_
+    _check_readable(lifecycle)
+    subject = Subject(choice.name, lifecycle, survey)
+    if isinstance(choice.entry, ResourceEntry) and "update" in choice.entry.model_fields_set:
+        subject.lacks_update_at = None if lifecycle.update else choice.at.child("update")
+    subject.slots = _slots(choice, subject)
+    payloads = {
+        "create": lifecycle.created,
+        "update": lifecycle.updated,
+        "read": lifecycle.stored,
+        "reply": lifecycle.reply,
+    }
+    objects = {step: payload.schema for step, payload in payloads.items() if payload}
+    schema = next(iter(objects.values()), None) or survey.empty_schema
+    listed = lifecycle.stored.array if lifecycle.stored and not lifecycle.create else None
+    shape = Shape(schema, Type.OBJECT, objects={} if listed else objects)
+    root = Field(subject, None, (), lifecycle.first.at, shape)
+    root.override = Override(check_variants=entry.check_variants)
+    given = [_items(root, listed, objects)] if listed else []
+    grow(root, given, directives(entry, choice.at.child("schema")), RESERVED)
+    make_coherent(root)
+    _report_gaps(subject)
+    return root
+
+
+def _items(root: Field, array: Schema, objects: dict[str, Schema]) -> Field:
+    shape = Shape(array, Type.LIST, (Type.OBJECT,), objects)
+    return Field(root.subject, root, ("items",), array.at, shape)
+
+
+def _check_readable(lifecycle: Lifecycle) -> None:
+    for step, operation in lifecycle.operations.items():
+        body = operation.response if step == "read" else operation.request
+        if broken := operation.broken or (body.schema.broken if body else None):
+            raise broken
+
+
+def _slots(choice: Choice, subject: Subject) -> list[Slot]:
+    aliases = choice.entry.schema_.attributes.aliases
+    identity = identify(choice.lifecycle, subject.survey.graph, aliases)
+    known = {parameter.name for slot in identity.slots for _, parameter in slot.uses}
+    for name in identity.unused_aliases:
+        at = choice.at.child("schema", "attributes", "aliases", name)
+        message = f'no operation takes a parameter "{name}".{suggestion(name, known)}'
+        subject.report(at.warning("config", message))
+    return identity.slots
+
+
+def _report_gaps(subject: Subject) -> None:
+    lifecycle = subject.lifecycle
+    create = lifecycle.create
+    if create and create.request and not lifecycle.created:
+        message = "the create's body names no fields, so no attribute fills it."
+        subject.report(create.request.schema.at.warning("unrepresented", message))
+
+
+def _addressing(subject: Subject) -> list[Slot]:
+    """The path parameters of the operations on one instance, in the order of the path."""
+    operations = subject.lifecycle.operations
+    slots = {parameter: slot for slot in subject.slots for _, parameter in slot.uses}
+    steps = [step for step in _ON_ONE_INSTANCE if step in operations] or ["create"]
+    in_path = (p for step in steps for p in operations[step].parameters if p.location == "path")
+    return list(dict.fromkeys(slots[parameter] for parameter in in_path if parameter in slots))
+
+
+def _id(root: Field, identity: list[Field]) -> Attribute:
+    parts = "/".join(field.path for field in identity)
+    reason = Reason(
+        rule="import_identifier",
+        about="flag",
+        claim=Claim.SERVER_SETS.value,
+        strength="structure",
+        message="The API has no field named id, so the provider adds one.",
+        pointer=root.at.pointer,
+        file=root.at.document.relative_name,
+    )
+    return Attribute(
+        name="id",
+        wire_name=None,
+        pulumi_name=None,
+        type=Type.STRING,
+        flag=Flag.COMPUTED,
+        certainty=Certainty.INFERRED,
+        replace=False,
+        replace_certainty=Certainty.INFERRED,
+        sensitive=any(field.says(Question.SECRECY, Claim.SECRET) for field in identity),
+        sensitive_certainty=Certainty.INFERRED,
+        stable=not any(field.says(Question.CHANGE, Claim.UPDATES) for field in identity),
+        description=f"The import identifier: `{parts}`." if parts else "The import identifier.",
+        reasons=(reason,),
+        attributes=(),
+    )
+
+
+def _parent(lifecycle: Lifecycle, names: Mapping[Lifecycle, str]) -> str | None:
+    """The nearest resource whose path this one's create, or read, lies under."""
+    template = lifecycle.route.template
+    homes = {other.item_route.template: name for other, name in names.items() if other != lifecycle}
+    above = (template[:length] for length in range(len(template) - 1, 0, -1))
+    return next((homes[home] for home in above if home in homes and home[-1] == "{}"), None)

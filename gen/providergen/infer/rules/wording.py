@@ -1,0 +1,93 @@
+"""Wording in descriptions"""
+
+import re
+
+from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.fields import Field
+
+_READ_ONLY = re.compile(
+    r"^\W*(read[- ]?only|output[- ]only)\W*([.:\])]|$)|\((read[- ]?only|output[- ]only)\)"
+    r"|\b(this|the) (field|value|property|attribute) is read[- ]?only\b|[.;] read[- ]?only\.?$"
+    r"|\bcannot be set\b(?! (to|if|when|with|unless|for|together|at|on|in)\b)",
+    re.IGNORECASE,
+)
+_ASSIGNED = re.compile(
+    r"\b(system|server|auto|automatically)[- ](assigned|generated|managed|set)\b"
+    r"|\b(assigned|generated|set|calculated|computed) (automatically|by the (server|system))\b",
+    re.IGNORECASE,
+)
+_WHEN_OMITTED = re.compile(
+    r"\bdefaults? (to|is|value is)\b|\bdefault: |\bby default\b"
+    r"|\b(if|when) (it is |this is |left )?(not (specified|provided|set|given|supplied)"
+    r"|omitted|excluded|unset|unspecified)\b[^.]*\b(assigned|generated|default|used|chosen|selected)",
+    re.IGNORECASE,
+)
+_IMMUTABLE = re.compile(
+    r"\b(cannot|can ?not|can't|may not) be (changed|modified|updated|edited)\b(?! (if|when|while|unless)\b)"
+    r"|(^|[.(\[] ?|\bis )immutable\b|\bonly be set (at|on|during|upon) (\w+ )?creat",
+    re.IGNORECASE,
+)
+_CONDITIONAL = re.compile(
+    r"\b(required|mandatory) (only )?(when|if|for|unless)\b|(^|[.(\[] ?)optional\b|\ban optional\b",
+    re.IGNORECASE,
+)
+_REQUIRED = re.compile(
+    r"(^|[.(\[] ?)(required|mandatory)([.:)\]]|$)|\b(field|value|attribute|this) is (required|mandatory)(\.|$)",
+    re.IGNORECASE,
+)
+
+
+def _quoted(
+    field: Field, pattern: re.Pattern[str], claim: Claim, strength: Strength
+) -> Evidence | None:
+    for side in field.sides.values():
+        if found := pattern.search(side.schema.description):
+            phrase = " ".join(found[0].split()).strip(" .,:;()[]*_`")[:60]
+            at = side.schema.place_of("description")
+            return Evidence(claim, strength, at, f'Its description says "{phrase}".')
+    return None
+
+
+@rule(Question.SETTER)
+def says_read_only(field: Field) -> Evidence | None:
+    """The description calls the field "read-only" or "output only"."""
+    if not field.is_dual_role:
+        return None
+    return _quoted(field, _READ_ONLY, Claim.SERVER_SETS, Strength.WORDING)
+
+
+@rule(Question.SETTER)
+def says_assigned(field: Field) -> Evidence | None:
+    """In a shared schema, the description says "system-generated" or "set by the server"."""
+    if not field.is_dual_role or _WHEN_OMITTED.search(field.description):
+        return None
+    return _quoted(field, _ASSIGNED, Claim.SERVER_SETS, Strength.HINT)
+
+
+@rule(Question.NEED)
+def says_conditional(field: Field) -> Evidence | None:
+    """The description says "optional" or "required when", or names a default."""
+    said = (
+        _quoted(field, p, Claim.OPTIONAL, Strength.WORDING) for p in (_CONDITIONAL, _WHEN_OMITTED)
+    )
+    return next(filter(None, said), None)
+
+
+@rule(Question.NEED)
+def says_required(field: Field) -> Evidence | None:
+    """The description says "Required." with no condition."""
+    return _quoted(field, _REQUIRED, Claim.REQUIRED, Strength.WORDING)
+
+
+@rule(Question.FILL)
+def says_default(field: Field) -> Evidence | None:
+    """The description of a returned scalar says "defaults to", or what happens "if omitted"."""
+    if not field.returned or not field.shape.type.is_scalar:
+        return None
+    return _quoted(field, _WHEN_OMITTED, Claim.SERVER_FILLS, Strength.WORDING)
+
+
+@rule(Question.CHANGE)
+def says_immutable(field: Field) -> Evidence | None:
+    """The description says "cannot be changed" or "immutable"."""
+    return _quoted(field, _IMMUTABLE, Claim.REPLACES, Strength.WORDING)

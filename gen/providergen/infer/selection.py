@@ -1,0 +1,114 @@
+"""Which resources and data sources to generate, and their names: the config's, then the found."""
+
+from dataclasses import dataclass, replace
+
+from providergen.config import Config, DataSourceEntry, OperationRef, ResourceEntry
+from providergen.document import Place
+from providergen.findings import suggestion
+from providergen.graph import Discovery, Lifecycle, name_all
+from providergen.naming import fold
+from providergen.spec import Operation
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    lifecycle: Lifecycle
+    entry: DataSourceEntry
+    at: Place
+    """Of its entry in the config, whether or not it has one."""
+    is_configured: bool = False
+
+
+def choose_resources(discovery: Discovery, config: Config) -> list[Choice]:
+    found = {name: lifecycle for lifecycle, name in name_all(discovery.resources).items()}
+    chosen = []
+    for name, entry in config.settings.resources.items():
+        at = config.at("resources", name)
+        if entry.create:
+            lifecycle = discovery.complete(_operation(discovery, entry.create, at.child("create")))
+        else:
+            lifecycle = _by_name(name, found, at, "create")
+        stated = {
+            step: _operation(discovery, ref, at.child(step)) if ref else None
+            for step in ("read", "update", "delete")
+            if step in entry.model_fields_set
+            for ref in [getattr(entry, step)]
+        }
+        chosen.append(Choice(name, replace(lifecycle, **stated), entry, at, is_configured=True))
+    if config.settings.discovers:
+        taken = {choice.lifecycle.create for choice in chosen}
+        rest = [lifecycle for lifecycle in discovery.resources if lifecycle.create not in taken]
+        names = _keeping(found, rest, [choice.name for choice in chosen])
+        chosen += [
+            Choice(n, c, ResourceEntry(), config.at("resources", n)) for c, n in names.items()
+        ]
+    return _distinct(chosen)
+
+
+def choose_data_sources(
+    discovery: Discovery, config: Config, resources: list[Choice]
+) -> list[Choice]:
+    """One that reads a single resource has that resource's name."""
+    if not config.settings.discovers and not config.settings.data_sources:
+        return []
+    by_read = {choice.lifecycle.read: choice.name for choice in reversed(resources)}
+    paired = {
+        by_read[lookup.read]: lookup
+        for lookup in discovery.data_sources
+        if lookup.read in by_read and not (lookup.stored and lookup.stored.array)
+    }
+    # Pulumi's function for the data source `x` would collide with a resource named `get_x`.
+    reserved = [choice.name.removeprefix("get_") for choice in resources]
+    unpaired = [lookup for lookup in discovery.data_sources if lookup not in paired.values()]
+    found = paired | {name: lookup for lookup, name in name_all(unpaired, reserved).items()}
+    chosen = []
+    for name, entry in config.settings.data_sources.items():
+        at = config.at("data_sources", name)
+        if entry.read:
+            lookup = Lifecycle(read=_operation(discovery, entry.read, at.child("read")))
+        else:
+            lookup = _by_name(name, found, at, "read")
+        chosen.append(Choice(name, lookup, entry, at, is_configured=True))
+    if config.settings.discovers:
+        taken = {choice.lifecycle for choice in chosen}
+        rest = [lookup for lookup in found.values() if lookup not in taken]
+        names = _keeping(found, rest, [choice.name for choice in chosen])
+        empty = DataSourceEntry()
+        chosen += [Choice(n, c, empty, config.at("data_sources", n)) for c, n in names.items()]
+    return _distinct(chosen)
+
+
+def _keeping(
+    found: dict[str, Lifecycle], rest: list[Lifecycle], configured: list[str]
+) -> dict[Lifecycle, str]:
+    """A config's entry changes no other name, unless it takes that very one."""
+    taken, wanted = set(map(fold, configured)), set(rest)
+    kept = {c: name for name, c in found.items() if c in wanted and fold(name) not in taken}
+    return kept | name_all([c for c in rest if c not in kept], [*configured, *kept.values()])
+
+
+def _operation(discovery: Discovery, ref: OperationRef, at: Place) -> Operation:
+    if operation := discovery.operation(ref.method, ref.path):
+        return operation
+    wanted = f"{ref.method} {ref.path}"
+    hint = suggestion(wanted, map(str, discovery.graph.api.operations))
+    raise at.error("config", f'the spec has no operation "{wanted}".{hint}')
+
+
+def _by_name(name: str, found: dict[str, Lifecycle], at: Place, step: str) -> Lifecycle:
+    if name in found:
+        return found[name]
+    message = (
+        f'nothing named "{name}" is discovered, so it needs `{step}` with a path and a method.'
+    )
+    raise at.error("config", message + suggestion(name, found))
+
+
+def _distinct(chosen: list[Choice]) -> list[Choice]:
+    seen: dict[str, str] = {}
+    for choice in chosen:
+        if (other := seen.setdefault(fold(choice.name), choice.name)) != choice.name:
+            message = f'"{choice.name}" and "{other}" would have the same name in Go and Pulumi.'
+            raise choice.at.error("config", message)
+    return sorted(chosen, key=lambda choice: choice.name)

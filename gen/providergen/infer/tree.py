@@ -1,0 +1,102 @@
+"""Grows a resource's fields level by level, so that the limits cut the deepest parts first."""
+
+from collections import deque
+
+from providergen import limits
+from providergen.infer import overrides
+from providergen.infer.decide import decide_rest, decide_setter
+from providergen.infer.fields import Field
+from providergen.infer.members import members_of, parameters_of
+from providergen.infer.names import name_siblings
+from providergen.infer.overrides import Directive
+from providergen.infer.retyping import retyped
+from providergen.model import Type
+
+_ANCESTORS_IN_ONE_CYCLE = 3
+
+
+def grow(
+    root: Field, given: list[Field], pending: list[Directive], reserved: frozenset[str]
+) -> None:
+    """`given` are top-level fields that no schema declares, such as a list's `items`."""
+    waiting, count = deque([(root, pending)]), 0
+    while waiting:
+        holder, pending = waiting.popleft()
+        is_root = holder is root
+        if not is_root and holder.shape.objects and _is_past_limits(holder, count):
+            message = "this part is too large or deep to spell out, so it is a JSON string."
+            holder.warn("collapsed", message)
+            holder.shape = holder.shape.as_json()
+        members = members_of(holder)
+        if is_root:
+            members += given + parameters_of(root, members)
+        passed_down = _adopt(holder, members, pending, reserved if is_root else frozenset())
+        count += len(holder.members)
+        if count > limits.ATTRIBUTES:
+            message = f"{root.subject.name} passes the limit of {limits.ATTRIBUTES:,} attributes."
+            raise root.at.error("limit", message)
+        for field in holder.members:
+            decide_setter(field)
+            _settle_shape(field)
+        for field in holder.members:
+            decide_rest(field)
+            if field.shape.objects or field in passed_down:
+                waiting.append((field, passed_down.get(field, [])))
+
+
+def _adopt(
+    holder: Field, members: list[Field], pending: list[Directive], reserved: frozenset[str]
+) -> dict[Field, list[Directive]]:
+    holder.members = members
+    renamed = name_siblings(members, reserved)
+    matches = overrides.apply(pending, holder, reserved)
+    holder.members = sorted((f for f in members if f not in matches.ignored), key=lambda f: f.name)
+    for field, wanted in renamed.items():
+        if field not in matches.ignored and not (field.override and field.override.name):
+            cause = "Terraform reserves" if wanted in reserved else "another attribute has"
+            field.warn("renamed", f'renamed, because {cause} the name "{wanted}".')
+    return matches.passed_down
+
+
+def _is_past_limits(holder: Field, count: int) -> bool:
+    size = max(len(schema.properties) for schema in holder.shape.objects.values())
+    is_crowded = bool(holder.sides) and count + size > limits.NESTED_ATTRIBUTES
+    return is_crowded or len(holder.ancestors) >= limits.ATTRIBUTE_DEPTH
+
+
+def _settle_shape(field: Field) -> None:
+    shape = field.shape
+    if shape.objects and field.sides:
+        in_reference = field.parent is not None and field.parent.reference is not None
+        if (in_reference and not field.is_settable) or _closes_a_cycle(field):
+            field.shape = shape.as_json()
+    field.shape = retyped(field)
+    if field.shape.objects and field.sides:
+        _find_reference(field)
+    if field.shape.type is Type.JSON and shape.schema.is_too_complex:
+        field.warn("collapsed", "this union has too many variants, so it is a JSON string.")
+    for step in field.shape.conflicts if field.is_settable else ():
+        if step in ("read", "update"):
+            effect = "it is not read back" if step == "read" else "check what an update sends"
+            message = f"the {step} operation gives it a type that does not fit, so {effect}."
+            field.warn("type-conflict", message, field.sides[step].at)
+
+
+def _closes_a_cycle(field: Field) -> bool:
+    step, schema = next(iter(field.shape.objects.items()))
+    above = [held for a in field.ancestors if (held := a.shape.objects.get(step))]
+    cycles_of = field.subject.survey.graph.cycles
+    if not (cycles := cycles_of(schema)):
+        return False
+    if any(schema.identity == held.identity for held in above):
+        return True
+    return sum(bool(cycles & cycles_of(held)) for held in above) >= _ANCESTORS_IN_ONE_CYCLE
+
+
+def _find_reference(field: Field) -> None:
+    """A schema that only requests use describes something to create, not something to point at."""
+    schema = next(iter(field.shape.objects.values()))
+    first = next(iter(schema.properties.values()))
+    if field.sent and not field.subject.survey.serves_responses(first):
+        return
+    field.reference = field.subject.survey.references.find(schema, field.wire_name)

@@ -1,0 +1,112 @@
+"""Spec and config to a model, and a model to files."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from providergen import spec as specs
+from providergen import writer
+from providergen.config import Config, load_config
+from providergen.document import Place
+from providergen.emit import TARGETS, emit
+from providergen.findings import Finding, InputError, Severity, unusable
+from providergen.infer import Inference, infer
+from providergen.model import Model, Reason
+
+Location = str | Path
+
+
+@dataclass(frozen=True)
+class Build:
+    model: Model
+    warnings: tuple[Finding, ...]
+    _inference: Inference = field(repr=False, compare=False)
+    _config: Config = field(repr=False, compare=False)
+
+    def position(self, reason: Reason) -> tuple[str, int]:
+        """The file and line that a reason cites."""
+        documents = [*self._inference.survey.graph.api.files.documents, self._config.document]
+        document = next(d for d in documents if d.relative_name == reason.file)
+        return Place(document, reason.pointer).position()
+
+
+@dataclass(frozen=True)
+class Generation:
+    build: Build
+    changes: writer.Changes
+
+
+def build(
+    spec: Location | None = None,
+    config: Location | None = None,
+    name: str | None = None,
+    *,
+    overlays: Iterable[Location] = (),
+    allow_remote_refs: bool = False,
+) -> Build:
+    """Infers the model. Raises InputError if the input is unusable or yields nothing."""
+    loaded = load_config(config)
+    api = open_spec(spec, loaded, overlays, allow_remote_refs)
+    inference = infer(api, loaded, name)
+    if unmatched := inference.survey.unmatched:
+        raise InputError(*sorted(unmatched, key=lambda finding: finding.line or 0))
+    warnings = warnings_of(inference)
+    if not inference.model.resources and not inference.model.data_sources:
+        raise _nothing_found(api, warnings)
+    return Build(inference.model, warnings, inference, loaded)
+
+
+def generate(
+    spec: Location | None = None,
+    out: Location = "out",
+    config: Location | None = None,
+    name: str | None = None,
+    *,
+    targets: Iterable[str] = TARGETS,
+    overlays: Iterable[Location] = (),
+    allow_remote_refs: bool = False,
+) -> Generation:
+    """Infers the model and brings the folder `out` up to date with it."""
+    built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
+    files = {target: emit(built.model, target) for target in targets}
+    return Generation(built, writer.write(Path(out), files))
+
+
+def open_spec(
+    spec: Location | None, config: Config, overlays: Iterable[Location], allow_remote_refs: bool
+) -> specs.Api:
+    settings = config.settings
+    if spec is None and settings.spec is None:
+        raise unusable("usage", "name a spec, as an argument or under `spec` in the config.")
+    location = config.locate(settings.spec or "") if spec is None else str(spec)
+    amendments = [*map(config.locate, settings.overlays), *overlays]
+    return specs.load(location, amendments, allow_remote_refs)
+
+
+def warnings_of(inference: Inference) -> tuple[Finding, ...]:
+    """One per cause, however many attributes it reaches."""
+    api = inference.survey.graph.api
+    unique: dict[object, Finding] = {}
+    for finding in (*_duplicate_keys(api), *api.findings, *inference.survey.findings):
+        cause = finding.message.removesuffix("The data source is left out.")
+        cause = cause.removesuffix("The resource is left out.")
+        unique.setdefault((finding.file, finding.line, cause), finding)
+    return tuple(unique.values())
+
+
+def _duplicate_keys(api: specs.Api) -> Iterator[Finding]:
+    for document in api.files.documents:
+        for key, line in document.duplicates:
+            message = f'the key "{key}" appears twice in one mapping; the later value is used.'
+            yield Finding("duplicate-key", Severity.WARNING, message, file=document.name, line=line)
+
+
+def _nothing_found(api: specs.Api, warnings: tuple[Finding, ...]) -> InputError:
+    causes = [w for w in warnings if w.rule in ("broken-ref", "refused-ref")]
+    if causes:
+        return InputError(*(replace(cause, severity=Severity.ERROR) for cause in causes))
+    message = (
+        "nothing to generate: no operations here create, read or list an object. "
+        "`providergen init` shows them, and a config can name a resource's operations."
+    )
+    return unusable("nothing", message, api.files.entry.name)

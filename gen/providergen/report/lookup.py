@@ -1,0 +1,57 @@
+"""Finds the resource or attribute that a user names."""
+
+from dataclasses import dataclass
+
+from providergen.findings import suggestion, unusable
+from providergen.model import Attribute, Model, Resource
+from providergen.naming import fold
+
+
+@dataclass(frozen=True)
+class Address:
+    section: str
+    """`resources` or `data_sources`, as in the config."""
+    resource: Resource
+    path: str = ""
+    attribute: Attribute | None = None
+
+    def __str__(self) -> str:
+        prefix = "data" if self.section == "data_sources" else ""
+        return ".".join(filter(None, (prefix, self.resource.name, self.path)))
+
+    @property
+    def members(self) -> tuple[Attribute, ...]:
+        return (self.attribute or self.resource).attributes
+
+    def child(self, member: Attribute) -> "Address":
+        path = f"{self.path}.{member.name}".lstrip(".")
+        return Address(self.section, self.resource, path, member)
+
+
+def addresses(model: Model) -> dict[str, Address]:
+    found = [Address("resources", resource) for resource in model.resources]
+    found += [Address("data_sources", lookup) for lookup in model.data_sources]
+    return {str(address): address for address in found}
+
+
+def find(model: Model, typed: str) -> Address:
+    """The provider's prefix may be there, and an attribute may go by its wire name."""
+    known, steps = addresses(model), typed.split(".")
+    prefix = "data." if len(steps) > 1 and steps[0] == "data" and "data" not in known else ""
+    name, *steps = steps[1:] if prefix else steps
+    short = name.removeprefix(f"{model.provider.name}_")
+    spellings = (start + n for start in (prefix, "data.") for n in (name, short))
+    address = next((known[spelling] for spelling in spellings if spelling in known), None)
+    if address is None:
+        names = ", ".join(resource.name for resource in model.resources[:20])
+        hint = suggestion(prefix + short, known) or f" The resources include: {names}."
+        raise unusable("usage", f'there is no resource or data source "{name}".{hint}')
+    for step in steps:
+        members = address.members
+        spelt = (m for m in members if fold(step) in (fold(m.name), fold(m.wire_name or m.name)))
+        member = next((m for m in members if m.name == step), None) or next(spelt, None)
+        if member is None:
+            hint = suggestion(step, (m.name for m in members))
+            raise unusable("usage", f'{address} has no attribute "{step}".{hint}')
+        address = address.child(member)
+    return address

@@ -1,0 +1,28 @@
+"""Config lines that a user can paste."""
+
+from collections.abc import Iterable
+
+from providergen.pipeline import Build
+from providergen.report.lookup import Address
+
+_YAML_WORDS = frozenset({"true", "false", "null"})
+
+
+def key(name: str) -> str:
+    return f'"{name}"' if name in _YAML_WORDS else name
+
+
+def override_lines(built: Build, entries: Iterable[tuple[Address, list[str]]]) -> list[str]:
+    """Each entry has the lines for under its attribute's resource's `overrides`."""
+    sections: dict[str, dict[str, list[str]]] = {}
+    for address, lines in entries:
+        sections.setdefault(address.section, {}).setdefault(address.resource.name, []).extend(lines)
+    # Without this line, naming one resource would drop all the others.
+    settings = built._config.settings
+    text = ["discover: true"] if settings.discovers and settings.discover is None else []
+    for section, resources in sections.items():
+        text.append(f"{section}:")
+        for name, lines in resources.items():
+            text += [f"  {key(name)}:", "    schema:", "      attributes:", "        overrides:"]
+            text += [f"          {line}" for line in lines]
+    return text

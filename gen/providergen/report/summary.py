@@ -1,0 +1,36 @@
+"""The lines that end a generation."""
+
+from collections import Counter
+
+from providergen.findings import printable
+from providergen.model import Resource, walk
+from providergen.pipeline import Generation
+from providergen.report.guesses import guesses_in
+from providergen.report.phrases import counted
+
+
+def summary(done: Generation, out: str) -> str:
+    model, changes = done.build.model, done.changes
+    guessed = Counter(guess.about for guess in guesses_in(model))
+    guesses = counted(guessed.total(), "guess", "guesses")
+    if guessed:
+        each = ", ".join(f"{guessed[about]} {about}" for about in ("flag", "replace", "sensitive"))
+        guesses += f" ({each}); `providergen explain --guesses` lists them"
+    files = (
+        f"{counted(len(changes.created), 'file')} created, {len(changes.changed)} changed, "
+        f"{len(changes.removed)} removed, {len(changes.unchanged)} unchanged in {printable(out)}"
+    )
+    lines = (
+        f"Provider {model.provider.name}",
+        _size(model.resources, "resource"),
+        _size(model.data_sources, "data source"),
+        guesses,
+        counted(len(done.build.warnings), "warning"),
+        files,
+    )
+    return "\n  ".join(lines)
+
+
+def _size(holders: tuple[Resource, ...], kind: str) -> str:
+    attributes = sum(1 for holder in holders for _ in walk(holder.attributes))
+    return f"{counted(len(holders), kind)}, {counted(attributes, 'attribute')}"

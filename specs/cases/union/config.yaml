@@ -1,0 +1,3 @@
+spec: spec.yaml
+resources:
+  thing:

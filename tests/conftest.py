@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+import providergen
+from providergen.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared")).resolve()
+    if not (folder / "corpus").is_dir():
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"the vendors' specs are not in {folder}; set PROVIDERGEN_SHARED")
+    return folder
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Writes text, or data as YAML, to a file of this test's and returns its path."""
+
+    def write(content, name="spec.yaml"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        text = content if isinstance(content, str) else yaml.safe_dump(content, sort_keys=False)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def build(save):
+    """Builds a spec and a config, each given as text or data."""
+
+    def run(spec, config=None):
+        return providergen.build(save(spec), save(config, "config.yaml") if config else None)
+
+    return run
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command in this test's folder. An exception that escapes fails the test."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: CliRunner().invoke(
+        main, [*map(str, arguments)], catch_exceptions=False
+    )

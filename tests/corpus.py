@@ -1,0 +1,14 @@
+"""Where the vendors' specs are, under the shared folder."""
+
+FABRIC = "corpus/equinix-fabric-4.13/spec.yaml"
+SPECS = {
+    "fabric": FABRIC,
+    "digitalocean": "corpus/digitalocean/spec/DigitalOcean-public.v2.yaml",
+    "gitea": "corpus/gitea/spec.json",
+    "github": "corpus/github/spec.json",
+    "harbor": "corpus/harbor/spec.yaml",
+    "netbox": "corpus/netbox/spec.yaml",
+    "azure": "cases/azure-apim/apimanagement/resource-manager/Microsoft.ApiManagement"
+    "/stable/2021-08-01/apimapis.json",
+    "aws": "cases/aws-cloudformation",
+}
