@@ -153,3 +153,11 @@ def test_a_function_avoids_the_names_that_python_needs():
     function = schema(data_sources=[source])["functions"]["demo:index:getX"]
     for side in ("inputs", "outputs"):
         assert list(function[side]["properties"]) == ["opts_", "list_", "name"]
+
+
+def test_resources_and_functions_avoid_claimed_names():
+    owners = [resource(name) for name in ("cloud_router", "a_args", "a_output", "get_a", "outputs")]
+    package = schema(*owners, data_sources=owners[:3])
+    names = [token.rpartition(":")[2] for token in [*package["resources"], *package["functions"]]]
+    assert names[:5] == ["CloudRouter", "AArgs_", "AOutput", "GetA_", "Outputs_"]
+    assert names[5:] == ["getCloudRouter", "getAArgs", "getAOutput_"]

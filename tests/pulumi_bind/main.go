@@ -7,7 +7,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"log"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -16,22 +16,29 @@ import (
 )
 
 func main() {
-	log.SetFlags(0)
-	if len(os.Args) < 2 || len(os.Args) > 3 {
-		log.Fatal("usage: pulumi_bind SCHEMA [SDK_FOLDER]")
+	// Not package log, which Pulumi's packages silence as they load.
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
 	}
-	pkg, err := bind(os.Args[1])
+}
+
+func run(arguments []string) error {
+	if len(arguments) < 1 || len(arguments) > 2 {
+		return errors.New("usage: pulumi_bind SCHEMA [SDK_FOLDER]")
+	}
+	pkg, err := bind(arguments[0])
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
+	// Printed first, because the generator renames enum values in place.
 	if err := json.NewEncoder(os.Stdout).Encode(pkg); err != nil {
-		log.Fatal(err)
+		return err
 	}
-	if len(os.Args) == 3 {
-		if err := writePythonSDK(pkg, os.Args[2]); err != nil {
-			log.Fatal(err)
-		}
+	if len(arguments) == 2 {
+		return writePythonSDK(pkg, arguments[1])
 	}
+	return nil
 }
 
 func bind(path string) (*schema.Package, error) {
