@@ -170,7 +170,8 @@ def _matched(slot: Slot, lifecycle: Lifecycle, schemas: list[Schema]) -> tuple[P
         names = _own_names(parameter, lifecycle.noun, is_given and bool(lifecycle.create), schemas)
         ways = [[name] for name in names]
         if not (is_given and lifecycle.create):
-            ways += _last_resorts(parameter, schemas)
+            from_header = lifecycle.create and lifecycle.create.returns_location
+            ways += [] if from_header else _last_resorts(parameter, schemas)
         found = [members for way in ways if (members := _dig(schemas, way))]
         if parameter.schema.kind is Kind.INTEGER:
             found.sort(key=lambda members: members[-1].schema.kind is not Kind.INTEGER)

@@ -2,6 +2,7 @@
 
 from providergen.spec.api import Api, Auth, Body, Encoding, Example, Link, Operation, Parameter
 from providergen.spec.definition import Definition
+from providergen.spec.files import BrokenPart
 from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
 from providergen.spec.loading import load
 from providergen.spec.schema import Property, Schema, Variant
@@ -11,6 +12,7 @@ __all__ = [
     "Auth",
     "Body",
     "Bounds",
+    "BrokenPart",
     "Definition",
     "Encoding",
     "Example",

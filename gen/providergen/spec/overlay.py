@@ -1,5 +1,6 @@
 """OpenAPI Overlay 1.0: local corrections that outlive a version of the spec."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,7 @@ def _act(action: dict[str, Any], at: Place, document: Document) -> bool:
         raise at.error("overlay", "an action needs a `target`, and `update` or `remove: true`.")
     try:
         matches: list[Any] = list(jsonpath.finditer(text(action["target"]), document.data))
-    except jsonpath.JSONPathError as error:
+    except (jsonpath.JSONPathError, re.error) as error:
         message = f"the target is not a valid JSONPath: {error.args[0]}."
         raise at.child("target").error("overlay", message) from error
     unique = {match.parts: match for match in matches}

@@ -142,11 +142,16 @@ class Schema:
 
     @cached_property
     def properties(self) -> dict[Key, Property]:
-        declared = [self._declared[name] for name in sorted(self._declared)]
+        members = list(self._declared.values())
         # Flattened objects that hold one another multiply, so past a point none is flattened.
-        most = len(declared) + limits.NESTED_ATTRIBUTES
-        flat = list(islice((leaf for member in declared for leaf in _flattened(member)), most + 1))
-        members = flat if len(flat) <= most else declared
+        too_dense = self.definition.definitions.too_dense_to_flatten
+        if self.identity not in too_dense:
+            most = len(members) + limits.NESTED_ATTRIBUTES
+            flat = list(islice((leaf for m in members for leaf in _flattened(m)), most + 1))
+            if len(flat) <= most:
+                members = flat
+            else:
+                too_dense.add(self.identity)
         return {member.key: member for member in sorted(members, key=lambda m: m.key)}
 
     @cached_property
@@ -250,6 +255,10 @@ class Schema:
         return self._shared("default") is not None
 
     @property
+    def has_empty_default(self) -> bool:
+        return self._shared("default") in ("", [], {})
+
+    @property
     def default(self) -> Scalar | None:
         """The default, if it is a scalar that can be read as the schema's type."""
         return keywords.as_kind(self._shared("default"), self.kind) if self.has_default else None
@@ -320,7 +329,7 @@ def _required(form: Form) -> dict[str, Place]:
 def _flattened(member: Property) -> Iterator[Property]:
     schema = member.schema
     flatten = "x-ms-client-flatten" in schema.definition.data and schema.marked(Mark.FLATTEN)
-    repeats = any(schema.identity == wrapper.identity for wrapper in member.wrappers)
+    repeats = flatten and any(schema.identity == wrapper.identity for wrapper in member.wrappers)
     if not flatten or repeats or schema.kind is not Kind.OBJECT or len(member.key) > _FLATTEN_DEPTH:
         yield member
         return

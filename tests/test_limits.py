@@ -1,0 +1,126 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from providergen import limits
+from small_specs import STRING, attributes, built, obj, ref, save, warnings, widgets
+
+
+def too_large(path):
+    with path.open("wb") as stream:
+        stream.truncate(limits.TOTAL_BYTES + 1)
+
+
+def too_large_with_a_second_file(path):
+    too_large(path.with_name("part.json"))
+    save(path, widgets(part={"$ref": "part.json"}))
+
+
+def nested(opening, closing, levels):
+    return lambda path: save(path, opening * levels + "1" + closing * levels)
+
+
+def alias_bomb(path):
+    levels = (f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, 30))
+    save(path, "\n".join(["a0: &a0 x", *levels]))
+
+
+def nested_by_aliases(path):
+    levels = (f"a{n}: &a{n} [*a{n - 1}]" for n in range(1, limits.NESTING + 2))
+    save(path, "\n".join(["a0: &a0 x", *levels]))
+
+
+def too_many_attributes(path):
+    save(path, widgets(**{f"field{n}": STRING for n in range(limits.ATTRIBUTES)}))
+
+
+def too_many_files(path):
+    for number in range(limits.FILES):
+        link = {"items": {"$ref": f"{number + 1}.json"}}
+        path.with_name(f"{number}.json").write_text(json.dumps(link))
+    save(path, widgets(part={"$ref": "0.json"}))
+
+
+PAST_A_LIMIT = {
+    "size": (too_large, "200,000,000 bytes"),
+    "size in all": (too_large_with_a_second_file, "200,000,000 bytes"),
+    "json nesting": (nested('{"a":', "}", limits.NESTING + 1), "200 levels"),
+    "json nesting past the parser's stack": (nested("[", "]", 500_000), "200 levels"),
+    "yaml nesting": (nested("{a: ", "}", 500_000), "200 levels"),
+    "nesting by aliases": (nested_by_aliases, "200 levels"),
+    "alias expansion": (alias_bomb, "2,000,000 values"),
+    "attributes": (too_many_attributes, "10,000 attributes"),
+    "files": (too_many_files, "20,000 files"),
+}
+
+
+@pytest.mark.parametrize("case", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused(tmp_path, case):
+    write, limit = PAST_A_LIMIT[case]
+    write(tmp_path / "spec")
+    command = [sys.executable, "-m", "providergen", "generate", "spec", "-o", "out", "--name", "a"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 2
+    assert f"limit of {limit}" in run.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_nesting_just_inside_the_limit_is_read(tmp_path):
+    schema = STRING
+    for _ in range(limits.NESTING // 2 - 3):
+        schema = obj(a=schema)
+    result = built(tmp_path, widgets(a=schema))
+    assert attributes(result)[".".join("a" * limits.ATTRIBUTE_DEPTH)].type == "json"
+    assert "JSON string" in warnings(result)
+
+
+def everything_holds_everything(n):
+    return obj("label", **{f"to{m}": ref(f"S{m}") for m in range(40)})
+
+
+def each_holds_the_next_many_times(n):
+    return obj("label", **{f"to{m}": ref(f"S{n + 1}") for m in range(10)})
+
+
+def each_flattens_all(n):
+    return obj(
+        "label", **{f"to{m}": ref(f"S{m}") | {"x-ms-client-flatten": True} for m in range(40)}
+    )
+
+
+def each_extends_the_next_twice(n):
+    return {"allOf": [ref(f"S{n + 1}"), ref(f"S{n + 1}"), obj(f"field{n}")]}
+
+
+def each_doubles_the_variants(n):
+    return {"allOf": [ref(f"S{n + 1}"), {"oneOf": [obj(f"a{n}"), obj(f"b{n}")]}]}
+
+
+def each_is_any_of_all(n):
+    return obj(f"field{n}") | {"anyOf": [ref(f"S{m}") for m in range(40)]}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        everything_holds_everything,
+        each_holds_the_next_many_times,
+        each_flattens_all,
+        each_extends_the_next_twice,
+        each_doubles_the_variants,
+        each_is_any_of_all,
+    ],
+)
+def test_dense_schemas_do_not_expand_exponentially(tmp_path, schema):
+    schemas = {f"S{n}": schema(n) for n in range(40)} | {"S40": obj("end")}
+    found = attributes(built(tmp_path, widgets(part=ref("S0"), schemas=schemas)))
+    assert {"name", "part"} <= found.keys()
+    assert len(found) <= limits.NESTED_ATTRIBUTES + 1
+
+
+def test_a_long_chain_of_references_costs_no_more_than_its_attribute(tmp_path):
+    schemas = {f"S{n}": ref(f"S{n + 1}") for n in range(5_000)} | {"S5000": STRING}
+    found = attributes(built(tmp_path, widgets(part=ref("S0"), schemas=schemas)))
+    assert (found["name"].type, found["part"].type) == ("string", "json")
