@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from providergen.config import Config
-from providergen.findings import Finding, InputError
+from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
 from providergen.infer.examples import ExamplePool
 from providergen.infer.fields import Survey
@@ -12,7 +12,6 @@ from providergen.infer.provider import go_module, provider_name, provider_of
 from providergen.infer.resources import resource_of
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources
 from providergen.model import FORMAT, Model, Resource
-from providergen.naming import fold
 from providergen.spec import Api, BrokenPart
 from providergen.version import VERSION
 
@@ -29,9 +28,9 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     name = provider_name(api, config, name)
     graph = OperationGraph(api)
     discovery = Discovery(graph)
-    survey = Survey(graph, References(graph, discovery.resources), ExamplePool(api))
+    survey = Survey(discovery, References(graph, discovery.resources), ExamplePool(api))
     resources = choose_resources(discovery, config)
-    lookups = _free_in_pulumi(choose_data_sources(discovery, config, resources), resources, survey)
+    lookups = choose_data_sources(discovery, config, resources)
     by_create = {choice.lifecycle.create: choice.name for choice in reversed(resources)}
     names = {c: by_create[c.create] for c in discovery.resources if c.create in by_create}
     built = tuple(_built(resources, survey, names)), tuple(_built(lookups, survey, names))
@@ -68,19 +67,3 @@ def _refusal(broken: BrokenPart, choice: Choice) -> InputError:
     """To drop what the config asks for would delete it from a released provider."""
     (finding,) = broken.at.error(broken.rule, broken.message).findings
     return InputError(replace(finding, resource=choice.name))
-
-
-def _free_in_pulumi(lookups: list[Choice], resources: list[Choice], survey: Survey) -> list[Choice]:
-    taken = {fold(choice.name): choice.name for choice in resources}
-    free = []
-    for choice in lookups:
-        if rival := taken.get(fold(f"get_{choice.name}")):
-            message = f'its Pulumi function would have the name of the resource "{rival}"'
-            warning: Finding = choice.lifecycle.first.at.warning(
-                "renamed",
-                f"{message}, so the data source is left out. Rename either in the config.",
-            )
-            survey.findings.append(replace(warning, resource=choice.name))
-        else:
-            free.append(choice)
-    return free

@@ -8,7 +8,7 @@ from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import pulumi_names
 from providergen.infer.variants import variants_of
-from providergen.model import Attribute, Certainty, Flag, Reason, Type
+from providergen.model import Attribute, Certainty, Flag, Reason
 from providergen.spec import Mark
 
 _NEVER_CHANGES = frozenset({"id", "uuid", "guid", "uid", "created", "creation"})
@@ -29,6 +29,11 @@ def _attribute(
     return Attribute(
         name=field.name,
         wire_name=field.wire_name if field.sides or field.slot else None,
+        wire_names={
+            s: side.name
+            for s, side in field.sides.items()
+            if side.key != field.key and s != "reply"
+        },
         pulumi_name=pulumi_name,
         type=shape.type,
         elements=shape.elements,
@@ -90,9 +95,7 @@ def _is_deprecated(field: Field) -> bool:
 
 def _carried_by(field: Field) -> tuple[str, ...]:
     steps = [step for step in ("create", "update") if step in field.sides and field.is_settable]
-    is_read = field.returned and not field.marked(Mark.WRITE_ONLY)
-    fits = field.shape.type is Type.JSON or "read" not in field.shape.conflicts
-    return (*steps, "read") if is_read and fits else tuple(steps)
+    return (*steps, "read") if field.is_read_back else tuple(steps)
 
 
 def _reasons(field: Field) -> Iterator[Reason]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from providergen.spec import Api, Body, Definition, Encoding, Example, Kind, Schema
 
-Pool = dict[Definition, list[Example]]
+Pool = dict[tuple[Definition, bool], list[Example]]
 
 
 def inside(holders: Iterable[Example], key: tuple[str, ...], is_map: bool = False) -> list[Example]:
@@ -39,13 +39,21 @@ class ExamplePool:
     def __init__(self, api: Api) -> None:
         self._api = api
 
+    def sent(self, definition: Definition, as_body: bool) -> list[Example]:
+        """The two are kept apart: inside another request, a resource is only referred to."""
+        return self._sent.get((definition, as_body), [])
+
+    def returned(self, definition: Definition) -> list[Example]:
+        pool = self._returned
+        return [*pool.get((definition, True), []), *pool.get((definition, False), [])]
+
     @cached_property
-    def sent(self) -> Pool:
+    def _sent(self) -> Pool:
         requests = (op.request for op in self._api.operations if op.request)
         return _pooled(body for body in requests if body.encoding is not Encoding.JSON_PATCH)
 
     @cached_property
-    def returned(self) -> Pool:
+    def _returned(self) -> Pool:
         return _pooled(op.response for op in self._api.operations if op.response)
 
 
@@ -56,18 +64,19 @@ def _pooled(bodies: Iterable[Body]) -> Pool:
         for example in body.stated_examples:
             if example.at not in seen:
                 seen.add(example.at)
-                _collect(body.schema, example, pool)
+                _collect(body.schema, example, pool, as_body=True)
     return pool
 
 
-def _collect(schema: Schema, example: Example, pool: Pool) -> None:
+def _collect(schema: Schema, example: Example, pool: Pool, as_body: bool) -> None:
     value, at = example
     if isinstance(value, list) and schema.kind is Kind.ARRAY and schema.element:
         for index, item in enumerate(value):
-            _collect(schema.element, Example(item, at.child(index)), pool)
+            _collect(schema.element, Example(item, at.child(index)), pool, as_body)
     elif isinstance(value, dict) and schema.kind is Kind.OBJECT:
         for definition in schema.identity:
-            pool.setdefault(definition, []).append(example)
+            pool.setdefault((definition, as_body), []).append(example)
+        is_envelope = as_body and len(schema.properties) == 1
         for key, member in schema.properties.items():
             if isinstance(held := dig(value, key), dict | list):
-                _collect(member.schema, Example(held, at.child(*key)), pool)
+                _collect(member.schema, Example(held, at.child(*key)), pool, is_envelope)

@@ -6,12 +6,21 @@ from functools import cached_property
 from providergen.config import Override
 from providergen.document import Place
 from providergen.findings import Finding
-from providergen.graph import Lifecycle, OperationGraph, Reference, References, Role, Slot
+from providergen.graph import (
+    Discovery,
+    Lifecycle,
+    OperationGraph,
+    Reference,
+    References,
+    Role,
+    Slot,
+)
 from providergen.infer.evidence import Answer, Claim, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.patches import PatchPaths
 from providergen.infer.shapes import Shape
-from providergen.model import Flag
+from providergen.infer.side_updates import SideUpdates, side_updates
+from providergen.model import Flag, Type
 from providergen.naming import words
 from providergen.spec import Example, Mark, Property, Schema
 
@@ -20,12 +29,16 @@ from providergen.spec import Example, Mark, Property, Schema
 class Survey:
     """What is known of the whole API."""
 
-    graph: OperationGraph
+    discovery: Discovery
     references: References
     examples: ExamplePool
     findings: list[Finding] = field(default_factory=list)
     unmatched: list[Finding] = field(default_factory=list)
     """An error for each override that matches nothing."""
+
+    @property
+    def graph(self) -> OperationGraph:
+        return self.discovery.graph
 
     @cached_property
     def empty_schema(self) -> Schema:
@@ -50,6 +63,10 @@ class Subject:
     @cached_property
     def patch(self) -> PatchPaths | None:
         return PatchPaths.of(self.lifecycle.update)
+
+    @cached_property
+    def side_updates(self) -> SideUpdates:
+        return side_updates(self.lifecycle, self.survey.discovery)
 
     def report(self, finding: Finding, path: str = "") -> None:
         self.survey.findings.append(replace(finding, resource=self.name, attribute=path or None))
@@ -135,7 +152,8 @@ class Field:
     @cached_property
     def is_dual_role(self) -> bool:
         """Whether the declaration that requests use serves responses too."""
-        return self.sent is not None and self.subject.survey.serves_responses(self.sent)
+        requests = [side for side in (self.create, self.update) if side]
+        return bool(requests) and all(map(self.subject.survey.serves_responses, requests))
 
     @property
     def is_identifier(self) -> bool:
@@ -150,6 +168,24 @@ class Field:
             return True
         return not self.sides and not self.slot.is_own
 
+    @property
+    def is_for_update_alone(self) -> bool:
+        """Whether the create takes the object that holds it, but only the update takes this."""
+        is_created = self.is_top or (self.parent is not None and self.parent.create is not None)
+        return is_created and self.update is not None and self.create is None
+
+    @property
+    def is_whole_resource(self) -> bool:
+        """Whether it refers to another resource by the schema of that one's responses."""
+        held = next(iter(self.shape.objects.values()), None)
+        theirs = self.reference.payload.schema if self.reference else None
+        return held is not None and theirs is not None and held.identity == theirs.identity
+
+    @property
+    def is_read_back(self) -> bool:
+        fits = self.shape.type is Type.JSON or "read" not in self.shape.conflicts
+        return self.returned is not None and fits and not self.marked(Mark.WRITE_ONLY)
+
     def marked(self, mark: Mark) -> Place | None:
         return next(filter(None, (side.marked(mark) for side in self.sides.values())), None)
 
@@ -160,6 +196,20 @@ class Field:
             created = self.subject.lifecycle.created
             return created.examples if created else []
         return inside(self.parent.instances, self.key, self.shape.is_map)
+
+    @cached_property
+    def shown(self) -> list[Example]:
+        """The objects that the examples of the resource's responses have at this place."""
+        if self.parent is None:
+            payloads = self.subject.lifecycle.stored, self.subject.lifecycle.reply
+            return [example for payload in payloads if payload for example in payload.examples]
+        return inside(self.parent.shown, self.key, self.shape.is_map)
+
+    @property
+    def pooled(self) -> list[Example]:
+        """Every object of its holder's schema that an example of any request sends."""
+        pool = self.subject.survey.examples
+        return pool.sent(self.sent.declared_in, as_body=self.is_top) if self.sent else []
 
     def says(self, question: Question, claim: Claim) -> bool:
         return question in self.answers and self.answers[question].claim is claim

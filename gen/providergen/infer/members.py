@@ -4,7 +4,10 @@ from providergen.graph import Slot
 from providergen.infer.fields import Field, Subject
 from providergen.infer.shapes import Shape, shape_of
 from providergen.model import Type
+from providergen.naming import snake
 from providergen.spec import BrokenPart, Kind, Mark, Property
+
+_STEPS = ("create", "update", "read", "reply")
 
 
 def members_of(holder: Field) -> list[Field]:
@@ -12,14 +15,18 @@ def members_of(holder: Field) -> list[Field]:
     declared: dict[tuple[str, ...], dict[str, Property]] = {}
     for step, schema in holder.shape.objects.items():
         for key, member in schema.properties.items():
-            declared.setdefault(key, {})[step] = member
+            if step not in ("read", "reply") or not member.marked(Mark.WRITE_ONLY):
+                declared.setdefault(key, {})[step] = member
+    if holder.parent is None:
+        _join_synonyms(declared, holder.subject.lifecycle.noun)
     fields = [field for key in sorted(declared) if (field := _field(holder, key, declared[key]))]
     first = next(iter(holder.shape.objects.values()), None)
     if first and first.element and holder.is_settable:
         message = "only the named members are offered, not those of additionalProperties."
         holder.warn("unrepresented", message, first.element.at)
     for field in fields:
-        slots = (s for s in holder.subject.slots if _wire_path(s) == field.wire_path)
+        paths = {(*holder.wire_path, *side.key) for side in field.sides.values()}
+        slots = (slot for slot in holder.subject.slots if _wire_path(slot) in paths)
         if slot := next((s for s in slots if not _stands_alone(s, holder.subject)), None):
             field.slot = slot
             if not field.shape.type.is_scalar:
@@ -38,6 +45,21 @@ def parameters_of(root: Field, fields: list[Field]) -> list[Field]:
                 Field(subject, root, (parameter.name,), parameter.at, _shape(slot), slot=slot)
             )
     return found
+
+
+def _join_synonyms(declared: dict[tuple[str, ...], dict[str, Property]], noun: str) -> None:
+    """A create's `project_name` or an update's `new_name` is the `name` of the other steps."""
+    by_name = {snake(key[0]): key for key in declared if len(key) == 1}
+    for name, key in by_name.items():
+        plain = name.removeprefix("new_") if name != f"{noun}_name" else "name"
+        if plain == name or plain not in by_name or by_name[plain] not in declared:
+            continue
+        mine, theirs = declared[key], declared[by_name[plain]]
+        is_sent = mine.keys() <= ({"update"} if name.startswith("new_") else {"create", "update"})
+        kinds = {member.schema.kind for member in (*mine.values(), *theirs.values())}
+        if is_sent and not mine.keys() & theirs.keys() and kinds == {Kind.STRING}:
+            both = declared.pop(key) | theirs
+            declared[by_name[plain]] = {step: both[step] for step in _STEPS if step in both}
 
 
 def _field(holder: Field, key: tuple[str, ...], sides: dict[str, Property]) -> Field | None:

@@ -63,6 +63,7 @@ def apply(pending: list[Directive], holder: Field, reserved: frozenset[str]) -> 
 
 def _spellings(fields: list[Field]) -> dict[str, Field]:
     folded = {fold(name): f for f in reversed(fields) for name in (f.wire_name, f.name)}
+    folded |= {side.name: f for f in fields for side in f.sides.values()}
     return folded | {f.wire_name: f for f in reversed(fields)} | {f.name: f for f in fields}
 
 

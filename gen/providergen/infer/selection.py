@@ -58,8 +58,7 @@ def choose_data_sources(
         for lookup in discovery.data_sources
         if lookup.read in by_read and not (lookup.stored and lookup.stored.array)
     }
-    # Pulumi's function for the data source `x` would collide with a resource named `get_x`.
-    reserved = [choice.name.removeprefix("get_") for choice in resources]
+    reserved = [choice.name for choice in resources]
     unpaired = [lookup for lookup in discovery.data_sources if lookup not in paired.values()]
     found = paired | {name: lookup for lookup, name in name_all(unpaired, reserved).items()}
     chosen = []

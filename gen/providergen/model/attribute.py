@@ -80,6 +80,7 @@ class Variant:
 class Attribute:
     name: str
     wire_name: str | None
+    wire_names: dict[str, str] = field(default_factory=dict)
     pulumi_name: str | None
     type: Type
     elements: tuple[Type, ...] = ()

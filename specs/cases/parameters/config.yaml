@@ -1,3 +1,3 @@
 spec: spec.yaml
 resources:
-  thing:
+  project_thing:

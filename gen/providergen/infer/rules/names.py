@@ -5,16 +5,19 @@ import re
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
 from providergen.model import Type
-from providergen.naming import snake
+from providergen.naming import fold, snake
 from providergen.spec import Kind, Mark
 
+_IDS = frozenset({"id", "uuid", "guid", "uid"})
+_FREE_TEXT = frozenset({"body", "comment", "comments", "description", "note", "notes", "summary"})
 _EVENTS = "created|creation|create|updated|update|modified|modification|deleted|deletion|changed"
 _BOOKKEEPING = re.compile(
     rf"(last_|date_|time_)?({_EVENTS})(_(at|on|by|time|date|timestamp)(_\w+)?)"
     r"|(last_|date_|time_)?(created|updated|modified)|creator(_\w+)?|change_?log"
     r"|href|self|self_(link|url)|links|etag|urn|arn|provisioning_(state|status)"
 )
-_OUTCOME = re.compile(r"(\w+_)?(status|errors?)|state|\w+s_count|(last|num|total)_\w+")
+_OUTCOME = re.compile(r"(\w+_)?(status|errors?)|state|\w+s_count")
+_SWITCHES = frozenset({"active", "disabled", "enabled", "inactive", "off", "on", "paused"})
 _SECRET = re.compile(
     r"(\w+_)?(password|passwd|passphrase|secret|secret_(access_)?key|private_key(_pem)?"
     r"|(access|api|auth|bearer|refresh|session)_token|api_?key|(pre_)?shared_key|psk)"
@@ -31,9 +34,26 @@ def _name(field: Field) -> str:
     return "_".join(field.words)
 
 
+def is_free_text(field: Field) -> bool:
+    return not _FREE_TEXT.isdisjoint(field.words[-1:])
+
+
+def is_named_like_an_id(field: Field) -> bool:
+    own_number = field.parent is not None and field.words == (*field.parent.key[-1:], "number")
+    return own_number or not _IDS.isdisjoint(field.words[-1:])
+
+
+def _is_resources_name(field: Field) -> bool:
+    if not field.is_top or not field.create or field.shape.type is not Type.STRING:
+        return False
+    kind = fold(field.wire_name).removesuffix("name")
+    is_own = fold(field.subject.lifecycle.noun).endswith(kind)
+    return field.words == ("title",) or (fold(field.wire_name).endswith("name") and is_own)
+
+
 def is_server_owned(field: Field) -> bool:
     name = _name(field)
-    is_own_id = field.is_top and name in ("id", "uuid", "guid", "uid")
+    is_own_id = field.is_top and name in _IDS
     return is_own_id or bool(_BOOKKEEPING.fullmatch(name))
 
 
@@ -42,7 +62,7 @@ def assigned_identifier(field: Field) -> Evidence | None:
     """The resource's own id, in a shared schema, is assigned by the server."""
     if not field.is_dual_role or not field.is_top or field.is_parameter:
         return None
-    is_id = field.words[-1:] in (("id",), ("uuid",), ("guid",), ("uid",))
+    is_id = not _IDS.isdisjoint(field.words[-1:])
     if is_id and (field.is_identifier or len(field.words) == 1):
         message = "It is the resource's own id, in a schema that responses use too."
         return Evidence(Claim.SERVER_SETS, Strength.WORDING, field.at, message)
@@ -64,9 +84,28 @@ def bookkeeping_name(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def outcome_name(field: Field) -> Evidence | None:
-    """In a shared schema, a status or a count usually reports what the server did."""
-    if field.is_dual_role and _OUTCOME.fullmatch(_name(field)):
+    """In a shared schema, a status or a count usually reports what the server did. A status that
+    only switches something on or off is an input."""
+    choices = {str(value).lower() for value in field.shape.schema.enum}
+    if (
+        field.is_dual_role
+        and _OUTCOME.fullmatch(_name(field))
+        and not (choices and choices <= _SWITCHES)
+    ):
         message = "A field with this name usually reports what the server did."
+        return Evidence(Claim.SERVER_SETS, Strength.HINT, field.at, message)
+    return None
+
+
+@rule(Question.SETTER)
+def time_of_last_event(field: Field) -> Evidence | None:
+    """A returned `date-time` named `last_...` is the server's record, even where a request's
+    schema repeats it."""
+    sent = field.sent
+    if not sent or sent.required or not field.returned or field.words[:1] != ("last",):
+        return None
+    if sent.schema.format == "date-time":
+        message = "It records when something last happened."
         return Evidence(Claim.SERVER_SETS, Strength.HINT, field.at, message)
     return None
 
@@ -74,12 +113,17 @@ def outcome_name(field: Field) -> Evidence | None:
 @rule(Question.NEED)
 def name_is_needed(field: Field) -> Evidence | None:
     """Where a create has no `required` list, the resource's name is usually needed."""
-    if (
-        field.is_top
-        and field.create
-        and _name(field) in ("name", f"{field.subject.lifecycle.noun}_name")
-    ):
+    if _is_resources_name(field):
         return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "Most APIs need a name.")
+    return None
+
+
+@rule(Question.FILL)
+def name_is_generated(field: Field) -> Evidence | None:
+    """A server that lets users omit the resource's name usually makes one up."""
+    if _is_resources_name(field) and field.returned and not field.returned.schema.is_nullable:
+        message = "A server usually makes up a name that is omitted."
+        return Evidence(Claim.SERVER_FILLS, Strength.HINT, field.at, message)
     return None
 
 

@@ -19,20 +19,24 @@ def member_of_reference(field: Field) -> Evidence | None:
     if _is_identifier(field):
         message = "It identifies the resource that this object refers to."
         return Evidence(Claim.USER_SETS, Strength.STRUCTURE, sent.at, message)
-    if sent.required or holding(parent.instances, field.key):
+    if sent.required or holding([*parent.instances, *field.pooled], field.key):
         return None
+    if field.words in (("type",), ("kind",)):
+        message = "Many APIs name a resource by its type and its identifier."
+        return Evidence(Claim.USER_SETS, Strength.HINT, sent.at, message)
     message = "It describes another resource, which its identifier is enough to name."
     return Evidence(Claim.SERVER_SETS, Strength.STRUCTURE, sent.at, message)
 
 
 @rule(Question.NEED)
 def identifier_of_reference(field: Field) -> Evidence | None:
-    """A reference needs its identifier, unless another member can name the resource."""
-    if not field.parent or not _is_identifier(field):
+    """A reference needs its identifier, unless another member can name the resource. With no
+    example at this place and no `required` list, that is a guess."""
+    if not field.parent or not field.sent or not _is_identifier(field):
         return None
-    instances = field.parent.instances
-    is_alone = not any(f.is_settable for f in field.parent.members if f is not field)
-    if is_alone or (instances and len(holding(instances, field.key)) == len(instances)):
-        message = "Without it the reference names nothing."
+    message, here = "Without it the reference names nothing.", field.parent.instances
+    if field.sent.required or (here and len(holding(here, field.key)) == len(here)):
         return Evidence(Claim.REQUIRED, Strength.CONVENTION, field.at, message)
+    if not any(member.is_settable for member in field.parent.members if member is not field):
+        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, message)
     return None

@@ -2,6 +2,7 @@
 
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
+from providergen.infer.rules.examples import unlisted_but_always_sent
 from providergen.spec import Mark
 
 
@@ -50,26 +51,19 @@ def required_parameter(field: Field) -> Evidence | None:
 def required_list(field: Field) -> Evidence | None:
     """The request's `required` list decides. A response's list never makes an input required."""
     sent, holder = field.sent, field.holder
-    if not sent or not holder or field.is_parameter or _is_for_update_alone(field):
+    if not sent or not holder or field.is_parameter or field.is_for_update_alone:
+        return None
+    if sent.required and field.parent and field.parent.is_whole_resource:
         return None
     if sent.required and sent.schema.default is not None:
         message = "It is required but has a default, which is sent when it is unset."
         return Evidence(Claim.OPTIONAL, Strength.STATED, sent.schema.place_of("default"), message)
     if sent.required:
         return Evidence(Claim.REQUIRED, Strength.STATED, sent.required, "The request requires it.")
-    if holder.lists_required:
+    if holder.lists_required and not unlisted_but_always_sent(field):
         message = "The request lists what it requires, and does not always require this."
         return Evidence(Claim.OPTIONAL, Strength.STATED, holder.place_of("required"), message)
     return None
-
-
-def _is_for_update_alone(field: Field) -> bool:
-    """Inside an object that only updates take, their list is the one that applies."""
-    return (
-        not field.create
-        and field.parent is not None
-        and (field.is_top or bool(field.parent.create))
-    )
 
 
 @rule(Question.NEED)

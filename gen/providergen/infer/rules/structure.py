@@ -1,12 +1,25 @@
 """Which operations carry the field"""
 
+from providergen.document import Place
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
-from providergen.infer.rules.names import is_server_owned
+from providergen.infer.rules.names import (
+    is_free_text,
+    is_named_like_an_id,
+    is_server_owned,
+    time_of_last_event,
+)
 from providergen.model import Type
 from providergen.spec import Mark
 
-_FREE_TEXT = frozenset({"body", "comment", "comments", "description", "note", "notes", "summary"})
+_LINKS = frozenset({"href", "self", "links", "_links"})
+
+
+def read_only_sibling(field: Field) -> Place | None:
+    """A link does not count: it is marked by habit, even in specs that mark nothing else."""
+    members = field.holder.properties.values() if field.holder else ()
+    marks = (member.marked(Mark.READ_ONLY) for member in members if member.name not in _LINKS)
+    return next(filter(None, marks), None)
 
 
 @rule(Question.SETTER)
@@ -21,7 +34,7 @@ def only_in_responses(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def in_request_schema(field: Field) -> Evidence | None:
     """A schema that no response uses declares the field, so it is there to be sent."""
-    if field.sent and not field.is_dual_role:
+    if field.sent and not field.is_dual_role and not time_of_last_event(field):
         message = "A schema that only requests use declares it."
         return Evidence(Claim.USER_SETS, Strength.STRUCTURE, field.sent.at, message)
     return None
@@ -30,10 +43,9 @@ def in_request_schema(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def not_among_read_only(field: Field) -> Evidence | None:
     """A shared schema marks other members `readOnly`, and leaves this one unmarked."""
-    if not field.is_dual_role or not field.holder or field.marked(Mark.READ_ONLY):
+    if not field.is_dual_role or field.marked(Mark.READ_ONLY):
         return None
-    marks = (member.marked(Mark.READ_ONLY) for member in field.holder.properties.values())
-    if at := next(filter(None, marks), None):
+    if at := read_only_sibling(field):
         message = "Its schema marks other members read-only, and not this one."
         return Evidence(Claim.USER_SETS, Strength.CONVENTION, at, message)
     return None
@@ -41,40 +53,50 @@ def not_among_read_only(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def required_in_shared_schema(field: Field) -> Evidence | None:
-    """A shared schema requires the field, and its name is not one that servers own."""
-    sent = field.sent
-    if sent and sent.required and field.is_dual_role:
-        if field.is_identifier or is_server_owned(field):
-            message = "It is required, but in a schema that also describes responses."
-            return Evidence(Claim.USER_SETS, Strength.HINT, sent.required, message)
-        return Evidence(
-            Claim.USER_SETS, Strength.STRUCTURE, sent.required, "The request requires it."
-        )
+    """A shared schema, or one of its variants, requires the field. For a name that servers own,
+    that is only a hint."""
+    sent, holder = field.sent, field.holder
+    if not sent or not holder or not field.is_dual_role:
+        return None
+    if not sent.required and all(field.key not in variant.required for variant in holder.variants):
+        return None
+    at = sent.required or sent.at
+    if is_server_owned(field) or (field.is_identifier and is_named_like_an_id(field)):
+        message = "It is required, but in a schema that also describes responses."
+        return Evidence(Claim.USER_SETS, Strength.HINT, at, message)
+    return Evidence(Claim.USER_SETS, Strength.STRUCTURE, at, "The request requires it.")
+
+
+@rule(Question.SETTER)
+def default_in_shared_schema(field: Field) -> Evidence | None:
+    """A default is what applies when a user gives no value, so the field is an input."""
+    if field.is_dual_role and field.sent and field.sent.schema.has_default:
+        at = field.sent.schema.place_of("default")
+        return Evidence(Claim.USER_SETS, Strength.CONVENTION, at, "Only inputs need a default.")
     return None
 
 
 @rule(Question.NEED)
 def update_only(field: Field) -> Evidence | None:
     """The create does not take the field, so a resource can exist without it."""
-    if field.update and not field.create and not field.is_parameter:
-        message = "Only the update takes it."
-        return Evidence(Claim.OPTIONAL, Strength.STRUCTURE, field.update.at, message)
+    if field.is_for_update_alone and not field.is_parameter:
+        return Evidence(Claim.OPTIONAL, Strength.STRUCTURE, field.at, "Only the update takes it.")
     return None
 
 
 @rule(Question.NEED)
 def only_input(field: Field) -> Evidence | None:
-    """An object has one settable member, so without it there is nothing to send."""
+    """A nested object has one settable member, so without it there is nothing to send."""
     holder = field.parent
-    if (
-        holder
-        and holder.parent
-        and field.shape.type.is_scalar
-        and field.shape.type is not Type.BOOLEAN
-    ):
-        if [member for member in holder.members if member.is_settable] == [field]:
-            message = "It is the only member of its object that users set."
-            return Evidence(Claim.REQUIRED, Strength.HINT, field.at, message)
+    if not holder or field.is_top or not field.shape.type.is_scalar:
+        return None
+    if [member for member in holder.members if member.is_settable] != [field]:
+        return None
+    if len(holder.members) == 1:
+        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "It is its object's only member.")
+    if holder.says(Question.NEED, Claim.REQUIRED):
+        message = "It is the only member that users set of an object that they must give."
+        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, message)
     return None
 
 
@@ -84,12 +106,29 @@ def always_returned(field: Field) -> Evidence | None:
     read, sent = field.sides.get("read"), field.sent
     if not read or not sent or not read.required or read.schema.is_nullable:
         return None
-    if not field.shape.type.is_scalar or _FREE_TEXT.intersection(field.words[-1:]):
+    if not field.shape.type.is_scalar or is_free_text(field):
         return None
     if read.marked(Mark.WRITE_ONLY) or "read" in field.shape.conflicts:
         return None
     message = "The request may omit it, yet the response always has it."
     return Evidence(Claim.SERVER_FILLS, Strength.STRUCTURE, read.required, message)
+
+
+@rule(Question.FILL)
+def never_null(field: Field) -> Evidence | None:
+    """A number or an enum has no empty value and may not be null, where its siblings may."""
+    sent, holder = field.create, field.holder
+    if not sent or not holder or not field.is_read_back or sent.schema.is_nullable:
+        return None
+    is_choice = bool(sent.schema.enum) and "" not in sent.schema.enum
+    if not is_choice and field.shape.type not in (Type.INTEGER, Type.NUMBER):
+        return None
+    if field.returned and field.returned.schema.is_nullable:
+        return None
+    if sent.in_every_variant and any(m.schema.is_nullable for m in holder.properties.values()):
+        message = "Its siblings may be null, but it may not, and it has no empty value."
+        return Evidence(Claim.SERVER_FILLS, Strength.HINT, sent.at, message)
+    return None
 
 
 @rule(Question.FILL)

@@ -3,6 +3,9 @@
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
 from providergen.infer.patches import touching
+from providergen.infer.rules.names import is_named_like_an_id
+from providergen.infer.rules.structure import read_only_sibling
+from providergen.naming import fold, words
 from providergen.spec import Mark
 
 
@@ -10,7 +13,7 @@ from providergen.spec import Mark
 def no_update(field: Field) -> Evidence | None:
     """The resource has no update operation."""
     lifecycle = field.subject.lifecycle
-    if lifecycle.update:
+    if lifecycle.update or side_update(field):
         return None
     if at := field.subject.lacks_update_at:
         return Evidence(Claim.REPLACES, Strength.STATED, at, "The config says there is no update.")
@@ -48,6 +51,8 @@ def not_in_update(field: Field) -> Evidence | None:
         return None
     if field.update and not field.update.marked(Mark.READ_ONLY):
         return None
+    if side_update(field) or creation_option(field):
+        return None
     return Evidence(Claim.REPLACES, Strength.STRUCTURE, holder.at, "The update does not take it.")
 
 
@@ -60,7 +65,47 @@ def in_update(field: Field) -> Evidence | None:
     if not field.create or field.create.at != update.at:
         return Evidence(Claim.UPDATES, Strength.STRUCTURE, update.at, "The update takes it.")
     message = "The update takes it, in a schema that the create uses too."
-    return Evidence(Claim.UPDATES, Strength.CONVENTION, update.at, message)
+    is_careless = field.is_dual_role and not read_only_sibling(field)
+    strength = Strength.HINT if is_careless else Strength.CONVENTION
+    return Evidence(Claim.UPDATES, strength, update.at, message)
+
+
+@rule(Question.CHANGE)
+def side_update(field: Field) -> Evidence | None:
+    """The update does not take the field, but an operation below the resource's path does."""
+    top = [field, *field.ancestors][-2]
+    if top.update or top.slot or field.subject.lacks_update_at:
+        return None
+    if found := field.subject.side_updates.get(fold(top.wire_name)):
+        message = f"{found[0]} takes it, so a change need not replace the resource."
+        return Evidence(Claim.UPDATES, Strength.HINT, found[1], message)
+    return None
+
+
+@rule(Question.CHANGE)
+def creation_option(field: Field) -> Evidence | None:
+    """An optional scalar, other than an id, that neither the update nor any response has only
+    steers the creation."""
+    lifecycle = field.subject.lifecycle
+    if not field.is_top or not field.create or field.update or field.returned or field.slot:
+        return None
+    if not field.shape.type.is_scalar or is_named_like_an_id(field):
+        return None
+    if lifecycle.updated and lifecycle.stored and not field.says(Question.NEED, Claim.REQUIRED):
+        message = "Only the create knows it, so a later change is not worth a replacement."
+        return Evidence(Claim.UPDATES, Strength.HINT, field.at, message)
+    return None
+
+
+@rule(Question.CHANGE)
+def identifier_is_fixed(field: Field) -> Evidence | None:
+    """The field that addresses the resource is in the update only because a schema is reused."""
+    if not field.create or not _addresses(field):
+        return None
+    if field.update and field.update.at == field.create.at:
+        message = "It addresses the resource, and the update only reuses the create's schema."
+        return Evidence(Claim.REPLACES, Strength.WORDING, field.at, message)
+    return None
 
 
 @rule(Question.CHANGE)
@@ -92,4 +137,24 @@ def patch_example(field: Field) -> Evidence | None:
         return Evidence(
             Claim.UPDATES, Strength.STRUCTURE, at, "An example of the patch changes it."
         )
+    return None
+
+
+def _addresses(field: Field) -> bool:
+    """It fills a path parameter, or may: `{name_or_id}`."""
+    if field.slot:
+        return field.slot.parameter.location == "path"
+    own = (words(slot.parameter.name) for slot in field.subject.slots if slot.is_own)
+    return field.is_top and any("or" in parts and field.name in parts for parts in own)
+
+
+@rule(Question.CHANGE)
+def selects_the_variant(field: Field) -> Evidence | None:
+    """The field chooses between the variants of the create's body, so it makes another kind of
+    resource."""
+    variants = field.holder.variants if field.is_top and field.create and field.holder else []
+    allowed = [variant.values.get(field.key) for variant in variants]
+    if all(allowed) and len(set(allowed)) > 1:
+        message = "It chooses what kind of resource is created."
+        return Evidence(Claim.REPLACES, Strength.WORDING, field.at, message)
     return None

@@ -23,7 +23,8 @@ _WHEN_OMITTED = re.compile(
     re.IGNORECASE,
 )
 _IMMUTABLE = re.compile(
-    r"\b(cannot|can ?not|can't|may not) be (changed|modified|updated|edited)\b(?! (if|when|while|unless)\b)"
+    r"\b(cannot|can ?not|can't|may not) be (changed|modified|updated|edited)\b"
+    r"(?! (if|when|while|unless)\b)"
     r"|(^|[.(\[] ?|\bis )immutable\b|\bonly be set (at|on|during|upon) (\w+ )?creat",
     re.IGNORECASE,
 )
@@ -32,7 +33,8 @@ _CONDITIONAL = re.compile(
     re.IGNORECASE,
 )
 _REQUIRED = re.compile(
-    r"(^|[.(\[] ?)(required|mandatory)([.:)\]]|$)|\b(field|value|attribute|this) is (required|mandatory)(\.|$)",
+    r"(^|[.(\[] ?)(required|mandatory)([.:)\]]|$)"
+    r"|\b(field|value|attribute|this) is (required|mandatory)(\.|$)",
     re.IGNORECASE,
 )
 
