@@ -21,12 +21,10 @@ class Build:
     model: Model
     warnings: tuple[Finding, ...]
     _inference: Inference = field(repr=False, compare=False)
-    _config: Config = field(repr=False, compare=False)
 
     def position(self, reason: Reason) -> tuple[str, int]:
         """The file and line that a reason cites."""
-        documents = [*self._inference.survey.graph.api.files.documents, self._config.document]
-        document = next(d for d in documents if d.relative_name == reason.file)
+        document = next(d for d in self._inference.documents if d.relative_name == reason.file)
         return Place(document, reason.pointer).position()
 
 
@@ -53,7 +51,7 @@ def build(
     warnings = warnings_of(inference)
     if not inference.model.resources and not inference.model.data_sources:
         raise _nothing_found(api, warnings)
-    return Build(inference.model, warnings, inference, loaded)
+    return Build(inference.model, warnings, inference)
 
 
 def generate(
@@ -65,11 +63,12 @@ def generate(
     targets: Iterable[str] = TARGETS,
     overlays: Iterable[Location] = (),
     allow_remote_refs: bool = False,
+    check: bool = False,
 ) -> Generation:
-    """Infers the model and brings the folder `out` up to date with it."""
+    """Brings the folder `out` up to date or, with `check`, only says what that would change."""
     built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
     files = {target: emit(built.model, target) for target in targets}
-    return Generation(built, writer.write(Path(out), files))
+    return Generation(built, (writer.compare if check else writer.write)(Path(out), files))
 
 
 def open_spec(

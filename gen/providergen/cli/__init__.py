@@ -1,12 +1,11 @@
 """The command line. A command imports what it needs only when it runs."""
 
+from pkgutil import iter_modules, resolve_name
 from typing import Any
 
 import click
 
-from providergen.cli.explain import explain
-from providergen.cli.generate import generate
-from providergen.cli.init import init
+from providergen.cli import commands
 from providergen.cli.printing import print_findings
 from providergen.findings import InputError
 from providergen.version import VERSION
@@ -23,7 +22,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[generate, init, explain],
+    commands=[
+        resolve_name(f"{commands.__name__}.{module.name}:{module.name}")
+        for module in iter_modules(commands.__path__)
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="providergen")

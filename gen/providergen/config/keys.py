@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from providergen.config.lint_keys import LintSettings
+from providergen.config.review_keys import ReviewSettings
+from providergen.config.runtime_keys import RuntimeOverride, RuntimeProvider, RuntimeResource
+from providergen.config.section import Section
 from providergen.model import Flag, Type
 
 
@@ -35,8 +39,8 @@ Name = Annotated[
 ImportPath = Annotated[
     str,
     _matching(
-        r"(?a)[A-Za-z0-9][\w.~-]*(/\w[\w.~-]*)*",
-        "not a Go import path, such as example.com/acme/terraform-provider-acme",
+        r"(?a)[A-Za-z0-9][\w.~-]*(/(?!vendor(/|$))\w[\w.~-]*)*",
+        "not a Go import path outside vendor/, such as example.com/acme/terraform-provider-acme",
     ),
 ]
 Address = Annotated[
@@ -48,26 +52,12 @@ Method = Annotated[
 ]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_empty_keys(cls, data: Any) -> Any:
-        """A key whose entries are all commented out is the same as no key."""
-        if not isinstance(data, dict):
-            return {} if data is None else data
-        meaningful = ("read", "update", "delete")
-        known = {field.alias or name for name, field in cls.model_fields.items()}
-        return {k: v for k, v in data.items() if v is not None or k in meaningful or k not in known}
-
-
 class OperationRef(Section):
     path: str
     method: Method
 
 
-class Override(Section):
+class Override(RuntimeOverride):
     flag: Flag | None = None
     name: Name | None = None
     type: Type | None = None
@@ -105,13 +95,13 @@ class DataSourceEntry(Section):
     schema_: SchemaEntry = Field(default_factory=SchemaEntry, alias="schema")
 
 
-class ResourceEntry(DataSourceEntry):
+class ResourceEntry(DataSourceEntry, RuntimeResource):
     create: OperationRef | None = None
     update: OperationRef | None = None
     delete: OperationRef | None = None
 
 
-class ProviderEntry(Section):
+class ProviderEntry(RuntimeProvider):
     name: Annotated[str, _checked(provider_name_fault)] | None = None
     schema_ref: str | None = None
     ignores: list[str] = []
@@ -129,9 +119,10 @@ class TerraformEntry(Section):
         return self
 
 
-class Settings(Section):
+class Settings(ReviewSettings, LintSettings):
     spec: str | None = None
     overlays: list[str] = []
+    observations: str | None = None
     discover: bool | None = None
     provider: ProviderEntry = Field(default_factory=ProviderEntry)
     terraform: TerraformEntry = Field(default_factory=TerraformEntry)

@@ -9,7 +9,10 @@ from typing import Any, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from providergen.config.keys import Section, Settings
+from providergen.config.keys import Settings
+from providergen.config.lint_keys import LintSettings
+from providergen.config.review_keys import ReviewSettings
+from providergen.config.section import Section
 from providergen.document import Document, Place, parse, read
 from providergen.findings import Finding, InputError, suggestion, unusable
 
@@ -38,10 +41,15 @@ class Config:
         return str(Path(self.document.name).parent / written.replace("\\", "/"))
 
     def digest(self) -> str:
-        """Of what the config decides. Where its inputs are kept is no part of that."""
-        content = self.settings.model_dump(
-            mode="json", exclude_unset=True, exclude={"spec", "overlays"}
-        )
+        """Of what shapes the output. Where the inputs are kept is no part of that."""
+        apart = {
+            "spec",
+            "overlays",
+            "observations",
+            *ReviewSettings.model_fields,
+            *LintSettings.model_fields,
+        }
+        content = self.settings.model_dump(mode="json", exclude_unset=True, exclude=apart)
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 

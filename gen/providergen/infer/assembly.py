@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from providergen.config import Config
+from providergen.config.observations import load_observations
+from providergen.document import Document
 from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
 from providergen.infer.examples import ExamplePool
@@ -22,13 +24,25 @@ class Inference:
     survey: Survey
     resources: list[Choice]
     data_sources: list[Choice]
+    config: Config
+
+    @property
+    def documents(self) -> list[Document]:
+        """Every file that a reason may cite."""
+        observed = [self.survey.observations.document] if self.survey.observations else []
+        return [*self.survey.graph.api.files.documents, self.config.document, *observed]
 
 
 def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     name = provider_name(api, config, name)
     graph = OperationGraph(api)
     discovery = Discovery(graph)
-    survey = Survey(discovery, References(graph, discovery.resources), ExamplePool(api))
+    survey = Survey(
+        discovery,
+        References(graph, discovery.resources),
+        ExamplePool(api),
+        load_observations(config),
+    )
     resources = choose_resources(discovery, config)
     lookups = choose_data_sources(discovery, config, resources)
     by_create = {choice.lifecycle.create: choice.name for choice in reversed(resources)}
@@ -46,7 +60,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         resources=built[0],
         data_sources=built[1],
     )
-    return Inference(model, survey, resources, lookups)
+    return Inference(model, survey, resources, lookups, config)
 
 
 def _built(

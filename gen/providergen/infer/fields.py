@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from providergen.config import Override
+from providergen.config.observations import Observations
 from providergen.document import Place
 from providergen.findings import Finding
 from providergen.graph import (
@@ -32,6 +33,7 @@ class Survey:
     discovery: Discovery
     references: References
     examples: ExamplePool
+    observations: Observations | None
     findings: list[Finding] = field(default_factory=list)
     unmatched: list[Finding] = field(default_factory=list)
     """An error for each override that matches nothing."""

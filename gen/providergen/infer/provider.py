@@ -68,7 +68,7 @@ def provider_of(name: str, survey: Survey, config: Config) -> Provider:
 def go_module(name: str, config: Config) -> GoModule:
     entry = config.settings.terraform
     return GoModule(
-        import_path=entry.import_path or f"example.com/{name}/terraform-provider-{name}",
+        import_path=entry.import_path or f"example.com/terraform-provider-{name}",
         address=entry.address or f"example.com/{name}/{name}",
         packages_only=entry.packages_only,
     )

@@ -18,7 +18,7 @@ def override_lines(built: Build, entries: Iterable[tuple[Address, list[str]]]) -
     for address, lines in entries:
         sections.setdefault(address.section, {}).setdefault(address.resource.name, []).extend(lines)
     # Without this line, naming one resource would drop all the others.
-    settings = built._config.settings
+    settings = built._inference.config.settings
     text = ["discover: true"] if settings.discovers and settings.discover is None else []
     for section, resources in sections.items():
         text.append(f"{section}:")

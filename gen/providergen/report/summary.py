@@ -8,6 +8,8 @@ from providergen.pipeline import Generation
 from providergen.report.guesses import guesses_in
 from providergen.report.phrases import counted
 
+_LISTED = 10
+
 
 def summary(done: Generation, out: str) -> str:
     model, changes = done.build.model, done.changes
@@ -34,3 +36,15 @@ def summary(done: Generation, out: str) -> str:
 def _size(holders: tuple[Resource, ...], kind: str) -> str:
     attributes = sum(1 for holder in holders for _ in walk(holder.attributes))
     return f"{counted(len(holders), kind)}, {counted(attributes, 'attribute')}"
+
+
+def staleness(done: Generation, out: str) -> str:
+    changes = done.changes
+    kinds = {"missing": changes.created, "outdated": changes.changed, "left over": changes.removed}
+    stale = [f"{path} ({kind})" for kind, paths in kinds.items() for path in paths]
+    if not stale:
+        return f"{printable(out)} is up to date."
+    stale.sort(key=lambda line: (line.count("/"), line))
+    more = [f"and {len(stale) - _LISTED} more"] if len(stale) > _LISTED else []
+    heading = f"{printable(out)} is stale. Run the same command without --check to update:"
+    return "\n  ".join([heading, *stale[:_LISTED], *more])

@@ -1,25 +1,7 @@
 """The rules. Each looks at one field and may return evidence; docs/rules.md lists them all."""
 
-from providergen.infer.rules import (
-    configured,
-    examples,
-    fallbacks,
-    names,
-    references,
-    stated,
-    structure,
-    updates,
-    wording,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = [
-    "configured",
-    "examples",
-    "fallbacks",
-    "names",
-    "references",
-    "stated",
-    "structure",
-    "updates",
-    "wording",
-]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -24,10 +24,11 @@ from providergen.cli.printing import print_warnings
     "targets",
     multiple=True,
     metavar="TARGET",
-    help="Write only this: model, listing, terraform or pulumi. May be repeated.",
+    help="Write only this: model, listing, terraform, pulumi, or the extras openapi and python. May be repeated.",
 )
 @options.overlays
 @options.allow_remote_refs
+@click.option("--check", is_flag=True, help="Write nothing; exit with status 1 if DIR is stale.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 while any decision is a guess.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every warning.")
 def generate(
@@ -38,6 +39,7 @@ def generate(
     targets: tuple[str, ...],
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
+    check: bool,
     strict: bool,
     verbose: bool,
 ) -> None:
@@ -45,7 +47,7 @@ def generate(
     from providergen import pipeline
     from providergen.emit import TARGETS
     from providergen.report.guesses import guesses_in
-    from providergen.report.summary import summary
+    from providergen.report.summary import staleness, summary
 
     done = pipeline.generate(
         spec,
@@ -55,9 +57,13 @@ def generate(
         targets=targets or TARGETS,
         overlays=overlays,
         allow_remote_refs=allow_remote_refs,
+        check=check,
     )
     print_warnings(done.build.warnings, verbose)
-    click.echo(summary(done, out))
-    if strict and guesses_in(done.build.model):
-        click.echo("--strict fails until the config settles every guess.", err=True)
+    click.echo(staleness(done, out) if check else summary(done, out))
+    if guessed := strict and len(guesses_in(done.build.model)):
+        advice = "`providergen explain --guesses` has the config lines that settle them."
+        click.echo(f"--strict fails while guesses remain ({guessed}). {advice}", err=True)
+    changes = done.changes
+    if guessed or (check and (changes.created or changes.changed or changes.removed)):
         raise click.exceptions.Exit(1)
