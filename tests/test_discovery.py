@@ -41,6 +41,7 @@ STYLES = {
     "lookup key": "POST /widgets, GET /widgets/id/{id}, PUT /widgets/{id}, DELETE /widgets/{id}",
     "read elsewhere": "POST /orgs/{org}/widgets, GET /widgets/{id}, PUT /widgets/{id}, -",
     "update elsewhere": "POST /widgets, GET /widgets/{id}, PUT /admin/widgets/{id}, -",
+    "changed elsewhere": "POST /orgs/{org}/widgets, -, PATCH /widgets/{id}, DELETE /widgets/{id}",
     "versions differ": (
         "POST /v10/widgets, GET /v9/widgets/{id}, PATCH /v8/widgets/{id}, DELETE /v9/widgets/{id}"
     ),
@@ -177,7 +178,9 @@ def test_a_response_supplies_the_parent_of_a_read_elsewhere(discover):
         ("widgetId", "string", obj("uuid", "name"), "uuid"),
         ("widgetId", "string", obj("id", "widgetId"), "widget_id"),
         ("widget_slug", "string", obj("id", "slug"), "slug"),
-        ("widget", "string", obj("id", "name"), "name"),
+        ("widget", "string", obj("id", "name"), "id"),
+        ("widget", "string", obj("name", id=INTEGER), "name"),
+        ("idOrName", "string", obj("id", "name"), "id"),
         ("widget", "integer", obj("name", id=INTEGER), "id"),
         ("gpg_key_id", "integer", obj("key_id", id=INTEGER), "id"),
         ("filepath", "string", obj("name", "path"), "path"),
@@ -233,6 +236,7 @@ NOT_RESOURCES = {
     "action": {"POST /widgets/{id}/actions": op(obj("type"), WIDGET, "201")},
     "custom method": {"POST /widgets/{id}:restart": op(obj("when"), WIDGET)},
     "fork": {"POST /widgets/{id}/forks": CREATE, "GET /stock/{id}": READ},
+    "another spelling": {"POST /widget": CREATE},
     "migrate": {"POST /widgets/migrate": CREATE},
     "one of the collection": {"PUT /widgets/default": UPDATE, "GET /widgets/default": READ},
     "part": {"PUT /widgets/{id}/status": UPDATE, "GET /widgets/{id}/status": READ},
@@ -262,6 +266,23 @@ def test_an_attachment_never_updates_or_deletes_what_it_attaches(discover):
     found = pairings(discover(crud("/widgets", WIDGET) | attach))
     assert found["shelf_widget"][2:] == [None, "DELETE /shelves/{shelf}/widgets/{id}"]
     assert found["box_widget"][2:] == [None, "DELETE /boxes/{box}/widgets/{id}"]
+
+
+def test_the_item_is_the_path_that_can_be_deleted(discover):
+    item = "/widgets/{region}/{id}"
+    operations = {
+        "POST /widgets": CREATE,
+        f"GET {item}": READ,
+        f"PUT {item}": UPDATE,
+        f"DELETE {item}": DELETE,
+    }
+    assert pairings(discover(operations | {"GET /widgets/{region}": LIST})) == {
+        "widget": list(operations)
+    }
+
+
+def test_a_resource_at_the_root_is_named_after_its_parameter(discover):
+    assert list(pairings(discover({"POST /": CREATE, "GET /{realm}": READ}))) == ["realm"]
 
 
 def test_a_version_with_its_own_create_lends_no_operation(discover):

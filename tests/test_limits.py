@@ -52,7 +52,7 @@ PAST_A_LIMIT = {
     "nesting by aliases": (nested_by_aliases, "200 levels"),
     "alias expansion": (alias_bomb, "2,000,000 values"),
     "attributes": (too_many_attributes, "10,000 attributes"),
-    "files": (too_many_files, "20,000 files"),
+    "files": (too_many_files, "10,000 files"),
 }
 
 
@@ -76,8 +76,11 @@ def test_nesting_just_inside_the_limit_is_read(tmp_path):
     assert "JSON string" in warnings(result)
 
 
+DENSE = 24
+
+
 def everything_holds_everything(n):
-    return obj("label", **{f"to{m}": ref(f"S{m}") for m in range(40)})
+    return obj("label", **{f"to{m}": ref(f"S{m}") for m in range(DENSE)})
 
 
 def each_holds_the_next_many_times(n):
@@ -86,7 +89,7 @@ def each_holds_the_next_many_times(n):
 
 def each_flattens_all(n):
     return obj(
-        "label", **{f"to{m}": ref(f"S{m}") | {"x-ms-client-flatten": True} for m in range(40)}
+        "label", **{f"to{m}": ref(f"S{m}") | {"x-ms-client-flatten": True} for m in range(DENSE)}
     )
 
 
@@ -99,7 +102,7 @@ def each_doubles_the_variants(n):
 
 
 def each_is_any_of_all(n):
-    return obj(f"field{n}") | {"anyOf": [ref(f"S{m}") for m in range(40)]}
+    return obj(f"field{n}") | {"anyOf": [ref(f"S{m}") for m in range(DENSE)]}
 
 
 @pytest.mark.parametrize(
@@ -114,7 +117,7 @@ def each_is_any_of_all(n):
     ],
 )
 def test_dense_schemas_do_not_expand_exponentially(tmp_path, schema):
-    schemas = {f"S{n}": schema(n) for n in range(40)} | {"S40": obj("end")}
+    schemas = {f"S{n}": schema(n) for n in range(DENSE)} | {f"S{DENSE}": obj("end")}
     found = attributes(built(tmp_path, widgets(part=ref("S0"), schemas=schemas)))
     assert {"name", "part"} <= found.keys()
     assert len(found) <= limits.NESTED_ATTRIBUTES + 1

@@ -148,9 +148,11 @@ def test_names_are_legal_and_unique_in_both_targets(spec):
         text.encode()
     schema = json.loads(files["pulumi/schema.json"])
     assert len(schema["resources"]) == len(model.resources)
-    assert_distinct(
-        [t for kind in ("resources", "functions", "types") for t in schema.get(kind, ())]
-    )
+    tokens = [
+        t.lower() for kind in ("resources", "functions", "types") for t in schema.get(kind, ())
+    ]
+    assert len(set(tokens)) == len(tokens)
+    assert all(re.fullmatch("demo:index:[a-z][a-z0-9_]*", token) for token in tokens)
 
 
 def shuffled(value, random):

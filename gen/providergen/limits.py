@@ -1,7 +1,7 @@
 """Bounds on untrusted input. docs/specs.md states them for users."""
 
 TOTAL_BYTES = 200_000_000
-FILES = 20_000
+FILES = 10_000
 NESTING = 200
 ALIAS_VALUES = 2_000_000
 DOWNLOAD_SECONDS = 60

@@ -1,6 +1,7 @@
 """Bytes to a Document. The content decides the syntax, never the file's extension."""
 
 import json
+import re
 from pathlib import Path
 
 import yaml
@@ -10,6 +11,13 @@ from providergen.document.json_syntax import parse_json
 from providergen.document.place import Document
 from providergen.document.yaml_syntax import parse_yaml
 from providergen.findings import unusable
+
+_HINTS = {
+    rb" *\t": " Indent with spaces, not tabs.",
+    b"```": " Remove the Markdown fence.",
+    rb"\s*//": " Remove the // comment.",
+    rb"[^:]*:\xc2\xa0": " Replace the no-break space with a plain one.",
+}
 
 
 def read(path: str | Path) -> Document:
@@ -50,4 +58,9 @@ def parse(content: bytes, name: str) -> Document:
             else ""
         )
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise unusable("syntax", f"not valid YAML: {error.problem}{start}.", name, line) from error
+        above = content.splitlines()[max(line - 3, 0) : line]
+        hint = next(
+            (text for slip, text in _HINTS.items() if any(map(re.compile(slip).match, above))), ""
+        )
+        message = f"not valid YAML: {error.problem}{start}.{hint}"
+        raise unusable("syntax", message, name, line) from error

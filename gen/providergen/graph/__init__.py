@@ -1,7 +1,8 @@
 """The operation graph: each schema's roles, and the resources that the operations form."""
 
 from providergen.graph.discovery import Discovery
-from providergen.graph.identity import Identity, Slot, identifier_of, identify
+from providergen.graph.identifiers import identifier_of
+from providergen.graph.identity import Identity, Slot, identify
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph, Role
 from providergen.graph.payloads import Payload

@@ -52,7 +52,10 @@ class Discovery:
                 taken |= {route.template for route in routes if route.is_item}
                 taken.add(lifecycle.route.template)
         current = {(r.read, r.delete) for r in found if r.read and not r.first.deprecated}
-        return [r for r in found if not (r.first.deprecated and (r.read, r.delete) in current)]
+        found = [r for r in found if not (r.first.deprecated and (r.read, r.delete) in current)]
+        # `/refund` beside `/refunds` is another spelling of one create.
+        exact = {(r.route.outline, r.read): r for r in found if _is_right_above_item(r)}
+        return [r for r in found if not r.read or exact.get((r.route.outline, r.read), r) is r]
 
     def _possible_creates(self) -> list[Operation]:
         """A POST to a collection comes first, since a PUT or POST on its items is its update."""
@@ -119,6 +122,10 @@ class Discovery:
         return found
 
 
+def _is_right_above_item(lifecycle: Lifecycle) -> bool:
+    return (*lifecycle.route.template, ANY) == lifecycle.item_route.template
+
+
 def _creates_instead(on_item: Operation, on_collection: Operation) -> bool:
     """Whether a POST on the item is the create, which makes that on the collection a bulk edit."""
     says_less = "create" not in on_collection.id.lower() and on_collection is not on_item
@@ -135,12 +142,14 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
     readable = bool(read and (lifecycle.stored or is_unreadable(read)))
     is_one = readable and not (lifecycle.stored and lifecycle.stored.array)
     if route.is_action:
-        return readable and bool(delete) and lifecycle.item_route.is_item
+        is_custom_method = f"{ANY}:" in route.template[-1]
+        return readable and bool(delete) and lifecycle.item_route.is_item and not is_custom_method
     is_post = acts_as(create) == "POST"
     if is_post and lifecycle.item_route.is_item and lifecycle.item_route.outline != route.outline:
         if delete:
             return readable or not _returns_only_its_parent(lifecycle)
-        if lifecycle.noun.rpartition("_")[2] in _JOBS and not (is_one and lifecycle.update):
+        is_job = lifecycle.item_route.noun.rpartition("_")[2] in _JOBS
+        if is_job and not (is_one and lifecycle.update):
             return False
         return is_one or (readable and says_create(create))
     if route.is_item:

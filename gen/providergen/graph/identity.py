@@ -4,16 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from providergen.document import pointer_steps
+from providergen.graph.identifiers import GENERIC, dig, fallbacks, own_field
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.routes import Route, Template
 from providergen.naming import fold, snake, words
-from providergen.spec import Kind, Operation, Parameter, Property, Scalar, Schema
+from providergen.spec import Operation, Parameter, Property, Scalar, Schema
 
-_GENERIC = frozenset({"id", "uuid", "guid", "name", "slug", "key", "code", "number", "index", "pk"})
-_ID_WORDS = frozenset({"id", "uuid", "guid", "uid", "identifier", "pk", "sid"})
-_IDS = ("id", "uuid", "guid", "uid", "sid")
-_NAMES = ("slug", "login", "username", "name", "key", "code")
 _RUNTIME_HEADERS = frozenset({"accept", "authorization", "contenttype", "ifmatch", "ifnonematch"})
 _PAGING = frozenset(
     {"after", "before", "continuationtoken", "cursor", "endingbefore", "limit", "marker"}
@@ -60,7 +57,7 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
         used.update(names)
         if names:
             alias = aliases[names[0]]
-            slot.name, slot.members = snake(alias), _dig(schemas, alias.split("."))
+            slot.name, slot.members = snake(alias), dig(schemas, alias.split("."))
         elif (constant := _constant(slot)) is not None:
             slot.constant = constant
         else:
@@ -86,7 +83,7 @@ def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
             is_last = route.is_item and index == len(route.template) - 1
             is_own = is_last and not _lies_above(route, lifecycle.item_route)
             owner = route.owner_of(index)
-            bare = fold(name) in _GENERIC and owner and not is_own
+            bare = fold(name) in GENERIC and owner and not is_own
             label = f"{owner}_{snake(name)}" if bare else snake(name)
             position = route.template[: index + 1], order
             free = [slot for slot in slots if step not in slot.steps]
@@ -137,20 +134,6 @@ def _constant(slot: Slot) -> Scalar | None:
     return parameter.fixed
 
 
-def _dig(schemas: list[Schema], steps: list[str]) -> tuple[Property, ...]:
-    """The way to a scalar field, by names in any spelling."""
-    way: list[Property] = []
-    for step in steps:
-        members = [member for schema in schemas for member in schema.properties.values()]
-        exact = (member for member in members if member.name == step)
-        found = next(exact, None) or next((m for m in members if fold(m.name) == fold(step)), None)
-        if found is None:
-            return ()
-        way.append(found)
-        schemas = [found.schema]
-    return tuple(way) if way and any(kind.is_scalar for kind in way[-1].schema.kinds) else ()
-
-
 def _linked(
     slot: Slot, lifecycle: Lifecycle, graph: OperationGraph, schemas: list[Schema]
 ) -> tuple[Property, ...]:
@@ -159,7 +142,7 @@ def _linked(
     supplied: dict[Operation, dict[str, str]] = graph.supplied_by(lifecycle.create)
     for step, parameter in slot.uses:
         if pointer := supplied.get(lifecycle.operations[step], {}).get(parameter.name):
-            return _dig(schemas, pointer_steps(pointer)[len(lifecycle.reply.envelope) :])
+            return dig(schemas, pointer_steps(pointer)[len(lifecycle.reply.envelope) :])
     return ()
 
 
@@ -167,72 +150,18 @@ def _matched(slot: Slot, lifecycle: Lifecycle, schemas: list[Schema]) -> tuple[P
     parameter = slot.parameter
     is_given = not lifecycle.create or "create" in slot.steps
     if slot.is_own:
-        names = _own_names(parameter, lifecycle.noun, is_given and bool(lifecycle.create), schemas)
-        ways = [[name] for name in names]
-        if not (is_given and lifecycle.create):
-            from_header = lifecycle.create and lifecycle.create.returns_location
-            ways += [] if from_header else _last_resorts(parameter, schemas)
-        found = [members for way in ways if (members := _dig(schemas, way))]
-        if parameter.schema.kind is Kind.INTEGER:
-            found.sort(key=lambda members: members[-1].schema.kind is not Kind.INTEGER)
-        return found[0] if found else ()
+        return own_field(parameter, lifecycle, schemas, "create" in slot.steps)
     if parameter.location != "path" and not parameter.required:
         return ()
-    if same := _dig(schemas, [slot.name]):
+    if same := dig(schemas, [slot.name]):
         return same
     if is_given or parameter.location != "path":
         return ()
     # The create does not take it, so the response must hold it: `{owner}` is `owner.login`.
     *head, last = words(parameter.name) or ("",)
     ways = [["_".join(head), last], parameter.name.split(".")]
-    ways += [[parameter.name, name] for name in _fallbacks(parameter)]
-    return next(filter(None, (_dig(schemas, way) for way in ways)), ())
-
-
-def _own_names(
-    parameter: Parameter, noun: str, chosen_by_user: bool, schemas: list[Schema]
-) -> list[str]:
-    """The fields that could hold the resource's own identifier, the likeliest first."""
-    parts = words(parameter.name)
-    endings = ["_".join(parts[start:]) for start in range(len(parts))]
-    # Words run together, as in `{filepath}` for `path`.
-    members = {fold(member.name) for schema in schemas for member in schema.properties.values()}
-    whole = fold(parameter.name)
-    for name in sorted(members - set(map(fold, endings)), key=len, reverse=True):
-        is_telling = len(name) > 3 and name not in _GENERIC
-        if whole == fold(noun) + name or (is_telling and whole.endswith(name)):
-            endings.append(name)
-    if chosen_by_user:
-        # Beside a `{thingId}` that the user picks, the server often has an `id` of its own.
-        return [name for name in endings if name == endings[0] or name not in _IDS]
-    says_uuid = parameter.schema.format == "uuid" or "uuid" in words(parameter.description)
-    names = [*endings[:1], *(["uuid"] if says_uuid else []), *endings[1:]]
-    if parts[-1:] == ("index",):
-        names.append("number")
-    return names + [name for bare in _fallbacks(parameter) for name in (bare, f"{noun}_{bare}")]
-
-
-def _last_resorts(parameter: Parameter, schemas: list[Schema]) -> list[list[str]]:
-    """Where no field is named like the parameter or like an identifier."""
-    names = {member.name for schema in schemas for member in schema.properties.values()}
-    ways = [["metadata", name] for name in (*words(parameter.name)[-1:], *_fallbacks(parameter))]
-    # `{name}` may be the one field that ends so, such as `remote_name`.
-    longer = [name for name in names if words(name)[-1:] == words(parameter.name)]
-    if len(longer) == 1 and fold(parameter.name) not in _ID_WORDS:
-        ways.append(longer)
-    last = "".join(words(parameter.name)[-1:])
-    ways += [["ip"], ["address"]] if last in ("ip", "ipv4", "ipv6") else []
-    has_an_id = any(words(name)[-1:] == (word,) for name in names for word in _ID_WORDS)
-    if parameter.schema.kind is Kind.STRING and last == "id" and not has_an_id:
-        ways += [[name] for name in _NAMES]
-    return ways
-
-
-def _fallbacks(parameter: Parameter) -> tuple[str, ...]:
-    parts = words(parameter.name)
-    if parameter.schema.kind is Kind.INTEGER or (parts and parts[-1] in _ID_WORDS):
-        return _IDS
-    return (*_NAMES, *_IDS)
+    ways += [[parameter.name, name] for name in fallbacks(parameter)]
+    return next(filter(None, (dig(schemas, way) for way in ways)), ())
 
 
 def _merged(slots: list[Slot]) -> list[Slot]:
@@ -253,10 +182,3 @@ def _merged(slots: list[Slot]) -> list[Slot]:
     for given, needed in paired:
         given.uses += needed.uses
     return [slot for slot in kept.values() if all(slot is not needed for _, needed in paired)]
-
-
-def identifier_of(schema: Schema, kind: Kind) -> Property | None:
-    """The member of an object that a bare value of this kind stands for."""
-    names = (*_IDS, "value", *_NAMES)
-    members = (member for name in names if (member := schema.member(name)))
-    return next((member for member in members if member.schema.kind is kind), None)

@@ -50,23 +50,37 @@ class Pairing:
         """The read of a new item, and every template at which the item can be changed."""
         collection = Route.of(create.path).template
         below = (self._spellings(collection + (ANY,) * count, create) for count in (1, 2, 3))
-        homes = next(filter(None, below), [])
+        # Of `/buckets/{region}` and `/buckets/{region}/{name}`, the item is what can be deleted.
+        depths = list(filter(None, below))
+        homes = min(depths, key=lambda homes: not self._first(homes, "DELETE"), default=[])
         if read := self._first(homes, "GET"):
             return read, homes
         read = self._linked_read(create) or self._read_elsewhere(create)
         if read is None:
+            homes = homes or self._unclaimed_homes(create)
             return (None, homes) if homes else (self._map.on(collection, "GET"), [collection])
         there = Route.of(read.path).template
         owner = self._map.creator_of(there)
         if owner in (None, create):
-            return read, [*homes, there]
+            return read, [*homes, *self._spellings(there, create)]
         # What is there has a create of its own, so this one may only attach it. Its update and
         # delete would then act on the thing itself.
         if homes:
             return self._listing(collection) or read, homes
-        if owner and _takes_the_same(create, owner):
+        if owner and _takes_the_same(create, owner) and _returns_the_same(create, owner):
             return read, [there]
         return self._map.on(collection, "GET"), [collection]
+
+    def _unclaimed_homes(self, create: Operation) -> list[Template]:
+        """A top-level item path with the same noun, which has a delete but no create or read."""
+        route = Route.of(create.path)
+        for delete in self._map.about(route.noun, "DELETE"):
+            home = Route.of(delete.path)
+            is_on_top = home.is_item and len(home.nouns) == 1 and len(route.nouns) > 1
+            is_claimed = self._map.creator_of(home.template) or self._map.on(home.template, "GET")
+            if is_on_top and not is_claimed and says_create(create):
+                return [home.template]
+        return []
 
     def _spellings(self, item: Template, create: Operation) -> list[Template]:
         """Another version's operations count only where that version has no create."""
@@ -153,7 +167,7 @@ class Pairing:
                     is_claimed = self._map.creator_of(route.template) or says_create(update)
                     is_simpler = len(route.parameters) <= len(bare.item_route.parameters)
                     is_free = route.is_item and is_simpler and not is_claimed
-                    fits = is_free and bare.item_route.is_item and _shares_schema(bare, update)
+                    fits = is_free and bare.item_route.is_item and _is_alike(bare, update)
                 found += [update] if fits else []
         return found
 
@@ -165,11 +179,15 @@ def _id_names(lifecycle: Lifecycle) -> set[str]:
     return {fold(parameter), *words(parameter)[-1:]}
 
 
-def _shares_schema(lifecycle: Lifecycle, update: Operation) -> bool:
+def _is_alike(lifecycle: Lifecycle, update: Operation) -> bool:
     other = Lifecycle(update)
     mine = {p.schema.identity for p in (lifecycle.returned, lifecycle.created) if p}
     is_shared = any(p.schema.identity in mine for p in (other.reply, other.created) if p)
-    return is_shared and (not other.created or _takes_the_same(lifecycle.first, update))
+    if not other.created or not lifecycle.created:
+        return is_shared
+    return payloads.likeness(lifecycle.created.names, other.created.names) >= (
+        0.5 if is_shared else 0.8
+    )
 
 
 def _takes_the_same(create: Operation, other: Operation) -> bool:
@@ -177,6 +195,13 @@ def _takes_the_same(create: Operation, other: Operation) -> bool:
     if not mine or not theirs:
         return says_create(create) and not theirs
     return payloads.likeness(mine.names - {"id"}, theirs.names) >= 0.5
+
+
+def _returns_the_same(create: Operation, other: Operation) -> bool:
+    mine, theirs = Lifecycle(create).reply, Lifecycle(other).reply
+    if not mine or not theirs:
+        return True
+    return len(mine.names & theirs.names) >= 0.7 * len(mine.names | theirs.names)
 
 
 def _resemblance(create: Operation, read: Operation) -> float:

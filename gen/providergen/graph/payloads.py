@@ -16,7 +16,7 @@ _ABOUT_THE_CALL = frozenset(
     | {"pagination", "paging", "previous", "requestid", "resultinfo", "status", "success"}
     | {"total", "totalcount", "warnings"}
 )
-_IDENTIFIERS = ("id", "uuid", "name")
+_IDENTIFIERS = ("id", "gid", "guid", "sid", "uid", "uuid", "name")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route
-from providergen.naming import fold, numbered, singular, words
+from providergen.naming import fold, numbered, singular, snake, words
 
 # Nearly everything in an API lives under one of these, so they tell nothing apart.
 _SCOPES = frozenset(
@@ -21,6 +21,7 @@ _VAGUE = frozenset(
     | {"credential", "data", "default", "destination", "endpoint", "entry", "execution", "instance"}
     | {"item", "key", "namespace", "option", "permission", "policy", "record", "rule", "schedule"}
     | {"schema", "secret", "setting", "source", "status", "token", "type", "value", "variable"}
+    | {"client", "range", "session"}
 )
 _LONGEST = 100
 
@@ -59,8 +60,10 @@ def name_all(lifecycles: Iterable[Lifecycle], reserved: Iterable[str] = ()) -> d
 
 def _preferred(lifecycle: Lifecycle, is_only_create: bool) -> _Name:
     route, home = lifecycle.route, lifecycle.item_route
-    if lifecycle.first.noun or not route.nouns:
+    if lifecycle.first.noun or not (route.nouns or home.is_item):
         return _Name(lifecycle, [lifecycle.noun], {0})
+    if not route.nouns:
+        return _Name(lifecycle, [snake(home.parameters[-1][0]).removesuffix("_id")], {0})
     nouns = [singular(noun) for noun, _ in route.nouns]
     name = _Name(lifecycle, nouns, {len(nouns) - 1})
     lives_on_top = len(home.nouns) == 1 and home.noun == route.noun

@@ -63,6 +63,15 @@ class Schema:
     def of(cls, definition: Definition) -> "Schema":
         return cls([(definition,)])
 
+    @classmethod
+    def _inner(cls, alternatives: list[tuple[Definition, ...]]) -> "Schema":
+        """One object for a member however it is reached, so that it is worked out once."""
+        known: dict[object, Schema] = alternatives[0][0].definitions.schemas
+        key = tuple(alternatives)
+        if key not in known:
+            known[key] = cls(alternatives)
+        return known[key]
+
     @cached_property
     def _expansion(self) -> list[Form] | BrokenPart | TooManyForms:
         try:
@@ -126,6 +135,13 @@ class Schema:
         only_mapped = any(m and not n for n, m in zip(named, mapped, strict=True))
         return Kind.ANY if only_mapped else Kind.OBJECT
 
+    @property
+    def unknown_type(self) -> Place | None:
+        """Where a `type` that means nothing leaves it free-form."""
+        typed = (part for part in self._parts if text(part.data.get("type")) not in ("", "any"))
+        is_open = self.kinds == {Kind.ANY}
+        return next((part.place("type") for part in typed), None) if is_open else None
+
     def narrowed(self, kind: Kind) -> "Schema":
         """Only the variants of one kind."""
         narrow = Schema(self._alternatives)
@@ -138,7 +154,7 @@ class Schema:
         """An array's items or a map's values; on an object, the values of keys it does not name."""
         find = _items if self.kind is Kind.ARRAY else _values
         found = [find(form) for form in self._forms]
-        return Schema(parts for choices in found for parts in choices) if all(found) else None
+        return Schema._inner([parts for each in found for parts in each]) if all(found) else None
 
     @cached_property
     def properties(self) -> dict[Key, Property]:
@@ -171,7 +187,7 @@ class Schema:
         return {
             name: Property(
                 key=(name,),
-                schema=Schema(alternatives),
+                schema=Schema._inner(alternatives),
                 declared_in=holders[name],
                 required=(
                     self._required[0][name] if all(name in r for r in self._required) else None

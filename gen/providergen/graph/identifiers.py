@@ -1,0 +1,116 @@
+"""Finds the field that holds an identifier, which a path seldom calls by the field's name."""
+
+from providergen.graph.lifecycle import Lifecycle
+from providergen.graph.routes import ANY
+from providergen.naming import fold, words
+from providergen.spec import Kind, Parameter, Property, Schema
+
+GENERIC = frozenset({"id", "uuid", "guid", "name", "slug", "key", "code", "number", "index", "pk"})
+_ID_WORDS = frozenset({"id", "uuid", "guid", "uid", "identifier", "pk", "sid"})
+_IDS = ("id", "uuid", "guid", "uid", "sid")
+_NAMES = ("slug", "login", "username", "name", "key", "code")
+
+Way = tuple[Property, ...]
+
+
+def dig(schemas: list[Schema], steps: list[str]) -> Way:
+    """The way to a scalar field, by names in any spelling."""
+    way: list[Property] = []
+    for step in steps:
+        members = [member for schema in schemas for member in schema.properties.values()]
+        exact = (member for member in members if member.name == step)
+        found = next(exact, None) or next((m for m in members if fold(m.name) == fold(step)), None)
+        if found is None:
+            return ()
+        way.append(found)
+        schemas = [found.schema]
+    return tuple(way) if way and any(kind.is_scalar for kind in way[-1].schema.kinds) else ()
+
+
+def own_field(
+    parameter: Parameter, lifecycle: Lifecycle, schemas: list[Schema], chosen_by_user: bool
+) -> Way:
+    """The field behind the parameter that tells a resource from its siblings."""
+    endings = _endings(parameter, lifecycle.noun, schemas)
+    if chosen_by_user:
+        # Beside a `{thingId}` that the user picks, the server often has an `id` of its own.
+        ways = [[name] for name in endings if name == endings[0] or name not in _IDS]
+    else:
+        ways = [[name] for name in _assigned_names(parameter, lifecycle, endings, schemas)]
+        if not (lifecycle.create and lifecycle.create.returns_location):
+            ways += _last_resorts(parameter, schemas)
+    known = set() if chosen_by_user else _always_known(lifecycle)
+
+    def doubt(way: Way) -> tuple[bool, bool]:
+        wrong_type = parameter.schema.kind is Kind.INTEGER and way[-1].schema.kind is Kind.STRING
+        return wrong_type, fold(way[0].name) not in known
+
+    return min(filter(None, (dig(schemas, way) for way in ways)), key=doubt, default=())
+
+
+def _always_known(lifecycle: Lifecycle) -> set[str]:
+    """The fields that have a value after every create."""
+    sent = lifecycle.created.schema.properties.values() if lifecycle.created else ()
+    required = {fold(m.name) for m in sent if m.required and m.schema.format != "binary"}
+    return required | (lifecycle.returned.names if lifecycle.returned else set())
+
+
+def _endings(parameter: Parameter, noun: str, schemas: list[Schema]) -> list[str]:
+    """`{team_slug}` gives team_slug and slug. Words may run together: `{filepath}` gives path."""
+    parts, whole = words(parameter.name), fold(parameter.name)
+    endings = ["_".join(parts[start:]) for start in range(len(parts))]
+    members = {fold(member.name) for schema in schemas for member in schema.properties.values()}
+    for name in sorted(members - set(map(fold, endings)), key=len, reverse=True):
+        is_telling = len(name) > 3 and name not in GENERIC
+        if whole == fold(noun) + name or (is_telling and whole.endswith(name)):
+            endings.append(name)
+    return endings
+
+
+def _assigned_names(
+    parameter: Parameter, lifecycle: Lifecycle, endings: list[str], schemas: list[Schema]
+) -> list[str]:
+    """The likeliest first."""
+    parts, described = words(parameter.name), words(parameter.description)
+    names, noun = endings[:1], lifecycle.noun
+    if parameter.schema.format == "uuid" or "uuid" in described:
+        names.append("uuid")
+    # A bare `{customer}` is the id if that is text too, unless it is described as a name
+    # or follows its owner, as in `{owner}/{repo}`.
+    has_text_id = any(member.schema.kind is Kind.STRING for member in dig(schemas, ["id"]))
+    is_bare = fold(parameter.name) == fold(noun) and not set(described).intersection(_NAMES)
+    follows_owner = lifecycle.item_route.template[-2:] == (ANY, ANY)
+    if parts[:2] == ("id", "or") or (is_bare and has_text_id and not follows_owner):
+        names.append("id")
+    names += [*endings[1:], *(["number"] if parts[-1:] == ("index",) else [])]
+    return names + [name for bare in fallbacks(parameter) for name in (bare, f"{noun}_{bare}")]
+
+
+def _last_resorts(parameter: Parameter, schemas: list[Schema]) -> list[list[str]]:
+    """Where no field is named like the parameter or like an identifier."""
+    names = {member.name for schema in schemas for member in schema.properties.values()}
+    last = "".join(words(parameter.name)[-1:])
+    ways = [["metadata", name] for name in (last, *fallbacks(parameter))]
+    # `{name}` may be the one field that ends so, such as `remote_name`.
+    longer = [name for name in names if words(name)[-1:] == words(parameter.name)]
+    if len(longer) == 1 and fold(parameter.name) not in _ID_WORDS:
+        ways.append(longer)
+    ways += [["ip"], ["address"]] if last in ("ip", "ipv4", "ipv6") else []
+    has_an_id = any(_ID_WORDS.intersection(words(name)[-1:]) for name in names)
+    if parameter.schema.kind is Kind.STRING and last == "id" and not has_an_id:
+        ways += [[name] for name in _NAMES]
+    return ways
+
+
+def fallbacks(parameter: Parameter) -> tuple[str, ...]:
+    parts = words(parameter.name)
+    if parameter.schema.kind is Kind.INTEGER or (parts and parts[-1] in _ID_WORDS):
+        return _IDS
+    return (*_NAMES, *_IDS)
+
+
+def identifier_of(schema: Schema, kind: Kind) -> Property | None:
+    """The member of an object that a bare value of this kind stands for."""
+    names = (*_IDS, "value", *_NAMES)
+    members = (member for name in names if (member := schema.member(name)))
+    return next((member for member in members if member.schema.kind is kind), None)
