@@ -62,6 +62,11 @@ class Subject:
     lacks_update_at: Place | None = None
     """Where the config says that the API has no update."""
 
+    @property
+    def noun(self) -> str:
+        """The provider's own settings have no operations to take one from."""
+        return self.lifecycle.noun if self.lifecycle.operations else self.name
+
     @cached_property
     def patch(self) -> PatchPaths | None:
         return PatchPaths.of(self.lifecycle.update)

@@ -18,7 +18,7 @@ def members_of(holder: Field) -> list[Field]:
             if step not in ("read", "reply") or not member.marked(Mark.WRITE_ONLY):
                 declared.setdefault(key, {})[step] = member
     if holder.parent is None:
-        _join_synonyms(declared, holder.subject.lifecycle.noun)
+        _join_synonyms(declared, holder.subject.noun)
     fields = [field for key in sorted(declared) if (field := _field(holder, key, declared[key]))]
     first = next(iter(holder.shape.objects.values()), None)
     if first and first.element and holder.is_settable:

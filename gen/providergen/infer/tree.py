@@ -75,6 +75,8 @@ def _settle_shape(field: Field) -> None:
         _find_reference(field)
     if field.shape.type is Type.JSON and shape.schema.is_too_complex:
         field.warn("collapsed", "this union has too many variants, so it is a JSON string.")
+    if field.shape.type is Type.JSON and (at := shape.schema.unknown_type):
+        field.warn("unknown-type", "this type is not known, so it is a JSON string.", at)
     for step in field.shape.conflicts if field.is_settable else ():
         if step in ("read", "update"):
             effect = "it is not read back" if step == "read" else "check what an update sends"

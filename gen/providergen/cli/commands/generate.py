@@ -24,7 +24,8 @@ from providergen.cli.printing import print_warnings
     "targets",
     multiple=True,
     metavar="TARGET",
-    help="Write only this: model, listing, terraform, pulumi, or the extras openapi and python. May be repeated.",
+    help="Write only this: model, listing, terraform, pulumi, or the extras openapi and python. "
+    "May be repeated.",
 )
 @options.overlays
 @options.allow_remote_refs

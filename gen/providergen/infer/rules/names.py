@@ -47,7 +47,7 @@ def _is_resources_name(field: Field) -> bool:
     if not field.is_top or not field.create or field.shape.type is not Type.STRING:
         return False
     kind = fold(field.wire_name).removesuffix("name")
-    is_own = fold(field.subject.lifecycle.noun).endswith(kind)
+    is_own = fold(field.subject.noun).endswith(kind)
     return field.words == ("title",) or (fold(field.wire_name).endswith("name") and is_own)
 
 

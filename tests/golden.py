@@ -1,0 +1,54 @@
+"""What is committed in out/ and generated in docs/. Run this file to regenerate it."""
+
+import inspect
+import os
+import sys
+from pathlib import Path
+
+import providergen
+import providergen.infer.rules
+from corpus import FABRIC
+from providergen.infer.evidence import RULES
+
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared"))
+CASES = ["example", *sorted(f"cases/{case.name}" for case in (ROOT / "specs/cases").iterdir())]
+RULE_ORDER = ["configured", "traffic", "stated", "structure", "updates", "references"]
+RULE_ORDER += ["wording", "names", "examples", "fallbacks"]
+
+
+def generate(case, check=False):
+    config = ROOT / "specs" / case / "config.yaml"
+    return providergen.generate(out=ROOT / "out" / case, config=config, check=check).changes
+
+
+def generate_fabric(shared, check=False):
+    """Only the listing, which repeats none of the vendor's descriptions."""
+    out, config = ROOT / "out/fabric", ROOT / "specs/fabric/config.yaml"
+    return providergen.generate(
+        shared / FABRIC, out, config, targets=["listing"], check=check
+    ).changes
+
+
+def rule_reference():
+    groups = {f"providergen.infer.rules.{name}": [] for name in RULE_ORDER}
+    for question, rules in RULES.items():
+        for rule in rules:
+            text = " ".join(inspect.getdoc(rule).split())
+            groups.setdefault(rule.__module__, []).append(
+                f"| `{rule.__name__}` | {question} | {text} |"
+            )
+    lines = ["# Inference rules", "", "`nox -s golden` writes this page from the rules themselves."]
+    lines += ["[How flags are decided](flags.md) says how their evidence is weighed."]
+    for module, rows in groups.items():
+        if rows:
+            lines += ["", f"## {sys.modules[module].__doc__.splitlines()[0].rstrip('.')}", ""]
+            lines += ["| Rule | Question | What it looks at |", "| --- | --- | --- |", *rows]
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    for case in CASES:
+        generate(case)
+    generate_fabric(SHARED)
+    (ROOT / "docs/rules.md").write_text(rule_reference(), encoding="utf-8")
