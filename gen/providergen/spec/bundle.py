@@ -105,7 +105,7 @@ class Bundle:
             status = code.replace("x", "X")
             if "schema" in response:
                 response = response | {"content": {"application/json": response}}
-            headers = {name: {"schema": {}} for name in mapping(response.get("headers"))}
+            headers: Json = {name: {"schema": {}} for name in mapping(response.get("headers"))}
             content = self._content(response, place, to.child(status))
             found[status] = {"description": text(response.get("description"))}
             found[status] |= _filled({"headers": headers, "content": content})

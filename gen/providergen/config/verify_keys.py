@@ -1,0 +1,14 @@
+"""The keys for `verify` and the example configurations. docs/verify.md describes them."""
+
+from pydantic import JsonValue
+
+from providergen.config.section import Section
+
+
+class VerifyOverride(Section):
+    """Under an attribute's override."""
+
+    sample: JsonValue = None
+    """The value that `verify` creates the resource with."""
+    sample_update: JsonValue = None
+    """The value that `verify` changes it to."""
