@@ -60,26 +60,23 @@ def _counts() -> dict[str, Counter[str]]:
 
 def print_worth() -> None:
     whole = _counts()
-    print(
-        "| Rule | Right flags | Blocking errors | Replace errors | Vendors helped | Vendors hurt |"
-    )
-    print("| --- | --: | --: | --: | --: | --: |")
+    print("| Rule | Right | Blocking | Replace errors | Errors flagged | Helps | Hurts |")
+    print("| --- | --: | --: | --: | --: | --: | --: |")
     idle = []
     for rule in (rule for rules in RULES.values() for rule in rules):
         if rule.__module__.endswith(NOT_MEASURED):
             continue
         with _without(rule):
             less = _counts()
-        keys = ("right", "blocking", "replace_wrong")
+        keys = ("right", "blocking", "replace_wrong", "guessed_wrong")
         gains = [[whole[v][key] - less[v][key] for key in keys] for v in whole]
         if not any(map(any, gains)):
             idle.append(f"`{rule.__name__}`")
             continue
         totals = " | ".join(f"{sum(column):+}" for column in zip(*gains, strict=True))
-        net = [right - replace_wrong for right, _, replace_wrong in gains]
-        print(
-            f"| `{rule.__name__}` | {totals} | {sum(n > 0 for n in net)} | {sum(n < 0 for n in net)} |"
-        )
+        net = [right - replace_wrong for right, _, replace_wrong, _ in gains]
+        helped, hurt = sum(n > 0 for n in net), sum(n < 0 for n in net)
+        print(f"| `{rule.__name__}` | {totals} | {helped} | {hurt} |")
     print(f"\nThese change none of those counts: {', '.join(idle)}.")
 
 

@@ -133,3 +133,9 @@ def test_a_success_without_an_exact_status(tmp_path, status):
     read = op(gives=obj("id", "name", "state"), status=status)
     spec = openapi({"POST /widgets": op(obj("name")), "GET /widgets/{id}": read})
     assert attributes(built(tmp_path, spec))["state"].flag == "computed"
+
+
+def test_a_misspelt_type_is_json_with_a_warning(tmp_path):
+    result = built(tmp_path, widgets(colour={"type": "strng"}))
+    assert attributes(result)["colour"].type == "json"
+    assert "widget.colour: this type is not known" in warnings(result)

@@ -131,7 +131,11 @@ def _listed(form: Form) -> list[Any]:
         return [part.data["const"]]
     extension = mapping(form.get("x-ms-enum"))
     values = [mapping(entry).get("value") for entry in sequence(extension.get("values"))]
-    return values or sequence(form.get("enum"))
+    first, *others = [listed for p in form.parts if (listed := sequence(p.data.get("enum")))] or [
+        []
+    ]
+    # A value must be in every part's list. Where none is, the outermost list is what was meant.
+    return values or [v for v in first if all(v in other for other in others)] or first
 
 
 def enum(form: Form) -> list[Any]:

@@ -59,6 +59,8 @@ def always_sent(field: Field) -> Evidence | None:
     create's body, or four or more of a nested object. In a required object, nine in ten do."""
     if not field.parent or not field.holder or field.holder.lists_required:
         return None
+    if not field.parent.instances:
+        return None  # What holds for the schema elsewhere may not hold at this place.
     sent = field.parent.instances if field.is_top else field.pooled
     share = _NEARLY_ALL if field.parent.says(Question.NEED, Claim.REQUIRED) else 1
     if not _is_mostly_sent(field, sent, 2 if field.is_top else _TO_REQUIRE, share):
