@@ -1,0 +1,1 @@
+"""HTTP calls against the spec: which operation each is, whether it conforms, and what it shows."""

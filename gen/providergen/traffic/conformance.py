@@ -1,0 +1,169 @@
+"""Checks calls against the spec with openapi-core, and says where each fault is."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+from openapi_core import Config, OpenAPI
+from openapi_core.testing import MockRequest, MockResponse
+
+from providergen.spec import Api, Body, Encoding, Mark, Operation, Schema
+from providergen.spec.bundle import bundle
+from providergen.traffic.routing import Match
+from providergen.traffic.wire import Steps, declared, schema_at
+
+_JSON, _FORM = "application/json", "application/x-www-form-urlencoded"
+_HOST = "http://api.invalid"
+
+
+@dataclass(frozen=True)
+class Fault:
+    keyword: str
+    """The keyword of the schema that is not met."""
+    steps: Steps = field(default=(), repr=False)
+    """The way to the value in the body. It may hold a map's keys, which are data."""
+    parameter: str | None = None
+    detail: str = field(default="", repr=False)
+    """It quotes the value."""
+    is_null: bool = False
+
+
+class Conformance:
+    def __init__(self, api: Api) -> None:
+        self._document = bundle(api)
+        self._checkers: dict[tuple[Operation, Body | None], OpenAPI] = {}
+        for schema in self._document["components"].get("schemas", {}).values():
+            _relax(schema)
+
+    def of_request(self, match: Match) -> list[Fault]:
+        """Of a JSON Patch, only the parameters: specs describe its steps too loosely."""
+        call, operation = match.call, match.operation
+        body = operation.request
+        is_form = body is not None and body.encoding is Encoding.FORM
+        sent = urlencode(call.sent, True) if is_form and isinstance(call.sent, dict) else None
+        request = MockRequest(
+            _HOST,
+            "post",
+            "/",
+            args=call.query,
+            view_args=match.arguments,
+            headers={k: v for k, v in call.headers.items() if v.isprintable()},
+            data=b"" if call.sent is None else (sent or json.dumps(call.sent)).encode(),
+            content_type=_FORM if is_form else _JSON,
+        )
+        errors = self._checker(operation, None).iter_request_errors(request)
+        return _faults(errors, body.schema if body else None, Mark.READ_ONLY)
+
+    def of_response(self, operation: Operation, value: Any, absent: Mark) -> list[Fault]:
+        """Against its success. A member that has the mark `absent` need not be there."""
+        if operation.response is None:
+            return []
+        errors = self._checker(operation, operation.response).iter_response_errors(
+            MockRequest(_HOST, "post", "/"), MockResponse(json.dumps(value).encode())
+        )
+        return _faults(errors, operation.response.schema, absent)
+
+    def _checker(self, operation: Operation, response: Body | None) -> OpenAPI:
+        """A document of one operation, since the call is already matched to it."""
+        if (operation, response) not in self._checkers:
+            whole = self._document["paths"][operation.path][operation.method.lower()]
+            part = _response(whole, response) if response else _request(whole, operation.request)
+            document = {key: self._document[key] for key in ("openapi", "info", "components")}
+            self._checkers[operation, response] = OpenAPI.from_dict(
+                document | {"paths": {"/": {"post": part}}}, Config(spec_validator_cls=None)
+            )
+        return self._checkers[operation, response]
+
+
+def _request(whole: dict[str, Any], body: Body | None) -> dict[str, Any]:
+    # OpenAPI says to ignore these three headers, and recordings are often stripped of cookies.
+    ignored = ("accept", "authorization", "content-type")
+    parameters = [
+        parameter | {"schema": _relax(parameter["schema"])}
+        for parameter in whole.get("parameters", ())
+        if parameter["in"] != "cookie"
+        and not (parameter["in"] == "header" and parameter["name"].lower() in ignored)
+    ]
+    part: dict[str, Any] = {"parameters": parameters, "responses": {}}
+    if body and body.encoding in (Encoding.JSON, Encoding.MERGE_PATCH, Encoding.FORM):
+        stated = whole["requestBody"]
+        schema = _relax(stated["content"].get(body.media_type, {}).get("schema", {}))
+        media_type = _FORM if body.encoding is Encoding.FORM else _JSON
+        part["requestBody"] = stated | {"content": {media_type: {"schema": schema}}}
+    return part
+
+
+def _response(whole: dict[str, Any], body: Body) -> dict[str, Any]:
+    codes = [code for code in whole["responses"] if code.startswith("2")] or ["default"]
+    media = (whole["responses"][code].get("content", {}).get(body.media_type, {}) for code in codes)
+    schema: dict[str, Any] = next((each["schema"] for each in media if "schema" in each), {})
+    return {"responses": {"200": {"content": {_JSON: {"schema": _relax(schema)}}}}}
+
+
+def _relax(schema: dict[str, Any]) -> dict[str, Any]:
+    """Reads a schema as servers do: variants may overlap, and a tag narrows the choice."""
+    for keyword in ("properties", "patternProperties"):
+        for member in schema.get(keyword, {}).values():
+            _relax(member)
+    held = [schema.get(keyword) for keyword in ("items", "additionalProperties", "not")]
+    for part in (*held, *(p for key in ("allOf", "oneOf", "anyOf") for p in schema.get(key, ()))):
+        if isinstance(part, dict):
+            _relax(part)
+    discriminator = schema.pop("discriminator", {})
+    if variants := schema.pop("oneOf", None):
+        tagged = [_tagged(variant, discriminator) for variant in variants]
+        schema.setdefault("allOf", []).append({"anyOf": tagged})
+    try:
+        re.compile(schema.get("pattern", ""))
+    except (re.error, OverflowError):
+        del schema["pattern"]
+    return schema
+
+
+def _tagged(variant: dict[str, Any], discriminator: dict[str, Any]) -> dict[str, Any]:
+    mapping = discriminator.get("mapping", {})
+    tags = [tag for tag, ref in mapping.items() if ref == variant.get("$ref")]
+    if not tags:
+        return variant
+    return {"allOf": [variant, {"properties": {discriminator["propertyName"]: {"enum": tags}}}]}
+
+
+def _faults(errors: Iterable[Exception], schema: Schema | None, absent: Mark) -> list[Fault]:
+    found: list[Fault] = []
+    for error in errors:
+        causes = getattr(error.__cause__, "schema_errors", ())
+        if name := getattr(error, "name", None):
+            keyword = causes[0].validator if causes else "type" if error.__cause__ else "required"
+            found.append(Fault(keyword, parameter=name, detail=str(error.__cause__ or error)))
+        elif causes:
+            found += (fault for cause in causes for fault in _leaves(cause, schema, absent))
+        else:
+            found.append(Fault("requestBody", detail=str(error.__cause__ or error)))
+    return list(dict.fromkeys(found))
+
+
+def _leaves(error: Any, schema: Schema | None, absent: Mark) -> Iterator[Fault]:
+    """`error` is one of jsonschema's."""
+    steps = tuple(error.absolute_path)
+    if error.context:
+        variants: dict[int, list[Fault]] = {}
+        for cause in error.context:
+            variants.setdefault(cause.schema_path[0], []).extend(_leaves(cause, schema, absent))
+        yield from min(variants.values(), key=lambda faults: _distance(faults, steps))
+    elif error.validator == "required":
+        holder = schema_at(schema, steps)
+        members = declared(holder) if holder else {}
+        for name in error.validator_value:
+            if name in members and name not in error.instance and not members[name].marked(absent):
+                yield Fault("required", (*steps, name), detail="it is required, and is missing")
+    else:
+        yield Fault(error.validator, steps, detail=error.message, is_null=error.instance is None)
+
+
+def _distance(faults: list[Fault], steps: Steps) -> tuple[int, int]:
+    """A variant of another type, or with another tag, is not the one that was meant."""
+    near = (fault for fault in faults if len(fault.steps) <= len(steps) + 1)
+    return sum(f.keyword == "enum" or f.steps == steps for f in near), len(faults)

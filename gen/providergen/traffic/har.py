@@ -1,0 +1,103 @@
+"""The calls in a HAR file. No message here may quote the file: it holds secrets."""
+
+import json
+from base64 import b64decode
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from providergen.document import read_bytes
+from providergen.findings import unusable
+from providergen.spec.untidy import mapping, sequence, text
+
+_LIMIT = 1_000_000_000
+_ADVICE = "Save the recording as a HAR file with content, and unpack it if it is compressed."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Call:
+    method: str
+    origin: str
+    path: str
+    """Still percent-encoded."""
+    query: dict[str, list[str]] = field(default_factory=dict)
+    headers: dict[str, str] = field(default_factory=dict)
+    """Of the request, with names in lower case."""
+    sent: Any = None
+    """The request's JSON or form; None if it had neither."""
+    status: int = 0
+    returned: Any = None
+    location: str = ""
+    started: float = 0
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
+
+def read_har(path: str) -> list[Call]:
+    try:
+        data = json.loads(read_bytes(path, _LIMIT))
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", None)
+        raise unusable("har", f"this is not JSON, or is cut short. {_ADVICE}", path, line) from None
+    entries = mapping(mapping(data).get("log")).get("entries")
+    if not isinstance(entries, list):
+        raise unusable("har", f"this has no `log.entries`. {_ADVICE}", path)
+    calls = [_call(mapping(entry)) for entry in entries]
+    # Browsers write a call down when it ends, and some group them by page.
+    return sorted(calls, key=lambda c: c.started) if all(c.started for c in calls) else calls
+
+
+def grouped(query: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, value in parse_qsl(query, keep_blank_values=True):
+        found.setdefault(name, []).append(value)
+    return found
+
+
+def form(query: str) -> dict[str, Any]:
+    return {name: values if values[1:] else values[0] for name, values in grouped(query).items()}
+
+
+def _call(entry: dict[str, Any]) -> Call:
+    request, response = mapping(entry.get("request")), mapping(entry.get("response"))
+    try:
+        url = urlsplit(text(request.get("url")))
+    except ValueError:
+        url = urlsplit("")
+    started = 0.0
+    with suppress(ValueError, OverflowError):
+        started = datetime.fromisoformat(text(entry.get("startedDateTime"))).timestamp()
+    status = text(response.get("status"))
+    return Call(
+        method=text(request.get("method")).upper(),
+        origin=url.netloc.rpartition("@")[2].lower(),
+        path=url.path,
+        query=grouped(url.query),
+        headers=_headers(request),
+        sent=_body(mapping(request.get("postData"))),
+        status=int(status) if status.isdecimal() else 0,
+        returned=_body(mapping(response.get("content"))),
+        location=_headers(response).get("location", ""),
+        started=started,
+    )
+
+
+def _headers(message: dict[str, Any]) -> dict[str, str]:
+    headers = map(mapping, sequence(message.get("headers")))
+    return {text(header.get("name")).lower(): text(header.get("value")) for header in headers}
+
+
+def _body(content: dict[str, Any]) -> Any:
+    written = text(content.get("text"))
+    with suppress(ValueError, RecursionError):
+        raw = b64decode(written) if content.get("encoding") == "base64" else written.encode()
+        # curl labels JSON as a form unless told otherwise.
+        if raw[:1] not in b"{[" and "form-urlencoded" in text(content.get("mimeType")):
+            return form(raw.decode())
+        return json.loads(raw)
+    fields = map(mapping, sequence(content.get("params")))
+    return {text(each.get("name")): text(each.get("value")) for each in fields} or None

@@ -1,0 +1,126 @@
+"""Follows each object through a recording: what was sent to it, and what it then looked like."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+from providergen.graph import Slot, payloads
+from providergen.infer.fields import Subject
+from providergen.traffic.routing import Match
+from providergen.traffic.wire import dig
+
+
+@dataclass(eq=False, repr=False)
+class Change:
+    """A successful create or update, with its envelopes taken off."""
+
+    step: str
+    sent: Any
+    before: Any = None
+    reply: Any = None
+    read: Any = None
+    """The last read before anything else could have changed the object."""
+    is_deferred: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class _Object:
+    handles: dict[Slot, set[str]]
+    """The values that each parameter may have in a call that addresses it."""
+    change: Change | None = None
+    latest: Any = None
+
+
+def changes_of(subject: Subject, matches: list[Match]) -> list[Change]:
+    lifecycle, changes, objects = subject.lifecycle, [], list[_Object]()
+    for match in matches:
+        call = match.call
+        if not call.succeeded:
+            continue
+        steps = [step for step, each in lifecycle.operations.items() if each is match.operation]
+        target = _addressed(subject, objects, match, steps[-1]) if steps else None
+        if steps[:1] == ["create"] and (target is None or len(steps) == 1):
+            change = _change(subject, match, "create", None)
+            objects.append(_Object(_handles(subject, match, change), change, change.reply))
+            changes.append(change)
+        elif target and "update" in steps:
+            target.change = _change(subject, match, "update", target.latest)
+            target.latest = target.change.reply
+            _rename(subject, target)
+            changes.append(target.change)
+        elif target and "delete" in steps:
+            objects.remove(target)
+        elif "read" in steps and lifecycle.stored and not lifecycle.stored.array:
+            if target is None:
+                objects.append(target := _Object(_arguments(subject, match, "read")))
+            target.latest = dig(call.returned, lifecycle.stored.envelope)
+            if target.change and isinstance(target.latest, dict):
+                target.change.read = target.latest
+        elif call.method != "GET":
+            _disturb(objects, match)
+    return changes
+
+
+def _change(subject: Subject, match: Match, step: str, before: Any) -> Change:
+    lifecycle, call = subject.lifecycle, match.call
+    sent, reply = lifecycle.created, lifecycle.reply
+    if step == "update":
+        sent = lifecycle.updated
+        reply = payloads.returned(match.operation.response, lifecycle.noun, match.operation.request)
+    # What comes with 202 is a job, or the object before the work is done.
+    is_deferred = call.status == 202 or match.operation.polling is not None
+    returned = dig(call.returned, reply.envelope) if reply else None
+    body = dig(call.sent, sent.envelope if sent else ())
+    return Change(step, body, before, returned, is_deferred=is_deferred)
+
+
+def _arguments(subject: Subject, match: Match, step: str) -> dict[Slot, set[str]]:
+    return {
+        slot: {match.arguments[parameter.name].lower()}
+        for slot in subject.slots
+        for used, parameter in slot.uses
+        if used == step and parameter.name in match.arguments
+    }
+
+
+def _handles(subject: Subject, match: Match, change: Change) -> dict[Slot, set[str]]:
+    handles = _arguments(subject, match, "create")
+    for slot in subject.slots:
+        if slot not in handles and slot.parameter.location == "path":
+            values = _values(slot, change.reply) or _values(slot, change.sent)
+            values |= {_tail(match.call.location)} - {""} if slot.is_own else set()
+            if values or slot.is_own:
+                handles[slot] = values
+    return handles
+
+
+def _values(slot: Slot, body: Any) -> set[str]:
+    ways = [[key for member in slot.members for key in member.key]]
+    if not slot.members:
+        ways = [["id"], ["name"]] if slot.is_own else []
+    found = (dig(body, way) for way in ways)
+    return {str(value).lower() for value in found if isinstance(value, str | int)}
+
+
+def _rename(subject: Subject, target: _Object) -> None:
+    for slot in subject.slots:
+        if slot.is_own and slot in target.handles:
+            target.handles[slot] |= _values(slot, target.latest)
+
+
+def _addressed(subject: Subject, objects: list[_Object], match: Match, step: str) -> _Object | None:
+    given = _arguments(subject, match, step).items()
+    fits = (o for o in reversed(objects) if all(v <= o.handles.get(s, v) for s, v in given))
+    return next(fits, None)
+
+
+def _disturb(objects: list[_Object], match: Match) -> None:
+    """After another write that names the object, a read no longer shows the change alone."""
+    named = {value.lower() for value in match.arguments.values()}
+    for each in objects:
+        if any(slot.is_own and named & values for slot, values in each.handles.items()):
+            each.change = each.latest = None
+
+
+def _tail(url: str) -> str:
+    return unquote(url.partition("?")[0].rstrip("/").rpartition("/")[2]).lower()

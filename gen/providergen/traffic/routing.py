@@ -1,0 +1,83 @@
+"""Which operation a call is."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from providergen.spec import Api, Operation
+from providergen.traffic.har import Call, grouped
+
+_PARAMETER = re.compile(r"\{([^{}]+)\}")
+
+
+class Match(NamedTuple):
+    call: Call
+    operation: Operation
+    arguments: dict[str, str]
+    """The values of the path's parameters."""
+
+
+class _Template:
+    def __init__(self, operation: Operation) -> None:
+        path, _, query = operation.path.partition("?")
+        literals = _PARAMETER.split(path.strip("/"))[::2]
+        self.operation, self.names = operation, _PARAMETER.findall(path)
+        self.pattern = re.compile("([^/]+)".join(map(re.escape, literals)))
+        self.query = grouped(query).keys()
+        self.segments = path.strip("/").split("/")
+        # `/users/me` goes before `/users/{id}`, and `/{id}.diff` before `/{id}`.
+        self.rank = ["{" in s for s in self.segments], -len(self.query), -len("".join(literals))
+
+
+class Router:
+    def __init__(self, operations: Iterable[Operation]) -> None:
+        self._templates: dict[tuple[str, int], list[_Template]] = {}
+        readable = (_Template(operation) for operation in operations if not operation.broken)
+        for template in sorted(readable, key=lambda each: each.rank):
+            key = template.operation.method, len(template.segments)
+            self._templates.setdefault(key, []).append(template)
+
+    def match(self, call: Call, skip: int = 0) -> Match | None:
+        """`skip` is the number of segments in the base path."""
+        segments = call.path.strip("/").split("/")[skip:]
+        for template in self._templates.get((call.method, len(segments)), ()):
+            found = template.pattern.fullmatch("/".join(segments))
+            if found and template.query <= call.query.keys():
+                values = map(unquote, found.groups())
+                return Match(
+                    call, template.operation, dict(zip(template.names, values, strict=True))
+                )
+        return None
+
+
+def match_recording(api: Api, calls: list[Call]) -> list[Match]:
+    """A recording may be of any server, behind any prefix, and holds other sites' calls too. So
+    the API is taken to be at the one base URL that explains the most operations."""
+    router, stated = Router(api.operations), _stated_base(api)
+    by_base: dict[tuple[str, str], list[Match]] = {}
+    for call in calls:
+        for base, match in _readings(router, call):
+            by_base.setdefault(base, []).append(match)
+
+    def merit(base: tuple[str, str]) -> tuple[object, ...]:
+        told = {m.operation for m in by_base[base] if m.call.returned is not None or m.call.sent}
+        named = sum(bool(_PARAMETER.sub("", operation.path).strip("/")) for operation in told)
+        return base == stated and bool(told), named, len(told), base[1] == stated[1], -len(base[1])
+
+    return by_base[max(sorted(by_base), key=merit)] if by_base else []
+
+
+def _stated_base(api: Api) -> tuple[str, str]:
+    try:
+        url = urlsplit(api.endpoint or "")
+    except ValueError:
+        return "", ""
+    return url.netloc.lower(), url.path.strip("/")
+
+
+def _readings(router: Router, call: Call) -> Iterator[tuple[tuple[str, str], Match]]:
+    segments = call.path.strip("/").split("/")
+    for skip in range(len(segments)):
+        if match := router.match(call, skip):
+            yield (call.origin, "/".join(segments[:skip])), match

@@ -1,0 +1,46 @@
+"""A JSON value beside its schema, as both are on the wire."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from providergen.spec import Kind, Schema
+
+Steps = tuple[str | int, ...]
+
+
+def declared(schema: Schema) -> dict[str, Schema]:
+    """An object's own members, with no flattening."""
+    members = _as(schema, Kind.OBJECT).properties.values()
+    return {m.key[0]: m.wrappers[0] if m.wrappers else m.schema for m in members}
+
+
+def inner(schema: Schema, step: str | int) -> Schema | None:
+    if isinstance(step, int):
+        return _as(schema, Kind.ARRAY).element
+    return declared(schema).get(step) or _as(schema, Kind.OBJECT).element
+
+
+def schema_at(schema: Schema | None, steps: Steps) -> Schema | None:
+    for step in steps:
+        schema = inner(schema, step) if schema else None
+    return schema
+
+
+def wire_path(schema: Schema | None, steps: Steps) -> tuple[str, ...]:
+    """Only the names that the spec declares, so that no map's key is among them."""
+    names = []
+    for step in steps:
+        if schema and isinstance(step, str) and step in declared(schema):
+            names.append(step)
+        schema = inner(schema, step) if schema else None
+    return tuple(names)
+
+
+def dig(value: Any, keys: Iterable[str]) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _as(schema: Schema, kind: Kind) -> Schema:
+    return schema.narrowed(kind) if kind in schema.kinds and len(schema.kinds) > 1 else schema
