@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only when it runs."""
 
+import gc
 from pkgutil import iter_modules, resolve_name
 from typing import Any
 
@@ -13,6 +14,8 @@ from providergen.version import VERSION
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # A run builds millions of objects and frees almost none, so collecting often only costs.
+        gc.set_threshold(500_000)
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -19,7 +19,7 @@ class Lifecycle:
     update: Operation | None = None
     delete: Operation | None = None
 
-    @property
+    @cached_property
     def operations(self) -> dict[str, Operation]:
         steps = {
             "create": self.create,
@@ -37,7 +37,7 @@ class Lifecycle:
     def route(self) -> Route:
         return Route.of(self.first.path)
 
-    @property
+    @cached_property
     def item_route(self) -> Route:
         """Where one instance lives once it exists."""
         routes = [Route.of(op.path) for op in (self.read, self.delete, self.update) if op]

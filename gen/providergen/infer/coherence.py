@@ -29,7 +29,7 @@ def descendants(holder: Field) -> Iterator[Field]:
 
 def _overrule(field: Field, question: Question, evidence: Evidence) -> None:
     before = field.answers.get(question)
-    field.answers[question] = before.overruled_by(evidence) if before else Answer((evidence,))
+    field.settle(question, before.overruled_by(evidence) if before else Answer((evidence,)))
 
 
 def _is_configured(field: Field, question: Question) -> bool:

@@ -20,7 +20,7 @@ def decide_setter(field: Field) -> None:
     strength = above.strength if field.sent else max(above.strength, Strength.STRUCTURE)
     message = "It is part of something that the server sets."
     inherited = Evidence(Claim.SERVER_SETS, strength, field.at, message, "in_computed_object")
-    field.answers[Question.SETTER] = Answer((inherited,))
+    field.settle(Question.SETTER, Answer((inherited,)))
 
 
 def decide_rest(field: Field) -> None:
@@ -37,4 +37,4 @@ def decide_rest(field: Field) -> None:
 
 def _ask(question: Question, field: Field) -> None:
     if answer := ask(question, field):
-        field.answers[question] = answer
+        field.settle(question, answer)

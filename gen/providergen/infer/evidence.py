@@ -101,9 +101,11 @@ class Answer:
 
 def ask(question: Question, field: "Field") -> Answer | None:
     """The strongest evidence decides. A fallback is heard only if nothing else speaks."""
-    said = [e._replace(rule=r.__name__) for r in RULES[question] if (e := r(field))]
+    said = [Evidence(*e[:4], r.__name__) for r in RULES[question] if (e := r(field))]
+    if len(said) < 2:
+        return Answer((said[0],)) if said else None
     said = [evidence for evidence in said if evidence.strength] or said
     said.sort(
         key=lambda evidence: (-evidence.strength, evidence.claim not in _CHEAP, evidence.rule)
     )
-    return Answer(tuple(said)) if said else None
+    return Answer(tuple(said))

@@ -1,7 +1,7 @@
 """A field at one place in one resource, with each operation's view of it."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from providergen.config import Override
 from providergen.config.observations import Observations
@@ -19,7 +19,7 @@ from providergen.graph import (
 from providergen.infer.evidence import Answer, Claim, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.patches import PatchPaths
-from providergen.infer.shapes import Shape
+from providergen.infer.shapes import Shape, shape_of
 from providergen.infer.side_updates import SideUpdates, side_updates
 from providergen.model import Flag, Type
 from providergen.naming import words
@@ -37,6 +37,9 @@ class Survey:
     findings: list[Finding] = field(default_factory=list)
     unmatched: list[Finding] = field(default_factory=list)
     """An error for each override that matches nothing."""
+
+    def __post_init__(self) -> None:
+        self.shape_of = cache(shape_of)
 
     @property
     def graph(self) -> OperationGraph:
@@ -99,50 +102,28 @@ class Field:
     members: list["Field"] = field(default_factory=list)
     answers: dict[Question, Answer] = field(default_factory=dict)
 
-    @property
-    def wire_name(self) -> str:
-        return self.key[-1]
-
-    @cached_property
-    def words(self) -> tuple[str, ...]:
-        return words(self.wire_name)
+    def __post_init__(self) -> None:
+        # Every rule reads these, for each of tens of thousands of fields.
+        sides, parent = self.sides, self.parent
+        self.wire_name = self.key[-1] if self.key else ""
+        self.wire_path: tuple[str, ...] = (*parent.wire_path, *self.key) if parent else ()
+        self.words = words(self.wire_name)
+        self.ancestors: tuple[Field, ...] = (parent, *parent.ancestors) if parent else ()
+        self.is_top = len(self.ancestors) == 1
+        self.create, self.update = sides.get("create"), sides.get("update")
+        self.sent = self.create or self.update
+        self.returned = sides.get("read") or sides.get("reply")
+        self.marks = {m: at for side in reversed(sides.values()) for m, at in side.marks.items()}
+        self.is_settable = parent is None
 
     @property
     def path(self) -> str:
         above = self.parent.path if self.parent else ""
         return f"{above}.{self.name}" if above else self.name
 
-    @cached_property
-    def wire_path(self) -> tuple[str, ...]:
-        return (*self.parent.wire_path, *self.key) if self.parent else ()
-
-    @property
-    def ancestors(self) -> list["Field"]:
-        return [self.parent, *self.parent.ancestors] if self.parent else []
-
-    @property
-    def is_top(self) -> bool:
-        return self.parent is not None and self.parent.parent is None
-
     @property
     def is_in_collection(self) -> bool:
         return any(above.shape.type.is_collection for above in self.ancestors)
-
-    @property
-    def create(self) -> Property | None:
-        return self.sides.get("create")
-
-    @property
-    def update(self) -> Property | None:
-        return self.sides.get("update")
-
-    @property
-    def sent(self) -> Property | None:
-        return self.create or self.update
-
-    @property
-    def returned(self) -> Property | None:
-        return self.sides.get("read") or self.sides.get("reply")
 
     @property
     def holder(self) -> Schema | None:
@@ -150,11 +131,12 @@ class Field:
         step = "create" if self.create else "update"
         return self.parent.shape.objects.get(step) if self.parent and self.sent else None
 
-    @cached_property
+    @property
     def description(self) -> str:
-        found = [side.schema.description for side in self.sides.values()]
-        found += [self.slot.parameter.description] if self.slot else []
-        return next(filter(None, found), "")
+        for side in self.sides.values():
+            if side.schema.description:
+                return side.schema.description
+        return self.slot.parameter.description if self.slot else ""
 
     @cached_property
     def is_dual_role(self) -> bool:
@@ -194,7 +176,7 @@ class Field:
         return self.returned is not None and fits and not self.marked(Mark.WRITE_ONLY)
 
     def marked(self, mark: Mark) -> Place | None:
-        return next(filter(None, (side.marked(mark) for side in self.sides.values())), None)
+        return self.marks.get(mark)
 
     @cached_property
     def instances(self) -> list[Example]:
@@ -221,9 +203,10 @@ class Field:
     def says(self, question: Question, claim: Claim) -> bool:
         return question in self.answers and self.answers[question].claim is claim
 
-    @property
-    def is_settable(self) -> bool:
-        return self.parent is None or self.says(Question.SETTER, Claim.USER_SETS)
+    def settle(self, question: Question, answer: Answer) -> None:
+        self.answers[question] = answer
+        if question is Question.SETTER:
+            self.is_settable = answer.claim is Claim.USER_SETS
 
     @property
     def flag(self) -> Flag:

@@ -24,14 +24,21 @@ def members_of(holder: Field) -> list[Field]:
     if first and first.element and holder.is_settable:
         message = "only the named members are offered, not those of additionalProperties."
         holder.warn("unrepresented", message, first.element.at)
+    for slot in holder.subject.slots:
+        if slot.members and not _stands_alone(slot, holder.subject):
+            _attach(slot, holder, fields)
+    return fields
+
+
+def _attach(slot: Slot, holder: Field, fields: list[Field]) -> None:
+    *above, last = slot.members
+    if tuple(step for member in above for step in member.key) != holder.wire_path:
+        return
     for field in fields:
-        paths = {(*holder.wire_path, *side.key) for side in field.sides.values()}
-        slots = (slot for slot in holder.subject.slots if _wire_path(slot) in paths)
-        if slot := next((s for s in slots if not _stands_alone(s, holder.subject)), None):
+        if not field.slot and any(side.key == last.key for side in field.sides.values()):
             field.slot = slot
             if not field.shape.type.is_scalar:
                 field.shape = Shape(field.shape.schema, Type.STRING)
-    return fields
 
 
 def parameters_of(root: Field, fields: list[Field]) -> list[Field]:
@@ -65,7 +72,9 @@ def _join_synonyms(declared: dict[tuple[str, ...], dict[str, Property]], noun: s
 def _field(holder: Field, key: tuple[str, ...], sides: dict[str, Property]) -> Field | None:
     first = next(iter(sides.values()))
     try:
-        shape = shape_of({step: member.schema for step, member in sides.items()})
+        shape = holder.subject.survey.shape_of(
+            tuple((s, member.schema) for s, member in sides.items())
+        )
     except BrokenPart as broken:
         is_needed = "create" in sides and first.required and not first.marked(Mark.READ_ONLY)
         if is_needed and holder.parent is None:
@@ -74,10 +83,6 @@ def _field(holder: Field, key: tuple[str, ...], sides: dict[str, Property]) -> F
         holder.subject.report(broken.finding("The attribute is left out."), path)
         return None
     return Field(holder.subject, holder, key, first.at, shape, sides)
-
-
-def _wire_path(slot: Slot) -> tuple[str, ...]:
-    return tuple(step for member in slot.members for step in member.key)
 
 
 def _stands_alone(slot: Slot, subject: Subject) -> bool:
@@ -89,7 +94,7 @@ def _shape(slot: Slot) -> Shape:
     """A parameter travels as text, so a string can stand for any that has no one plain type."""
     schema = slot.parameter.schema
     try:
-        shape = shape_of({"create": schema})
+        shape = shape_of((("create", schema),))
     except BrokenPart:
         return Shape(schema, Type.STRING)
     if shape.objects or schema.kind is Kind.MAP:

@@ -31,11 +31,11 @@ class Shape:
         return Shape(self.schema, Type.JSON)
 
 
-def shape_of(schemas: Mapping[str, Schema]) -> Shape:
+def shape_of(schemas: tuple[tuple[str, Schema], ...]) -> Shape:
     """`schemas` has each step's declaration, requests first. Raises BrokenPart."""
-    (step, schema), *_ = schemas.items()
+    (step, schema), *rest = schemas
     chain, leaf = _layers(schema)
-    others = {s: _layers_or_none(other) for s, other in schemas.items() if s != step}
+    others = {s: _layers_or_none(other) for s, other in rest}
     alike = {s: found[1] for s, found in others.items() if found and _same(found[0], chain)}
     returned = next((alike[s] for s in ("read", "reply") if s in alike), None)
     read_from = None

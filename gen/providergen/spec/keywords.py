@@ -62,6 +62,7 @@ _IMPLIED_BY = {
     "minLength": Kind.STRING,
     "maxLength": Kind.STRING,
 }
+_MARKING = frozenset({*Mark, "x-ms-mutability", "format"})
 _SIZE_KEYWORDS = {
     Kind.STRING: ("minLength", "maxLength"),
     Kind.ARRAY: ("minItems", "maxItems"),
@@ -109,7 +110,13 @@ def _kind_of(value: Any) -> Kind:
     return Kind.NUMBER if isinstance(value, float) else by_type.get(type(value), Kind.ANY)
 
 
-def mark(form: Form, wanted: Mark) -> Place | None:
+def marks(form: Form) -> dict[Mark, Place]:
+    if all(_MARKING.isdisjoint(part.data) for part in form.parts):
+        return {}
+    return {mark: at for mark in Mark if (at := _mark(form, mark))}
+
+
+def _mark(form: Form, wanted: Mark) -> Place | None:
     if part := form.part_with(wanted):
         return part.place(wanted) if is_true(part.data[wanted]) else None
     if part := form.part_with("x-ms-mutability"):

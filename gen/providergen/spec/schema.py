@@ -39,7 +39,12 @@ class Property:
         return self.schema.at
 
     def marked(self, mark: Mark) -> Place | None:
-        return next(filter(None, (s.marked(mark) for s in (self.schema, *self.wrappers))), None)
+        return self.marks.get(mark)
+
+    @cached_property
+    def marks(self) -> dict[Mark, Place]:
+        holders = (*reversed(self.wrappers), self.schema)
+        return {mark: at for holder in holders for mark, at in holder.marks.items()}
 
 
 @dataclass(frozen=True)
@@ -88,12 +93,12 @@ class Schema:
         forms = [form for form in forms if not keywords.is_contradictory(form)] or forms
         return [form for form in forms if keywords.kinds(form) != {Kind.NULL}] or forms
 
-    @property
+    @cached_property
     def is_nullable(self) -> bool:
         forms = self._expansion if isinstance(self._expansion, list) else []
         return any(map(keywords.allows_null, forms))
 
-    @property
+    @cached_property
     def broken(self) -> BrokenPart | None:
         return self._expansion if isinstance(self._expansion, BrokenPart) else None
 
@@ -201,7 +206,7 @@ class Schema:
     def _required(self) -> list[dict[str, Place]]:
         return [_required(form) for form in self._forms]
 
-    @property
+    @cached_property
     def lists_required(self) -> bool:
         return any(self._required)
 
@@ -236,10 +241,15 @@ class Schema:
         )
 
     def marked(self, mark: Mark) -> Place | None:
-        places = [keywords.mark(form, mark) for form in self._forms]
-        return places[0] if all(places) else None
+        return self.marks.get(mark)
 
-    @property
+    @cached_property
+    def marks(self) -> dict[Mark, Place]:
+        """Those that every variant has."""
+        first, *others = map(keywords.marks, self._forms)
+        return {mark: at for mark, at in first.items() if all(mark in other for other in others)}
+
+    @cached_property
     def description(self) -> str:
         return next(
             filter(None, (text(p.data.get("description")) for p in self._parts)), ""
@@ -266,7 +276,7 @@ class Schema:
         part = self._forms[0].part_with(keyword)
         return part.place(keyword) if part else self.at
 
-    @property
+    @cached_property
     def has_default(self) -> bool:
         return self._shared("default") is not None
 
@@ -285,7 +295,7 @@ class Schema:
         values = [value for allowed in listed for value in allowed] if all(listed) else []
         return list(dict.fromkeys(keywords.as_kind(value, self.kind) for value in values))
 
-    @property
+    @cached_property
     def enum(self) -> tuple[Scalar, ...]:
         return () if self.has_unusable_enum else tuple(v for v in self._enum if v is not None)
 
