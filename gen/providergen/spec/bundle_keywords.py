@@ -24,7 +24,7 @@ def plain_keywords(definition: Definition, is_modern: bool) -> dict[str, Any]:
     found |= {key: text(data[key]) for key in _TEXTS if text(data.get(key))}
     if data.get("type") == "file":
         found["format"] = "binary"
-    found |= {mark.value: True for mark in _MARKS if keywords.mark(form, mark)}
+    found |= {mark.value: True for mark in _MARKS if mark in keywords.marks(form)}
     for key in _COUNTS:
         count = keywords.as_kind(data.get(key), Kind.INTEGER)
         if isinstance(count, int) and count >= 0:
