@@ -1,0 +1,64 @@
+"""providergen diff"""
+
+import re
+
+import click
+
+from providergen.cli import options
+from providergen.cli.printing import print_warnings
+
+
+def _version(
+    _context: click.Context, _option: click.Parameter, typed: str | None
+) -> tuple[int, int, int] | None:
+    if typed is None:
+        return None
+    if not (found := re.fullmatch(r"v?(\d{1,9})\.(\d{1,9})\.(\d{1,9})", typed)):
+        raise click.BadParameter("expected a version such as 1.4.2.")
+    return int(found[1]), int(found[2]), int(found[3])
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@options.config
+@options.name
+@options.allow_remote_refs
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    show_default=True,
+)
+@click.option(
+    "--released",
+    metavar="VERSION",
+    callback=_version,
+    help="OLD's version, from which the report works out the next.",
+)
+def diff(
+    old: str,
+    new: str,
+    config: str | None,
+    name: str | None,
+    allow_remote_refs: bool,
+    form: str,
+    released: tuple[int, int, int] | None,
+) -> None:
+    """Say what changes for the provider's users between OLD and NEW.
+
+    Each is a spec, an output folder or a model.json, on disk or at a git revision, as in
+    main:out. Exits with status 1 on a breaking change that the config does not accept.
+    """
+    from providergen.config import load_config
+    from providergen.report.diff_markdown import diff_markdown
+    from providergen.report.diff_text import diff_json, diff_text
+    from providergen.review.diff.comparison import compare
+
+    comparison = compare(old, new, load_config(config), name, allow_remote_refs)
+    print_warnings(comparison.warnings, verbose=False)
+    report = {"text": diff_text, "json": diff_json, "markdown": diff_markdown}[form]
+    click.echo(report(comparison, released))
+    if comparison.blocking:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,97 @@
+"""The diff report for a terminal, and for scripts."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import click
+
+from providergen.findings import Finding, Severity, printable
+from providergen.report import diff_phrases as phrases
+from providergen.report.diff_phrases import Version
+from providergen.report.json_report import json_report
+from providergen.report.layout import config_text
+from providergen.review.diff.comparison import Comparison
+from providergen.review.diff.entries import Entry
+from providergen.review.diff.kinds import Level
+from providergen.review.sentence import listed
+
+_COLOURS = {Level.BREAKING: "red", Level.PULUMI: "red", Level.GUESS: "yellow", Level.SAFE: "green"}
+
+
+def diff_text(comparison: Comparison, released: Version | None) -> str:
+    lines = [click.style(phrases.headline(comparison), bold=True)]
+    lines += filter(None, [phrases.advice(comparison, released)])
+    for title, grouped in groupby(phrases.listed_entries(comparison), phrases.title):
+        group = list(grouped)
+        lines += ["", click.style(title, fg=_COLOURS.get(group[0].level), bold=True)]
+        lines += [printable(line) for entry in group for line in _entry(entry)]
+    if keep := comparison.keeping(comparison.blocking):
+        lines += ["", "To keep the old behaviour, merge this into the config:"]
+        lines += _indented(config_text(keep))
+    if comparison.blocking:
+        lines += ["", "To accept a breaking change, add it to the config with a reason:"]
+        lines += _indented(phrases.acceptance(comparison.blocking))
+    return "\n".join(lines)
+
+
+def _indented(text: str) -> list[str]:
+    return [f"  {line}" for line in text.splitlines()]
+
+
+def _entry(entry: Entry) -> list[str]:
+    lines = [f"  {entry.first.site}: {phrases.effect(entry)}"]
+    if others := [str(change.site) for change in entry.changes[1:]]:
+        lines.append(f"    also {listed(others, most=3 if entry.level.breaks else 1)}")
+    lines.append(f"    cause: {phrases.cause(entry, with_evidence=entry.level is not Level.SAFE)}")
+    if keep := phrases.keeping(entry):
+        lines.append(f"    keep: {keep}")
+    return [*lines, f"    accepted: {entry.accepted}"] if entry.accepted else lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class _DiffFinding(Finding):
+    id: str
+    level: str
+    reaches: list[str]
+    cause: list[str]
+    pointer: str | None
+    evidence: str | None
+    guesses: int
+    state_upgrade: bool
+    keep: dict[str, Any] | None
+    accepted: str | None
+
+
+def diff_json(comparison: Comparison, released: Version | None) -> str:
+    entries = comparison.entries
+    summary = {
+        "blocking": len(comparison.blocking),
+        "wording": sum(entry.level is Level.WORDING for entry in entries),
+        "bump": comparison.bump,
+        "next_version": comparison.next_version(released) if released else None,
+        "state_upgrade": any(entry.needs_upgrade for entry in entries),
+    }
+    return json_report(map(_finding, phrases.listed_entries(comparison)), summary=summary)
+
+
+def _finding(entry: Entry) -> Finding:
+    if entry.level.breaks:
+        severity = Severity.WARNING if entry.accepted else Severity.ERROR
+    else:
+        severity = Severity.WARNING if entry.level is Level.GUESS else Severity.NOTE
+    site, cause = entry.first.site, entry.cause
+    return _DiffFinding(
+        *(entry.rule, severity, str(phrases.effect(entry)), site.owner, site.path),
+        *(cause.file, cause.line),
+        id=entry.id,
+        level=entry.level,
+        reaches=[str(change.site) for change in entry.changes],
+        cause=list(cause.inputs),
+        pointer=cause.pointer,
+        evidence=cause.evidence,
+        guesses=entry.guesses,
+        state_upgrade=entry.needs_upgrade,
+        keep=entry.keep or None,
+        accepted=entry.accepted,
+    )

@@ -1,0 +1,38 @@
+"""Pieces of layout that the reports of `audit` and `diff` share."""
+
+from typing import Any
+
+import yaml
+
+from providergen.report.markdown import code
+from providergen.review.sentence import Sentence
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def config_text(data: dict[str, Any], one_line: bool = False) -> str:
+    """The innermost mappings are on one line each, as people write overrides."""
+    style = True if one_line else None
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, default_flow_style=style, width=10**6)
+
+
+def fenced(text: str) -> str:
+    fence = "```"
+    while fence in text:
+        fence += "`"
+    return f"{fence}yaml\n{text.rstrip()}\n{fence}"
+
+
+def cell(sentence: Sentence) -> str:
+    return sentence.rendered(lambda text: code(text, in_table=True))
+
+
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def table_head(*titles: str) -> list[str]:
+    return [row(*titles), row(*["---"] * len(titles))]

@@ -1,0 +1,1 @@
+"""A model against another model (`diff`), or against a published provider (`audit`)."""

@@ -1,0 +1,1 @@
+"""A published provider's schema against what is inferred. docs/migrating.md describes it."""

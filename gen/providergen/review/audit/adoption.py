@@ -1,0 +1,154 @@
+"""A config that keeps a published provider's names and flags, as far as they can be kept."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from providergen.config import Settings, provider_name_fault
+from providergen.document import pointer_steps
+from providergen.findings import InputError
+from providergen.infer.coherence import descendants
+from providergen.infer.fields import Survey
+from providergen.infer.resources import decided_fields, resource_of
+from providergen.infer.selection import Choice
+from providergen.model import Certainty, Flag
+from providergen.pipeline import Build
+from providergen.review.audit.counterparts import Counterparts, counterparts, layers, possible_flags
+from providergen.review.audit.findings import Pair, pairs
+from providergen.review.audit.published import Published
+
+Data = dict[str, Any]
+
+
+class _Wish(NamedTuple):
+    path: str
+    key: str
+    value: str | bool
+
+
+def adopted_config(published: Published, built: Build) -> Data:
+    """The user's own config, with what adoption adds."""
+    config = built._inference.config
+    # Through JSON, so that entries which share a YAML anchor no longer share an object.
+    data: Data = _without_empty_keys(json.loads(json.dumps(config.document.data or {})))
+    if not provider_name_fault(published.name):
+        data.setdefault("provider", {})["name"] = published.name
+    if _is_valid({"terraform": {"address": published.address}}):
+        data.setdefault("terraform", {}).setdefault("address", published.address)
+    if config.settings.discovers:
+        data["discover"] = True
+    paired = list(pairs(published, built))
+    for section in ("resources", "data_sources"):
+        written = data.pop(section, {})
+        by_name = {pair.ours.name: pair for pair in paired if pair.section == section}
+        entries = {}
+        for choice in getattr(built._inference, section):
+            entry = _pinned(choice, written.get(choice.name) or {})
+            if pair := by_name.get(choice.name):
+                is_legal = _is_valid({section: {pair.theirs.name: {}}})
+                name = pair.theirs.name if is_legal else choice.name
+                entries[name] = _adopted(pair, name, entry, built._inference.survey)
+            elif choice.is_configured:
+                entries[choice.name] = entry
+        if entries:
+            data[section] = dict(sorted(entries.items()))
+    return data
+
+
+def _without_empty_keys(data: Any) -> Any:
+    """As the config reads them: only an operation means something when it is null."""
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: _without_empty_keys(value)
+        for key, value in data.items()
+        if value is not None or key in ("read", "update", "delete")
+    }
+
+
+def _is_valid(data: Data) -> bool:
+    try:
+        Settings.model_validate(data)
+    except ValidationError:
+        return False
+    return True
+
+
+def _pinned(choice: Choice, entry: Data) -> Data:
+    """An entry that names its operation does not depend on the name that discovery gives it."""
+    first = choice.lifecycle.first
+    step = "create" if choice.lifecycle.create else "read"
+    return {step: {"path": first.path, "method": first.method}} | entry
+
+
+def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
+    """Goes round again, since one override can make another needed, or possible."""
+    trial = _Trial(replace(pair.choice, name=name), survey, entry)
+    granted: set[_Wish] = set()
+    while wishes := [wish for wish in trial.wishes(pair) if wish not in granted]:
+        if not (more := trial.grant(wishes)):
+            break
+        granted.update(more)
+    return trial.entry
+
+
+class _Trial:
+    """Inference itself judges which overrides are possible."""
+
+    def __init__(self, choice: Choice, survey: Survey, entry: Data) -> None:
+        self._choice, self._survey, self.entry = choice, survey, entry
+
+    def wishes(self, pair: Pair) -> Iterator[_Wish]:
+        choice, survey = self._with(self.entry)
+        keys = {
+            field.path: pointer_steps(field.override_at.pointer)[-1] if field.override_at else None
+            for field in descendants(decided_fields(choice, survey))
+        }
+        for both in counterparts(pair.theirs, resource_of(choice, survey, {})):
+            if both.our_path in keys:
+                for key, value in _differences(both):
+                    yield _Wish(keys[both.our_path] or both.our_path, key, value)
+
+    def grant(self, wishes: list[_Wish]) -> list[_Wish]:
+        """Applies as many as can be, by halves, and returns those."""
+        entry = json.loads(json.dumps(self.entry))
+        attributes = entry.setdefault("schema", {}).setdefault("attributes", {})
+        for path, key, value in wishes:
+            attributes.setdefault("overrides", {}).setdefault(path, {})[key] = value
+        if self._holds(entry):
+            self.entry = entry
+            return wishes
+        half = len(wishes) // 2
+        return self.grant(wishes[:half]) + self.grant(wishes[half:]) if half else []
+
+    def _holds(self, entry: Data) -> bool:
+        try:
+            choice, survey = self._with(entry)
+            decided_fields(choice, survey)
+        except (InputError, ValidationError):
+            return False
+        return not survey.unmatched
+
+    def _with(self, entry: Data) -> tuple[Choice, Survey]:
+        choice = replace(self._choice, entry=type(self._choice.entry).model_validate(entry))
+        return choice, replace(self._survey, findings=[], unmatched=[])
+
+
+def _differences(both: Counterparts) -> Iterator[tuple[str, str | bool]]:
+    theirs, ours = both.theirs, both.ours
+    if not theirs or not ours:
+        return
+    if theirs.name != ours.name:
+        yield "name", theirs.name
+    flags = possible_flags(theirs)
+    # A guess that agrees today is pinned too, or the next version of the spec could move it.
+    if ours.flag not in flags or (ours.certainty is Certainty.GUESSED and len(flags) == 1):
+        yield "flag", (theirs.flag or Flag.OPTIONAL).value
+    if theirs.sensitive and not ours.sensitive:
+        yield "sensitive", True
+    is_order = {theirs.layers[0], layers(ours)[0]} == {"list", "set"}
+    if is_order and theirs.layers[1:] == layers(ours)[1:] and not ours.attributes:
+        yield "type", theirs.layers[0]

@@ -1,0 +1,1 @@
+"""One model against another, in the provider's terms. docs/review.md describes it."""

@@ -1,0 +1,110 @@
+"""Changes to the attributes of one holder, at every depth."""
+
+from collections.abc import Iterator, Sequence
+
+from providergen.emit.pulumi.names import member_names
+from providergen.emit.pulumi.values import enum_values
+from providergen.model import Attribute, Flag, Type
+from providergen.review.diff import decisions, validation
+from providergen.review.diff.change import Change, Difference, Site, other_changes, wording
+from providergen.review.diff.counterparts import on_the_wire, paired
+from providergen.review.sentence import listed, say
+
+_CLASSIFIED = frozenset(
+    {"name", "pulumi_name", "type", "elements", "description", "deprecated", "attributes"}
+    | {"flag", "replace", "sensitive", "default", "checks", "element_checks", "variants"}
+    | {"certainty", "replace_certainty", "sensitive_certainty", "reasons"}
+)
+# These move with the flag, whose own entry says more.
+_FOLLOW_THE_FLAG = frozenset({"stable", "carried_by"})
+_IN_STATE = {Type.INTEGER: Type.NUMBER, Type.JSON: Type.STRING}
+
+
+def member_changes(
+    old: Sequence[Attribute], new: Sequence[Attribute], holder: Site, was_settable: bool = True
+) -> Iterator[Change]:
+    for before, after in paired(old, new, on_the_wire):
+        if before and after:
+            site = holder.child(after.name)
+            for difference in _differences(before, after, was_settable):
+                yield Change(site, difference, before, after)
+            if (before.attributes and after.attributes) or before.type_name == after.type_name:
+                is_open = before.flag.is_settable
+                yield from member_changes(before.attributes, after.attributes, site, is_open)
+        elif after:
+            yield Change(holder.child(after.name), _added(after, was_settable), None, after)
+        elif before:
+            removed = Difference("attribute-removed", say("Removed."))
+            yield Change(holder.child(before.name), removed, before, None)
+
+
+def new_names(old: Sequence[Attribute], new: Sequence[Attribute]) -> dict[str, str]:
+    return {a.name: b.name for a, b in paired(old, new, on_the_wire) if a and b}
+
+
+def _added(new: Attribute, is_in_use: bool) -> Difference:
+    if new.flag is Flag.REQUIRED and is_in_use:
+        message = say("New and required, so existing configurations are refused.")
+        return Difference("required-attribute-added", message, {"flag": "optional"}, about="flag")
+    return Difference("attribute-added", say("New: {}.", f"{new.type_name}, {new.flag}"))
+
+
+def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterator[Difference]:
+    yield from _renames(old, new)
+    decided = [
+        *decisions.flag_changes(old, new, was_reachable),
+        *decisions.secrecy_changes(old, new),
+    ]
+    is_input = old.flag.is_settable and new.flag.is_settable
+    if is_input:
+        decided += decisions.replace_changes(old, new)
+    yield from decided
+    if old.type_name != new.type_name:
+        yield _retyped(old, new)
+    else:
+        yield from decisions.default_changes(old, new)
+    if is_input and _stored(old) == _stored(new):
+        yield from validation.check_changes(old, new)
+        yield from validation.variant_changes(old, new, new_names(old.attributes, new.attributes))
+        yield from _pulumi_enum(old, new)
+    # What only an input has comes and goes with the flag.
+    explained = {d.about for d in decided} | (set() if is_input or not decided else {"replace"})
+    yield from decisions.evidence_changes(old, new, explained)
+    yield from wording(old, new)
+    following = _FOLLOW_THE_FLAG if old.flag is not new.flag else frozenset()
+    yield from other_changes(old, new, _CLASSIFIED | following)
+
+
+def _renames(old: Attribute, new: Attribute) -> Iterator[Difference]:
+    if old.name != new.name:
+        message = say("Renamed from {}.", old.name)
+        yield Difference("attribute-renamed", message, {"name": old.name}, needs_upgrade=True)
+    elif old.pulumi_name != new.pulumi_name:
+        before, after = old.pulumi_name or "id", new.pulumi_name or "id"
+        yield Difference("pulumi-renamed", say("In Pulumi it was {}, and is {}.", before, after))
+
+
+def _stored(attribute: Attribute) -> list[Type]:
+    return [_IN_STATE.get(kind, kind) for kind in (attribute.type, *attribute.elements)]
+
+
+def _retyped(old: Attribute, new: Attribute) -> Difference:
+    message = say("The type was {}, and is {}.", old.type_name, new.type_name)
+    is_reordered = {old.type, new.type} == {Type.LIST, Type.SET} and old.elements == new.elements
+    is_scalar = old.type.is_scalar and (new.type.is_scalar or new.type is Type.JSON)
+    keep = {"type": old.type.value} if is_reordered or is_scalar or old.type is Type.JSON else {}
+    if old.type_name.replace("integer", "number") == new.type_name:
+        return Difference("pulumi-type-changed", message, keep)
+    return Difference("type-changed", message, keep, needs_upgrade=_stored(old) != _stored(new))
+
+
+def _pulumi_enum(old: Attribute, new: Attribute) -> Iterator[Difference]:
+    before, after = (
+        dict(zip(values, member_names("", values, ()), strict=True))
+        for values in (enum_values(old), enum_values(new))
+    )
+    if before and not after:
+        yield Difference("pulumi-type-changed", say("Its Pulumi enum type is gone."))
+    elif renamed := [name for value, name in before.items() if after.get(value, name) != name]:
+        message = say("Its Pulumi enum's member {} has a new name.", listed(renamed))
+        yield Difference("pulumi-renamed", message)

@@ -1,0 +1,39 @@
+"""Every kind of change, and how much it matters. Within a level, reports follow this order."""
+
+from enum import StrEnum
+
+
+class Level(StrEnum):
+    BREAKING = "breaking"
+    PULUMI = "breaking-pulumi"
+    """Terraform configurations keep working, and programs that use a Pulumi SDK may not."""
+    GUESS = "guess"
+    SAFE = "safe"
+    OTHER = "other"
+    """Nothing changes in what users write, but the provider behaves differently."""
+    WORDING = "wording"
+
+    @property
+    def breaks(self) -> bool:
+        return self in (Level.BREAKING, Level.PULUMI)
+
+
+_BY_LEVEL = {
+    Level.BREAKING: """
+        provider-renamed resource-removed resource-renamed operation-removed identity-changed
+        attribute-removed attribute-renamed type-changed required-attribute-added now-required
+        now-computed computed-dropped now-replaces default-changed enum-narrowed range-narrowed
+        pattern-changed variants-narrowed constraint-added sensitivity-changed auth-removed
+        environment-changed
+    """,
+    Level.PULUMI: "pulumi-renamed pulumi-type-changed pulumi-output-optional",
+    Level.GUESS: "new-guess",
+    Level.SAFE: """
+        operation-added resource-added attribute-added auth-added now-settable now-optional
+        computed-added no-longer-replaces enum-widened range-widened pattern-removed
+        variants-widened constraint-removed deprecation-changed
+    """,
+    Level.OTHER: "other-change",
+    Level.WORDING: "description-changed evidence-changed",
+}
+LEVELS = {rule: level for level, rules in _BY_LEVEL.items() for rule in rules.split()}

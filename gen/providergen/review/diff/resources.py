@@ -1,0 +1,103 @@
+"""Changes to resources, data sources and their operations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from providergen.model import Operation, Resource, walk
+from providergen.review.diff.attributes import member_changes, new_names
+from providergen.review.diff.change import Change, Difference, Site, other_changes, wording
+from providergen.review.diff.counterparts import first_operation, paired
+from providergen.review.diff.validation import variant_changes
+from providergen.review.sentence import say
+
+_CLASSIFIED = frozenset(
+    {"name", "description", "deprecated", "identity", "operations", "variants", "attributes"}
+)
+_GAINED = {
+    "read": "Changes made elsewhere now show in plans.",
+    "update": "It is the update.",
+    "delete": "Destroy now really deletes.",
+}
+_LOST = {
+    "read": "Changes made elsewhere no longer show in plans.",
+    "update": "Nothing can be changed in place.",
+    "delete": "Destroy now leaves the object in place.",
+}
+
+
+def resource_changes(
+    old: Sequence[Resource], new: Sequence[Resource], section: str
+) -> Iterator[Change]:
+    kind = "resource" if section == "resources" else "data source"
+    for before, after in paired(old, new, first_operation):
+        if before and after:
+            site = Site(section, after.name)
+            members = list(member_changes(before.attributes, after.attributes, site))
+            for difference in _differences(before, after, _moved(members)):
+                yield Change(site, difference, before, after)
+            yield from members
+        elif after:
+            size = sum(1 for _ in walk(after.attributes))
+            message = say(f"New {kind}, with {size:,} attribute{'s' * (size != 1)}.")
+            yield Change(
+                Site(section, after.name), Difference("resource-added", message), None, after
+            )
+        elif before:
+            removed = Difference("resource-removed", say(f"The {kind} is gone."))
+            yield Change(Site(section, before.name), removed, before, None)
+
+
+def _moved(members: list[Change]) -> dict[str, str]:
+    """The new name of each renamed top-level attribute, where parameters are filled from."""
+    renames = (c for c in members if c.difference.rule == "attribute-renamed")
+    return {c.old.name: c.site.path for c in renames if c.old and "." not in c.site.path}
+
+
+def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iterator[Difference]:
+    if old.name != new.name:
+        step = "create" if new.operations.get("create") else "read"
+        first = new.operations.get(step)
+        keep = {step: {"path": first.path, "method": first.method}} if first else {}
+        message = say("Renamed from {}, and so are its Go and Pulumi types.", old.name)
+        yield Difference("resource-renamed", message, keep, needs_upgrade=True)
+    identity = tuple(moved.get(path, path) for path in old.identity)
+    if identity != new.identity:
+        values = ("/".join(parts) or "none" for parts in (old.identity, new.identity))
+        message = say("Its import identifier was {}, and is {}.", *values)
+        is_importable = old.identity and old.operations.get("create")
+        yield Difference("identity-changed" if is_importable else "other-change", message)
+    for step in dict.fromkeys([*old.operations, *new.operations]):
+        yield from _operation(step, old.operations.get(step), new.operations.get(step), moved)
+    yield from variant_changes(old, new, new_names(old.attributes, new.attributes))
+    yield from wording(old, new)
+    yield from other_changes(old, new, _CLASSIFIED)
+
+
+def _operation(
+    step: str, old: Operation | None, new: Operation | None, moved: Mapping[str, str]
+) -> Iterator[Difference]:
+    if old and new:
+        yield from other_changes(_settled(old, moved), _settled(new, {}), (), f"{step}.")
+    elif new:
+        message = say("Gains the operation {}.", f"{new.method} {new.path}") + say(
+            _GAINED.get(step, "")
+        )
+        yield Difference(
+            "operation-added", message, {step: None} if step in _GAINED else {}, step=step
+        )
+    elif old:
+        message = say("Loses the operation {}.", f"{old.method} {old.path}") + say(
+            _LOST.get(step, "")
+        )
+        yield Difference("operation-removed", message, step=step)
+
+
+def _settled(operation: Operation, moved: Mapping[str, str]) -> Operation:
+    """Free of what the order of the spec's parameters and an attribute's new name change."""
+    arguments = (
+        replace(argument, attribute=moved.get(argument.attribute or "", argument.attribute))
+        for argument in operation.arguments
+    )
+    return replace(
+        operation, arguments=tuple(sorted(arguments, key=lambda a: (a.location, a.name)))
+    )

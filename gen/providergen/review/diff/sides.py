@@ -1,0 +1,125 @@
+"""Opens OLD and NEW: specs, output folders or model.json files, on disk or at a git revision."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from providergen import model as models
+from providergen.config import Config
+from providergen.document import Place, read
+from providergen.findings import Finding, InputError, Severity, unusable
+from providergen.infer import Inference
+from providergen.model import Model
+from providergen.pipeline import open_spec, warnings_of
+from providergen.review.diff.leniency import Part, infer_leniently
+from providergen.review.diff.revisions import Revision
+from providergen.writer import MANIFEST
+
+# A resource that these leave out would otherwise pass for one that the vendor removed.
+_UNREADABLE = ("broken-ref", "refused-ref")
+
+
+@dataclass(frozen=True)
+class Side:
+    model: Model
+    inference: Inference | None = None
+    """None for a stored model."""
+    unmatched: dict[Part, Finding | None] = field(default_factory=dict)
+    revision: Revision | None = None
+
+    def position(self, place: Place) -> tuple[str, int]:
+        file, line = place.position()
+        return _as_typed(file, self.revision), line
+
+
+@dataclass(frozen=True)
+class _Source:
+    location: str
+    stored: Model | None
+    revision: Revision | None
+
+
+@contextmanager
+def opened(
+    old: str, new: str, config: Config, name: str | None, allow_remote_refs: bool
+) -> Iterator[tuple[Side, Side, list[Finding]]]:
+    """Both sides, and warnings. A spec's files are read lazily, so they last while this is open."""
+    with TemporaryDirectory() as first, TemporaryDirectory() as second:
+        sources = _source(old, Path(first)), _source(new, Path(second))
+        # A stored model may have been generated with --name, which a spec cannot know.
+        stored = (source.stored.provider.name for source in sources if source.stored)
+        name = name or config.settings.provider.name or next(stored, None)
+        before, after = (_side(source, config, name, allow_remote_refs) for source in sources)
+        yield before, after, [*_unmatched(before, after), *_unread(before), *_unread(after)]
+
+
+def _source(typed: str, scratch: Path) -> _Source:
+    if "://" in typed:
+        return _Source(typed, None, None)
+    if os.path.lexists(typed) or not re.match(r"[^:]+:(?![\\/])", typed):
+        return _Source(typed, _stored(Path(typed)), None)
+    revision = Revision(typed, scratch)
+    with _in_terms_of(revision):
+        stored = _stored(path := revision.check_out(everything=False))
+    if stored is None:
+        revision.check_out(everything=True)
+    return _Source(str(path), stored, revision)
+
+
+def _stored(path: Path) -> Model | None:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        if (path / "model.json").exists():
+            return models.load(path / "model.json")
+        if (path / MANIFEST).exists():
+            message = "this output folder has no model.json. Generate it with `--target model`."
+            raise unusable("model", message, str(path))
+        return None
+    data = read(path).data
+    is_model = isinstance(data, dict) and "format" in data and "provider" in data
+    return models.load(path) if is_model else None
+
+
+def _side(source: _Source, config: Config, name: str | None, allow_remote_refs: bool) -> Side:
+    if source.stored:
+        return Side(source.stored)
+    with _in_terms_of(source.revision):
+        api = open_spec(source.location, config, (), allow_remote_refs)
+        done = infer_leniently(api, config, name)
+    return Side(done.inference.model, done.inference, done.unmatched, source.revision)
+
+
+def _unmatched(old: Side, new: Side) -> list[Finding]:
+    """An error for what matches neither side. A stored model cannot say what matched it."""
+    if old.inference and new.inference:
+        both = (old.unmatched[p] or new.unmatched[p] for p in old.unmatched if p in new.unmatched)
+        if errors := list(filter(None, both)):
+            raise InputError(*sorted(errors, key=lambda finding: finding.line or 0))
+        return []
+    lone = filter(None, (*old.unmatched.values(), *new.unmatched.values()))
+    return [replace(finding, severity=Severity.WARNING) for finding in lone]
+
+
+def _unread(side: Side) -> list[Finding]:
+    warnings = warnings_of(side.inference) if side.inference else ()
+    return [_retold(w, side.revision) for w in warnings if w.rule in _UNREADABLE]
+
+
+@contextmanager
+def _in_terms_of(revision: Revision | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*(_retold(finding, revision) for finding in error.findings)) from error
+
+
+def _retold(finding: Finding, revision: Revision | None) -> Finding:
+    file = finding.file and _as_typed(finding.file, revision)
+    return replace(finding, file=file, message=_as_typed(finding.message, revision))
+
+
+def _as_typed(text: str, revision: Revision | None) -> str:
+    return text.replace(f"{revision.folder}{os.sep}", f"{revision.name}:") if revision else text
