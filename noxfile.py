@@ -53,5 +53,17 @@ def corpus(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def golden(session: nox.Session) -> None:
-    """Regenerate out/."""
+    """Regenerate out/ and the generated pages of docs/."""
     session.run(sys.executable, "tests/golden.py", *session.posargs)
+
+
+@nox.session(default=False)
+def benchmark(session: nox.Session) -> None:
+    """Measure time and memory against the targets. The argument after -- is the rounds."""
+    session.run(sys.executable, "benchmarks/speed.py", *session.posargs)
+
+
+@nox.session(default=False)
+def rules(session: nox.Session) -> None:
+    """Measure each inference rule by leaving it out."""
+    session.run(sys.executable, "benchmarks/rules.py")

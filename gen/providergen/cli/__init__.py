@@ -1,6 +1,11 @@
 """The command line. A command imports what it needs only when it runs."""
 
 import gc
+import io
+import os
+import signal
+import sys
+from contextlib import nullcontext
 from pkgutil import iter_modules, resolve_name
 from typing import Any
 
@@ -8,7 +13,8 @@ import click
 
 from providergen.cli import commands
 from providergen.cli.printing import print_findings
-from providergen.findings import InputError
+from providergen.cli.status_line import status_line
+from providergen.findings import InputError, unusable
 from providergen.version import VERSION
 
 
@@ -16,10 +22,25 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # A run builds millions of objects and frees almost none, so collecting often only costs.
         gc.set_threshold(500_000)
+        ctx.color = False if os.environ.get("NO_COLOR") else None
+        shows_progress = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         try:
-            return super().invoke(ctx)
+            with status_line() if shows_progress else nullcontext():
+                return super().invoke(ctx)
         except InputError as error:
             print_findings(error.findings)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(128 + signal.SIGINT)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:
+            print_findings(
+                unusable("system", f"{error.strerror or error}.", error.filename).findings
+            )
+            # What could not be printed would be tried again at exit, with a traceback.
+            sys.stdout = io.StringIO()
             ctx.exit(2)
 
 

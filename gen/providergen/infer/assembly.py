@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from providergen import progress
 from providergen.config import Config
 from providergen.config.observations import load_observations
 from providergen.document import Document
@@ -66,7 +67,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
 def _built(
     choices: list[Choice], survey: Survey, names: Mapping[Lifecycle, str]
 ) -> Iterator[Resource]:
-    for choice in choices:
+    for choice in progress.counting("Inferring", choices, lambda choice: choice.name):
         kind = "resource" if choice.lifecycle.create else "data source"
         try:
             yield resource_of(choice, survey, names)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
+from providergen import progress
 from providergen.findings import Finding, unusable
 from providergen.spec import cloudformation, overlay
 from providergen.spec.api import Api
@@ -20,7 +21,8 @@ def load(
     """Reads a file, a URL, or a folder of CloudFormation resource schemas."""
     if os.path.isdir(location):  # noqa: PTH112 (Path.is_dir can raise)
         return _load_folder(Path(location), overlays, allow_remote_refs)
-    files = Files(location, allow_remote_refs)
+    with progress.doing("Reading the spec"):
+        files = Files(location, allow_remote_refs)
     findings = _amend(files, overlays)
     api = _read(files)
     api.findings.extend(findings)

@@ -1,0 +1,125 @@
+"""Whole processes side by side: median time and peak memory, against the project's targets."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from providergen.document import read
+
+SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", Path(__file__).parents[2] / "shared")).resolve()
+FABRIC = SHARED / "corpus/equinix-fabric-4.13/spec.yaml"
+NEXT_FABRIC = SHARED / "cases/fabric/spec-4.14.yaml"
+GITHUB = SHARED / "corpus/github/spec.json"
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+FLOOR = "import sys, networkx, jinja2, providergen.document as d; d.read(sys.argv[1])"
+
+Command = list[str | Path]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def _run(command: Command, bytecode: Path) -> Cost:
+    """In an empty folder. Python's bytecode is kept, as it is for any installed package."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(bytecode)}
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=output, stderr=output
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        # Status 1 is how lint and diff report findings.
+        if process.returncode not in (0, 1) or b"Traceback" in output.read():
+            raise SystemExit(f"{command} exited with status {process.returncode}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def _tenfold(path: Path) -> Path:
+    """Ten copies of Fabric's paths and components that share nothing."""
+    spec = read(FABRIC).data
+    whole: dict[str, Any] = spec | {
+        "paths": {},
+        "components": {kind: {} for kind in spec["components"]},
+    }
+    for word in ("ash", "birch", "cedar", "elm", "fir", "larch", "maple", "oak", "pine", "yew"):
+        text = re.sub(r"(#/components/\w+/)", rf"\g<1>{word}", json.dumps(spec))
+        copy = json.loads(text.replace('"operationId": "', f'"operationId": "{word}'))
+        whole["paths"] |= {f"/{word}{key}": item for key, item in copy["paths"].items()}
+        for kind, named in copy["components"].items():
+            prefix = "" if kind == "securitySchemes" else word
+            whole["components"][kind] |= {prefix + name: value for name, value in named.items()}
+    plain = json.loads(json.dumps(whole))
+    path.write_text(yaml.dump(plain, Dumper=yaml.CSafeDumper, sort_keys=False), encoding="utf-8")
+    return path
+
+
+def _commands(scratch: Path) -> dict[str, Command]:
+    ours = SCRIPTS / "providergen"
+    peer: Command = [SCRIPTS / "datamodel-codegen", "--input-file-type", "openapi"]
+    peer += ["--output", "models.py", "--input"]
+    return {
+        "`--help`": [ours, "--help"],
+        "Fabric: floor": [sys.executable, "-c", FLOOR, FABRIC],
+        "Fabric: `generate`": [ours, "generate", FABRIC],
+        "Fabric: datamodel-codegen": [*peer, FABRIC],
+        "Fabric: `lint`": [ours, "lint", FABRIC],
+        "Fabric: `diff`": [ours, "diff", FABRIC, NEXT_FABRIC],
+        "Ten times Fabric: `generate`": [ours, "generate", _tenfold(scratch / "tenfold.yaml")],
+        "GitHub: `generate`": [ours, "generate", GITHUB],
+        "GitHub: datamodel-codegen": [*peer, GITHUB],
+    }
+
+
+def measure(rounds: int) -> dict[str, Cost]:
+    """The commands take turns, so that a slow spell of the machine falls on them all."""
+    with tempfile.TemporaryDirectory() as folder:
+        commands, bytecode = _commands(Path(folder)), Path(folder, "bytecode")
+        for name, command in commands.items():
+            if name.startswith("Fabric"):
+                _run(command, bytecode)
+        runs = [{n: _run(c, bytecode) for n, c in commands.items()} for _ in range(rounds)]
+    return {
+        name: Cost(*map(statistics.median, zip(*(run[name] for run in runs), strict=True)))
+        for name in commands
+    }
+
+
+def report(costs: dict[str, Cost]) -> bool:
+    print("| Work | Seconds | Peak MB |\n| --- | --: | --: |")
+    for name, cost in costs.items():
+        print(f"| {name} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
+    help_, floor, fabric, fabric_peer, lint, diff, tenfold, github, github_peer = costs.values()
+    targets = [
+        ("`--help`, seconds", help_.seconds, 0.15),
+        ("Fabric, times the floor", fabric.seconds / floor.seconds, 2.5),
+        ("Fabric, share of datamodel-codegen's time", fabric.seconds / fabric_peer.seconds, 0.5),
+        ("GitHub, share of datamodel-codegen's time", github.seconds / github_peer.seconds, 0.2),
+        ("GitHub, MB", github.megabytes, 400),
+        ("Ten times Fabric, times Fabric's time", tenfold.seconds / fabric.seconds, 12),
+        ("Ten times Fabric, times Fabric's memory", tenfold.megabytes / fabric.megabytes, 12),
+        ("`lint`, times `generate`", lint.seconds / fabric.seconds, 2),
+        ("`diff`, times `generate`", diff.seconds / fabric.seconds, 2),
+    ]
+    print("\n| Target | At most | Measured | Met |\n| --- | --: | --: | --- |")
+    for name, found, most in targets:
+        print(f"| {name} | {most} | {found:.3g} | {'yes' if found <= most else 'no'} |")
+    return all(found <= most for _, found, most in targets)
+
+
+if __name__ == "__main__":
+    sys.exit(0 if report(measure(rounds=int(sys.argv[1]) if sys.argv[1:] else 5)) else 1)
