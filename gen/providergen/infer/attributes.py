@@ -6,9 +6,12 @@ from providergen.graph import Lifecycle
 from providergen.infer.checks import checks_of, default_of
 from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
-from providergen.infer.names import pulumi_names
+from providergen.infer.names import RESERVED, pulumi_names
+from providergen.infer.runtime import requests, responses
+from providergen.infer.runtime.write_only import with_write_only
 from providergen.infer.variants import variants_of
 from providergen.model import Attribute, Certainty, Flag, Reason
+from providergen.naming import snake
 from providergen.spec import Mark
 
 _NEVER_CHANGES = frozenset({"id", "uuid", "guid", "uid", "created", "creation"})
@@ -17,7 +20,10 @@ _NEVER_CHANGES = frozenset({"id", "uuid", "guid", "uid", "created", "creation"})
 def attributes_of(holder: Field, resource_names: Mapping[Lifecycle, str]) -> tuple[Attribute, ...]:
     is_resource_root = holder.parent is None and bool(holder.subject.lifecycle.create)
     in_pulumi = pulumi_names(holder.members, is_resource_root)
-    return tuple(_attribute(f, in_pulumi[f], resource_names) for f in holder.members)
+    groups = (
+        with_write_only(f, _attribute(f, in_pulumi[f], resource_names)) for f in holder.members
+    )
+    return tuple(sorted((a for group in groups for a in group), key=lambda a: a.name))
 
 
 def _attribute(
@@ -53,6 +59,13 @@ def _attribute(
         location=field.slot.parameter.location if field.slot and not field.sides else "body",
         wire_parents=field.key[:-1],
         carried_by=_carried_by(field),
+        in_every_update=requests.is_in_every_update(field),
+        nullable=requests.is_nullable(field),
+        cleared_by_empty=requests.is_cleared_by_empty(field, checks),
+        on_change=requests.on_change(field),
+        returned_once=responses.is_returned_once(field),
+        echo=responses.echo_of(field),
+        former_names=_former_names(field),
         read_from=shape.read_from,
         reference=resource_names.get(field.reference.lifecycle) if field.reference else None,
         reasons=tuple(_reasons(field)),
@@ -79,6 +92,8 @@ def _flag_certainty(field: Field) -> Certainty:
 def _is_stable(field: Field) -> bool:
     if not field.subject.lifecycle.create or not field.flag.is_computed:
         return False
+    if field.override and field.override.changes_on_update is not None:
+        return not field.override.changes_on_update
     if field.is_settable:
         return True
     if not field.is_top or not field.shape.type.is_scalar:
@@ -94,8 +109,19 @@ def _is_deprecated(field: Field) -> bool:
 
 
 def _carried_by(field: Field) -> tuple[str, ...]:
-    steps = [step for step in ("create", "update") if step in field.sides and field.is_settable]
-    return (*steps, "read") if field.is_read_back else tuple(steps)
+    steps = requests.requests_of(field)
+    return (*steps, "read") if responses.is_read_back(field) else steps
+
+
+def _former_names(field: Field) -> tuple[str, ...]:
+    """Those that the config lists, and those that it would have without the config's `name`."""
+    if not field.override or not field.subject.lifecycle.create:
+        return ()
+    names = list(field.override.former_names)
+    if field.override.name:
+        own = field.slot.name if field.slot and not field.sides else snake(field.wire_name)
+        names += [own, f"{field.subject.name}_{own}"] if own in RESERVED else [own]
+    return tuple(name for name in dict.fromkeys(names) if name != field.name)
 
 
 def _reasons(field: Field) -> Iterator[Reason]:

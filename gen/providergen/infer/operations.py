@@ -4,17 +4,23 @@ from collections.abc import Mapping
 
 from providergen.graph import Slot
 from providergen.infer.fields import Subject
+from providergen.infer.runtime.paging import paging_of
 from providergen.model import Argument, Operation
 from providergen.naming import fold
+from providergen.spec import Body, Encoding
 
 
-def operations_of(subject: Subject, paths: Mapping[Slot, str]) -> dict[str, Operation | None]:
-    """`paths` has the attribute that fills each slot."""
+def operations_of(
+    subject: Subject, paths: Mapping[Slot, str], whole_body: bool | None
+) -> dict[str, Operation | None]:
+    """`paths` has the attribute that fills each slot. `whole_body` is the config's word."""
     steps = ("create", "read", "update", "delete") if subject.lifecycle.create else ("read",)
-    return {step: _operation(step, subject, paths) for step in steps}
+    return {step: _operation(step, subject, paths, whole_body) for step in steps}
 
 
-def _operation(step: str, subject: Subject, paths: Mapping[Slot, str]) -> Operation | None:
+def _operation(
+    step: str, subject: Subject, paths: Mapping[Slot, str], whole_body: bool | None
+) -> Operation | None:
     lifecycle = subject.lifecycle
     operation = lifecycle.operations.get(step)
     if operation is None:
@@ -25,6 +31,8 @@ def _operation(step: str, subject: Subject, paths: Mapping[Slot, str]) -> Operat
     sent = {"create": lifecycle.created, "update": lifecycle.updated}.get(step)
     returned = {"create": lifecycle.reply, "read": lifecycle.stored}.get(step)
     headers = {fold(p.name) for p in operation.parameters if p.location == "header"}
+    if whole_body is None:
+        whole_body = operation.method == "PUT" or operation is lifecycle.create
     return Operation(
         method=operation.method,
         path=operation.path,
@@ -41,4 +49,22 @@ def _operation(step: str, subject: Subject, paths: Mapping[Slot, str]) -> Operat
         returns_location=operation.returns_location,
         if_match="ifmatch" in headers,
         polling=operation.polling,
+        returns_other=step == "create" and _returns_other(subject),
+        whole_body=step == "update" and whole_body and not subject.patch,
+        patch_paths=_patch_paths(request),
+        paging=paging_of(operation) if returned and returned.array else None,
     )
+
+
+def _returns_other(subject: Subject) -> bool:
+    """Whether the create answers with an object that is not the resource, such as a job."""
+    create = subject.lifecycle.first
+    return bool(
+        create.response and create.response.schema.properties and not subject.lifecycle.reply
+    )
+
+
+def _patch_paths(request: Body | None) -> tuple[str, ...]:
+    step = request.schema.element if request and request.encoding is Encoding.JSON_PATCH else None
+    path = step.member("path") if step else None
+    return tuple(map(str, path.schema.enum)) if path else ()

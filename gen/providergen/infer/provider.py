@@ -15,6 +15,7 @@ from providergen.infer.tree import grow
 from providergen.model import Attribute, Auth, Certainty, Flag, GoModule, Provider, Reason, Type
 from providergen.naming import camel, fold, numbered, snake, words
 from providergen.spec import Api, BrokenPart
+from providergen.spec import Auth as Scheme
 
 _FILLER = frozenset({"api", "open", "openapi", "rest", "swagger", "the"})
 _CREDENTIALS = {
@@ -24,6 +25,7 @@ _CREDENTIALS = {
     "client_credentials": {
         "client_id": "The OAuth2 client's identifier.",
         "client_secret": "The OAuth2 client's secret.",
+        "token_url": "Where the OAuth2 client gets its token, if not where the API says.",
     },
 }
 
@@ -42,27 +44,48 @@ def provider_of(name: str, survey: Survey, config: Config) -> Provider:
         {"endpoint": ("The API's base URL.", api.files.entry.root)} if api.is_callable else {}
     )
     schemes, keys = [], set[str]()
-    for scheme in api.auth:
+    offered = _schemes(api, config)
+    for scheme, prefix, scopes in offered:
         names = dict(_CREDENTIALS[scheme.kind])
-        if scheme.kind == "api_key" and sum(other.kind == "api_key" for other in api.auth) > 1:
+        if scheme.kind == "api_key" and sum(other[0].kind == "api_key" for other in offered) > 1:
             label = snake(scheme.name)
             label = (
                 f"{label}_key" if label in RESERVED_IN_PROVIDER | {"endpoint", "pulumi"} else label
             )
             names = {numbered(label, keys): f"The API key sent as `{scheme.parameter}`."}
         settings |= {key: (text, scheme.at) for key, text in names.items() if key not in settings}
-        auth = Auth(scheme.kind, tuple(names), scheme.location, scheme.parameter, scheme.token_url)
+        placed = scheme.location, scheme.parameter, scheme.token_url
+        auth = Auth(scheme.kind, tuple(names), *placed, prefix, scopes)
         schemes += [] if auth in schemes else [auth]
     environment = {key: f"{name}_{key}".upper().replace("-", "_") for key in sorted(settings)}
     for key, (text, at) in settings.items():
         attributes[fold(key)] = _setting(key, f"{text} Also read from `{environment[key]}`.", at)
+    if not api.is_callable:
+        message = "this file describes no HTTP API, so the provider serves schemas only: it can "
+        message += "validate and plan, but not apply."
+        survey.findings.append(api.files.entry.root.warning("schemas-only", message))
     return Provider(
         name=name,
+        schemas_only=not api.is_callable,
         endpoint=api.endpoint,
         auth=tuple(schemes),
         environment=environment,
         attributes=tuple(sorted(attributes.values(), key=lambda attribute: attribute.name)),
     )
+
+
+def _schemes(api: Api, config: Config) -> list[tuple[Scheme, str | None, tuple[str, ...]]]:
+    """Each with its prefix and its scopes. The config's list stands in for the spec's."""
+    stated = config.settings.provider.auth
+    if stated is None:
+        return [(scheme, None, ()) for scheme in api.auth]
+    found = []
+    for index, entry in enumerate(stated):
+        at, location = config.at("provider", "auth", index), entry.parameter and entry.location
+        name = entry.parameter or entry.kind
+        scheme = Scheme(name, entry.kind, at, location, entry.parameter, entry.token_url)
+        found.append((scheme, entry.prefix, tuple(entry.scopes)))
+    return found
 
 
 def go_module(name: str, config: Config) -> GoModule:
@@ -86,7 +109,7 @@ def _setting(name: str, description: str, at: Place) -> Attribute:
         certainty=Certainty.INFERRED,
         replace=False,
         replace_certainty=Certainty.INFERRED,
-        sensitive=name not in ("endpoint", "username", "client_id"),
+        sensitive=name not in ("endpoint", "username", "client_id", "token_url"),
         sensitive_certainty=Certainty.INFERRED,
         description=description,
         reasons=(Reason("setting", "flag", "optional", "structure", message, at.pointer, file),),

@@ -12,6 +12,9 @@ from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.names import RESERVED
 from providergen.infer.operations import operations_of
 from providergen.infer.overrides import directives
+from providergen.infer.runtime.constraints import constraints_of
+from providergen.infer.runtime.states import states_of
+from providergen.infer.runtime.write_only import write_only_constraints
 from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
@@ -29,6 +32,10 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     subject, lifecycle = root.subject, choice.lifecycle
     filled = {field.slot: field for field in descendants(root) if field.slot}
     identity = [filled[slot] for slot in _addressing(subject) if slot in filled]
+    identity += _key_in_list(root, identity)
+    entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry()
+    constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
+    paths = {slot: field.path for slot, field in filled.items()}
     attributes = attributes_of(root, names)
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
         attributes = tuple(sorted((*attributes, _id(root, identity)), key=lambda a: a.name))
@@ -41,8 +48,11 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         deprecated=lifecycle.first.deprecated,
         parent=_parent(lifecycle, names),
         identity=tuple(field.path for field in identity),
-        operations=operations_of(subject, {slot: field.path for slot, field in filled.items()}),
+        operations=operations_of(subject, paths, entry.whole_body),
         variants=variants_of(root),
+        constraints=(*constraints, *write_only_constraints(root)),
+        states=states_of(root, entry.state, choice.at.child("state")) if lifecycle.create else None,
+        schema_version=entry.schema_version,
         attributes=attributes,
     )
 
@@ -111,7 +121,23 @@ def _addressing(subject: Subject) -> list[Slot]:
     slots = {parameter: slot for slot in subject.slots for _, parameter in slot.uses}
     steps = [step for step in _ON_ONE_INSTANCE if step in operations] or ["create"]
     in_path = (p for step in steps for p in operations[step].parameters if p.location == "path")
-    return list(dict.fromkeys(slots[parameter] for parameter in in_path if parameter in slots))
+    # An import has nothing but its identifier to fill the read's other parameters with.
+    read = subject.lifecycle.read if subject.lifecycle.create else None
+    needed = (*in_path, *(p for p in read.parameters if p.required)) if read else in_path
+    return list(dict.fromkeys(slots[parameter] for parameter in needed if parameter in slots))
+
+
+def _key_in_list(root: Field, identity: list[Field]) -> list[Field]:
+    """What picks the resource out of a list, where no path parameter does."""
+    lifecycle = root.subject.lifecycle
+    if not lifecycle.create or not lifecycle.stored or not lifecycle.stored.array:
+        return []
+    if any(field.slot and "read" not in field.slot.steps for field in identity):
+        return []
+    scalars = [f for f in root.members if f.shape.type.is_scalar and "read" in f.sides]
+    known = [f for f in scalars if f not in identity and (f.create or "reply" in f.sides)]
+    named = [f for name in ("id", "uuid", "name") for f in known if fold(f.wire_name) == name]
+    return named[:1] or [field for field in known if field.flag is Flag.REQUIRED]
 
 
 def _id(root: Field, identity: list[Field]) -> Attribute:

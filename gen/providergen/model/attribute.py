@@ -76,6 +76,18 @@ class Variant:
     values: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, slots=True)
+class Echo:
+    """How a value may come back from the server and still be the one that was sent."""
+
+    any_case: bool = False
+    any_whitespace: bool = False
+    strip: str = ""
+    unordered: bool = False
+    server_adds: bool = False
+    unread_keys: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Attribute:
     name: str
@@ -100,6 +112,14 @@ class Attribute:
     location: str = "body"
     wire_parents: tuple[str, ...] = ()
     carried_by: tuple[str, ...] = ()
+    in_every_update: bool = False
+    nullable: bool = False
+    cleared_by_empty: bool = False
+    on_change: str | None = None
+    returned_once: bool = False
+    echo: Echo = Echo()
+    write_only_for: str | None = None
+    former_names: tuple[str, ...] = ()
     read_from: str | None = None
     reference: str | None = None
     reasons: tuple[Reason, ...]

@@ -18,6 +18,12 @@ class Argument:
 
 
 @dataclass(frozen=True)
+class Paging:
+    style: str
+    parameter: str
+
+
+@dataclass(frozen=True)
 class Operation:
     method: str
     path: str
@@ -30,6 +36,29 @@ class Operation:
     returns_location: bool = False
     if_match: bool = False
     polling: str | None = None
+    returns_other: bool = False
+    whole_body: bool = False
+    patch_paths: tuple[str, ...] = ()
+    paging: Paging | None = None
+
+
+@dataclass(frozen=True)
+class States:
+    """What the values of a resource's state field mean."""
+
+    attribute: str
+    pending: tuple[str, ...] = ()
+    ready: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
+    gone: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Constraint:
+    rule: str
+    attributes: tuple[str, ...]
+    scope: str = ""
+    when: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +72,9 @@ class Resource:
     identity: tuple[str, ...] = ()
     operations: dict[str, Operation | None]
     variants: tuple[Variant, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+    states: States | None = None
+    schema_version: int = 0
     attributes: tuple[Attribute, ...]
 
 
@@ -53,11 +85,14 @@ class Auth:
     location: str | None = None
     parameter: str | None = None
     token_url: str | None = None
+    prefix: str | None = None
+    scopes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Provider:
     name: str
+    schemas_only: bool = False
     endpoint: str | None = None
     auth: tuple[Auth, ...] = ()
     environment: dict[str, str] = field(default_factory=dict)

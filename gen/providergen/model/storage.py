@@ -11,7 +11,7 @@ from providergen.document import read
 from providergen.model.provider import FORMAT, Model
 
 _compact = json.JSONEncoder(ensure_ascii=False, default=lambda value: _members(value)).encode
-_ONE_ITEM_PER_LINE = frozenset({"reasons", "arguments", "variants", "auth"})
+_ONE_ITEM_PER_LINE = frozenset({"reasons", "arguments", "variants", "constraints", "auth"})
 _ONE_MEMBER_PER_LINE = frozenset(
     {"provider", "resources", "data_sources", "attributes", "operations"}
     | {"create", "read", "update", "delete"}

@@ -1,0 +1,72 @@
+"""Which requests carry a field, and what becomes of a change that none of them can make."""
+
+from providergen.config.observations import Fact
+from providergen.infer.evidence import Claim, Question, Strength
+from providergen.infer.fields import Field
+from providergen.infer.runtime.responses import observed
+from providergen.model import Checks, Type
+from providergen.spec import Mark
+
+
+def requests_of(field: Field) -> tuple[str, ...]:
+    """Which of `create` and `update` send it."""
+    if not field.is_settable or not field.sides or not field.subject.lifecycle.create:
+        return tuple(s for s in ("create", "update") if s in field.sides and field.is_settable)
+    above = requests_of(field.parent) if field.parent and field.parent.sides else None
+    # No request declares it, so the config or a recording has made it an input.
+    is_created = field.create or (not field.sent and (above is None or "create" in above))
+    is_updated = field.update or (_is_updated(field) and (above is None or "update" in above))
+    steps = {"create": is_created, "update": is_updated and not on_change(field)}
+    return tuple(step for step, is_sent in steps.items() if is_sent)
+
+
+def _is_updated(field: Field) -> bool:
+    """For a field that the update's schema does not name."""
+    if not field.subject.lifecycle.update or not field.says(Question.CHANGE, Claim.UPDATES):
+        return field.is_in_collection and field.subject.patch is not None
+    holder = field.parent.shape.objects.get("update") if field.parent else None
+    return not holder or not field.sent or field.answers[Question.CHANGE].strength > Strength.STATED
+
+
+def on_change(field: Field) -> str | None:
+    """`store` or `refuse`, for an input that neither replaces nor goes in an update."""
+    if not field.subject.lifecycle.create or not field.sides or field.update:
+        return None
+    if not field.is_settable or not field.says(Question.CHANGE, Claim.UPDATES):
+        return None
+    answer = field.answers[Question.CHANGE]
+    if answer.evidence[0].rule == "side_update" or not field.subject.lifecycle.update:
+        return "refuse"
+    rules = {evidence.rule for evidence in answer.evidence}
+    if "side_update" in rules and answer.strength is Strength.CONFIG:
+        return "refuse"
+    if "creation_option" in rules and not observed(field, Fact.UPDATED):
+        return "store"
+    return None
+
+
+def is_in_every_update(field: Field) -> bool:
+    """An update is refused without it, or cannot tell which variant is meant."""
+    update = field.update
+    holder = field.parent.shape.objects.get("update") if field.parent else None
+    if not update or not holder or update.marked(Mark.READ_ONLY):
+        return False
+    return bool(update.required) or any(update.key in v.values for v in holder.variants)
+
+
+def is_nullable(field: Field) -> bool:
+    return field.is_settable and field.update is not None and field.update.schema.is_nullable
+
+
+def is_cleared_by_empty(field: Field, checks: Checks) -> bool:
+    """Whether the update refuses null for it, and takes "", 0, false, [] or {}."""
+    update = field.update
+    if not update or is_nullable(field) or not field.is_settable or field.flag.is_computed:
+        return False
+    if field.shape.type is Type.OBJECT:
+        return not any(member.required for member in update.schema.properties.values())
+    if field.shape.type is Type.STRING and update.schema.format not in ("", "password"):
+        return False
+    if checks.enum:
+        return "" in checks.enum or 0 in checks.enum
+    return not checks.pattern and (checks.minimum or 0) <= 0 <= (checks.maximum or 0)
