@@ -9,9 +9,10 @@ from providergen import writer
 from providergen.config import Config, load_config
 from providergen.document import Place
 from providergen.emit import TARGETS, emit
-from providergen.findings import Finding, InputError, Severity, unusable
+from providergen.findings import Finding, InputError, Severity, suggestion, unusable
 from providergen.infer import Inference, infer
 from providergen.model import Model, Reason
+from providergen.split import SPLIT_TARGETS, emit_split
 
 Location = str | Path
 
@@ -67,8 +68,18 @@ def generate(
 ) -> Generation:
     """Brings the folder `out` up to date or, with `check`, only says what that would change."""
     built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
-    files = {target: emit(built.model, target) for target in targets}
+    files = {target: _files(built, target) for target in targets}
     return Generation(built, (writer.compare if check else writer.write)(Path(out), files))
+
+
+def _files(built: Build, target: str) -> dict[str, str]:
+    if target in SPLIT_TARGETS:
+        return emit_split(built._inference, target)
+    if target not in TARGETS:
+        known = (*TARGETS, *SPLIT_TARGETS)
+        message = f'there is no target "{target}"; the targets are {", ".join(known)}.'
+        raise unusable("target", message + suggestion(target, known))
+    return emit(built.model, target)
 
 
 def open_spec(

@@ -1,0 +1,130 @@
+"""providergen lint"""
+
+import shutil
+from pathlib import Path
+from pkgutil import resolve_name
+
+import click
+
+from providergen.cli import options
+from providergen.cli.printing import print_findings
+from providergen.findings import printable, unusable
+
+_FORMATS = {
+    "text": "lint_text:terminal",
+    "json": "lint_data:as_json",
+    "markdown": "lint_text:markdown",
+    "sarif": "lint_data:sarif",
+    "html": "lint_page:page",
+}
+_BY_SUFFIX = {".json": "json", ".md": "markdown", ".sarif": "sarif", ".html": "html"}
+_FILE = click.Path(dir_okay=False, readable=False)
+
+
+@click.command()
+@options.spec
+@options.config
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(_FORMATS)),
+    help="By default, what the extension of --out implies, or else text.",
+)
+@click.option("-o", "--out", type=_FILE, help="Write the report to this file.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warning", "note", "never"]),
+    help="Exit with status 1 on a finding of this severity or worse.  [default: error]",
+)
+@click.option("--baseline", type=_FILE, help="Leave out the findings that this file holds.")
+@click.option("--update-baseline", is_flag=True, help="Record today's findings in the baseline.")
+@click.option(
+    "--fix-overlay",
+    type=_FILE,
+    help="Write an OpenAPI Overlay with the missing readOnly, writeOnly and required.",
+)
+@options.overlays
+@options.allow_remote_refs
+def lint(
+    spec: str | None,
+    config: str | None,
+    form: str | None,
+    out: str | None,
+    fail_on: str | None,
+    baseline: str | None,
+    update_baseline: bool,
+    fix_overlay: str | None,
+    overlays: tuple[str, ...],
+    allow_remote_refs: bool,
+) -> None:
+    """Report what in SPEC makes providers and SDKs wrong, and how to fix it."""
+    from providergen.lint import baseline as baselines
+    from providergen.lint import lint as run
+    from providergen.lint import overlay
+    from providergen.pipeline import Build, build
+    from providergen.report.lint_summary import Summary
+    from providergen.report.lint_text import overlay_summary
+
+    def built(*more: Path) -> Build:
+        amended = [*overlays, *map(str, more)]
+        return build(spec, config, "lint", overlays=amended, allow_remote_refs=allow_remote_refs)
+
+    result = run(built())
+    loaded = result.build._inference.config
+    settings = loaded.settings.lint
+    baseline = baseline or (settings.baseline and loaded.locate(settings.baseline))
+    if update_baseline and not baseline:
+        raise click.UsageError(
+            "--update-baseline needs --baseline, or lint.baseline in the config."
+        )
+    inputs = [document.name for document in result.build._inference.documents]
+    _check_apart(
+        [*inputs, *overlays, *map(loaded.locate, loaded.settings.overlays)],
+        [baseline, fix_overlay, out],
+    )
+    print_findings(
+        w for w in result.build.warnings if w.rule in ("overlay-no-match", "refused-ref")
+    )
+
+    if baseline and update_baseline:
+        if Path(baseline).exists():
+            baselines.read_baseline(baseline)  # Refuses to overwrite a file of another kind.
+        _write(baseline, baselines.baseline_text(result))
+        click.echo(f"Wrote {printable(baseline)}.", err=True)
+    if baseline:
+        result = baselines.without_known(result, baseline)
+    if fix_overlay:
+        fixes = overlay.fix_overlay(result, built)
+        _write(fix_overlay, fixes.text)
+
+    form = form or _BY_SUFFIX.get(Path(out or "").suffix.lower(), "text")
+    report: str = resolve_name(f"providergen.report.{_FORMATS[form]}")(result)
+    if out:
+        _write(out, click.unstyle(report))
+        click.echo(f"Wrote {printable(out)}: {Summary(result).tally}", err=True)
+    elif form != "text":
+        click.echo(report.encode(errors="replace"), nl=False)
+    elif report.count("\n") > shutil.get_terminal_size().lines:
+        click.echo_via_pager(report.rstrip())  # What matters most is at the top.
+    else:
+        click.echo(report, nl=False)
+    if fix_overlay:
+        click.echo(overlay_summary(result, fixes, fix_overlay), err=True)
+    if result.fails(fail_on or settings.fail_on):
+        raise click.exceptions.Exit(1)
+
+
+def _check_apart(inputs: list[str], outputs: list[str | None]) -> None:
+    taken = {Path(name).resolve() for name in inputs}
+    for name in filter(None, outputs):
+        if Path(name).resolve() in taken:
+            raise unusable("output", "this run already uses this file. Name another.", name)
+        taken.add(Path(name).resolve())
+
+
+def _write(name: str, text: str) -> None:
+    try:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text.encode(errors="replace"))
+    except OSError as error:
+        raise unusable("output", f"cannot write this file: {error.strerror}.", name) from error

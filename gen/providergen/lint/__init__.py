@@ -1,0 +1,6 @@
+"""Findings about a spec, for its authors: what makes providers and SDKs wrong, and the fix."""
+
+from providergen.lint.rule import RULES, Rule
+from providergen.lint.run import Lint, LintFinding, lint
+
+__all__ = ["RULES", "Lint", "LintFinding", "Rule", "lint"]

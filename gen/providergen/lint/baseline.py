@@ -1,0 +1,48 @@
+"""The findings that a team has accepted for now, so that only new ones fail."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from providergen.document import read
+from providergen.findings import unusable
+from providergen.lint.run import Lint, LintFinding
+
+_FORMAT = 1
+
+
+def _entries(finding: LintFinding) -> set[tuple[str, str, str]]:
+    """One for each part, so that a new fault in a schema with an old one still counts as new."""
+    names = [part.name for part in finding.parts] or [""]
+    return {(finding.rule, finding.pointer, name) for name in names}
+
+
+def baseline_text(result: Lint) -> str:
+    known: dict[str, dict[str, list[str]]] = {}
+    for rule, pointer, name in sorted({e for f in result.problems for e in _entries(f)}):
+        known.setdefault(rule, {}).setdefault(pointer, []).extend([name] if name else [])
+    return json.dumps({"format": _FORMAT, "known": known}, indent=2) + "\n"
+
+
+def without_known(result: Lint, path: str) -> Lint:
+    if not Path(path).exists():
+        raise unusable("baseline", "there is no such baseline. --update-baseline writes it.", path)
+    known = read_baseline(path)
+    new = tuple(finding for finding in result.findings if not _entries(finding) <= known)
+    return replace(result, findings=new, known=len(result.findings) - len(new))
+
+
+def read_baseline(path: str) -> set[tuple[str, str, str]]:
+    document = read(path)
+    refusal = "not a lint baseline of format 1. Name another file, or delete this one."
+    try:
+        if document.data["format"] != _FORMAT:
+            raise document.root.child("format").error("baseline", refusal)
+        return {
+            (rule, pointer, name)
+            for rule, places in document.data["known"].items()
+            for pointer, names in places.items()
+            for name in names or [""]
+        }
+    except (AttributeError, KeyError, TypeError) as error:
+        raise document.root.error("baseline", refusal) from error

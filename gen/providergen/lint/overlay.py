@@ -1,0 +1,142 @@
+"""The statements that a spec lacks, as an OpenAPI Overlay that changes no flag."""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from providergen.document import Place, pointer_steps
+from providergen.infer.fields import Field
+from providergen.lint.inspection import grouped
+from providergen.lint.run import Lint, LintFinding
+from providergen.lint.statements import Statement
+from providergen.lint.wording import label, quoted
+from providergen.model import Certainty, Model, walk
+from providergen.pipeline import Build
+
+Address = tuple[str, str]
+Fixes = dict[LintFinding, list[Statement]]
+_HEADER = """\
+# What the spec leaves unsaid, as providergen infers it. Applying this changes no flag.
+# Check every action whose description starts with GUESS, and delete any that is wrong.
+"""
+
+
+@dataclass(frozen=True)
+class FixOverlay:
+    text: str
+    written: list[Statement]
+    fixed: list[LintFinding]
+    """The findings that it cures wholly."""
+    after: Build
+
+
+def fix_overlay(result: Lint, rebuild: Callable[[Path], Build]) -> FixOverlay:
+    """`rebuild` builds the same inputs with one more overlay."""
+    wanted = {f: list(p.statements) for f, p in result.problems.items() if p.statements}
+    left_out = {s: s.obstacle for listed in wanted.values() for s in listed if s.obstacle}
+    before = _flags(result.build.model)
+    # One mark is evidence about its siblings too, so the only sure test is to infer again.
+    while True:
+        left_out |= _rest_of_lists(wanted, left_out)
+        written = [s for listed in wanted.values() for s in listed if s not in left_out]
+        text = _text(result, written, left_out)
+        with tempfile.TemporaryDirectory() as folder:
+            (trial := Path(folder, "fixes.yaml")).write_text(text, encoding="utf-8")
+            after = rebuild(trial) if written else result.build
+        changed = sorted({address for address, _ in before.items() ^ _flags(after.model).items()})
+        if not changed:
+            fixed = [f for f, listed in wanted.items() if left_out.keys().isdisjoint(listed)]
+            return FixOverlay(text, written, fixed, after)
+        left_out |= _blamed(result, written, changed)
+
+
+def _flags(model: Model) -> dict[Address, object]:
+    named = [(r.name, r) for r in model.resources] + [
+        (f"data.{d.name}", d) for d in model.data_sources
+    ]
+    return {
+        (name, path): (a.type, a.flag, a.replace, a.sensitive)
+        for name, holder in named
+        for path, a in walk(holder.attributes)
+    }
+
+
+def _rest_of_lists(wanted: Fixes, left_out: dict[Statement, str]) -> dict[Statement, str]:
+    """Half a `required` list would state that the other half is optional."""
+    reason = "the rest of its list cannot be stated"
+    lists = ([s for s in listed if s.keyword == "required"] for listed in wanted.values())
+    broken = (listed for listed in lists if not left_out.keys().isdisjoint(listed))
+    return {s: reason for listed in broken for s in listed if s not in left_out}
+
+
+def _blamed(result: Lint, written: list[Statement], changed: list[Address]) -> dict[Statement, str]:
+    """For each changed flag, the statements in the nearest object around it that has any."""
+    fields = {(field.subject.name, field.path): field for field in result.spec.fields}
+    within: dict[Field | None, list[Statement]] = {}
+    for statement in written:
+        for use in result.spec.sent_as(statement.member.at):
+            within.setdefault(use.parent, []).append(statement)
+    blamed: dict[Statement, str] = {}
+    for address in changed:
+        around = [fields[address], *fields[address].ancestors] if address in fields else []
+        for statement in next((within[field] for field in around if field in within), ()):
+            blamed.setdefault(statement, f"it would change {quoted('.'.join(address))}")
+    return blamed or dict.fromkeys(written, f"it would change {quoted('.'.join(changed[0]))}")
+
+
+def _text(result: Lint, written: list[Statement], left_out: dict[Statement, str]) -> str:
+    by_site = grouped(written, lambda statement: statement.on)
+    order = sorted(by_site, key=lambda site: (site.at.document.relative_name, site.at.pointer))
+    wraps = result.spec.ignores_ref_siblings
+    overlay = {
+        "overlay": "1.0.0",
+        "info": {"title": f"Fixes for {result.spec.api.title or 'the API'}", "version": "1.0.0"},
+        "actions": [action for site in order for action in _actions(by_site[site], wraps)],
+    }
+    omitted = sorted(
+        {f"# - {s.keyword} {quoted(label(s.member.at))}: {why}.\n" for s, why in left_out.items()}
+    )
+    footer = "".join(
+        ["\n# Left out, as they may be wrong for another use of the schema:\n", *omitted]
+    )
+    return (
+        _HEADER + yaml.safe_dump(overlay, sort_keys=False, width=1000) + (footer if omitted else "")
+    )
+
+
+def _actions(statements: list[Statement], wraps: bool) -> Iterator[dict[str, Any]]:
+    site = statements[0].on
+    file = {"x-file": name} if (name := site.at.document.relative_name) else {}
+    if wraps and isinstance(ref := site.data.get("$ref"), str):
+        description = "A keyword beside $ref has no effect, so the $ref moves into allOf."
+        yield {"target": _target(site.at.child("$ref"))} | file | {
+            "description": description,
+            "remove": True,
+        }
+        yield {"target": _target(site.at)} | file | {"update": {"allOf": [{"$ref": ref}]}}
+    for statement in {(s.keyword, s.member.name): s for s in statements}.values():
+        is_guess = statement.certainty is Certainty.GUESSED
+        value = [statement.member.name] if statement.keyword == "required" else True
+        yield {"target": _target(site.at)} | file | {
+            "description": ("GUESS. " if is_guess else "") + statement.reason,
+            "x-certainty": statement.certainty.value,
+            "update": {statement.keyword: value},
+        }
+
+
+def _target(at: Place) -> str:
+    """A JSONPath that names this one value, whatever characters its keys have."""
+    value, path = at.document.data, "$"
+    for step in pointer_steps(at.pointer):
+        if isinstance(value, list):
+            value, path = value[int(step)], f"{path}[{step}]"
+        elif step.isascii() and step.isidentifier():
+            value, path = value[step], f"{path}.{step}"
+        else:
+            value, path = value[step], f"{path}[{json.dumps(step)}]"
+    return path

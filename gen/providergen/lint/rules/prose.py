@@ -1,0 +1,128 @@
+"""What a description says and no keyword does."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from providergen.findings import Severity
+from providergen.lint.inspection import Inspection, grouped
+from providergen.lint.rule import Problem, rule
+from providergen.lint.wording import label, literal, quoted
+from providergen.spec import Kind, Property, Schema
+from providergen.spec.keywords import as_kind
+
+Reading = tuple[str, str]
+"""The phrase, and the keywords that would state it."""
+
+_VALUE = r"(?:`\"?([^`\"]+)\"?`|\"([^\"]+)\"|'([^']+)'|(-?\w+(?:\.\d+)?))"
+_DEFAULT = re.compile(rf"\b(?:defaults to|default(?: value)?(?: is|:))\**:? +{_VALUE}", re.I)
+_CONDITION = re.compile(r"\b(if|when|unless|for|otherwise|depend\w*|except|or|in|on)\b", re.I)
+_OMITTED = re.compile(r"\b(if|when) (it is |left )?(not \w+|omitted|unset|unspecified)", re.I)
+_N = r"`?(\d{1,3}(?:,\d{3})+|\d{1,12})`?"
+_AT_MOST = (
+    r"(?:max(?:imum|\.)?(?: length)?(?: of| is|:)?|up to|at most|no (?:more|longer) than"
+    r"|limited to|(?:cannot|not) exceed)"
+)
+_LENGTH = re.compile(
+    rf"\b{_AT_MOST} {_N} char(?:acter)?s\b|\b{_N} char(?:acter)?s (?:or (?:less|fewer)|max)", re.I
+)
+_RANGE = re.compile(
+    rf"\b(?:between {_N} and|(?:range|from):? {_N} ?(?:-|to)) ?{_N}(?![.,]?\d|`?,? or\b)", re.I
+)
+_CHOICE = r"[`\"']([\w.:/-]+)[`\"']"
+_CHOICES = re.compile(
+    r"\b(?:one of|(?:possible|valid|allowed|supported|accepted) values(?: are)?"
+    rf"|(?:can|must) be(?: either)?):? ((?:{_CHOICE}(?:,? or |,? and |, ))+{_CHOICE})"
+    r"(?=\.(?:\s|$)|\s*$)",
+    re.I,
+)
+
+
+def _problems(
+    spec: Inspection, read: Callable[[Property], Reading | None], what: str
+) -> Iterator[Problem]:
+    members = {f: f.create for f in spec.fields if f.create and f.is_settable}
+    by_text = grouped(members, lambda field: members[field].schema.place_of("description"))
+    for at, fields in by_text.items():
+        if reading := read(members[fields[0]]):
+            name, (phrase, keywords) = label(at), reading
+            message = f"Only the description of {quoted(name)} gives its {what}: {quoted(phrase)}."
+            yield Problem(at, name, message, f"Add {quoted(keywords)}.", fields)
+
+
+def _sentence(found: re.Match[str]) -> str:
+    """What its sentence says besides the match."""
+    before = re.split(r"\.\s|\n", found.string[: found.start()])[-1]
+    return before + " " + re.split(r"\.\s|\n", found.string[found.end() :])[0]
+
+
+def _default(member: Property) -> Reading | None:
+    schema = member.schema
+    said = (
+        [] if schema.has_default or member.required else list(_DEFAULT.finditer(schema.description))
+    )
+    if len(said) != 1 or _CONDITION.search(_OMITTED.sub("", _sentence(found := said[0]))):
+        return None
+    if "default for" in schema.description.lower():
+        return None
+    value = as_kind(next(filter(None, found.groups())), schema.kind)
+    is_bare_word = schema.kind is Kind.STRING and found[4] and not schema.enum
+    if value is None or is_bare_word or (schema.enum and value not in schema.enum):
+        return None
+    if str(value).lower() in ("null", "none") and not schema.enum:
+        return None
+    return found[0], f"default: {literal(value)}"
+
+
+@rule(
+    Severity.NOTE,
+    "Defaults are given only in prose",
+    "Plans show the value as unknown, or as a change that nobody made.",
+)
+def default_in_prose(spec: Inspection) -> Iterator[Problem]:
+    """The description of a create's field names a default that fits the field's type and has no
+    condition, and there is no `default`.
+
+    ```yaml
+    mtu: {type: integer, description: Defaults to 1500., default: 1500}   # add the default
+    ```
+    """
+    return _problems(spec, _default, "default")
+
+
+def _numbers(found: re.Match[str]) -> list[int]:
+    return [int(group.replace(",", "")) for group in found.groups() if group]
+
+
+def _constraint(member: Property) -> Reading | None:
+    schema: Schema = member.schema
+    prose, bounds = schema.description, schema.bounds
+    if schema.enum or schema.pattern:
+        return None
+    is_text = schema.kind is Kind.STRING
+    if is_text and bounds.most is None and (found := _LENGTH.search(prose)):
+        return found[0], f"maxLength: {_numbers(found)[0]}"
+    is_open = bounds.least is None and bounds.most is None
+    is_number = schema.kind in (Kind.INTEGER, Kind.NUMBER)
+    if is_number and is_open and (found := _RANGE.search(prose)):
+        return found[0], "minimum: {}, maximum: {}".format(*_numbers(found))
+    is_listed = schema.place_of("enum") != schema.at  # an open list, as with x-ms-enum
+    if is_text and not is_listed and (found := _CHOICES.search(prose)):
+        values = re.findall(_CHOICE, found[1])
+        return found[0], f"enum: {literal(values + [None] * schema.is_nullable)}"
+    return None
+
+
+@rule(
+    Severity.NOTE,
+    "Constraints are given only in prose",
+    "A bad value passes SDKs and `terraform plan`, and fails halfway through an apply.",
+)
+def constraint_in_prose(spec: Inspection) -> Iterator[Problem]:
+    """The description of a create's field gives a greatest length, a range or a list of values,
+    and no keyword does.
+
+    ```yaml
+    name: {type: string, description: Up to 24 characters., maxLength: 24}   # add maxLength
+    ```
+    """
+    return _problems(spec, _constraint, "limits")

@@ -1,0 +1,116 @@
+"""Runs the rules, and ranks what they find."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import providergen.lint.rules  # noqa: F401 (importing them registers them)
+from providergen.config import Config
+from providergen.findings import Finding, Severity, suggestion
+from providergen.infer.evidence import Strength
+from providergen.infer.fields import Field
+from providergen.lint.inspection import Inspection
+from providergen.lint.rule import RULES, Problem, Rule
+from providergen.model import Attribute, Certainty, walk
+from providergen.pipeline import Build
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class LintFinding(Finding):
+    subject: str
+    consequence: str
+    fix: str
+    pointer: str
+    """`FILE#POINTER`, where the file is relative to the spec's own. No line moves it."""
+    affects: int
+    attributes: tuple[str, ...]
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Lint:
+    build: Build
+    spec: Inspection
+    problems: dict[LintFinding, Problem] = field(repr=False)
+    findings: tuple[LintFinding, ...]
+    """Those to report, the most attributes first."""
+    known: int = 0
+    """How many more the baseline holds."""
+
+    def fails(self, level: str) -> bool:
+        failing = (
+            [] if level == "never" else list(Severity)[: list(Severity).index(Severity(level)) + 1]
+        )
+        return any(finding.severity in failing for finding in self.findings)
+
+
+def lint(build: Build) -> Lint:
+    levels = _levels(build._inference.config)
+    spec = Inspection(build._inference)
+    problems = {
+        _finding(rule, Severity(levels[rule.id]), problem): problem
+        for rule in RULES.values()
+        if levels[rule.id] != "off"
+        for problem in rule.check(spec)
+    }
+    return Lint(build, spec, problems, tuple(sorted(problems, key=_rank)))
+
+
+def _levels(config: Config) -> dict[str, str]:
+    chosen = config.settings.lint.rules
+    for name in chosen:
+        if name not in RULES:
+            hint = suggestion(name, RULES) or f" The rules are: {', '.join(sorted(RULES))}."
+            raise config.at("lint", "rules", name).error("config", f'unknown rule "{name}".{hint}')
+    return {name: chosen.get(name, rule.severity) for name, rule in RULES.items()}
+
+
+def _rank(finding: LintFinding) -> tuple[object, ...]:
+    severity = list(Severity).index(finding.severity)
+    return -finding.affects, severity, finding.rule, finding.file, finding.line, finding.message
+
+
+def _finding(rule: Rule, severity: Severity, problem: Problem) -> LintFinding:
+    file, line = problem.at.position()
+    affected: list[Field] = [f for f in dict.fromkeys(problem.affected) if f.parent]
+    resources = {f.subject.name for f in problem.affected}
+    return LintFinding(
+        rule.id,
+        severity,
+        problem.message,
+        resource=resources.pop() if len(resources) == 1 else None,
+        attribute=affected[0].path if len(affected) == 1 else None,
+        file=file,
+        line=line,
+        subject=problem.subject,
+        consequence=rule.consequence,
+        fix=problem.fix,
+        pointer=f"{problem.at.document.relative_name}#{problem.at.pointer}",
+        affects=len(affected),
+        attributes=tuple(sorted(f"{f.subject.name}.{f.path}" for f in affected)),
+        parts=tuple(Part(name, *at.position()) for name, at in problem.parts.items()),
+    )
+
+
+def source_of(attribute: Attribute) -> str:
+    """The flag's certainty, with `configured` for one that the config states and the spec not."""
+    if attribute.certainty is not Certainty.STATED:
+        return attribute.certainty.value
+    heard = [r for r in attribute.reasons if r.about == "flag" and not r.overruled]
+    by_config, by_spec = (
+        {r.claim for r in heard if r.strength == s.name.lower()}
+        for s in (Strength.CONFIG, Strength.STATED)
+    )
+    return "configured" if by_config and not by_config & by_spec else "stated"
+
+
+def flag_sources(build: Build) -> dict[str, int]:
+    """How many flags of the resources' attributes come from each source."""
+    counts = Counter(source_of(a) for r in build.model.resources for _, a in walk(r.attributes))
+    return {source: counts[source] for source in ("stated", "configured", "inferred", "guessed")}

@@ -1,0 +1,107 @@
+"""The `readOnly`, `writeOnly` and `required` that a spec lacks, and where each is safe to add.
+
+A schema has uses besides the attribute that gave rise to a statement. It must hold for them all.
+"""
+
+from dataclasses import dataclass, replace
+
+from providergen.graph import Role
+from providergen.infer.evidence import Answer, Question
+from providergen.infer.examples import holding
+from providergen.infer.fields import Field
+from providergen.infer.patches import touching
+from providergen.lint.inspection import Inspection
+from providergen.lint.wording import quoted
+from providergen.model import Certainty, Flag
+from providergen.spec import Definition, Operation, Property
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    keyword: str
+    on: Definition
+    """The schema object that gains the keyword."""
+    member: Property
+    certainty: Certainty
+    reason: str
+    obstacle: str = ""
+    """Why it cannot be written."""
+
+
+def _drawn_from(answers: list[Answer], keyword: str, on: Definition, member: Property) -> Statement:
+    best = max(answers, key=lambda answer: answer.strength)
+    obstacle = "the dialect has no such keyword" if on.synthetic else ""
+    return Statement(
+        keyword, on, member, best.strength.certainty, best.evidence[0].message, obstacle
+    )
+
+
+def _address(field: Field) -> str:
+    return quoted(f"{field.subject.name}.{field.path}")
+
+
+def _senders(fields: list[Field]) -> set[Operation | None]:
+    return {f.subject.lifecycle.operations.get(step) for f in fields for step in f.sides}
+
+
+def read_only(spec: Inspection, member: Property, owned: list[Field]) -> Statement:
+    answers = [field.answers[Question.SETTER] for field in owned]
+    statement = _drawn_from(answers, "readOnly", member.schema.definition, member)
+    return replace(statement, obstacle=statement.obstacle or _why_not_read_only(spec, member))
+
+
+def is_sent_in_example(spec: Inspection, member: Property) -> bool:
+    pools = (spec.survey.examples.sent(member.declared_in, as_body) for as_body in (True, False))
+    return any(holding(pool, member.key) for pool in pools)
+
+
+def _why_not_read_only(spec: Inspection, member: Property) -> str:
+    uses = spec.sent_as(member.at)
+    for use in uses:
+        if use.is_settable or _patched(use):
+            return f"{_address(use)} is an input"
+    if is_sent_in_example(spec, member):
+        return "an example of a request sends it"
+    others = spec.operations_sending(member.declared_in) - _senders(uses)
+    unknown = sorted(str(op) for op in others if not (op.request and op.request.stated_examples))
+    return f"{quoted(unknown[0])} may need to send it" if unknown else ""
+
+
+def _patched(field: Field) -> bool:
+    """Whether a JSON Patch names this very field, and not just an object around it."""
+    patch, depth = field.subject.patch, len(field.wire_path)
+    paths = (patch.allowed | patch.shown) if patch else {}
+    return bool(touching({p: at for p, at in paths.items() if len(p) >= depth}, field.wire_path))
+
+
+def write_only(spec: Inspection, member: Property) -> Statement:
+    reason = "Requests take it and no response has it."
+    on = member.schema.definition
+    obstacle = "Swagger 2.0 has no `writeOnly`" if spec.is_swagger or on.synthetic else ""
+    return Statement("writeOnly", on, member, Certainty.INFERRED, reason, obstacle)
+
+
+def required(spec: Inspection, field: Field, member: Property) -> Statement:
+    """On the schema that declares the field or, failing that, where the create refers to it."""
+    answers = [field.answers[Question.NEED]]
+    sites = [member.declared_in, *([field.holder.definition] if field.holder else [])]
+    obstacles = {site: _why_not_required(spec, site, member) for site in sites}
+    site = min(sites, key=lambda site: bool(obstacles[site]))
+    statement = _drawn_from(answers, "required", site, member)
+    return replace(statement, obstacle=statement.obstacle or obstacles[site])
+
+
+def _why_not_required(spec: Inspection, site: Definition, member: Property) -> str:
+    if len(member.key) > 1 or not member.in_every_variant:
+        return "only some forms of the request have it"
+    if spec.graph.roles(site) != {Role.REQUEST}:
+        return "responses share the schema, and may leave it out"
+    holders = spec.described_by(site)
+    uses = [use for use in spec.sent_as(member.at) if use.parent in holders]
+    if loose := next((use for use in uses if use.flag is not Flag.REQUIRED), None):
+        return f"{_address(loose)} is not required"
+    lifecycles = [use.subject.lifecycle for use in uses]
+    whole = {c.create for c in lifecycles}
+    whole |= {c.update for c in lifecycles if c.update and c.update.method == "PUT"}
+    others = sorted(map(str, spec.operations_sending(site) - whole))
+    return f"{quoted(others[0])} may not need it" if others else ""

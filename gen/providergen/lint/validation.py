@@ -1,0 +1,129 @@
+"""Checks a value against a schema of the spec, and traces each violation to its line."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from jsonschema import Draft4Validator, Draft202012Validator, ValidationError, validators
+from pydantic_core import SchemaError, SchemaValidator, core_schema
+
+from providergen.document import pointer_steps
+from providergen.spec import Api, Definition, Mark, Schema
+from providergen.spec.bundle import Bundle
+
+Json = dict[str, Any]
+Errors = Iterator[ValidationError]
+
+
+class Violation(NamedTuple):
+    schema: Definition
+    keyword: str
+    path: tuple[str | int, ...]
+    value: Any
+    missing: str = ""
+
+
+class Validation:
+    def __init__(self, api: Api, definitions: Iterable[Definition]) -> None:
+        bundle = Bundle(api)
+        self._document = bundle.document
+        pointers = {definition: bundle.pointer(definition) for definition in definitions}
+        self._copies = {d: self._at(pointer) for d, pointer in pointers.items() if pointer}
+        self._origins = {id(copy): definition for definition, copy in self._copies.items()}
+        is_modern = self._document["openapi"].startswith("3.1")
+        base = Draft202012Validator if is_modern else Draft4Validator
+        keywords = {
+            "$ref": self._ref,
+            "required": _required,
+            # A spec's pattern can take Python's engine for ever, so only Rust's sees one.
+            "pattern": _pattern,
+            "patternProperties": lambda *_: (),
+            "additionalProperties": _additional_properties,
+            # That variants overlap is no fault of the example.
+            "oneOf": base.VALIDATORS["anyOf"],
+        }
+        self._validator = validators.extend(base, keywords)({})  # type: ignore[no-untyped-call]
+
+    def violations(self, value: Any, schema: Definition, *absent: Mark) -> list[Violation]:
+        """A required member with one of the marks in `absent` may be left out."""
+        try:
+            errors = list(self._validator.descend(value, self._copies.get(schema, {})))
+        except (RecursionError, OverflowError):  # a schema built from itself; a vast multipleOf
+            return []
+        return [found for error in errors for found in self._causes(error, schema, absent)]
+
+    def _causes(
+        self, error: ValidationError, root: Definition, absent: tuple[Mark, ...]
+    ) -> list[Violation]:
+        path, keyword = tuple(error.absolute_path), str(error.validator)
+        if isinstance(error.instance, dict) and "$ref" in error.instance:
+            return []  # It stands for another example, which documentation tools put in its place.
+        if error.context:
+            branches: dict[object, list[Violation]] = {}
+            for inner in error.context:
+                causes = self._causes(inner, root, absent)
+                branches.setdefault(inner.relative_schema_path[0], []).extend(causes)
+            return min(branches.values(), key=lambda found: _distance(found, len(path)))
+        origin, here = self._origins.get(id(error.schema)), _schema_at(root, path)
+        missing = error.message if keyword == "required" else ""
+        member = here.member(missing) if here and missing else None
+        if (
+            origin is None
+            or (missing and not member)
+            or (member and any(map(member.marked, absent)))
+        ):
+            return []  # A required name that no schema declares has a rule of its own.
+        if error.instance is None and (
+            Schema.of(origin).is_nullable or (here and here.is_nullable)
+        ):
+            return []
+        return [Violation(origin, keyword, path, error.instance, missing)]
+
+    def _at(self, pointer: str) -> Any:
+        value: Any = self._document
+        for step in pointer_steps(pointer):
+            value = value[int(step)] if isinstance(value, list) else value.get(step, {})
+        return value
+
+    def _ref(self, validator: Any, ref: str, value: Any, _: Json) -> Errors:
+        yield from validator.descend(value, self._at(ref.removeprefix("#")))
+
+
+def _schema_at(root: Definition, path: tuple[str | int, ...]) -> Schema | None:
+    schema: Schema | None = Schema.of(root)
+    for step in path:
+        member = schema.member(step) if schema and isinstance(step, str) else None
+        schema = member.schema if member else schema and schema.element
+    return schema
+
+
+def _distance(found: list[Violation], depth: int) -> tuple[int, int, int]:
+    """How unlikely it is that the example means this variant: a wrong type, then a wrong tag."""
+    types = sum(v.keyword == "type" and len(v.path) == depth for v in found)
+    tags = sum(v.keyword == "enum" and len(v.path) == depth + 1 for v in found)
+    return types, tags, len(found)
+
+
+def _required(_: Any, names: list[str], value: Any, __: Json) -> Errors:
+    if isinstance(value, dict):
+        yield from (ValidationError(name) for name in names if name not in value)
+
+
+def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Json) -> Errors:
+    if "patternProperties" not in schema:
+        check = Draft4Validator.VALIDATORS["additionalProperties"]
+        yield from check(validator, allowed, value, schema)
+
+
+@cache
+def _matcher(pattern: str) -> SchemaValidator | None:
+    try:
+        return SchemaValidator(core_schema.str_schema(pattern=pattern))
+    except SchemaError:
+        return None
+
+
+def _pattern(_: Any, pattern: str, value: Any, __: Json) -> Errors:
+    matcher = _matcher(pattern) if isinstance(value, str) else None
+    if matcher and not matcher.isinstance_python(value):
+        yield ValidationError(pattern)

@@ -1,0 +1,69 @@
+"""The lines of a spec around a finding."""
+
+import json
+from pathlib import Path
+from textwrap import dedent
+from typing import NamedTuple
+
+from providergen.document import pointer_steps
+from providergen.findings import printable
+from providergen.lint import LintFinding
+from providergen.lint.rule import Problem
+
+_BEFORE, _AFTER, _PARTS, _WIDEST = 1, 3, 4, 160
+
+
+class Line(NamedTuple):
+    number: int | None
+    text: str
+    is_cited: bool = False
+
+
+class Excerpts:
+    def __init__(self) -> None:
+        self._files: dict[str, list[str]] = {}
+
+    def of(self, finding: LintFinding, problem: Problem) -> list[tuple[str, list[Line]]]:
+        """For each file, the finding's line and those of its first parts."""
+        cited = {finding.file or "": [finding.line or 1]}
+        for part in finding.parts[:_PARTS]:
+            cited.setdefault(part.file, []).append(part.line)
+        found = [(file, self._around(file, numbers)) for file, numbers in cited.items()]
+        return [each for each in found if each[1]] or [(finding.pointer, _parsed(problem))]
+
+    def _lines(self, file: str) -> list[str]:
+        if file not in self._files:
+            content = Path(file).read_bytes() if "://" not in file and Path(file).is_file() else b""
+            text = content.decode(json.detect_encoding(content), "replace")
+            self._files[file] = text.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n")
+        return self._files[file]
+
+    def _around(self, file: str, cited: list[int]) -> list[Line]:
+        lines = self._lines(file)
+        if len(lines) < 2:
+            return []
+        near = {n for each in cited for n in range(each - _BEFORE, each + _AFTER + 1)}
+        numbers = sorted(n for n in near if 0 < n <= len(lines))
+        texts = dedent(
+            "\n".join(printable(lines[n - 1][: 2 * _WIDEST].expandtabs(2)) for n in numbers)
+        )
+        shown: list[Line] = []
+        for number, text in zip(numbers, texts.split("\n"), strict=False):
+            shown += [Line(None, "⋯")] if shown and number - 1 not in near else []
+            shown.append(Line(number, _cut(text), number in cited))
+        return shown
+
+
+def _parsed(problem: Problem) -> list[Line]:
+    """For a spec that came from a URL or is all on one line."""
+    value, steps = problem.at.document.data, pointer_steps(problem.at.pointer)
+    for step in steps:
+        value = value[int(step)] if isinstance(value, list) else value.get(step, {})
+    lines = json.dumps({steps[-1]: value} if steps else value, indent=2, ensure_ascii=False).split(
+        "\n"
+    )
+    return [Line(None, _cut(printable(text))) for text in lines[: 4 * _AFTER]]
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _WIDEST else f"{text[:_WIDEST]}…"

@@ -1,0 +1,22 @@
+"""docs/lint-rules.md, from the rules themselves."""
+
+from providergen.lint import RULES
+
+_OPENING = """\
+# Lint rules
+
+Generated from the rules in `gen/providergen/lint/rules/`. [lint.md](lint.md) shows how to run them,
+change their severity and switch them off.
+
+| Rule | Severity | Finds |
+| --- | --- | --- |
+"""
+
+
+def lint_reference() -> str:
+    rules = [RULES[name] for name in sorted(RULES)]
+    rows = (f"| [{r.id}](#{r.id}) | {r.severity} | {r.title} |\n" for r in rules)
+    sections = (
+        f"\n## {r.id}\n\n{r.explanation}\n\n**Consequence:** {r.consequence}\n" for r in rules
+    )
+    return "".join((_OPENING, *rows, *sections))

@@ -1,0 +1,103 @@
+"""The lint report for a terminal, and in Markdown."""
+
+from collections.abc import Iterator
+from textwrap import fill
+
+import click
+
+from providergen.findings import Severity, printable
+from providergen.lint import Lint, LintFinding
+from providergen.lint.overlay import FixOverlay
+from providergen.lint.run import flag_sources
+from providergen.model import Certainty
+from providergen.report.lint_summary import Summary
+from providergen.report.markdown import code
+from providergen.report.phrases import counted
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
+_WIDTH = 100
+_PARTS = 4
+
+
+def _wrapped(text: str, indent: int) -> str:
+    margin = " " * indent
+    return fill(
+        text,
+        _WIDTH,
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _parts(finding: LintFinding) -> str:
+    """The other lines to look at."""
+    places = dict.fromkeys((part.file, part.line) for part in finding.parts)
+    places.pop((finding.file or "", finding.line or 0), None)
+    order = sorted(places, key=lambda place: (place[0] != finding.file, place))
+    shown = [f"line {n}" if file == finding.file else f"{file}:{n}" for file, n in order[:_PARTS]]
+    return ", ".join(shown) + (f" and {len(order) - _PARTS} more" if len(order) > _PARTS else "")
+
+
+def _reach(finding: LintFinding) -> str:
+    return f" ({counted(finding.affects, 'attribute')})" if finding.affects else ""
+
+
+def terminal(result: Lint) -> str:
+    return "\n".join(_terminal_lines(Summary(result))) + "\n"
+
+
+def _terminal_lines(summary: Summary) -> Iterator[str]:
+    yield f"{click.style(printable(summary.title), bold=True)}: {summary.tally}"
+    yield from filter(None, (summary.stated, summary.shared))
+    if not summary.groups:
+        return
+    yield click.style("\nFix first", bold=True)
+    for number, group in enumerate(summary.first, 1):
+        yield f"  {number}. {group.rule.title} ({counted(group.affects, 'attribute')})"
+        yield _wrapped(group.subjects, 5)
+    for group in summary.groups:
+        severity = click.style(group.severity, fg=_COLOURS[group.severity], bold=True)
+        yield f"\n{severity} {click.style(group.rule.id, bold=True)}: {group.size}"
+        yield _wrapped(f"{group.rule.title}. {group.rule.consequence}", 2)
+        for finding in group.findings:
+            place = click.style(printable(f"{finding.file}:{finding.line}"), underline=True)
+            yield f"\n  {place}{_reach(finding)}"
+            yield _wrapped(finding.message, 4)
+            if parts := _parts(finding):
+                yield _wrapped(f"See: {printable(parts)}", 4)
+            yield _wrapped(f"Fix: {finding.fix}", 4)
+    yield f"\n{summary.tally}"
+
+
+def markdown(result: Lint) -> str:
+    return "\n".join(_markdown_lines(Summary(result))) + "\n"
+
+
+def _markdown_lines(summary: Summary) -> Iterator[str]:
+    yield f"# Findings in {code(summary.title)}\n"
+    yield " ".join(filter(None, (summary.tally, summary.stated, summary.shared)))
+    if summary.first:
+        yield "\n## Fix first\n"
+    for number, group in enumerate(summary.first, 1):
+        yield f"{number}. **{group.rule.title}** ({group.size}): {group.subjects}"
+    for group in summary.groups:
+        yield f"\n## {group.rule.title}\n"
+        yield f"`{group.rule.id}`, {group.severity}: {group.size}. {group.rule.consequence}\n"
+        for finding in group.findings:
+            yield f"- {code(f'{finding.file}:{finding.line}')}{_reach(finding)}: {finding.message}"
+            if parts := _parts(finding):
+                yield f"  See {code(parts)}."
+            yield f"  **Fix:** {finding.fix}"
+
+
+def overlay_summary(result: Lint, overlay: FixOverlay, path: str) -> str:
+    distinct = {(s.on, s.keyword, s.member.name): s for s in overlay.written}.values()
+    guesses = sum(statement.certainty is Certainty.GUESSED for statement in distinct)
+    before, after = flag_sources(result.build), flag_sources(overlay.after)
+    return (
+        f"Wrote {printable(path)}: {counted(len(distinct), 'statement')}, {guesses} marked GUESS. "
+        f"It fixes {counted(len(overlay.fixed), 'finding')}, and takes the stated flags from "
+        f"{before['stated']:,} to {after['stated']:,} of {sum(after.values()):,}."
+    )
