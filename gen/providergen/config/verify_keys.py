@@ -1,4 +1,4 @@
-"""The keys for `verify` and the example configurations. docs/verify.md describes them."""
+"""The keys for `verify`. docs/verify.md describes them."""
 
 from pydantic import JsonValue
 

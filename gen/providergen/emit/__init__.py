@@ -9,7 +9,7 @@ from providergen.model import Model, dumps
 _EMITTERS = {
     "model": "providergen.emit:_model_json",
     "listing": "providergen.emit.listing:emit",
-    "terraform": "providergen.emit.terraform:emit",
+    "terraform": "providergen.emit:_terraform",
     "pulumi": "providergen.emit.pulumi:emit",
 }
 TARGETS = tuple(_EMITTERS)
@@ -26,3 +26,10 @@ def emit(model: Model, target: str) -> dict[str, str]:
 
 def _model_json(model: Model) -> dict[str, str]:
     return {"model.json": dumps(model)}
+
+
+def _terraform(model: Model) -> dict[str, str]:
+    from providergen.emit import terraform
+    from providergen.emit.examples import pages
+
+    return terraform.emit(model) | pages.emit(model)

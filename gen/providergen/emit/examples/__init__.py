@@ -1,0 +1,1 @@
+"""Registry docs, and the sample configurations that they and `verify` use."""

@@ -1,0 +1,82 @@
+"""The "Schema" part of a registry page, in the layout of tfplugindocs."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from providergen.emit.examples.markdown import code, prose
+from providergen.model import Attribute, Flag, Type, Variant, walk
+
+_GROUPS = {
+    "Required": (Flag.REQUIRED,),
+    "Optional": (Flag.OPTIONAL, Flag.OPTIONAL_COMPUTED),
+    "Read-Only": (Flag.COMPUTED,),
+}
+_TYPES = {Type.INTEGER: "Number", Type.JSON: "String, JSON"}
+
+
+class Section(NamedTuple):
+    path: str
+    variants: list[str]
+    groups: dict[str, list[str]]
+
+    @property
+    def anchor(self) -> str:
+        return _anchor(self.path)
+
+
+def sections(attributes: tuple[Attribute, ...], variants: tuple[Variant, ...]) -> list[Section]:
+    """The root's first."""
+    nested = [_section(p, a.attributes, a.variants) for p, a in walk(attributes) if a.attributes]
+    return [_section("", attributes, variants), *nested]
+
+
+def _section(path: str, attributes: tuple[Attribute, ...], variants: Iterable[Variant]) -> Section:
+    groups = {
+        title: [_entry(f"{path}.{a.name}".lstrip("."), a) for a in attributes if a.flag in flags]
+        for title, flags in _GROUPS.items()
+    }
+    return Section(path, list(map(_variant, variants)), {t: g for t, g in groups.items() if g})
+
+
+def _anchor(path: str) -> str:
+    return f"nestedatt--{path.replace('.', '--')}"
+
+
+def _entry(path: str, attribute: Attribute) -> str:
+    kinds = [_TYPES.get(kind, kind.title()) for kind in (attribute.type, *attribute.elements)]
+    marks = {
+        "Sensitive": attribute.sensitive,
+        "Write-only": attribute.write_only_for,
+        "Deprecated": attribute.deprecated,
+    }
+    label = ", ".join([" of ".join(kinds), *(mark for mark, holds in marks.items() if holds)])
+    description, notes = prose(attribute.description), list(_notes(attribute))
+    if notes and description[-1:] not in ".!?:":
+        description += "."
+    link = f"(see [below for nested schema](#{_anchor(path)}))" if attribute.attributes else ""
+    return " ".join(filter(None, (f"`{attribute.name}` ({label})", description, *notes, link)))
+
+
+def _notes(attribute: Attribute) -> Iterator[str]:
+    if allowed := attribute.checks.enum or attribute.element_checks.enum:
+        yield f"Allowed: {_values(allowed)}."
+    if attribute.default is not None:
+        yield f"Defaults to {_values([attribute.default])}."
+    elif attribute.flag is Flag.OPTIONAL_COMPUTED:
+        yield "The API chooses a value if this is not set."
+    if attribute.replace:
+        yield "Changing this replaces the resource."
+
+
+def _variant(variant: Variant) -> str:
+    needs = [f"`{name}` = {_values(values, ' or ')}" for name, values in variant.values.items()]
+    needs += [f"`{name}`" for name in variant.required if name not in variant.values]
+    others = [f"`{m}`" for m in variant.members if m not in (*variant.required, *variant.values)]
+    parts = {"needs": needs, "takes": others}
+    said = "; ".join(f"{verb} {', '.join(names)}" for verb, names in parts.items() if names)
+    return f"{prose(variant.name)}: {said or 'takes nothing'}."
+
+
+def _values(values: Iterable[object], between: str = ", ") -> str:
+    return between.join(code(json.dumps(value, ensure_ascii=False)) for value in values)
