@@ -77,9 +77,9 @@ class Provider:
     address: str
     home: Path
 
-    def workspace(self, configuration=""):
-        """A new folder with no state."""
-        workspace = Workspace(self, Path(tempfile.mkdtemp(dir=self.home)))
+    def workspace(self, configuration="", **env):
+        """A new folder with no state. `env` is added to the environment of its commands."""
+        workspace = Workspace(self, Path(tempfile.mkdtemp(dir=self.home)), env)
         required = {"required_providers": {self.name: {"source": self.address}}}
         (workspace.folder / "versions.tf.json").write_text(json.dumps({"terraform": required}))
         workspace.configure(configuration)
@@ -100,19 +100,72 @@ class Provider:
 class Workspace:
     provider: Provider
     folder: Path
+    env: dict
 
     def configure(self, configuration):
         (self.folder / "main.tf").write_text(configuration, encoding="utf-8")
 
     def tofu(self, *arguments, check=True):
-        env = {"TF_CLI_CONFIG_FILE": str(self.provider.home / "tofurc")}
+        env = {"TF_CLI_CONFIG_FILE": str(self.provider.home / "tofurc"), **self.env}
         return run("tofu", *arguments, cwd=self.folder, env=env, check=check)
 
-    def apply(self):
+    def apply(self, *options):
         """Each error of `tofu apply`."""
-        printed = self.tofu("apply", "-auto-approve", "-json", check=False).stdout
-        events = map(json.loads, printed.splitlines())
-        return _errors(event["diagnostic"] for event in events if "diagnostic" in event)
+        return self.outcome("apply", "-auto-approve", *options).errors
+
+    def outcome(self, *arguments):
+        """What a plan or an apply reports."""
+        result = self.tofu(*arguments, "-json", check=False)
+        events = list(map(json.loads, result.stdout.splitlines()))
+        diagnostics = [event["diagnostic"] for event in events if "diagnostic" in event]
+        changes = [event["change"] for event in events if event["type"] == "planned_change"]
+        assert bool(result.returncode) == bool(_errors(diagnostics)), result.stderr
+        actions = {change["resource"]["addr"]: change["action"] for change in changes}
+        return Outcome(actions, _errors(diagnostics), _errors(diagnostics, "warning"))
+
+    def pending(self):
+        """The action planned for each resource that has one. The plan must succeed."""
+        planned = self.outcome("plan")
+        assert planned.errors == []
+        return planned.actions
+
+    def settle(self, configuration):
+        """Applies a configuration, after which the plan must be empty. Returns what was done."""
+        self.configure(configuration)
+        applied = self.outcome("apply", "-auto-approve")
+        assert applied.errors == []
+        assert self.pending() == {}, self.tofu("plan", "-no-color").stdout
+        return applied.actions
+
+    def instances(self):
+        """Each stored instance, by its address."""
+        file = self.folder / "terraform.tfstate"
+        stored = json.loads(file.read_bytes())["resources"] if file.exists() else []
+        prefixes = {"managed": "", "data": "data."}
+        return {
+            f"{prefixes[r['mode']]}{r['type']}.{r['name']}": r["instances"][0]
+            for r in stored
+            if r["instances"]
+        }
+
+    def state(self, address):
+        return self.instances()[address]["attributes"]
+
+    def seed(self, kind, attributes, version=0):
+        """Writes state for the resource `kind.it`, as another provider might have."""
+        resource = {
+            "mode": "managed",
+            "type": kind,
+            "name": "it",
+            "provider": f'provider["{self.provider.address}"]',
+            "instances": [{"schema_version": version, "attributes": attributes}],
+        }
+        state = {"version": 4, "serial": 1, "lineage": "seeded", "resources": [resource]}
+        (self.folder / "terraform.tfstate").write_text(json.dumps(state))
+
+    def reimport(self, address, identifier):
+        self.tofu("state", "rm", address)
+        self.tofu("import", address, identifier)
 
     def plan(self):
         """The planned change of each resource, by its address."""
@@ -121,8 +174,15 @@ class Workspace:
         return {change["address"]: change["change"] for change in changes}
 
 
-def _errors(diagnostics):
-    return [f"{d['summary']}: {d['detail']}" for d in diagnostics if d["severity"] == "error"]
+@dataclass(frozen=True)
+class Outcome:
+    actions: dict
+    errors: list
+    warnings: list
+
+
+def _errors(diagnostics, severity="error"):
+    return [f"{d['summary']}: {d['detail']}" for d in diagnostics if d["severity"] == severity]
 
 
 def assert_same_flags(schema, model):
@@ -134,7 +194,7 @@ def assert_same_flags(schema, model):
         assert sorted(served) == sorted(f"{name}_{resource['name']}" for resource in model[ours])
         for resource in model[ours]:
             block = served[f"{name}_{resource['name']}"]["block"]
-            assert "block_types" not in block, resource["name"]
+            assert block.get("block_types", {}).keys() <= {"timeouts"}, resource["name"]
             assert _served(block) == _modelled(resource), resource["name"]
 
 

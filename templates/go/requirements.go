@@ -6,5 +6,5 @@ package terraform
 import (
 	_ "github.com/hashicorp/terraform-plugin-framework-jsontypes/jsontypes"
 	_ "github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	_ "github.com/hashicorp/terraform-plugin-framework/providerserver"
+	_ "github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 )

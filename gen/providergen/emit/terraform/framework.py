@@ -23,10 +23,12 @@ JSON_TYPE = "jsontypes.NormalizedType{}"
 
 STANDARD_IMPORTS = {name: name for name in ("context", "flag", "log", "regexp")}
 _PATHS = [
-    *(f"{_FRAMEWORK}/{name}" for name in ("attr", "datasource", "providerserver", "resource")),
+    *(f"{_FRAMEWORK}/{name}" for name in ("attr", "datasource", "resource")),
     f"{_FRAMEWORK}/resource/schema/planmodifier",
     f"{_FRAMEWORK}/schema/validator",
     f"{_FRAMEWORK}/types",
+    "github.com/hashicorp/terraform-plugin-go/tfprotov6",
+    "github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server",
     f"{_FRAMEWORK}-jsontypes/jsontypes",
     *(f"{_FRAMEWORK}/resource/schema/{value.lower()}default" for value in VALUES.values()),
     *(f"{_FRAMEWORK}/resource/schema/{value.lower()}planmodifier" for value in VALUES.values()),

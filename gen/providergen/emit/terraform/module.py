@@ -4,11 +4,10 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from providergen.emit.terraform import packages, plain_go, schemas, syntax
+from providergen.emit.terraform import descriptions, packages, plain_go, schemas, syntax
 from providergen.emit.terraform.framework import (
     DATA_SOURCE,
     IMPORTS,
-    PROVIDER,
     RESOURCE,
     STANDARD_IMPORTS,
 )
@@ -16,7 +15,7 @@ from providergen.emit.terraform.layout import go_file
 from providergen.emit.terraform.structs import structs
 from providergen.model import Model
 
-_SCHEMA_SUPPORT = ("decimal", "replace", "variant")
+_SCHEMA_SUPPORT = ("constraint", "decimal", "replace", "variant")
 
 
 def emit(model: Model) -> dict[str, str]:
@@ -41,11 +40,24 @@ def emit(model: Model) -> dict[str, str]:
         files |= {path: text for path, text in support.items() if path.startswith(needed)}
     else:
         files |= plain_go.package_files(root) | plain_go.module_files(root)
+        for package, thing in zip(
+            everything[1:], model.resources + model.data_sources, strict=True
+        ):
+            files[f"internal/provider/{package.name}_gen.go"] = go_file(
+                _render("description.go.j2", package=package, **descriptions.described(thing)),
+                _imports(root, "internal/api", "internal/serve", package.name),
+            )
         files["internal/provider/provider_gen.go"] = go_file(
-            _render("provider.go.j2", provider=provider, resources=resources, data_sources=sources),
-            STANDARD_IMPORTS,
-            PROVIDER.imports,
-            _imports(root, "internal/schemaonly", *(package.name for package in everything)),
+            _render(
+                "provider.go.j2",
+                package=provider,
+                provider=model.provider,
+                auth=[descriptions.scheme(auth) for auth in model.provider.auth],
+                resources=resources,
+                data_sources=sources,
+            ),
+            IMPORTS,
+            _imports(root, "internal/serve", provider.name),
         )
         files["main.go"] = go_file(
             _render("main.go.j2", provider=provider, address=model.terraform.address),

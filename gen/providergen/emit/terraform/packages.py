@@ -1,11 +1,12 @@
 """The Go package of a resource, a data source or the provider, and the names that it exports."""
 
+import re
 from dataclasses import dataclass
 from hashlib import sha256
 
 from providergen.emit.terraform.framework import PROVIDER, Kind
 from providergen.emit.terraform.syntax import exported
-from providergen.model import Attribute, Provider, Resource, Variant
+from providergen.model import Attribute, Constraint, Provider, Resource, Variant
 
 # A package is also a folder, and file systems limit the length of its name and of a whole path.
 _LONGEST_NAME = 120
@@ -20,6 +21,8 @@ class Package:
     description: str = ""
     deprecated: bool = False
     variants: tuple[Variant, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+    version: int = 0
 
     @property
     def name(self) -> str:
@@ -41,6 +44,11 @@ class Package:
         return f"{self.prefix}{self.kind.word}Schema"
 
     @property
+    def variable(self) -> str:
+        """Its description in package provider. No two names give the same one."""
+        return re.sub(r"_([a-z])", lambda word: word[1].upper(), self.stem) + self.kind.word
+
+    @property
     def validators(self) -> str:
         return f"{self.prefix}ConfigValidators"
 
@@ -58,4 +66,6 @@ def of_resource(kind: Kind, resource: Resource, provider: Provider) -> Package:
         resource.description,
         resource.deprecated,
         resource.variants,
+        resource.constraints,
+        resource.schema_version,
     )

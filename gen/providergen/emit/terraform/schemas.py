@@ -54,7 +54,9 @@ def _prepared(
             deprecated=a.deprecated,
             custom_type=JSON_TYPE if a.type is Type.JSON else None,
             element_type=attr_type(a.elements) if a.elements and not is_nested(a) else None,
-            flags=_FLAGS[a.flag] + (("Sensitive",) if a.sensitive else ()),
+            flags=_FLAGS[a.flag]
+            + (("Sensitive",) if a.sensitive else ())
+            + (("WriteOnly",) if a.write_only_for else ()),
             default=planning.default(a) if position else None,
             validators=validators(a) if a.flag.is_settable else [],
             variants=a.variants if a.flag.is_settable else (),

@@ -1,0 +1,119 @@
+// Package api describes how a resource travels on the wire. It mirrors model.json.
+package api
+
+import "slices"
+
+// Type is an attribute's type.
+type Type uint8
+
+// The types. JSON is a string in Terraform and any value on the wire.
+const (
+	String Type = iota
+	Integer
+	Number
+	Boolean
+	Object
+	List
+	Set
+	Map
+	JSON
+)
+
+func (t Type) String() string {
+	return [...]string{"a string", "an integer", "a number", "a boolean", "an object", "a list", "a set", "a map", "JSON"}[t]
+}
+
+// Flag says who sets an attribute.
+type Flag uint8
+
+// The flags.
+const (
+	Optional Flag = iota
+	Required
+	OptionalComputed
+	Computed
+)
+
+// Step is one operation of a resource, or several joined with |.
+type Step uint8
+
+// The steps.
+const (
+	Create Step = 1 << iota
+	Read
+	Update
+	Delete
+)
+
+// OnChange says what a change to a configured value does.
+type OnChange uint8
+
+// Send is the usual update. Store only records the change, and Refuse needs a hook.
+const (
+	Send OnChange = iota
+	Replace
+	Store
+	Refuse
+)
+
+// Attribute is one attribute, with its members.
+type Attribute struct {
+	Name string
+	// Wire is empty for an attribute that the body does not hold.
+	Wire, CreateWire, UpdateWire string
+	// Parents are the keys of flattened objects around it.
+	Parents  []string
+	Type     Type
+	Elements []Type
+	Flag     Flag
+	In       Step
+	OnChange OnChange
+	// Default is JSON.
+	Default string
+	// ReadFrom is the member that holds the value where an object comes back.
+	ReadFrom     string
+	WriteOnlyFor string
+	FormerNames  []string
+
+	Sensitive, ReturnedOnce, InEveryUpdate, Nullable, ClearedByEmpty bool
+
+	AnyCase, AnyWhitespace, Unordered, ServerAdds bool
+	// Strip is a pattern that is left out when strings are compared.
+	Strip      string
+	UnreadKeys []string
+
+	Members []Attribute
+}
+
+// Key is its place in the body of a step, inside whatever holds it.
+func (a Attribute) Key(step Step) []string {
+	name := a.Wire
+	if step == Create && a.CreateWire != "" {
+		name = a.CreateWire
+	} else if step == Update && a.UpdateWire != "" {
+		name = a.UpdateWire
+	}
+	return append(slices.Clip(a.Parents), name)
+}
+
+// Carried reports whether the body of a step holds it.
+func (a Attribute) Carried(step Step) bool {
+	return a.Wire != "" && a.In&step != 0
+}
+
+// Element describes one element of a collection.
+func (a Attribute) Element() Attribute {
+	a.Type, a.Elements = a.Elements[0], a.Elements[1:]
+	a.Default, a.ServerAdds, a.UnreadKeys = "", false, nil
+	return a
+}
+
+// Member returns the member with the given name.
+func (a Attribute) Member(name string) (Attribute, bool) {
+	for _, member := range a.Members {
+		if member.Name == name {
+			return member, true
+		}
+	}
+	return Attribute{}, false
+}

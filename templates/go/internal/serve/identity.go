@@ -1,0 +1,104 @@
+package serve
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// unidentified lists the parts of the identity that have no value.
+func unidentified(r *api.Resource, state any) []string {
+	return slices.DeleteFunc(slices.Clone(r.Identity), func(path string) bool {
+		v := value.At(state, value.Steps(path)...)
+		return v != value.Unknown && !value.IsBlank(v)
+	})
+}
+
+// identified returns state with the identity that it lacks taken from known, and with its id.
+func identified(r *api.Resource, state, known any) any {
+	for _, path := range unidentified(r, state) {
+		if v := value.At(known, value.Steps(path)...); value.IsSet(v) {
+			state = value.With(state, value.Steps(path), v)
+		}
+	}
+	if hasOwnID(r) && len(unidentified(r, state)) == 0 {
+		state = value.With(state, []string{"id"}, importID(r, state))
+	}
+	return state
+}
+
+// hasOwnID reports whether id is the provider's, and not a field of the API.
+func hasOwnID(r *api.Resource) bool {
+	id, ok := r.Root().Member("id")
+	return ok && id.Wire == "" && id.Flag == api.Computed && id.Type == api.String && !slices.Contains(r.Identity, "id")
+}
+
+func importID(r *api.Resource, state any) string {
+	parts := make([]string, len(r.Identity))
+	for i, path := range r.Identity {
+		parts[i] = value.Text(value.At(state, value.Steps(path)...))
+		if len(parts) > 1 {
+			parts[i] = strings.NewReplacer("%", "%25", "/", "%2F").Replace(parts[i])
+		}
+	}
+	return cmp.Or(strings.Join(parts, "/"), "singleton")
+}
+
+// parseID returns the identity that an import identifier gives.
+func parseID(r *api.Resource, id string) (any, error) {
+	identity := value.Object{}
+	parts := strings.SplitN(id, "/", len(r.Identity))
+	if len(parts) != len(r.Identity) || slices.Contains(parts, "") {
+		return nil, fmt.Errorf("the identifier must have the form %s", strings.Join(r.Identity, "/"))
+	}
+	for i, path := range r.Identity {
+		if len(parts) > 1 {
+			parts[i] = strings.NewReplacer("%25", "%", "%2F", "/", "%2f", "/").Replace(parts[i])
+		}
+		v := wire.Scalar(r.Attribute(path).Type, parts[i])
+		if v == nil || r.Attribute(path).Type >= api.Object {
+			return nil, fmt.Errorf("the identifier has the form %s, and %s must be %s", strings.Join(r.Identity, "/"), path, r.Attribute(path).Type)
+		}
+		identity = value.With(identity, value.Steps(path), v)
+	}
+	return identity, nil
+}
+
+// located returns the identity in a URL that ends like the resource's own path, or nil.
+func located(r *api.Resource, location *url.URL) any {
+	for _, op := range []*api.Operation{r.Read, r.Delete, r.Update} {
+		if op != nil && location != nil && !op.ReturnsList {
+			if identity, ok := matchPath(r, op, location); ok {
+				return identity
+			}
+		}
+	}
+	return nil
+}
+
+func matchPath(r *api.Resource, op *api.Operation, location *url.URL) (value.Object, bool) {
+	template := strings.Split(strings.Trim(op.Path, "/"), "/")
+	actual := strings.Split(strings.Trim(location.EscapedPath(), "/"), "/")
+	if len(actual) < len(template) {
+		return nil, false
+	}
+	identity := value.Object{}
+	for i, segment := range actual[len(actual)-len(template):] {
+		text, _ := url.PathUnescape(segment)
+		at := slices.IndexFunc(op.Arguments, func(a api.Argument) bool { return "{"+a.Name+"}" == template[i] })
+		if at < 0 && !strings.EqualFold(text, template[i]) {
+			return nil, false
+		}
+		if at >= 0 && op.Arguments[at].Attribute != "" {
+			path := op.Arguments[at].Attribute
+			identity = value.With(identity, value.Steps(path), wire.Scalar(r.Attribute(path).Type, text))
+		}
+	}
+	return identity, true
+}

@@ -1,0 +1,152 @@
+package serve
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/client"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// update returns the state to store, also after an error, and the removals that the API ignored.
+func (c calls) update(ctx context.Context, change wire.Change, config any) (state any, unremoved []string, err error) {
+	root := c.Root()
+	sent := withWriteOnly(root, change, config)
+	sent.Planned = pinned(c.Resource, sent.Planned, change.Prior)
+	seen, address, err := c.change(ctx, sent)
+	if err != nil {
+		// An update that went through may have moved the resource, or given it a new secret.
+		state = change.Prior
+		for _, path := range c.Identity {
+			state = value.With(state, value.Steps(path), value.At(address, value.Steps(path)...))
+		}
+		for _, a := range c.Attributes {
+			if a.Sensitive && a.Flag == api.Computed {
+				state = value.With(state, []string{a.Name}, value.At(wire.Fill(root, value.Object{a.Name: value.Unknown}, append(seen, state)...), a.Name))
+			}
+		}
+		return identified(c.Resource, state, nil), nil, err
+	}
+	if len(seen) == 0 && c.Read != nil {
+		now, err := c.fetch(ctx, change.Prior)
+		if err != nil {
+			return change.Prior, nil, err
+		}
+		seen = []any{now.decoded}
+	}
+	if c.Read != nil {
+		unremoved = wire.Unremoved(root, change.Planned, change.Prior, seen[0])
+	}
+	state = identified(c.Resource, wire.Fill(root, change.Planned, append(seen, change.Prior)...), address)
+	if id := value.At(change.Planned, "id"); value.IsSet(id) {
+		state = value.With(state, []string{"id"}, id)
+	}
+	return state, unremoved, nil
+}
+
+// change runs the update and the hooks that a change needs. It returns what the API then said of
+// the resource, latest first, and values that address it.
+func (c calls) change(ctx context.Context, change wire.Change) (seen []any, address any, err error) {
+	address = change.Prior
+	usual := change
+	for name := range c.hooks.Change {
+		usual.Prior = value.With(usual.Prior, []string{name}, value.At(change.Planned, name))
+	}
+	var resp *client.Response
+	if c.Update != nil && wire.NeedsUpdate(c.Root(), usual) {
+		if resp, err = c.sendUpdate(ctx, usual); err != nil {
+			return nil, address, err
+		}
+		address = change.Planned
+		if resp != nil && resp.Job() == nil {
+			seen = []any{c.reply(ctx, resp.Body)}
+			address = c.moved(address, seen[0])
+		}
+		if resp != nil && c.hasJob(resp) {
+			if _, err = c.client.Await(ctx, resp); err != nil {
+				return seen, address, err
+			}
+		}
+		if seen, err = c.reread(ctx, address, resp, seen); err != nil {
+			return seen, address, err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.hooks.Change)) {
+		before, after := value.At(change.Prior, name), value.At(change.Planned, name)
+		if !wire.Differs(c.Attribute(name), after, before) {
+			continue
+		}
+		planned := value.Members(wire.Fill(c.Root(), change.Planned, append(slices.Clip(seen), change.Prior)...))
+		event := Change{Client: c.client, Old: before, New: planned[name], Planned: planned}
+		if c.Read != nil {
+			r, err := addressed(c.Read, address)
+			if err != nil {
+				return seen, address, err
+			}
+			event.Path = r.Path
+		}
+		if err = c.hooks.Change[name](ctx, event); err != nil {
+			return seen, address, fmt.Errorf("changing %s: %w", name, err)
+		}
+		if seen, err = c.reread(ctx, address, nil, seen); err != nil {
+			return seen, address, err
+		}
+	}
+	return seen, address, nil
+}
+
+// moved takes from a reply any part of the identity that the server derives, such as a slug.
+func (c calls) moved(address, reply any) any {
+	for _, path := range c.Identity {
+		a, v := c.Attribute(path), value.At(reply, value.Steps(path)...)
+		if a.Flag == api.Computed && !value.IsBlank(v) && !slices.Contains([]string{"id", "uuid"}, value.Fold(a.Wire)) {
+			address = value.With(address, value.Steps(path), v)
+		}
+	}
+	return address
+}
+
+func (c calls) reread(ctx context.Context, address any, started *client.Response, seen []any) ([]any, error) {
+	now, err := c.settle(ctx, address, started)
+	if now.decoded != nil {
+		seen = slices.Insert(seen, 0, now.decoded)
+	}
+	return seen, err
+}
+
+// sendUpdate returns no response if the server holds the planned values already.
+func (c calls) sendUpdate(ctx context.Context, change wire.Change) (*client.Response, error) {
+	var now held
+	if c.Read != nil {
+		var err error
+		if now, err = c.fetch(ctx, change.Prior); err != nil && now.decoded == nil {
+			return nil, err
+		}
+		change.Held = now.wire
+	}
+	var body any
+	if c.Update.Encoding == "json_patch" {
+		steps := wire.Patch(c.Root(), c.Update, change)
+		if len(steps) == 0 {
+			return nil, nil
+		}
+		body = steps
+	} else {
+		body = wire.UpdateBody(c.Root(), c.Update, change)
+	}
+	// The path has the old identity, and any other parameter its new value.
+	values := change.Planned
+	for _, path := range c.Identity {
+		values = value.With(values, value.Steps(path), value.At(change.Prior, value.Steps(path)...))
+	}
+	r, err := c.request(ctx, api.Update, c.Update, wire.Fill(c.Root(), values, now.decoded, change.Prior), body)
+	if err != nil {
+		return nil, err
+	}
+	ifMatch(c.Update, r, now)
+	return c.client.Do(ctx, r)
+}

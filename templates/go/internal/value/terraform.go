@@ -1,0 +1,88 @@
+package value
+
+import (
+	"encoding/json"
+	"math/big"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// From converts a Terraform value. As cannot fail where the type has just been checked.
+func From(v tftypes.Value) any {
+	if !v.IsKnown() {
+		return Unknown
+	}
+	if v.IsNull() {
+		return nil
+	}
+	switch v.Type().(type) {
+	case tftypes.Object, tftypes.Map:
+		var members map[string]tftypes.Value
+		_ = v.As(&members)
+		object := make(Object, len(members))
+		for name, member := range members {
+			object[name] = From(member)
+		}
+		return object
+	case tftypes.List, tftypes.Set:
+		var elements []tftypes.Value
+		_ = v.As(&elements)
+		list := make([]any, len(elements))
+		for i, element := range elements {
+			list[i] = From(element)
+		}
+		return list
+	}
+	switch {
+	case v.Type().Is(tftypes.Number):
+		number := new(big.Float)
+		_ = v.As(number)
+		return json.Number(number.SetPrec(precision).Text('f', -1))
+	case v.Type().Is(tftypes.Bool):
+		var truth bool
+		_ = v.As(&truth)
+		return truth
+	}
+	var text string
+	_ = v.As(&text)
+	return text
+}
+
+// To converts a value of the given type. Members that it lacks are null.
+func To(t tftypes.Type, v any) tftypes.Value {
+	if v == Unknown {
+		return tftypes.NewValue(t, tftypes.UnknownValue)
+	}
+	if v == nil {
+		return tftypes.NewValue(t, nil)
+	}
+	members := map[string]tftypes.Value{}
+	switch t := t.(type) {
+	case tftypes.Object:
+		for name, memberType := range t.AttributeTypes {
+			members[name] = To(memberType, At(v, name))
+		}
+		return tftypes.NewValue(t, members)
+	case tftypes.Map:
+		for key, element := range Members(v) {
+			members[key] = To(t.ElementType, element)
+		}
+		return tftypes.NewValue(t, members)
+	case tftypes.List:
+		return tftypes.NewValue(t, toEach(t.ElementType, v))
+	case tftypes.Set:
+		return tftypes.NewValue(t, toEach(t.ElementType, v))
+	}
+	if number, ok := v.(json.Number); ok {
+		return tftypes.NewValue(t, Float(number))
+	}
+	return tftypes.NewValue(t, v)
+}
+
+func toEach(t tftypes.Type, list any) []tftypes.Value {
+	elements := []tftypes.Value{}
+	for _, element := range Elements(list) {
+		elements = append(elements, To(t, element))
+	}
+	return elements
+}

@@ -1,0 +1,146 @@
+// Package value holds Terraform's values and JSON in one plain form: nil, Unknown, string, bool,
+// json.Number, []any and Object.
+package value
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+)
+
+// Object is an object or a map.
+type Object = map[string]any
+
+type unknown struct{}
+
+// Unknown stands for a value that is known only after apply.
+var Unknown any = unknown{}
+
+// The precision at which Terraform parses numbers.
+const precision = 512
+
+// Parse reads JSON, and keeps every digit of its numbers.
+func Parse(text []byte) (any, error) {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	decoder.UseNumber()
+	var parsed any
+	if err := decoder.Decode(&parsed); err != nil {
+		return nil, err
+	}
+	if _, err := decoder.Token(); err != io.EOF {
+		return nil, errors.New("more follows the first value")
+	}
+	return parsed, nil
+}
+
+// JSON is written as Terraform's jsonencode writes it.
+func JSON(v any) string {
+	text, _ := json.Marshal(v)
+	return string(text)
+}
+
+// Text is a string as it is, nil as "", and anything else as JSON.
+func Text(v any) string {
+	if text, ok := v.(string); ok || v == nil {
+		return text
+	}
+	return JSON(v)
+}
+
+// Float is nil unless the text is a finite number.
+func Float(number json.Number) *big.Float {
+	parsed, _, err := big.ParseFloat(string(number), 10, precision, big.ToNearestEven)
+	if err != nil || parsed.IsInf() {
+		return nil
+	}
+	return parsed
+}
+
+// Members is nil unless v is an object or a map.
+func Members(v any) Object {
+	object, _ := v.(Object)
+	return object
+}
+
+// Elements is nil unless v is a list or a set.
+func Elements(v any) []any {
+	list, _ := v.([]any)
+	return list
+}
+
+// Steps splits a dotted path.
+func Steps(path string) []string {
+	return strings.Split(path, ".")
+}
+
+// At returns what lies under the keys, or nil.
+func At(v any, keys ...string) any {
+	for _, key := range keys {
+		v = Members(v)[key]
+	}
+	return v
+}
+
+// With returns a copy of holder that has v under the keys.
+func With(holder any, keys []string, v any) Object {
+	changed := Object{}
+	maps.Copy(changed, Members(holder))
+	if len(keys) > 1 {
+		v = With(changed[keys[0]], keys[1:], v)
+	}
+	changed[keys[0]] = v
+	return changed
+}
+
+// IsSet reports whether v is neither null nor unknown.
+func IsSet(v any) bool {
+	return v != nil && v != Unknown
+}
+
+// IsBlank reports whether v is null, "", [] or {}.
+func IsBlank(v any) bool {
+	switch v := v.(type) {
+	case []any:
+		return len(v) == 0
+	case Object:
+		return len(v) == 0
+	}
+	return v == nil || v == ""
+}
+
+// IsZero reports whether v is what servers swap for null: blank, 0, false, or an object of these.
+func IsZero(v any) bool {
+	switch v := v.(type) {
+	case json.Number:
+		return Equal(v, json.Number("0"))
+	case Object:
+		return !slices.ContainsFunc(slices.Collect(maps.Values(v)), func(m any) bool { return !IsZero(m) })
+	}
+	return v == false || IsBlank(v)
+}
+
+// Equal compares numbers by their value.
+func Equal(a, b any) bool {
+	switch a := a.(type) {
+	case json.Number:
+		b, ok := b.(json.Number)
+		return ok && (a == b || Float(a) != nil && Float(b) != nil && Float(a).Cmp(Float(b)) == 0)
+	case []any:
+		b, ok := b.([]any)
+		return ok && slices.EqualFunc(a, b, Equal)
+	case Object:
+		b, ok := b.(Object)
+		return ok && maps.EqualFunc(a, b, Equal)
+	}
+	return a == b
+}
+
+// Fold makes one of the spellings of a name: metroCode, metro_code and Metro-Code.
+func Fold(name string) string {
+	return strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(name))
+}

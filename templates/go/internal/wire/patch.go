@@ -1,0 +1,74 @@
+package wire
+
+import (
+	"slices"
+	"strings"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+)
+
+// Patch returns the JSON Patch that makes the change to what the server holds. Objects are patched
+// member by member, so that what the server has added stays. Anything else is sent whole: removing
+// by index would shift the elements that later steps address.
+func Patch(root api.Attribute, op *api.Operation, c Change) []any {
+	p := patch{allowed: op.PatchPaths, held: c.Held, steps: []any{}}
+	if c.Held == nil {
+		p.held = Encode(root, c.Prior, api.Create)
+	}
+	p.members(root, c, nil)
+	return p.steps
+}
+
+type patch struct {
+	allowed []string
+	held    any
+	steps   []any
+}
+
+func (p *patch) members(a api.Attribute, c Change, at []string) {
+	for _, m := range a.Members {
+		change, keys := c.of(m), slices.Concat(at, m.Key(api.Update))
+		if !isChanged(a, m, change) {
+			continue
+		}
+		held := value.At(p.held, keys...)
+		switch {
+		case change.Planned == nil:
+			// The server holds what it never shows, too.
+			if held != nil || !m.Carried(api.Read) {
+				p.steps = append(p.steps, value.Object{"op": "remove", "path": pointer(keys)})
+			}
+		case m.Type == api.Object && value.Members(held) != nil && !slices.Contains(p.allowed, pointer(keys)):
+			p.members(m, change, keys)
+		default:
+			p.set(keys, Encode(m, change.Planned, api.Update))
+		}
+	}
+}
+
+// set adds whatever the server lacks on the way, since replace needs its target to exist.
+func (p *patch) set(keys []string, v any) {
+	verb := "replace"
+	for depth := range keys {
+		if _, exists := value.Members(value.At(p.held, keys[:depth]...))[keys[depth]]; !exists {
+			verb = "add"
+		}
+		if verb == "add" || depth+1 < len(keys) && value.Members(value.At(p.held, keys[:depth+1]...)) == nil {
+			keys, v = keys[:depth+1], Wrap(v, keys[depth+1:])
+			break
+		}
+	}
+	if verb == "add" || !value.Equal(value.At(p.held, keys...), v) {
+		p.steps = append(p.steps, value.Object{"op": verb, "path": pointer(keys), "value": v})
+		p.held = value.With(p.held, keys, v)
+	}
+}
+
+func pointer(keys []string) string {
+	var path strings.Builder
+	for _, key := range keys {
+		path.WriteString("/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key))
+	}
+	return path.String()
+}

@@ -1,0 +1,178 @@
+package wire
+
+import (
+	"maps"
+	"slices"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+)
+
+// Fixed is a change to an attribute that no update sends.
+type Fixed struct {
+	Path     []string
+	OnChange api.OnChange
+}
+
+// FixedChanges compares a configuration with the prior state. A path ends at the first collection.
+// After an import, a value that the state lacks is adopted, since the API may not show it.
+func FixedChanges(a api.Attribute, config, prior any, imported bool) []Fixed {
+	var found []Fixed
+	for _, m := range a.Members {
+		wanted, before := value.At(config, m.Name), value.At(prior, m.Name)
+		if config == value.Unknown {
+			wanted = config
+		}
+		if m.Flag == api.Computed || isSentWriteOnly(a, m, config, prior) {
+			continue
+		}
+		var inner []Fixed
+		switch {
+		case m.OnChange != api.Send:
+			if isAltered(m, wanted, before, imported) {
+				inner = []Fixed{{nil, m.OnChange}}
+			}
+		case wanted == nil && m.Flag == api.OptionalComputed:
+		case m.Type == api.Object:
+			inner = FixedChanges(m, wanted, before, imported)
+		case len(m.Members) > 0:
+			for _, both := range lasting(m, wanted, before) {
+				for _, change := range FixedChanges(m.Element(), both[0], both[1], imported) {
+					inner = append(inner, Fixed{nil, change.OnChange})
+				}
+			}
+		}
+		for _, change := range inner {
+			found = append(found, Fixed{append([]string{m.Name}, change.Path...), change.OnChange})
+		}
+	}
+	return found
+}
+
+// isSentWriteOnly reports whether m is moving to its write-only sibling, which is no change.
+func isSentWriteOnly(holder, m api.Attribute, config, prior any) bool {
+	return slices.ContainsFunc(holder.Members, func(w api.Attribute) bool {
+		version := w.Name + "_version"
+		isMoving := w.WriteOnlyFor != "" && value.At(config, version) != nil && value.At(prior, w.WriteOnlyFor) != nil
+		return isMoving && (m.Name == w.WriteOnlyFor || m.Name == version)
+	})
+}
+
+// lasting pairs the elements that are in a collection both before and after.
+func lasting(a api.Attribute, config, prior any) (pairs [][2]any) {
+	for key, wanted := range value.Members(config) {
+		if before := value.At(prior, key); before != nil {
+			pairs = append(pairs, [2]any{wanted, before})
+		}
+	}
+	for i, j := range pair(a, value.Elements(config), value.Elements(prior)) {
+		if j >= 0 {
+			pairs = append(pairs, [2]any{value.Elements(config)[i], value.Elements(prior)[j]})
+		}
+	}
+	return pairs
+}
+
+// isAltered is lenient, as a replacement is costly: another spelling of a value is no change.
+func isAltered(a api.Attribute, config, prior any, imported bool) bool {
+	if config == nil && a.Default != "" && prior != nil {
+		config = Adopt(a, nil)
+	}
+	switch {
+	case a.Flag == api.Computed || config == nil && a.Flag == api.OptionalComputed:
+		return false
+	case prior == nil && imported:
+		return false
+	case config == value.Unknown:
+		return true
+	case a.Type == api.Object:
+		return slices.ContainsFunc(a.Members, func(m api.Attribute) bool {
+			if config == nil && m.Flag == api.OptionalComputed {
+				return m.Default != "" && isAltered(m, nil, value.At(prior, m.Name), imported)
+			}
+			return isAltered(m, value.At(config, m.Name), value.At(prior, m.Name), imported)
+		})
+	case config == nil || prior == nil:
+		return !value.IsBlank(config) || !value.IsBlank(prior)
+	case a.Type == api.Map:
+		keys := maps.Clone(value.Members(config))
+		maps.Copy(keys, value.Members(prior))
+		for key := range keys {
+			if isAltered(a.Element(), value.At(config, key), value.At(prior, key), imported && slices.Contains(a.UnreadKeys, key)) {
+				return true
+			}
+		}
+		return false
+	case a.Type == api.List || a.Type == api.Set:
+		wanted, before := value.Elements(config), value.Elements(prior)
+		if a.Type == api.Set || a.Unordered {
+			before = inOrderOf(a, wanted, before)
+		}
+		return !slices.EqualFunc(wanted, before, func(x, y any) bool { return !isAltered(a.Element(), x, y, imported) })
+	case a.Type == api.JSON && !imported:
+		return Differs(a, config, prior)
+	}
+	return !isEcho(a, config, prior)
+}
+
+// Disown returns an imported state without the optional values that the configuration does not
+// set. The user never asked for those, so their absence is not a request to remove them.
+func Disown(a api.Attribute, config, prior any) any {
+	if config == value.Unknown || prior == nil {
+		return prior
+	}
+	if config == nil {
+		if a.Flag == api.Optional {
+			return nil
+		}
+		return prior
+	}
+	switch prior := prior.(type) {
+	case value.Object:
+		kept := maps.Clone(prior)
+		for name := range prior {
+			if m, ok := a.Member(name); ok && a.Type == api.Object {
+				kept[name] = Disown(m, value.At(config, name), prior[name])
+			} else if a.Type == api.Map && value.At(config, name) != nil {
+				kept[name] = Disown(a.Element(), value.At(config, name), prior[name])
+			} else if a.ServerAdds {
+				delete(kept, name)
+			}
+		}
+		return kept
+	case []any:
+		kept, wanted := slices.Clone(prior), value.Elements(config)
+		paired := []any{}
+		for i, j := range pair(a, wanted, prior) {
+			if j >= 0 {
+				kept[j] = Disown(a.Element(), wanted[i], prior[j])
+				paired = append(paired, kept[j])
+			}
+		}
+		if a.ServerAdds {
+			return paired
+		}
+		return kept
+	}
+	return prior
+}
+
+// Unremoved returns the dotted paths of the values that a plan removed and the server still holds.
+func Unremoved(a api.Attribute, planned, prior, got any) []string {
+	var paths []string
+	for _, m := range a.Members {
+		wanted, before, held := value.At(planned, m.Name), value.At(prior, m.Name), value.At(got, m.Name)
+		switch {
+		case m.Flag == api.Computed || m.OnChange != api.Send || m.Sensitive || held == nil || value.IsZero(before):
+		case wanted == nil && m.Flag == api.Optional:
+			if !Differs(m, before, Refresh(m, before, held)) && Adopt(m, held) != nil {
+				paths = append(paths, m.Name)
+			}
+		case m.Type == api.Object && value.IsSet(wanted):
+			for _, path := range Unremoved(m, wanted, before, held) {
+				paths = append(paths, join(m.Name, path))
+			}
+		}
+	}
+	return paths
+}
