@@ -17,6 +17,8 @@ from providergen.traffic.wire import Steps, declared, schema_at
 
 _JSON, _FORM = "application/json", "application/x-www-form-urlencoded"
 _HOST = "http://api.invalid"
+# Validating the spec itself is slow, and refuses many real ones.
+_UNVALIDATED = Config(spec_validator_cls=None)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class Conformance:
             part = _response(whole, response) if response else _request(whole, operation.request)
             document = {key: self._document[key] for key in ("openapi", "info", "components")}
             self._checkers[operation, response] = OpenAPI.from_dict(
-                document | {"paths": {"/": {"post": part}}}, Config(spec_validator_cls=None)
+                document | {"paths": {"/": {"post": part}}}, _UNVALIDATED
             )
         return self._checkers[operation, response]
 

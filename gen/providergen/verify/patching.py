@@ -1,0 +1,77 @@
+"""JSON Patch, applied to the letter. The result is checked, since specs describe steps loosely."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+import jsonpath
+
+from providergen.document import pointer_steps
+from providergen.infer.patches import PatchPaths, touching
+from providergen.spec import Mark
+from providergen.traffic.conformance import Conformance, Fault
+from providergen.traffic.routing import Match
+from providergen.traffic.wire import schema_at, wire_path
+from providergen.verify import records
+from providergen.verify.collection import Collection
+
+
+def patched(
+    before: dict[str, Any], match: Match, collection: Collection, conformance: Conformance
+) -> tuple[dict[str, Any], list[Fault]]:
+    after, steps = deepcopy(before), match.call.sent
+    if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
+        return before, [Fault("patch", detail="a JSON Patch is a list of steps")]
+    for step in steps:
+        try:
+            after = jsonpath.patch.apply([step], after, unicode_escape=False)  # type: ignore[assignment]
+        except (jsonpath.JSONPatchError, jsonpath.JSONPointerError) as error:
+            place = tuple(pointer_steps(str(step.get("path"))))
+            return before, [Fault("patch", place, detail=f"`{step.get('op')}` fails: {error}")]
+    known = _against_schemas(before, match, collection, conformance)
+    fresh = [f for f in _against_schemas(after, match, collection, conformance) if f not in known]
+    return after, [*_unchangeable(before, after, collection), *fresh]
+
+
+def _unchangeable(before: Any, after: Any, collection: Collection) -> Iterator[Fault]:
+    lifecycle = collection.lifecycle
+    paths = PatchPaths.of(lifecycle.update)
+    schemas = [payload.schema for payload in (lifecycle.created, lifecycle.returned) if payload]
+    for steps in records.differences(before, after):
+        names = max((wire_path(schema, steps) for schema in schemas), key=len, default=())
+        members = [member for schema in schemas if (member := schema_at(schema, names))]
+        if schemas and (not names or all(member.marked(Mark.READ_ONLY) for member in members)):
+            yield Fault("patch", steps, detail="the spec has no such input")
+        elif paths and paths.allowed and not touching(paths.allowed, names):
+            yield Fault("patch", steps, detail="it is not among the paths that a patch may change")
+
+
+def _against_schemas(
+    body: Any, match: Match, collection: Collection, conformance: Conformance
+) -> list[Fault]:
+    """The create's schema judges what it declares, and the read's judges the rest."""
+    lifecycle, found = collection.lifecycle, list[Fault]()
+    created, stored = lifecycle.created, lifecycle.stored
+    if lifecycle.create and created:
+        sent = wrapped(records.accepted(body, created.schema), created.envelope)
+        faults = conformance.of_request(Match(replace(match.call, sent=sent), lifecycle.create, {}))
+        found += unwrapped([f for f in faults if not f.parameter], created.envelope)
+    if lifecycle.read and stored and not stored.array:
+        shown = wrapped(body, stored.envelope)
+        faults = conformance.of_response(lifecycle.read, shown, Mark.WRITE_ONLY)
+        found += (
+            fault
+            for fault in unwrapped(faults, stored.envelope)
+            if fault.keyword != "required"
+            and not (created and schema_at(created.schema, fault.steps))
+        )
+    return found
+
+
+def wrapped(value: Any, envelope: tuple[str, ...]) -> Any:
+    return {envelope[0]: wrapped(value, envelope[1:])} if envelope else value
+
+
+def unwrapped(faults: list[Fault], envelope: tuple[str, ...]) -> list[Fault]:
+    return [replace(fault, steps=fault.steps[len(envelope) :]) for fault in faults]

@@ -1,0 +1,125 @@
+"""Whether a plan is what a step should give, and which attribute is to blame if it is not."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from providergen.emit.examples.samples import Values
+from providergen.model import Attribute, Type
+from providergen.verify.stand_in import Problem
+from providergen.verify.subjects import Subject
+from providergen.verify.workspace import Diagnostic
+
+Change = dict[str, Any]
+
+
+class _Difference(NamedTuple):
+    path: str
+    before: Any
+    after: Any
+    is_excused: bool
+    """The configuration omits it, or the API does not return it."""
+
+
+def must_be_empty(subject: Subject, change: Change, values: Values) -> list[Problem]:
+    if change["actions"] == ["no-op"]:
+        return []
+    if change["actions"] == ["create"]:
+        return [Problem(None, "the read does not find the object, so the plan creates it again.")]
+    found = [
+        Problem(each.path, f"the plan is not empty: {_shown(each)}.")
+        for each in _differences(subject, change, values)
+    ]
+    unknown = [name for name, value in change["after_unknown"].items() if value is True]
+    return found or [Problem(next(iter(unknown), None), "the plan is not empty.")]
+
+
+def must_update(subject: Subject, change: Change, values: Values) -> list[Problem]:
+    if change["actions"] == ["no-op"]:
+        return [Problem(None, "the configuration changed, and the plan is empty.")]
+    return _replacements(subject, change, "a change that should be made in place")
+
+
+def must_adopt(subject: Subject, change: Change, values: Values) -> list[Problem]:
+    return _replacements(subject, change, "the plan after an import") or [
+        Problem(each.path, f"the import does not read it back: {_shown(each)}.")
+        for each in _differences(subject, change, values)
+        if not each.is_excused
+    ]
+
+
+def blamed(subject: Subject, diagnostic: Diagnostic) -> Problem:
+    text = re.sub(r"\s*This is a bug in the provider, which should.*", "", diagnostic.text)
+    holder = _path(subject, diagnostic.keys)
+    # Paths in messages look like `.a[0].b`, `a["key"].b` or `"a"`.
+    plain = re.sub(r"\[[^\]]*\]", "", text)
+    spelt = re.findall(
+        r'(?:(?<= )\.|[Aa]ttribute "?|argument "|element \d+: )([a-z][\w.]*\w)', plain
+    )
+    named = [f"{p}.{s}".lstrip(".") for s in spelt for p in (holder, "")]
+    known = [path for path in named if path in subject.attributes]
+    return Problem(max(known, key=len, default=holder) or None, text)
+
+
+def _replacements(subject: Subject, change: Change, what: str) -> list[Problem]:
+    if "delete" not in change["actions"]:
+        return []
+    paths = [_path(subject, steps) for steps in change.get("replace_paths") or [[]]]
+    return [Problem(path or None, f"{what} replaces the resource.") for path in paths]
+
+
+def _path(subject: Subject, steps: Any) -> str:
+    path = ""
+    for step in steps:
+        longer = f"{path}.{step}".lstrip(".")
+        path = longer if longer in subject.attributes else path
+    return path
+
+
+def _differences(subject: Subject, change: Change, values: Values) -> Iterator[_Difference]:
+    sides = change["before"], change["after"], change["after_unknown"], values
+    return _among(subject.resource.attributes, "", *sides)
+
+
+def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Iterator[_Difference]:
+    for attribute in attributes:
+        before, after, unknown, given = (_member(side, attribute.name) for side in sides)
+        if unknown is True or before == after:
+            continue
+        path = prefix + attribute.name
+        if given is None or "read" not in attribute.carried_by:
+            yield _Difference(path, before, after, is_excused=True)
+        elif attribute.attributes and (keys := _elements(attribute, before, after)) is not None:
+            for key in keys:
+                held = (before, after, unknown, given)
+                inner = held if key is None else [_member(side, key) for side in held]
+                yield from _among(attribute.attributes, f"{path}.", *inner)
+        elif not _is_same_value(attribute, before, after):
+            yield _Difference(path, before, after, is_excused=False)
+
+
+def _elements(attribute: Attribute, before: Any, after: Any) -> list[Any] | None:
+    if attribute.type is Type.OBJECT:
+        # An object whose members are all unread comes back as no object at all.
+        return [None] if after else None
+    if before is not None and len(before) != len(after or ()):
+        return None
+    return list(after) if isinstance(after, dict) else list(range(len(after or ())))
+
+
+def _is_same_value(attribute: Attribute, before: Any, after: Any) -> bool:
+    if attribute.type is Type.JSON and before and after:
+        return bool(json.loads(before) == json.loads(after))
+    return before is None and after in ([], {})
+
+
+def _member(holder: Any, key: str | int) -> Any:
+    if isinstance(holder, list) and isinstance(key, int):
+        return holder[key] if key < len(holder) else None
+    return holder.get(key) if isinstance(holder, dict) else None
+
+
+def _shown(difference: _Difference) -> str:
+    before, after = (json.dumps(value)[:120] for value in (difference.before, difference.after))
+    return f"the state has {before}, and the plan {after}"

@@ -1,0 +1,133 @@
+"""What a server that follows the spec keeps of a request, adds to it, and shows."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+
+from providergen.graph import identifier_of
+from providergen.naming import words
+from providergen.spec import Kind, Mark, Schema
+from providergen.spec.keywords import as_kind
+from providergen.traffic.wire import Steps, declared, inner
+from providergen.verify.inventing import invent
+
+# Past the turns that samples take, so that a value of the server's is never taken for one sent.
+_SERVERS_TURN = 5
+_MOVING = frozenset({"updated", "modified", "etag", "revision"})
+
+
+def accepted(value: Any, schema: Schema | None) -> Any:
+    """Less the members that the request's schema lacks or marks read-only."""
+    if schema is None:
+        return value
+    if isinstance(value, list):
+        return [accepted(item, inner(schema, 0)) for item in value]
+    if not isinstance(value, dict) or schema.kind is not Kind.OBJECT:
+        return value
+    members = {key: member for key in value if (member := inner(schema, key))}
+    return {k: accepted(value[k], m) for k, m in members.items() if not m.marked(Mark.READ_ONLY)}
+
+
+def merged(record: Any, patch: Any, schema: Schema | None) -> Any:
+    """RFC 7396. Given a schema, only its objects are merged, and a map is replaced whole."""
+    if not isinstance(patch, dict) or (schema and schema.kind is not Kind.OBJECT):
+        return patch
+    result = dict(record) if isinstance(record, dict) else {}
+    for key, value in patch.items():
+        result[key] = merged(result.get(key), value, inner(schema, key) if schema else None)
+    return {key: value for key, value in result.items() if value is not None}
+
+
+def completed(value: Any, shown: Schema, inputs: list[Schema], revision: int) -> Any:
+    """With defaults, and with what only the server can supply. `inputs` are the requests'
+    schemas for this place, the create's first."""
+    if shown.kind is Kind.OBJECT and isinstance(value, str | int | float):
+        holder = identifier_of(shown, Kind.STRING if isinstance(value, str) else Kind.INTEGER)
+        value, inputs = {holder.name: value} if holder else value, []
+    if isinstance(value, list) and (element := inner(shown, 0)):
+        return [completed(item, element, _below(inputs, 0), revision) for item in value]
+    if not isinstance(value, dict):
+        fitted = as_kind(value, shown.kind) if shown.kind.is_scalar else None
+        return value if fitted is None else fitted
+    result = {
+        key: completed(held, member, _below(inputs, key), revision) if member else held
+        for key, held in value.items()
+        for member in [inner(shown, key)]
+    }
+    for name, member in _members(shown, value).items() if shown.kind is Kind.OBJECT else ():
+        sent = _below(inputs, name)
+        moves = not sent and not _MOVING.isdisjoint(words(name))
+        if name in result and not moves:
+            continue
+        stated = shown.member(name)
+        applies = [_members(schema, value).get(name) for schema in inputs]
+        if default := next((s for s in (*applies, member) if s and s.has_default), None):
+            result[name] = _default(default)
+        elif not sent or (stated and stated.required and not member.is_nullable):
+            result[name] = invent(member, name, _SERVERS_TURN + revision * moves)
+        elif member.kind is Kind.OBJECT and "x-ms-client-flatten" in member.definition.data:
+            result[name] = completed({}, member, sent, revision)
+    return result
+
+
+def visible(value: Any, schema: Schema | None) -> Any:
+    """Less what the response's schema lacks or marks write-only."""
+    if schema is None or schema.kind is Kind.ANY:
+        return value
+    if isinstance(value, list) != (schema.kind is Kind.ARRAY):
+        return None
+    if isinstance(value, list):
+        return [visible(item, schema.element) for item in value]
+    if isinstance(value, dict) == schema.kind.is_scalar:
+        return None
+    if not isinstance(value, dict):
+        return value
+    members = {key: member for key in value if (member := inner(schema, key))}
+    return {k: visible(value[k], m) for k, m in members.items() if not m.marked(Mark.WRITE_ONLY)}
+
+
+def pruned(value: Any, schema: Schema | None) -> Any:
+    """Less nulls and empty collections, which many servers leave out."""
+    if schema and schema.kind is Kind.ANY:
+        return value
+    if isinstance(value, list):
+        return [pruned(item, schema and inner(schema, 0)) for item in value]
+    if not isinstance(value, dict):
+        return value
+    members = {key: pruned(held, schema and inner(schema, key)) for key, held in value.items()}
+    return {key: held for key, held in members.items() if held not in (None, [], {})}
+
+
+def differences(old: Any, new: Any, steps: Steps = ()) -> Iterator[Steps]:
+    if isinstance(old, dict | None) and isinstance(new, dict | None) and (old or new):
+        old, new = old or {}, new or {}
+        for key in sorted(old.keys() | new.keys()):
+            yield from differences(old.get(key), new.get(key), (*steps, key))
+    elif old != new:
+        yield steps
+
+
+def _below(inputs: list[Schema], step: str | int) -> list[Schema]:
+    members = (inner(schema, step) for schema in inputs)
+    return [member for member in members if member and not member.marked(Mark.READ_ONLY)]
+
+
+def _members(schema: Schema, value: dict[str, Any]) -> dict[str, Schema]:
+    """Of a union, those of the variant that is nearest to the value."""
+    members = declared(schema)
+    if not schema.variants:
+        return members
+    nearest = min(
+        schema.variants,
+        key=lambda variant: (
+            sum(k[0] in value and value[k[0]] not in v for k, v in variant.values.items()),
+            len(value.keys() - {key[0] for key in variant.members}),
+        ),
+    )
+    return {key[0]: members[key[0]] for key in sorted(nearest.members)}
+
+
+def _default(schema: Schema) -> Any:
+    if schema.kind.is_scalar:
+        return schema.default
+    return deepcopy(schema.definition.data.get("default"))

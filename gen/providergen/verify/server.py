@@ -1,0 +1,70 @@
+"""The stand-in on a loopback port."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Lock, Thread
+from typing import Any
+from urllib.parse import urlsplit
+
+from providergen.traffic.har import Call, form, grouped
+from providergen.verify.stand_in import Reply, StandIn
+
+TOKEN_PATH = "/.providergen/token"
+# Schemas are worked out on first use, and every stand-in shares them.
+_LOCK = Lock()
+
+
+@contextmanager
+def serving(stand_in: StandIn) -> Iterator[str]:
+    """Gives the base URL."""
+
+    class Handler(_Handler):
+        api = stand_in
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    api: StandIn
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self) -> None:
+        reply = self._reply(self.rfile.read(int(self.headers.get("Content-Length", 0))))
+        content = b"" if reply.body is None else json.dumps(reply.body).encode()
+        self.send_response(reply.status)
+        usual = {"Content-Type": "application/json", "Content-Length": str(len(content))}
+        for name, value in (usual | reply.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_CONNECT = do_GET
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+    def _reply(self, content: bytes) -> Reply:
+        # The provider has this server as its proxy, so a call to any other host ends here.
+        if not self.path.startswith("/"):
+            return Reply(403, {"message": "verify lets the provider call the stand-in alone"})
+        url = urlsplit(self.path)
+        if url.path == TOKEN_PATH:
+            return Reply(200, {"access_token": "verify", "token_type": "Bearer"})
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        is_form = "form-urlencoded" in headers.get("content-type", "")
+        try:
+            sent = form(content.decode()) if is_form else json.loads(content or b"null")
+        except ValueError:
+            return Reply(415, {"message": "the stand-in reads only JSON and URL-encoded forms"})
+        origin = headers.get("host", "")
+        call = Call(self.command, origin, url.path, grouped(url.query), headers, sent)
+        with _LOCK:
+            return self.api.answer(call)

@@ -1,0 +1,98 @@
+"""A generated resource, beside what the spec says of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from providergen.emit.examples.samples import Advice
+from providergen.emit.examples.scalars import scalars
+from providergen.graph import Lifecycle
+from providergen.infer.coherence import descendants
+from providergen.infer.fields import Field
+from providergen.model import Attribute, Checks, Resource, Type, walk
+from providergen.spec import Kind, Schema
+from providergen.traffic.wire import Steps
+from providergen.verify.inventing import checks_of, invent
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    resource: Resource
+    """As generated: its flags are what is on trial."""
+    root: Field
+    """Only its operations, parameters and schemas are used, and none of its answers."""
+
+    @property
+    def name(self) -> str:
+        return self.resource.name
+
+    @property
+    def lifecycle(self) -> Lifecycle:
+        return self.root.subject.lifecycle
+
+    @cached_property
+    def attributes(self) -> dict[str, Attribute]:
+        return dict(walk(self.resource.attributes))
+
+    @cached_property
+    def advice(self) -> dict[str, Advice]:
+        return {field.path: _advice(field) for field in descendants(self.root)}
+
+    def attribute_at(self, steps: Steps) -> str | None:
+        """The deepest attribute on this way into a body, from inside its envelope."""
+        holder, keys = self.root, [step for step in steps if isinstance(step, str)]
+        while found := next(_leading(holder, keys), None):
+            holder, length = found
+            keys = keys[length + holder.shape.is_map :]
+        return holder.path or next(iter(keys), None)
+
+    def attribute_for(self, parameter: str) -> str | None:
+        operations = filter(None, self.resource.operations.values())
+        arguments = (argument for operation in operations for argument in operation.arguments)
+        return next((each.attribute for each in arguments if each.name == parameter), None)
+
+
+def _leading(holder: Field, keys: list[str]) -> Iterator[tuple[Field, int]]:
+    for field in holder.members:
+        for side in field.sides.values():
+            if tuple(keys[: len(side.key)]) == side.key:
+                yield field, len(side.key)
+
+
+def _advice(field: Field) -> Advice:
+    override = field.override
+    stated = (override.sample, override.sample_update) if override else ()
+    if values := tuple(value for value in stated if value is not None):
+        return Advice(values)
+    schemas = [field.shape.schema]
+    schemas += [field.update.schema] if field.update else []
+    schemas += [parameter.schema for _, parameter in field.slot.uses] if field.slot else []
+    if field.shape.type is Type.JSON:
+        return Advice(_json_values(field.shape.schema, field.wire_name))
+    for _ in field.shape.elements:
+        schemas = [schema.element for schema in schemas if schema.element]
+    kind = (field.shape.type, *field.shape.elements)[-1]
+    schemas = [schema for schema in schemas if schema.kind.value == kind.value]
+    if not schemas or not kind.is_scalar:
+        return Advice()
+    format = next(filter(None, (schema.format for schema in schemas)), "")
+    checks = _strictest(list(map(checks_of, schemas)))
+    return Advice(format=format, checks=checks if any(scalars(kind, checks)) else None)
+
+
+def _strictest(each: list[Checks]) -> Checks:
+    """A value may travel in the create, in the update and in a path."""
+    enums = [checks.enum for checks in each if checks.enum]
+    return Checks(
+        enum=tuple(v for v in enums[0] if all(v in other for other in enums)) if enums else (),
+        minimum=max((c.minimum for c in each if c.minimum is not None), default=None),
+        maximum=min((c.maximum for c in each if c.maximum is not None), default=None),
+        pattern=next(filter(None, (checks.pattern for checks in each)), ""),
+    )
+
+
+def _json_values(schema: Schema, name: str) -> tuple[Any, ...]:
+    if schema.kind is Kind.ANY and schema.kinds <= {Kind.ANY, Kind.OBJECT}:
+        return ()
+    return tuple(invent(schema, name, turn, as_input=True) for turn in range(2))
