@@ -106,7 +106,13 @@ class Workspace:
         (self.folder / "main.tf").write_text(configuration, encoding="utf-8")
 
     def tofu(self, *arguments, check=True):
-        env = {"TF_CLI_CONFIG_FILE": str(self.provider.home / "tofurc"), **self.env}
+        # Left unset, the endpoint would be the spec's own server. This one is refused unused.
+        endpoint = f"{self.provider.name}_endpoint".upper().replace("-", "_")
+        env = {
+            "TF_CLI_CONFIG_FILE": str(self.provider.home / "tofurc"),
+            endpoint: "none",
+            **self.env,
+        }
         return run("tofu", *arguments, cwd=self.folder, env=env, check=check)
 
     def apply(self, *options):
