@@ -1,6 +1,7 @@
 """The findings that a team has accepted for now, so that only new ones fail."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,9 @@ _FORMAT = 1
 def _entries(finding: LintFinding) -> set[tuple[str, str, str]]:
     """One for each part, so that a new fault in a schema with an old one still counts as new."""
     names = [part.name for part in finding.parts] or [""]
-    return {(finding.rule, finding.pointer, name) for name in names}
+    # A name's position in a list moves with its neighbours, and the part already names it.
+    pointer = re.sub(r"(?<=/required)/\d+$", "", finding.pointer)
+    return {(finding.rule, pointer, name) for name in names}
 
 
 def baseline_text(result: Lint) -> str:

@@ -63,7 +63,12 @@ class Validation:
             for inner in error.context:
                 causes = self._causes(inner, root, absent)
                 branches.setdefault(inner.relative_schema_path[0], []).extend(causes)
-            return min(branches.values(), key=lambda found: _distance(found, len(path)))
+            best, *others = sorted(branches.values(), key=lambda v: _distance(v, len(path)))
+            # If it lacks what every variant requires, no one variant is to blame.
+            if not others or not all(_lacks_members(v, path) for v in (best, *others)):
+                return best
+            if _distance(best, len(path))[:2] != _distance(others[0], len(path))[:2]:
+                return best
         origin, here = self._origins.get(id(error.schema)), _schema_at(root, path)
         missing = error.message if keyword == "required" else ""
         member = here.member(missing) if here and missing else None
@@ -102,6 +107,10 @@ def _distance(found: list[Violation], depth: int) -> tuple[int, int, int]:
     types = sum(v.keyword == "type" and len(v.path) == depth for v in found)
     tags = sum(v.keyword == "enum" and len(v.path) == depth + 1 for v in found)
     return types, tags, len(found)
+
+
+def _lacks_members(found: list[Violation], path: tuple[str | int, ...]) -> bool:
+    return any(violation.missing and violation.path == path for violation in found)
 
 
 def _required(_: Any, names: list[str], value: Any, __: Json) -> Errors:

@@ -52,7 +52,7 @@ def page(result: Lint) -> str:
             "sources": Counter(source_of(a) for _, a in walk(resource.attributes)),
             "findings": counts[resource.name],
         }
-        for resource in result.build.model.resources
+        for resource in sorted(result.build.model.resources, key=lambda r: -counts[r.name])
     ]
     return environment.get_template("page.html.j2").render(
         summary=Summary(result),

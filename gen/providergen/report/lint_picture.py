@@ -65,7 +65,7 @@ def picture(spec: Inspection, root: Field) -> Picture:
             schema = body.schema if body.schema.name else _element(body.schema)
             node = _named(spec, schema)
             bodies.setdefault(node, (schema.name or f"({step} {side})", schema))
-            links[step, node] = side
+            links[step, node] = "both" if (step, node) in links else side
     inner: dict[Definition, str] = {}
     for node, (_, schema) in bodies.items():
         for held in (_element(member.schema) for member in schema.properties.values()):

@@ -18,6 +18,10 @@ _IDS = frozenset({"id", "ids", "uuid", "guid", "uid", "gid", "sid", "href", "sel
 _ENDINGS = frozenset({"cancel", "delete", "destroy", "remove", "revoke", "terminate"})
 
 
+def _inputs(roots: list[Field]) -> list[Field]:
+    return [field for field in with_members(roots) if field.is_settable]
+
+
 def _lacking(spec: Inspection, step: str, method: str) -> Iterator[tuple[Field, str, Place]]:
     """Each resource without the step, the path where it belongs, and that path's place."""
     for root in spec.roots if spec.api.is_callable else ():
@@ -44,7 +48,7 @@ def no_read(spec: Inspection) -> Iterator[Problem]:
     for root, path, at in _lacking(spec, "read", "GET"):
         create = quoted(root.subject.lifecycle.first)
         message = f"What {create} creates cannot be read: no GET returns it."
-        yield Problem(at, path, message, f"Add {quoted('GET ' + path)}.", with_members([root]))
+        yield Problem(at, path, message, f"Add {quoted('GET ' + path)}.", _inputs([root]))
 
 
 @rule(
@@ -75,7 +79,7 @@ def no_delete(spec: Inspection) -> Iterator[Problem]:
         ):
             message = f"What {quoted(create)} creates cannot be deleted: there is no DELETE."
             fix = f"Add {quoted('DELETE ' + path)}."
-            yield Problem(at, path, message, fix, with_members([root]))
+            yield Problem(at, path, message, fix, _inputs([root]))
 
 
 def _may_identify(schema: Schema, endings: frozenset[str], depth: int = 2) -> bool:
@@ -118,7 +122,7 @@ def no_identifier(spec: Inspection) -> Iterator[Problem]:
             str(create),
             f"{quoted(create)} does not return the {parameter} that the other operations take.",
             "Return the new object, or its address in a `Location` header.",
-            with_members([root]),
+            _inputs([root]),
         )
 
 
@@ -154,7 +158,7 @@ def open_json_patch(spec: Inspection) -> Iterator[Problem]:
             label(at),
             f"{quoted(label(at))} allows any path, in {series(operations)}.",
             fix,
-            [f for f in with_members(roots) if f.is_settable and not f.is_parameter],
+            [field for field in _inputs(roots) if not field.is_parameter],
             {str(operation): operation.at for operation in operations},
         )
 

@@ -109,6 +109,8 @@ def _is_never_returned(spec: Inspection, field: Field) -> bool:
     # `team_id` comes back as `team`, and `email` inside `owner`: renamed or moved, but returned.
     root, stems = field.ancestors[-1], _stems(field)
     outputs = (other for other in descendants(root) if other.returned and not other.sent)
+    if any(other.returned and other.key == field.key for other in descendants(root)):
+        return False
     if stems <= set(field.subject.lifecycle.noun.split("_")):
         return False
     return not any(

@@ -43,6 +43,8 @@ def _breach(violations: list["Violation"]) -> str:
     schema, keyword = violations[0].schema, violations[0].keyword
     if keyword == "required":
         return f"requires {series(v.missing for v in violations)}"
+    if keyword in ("oneOf", "anyOf"):
+        return "has no variant that fits"
     if keyword == "additionalProperties":
         named = mapping(schema.data.get("properties"))
         return f"does not allow {series(k for v in violations for k in v.value if k not in named)}"

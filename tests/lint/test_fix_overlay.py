@@ -1,0 +1,92 @@
+"""`lint --fix-overlay` states what is missing, and nothing that another use would contradict."""
+
+import pytest
+import yaml
+
+import providergen
+from providergen.lint import lint
+from providergen.model import walk
+from small_specs import STRING, crud, obj, op, openapi, ref, widgets
+
+ID = STRING | {"readOnly": True}
+
+
+def flags(built):
+    return {(r.name, p): a.flag for r in built.model.resources for p, a in walk(r.attributes)}
+
+
+@pytest.fixture
+def fixed(cli, save, tmp_path):
+    """The overlay's text, the schemas with it applied, and the rules that still fire."""
+
+    def run(spec):
+        path, overlay = save(spec), tmp_path / "fixes.yaml"
+        cli("lint", path, "--fix-overlay", overlay)
+        after = providergen.build(path, overlays=[overlay])
+        assert flags(after) == flags(providergen.build(path))
+        assert after.warnings == ()
+        data = after._inference.survey.graph.api.files.entry.data
+        return overlay.read_text(), data, [finding.rule for finding in lint(after).findings]
+
+    return run
+
+
+def properties(data, name="Widget"):
+    return data["components"]["schemas"][name]["properties"]
+
+
+def body(data):
+    return data["paths"]["/widgets"]["post"]["requestBody"]["content"]["application/json"]
+
+
+def test_guesses_are_marked(fixed):
+    text, data, left = fixed(
+        openapi(crud("/widgets", ref("Widget")), Widget=obj("id", "name", "status"))
+    )
+    assert properties(data) == {"id": ID, "name": STRING, "status": ID}
+    guessed = [a["target"] for a in yaml.safe_load(text)["actions"] if "GUESS" in a["description"]]
+    assert (guessed, left) == (["$.components.schemas.Widget.properties.status"], [])
+
+
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [("3.0.3", {"allOf": [ref("Log")]}), ("3.1.0", ref("Log"))],
+)
+def test_a_mark_never_stands_beside_a_ref_that_would_hide_it(fixed, version, expected):
+    _, data, left = fixed(widgets(version, {"Log": obj("who")}, changeLog=ref("Log")))
+    assert (properties(data)["changeLog"], left) == (expected | {"readOnly": True}, [])
+
+
+def test_required_goes_on_the_request_where_responses_share_the_schema(fixed):
+    spec = openapi(crud("/widgets", ref("Widget")), Widget=obj("name", "size", id=ID))
+    body(spec)["schema"] = ref("Widget")
+    body(spec)["examples"] = {n: {"value": {"name": n, "size": "s"}} for n in "ab"}
+    _, data, left = fixed(spec)
+    assert "required" not in data["components"]["schemas"]["Widget"]
+    assert body(data)["schema"] == {"allOf": [ref("Widget")], "required": ["name", "size"]}
+    assert left == []
+
+
+def test_a_field_that_another_operation_may_send_is_left_alone(fixed):
+    operations = crud("/widgets", ref("Widget")) | {"POST /widgets/{id}/move": op(ref("Widget"))}
+    text, data, left = fixed(openapi(operations, Widget=obj("id", "name")))
+    assert (properties(data)["id"], left) == (STRING, ["missing-read-only"])
+    assert "`POST /widgets/{id}/move` may need to send it" in text
+
+
+@pytest.mark.parametrize(
+    "name", ["seed", "a.b", 'it\'s "x"', "*", "a/b~c", "\\", "größe😀", "x\ny"]
+)
+def test_write_only_reaches_just_the_field_whatever_its_name(fixed, name):
+    operations = crud("/widgets", ref("Widget"))
+    operations["POST /widgets"] = op(ref("New"), ref("Widget"), "201")
+    new = obj("name", f"{name}secret_sauce", required=["name"])
+    _, data, left = fixed(openapi(operations, Widget=obj("name", id=ID), New=new))
+    assert [*properties(data, "New").values()] == [STRING, STRING | {"writeOnly": True}]
+    assert left == []
+
+
+def test_a_schema_in_another_file_is_fixed_there(fixed, save):
+    save(obj("id", "name"), "parts/widget.yaml")
+    text, _, left = fixed(openapi(crud("/widgets", {"$ref": "parts/widget.yaml"})))
+    assert ("x-file: parts/widget.yaml" in text, left) == (True, [])
