@@ -59,7 +59,7 @@ def _row(entry: Entry) -> str:
         where += f" and {others:,} more"
     effect = phrases.effect(entry)
     if keep := phrases.keeping(entry):
-        effect += say("Keep with {}.", keep)
+        effect += say("To keep it as it was: {}", keep)
     if entry.accepted:
         effect += say("Accepted: {}", entry.accepted)
     is_blocking = entry.level.breaks and not entry.accepted

@@ -16,7 +16,7 @@ TITLES = {
     Level.PULUMI: "Breaking in Pulumi",
     Level.GUESS: "New guess",
     Level.SAFE: "Safe",
-    Level.OTHER: "Behaviour",
+    Level.OTHER: "Other",
 }
 
 
@@ -39,7 +39,7 @@ def headline(comparison: Comparison) -> str:
     rest = {
         Level.SAFE: f"{levels[Level.SAFE]:,} safe",
         Level.GUESS: counted(levels[Level.GUESS], "new guess", "new guesses"),
-        Level.OTHER: f"{levels[Level.OTHER]:,} in behaviour",
+        Level.OTHER: f"{levels[Level.OTHER]:,} other",
         Level.WORDING: f"{levels[Level.WORDING]:,} in wording or evidence only",
     }
     return ", ".join([start, *(text for level, text in rest.items() if levels[level])]) + "."

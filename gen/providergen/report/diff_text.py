@@ -45,7 +45,7 @@ def _entry(entry: Entry) -> list[str]:
         lines.append(f"    also {listed(others, most=3 if entry.level.breaks else 1)}")
     lines.append(f"    cause: {phrases.cause(entry, with_evidence=entry.level is not Level.SAFE)}")
     if keep := phrases.keeping(entry):
-        lines.append(f"    keep: {keep}")
+        lines.append(f"    to keep it as it was: {keep}")
     return [*lines, f"    accepted: {entry.accepted}"] if entry.accepted else lines
 
 

@@ -35,6 +35,13 @@ if TYPE_CHECKING:
     show_default=True,
 )
 @click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warning", "note", "never"]),
+    default="error",
+    show_default=True,
+    help="Exit with status 1 on a finding of this severity or worse.",
+)
+@click.option(
     "--adopt",
     is_flag=True,
     help="Print a config that keeps the published names and flags, and what users must still edit.",
@@ -54,10 +61,11 @@ def audit(
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
     form: str,
+    fail_on: str,
     adopt: bool,
     out: str | None,
 ) -> None:
-    """Compare a published provider with what SPEC gives. Exits with status 1 on an error."""
+    """Compare a published provider with what SPEC gives."""
     from providergen.pipeline import build
     from providergen.report.audit_report import audit_json, audit_markdown, audit_text
     from providergen.review.audit import findings
@@ -75,7 +83,10 @@ def audit(
     found = [each for each in findings.audit(published, built) if each.mismatch.rule != "block"]
     report = {"text": audit_text, "json": audit_json, "markdown": audit_markdown}[form]
     click.echo(report(found, built))
-    if any(each.mismatch.severity is Severity.ERROR for each in found):
+    failing = (
+        [] if fail_on == "never" else list(Severity)[: list(Severity).index(Severity(fail_on)) + 1]
+    )
+    if any(each.mismatch.severity in failing for each in found):
         raise click.exceptions.Exit(1)
 
 

@@ -15,8 +15,20 @@ _CLASSIFIED = frozenset(
     | {"flag", "replace", "sensitive", "default", "checks", "element_checks", "variants"}
     | {"certainty", "replace_certainty", "sensitive_certainty", "reasons"}
 )
-# These move with the flag, whose own entry says more.
-_FOLLOW_THE_FLAG = frozenset({"stable", "carried_by"})
+# These move with a decision, whose own entry says more.
+_OF_UPDATES = frozenset({"carried_by", "in_every_update", "nullable", "cleared_by_empty"})
+_FOLLOWING = {
+    "now-computed": _OF_UPDATES | {"stable", "on_change"},
+    "now-settable": _OF_UPDATES | {"stable", "on_change"},
+    "now-replaces": _OF_UPDATES | {"on_change"},
+    "no-longer-replaces": _OF_UPDATES,
+    "now-fixed": _OF_UPDATES | {"on_change"},
+    "now-required": {"stable", "in_every_update"},
+    "now-optional": {"stable", "in_every_update"},
+    "pulumi-output-optional": {"in_every_update"},
+    "computed-added": {"stable"},
+    "computed-dropped": {"stable"},
+}
 _IN_STATE = {Type.INTEGER: Type.NUMBER, Type.JSON: Type.STRING}
 
 
@@ -71,14 +83,15 @@ def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
     explained = {d.about for d in decided} | (set() if is_input or not decided else {"replace"})
     yield from decisions.evidence_changes(old, new, explained)
     yield from wording(old, new)
-    following = _FOLLOW_THE_FLAG if old.flag is not new.flag else frozenset()
-    yield from other_changes(old, new, _CLASSIFIED | following)
+    following = (_FOLLOWING.get(difference.rule, ()) for difference in decided)
+    yield from other_changes(old, new, _CLASSIFIED.union(*following))
 
 
 def _renames(old: Attribute, new: Attribute) -> Iterator[Difference]:
     if old.name != new.name:
         message = say("Renamed from {}.", old.name)
-        yield Difference("attribute-renamed", message, {"name": old.name}, needs_upgrade=True)
+        is_lost = old.name not in new.former_names
+        yield Difference("attribute-renamed", message, {"name": old.name}, needs_upgrade=is_lost)
     elif old.pulumi_name != new.pulumi_name:
         before, after = old.pulumi_name or "id", new.pulumi_name or "id"
         yield Difference("pulumi-renamed", say("In Pulumi it was {}, and is {}.", before, after))

@@ -50,11 +50,7 @@ class Causes:
         self._places = cache(self._declarations)
 
     def of(self, change: Change) -> Cause:
-        side = (
-            self._old
-            if change.difference.rule.endswith("-removed") and _is_gone(change)
-            else self._new
-        )
+        side = self._old if _is_gone(change) else self._new
         cause = Cause(self._inputs(change))
         rule, about = change.difference.rule, change.difference.about
         reasons = _winning(change.new, about)
@@ -106,7 +102,7 @@ class Causes:
 
 
 def _is_gone(change: Change) -> bool:
-    return change.new is None or bool(change.difference.step)
+    return change.new is None or change.difference.rule == "operation-removed"
 
 
 def _winning(attribute: object, about: str) -> list[Reason]:

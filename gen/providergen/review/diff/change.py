@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 from providergen.model import Attribute, Resource
 from providergen.review.sentence import Sentence, literal, say
 
+# Their order is the spec's, and means nothing.
+_UNORDERED = frozenset({"patch_paths", "scopes", "pending", "ready", "failed", "gone"})
+
 
 class Site(NamedTuple):
     section: str
@@ -55,7 +58,7 @@ def other_changes(
     """One for each field of two dataclasses that differs and is not `classified`."""
     for name in (each.name for each in fields(old) if each.name not in classified):
         before, after = getattr(old, name), getattr(new, name)
-        if before == after:
+        if before == after or (name in _UNORDERED and set(before) == set(after)):
             continue
         if is_dataclass(before) and type(before) is type(after):
             yield from other_changes(before, after, (), f"{label}{name}.")

@@ -35,6 +35,9 @@ def replace_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
         if new.replace:
             rule, message = "now-replaces", "A change now replaces the resource."
         yield Difference(rule, say(message), {"replace": old.replace}, about="replace")
+    if new.on_change == "refuse" and old.on_change != "refuse":
+        message = "A change is now refused, since no update takes it."
+        yield Difference("now-fixed", say(message), {"replace": True} if old.replace else {})
 
 
 def secrecy_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:

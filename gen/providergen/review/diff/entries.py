@@ -77,6 +77,10 @@ def _is_stored(site: Site) -> bool:
 def entries(changes: list[Change], causes: Causes) -> list[Entry]:
     groups: dict[Hashable, list[Change]] = {}
     inherited: dict[tuple[Site, str, str], Hashable] = {}
+    # With its update, a whole resource starts or stops changing in place.
+    updates = {change.site for change in changes if change.difference.step == "update"}
+    for rule in ("now-replaces", "no-longer-replaces"):
+        inherited |= {(site, rule, "replace"): (site, rule) for site in updates}
     for change in sorted(changes, key=_order):
         site, rule, about = change.site, change.difference.rule, change.difference.about
         holder = site._replace(path=site.path.rpartition(".")[0])

@@ -22,9 +22,9 @@ _BY_LEVEL = {
     Level.BREAKING: """
         provider-renamed resource-removed resource-renamed operation-removed identity-changed
         attribute-removed attribute-renamed type-changed required-attribute-added now-required
-        now-computed computed-dropped now-replaces default-changed enum-narrowed range-narrowed
-        pattern-changed variants-narrowed constraint-added sensitivity-changed auth-removed
-        environment-changed
+        now-computed computed-dropped now-replaces now-fixed default-changed enum-narrowed
+        range-narrowed pattern-changed variants-narrowed constraint-added sensitivity-changed
+        auth-removed environment-changed schema-version-lowered
     """,
     Level.PULUMI: "pulumi-renamed pulumi-type-changed pulumi-output-optional",
     Level.GUESS: "new-guess",

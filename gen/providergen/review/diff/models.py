@@ -35,6 +35,9 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
         yield Difference("provider-renamed", message, keep, needs_upgrade=True)
     else:
         yield from _environment(old, new)
+    if old.schemas_only != new.schemas_only:
+        rule, verb = ("removed", "no longer") if new.schemas_only else ("added", "now")
+        yield Difference(f"operation-{rule}", say(f"It {verb} calls an API."))
     if old.endpoint != new.endpoint:
         values = old.endpoint or "none", new.endpoint or "none"
         message = say("The default endpoint was {}, and is {}.", *values)
@@ -47,7 +50,8 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
             yield Difference("auth-added", say("Can now sign in by {}.", _use(scheme)))
         elif scheme not in alike:
             yield from other_changes(alike[0], scheme, (), f"auth.{scheme.kind}.")
-    yield from other_changes(old, new, {"name", "endpoint", "auth", "environment", "attributes"})
+    classified = {"name", "schemas_only", "endpoint", "auth", "environment", "attributes"}
+    yield from other_changes(old, new, classified)
 
 
 def _use(scheme: Auth) -> str:

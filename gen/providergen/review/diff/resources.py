@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from providergen.model import Operation, Resource, walk
+from providergen.model import Constraint, Operation, Resource, walk
 from providergen.review.diff.attributes import member_changes, new_names
 from providergen.review.diff.change import Change, Difference, Site, other_changes, wording
 from providergen.review.diff.counterparts import first_operation, paired
@@ -12,6 +12,7 @@ from providergen.review.sentence import say
 
 _CLASSIFIED = frozenset(
     {"name", "description", "deprecated", "identity", "operations", "variants", "attributes"}
+    | {"constraints", "schema_version"}
 )
 _GAINED = {
     "read": "Changes made elsewhere now show in plans.",
@@ -69,8 +70,33 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
     for step in dict.fromkeys([*old.operations, *new.operations]):
         yield from _operation(step, old.operations.get(step), new.operations.get(step), moved)
     yield from variant_changes(old, new, new_names(old.attributes, new.attributes))
+    yield from _constraints(old.constraints, new.constraints)
+    if old.schema_version != new.schema_version:
+        versions = old.schema_version, new.schema_version
+        message = say("Its schema version was {}, and is {}.", *versions)
+        if new.schema_version > old.schema_version:
+            yield Difference("other-change", message)
+        else:
+            message += say("Terraform refuses state of a later version.")
+            yield Difference("schema-version-lowered", message, {"schema_version": versions[0]})
     yield from wording(old, new)
     yield from other_changes(old, new, _CLASSIFIED)
+
+
+def _constraints(old: Sequence[Constraint], new: Sequence[Constraint]) -> Iterator[Difference]:
+    before, after = set(map(_spelt, old)), set(map(_spelt, new))
+    for text in sorted(after - before):
+        yield Difference("constraint-added", say("Must now satisfy {}.", text))
+    for text in sorted(before - after):
+        yield Difference("constraint-removed", say("Need no longer satisfy {}.", text))
+
+
+def _spelt(constraint: Constraint) -> str:
+    """Such as `required(b) when type in [x, y]`."""
+    text = f"{constraint.rule}({', '.join(sorted(constraint.attributes))})"
+    when = (f"{path} in [{', '.join(sorted(v))}]" for path, v in sorted(constraint.when.items()))
+    text += f" when {' and '.join(when)}" if constraint.when else ""
+    return f"{text} within {constraint.scope}" if constraint.scope else text
 
 
 def _operation(

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +12,7 @@ from providergen import model as models
 from providergen.config import Config
 from providergen.document import Place, read
 from providergen.findings import Finding, InputError, Severity, unusable
-from providergen.infer import Inference
+from providergen.infer import Inference, infer
 from providergen.model import Model
 from providergen.pipeline import open_spec, warnings_of
 from providergen.review.diff.leniency import Part, infer_leniently
@@ -54,7 +54,8 @@ def opened(
         stored = (source.stored.provider.name for source in sources if source.stored)
         name = name or config.settings.provider.name or next(stored, None)
         before, after = (_side(source, config, name, allow_remote_refs) for source in sources)
-        yield before, after, [*_unmatched(before, after), *_unread(before), *_unread(after)]
+        warnings = [*_unmatched(before, after), *_unread(before), *_unread(after)]
+        yield before, _traced(after, config), warnings
 
 
 def _source(typed: str, scratch: Path) -> _Source:
@@ -90,6 +91,17 @@ def _side(source: _Source, config: Config, name: str | None, allow_remote_refs: 
         api = open_spec(source.location, config, (), allow_remote_refs)
         done = infer_leniently(api, config, name)
     return Side(done.inference.model, done.inference, done.unmatched, source.revision)
+
+
+def _traced(side: Side, config: Config) -> Side:
+    """A stored model has no lines to cite. The config's spec has, if it gives that very model."""
+    if side.inference is None and config.settings.spec and "://" not in config.settings.spec:
+        with suppress(InputError):
+            api = open_spec(None, config, (), allow_remote_refs=False)
+            inference = infer(api, config, side.model.provider.name)
+            if inference.model == side.model:
+                return Side(side.model, inference)
+    return side
 
 
 def _unmatched(old: Side, new: Side) -> list[Finding]:

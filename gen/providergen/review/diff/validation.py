@@ -88,13 +88,30 @@ def variant_changes(
         yield Difference("variants-widened", say("The variant {} allows more.", listed(gained)))
     elif gained:
         yield Difference("variants-widened", say("Need no longer fit one variant."))
-    if not lost and not gained and _labels(old) != _labels(new):
-        message = say("Its variants are now {}.", listed(_labels(new)) or "none")
-        yield Difference("description-changed", message)
+    # Variants also change along with their members, which have entries of their own.
+    if lost or gained or _members(old) != _members(new):
+        return
+    if _forms(old) != _forms(new):
+        variants = listed(variant.name for variant in new.variants) or "none"
+        message = say("Its variants ({}) changed, and allow the same configurations.", variants)
+        yield Difference("other-change", message)
+    elif {v.name for v in old.variants} != {v.name for v in new.variants}:
+        yield Difference("description-changed", say("Its variants have new names."))
 
 
-def _labels(holder: Attribute | Resource) -> list[str]:
-    return sorted(variant.name for variant in holder.variants)
+def _members(holder: Attribute | Resource) -> set[object]:
+    return {(a.name, a.flag, frozenset(a.checks.enum)) for a in holder.attributes}
+
+
+def _forms(holder: Attribute | Resource) -> set[str]:
+    """Free of their order and their names."""
+    ordered = (
+        replace(
+            v, name="", values={member: tuple(sorted(each)) for member, each in v.values.items()}
+        )
+        for v in holder.variants
+    )
+    return {literal(plain(variant)) for variant in ordered}
 
 
 def _spelt_out(holder: Attribute | Resource, names: Mapping[str, str]) -> list[Variant]:

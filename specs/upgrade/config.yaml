@@ -1,0 +1,2 @@
+spec: spec.yaml
+provider: {name: acme}

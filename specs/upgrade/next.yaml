@@ -1,0 +1,50 @@
+openapi: 3.0.3
+info: {title: Acme Storage API, version: "2"}
+paths:
+  /volumes:
+    post:
+      requestBody: {$ref: "#/components/requestBodies/Volume"}
+      responses:
+        "201": {$ref: "#/components/responses/Volume"}
+  /volumes/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      responses:
+        "200": {$ref: "#/components/responses/Volume"}
+    put:
+      requestBody: {$ref: "#/components/requestBodies/Volume"}
+      responses:
+        "200": {$ref: "#/components/responses/Volume"}
+    delete:
+      responses:
+        "204": {description: Deleted.}
+components:
+  requestBodies:
+    Volume:
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Volume"}
+  responses:
+    Volume:
+      description: The volume.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Volume"}
+  schemas:
+    Volume:
+      type: object
+      required: [name, tier, size, primary]
+      properties:
+        id: {type: string, readOnly: true}
+        name: {type: string, description: A name that is unique in the account.}
+        tier: {type: string, enum: [disk, flash]}
+        size: {type: integer, maximum: 1000}
+        primary: {$ref: "#/components/schemas/Site"}
+        replica: {$ref: "#/components/schemas/Site"}
+    Site:
+      type: object
+      required: [zone]
+      properties:
+        zone: {type: string}
+        rack: {type: string, readOnly: true}
