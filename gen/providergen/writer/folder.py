@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from providergen.findings import Finding, InputError, Severity, unusable
+from providergen.writer.go_requirements import merged
 
 MANIFEST = ".providergen.json"
 _FORMAT = 1
+_GO_MOD, _GO_SUM = "terraform/go.mod", "terraform/go.sum"
 # No leading dot, which rules out `..`, `.git` and the manifest; no drive or backslash either.
 _PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
@@ -63,6 +65,7 @@ def _plan(
     after = {target: paths - files.keys() for target, paths in before.items()}
     after |= {target: set(found) for target, found in files_by_target.items()}
     ours = {path for paths in before.values() for path in paths if _is_plain_file(folder, path)}
+    files |= _with_requirements(folder, files, ours)
     stale = ours.difference(*after.values())
     same = {p for p in files if _is_plain_file(folder, p) and _holds(folder / p, files[p])}
     texts = {path: files[path] for path in sorted(files.keys() - same)}
@@ -74,6 +77,19 @@ def _plan(
         targets = {target: sorted(paths) for target, paths in sorted(after.items())}
         texts[MANIFEST] = json.dumps({"format": _FORMAT, "targets": targets}, indent=2) + "\n"
     return Changes(tuple(created), changed, tuple(sorted(stale)), tuple(sorted(same))), texts
+
+
+def _with_requirements(folder: Path, files: dict[str, str], ours: set[str]) -> dict[str, str]:
+    """go.mod and go.sum, with what the user has added to them."""
+    paths = _GO_MOD, _GO_SUM
+    if _GO_MOD not in ours or not files.keys() >= set(paths):
+        return {}
+    try:
+        mod, sums = ((folder / p).read_text("utf-8-sig") if p in ours else "" for p in paths)
+    except UnicodeDecodeError as error:
+        message = "go.mod and go.sum must be saved as UTF-8."
+        raise unusable("output", message, str(folder / _GO_MOD)) from error
+    return dict(zip(paths, merged((files[_GO_MOD], files[_GO_SUM]), (mod, sums)), strict=True))
 
 
 def _read_manifest(file: Path) -> dict[str, set[str]]:
