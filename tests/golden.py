@@ -9,6 +9,7 @@ import providergen
 import providergen.infer.rules
 from corpus import FABRIC
 from providergen.infer.evidence import RULES
+from providergen.report.lint_reference import lint_reference
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared"))
@@ -52,3 +53,4 @@ if __name__ == "__main__":
         generate(case)
     generate_fabric(SHARED)
     (ROOT / "docs/rules.md").write_text(rule_reference(), encoding="utf-8")
+    (ROOT / "docs/lint-rules.md").write_text(lint_reference(), encoding="utf-8")

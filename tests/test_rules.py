@@ -218,6 +218,7 @@ SILENT = [
     ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}]), "a"),
     ("always_sent", apart(obj("b", a=BOOLEAN), examples=[{"a": True}] * 2), "a"),
     ("always_sent", nested([{"a": "x"}] * 3), "place.a"),
+    ("always_sent", shared([{"rows": [{"a": "x"}] * 9}], rows=array(obj("a", "b"))), "rows.a"),
 ]
 
 

@@ -10,7 +10,7 @@ from providergen.spec import Example
 # A few examples show what an author happened to type, not what the API does.
 _TO_DOUBT = 3
 _TO_REQUIRE = 4
-_TO_COMPUTE = 8
+_PLENTY = 8
 _NEARLY_ALL = 0.9
 
 
@@ -32,10 +32,10 @@ def never_sent(field: Field) -> Evidence | None:
     if not field.is_dual_role or not field.sent or not field.parent:
         return None
     sent = field.pooled
-    if len(sent) < _TO_COMPUTE or holding(sent, field.key):
+    if len(sent) < _PLENTY or holding(sent, field.key):
         return None
     # What holds for the schema may not hold at a place that has few examples of its own.
-    is_well_shown = len(field.parent.instances) >= _TO_COMPUTE
+    is_well_shown = len(field.parent.instances) >= _PLENTY
     pool = field.subject.survey.examples
     returned = pool.returned(field.sent.declared_in) if is_well_shown else field.parent.shown
     if shown := holding(returned, field.key):
@@ -56,14 +56,17 @@ def _is_mostly_sent(field: Field, sent: list[Example], least: int, share: float 
 @rule(Question.NEED)
 def always_sent(field: Field) -> Evidence | None:
     """An object has no `required` list, and all its examples send the field: two or more of the
-    create's body, or four or more of a nested object. In a required object, nine in ten do."""
-    if not field.parent or not field.holder or field.holder.lists_required:
+    create's body, or four or more of a nested object. In a required object, nine in ten do. The
+    elements of an optional list do not count, since one example can hold many."""
+    holder = field.parent
+    # What holds for the schema elsewhere may not hold at a place with no example of its own.
+    if not holder or not holder.instances or not field.holder or field.holder.lists_required:
         return None
-    if not field.parent.instances:
-        return None  # What holds for the schema elsewhere may not hold at this place.
-    sent = field.parent.instances if field.is_top else field.pooled
-    share = _NEARLY_ALL if field.parent.says(Question.NEED, Claim.REQUIRED) else 1
-    if not _is_mostly_sent(field, sent, 2 if field.is_top else _TO_REQUIRE, share):
+    is_required = holder.says(Question.NEED, Claim.REQUIRED)
+    if holder.shape.type.is_collection and not is_required:
+        return None
+    sent, least = (holder.instances, 2) if field.is_top else (field.pooled, _TO_REQUIRE)
+    if not _is_mostly_sent(field, sent, least, _NEARLY_ALL if is_required else 1):
         return None
     showing = holding(sent, field.key)
     message = f"There is no required list, and {len(showing)} of {len(sent)} examples send it."
