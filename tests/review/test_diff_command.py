@@ -1,6 +1,7 @@
 """The sides that `diff` takes, the config that it reads, and the causes that it names."""
 
 import json
+import os
 
 import pytest
 import yaml
@@ -97,6 +98,14 @@ def test_a_revision_is_never_an_option_of_gits(cli, save, tmp_path):
 
 def test_a_file_with_a_colon_in_its_name_is_that_file(cli, save):
     assert cli("diff", save(widget(), "v:1.yaml").name, save(widget())).stdout == "No changes.\n"
+
+
+def test_a_side_may_be_a_pipe(cli, save):
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb"):
+        os.write(writing, json.dumps(widget(size=STRING)).encode())
+        os.close(writing)
+        assert changes(cli("diff", f"/dev/fd/{reading}", save(widget()), *JSON)) == REMOVED
 
 
 def test_a_spec_takes_a_stored_models_provider_name(cli, generate):

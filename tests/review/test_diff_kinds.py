@@ -200,6 +200,17 @@ def test_a_shared_schema_is_one_entry(diff):
     assert found["reaches"] == ["gadget.c.zone", "widget.a.zone", "widget.b.zone"]
 
 
+def test_a_shared_enum_is_one_entry_under_any_name(diff):
+    def spec(*zones):
+        own = STRING | {"enum": ["other", *zones]}
+        found = widget(home=ref("Zone"), away=ref("Zone"), unrelated=own)
+        found["components"]["schemas"]["Zone"] = STRING | {"enum": list(zones)}
+        return found
+
+    reached = [found["reaches"] for found in report(diff(spec("x", "y"), spec("x")))["findings"]]
+    assert reached == [["widget.away", "widget.home"], ["widget.unrelated"]]
+
+
 def test_members_that_follow_their_object_are_in_its_entry(diff):
     (found,) = report(diff(size(obj("a", "b")), size(obj("a", "b"), readOnly=True)))["findings"]
     assert found["reaches"] == [SIZE, f"{SIZE}.a", f"{SIZE}.b"]

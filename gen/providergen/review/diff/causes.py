@@ -8,6 +8,7 @@ from providergen.infer.coherence import descendants
 from providergen.infer.resources import decided_fields
 from providergen.model import Attribute, Reason
 from providergen.review.diff.change import Change
+from providergen.review.diff.kinds import LEVELS, Level
 from providergen.review.diff.sides import Side
 
 # A config can drop a check along with an attribute's flag or type, but not alter it.
@@ -57,7 +58,8 @@ class Causes:
         reason = next((r for r in reasons if r.claim == _CLAIMS.get(rule, r.claim)), None)
         if reason:
             cause = replace(cause, evidence=reason.message)
-        if not reason and "spec" not in cause.inputs:
+        is_listed = LEVELS[rule] is not Level.WORDING
+        if not is_listed or (not reason and "spec" not in cause.inputs):
             return cause
         if side.inference:
             place = self._cited(side, reason) if reason else self._declared(side, change)

@@ -15,6 +15,7 @@ _INHERITED = frozenset(
     {"now-computed", "now-settable", "now-replaces", "no-longer-replaces", "sensitivity-changed"}
     | {"computed-added", "computed-dropped", "new-guess"}
 )
+_OF_VALUES = ("enum-", "range-", "pattern-", "default-", "type-", "pulumi-type-")
 _ADDITIONS = ("attribute-added", "required-attribute-added", "resource-added")
 
 
@@ -103,6 +104,12 @@ def _likeness(change: Change) -> Hashable:
     subject, difference = change.new or change.old, change.difference
     if subject is None or isinstance(subject, Resource):
         return change.site, difference.rule, difference.message, difference.step
+    # A schema of one value is shared under many names, so it is known by what it holds.
+    if isinstance(change.old, Attribute) and difference.rule.startswith(_OF_VALUES):
+        old = change.old
+        values = frozenset((*old.checks.enum, *old.element_checks.enum))
+        mark = values or old.checks.pattern or old.description or old.wire_name
+        return difference.rule, difference.message, difference.detail, mark
     # One property is an input in some places and computed in others.
     what = subject.type_name if difference.rule == "attribute-added" else difference.message
     return difference.rule, what, difference.detail, subject.wire_name, subject.description

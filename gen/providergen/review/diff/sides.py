@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from providergen import model as models
 from providergen.config import Config
-from providergen.document import Place, read
+from providergen.document import Place, read, read_bytes
 from providergen.findings import Finding, InputError, Severity, unusable
 from providergen.infer import Inference, infer
 from providergen.model import Model
@@ -61,6 +61,10 @@ def opened(
 def _source(typed: str, scratch: Path) -> _Source:
     if "://" in typed:
         return _Source(typed, None, None)
+    if os.path.exists(typed) and Path(typed).is_fifo():  # noqa: PTH110 (Path.exists can raise)
+        # A side is read twice, and a pipe can be read once.
+        (scratch / "piped").write_bytes(read_bytes(typed))
+        typed = str(scratch / "piped")
     if os.path.lexists(typed) or not re.match(r"[^:]+:(?![\\/])", typed):
         return _Source(typed, _stored(Path(typed)), None)
     revision = Revision(typed, scratch)
