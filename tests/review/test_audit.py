@@ -203,6 +203,14 @@ def test_adoption_keeps_the_users_own_config(audit, save):
     assert overrides["vlanID"] == shared | {"name": "vlanid", "flag": "computed"}
 
 
+def test_adoption_keeps_the_schema_version(audit):
+    published = provider()
+    (schemas,) = published["provider_schemas"].values()
+    schemas["resource_schemas"]["demo_widget"]["version"] = 2
+    adopted = yaml.safe_load(audit(widget(), published, "--adopt").stdout)
+    assert adopted["resources"]["widget"]["schema_version"] == 2
+
+
 def test_adoption_never_overwrites(audit, save):
     mine = save("# mine\n", "config.yaml")
     result = audit(ADOPTABLE, HAND_WRITTEN, "--adopt", "-o", mine)

@@ -50,6 +50,9 @@ def adopted_config(published: Published, built: Build) -> Data:
             if pair := by_name.get(choice.name):
                 is_legal = _is_valid({section: {pair.theirs.name: {}}})
                 name = pair.theirs.name if is_legal else choice.name
+                # Terraform refuses state that a later version of the schema wrote.
+                if section == "resources" and pair.theirs.version > pair.ours.schema_version:
+                    entry["schema_version"] = pair.theirs.version
                 entries[name] = _adopted(pair, name, entry, built._inference.survey)
             elif choice.is_configured:
                 entries[choice.name] = entry

@@ -22,8 +22,9 @@ class Member:
     """None inside a settable value of object type, whose members have no flags."""
     sensitive: bool = False
     is_block: bool = False
-    holds_one: bool = False
     members: tuple["Member", ...] = ()
+    version: int = 0
+    """Of a resource's schema."""
 
     @property
     def type_name(self) -> str:
@@ -61,7 +62,7 @@ class _Block(BaseModel):
 class _Nested(BaseModel):
     nesting_mode: Literal["single", "group", "list", "set", "map"] = "single"
     min_items: int = 0
-    max_items: int = 0
+    version: int = 0
     attributes: dict[str, _Attribute] = {}
     block: _Block = _Block.model_construct()
 
@@ -111,7 +112,11 @@ def _resources(schemas: dict[str, _Nested], at: Place) -> tuple[Member, ...]:
     for name, schema in sorted(schemas.items()):
         members = _members(schema.block, at.child(name, "block"))
         short = name.partition("_")[2] or name
-        found.append(Member(short, at.child(name), ("object",), None, members=members))
+        found.append(
+            Member(
+                short, at.child(name), ("object",), None, members=members, version=schema.version
+            )
+        )
     return tuple(found)
 
 
@@ -124,7 +129,7 @@ def _members(block: _Block, at: Place) -> tuple[Member, ...]:
 def _block(name: str, nested: _Nested, at: Place) -> Member:
     flag = Flag.REQUIRED if nested.min_items else Flag.OPTIONAL
     members = _members(nested.block, at.child("block"))
-    return Member(name, at, _layers(nested), flag, False, True, nested.max_items == 1, members)
+    return Member(name, at, _layers(nested), flag, is_block=True, members=members)
 
 
 def _attribute(name: str, found: _Attribute, at: Place) -> Member:
