@@ -1,6 +1,7 @@
 """The pages under terraform/docs, and the configurations under terraform/examples."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -60,6 +61,16 @@ def test_a_description_stays_text(build, text):
     assert [(t.type, t.content) for t in blocks[4].children] == [("text", words)]
     entry = next(token for token in blocks if token.content.startswith("`note`"))
     assert [(t.type, t.content) for t in entry.children[1:]] == [("text", f" (String) {words}")]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"^x.y$", r"^[^a-z]{2,}$", r"^\d+\.\d+$", r"^(on|off)-\w{5}$", r"^\S+@[^@]+$", r"^\W\D?7"],
+)
+def test_an_example_fits_its_pattern(build, pattern):
+    spec = widgets(name=STRING | {"pattern": pattern})
+    example = pages(build(spec))["examples/resources/demo_widget/resource.tf"]
+    assert re.search(pattern, re.search('name = "(.*)"', example)[1])
 
 
 @pytest.mark.targets

@@ -311,3 +311,9 @@ def test_a_damaged_file_of_observations_is_refused(build, save, text, message):
     with pytest.raises(providergen.InputError) as refusal:
         build(widgets(), {"observations": "seen.yaml"})
     assert message in str(refusal.value)
+
+
+def test_a_very_deep_body_is_read_as_far_as_attributes_go(observe):
+    deep = json.loads("[" * 600 + "1" + "]" * 600)
+    result = observe(widgets(data={}), life({"data": deep}, {"data": deep}))
+    assert result.facts["/data"] == ["accepted"]

@@ -1,7 +1,6 @@
 """Checks calls against the spec with openapi-core, and says where each fault is."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,9 +11,11 @@ from openapi_core.testing import MockRequest, MockResponse
 
 from providergen.spec import Api, Body, Encoding, Mark, Operation, Schema
 from providergen.spec.bundle import bundle
+from providergen.traffic.relaxing import relax, relax_components
 from providergen.traffic.routing import Match
 from providergen.traffic.wire import Steps, declared, schema_at
 
+UNCHECKED = "unchecked"
 _JSON, _FORM = "application/json", "application/x-www-form-urlencoded"
 _HOST = "http://api.invalid"
 # Validating the spec itself is slow, and refuses many real ones.
@@ -37,8 +38,7 @@ class Conformance:
     def __init__(self, api: Api) -> None:
         self._document = bundle(api)
         self._checkers: dict[tuple[Operation, Body | None], OpenAPI] = {}
-        for schema in self._document["components"].get("schemas", {}).values():
-            _relax(schema)
+        relax_components(self._document["components"].get("schemas", {}))
 
     def of_request(self, match: Match) -> list[Fault]:
         """Of a JSON Patch, only the parameters: specs describe its steps too loosely."""
@@ -84,7 +84,7 @@ def _request(whole: dict[str, Any], body: Body | None) -> dict[str, Any]:
     # OpenAPI says to ignore these three headers, and recordings are often stripped of cookies.
     ignored = ("accept", "authorization", "content-type")
     parameters = [
-        parameter | {"schema": _relax(parameter["schema"])}
+        parameter | {"schema": relax(parameter["schema"])}
         for parameter in whole.get("parameters", ())
         if parameter["in"] != "cookie"
         and not (parameter["in"] == "header" and parameter["name"].lower() in ignored)
@@ -92,7 +92,7 @@ def _request(whole: dict[str, Any], body: Body | None) -> dict[str, Any]:
     part: dict[str, Any] = {"parameters": parameters, "responses": {}}
     if body and body.encoding in (Encoding.JSON, Encoding.MERGE_PATCH, Encoding.FORM):
         stated = whole["requestBody"]
-        schema = _relax(stated["content"].get(body.media_type, {}).get("schema", {}))
+        schema = relax(stated["content"].get(body.media_type, {}).get("schema", {}))
         media_type = _FORM if body.encoding is Encoding.FORM else _JSON
         part["requestBody"] = stated | {"content": {media_type: {"schema": schema}}}
     return part
@@ -102,38 +102,14 @@ def _response(whole: dict[str, Any], body: Body) -> dict[str, Any]:
     codes = [code for code in whole["responses"] if code.startswith("2")] or ["default"]
     media = (whole["responses"][code].get("content", {}).get(body.media_type, {}) for code in codes)
     schema: dict[str, Any] = next((each["schema"] for each in media if "schema" in each), {})
-    return {"responses": {"200": {"content": {_JSON: {"schema": _relax(schema)}}}}}
-
-
-def _relax(schema: dict[str, Any]) -> dict[str, Any]:
-    """Reads a schema as servers do: variants may overlap, and a tag narrows the choice."""
-    for keyword in ("properties", "patternProperties"):
-        for member in schema.get(keyword, {}).values():
-            _relax(member)
-    held = [schema.get(keyword) for keyword in ("items", "additionalProperties", "not")]
-    for part in (*held, *(p for key in ("allOf", "oneOf", "anyOf") for p in schema.get(key, ()))):
-        if isinstance(part, dict):
-            _relax(part)
-    discriminator = schema.pop("discriminator", {})
-    if variants := schema.pop("oneOf", None):
-        tagged = [_tagged(variant, discriminator) for variant in variants]
-        schema.setdefault("allOf", []).append({"anyOf": tagged})
-    try:
-        re.compile(schema.get("pattern", ""))
-    except (re.error, OverflowError):
-        del schema["pattern"]
-    return schema
-
-
-def _tagged(variant: dict[str, Any], discriminator: dict[str, Any]) -> dict[str, Any]:
-    mapping = discriminator.get("mapping", {})
-    tags = [tag for tag, ref in mapping.items() if ref == variant.get("$ref")]
-    if not tags:
-        return variant
-    return {"allOf": [variant, {"properties": {discriminator["propertyName"]: {"enum": tags}}}]}
+    return {"responses": {"200": {"content": {_JSON: {"schema": relax(schema)}}}}}
 
 
 def _faults(errors: Iterable[Exception], schema: Schema | None, absent: Mark) -> list[Fault]:
+    try:
+        errors = list(errors)
+    except Exception as failure:  # Its text may quote a value, so it must not escape.
+        return [Fault(UNCHECKED, detail=f"openapi-core cannot check it ({type(failure).__name__})")]
     found: list[Fault] = []
     for error in errors:
         causes = getattr(error.__cause__, "schema_errors", ())

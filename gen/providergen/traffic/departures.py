@@ -18,7 +18,9 @@ _BY_KEYWORD = {
     "required": Departure.MISSING,
 }
 # Words in snake, kebab or camel case. A token, a number, an address or a host name is not.
-_FIELD_NAME = re.compile(r"_?[A-Za-z][a-z]{0,15}\d{0,3}(([_-][a-z]|[A-Z][a-z])[a-z]{0,15}){0,5}")
+_FIELD_NAME = re.compile(
+    r"_?[A-Za-z][a-z]{0,15}\d{0,3}(([_-][a-z]|[A-Z][a-z])[a-z]{0,15}){0,5}(ID|IP|URI|URL)?"
+)
 
 
 def departures(

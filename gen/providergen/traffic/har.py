@@ -13,6 +13,7 @@ from providergen.findings import unusable
 from providergen.spec.untidy import mapping, sequence, text
 
 _LIMIT = 1_000_000_000
+_DEEPEST = 40
 _ADVICE = "Save the recording as a HAR file with content, and unpack it if it is compressed."
 
 
@@ -98,6 +99,15 @@ def _body(content: dict[str, Any]) -> Any:
         # curl labels JSON as a form unless told otherwise.
         if raw[:1] not in b"{[" and "form-urlencoded" in text(content.get("mimeType")):
             return form(raw.decode())
-        return json.loads(raw)
+        return _shallow(json.loads(raw), _DEEPEST)
     fields = map(mapping, sequence(content.get("params")))
     return {text(each.get("name")): text(each.get("value")) for each in fields} or None
+
+
+def _shallow(value: Any, levels: int) -> Any:
+    """Less what lies deeper than any attribute does."""
+    if isinstance(value, dict):
+        return {key: _shallow(held, levels - 1) for key, held in value.items() if levels}
+    return (
+        [_shallow(item, levels - 1) for item in value if levels] if type(value) is list else value
+    )

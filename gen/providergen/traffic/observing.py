@@ -15,7 +15,7 @@ from providergen.infer.resources import decided_fields
 from providergen.model import Model
 from providergen.pipeline import open_spec
 from providergen.spec import Api, Encoding
-from providergen.traffic.conformance import Conformance
+from providergen.traffic.conformance import UNCHECKED, Conformance
 from providergen.traffic.departures import departures
 from providergen.traffic.facts import facts_of
 from providergen.traffic.har import read_har
@@ -153,7 +153,9 @@ def _refusable(matches: list[Match], conformance: Conformance) -> Iterator[Findi
         operation = match.operation
         body = operation.request.schema if operation.request else None
         for fault in conformance.of_request(match):
-            if fault.is_null or fault.keyword == "requestBody":
+            if fault.keyword == UNCHECKED:
+                yield operation.at.warning(UNCHECKED, f"{operation}: {fault.detail}.")
+            if fault.is_null or fault.keyword in ("requestBody", UNCHECKED):
                 continue
             path, schema = wire_path(body, fault.steps), schema_at(body, fault.steps)
             what = f'parameter "{fault.parameter}"' if fault.parameter else ".".join(path)

@@ -134,5 +134,7 @@ def _skipped(case: Case) -> dict[Step, str]:
 
 
 def _import_id(subject: Subject, state: Values) -> str:
-    parts = (str(dig(state, path.split("."))) for path in subject.resource.identity)
-    return "/".join(part.replace("%", "%25").replace("/", "%2F") for part in parts) or subject.name
+    parts = [str(dig(state, path.split("."))) for path in subject.resource.identity]
+    if len(parts) > 1:
+        parts = [part.replace("%", "%25").replace("/", "%2F") for part in parts]
+    return "/".join(parts) or subject.name

@@ -50,13 +50,12 @@ def must_adopt(subject: Subject, change: Change, values: Values) -> list[Problem
 
 
 def blamed(subject: Subject, diagnostic: Diagnostic) -> Problem:
-    text = re.sub(r"\s*This is a bug in the provider, which should.*", "", diagnostic.text)
+    # What follows these is advice for the provider's users.
+    text = re.sub(r" (This is a bug in the provider|It is kept in state).*", "", diagnostic.text)
     holder = _path(subject, diagnostic.keys)
     # Paths in messages look like `.a[0].b`, `a["key"].b` or `"a"`.
     plain = re.sub(r"\[[^\]]*\]", "", text)
-    spelt = re.findall(
-        r'(?:(?<= )\.|[Aa]ttribute "?|argument "|element \d+: )([a-z][\w.]*\w)', plain
-    )
+    spelt = re.findall(r'(?:(?<= )\.|[Aa]ttribute "?|argument "|but its )([a-z][\w.]*\w)', plain)
     named = [f"{p}.{s}".lstrip(".") for s in spelt for p in (holder, "")]
     known = [path for path in named if path in subject.attributes]
     return Problem(max(known, key=len, default=holder) or None, text)

@@ -42,7 +42,8 @@ def completed(value: Any, shown: Schema, inputs: list[Schema], revision: int) ->
     """With defaults, and with what only the server can supply. `inputs` are the requests'
     schemas for this place, the create's first."""
     if shown.kind is Kind.OBJECT and isinstance(value, str | int | float):
-        holder = identifier_of(shown, Kind.STRING if isinstance(value, str) else Kind.INTEGER)
+        kind = Kind.STRING if isinstance(value, str) else Kind.INTEGER
+        holder = shown.member("value") or identifier_of(shown, kind)
         value, inputs = {holder.name: value} if holder else value, []
     if isinstance(value, list) and (element := inner(shown, 0)):
         return [completed(item, element, _below(inputs, 0), revision) for item in value]

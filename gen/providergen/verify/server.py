@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock, Thread
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
+from providergen.spec import Encoding
 from providergen.traffic.har import Call, form, grouped
 from providergen.verify.stand_in import Reply, StandIn
 
@@ -59,12 +61,23 @@ class _Handler(BaseHTTPRequestHandler):
         if url.path == TOKEN_PATH:
             return Reply(200, {"access_token": "verify", "token_type": "Bearer"})
         headers = {name.lower(): value for name, value in self.headers.items()}
-        is_form = "form-urlencoded" in headers.get("content-type", "")
         try:
-            sent = form(content.decode()) if is_form else json.loads(content or b"null")
+            sent = _parsed(content, headers.get("content-type", ""))
         except ValueError:
-            return Reply(415, {"message": "the stand-in reads only JSON and URL-encoded forms"})
+            return Reply(415, {"message": "the stand-in reads only JSON and forms"})
         origin = headers.get("host", "")
         call = Call(self.command, origin, url.path, grouped(url.query), headers, sent)
         with _LOCK:
             return self.api.answer(call)
+
+
+def _parsed(content: bytes, media_type: str) -> Any:
+    encoding = Encoding.of(media_type)
+    if encoding is Encoding.FORM:
+        return form(content.decode())
+    if encoding is not Encoding.MULTIPART:
+        return json.loads(content or b"null")
+    message = message_from_bytes(f"Content-Type: {media_type}\r\n\r\n".encode() + content)
+    parts = (part for part in message.walk() if not part.is_multipart())
+    fields = [(p.get_param("name", header="content-disposition"), p.get_payload()) for p in parts]
+    return form(urlencode(fields))

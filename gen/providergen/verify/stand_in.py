@@ -9,6 +9,7 @@ from providergen.spec import Encoding, Operation
 from providergen.traffic.conformance import Conformance, Fault
 from providergen.traffic.har import Call
 from providergen.traffic.routing import Match, Router
+from providergen.traffic.wire import dig, schema_at
 from providergen.verify import records
 from providergen.verify.collection import Collection, Record
 from providergen.verify.inventing import invent
@@ -85,6 +86,13 @@ class StandIn:
         lifecycle = collection.lifecycle
         sent = {"create": lifecycle.created, "update": lifecycle.updated}.get(step)
         faults = unwrapped(self._conformance.of_request(match), sent.envelope if sent else ())
+        if step == "create" and sent and collection.schema:
+            given = dig(match.call.sent, sent.envelope)
+            faults += (
+                Fault("readOnly", steps)
+                for steps in records.differences(given, records.accepted(given, sent.schema))
+                if schema_at(collection.schema, steps) and not schema_at(sent.schema, steps)
+            )
         return [
             fault
             for fault in faults
@@ -117,12 +125,17 @@ class StandIn:
                     if fault.parameter
                     else subject.attribute_at(fault.steps)
                 ),
-                f"{operation} is refused: {fault.detail[:300].rstrip('.')}.",
+                f"{operation} is refused: {_cause(fault)}.",
             )
             for fault in faults
         ]
         self.refusals[subject.name] += problems
         return Reply(400, {"message": " ".join(problem.message for problem in problems)})
+
+
+def _cause(fault: Fault) -> str:
+    is_sent = fault.keyword == "readOnly"
+    return "it is sent, but only the server sets it" if is_sent else fault.detail[:300].rstrip(".")
 
 
 def _reply(

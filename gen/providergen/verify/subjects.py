@@ -78,7 +78,8 @@ def _advice(field: Field) -> Advice:
         return Advice()
     format = next(filter(None, (schema.format for schema in schemas)), "")
     checks = _strictest(list(map(checks_of, schemas)))
-    return Advice(format=format, checks=checks if any(scalars(kind, checks)) else None)
+    is_met = next(scalars(kind, checks), None) is not None
+    return Advice(format=format, checks=checks if is_met else None)
 
 
 def _strictest(each: list[Checks]) -> Checks:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -109,8 +110,8 @@ class Workspace:
                 on_line = self._lines[name][place["start"]["line"] - 1 :][:1]
                 return Diagnostic(name, text, on_line[0].keys if on_line else ())
         about = f"{given.get('address', '')} {text}"
-        named = (n for n in self._files if f"{self._provider.name}_{n}.{_LABEL}" in about)
-        return Diagnostic(max(named, key=len, default=None), text)
+        types = re.findall(rf"\b{self._provider.name}_(\w+)", about)
+        return Diagnostic(next((name for name in types if name in self._files), None), text)
 
     def _tofu(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(

@@ -45,7 +45,9 @@ def _node(kind: str, value: Any, repeats: int, turn: int) -> str:
         return _spell(value[1][turn % len(value[1])], repeats, turn)
     if kind == "LITERAL":
         return chr(value)
-    if kind not in ("IN", "ANY", "NOT_LITERAL"):
+    if kind == "ANY":
+        return _ALPHABET[turn]
+    if kind not in ("IN", "NOT_LITERAL"):
         return ""
     items: list[tuple[str, Any]] = [("NEGATE", None), ("LITERAL", value)]
     if kind == "IN":

@@ -1,0 +1,133 @@
+"""The API that `verify` runs against, called over HTTP as a provider would call it."""
+
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+from providergen.infer.resources import decided_fields
+from providergen.traffic.conformance import Conformance
+from providergen.verify.server import serving
+from providergen.verify.stand_in import StandIn
+from providergen.verify.subjects import Subject
+from small_specs import INTEGER, STRING, array, obj, op, ref, widgets
+
+LABELS = {"type": "object", "additionalProperties": STRING}
+
+
+@pytest.fixture
+def serve(build):
+    with ExitStack() as stack:
+
+        def start(spec, config=None):
+            built = build(spec, config)
+            survey, (choice,) = built._inference.survey, built._inference.resources
+            subject = Subject(built.model.resources[0], decided_fields(choice, survey))
+            url = stack.enter_context(serving(StandIn([subject], Conformance(survey.graph.api))))
+            return stack.enter_context(httpx.Client(base_url=url, trust_env=False))
+
+        yield start
+
+
+def create(api, **body):
+    made = api.post("/widgets", json={"name": "n"} | body).raise_for_status().json()
+    return f"/widgets/{made['id']}"
+
+
+@pytest.mark.parametrize("version", ["3.0.3", "3.1.0"])
+def test_it_assigns_ids_applies_defaults_and_omits_what_is_empty_or_write_only(serve, version):
+    key = STRING | {"writeOnly": True}
+    spec = widgets(version, size=INTEGER | {"default": 3}, tags=array(STRING), key=key, note=STRING)
+    spec["components"]["schemas"]["Widget"]["required"] += ["id", "undefined"]
+    api = serve(spec)
+    first, second = create(api, tags=[], key="k", unknown=1), create(api)
+    assert first != second
+    assert api.get(first).json() == {"id": first.rpartition("/")[2], "name": "n", "size": 3}
+    assert (api.delete(first).status_code, api.get(first).status_code) == (204, 404)
+    assert api.get(second).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "body", [{}, {"name": 5}, {"name": "n", "size": 0}, {"name": "n", "part": {"b": "x"}}]
+)
+def test_it_refuses_what_the_spec_does_whatever_the_flags_say(serve, body):
+    spec = widgets(size=INTEGER | {"minimum": 1}, part=obj("a", "b", required=["a"]))
+    overrides = {path: {"flag": "optional"} for path in ("name", "part.a")}
+    config = {"resources": {"widget": {"schema": {"attributes": {"overrides": overrides}}}}}
+    assert serve(spec, config).post("/widgets", json=body).status_code == 400
+
+
+def test_put_drops_what_it_omits_and_patch_keeps_it(serve):
+    spec = widgets(note=STRING)
+    api = serve(spec)
+    assert "note" in api.patch(create(api, note="x"), json={"name": "m"}).json()
+    item = spec["paths"]["/widgets/{id}"]
+    item["put"] = item.pop("patch")
+    api = serve(spec)
+    assert "note" not in api.put(create(api, note="x"), json={"name": "m"}).json()
+
+
+@pytest.mark.parametrize(
+    ("step", "status"),
+    [
+        ({"op": "add", "path": "/labels", "value": {"a": "b"}}, 200),
+        ({"op": "replace", "path": "/size", "value": 2}, 200),
+        ({"op": "replace", "path": "/labels", "value": {"a": "b"}}, 400),
+        ({"op": "add", "path": "/labels/a", "value": "b"}, 400),
+        ({"op": "remove", "path": "/labels"}, 400),
+        ({"op": "replace", "path": "/size", "value": "large"}, 400),
+        ({"op": "remove", "path": "/name"}, 400),
+        ({"op": "replace", "path": "/id", "value": "mine"}, 400),
+        ({"op": "add", "path": "/unknown", "value": 1}, 400),
+    ],
+)
+def test_a_json_patch_is_applied_strictly_and_judged_by_its_result(serve, step, status):
+    spec = widgets(labels=LABELS, size=INTEGER)
+    # As in real specs, no useful step fits this.
+    steps = array(obj("path", op=STRING | {"enum": ["replace"]}, value={"type": "object"}))
+    spec["paths"]["/widgets/{id}"]["patch"] = op(steps, ref("Widget"))
+    api = serve(spec)
+    item = create(api, labels={}, size=1)
+    before = api.get(item).json()
+    assert api.patch(item, json=[step]).status_code == status
+    assert (api.get(item).json() == before) == (status == 400)
+
+
+def test_a_stale_if_match_is_refused(serve):
+    api = serve(widgets())
+    item = create(api)
+    tag = {"If-Match": api.get(item).headers["ETag"]}
+    statuses = [api.patch(item, json={"name": "m"}, headers=tag).status_code for _ in range(2)]
+    assert statuses == [200, 412]
+
+
+def test_a_multipart_form_is_read(serve):
+    spec = widgets(size=INTEGER)
+    spec["paths"]["/widgets"]["post"] = op(
+        ref("Widget"), ref("Widget"), media="multipart/form-data"
+    )
+    made = serve(spec).post("/widgets", files={"name": (None, "n"), "size": (None, "4")}).json()
+    assert (made["name"], made["size"]) == ("n", 4)
+
+
+def test_as_a_proxy_it_forwards_nothing(serve):
+    api = serve(widgets())
+    item = api.base_url.join(create(api))
+    with httpx.Client(proxy=api.base_url, trust_env=False) as proxied:
+        assert proxied.get(item).status_code == 403
+
+
+def test_a_variant_may_inherit_from_its_union(serve):
+    tag = {"propertyName": "kind", "mapping": {"cat": "Cat", "dog": "Dog"}}
+    schemas = {
+        "Pet": obj("kind", required=["kind"]) | {"oneOf": [ref("Cat"), ref("Dog")]},
+        "Cat": {"allOf": [ref("Pet"), obj("purr", required=["purr"])]},
+        "Dog": {"allOf": [ref("Pet"), obj("bark")]},
+        "Knot": {"allOf": [ref("Knot"), obj("end")]},
+    }
+    schemas["Pet"]["discriminator"] = tag
+    api = serve(widgets(schemas=schemas, pet=ref("Pet"), knot=ref("Knot")))
+    assert api.get(create(api, pet={"kind": "cat", "purr": "x"}, knot={"end": "a"})).is_success
+    for pet in ({"kind": "cat"}, {"bark": "x"}):
+        refusal = api.post("/widgets", json={"name": "n", "pet": pet}).json()["message"]
+        assert refusal.endswith("it is required, and is missing.")

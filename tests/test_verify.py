@@ -1,0 +1,157 @@
+"""`verify` on real providers: it passes where the flags are right, and names one that is not."""
+
+import re
+
+import pytest
+from click.testing import CliRunner
+
+import providergen
+import tofu
+from conftest import ROOT
+from corpus import FABRIC
+from providergen.cli import main
+from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, save, widgets
+
+ID = STRING | {"readOnly": True}
+
+
+def rows(result):
+    """Each row of the table, by resource and configuration."""
+    lines = result.stdout.split("\n\n")[0].splitlines()[1:]
+    cells = [re.split(r"  +", line) for line in lines]
+    return {(row[0], row[1]): row[2:] for row in cells}
+
+
+def need_programs():
+    tofu.require("go")
+    tofu.require("tofu")
+
+
+@pytest.mark.targets
+def test_the_example_api_passes(cli):
+    need_programs()
+    config = ROOT / "specs/example/config.yaml"
+    cli("generate", "-c", config)
+    result = cli("verify", "-c", config)
+    assert result.exit_code == 0, result.output
+    table = rows(result)
+    assert table["router", "minimal"] == table["routing_protocol", "full, Static"] == ["ok"] * 7
+    assert table["access_token", "full"] == ["ok", "ok", "skipped", "skipped", "ok", "ok", "ok"]
+    assert "access_token skips update: the API has no update." in result.stdout
+
+
+@pytest.mark.targets
+def test_every_fabric_resource_passes(cli, shared):
+    need_programs()
+    config = ROOT / "specs/fabric/config.yaml"
+    cli("generate", shared / FABRIC, "-c", config)
+    result = cli("verify", "--spec", shared / FABRIC, "-c", config)
+    assert result.exit_code == 0, result.output
+    assert "11 of 11 resources passed." in result.stdout
+    assert rows(result)["router", "full"] == rows(result)["connection", "full"] == ["ok"] * 7
+
+
+def _mistakes():
+    """An API with one resource for each mistake, and the config that makes the mistakes."""
+    place = obj("metro", "floor", required=["metro"])
+    plain = obj("name", id=ID, required=["name"])
+    steps = array(obj("op", value={}, path=STRING | {"enum": ["/name"]}))
+    operations = {
+        **crud("/rights", obj("name", id=ID, tags=array(STRING), size=INTEGER | {"default": 2})),
+        **crud("/needs", obj("name", id=ID, place=place, required=["place"])),
+        **crud("/hiddens", obj("name", "zone", id=ID, required=["zone"])),
+        **crud("/owneds", obj("name", id=ID, serial=ID)),
+        **crud("/fixeds", obj("name", "zone", id=ID)),
+        "PATCH /fixeds/{id}": op(obj("name"), obj("name", "zone", id=ID)),
+        **crud("/patcheds", obj("name", "zone", id=ID)),
+        "PATCH /patcheds/{id}": op(steps, obj("name", "zone", id=ID)),
+        **crud("/reports", obj("name", "state", id=ID)),
+        "POST /reports": op(obj("name"), obj("name", "state", id=ID), "201"),
+        "PATCH /reports/{id}": op(obj("name"), obj("name", "state", id=ID)),
+        **crud("/misfits", obj(id=ID, code=STRING | {"pattern": "^[0-9]+$"}, required=["code"])),
+        **crud("/sampleds", obj(id=ID, code=STRING | {"pattern": "^(?=.*7)..$"})),
+        **crud("/nameds", plain, "name"),
+    }
+    overrides = {
+        "need": {"place.metro": {"flag": "optional"}},
+        "hidden": {"zone": {"flag": "computed"}},
+        "owned": {"serial": {"flag": "optional"}},
+        "fixed": {"zone": {"replace": False}},
+        "patched": {"zone": {"replace": False}},
+        "report": {"state": {"flag": "required"}},
+        "misfit": {"code": {"sample": "letters"}},
+        "sampled": {"code": {"sample": "a7", "sample_update": "7b"}},
+    }
+    resources = {n: {"schema": {"attributes": {"overrides": o}}} for n, o in overrides.items()}
+    spec = openapi(operations)
+    flow = {"clientCredentials": {"tokenUrl": "http://127.0.0.1/unused", "scopes": {}}}
+    spec["components"]["securitySchemes"] = {"login": {"type": "oauth2", "flows": flow}}
+    return spec, {"spec": "api.json", "resources": resources | {"right": {}, "named": {}}}
+
+
+@pytest.fixture(scope="module")
+def mistaken(tmp_path_factory):
+    """Given no spec or config, `verify` finds those beside the folder."""
+    need_programs()
+    folder, (spec, config) = tmp_path_factory.mktemp("mistaken"), _mistakes()
+    save(folder / "api.json", spec)
+    providergen.generate(out=folder / "out", config=save(folder / "settings.json", config))
+    return CliRunner().invoke(main, ["verify", str(folder / "out")], catch_exceptions=False)
+
+
+@pytest.mark.targets
+@pytest.mark.parametrize(
+    "line",
+    [
+        "need.place.metro: create (minimal): POST /needs is refused: it is required",
+        "hidden.zone: create (minimal; full): POST /hiddens is refused: it is required",
+        "owned.serial: create (full): POST /owneds is refused",
+        "fixed.zone: plan after update (full): the plan is not empty",
+        "patched.zone: update (minimal; full): PATCH /patcheds/{id} is refused: it is not among",
+        "report.state: create (minimal; full): POST /reports is refused: it is sent, but only",
+        "misfit.code: create (minimal; full): Invalid Attribute Value",
+    ],
+)
+def test_a_mistake_fails_and_names_its_attribute(mistaken, line):
+    assert mistaken.exit_code == 1
+    assert f"\n{line}" in mistaken.stdout
+
+
+@pytest.mark.targets
+def test_a_mistake_does_not_stop_other_resources(mistaken):
+    table = rows(mistaken)
+    for name in ("right", "sampled", "named"):
+        assert table[name, "full"] == ["ok"] * 7, mistaken.stdout
+    assert table["fixed", "full"] == ["ok", "ok", "ok", "FAILED", "-", "-", "-"]
+    assert "3 of 10 resources passed." in mistaken.stdout
+
+
+@pytest.fixture
+def generated(cli, tmp_path, monkeypatch):
+    """An output folder, and programs that are never run."""
+    cli("generate", save(tmp_path / "far" / "spec.json", widgets()))
+    monkeypatch.setattr("shutil.which", lambda name: name)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["far"], "far: there is no model.json here"),
+        ([], "Pass what `generate` was given: --spec SPEC, -c CONFIG"),
+        (["--resource", "widgit"], 'there is no resource "widgit". Did you mean "widget"?'),
+        (["--spec", "other.json"], "do not give widget the operations that it has here"),
+    ],
+)
+def test_an_unusable_call_says_what_to_pass(generated, cli, tmp_path, arguments, message):
+    save(tmp_path / "other.json", openapi(crud("/gadgets", obj("name", id=ID))))
+    result = cli("verify", *arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_missing_programs_are_named_with_where_to_get_them(generated, cli, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    result = cli("verify", "--spec", "far/spec.json")
+    assert result.exit_code == 2
+    assert "https://go.dev/doc/install" in result.stderr
+    assert "https://opentofu.org/docs/intro/install" in result.stderr
