@@ -74,6 +74,21 @@ def test_a_field_that_another_operation_may_send_is_left_alone(fixed):
     assert "`POST /widgets/{id}/move` may need to send it" in text
 
 
+def test_a_copy_inside_what_the_server_sets_is_no_obstacle(fixed):
+    operations = crud("/widgets", ref("Widget")) | crud("/gadgets", ref("Gadget"))
+    widget = obj("name", "size", id=ID, note=ref("Note"))
+    gadget = obj("name", id=ID, widget=ref("Widget"))
+    spec = openapi(operations, Widget=widget, Gadget=gadget, Note=obj("text", "createdAt"))
+    _, data, left = fixed(spec)
+    assert (properties(data, "Note")["createdAt"], left) == (ID, [])
+
+
+def test_an_id_that_may_be_sent_inside_a_json_string_is_left_alone(fixed):
+    widget = obj("id", "name", parent=ref("Widget"))
+    _, data, _ = fixed(openapi(crud("/widgets", ref("Widget")), Widget=widget))
+    assert properties(data)["id"] == STRING
+
+
 @pytest.mark.parametrize(
     "name", ["seed", "a.b", 'it\'s "x"', "*", "a/b~c", "\\", "größe😀", "x\ny"]
 )

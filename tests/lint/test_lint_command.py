@@ -149,6 +149,12 @@ def test_a_spec_on_one_line_still_has_excerpts(cli, save):
     assert "Shown in the excerpt" in cli("lint", save(spec), "--format", "html").stdout
 
 
+def test_a_finding_about_what_is_absent_shows_what_is_around_it(cli, save):
+    spec = widgets()
+    spec["paths"]["/widgets"]["post"] = ["no operation"]
+    assert "no operation" in cli("lint", save(json.dumps(spec)), "--format", "html").stdout
+
+
 def test_the_rule_reference_is_current(request):
     page = request.config.rootpath / "docs/lint-rules.md"
     assert page.read_text(encoding="utf-8") == lint_reference()

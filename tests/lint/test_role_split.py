@@ -91,7 +91,11 @@ def test_a_tag_that_was_a_schemas_name_keeps_its_meaning(split):
 
 def test_a_name_that_is_taken_stays_with_its_schema(split):
     spec = widgets(schemas={"WidgetRequest": {"enum": ["soon"]}}, when=ref("WidgetRequest"))
-    assert members(split(spec)).keys() == {"WidgetRequest", "WidgetRequest2", "WidgetResponse"}
+    assert members(split(spec)).keys() == {
+        "WidgetRequest",
+        "WidgetRequestForWidget",
+        "WidgetResponse",
+    }
 
 
 def test_spec_text_stays_text_in_python(save, tmp_path):

@@ -1,6 +1,6 @@
 """What the lint rules look at: the spec's schemas, and the attributes that come from each."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Set
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -96,8 +96,12 @@ class Inspection:
             nx.ancestors(self._composition, definition) if is_composed else set()
         )
 
+    def reaching(self, definition: Definition) -> Set[object]:
+        """Itself, and whatever holds it or is built from it at any depth."""
+        return nx.ancestors(self.graph.graph, definition) | {definition}
+
     def operations_sending(self, definition: Definition) -> set[Operation]:
-        reaching = nx.ancestors(self.graph.graph, definition) | {definition}
+        reaching = self.reaching(definition)
         return {
             operation
             for operation in self.api.operations

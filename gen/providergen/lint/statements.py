@@ -62,7 +62,13 @@ def _why_not_read_only(spec: Inspection, member: Property) -> str:
             return f"{_address(use)} is an input"
     if is_sent_in_example(spec, member):
         return "an example of a request sends it"
-    others = spec.operations_sending(member.declared_in) - _senders(uses)
+    # Inside what the server sets it is never sent; inside a JSON string, nothing is known of it.
+    reaching = spec.reaching(member.declared_in)
+    around = [f for f in spec.fields if f.sent and f.sent.schema.definition in reaching]
+    outputs = [field for field in around if not field.is_settable]
+    opaque = [field for field in around if field.is_settable and not field.members]
+    known = _senders(uses + outputs) - _senders(opaque)
+    others = spec.operations_sending(member.declared_in) - known
     unknown = sorted(str(op) for op in others if not (op.request and op.request.stated_examples))
     return f"{quoted(unknown[0])} may need to send it" if unknown else ""
 

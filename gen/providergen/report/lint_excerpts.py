@@ -9,6 +9,7 @@ from providergen.document import pointer_steps
 from providergen.findings import printable
 from providergen.lint import LintFinding
 from providergen.lint.rule import Problem
+from providergen.spec.untidy import mapping, sequence
 
 _BEFORE, _AFTER, _PARTS, _WIDEST = 1, 3, 4, 160
 
@@ -56,9 +57,13 @@ class Excerpts:
 
 def _parsed(problem: Problem) -> list[Line]:
     """For a spec that came from a URL or is all on one line."""
-    value, steps = problem.at.document.data, pointer_steps(problem.at.pointer)
-    for step in steps:
-        value = value[int(step)] if isinstance(value, list) else value.get(step, {})
+    value, steps = problem.at.document.data, list[str]()
+    for step in pointer_steps(problem.at.pointer):
+        members = {str(i): item for i, item in enumerate(sequence(value))} or mapping(value)
+        if step not in members:
+            break
+        value = members[step]
+        steps.append(step)
     lines = json.dumps({steps[-1]: value} if steps else value, indent=2, ensure_ascii=False).split(
         "\n"
     )

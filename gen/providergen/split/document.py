@@ -55,16 +55,16 @@ def _names(groups: list[list[Copy]]) -> dict[Copy, str]:
     for source in sorted(by_source, key=lambda name: (-len(name), name)):
         found = by_source[source]
         for group in found:
-            name = source if len(found) == 1 else _free(_wanted(group, found), taken)
+            name = source if len(found) == 1 else _free(_wanted(group, found, taken), taken)
             names |= dict.fromkeys(group, name)
     return names
 
 
-def _wanted(group: list[Copy], siblings: list[list[Copy]]) -> str:
+def _wanted(group: list[Copy], siblings: list[list[Copy]], taken: set[str]) -> str:
     source, side = group[0].source, group[0].use.side
     rivals = [sibling for sibling in siblings if sibling[0].use.side == side]
     name = source if source.endswith(side) or len(rivals) == len(siblings) else source + side
-    if group is min(rivals, key=_nearest):
+    if group is min(rivals, key=_nearest) and (name.lower() not in taken or side == "Response"):
         return name
     return f"{name}For{pascal(_nearest(group)[-1] or 'others')}"
 
