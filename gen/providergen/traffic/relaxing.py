@@ -11,7 +11,11 @@ _CHOICES = ("oneOf", "anyOf", "discriminator")
 
 
 def relax_components(schemas: dict[str, Json]) -> None:
-    for name in list(schemas):
+    def rank(name: str) -> tuple[bool, bool]:
+        """Unions first, and of those the ones that inherit nothing."""
+        return schemas[name].keys().isdisjoint(_CHOICES), "allOf" in schemas[name]
+
+    for name in sorted(schemas, key=rank):
         _untie(name, schemas)
     for schema in schemas.values():
         relax(schema)

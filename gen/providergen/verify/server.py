@@ -79,5 +79,7 @@ def _parsed(content: bytes, media_type: str) -> Any:
         return json.loads(content or b"null")
     message = message_from_bytes(f"Content-Type: {media_type}\r\n\r\n".encode() + content)
     parts = (part for part in message.walk() if not part.is_multipart())
-    fields = [(p.get_param("name", header="content-disposition"), p.get_payload()) for p in parts]
+    fields: Any = [
+        (p.get_param("name", header="content-disposition"), p.get_payload()) for p in parts
+    ]
     return form(urlencode(fields))
