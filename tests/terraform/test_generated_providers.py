@@ -80,10 +80,6 @@ class TestFabric:
         (error,) = fabric.errors(router(**change))
         assert message in error
 
-    def test_applying_is_a_clear_error(self, fabric):
-        (error,) = fabric.workspace(router()).apply()
-        assert error.startswith("This provider serves schemas only: Cannot create equinix_router")
-
 
 @pytest.mark.targets
 def test_the_example_is_clean_and_loads(tmp_path):

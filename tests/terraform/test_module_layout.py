@@ -55,12 +55,12 @@ def test_a_new_attribute_adds_its_own_lines_and_changes_no_other():
     added = attribute("a_name_that_is_longer_than_those_of_all_of_its_neighbours", "boolean")
     longer = replace(ROUTER, attributes=(added, *ROUTER.attributes))
     lines = changed_lines(model(ROUTER), model(longer))
-    assert [line[0] for line in lines] == ["+"] * 6
+    assert [line[0] for line in lines] == ["+"] * 7
 
 
-def test_a_new_resource_adds_an_import_and_an_entry():
+def test_a_new_resource_adds_one_entry():
     lines = changed_lines(model(ROUTER), model(ROUTER, resource("router_location")))
-    assert [line[0] for line in lines] == ["+", "+"]
+    assert [line[0] for line in lines] == ["+"]
 
 
 def test_a_new_enum_value_is_one_line():

@@ -19,4 +19,5 @@ def test_it_is_clean():
 def test_its_own_tests_pass():
     printed = tofu.go("test", "./...", cwd=MODULE).stdout
     passed = {line.split()[1] for line in printed.splitlines() if line.startswith("ok")}
-    assert {"decimal", "replace", "variant"} <= {package.rpartition("/")[2] for package in passed}
+    tested = {"client", "decimal", "replace", "serve", "variant", "wire"}
+    assert tested <= {package.rpartition("/")[2] for package in passed}

@@ -156,13 +156,8 @@ def test_a_root_union_is_checked(provider, block):
 
 def test_defaults_are_planned(provider):
     change = provider.workspace('resource "acme_defaults" "it" {}').plan()["acme_defaults.it"]
+    assert change["after"].pop("timeouts") is None
     assert change["after"] == {kind: planned for kind, (_, planned) in DEFAULTS.items()}
-
-
-@pytest.mark.parametrize(("block", "verb"), [("resource", "create"), ("data", "read")])
-def test_calling_the_api_is_a_clear_error(provider, block, verb):
-    (error,) = provider.workspace(f'{block} "acme_union" "it" {{ asn = 1 }}').apply()
-    assert error.startswith(f"This provider serves schemas only: Cannot {verb} acme_union")
 
 
 def test_loading_runs_the_frameworks_validation(tmp_path):

@@ -35,6 +35,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     identity += _key_in_list(root, identity)
     entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
+    _check_version(root, entry)
     paths = {slot: field.path for slot, field in filled.items()}
     attributes = attributes_of(root, names)
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
@@ -82,6 +83,14 @@ def decided_fields(choice: Choice, survey: Survey) -> Field:
     make_coherent(root)
     _report_gaps(subject)
     return root
+
+
+def _check_version(root: Field, entry: ResourceEntry) -> None:
+    """Terraform drops unknown names from state of the present version before a provider sees it."""
+    for field in descendants(root) if not entry.schema_version else ():
+        if field.override and field.override.former_names and field.override_at:
+            message = "former_names needs the resource's schema_version, above that of the state."
+            raise field.override_at.child("former_names").error("config", message)
 
 
 def _items(root: Field, array: Schema, objects: dict[str, Schema]) -> Field:

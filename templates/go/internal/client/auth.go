@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"golang.org/x/oauth2"
@@ -39,10 +40,12 @@ type signer struct {
 	next        http.RoundTripper
 	credentials []Credential
 	tokens      map[int]oauth2.TokenSource
+	// issued holds each OAuth2 token as a key, to keep it out of messages.
+	issued sync.Map
 }
 
 func newSigner(next http.RoundTripper, credentials []Credential) *signer {
-	s := &signer{next, credentials, map[int]oauth2.TokenSource{}}
+	s := &signer{next: next, credentials: credentials, tokens: map[int]oauth2.TokenSource{}}
 	fetcher := &http.Client{Transport: next, CheckRedirect: checkRedirect, Timeout: time.Minute}
 	for i, c := range credentials {
 		if c.Kind == "client_credentials" {
@@ -85,6 +88,7 @@ func (s *signer) RoundTrip(req *http.Request) (*http.Response, error) {
 			if err != nil {
 				return nil, unsent{errors.Join(errors.New("cannot get an OAuth2 token"), err)}
 			}
+			s.issued.Store(token.AccessToken, nil)
 			text = token.Type() + " " + token.AccessToken
 		}
 		signed.Header.Set(header, text)

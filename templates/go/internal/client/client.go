@@ -22,6 +22,7 @@ type Client struct {
 
 	endpoint  *url.URL
 	http      *http.Client
+	signer    *signer
 	userAgent string
 	secrets   []string
 }
@@ -48,7 +49,8 @@ func New(o Options) (*Client, error) {
 	for _, credential := range o.Credentials {
 		c.secrets = append(c.secrets, credential.secrets()...)
 	}
-	c.http = &http.Client{Transport: newSigner(transport, o.Credentials), CheckRedirect: checkRedirect}
+	c.signer = newSigner(transport, o.Credentials)
+	c.http = &http.Client{Transport: c.signer, CheckRedirect: checkRedirect}
 	return c, nil
 }
 

@@ -42,7 +42,7 @@ func (c *Client) unanswered(ctx context.Context, call string, err error) error {
 	return &Error{MayHaveHappened: arrived, message: call + ": " + c.redact(err.Error())}
 }
 
-func (c *Client) refused(call string, answer *Response, text []byte) error {
+func (c *Client) refused(call string, answer *Response, text []byte, redirected bool) error {
 	var said any = string(text)
 	if answer.Body != nil {
 		said = answer.Body
@@ -51,7 +51,7 @@ func (c *Client) refused(call string, answer *Response, text []byte) error {
 	if quoted := c.Quote(said); quoted != "" {
 		message += ": " + quoted
 	}
-	return &Error{answer.Status, answer.Status >= 500, message}
+	return &Error{answer.Status, answer.Status >= 500 || redirected, message}
 }
 
 // Quote shows what the API said, on one line of limited length and without secrets.
@@ -65,8 +65,12 @@ func (c *Client) Quote(said any) string {
 }
 
 func (c *Client) redact(text string) string {
+	secrets := slices.Clone(c.secrets)
+	for token := range c.signer.issued.Range {
+		secrets = append(secrets, token.(string))
+	}
 	var spellings []string
-	for _, secret := range c.secrets {
+	for _, secret := range secrets {
 		// Hiding every "a" would garble the message, and give the secret away.
 		if len(secret) >= 4 {
 			inJSON := value.JSON(secret)

@@ -106,7 +106,7 @@ func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (*Respon
 		answer.Body, cut = value.Parse(text)
 	}
 	if resp.StatusCode/100 != 2 {
-		return nil, c.refused(call, answer, text)
+		return nil, c.refused(call, answer, text, resp.Request.Method != r.Method)
 	}
 	if cut != nil {
 		answer.Malformed = fmt.Errorf("%s: the response (%s) is not valid JSON: %w", call, resp.Status, cut)

@@ -36,7 +36,7 @@ func (c calls) request(ctx context.Context, step api.Step, op *api.Operation, va
 		return nil, err
 	}
 	r.Repeatable = step != api.Create
-	if op.Encoding != "" && body != nil {
+	if op.Encoding != "" && (op.Encoding != "other" || !value.IsBlank(body)) {
 		r.Body, r.MediaType = wire.Wrap(body, op.RequestEnvelope), op.MediaType
 	}
 	if c.hooks.Request != nil {

@@ -63,7 +63,7 @@ func (c calls) created(ctx context.Context, planned any, resp *client.Response) 
 	if !c.Create.ReturnsOther {
 		seen = append(seen, c.reply(ctx, resp.Body))
 	}
-	seen = append(seen, located(c.Resource, location))
+	seen = append(seen, located(c.Resource, location), located(c.Resource, resp.URL))
 	if c.hasJob(resp) {
 		var last *client.Response
 		last, err = c.client.Await(ctx, resp)

@@ -21,9 +21,9 @@ func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	}
 	root, known := r.of.API.Root(), recall(ctx, req.Private)
 	config, prior := value.From(req.Config.Raw), value.From(req.State.Raw)
-	if known.isAdopting() {
+	if known.Imported {
 		owned := wire.Disown(root, config, prior)
-		if !value.Equal(owned, prior) {
+		if known.isAdopting() && !value.Equal(owned, prior) {
 			resp.Diagnostics.AddWarning("Imported values are left to the API", fmt.Sprintf("The configuration omits values "+
 				"that this %s had when it was imported. They leave the state, and the API is not asked to remove them.", r.of.Name))
 		}
@@ -33,6 +33,14 @@ func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	changes := slices.DeleteFunc(wire.FixedChanges(root, config, prior, known.Imported), func(change wire.Fixed) bool {
 		return r.of.Hooks.Change[change.Path[0]] != nil
 	})
+	if adopted := wire.FixedChanges(root, config, prior, false); known.Imported && len(changes) == 0 && len(adopted) > 0 {
+		var names []string
+		for _, change := range adopted {
+			names = append(names, strings.Join(change.Path, "."))
+		}
+		resp.Diagnostics.AddWarning("Configured values are adopted", fmt.Sprintf("The import of this %s found no value for %s. "+
+			"What the configuration says is taken to be what it was created with.", r.of.Name, strings.Join(names, ", ")))
+	}
 	for _, change := range changes {
 		if change.OnChange == api.Replace {
 			replace(ctx, change.Path)

@@ -57,7 +57,7 @@ func (c calls) change(ctx context.Context, change wire.Change) (seen []any, addr
 		usual.Prior = value.With(usual.Prior, []string{name}, value.At(change.Planned, name))
 	}
 	var resp *client.Response
-	if c.Update != nil && wire.NeedsUpdate(c.Root(), usual) {
+	if c.Update != nil && (wire.NeedsUpdate(c.Root(), usual) || c.changesParameter(usual)) {
 		if resp, err = c.sendUpdate(ctx, usual); err != nil {
 			return nil, address, err
 		}
@@ -97,6 +97,14 @@ func (c calls) change(ctx context.Context, change wire.Change) (seen []any, addr
 		}
 	}
 	return seen, address, nil
+}
+
+func (c calls) changesParameter(change wire.Change) bool {
+	return slices.ContainsFunc(c.Update.Arguments, func(argument api.Argument) bool {
+		a, keys := c.Attribute(argument.Attribute), value.Steps(argument.Attribute)
+		return argument.In != "path" && argument.Attribute != "" && a.OnChange == api.Send &&
+			wire.Differs(a, value.At(change.Planned, keys...), value.At(change.Prior, keys...))
+	})
 }
 
 // moved takes from a reply any part of the identity that the server derives, such as a slug.
@@ -140,8 +148,10 @@ func (c calls) sendUpdate(ctx context.Context, change wire.Change) (*client.Resp
 	}
 	// The path has the old identity, and any other parameter its new value.
 	values := change.Planned
-	for _, path := range c.Identity {
-		values = value.With(values, value.Steps(path), value.At(change.Prior, value.Steps(path)...))
+	for _, argument := range c.Update.Arguments {
+		if keys := value.Steps(argument.Attribute); argument.In == "path" && argument.Attribute != "" {
+			values = value.With(values, keys, value.At(change.Prior, keys...))
+		}
 	}
 	r, err := c.request(ctx, api.Update, c.Update, wire.Fill(c.Root(), values, now.decoded, change.Prior), body)
 	if err != nil {

@@ -36,7 +36,8 @@ func (c calls) hasJob(resp *client.Response) bool {
 	if job == nil || c.Read != nil && !c.client.Serves(job) {
 		return false
 	}
-	return c.Read == nil || located(c.Resource, job) == nil
+	// The resource's own URL is no job, unless a query makes it one.
+	return c.Read == nil || job.RawQuery != "" || located(c.Resource, job) == nil
 }
 
 // settle reads the resource until the server has finished with it, and returns what it last saw.

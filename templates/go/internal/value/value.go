@@ -102,6 +102,12 @@ func IsSet(v any) bool {
 	return v != nil && v != Unknown
 }
 
+// IsKnown reports whether v holds no unknown at any depth.
+func IsKnown(v any) bool {
+	inner := slices.AppendSeq(slices.Clone(Elements(v)), maps.Values(Members(v)))
+	return v != Unknown && !slices.ContainsFunc(inner, func(e any) bool { return !IsKnown(e) })
+}
+
 // IsBlank reports whether v is null, "", [] or {}.
 func IsBlank(v any) bool {
 	switch v := v.(type) {

@@ -71,7 +71,7 @@ func isSameJSON(a api.Attribute, sent, got any) bool {
 
 // Differs reports whether a plan changes anything that the user sets.
 func Differs(a api.Attribute, planned, prior any) bool {
-	if planned == value.Unknown || a.Flag == api.Computed {
+	if planned == value.Unknown || a.Flag == api.Computed || value.Equal(planned, prior) {
 		return false
 	}
 	if planned == nil || prior == nil {

@@ -13,6 +13,9 @@ func Fill(a api.Attribute, planned any, sources ...any) any {
 	if planned == value.Unknown {
 		return firstValue(a, sources)
 	}
+	if value.IsKnown(planned) {
+		return planned
+	}
 	inner := make([]any, len(sources))
 	switch planned := planned.(type) {
 	case value.Object:

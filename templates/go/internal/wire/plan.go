@@ -76,7 +76,7 @@ func lasting(a api.Attribute, config, prior any) (pairs [][2]any) {
 // isAltered is lenient, as a replacement is costly: another spelling of a value is no change.
 func isAltered(a api.Attribute, config, prior any, imported bool) bool {
 	if config == nil && a.Default != "" && prior != nil {
-		config = Adopt(a, nil)
+		config = defaultOf(a)
 	}
 	switch {
 	case a.Flag == api.Computed || config == nil && a.Flag == api.OptionalComputed:

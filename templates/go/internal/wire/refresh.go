@@ -19,7 +19,7 @@ func Refresh(a api.Attribute, prior, got any) any {
 		return nil
 	case prior == nil:
 		return Adopt(a, got)
-	case isWithheld(a, got):
+	case isWithheld(a, got) || value.Equal(prior, got):
 		return prior
 	case got == nil:
 		return missing(a, prior)
@@ -40,9 +40,9 @@ func Refresh(a api.Attribute, prior, got any) any {
 
 // Adopt returns the state of a value that has none yet, as after an import.
 func Adopt(a api.Attribute, got any) any {
-	if got == nil && a.Default != "" {
-		got, _ = value.Parse([]byte(a.Default))
-		return got
+	// Servers leave out defaults. To guess at one that is fixed could cost a replacement.
+	if got == nil && a.Carried(api.Read) && a.OnChange == api.Send {
+		return defaultOf(a)
 	}
 	if got == nil || isWithheld(a, got) {
 		return nil
@@ -81,6 +81,11 @@ func Adopt(a api.Attribute, got any) any {
 	return got
 }
 
+func defaultOf(a api.Attribute) any {
+	parsed, _ := value.Parse([]byte(a.Default))
+	return parsed
+}
+
 func adoptElement(a api.Attribute, got any) any {
 	element := a.Element()
 	element.Name, element.Sensitive = "", false
@@ -101,7 +106,7 @@ func missing(a api.Attribute, prior any) any {
 	case api.JSON:
 		unchanged = isEcho(a, prior, nil)
 	default:
-		unchanged = value.Equal(prior, Adopt(a, nil))
+		unchanged = value.Equal(prior, defaultOf(a))
 	}
 	if unchanged {
 		return prior

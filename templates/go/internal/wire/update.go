@@ -24,7 +24,8 @@ func NeedsUpdate(a api.Attribute, c Change) bool {
 }
 
 func isChanged(holder, m api.Attribute, c Change) bool {
-	if !isSent(holder, m, api.Update) {
+	// What would replace the resource differs here only in its spelling, or has been adopted.
+	if !isSent(holder, m, api.Update) || m.OnChange == api.Replace {
 		return false
 	}
 	if m.Type == api.Object && value.IsSet(c.Planned) && c.Prior != nil {

@@ -1,0 +1,152 @@
+package serve
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/client"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+func thing() *api.Resource {
+	one := func(method string) *api.Operation {
+		return &api.Operation{Method: method, Path: "/things/{key}", Arguments: []api.Argument{{Name: "key", In: "path", Attribute: "key"}}}
+	}
+	return &api.Resource{
+		Identity: []string{"key"},
+		Create:   &api.Operation{Method: "POST", Path: "/things", Encoding: "json"},
+		Read:     one("GET"), Update: one("PATCH"), Delete: one("DELETE"),
+		States: api.States{Attribute: "state", Pending: []string{"BUSY"}, Ready: []string{"OK"}, Failed: []string{"BAD"}, Gone: []string{"GONE"}},
+		Attributes: []api.Attribute{
+			{Name: "key", Wire: "key", Flag: api.Computed, In: api.Read},
+			{Name: "name", Wire: "name", In: api.Create | api.Update | api.Read},
+			{Name: "state", Wire: "state", Flag: api.Computed, In: api.Read},
+		},
+	}
+}
+
+// scripted expects exactly these calls, each written "METHOD path|status|Location|body".
+func scripted(t *testing.T, r *api.Resource, script ...string) calls {
+	var lock sync.Mutex
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		lock.Lock()
+		defer lock.Unlock()
+		call := req.Method + " " + req.URL.RequestURI()
+		if len(script) == 0 || !strings.HasPrefix(script[0], call+"|") {
+			t.Errorf("got %s, want %v", call, script)
+			w.WriteHeader(http.StatusBadRequest)
+			return
+		}
+		parts := strings.Split(script[0], "|")
+		script = script[1:]
+		var status int
+		_, _ = fmt.Sscan(parts[1], &status)
+		w.Header().Set("Location", parts[2])
+		w.WriteHeader(status)
+		fmt.Fprint(w, parts[3])
+	}))
+	t.Cleanup(func() {
+		if server.Close(); len(script) > 0 {
+			t.Errorf("never called: %v", script)
+		}
+	})
+	c, _ := client.New(client.Options{Endpoint: server.URL})
+	c.Pause = time.Microsecond
+	return calls{Resource: r, client: c}
+}
+
+const ready = `GET /things/k|200||{"key":"k","state":"OK"}`
+
+func TestCreateFindsTheIdentityAndWaits(t *testing.T) {
+	for name, script := range map[string][]string{
+		"state field":     {`POST /things|200||{"key":"k"}`, `GET /things/k|200||{"state":"busy"}`, ready},
+		"not there yet":   {`POST /things|202|/things/k|`, `GET /things/k|404||`, ready},
+		"bare id":         {`POST /things|201||"k"`, ready},
+		"other Location":  {`POST /things|201|/v9/elsewhere/k|`, ready},
+		"see other":       {`POST /things|303|/things/k|`, `GET /things/k|200||{}`, ready},
+		"job redirects":   {`POST /things|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|303|/things/k|`, `GET /things/k|200||{}`, ready},
+		"job with status": {`POST /things|202|/jobs/1|`, `GET /jobs/1|200||{"status":"running"}`, `GET /jobs/1|200||{"status":"done","resourceLocation":"/things/k"}`, ready},
+		"job with result": {`POST /things|202|/jobs/1|`, `GET /jobs/1|200||{"key":"k"}`, ready},
+	} {
+		t.Run(name, func(t *testing.T) {
+			state, err := scripted(t, thing(), script...).create(t.Context(), value.Object{"key": value.Unknown, "state": value.Unknown}, nil)
+			if got := value.JSON(state); err != nil || got != `{"key":"k","state":"OK"}` {
+				t.Errorf("got %s, %v", got, err)
+			}
+		})
+	}
+}
+
+func TestAJobsIDIsNotTheResources(t *testing.T) {
+	r := thing()
+	r.Create.ReturnsOther = true
+	state, err := scripted(t, r, `POST /things|202||{"key":"job"}`).create(t.Context(), value.Object{"key": value.Unknown}, nil)
+	if value.JSON(state) != `{"key":null}` || err == nil {
+		t.Errorf("got %v, %v", state, err)
+	}
+}
+
+func TestAnUpdateThatMovesTheResourceAndFailsKeepsTrackOfIt(t *testing.T) {
+	c := scripted(t, thing(), ready, `PATCH /things/k|200||{"key":"new"}`, `GET /things/new|200||{"state":"BAD"}`)
+	change := wire.Change{Planned: value.Object{"key": value.Unknown, "name": "b"}, Prior: value.Object{"key": "k", "name": "a"}}
+	state, _, err := c.update(t.Context(), change, nil)
+	if value.JSON(state) != `{"key":"new","name":"a"}` || err == nil {
+		t.Errorf("got %v, %v", state, err)
+	}
+}
+
+func TestDelete(t *testing.T) {
+	const gone = `GET /things/k|200||{"state":"GONE"}`
+	for name, c := range map[string]struct {
+		fails  bool
+		script []string
+	}{
+		"lingers":         {false, []string{`DELETE /things/k|200||`, ready, `GET /things/k|200||{"state":"BUSY"}`, gone}},
+		"deleted already": {false, []string{`DELETE /things/k|400||`, gone}},
+		"job":             {false, []string{`DELETE /things/k|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|204||`}},
+		"refused":         {true, []string{`DELETE /things/k|409||`, ready}},
+		"fails later":     {true, []string{`DELETE /things/k|202||`, `GET /things/k|200||{"state":"BAD"}`}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if err := scripted(t, thing(), c.script...).delete(t.Context(), value.Object{"key": "k"}); (err != nil) != c.fails {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestPathParametersStayOneSegment(t *testing.T) {
+	for key, want := range map[string]string{"a/b?c#{d}": "/things/a%2Fb%3Fc%23%7Bd%7D", "..": "", "": ""} {
+		r, err := addressed(thing().Delete, value.Object{"key": key})
+		if (err != nil) != (want == "") || err == nil && r.Path != want {
+			t.Errorf("%q: %v, %v", key, r, err)
+		}
+	}
+}
+
+func TestTheTokenURLMovesWithTheEndpoint(t *testing.T) {
+	p := Provider{Endpoint: "https://api.example.com/v1"}
+	for stated, want := range map[string]string{
+		"https://api.example.com/token":   "https://mine.example/token",
+		"/token":                          "https://mine.example/token",
+		"https://login.example.com/token": "https://login.example.com/token",
+	} {
+		if got := p.tokenURL(Auth{TokenURL: stated}, "https://mine.example/v1"); got != want {
+			t.Errorf("%s: got %s", stated, got)
+		}
+	}
+}
+
+func TestAnUnknownEndpointIsNotTheSpecsServer(t *testing.T) {
+	p := Provider{Endpoint: "https://api.example.com", Settings: []Setting{{"endpoint", "UNSET"}}}
+	if _, err := p.connect(value.Object{"endpoint": value.Unknown}, ""); err == nil {
+		t.Error("there is a client")
+	}
+}

@@ -1,0 +1,37 @@
+package provider
+
+import (
+	"context"
+	"net/http"
+
+	"example.com/terraform-provider-demo/internal/api"
+	"example.com/terraform-provider-demo/internal/client"
+	"example.com/terraform-provider-demo/internal/serve"
+)
+
+func init() {
+	serverResource.Hooks = serve.Hooks{
+		Request: func(_ context.Context, step api.Step, request *client.Request) error {
+			if step == api.Delete {
+				request.Query.Set("force", "true")
+			}
+			return nil
+		},
+		Response: func(_ context.Context, object map[string]any) error {
+			if slug, ok := object["size_slug"]; ok {
+				object["size"] = slug
+			}
+			return nil
+		},
+		Change: map[string]func(context.Context, serve.Change) error{"size": resize},
+	}
+}
+
+func resize(ctx context.Context, change serve.Change) error {
+	_, err := change.Client.Do(ctx, &client.Request{
+		Method: http.MethodPost,
+		Path:   change.Path + "/resize",
+		Body:   map[string]any{"size": change.New},
+	})
+	return err
+}
