@@ -139,3 +139,12 @@ def test_a_misspelt_type_is_json_with_a_warning(tmp_path):
     result = built(tmp_path, widgets(colour={"type": "strng"}))
     assert attributes(result)["colour"].type == "json"
     assert "widget.colour: this type is not known" in warnings(result)
+
+
+@pytest.mark.parametrize("method", ["get", "patch", "delete"])
+def test_a_broken_parameter_of_an_item_operation_costs_only_that_resource(tmp_path, method):
+    spec = openapi(crud("/widgets", obj("id", "name")) | crud("/gadgets", obj("id", "name")))
+    spec["paths"]["/widgets/{id}"][method]["parameters"] = [{"$ref": "#/gone"}]
+    result = built(tmp_path, spec)
+    assert [found.name for found in result.model.resources] == ["gadget"]
+    assert '$ref "#/gone" does not exist' in warnings(result)

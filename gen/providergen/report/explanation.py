@@ -53,6 +53,7 @@ def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator
         yield ""
         yield f"{decision(attribute, about)} ({certainty})"
         reasons = [reason for reason in attribute.reasons if reason.about == about]
+        reasons.sort(key=lambda reason: (reason.overruled, reason.claim == "user_sets"))
         for reason in reasons:
             file, line = built.position(reason)
             yield f"  {'overruled: ' if reason.overruled else ''}{reason.message}"

@@ -5,7 +5,8 @@ from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
 from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
 from providergen.spec.loading import load
-from providergen.spec.schema import Property, Schema, Variant
+from providergen.spec.properties import Property, Variant
+from providergen.spec.schema import Schema
 
 __all__ = [
     "Api",

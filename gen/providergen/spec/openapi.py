@@ -83,7 +83,8 @@ class OpenApi:
             request = self.request(operation, list(declared.values()))
             successes, failures = self._responses(operation)
         except BrokenPart as broken:
-            return Operation(method.upper(), path, at, broken=broken)
+            in_path = self._parameters(path, {}, at)
+            return Operation(method.upper(), path, at, parameters=in_path, broken=broken)
         bodies = [body for node in successes if (body := self.response(node))]
         headers = {name.lower() for node, _ in successes for name in mapping(node.get("headers"))}
         return Operation(

@@ -1,7 +1,6 @@
 """A schema with its references followed, its parts merged and its variants laid side by side."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -13,47 +12,8 @@ from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
 from providergen.spec.forms import Form, TooManyForms, forms_of
 from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
+from providergen.spec.properties import Key, Property, Variant, flattened, required_names
 from providergen.spec.untidy import is_true, mapping, sequence, text
-
-Key = tuple[str, ...]
-_FLATTEN_DEPTH = 3
-
-
-@dataclass(frozen=True)
-class Property:
-    key: Key
-    """Its name, after the names of any flattened objects around it on the wire."""
-    schema: "Schema"
-    declared_in: Definition
-    required: Place | None
-    """Where the spec requires it, if every variant does."""
-    in_every_variant: bool = True
-    wrappers: tuple["Schema", ...] = ()
-
-    @property
-    def name(self) -> str:
-        return self.key[-1]
-
-    @property
-    def at(self) -> Place:
-        return self.schema.at
-
-    def marked(self, mark: Mark) -> Place | None:
-        return self.marks.get(mark)
-
-    @cached_property
-    def marks(self) -> dict[Mark, Place]:
-        holders = (*reversed(self.wrappers), self.schema)
-        return {mark: at for holder in holders for mark, at in holder.marks.items()}
-
-
-@dataclass(frozen=True)
-class Variant:
-    label: str
-    members: frozenset[Key]
-    required: frozenset[Key]
-    values: dict[Key, tuple[str, ...]]
-    """The values that this variant allows in its string members, where it lists them."""
 
 
 class Schema:
@@ -163,12 +123,12 @@ class Schema:
 
     @cached_property
     def properties(self) -> dict[Key, Property]:
-        members = list(self._declared.values())
+        members = list(self.declared.values())
         # Flattened objects that hold one another multiply, so past a point none is flattened.
         too_dense = self.definition.definitions.too_dense_to_flatten
         if self.identity not in too_dense:
             most = len(members) + limits.NESTED_ATTRIBUTES
-            flat = list(islice((leaf for m in members for leaf in _flattened(m)), most + 1))
+            flat = list(islice((leaf for m in members for leaf in flattened(m)), most + 1))
             if len(flat) <= most:
                 members = flat
             else:
@@ -176,7 +136,7 @@ class Schema:
         return {member.key: member for member in sorted(members, key=lambda m: m.key)}
 
     @cached_property
-    def _declared(self) -> dict[str, Property]:
+    def declared(self) -> dict[str, Property]:
         declarations: dict[str, list[tuple[Definition, ...]]] = {}
         holders: dict[str, Definition] = {}
         for form in self._forms:
@@ -204,7 +164,7 @@ class Schema:
 
     @cached_property
     def _required(self) -> list[dict[str, Place]]:
-        return [_required(form) for form in self._forms]
+        return [required_names(form) for form in self._forms]
 
     @cached_property
     def lists_required(self) -> bool:
@@ -230,7 +190,7 @@ class Schema:
         tags: dict[Key, tuple[str, ...]] = {(name,): allowed for name, allowed in form.tags}
         # A variant may require a member that only its sibling declares.
         required: set[Key] = {
-            key for name in _required(form) if (key := (name,)) in self.properties
+            key for name in required_names(form) if (key := (name,)) in self.properties
         }
         required |= {key for key, member in alone.properties.items() if member.required}
         return Variant(
@@ -339,35 +299,3 @@ def _values(form: Form) -> list[tuple[Definition, ...]]:
     parts = tuple(p.child(keyword) for p in form.parts if mapping(p.data.get(keyword)))
     patterned = [sorted(part.members("patternProperties").items()) for part in form.parts]
     return ([parts] if parts else []) + [(d,) for members in patterned for _, d in members]
-
-
-def _required(form: Form) -> dict[str, Place]:
-    found = {}
-    for part in reversed(form.parts):
-        for index, name in enumerate(sequence(part.data.get("required"))):
-            found[text(name)] = part.place("required", index)
-        for name, data in mapping(part.data.get("properties")).items():
-            if isinstance(data, dict) and is_true(data.get("required")):
-                found[text(name)] = part.place("properties", text(name), "required")
-    return found
-
-
-def _flattened(member: Property) -> Iterator[Property]:
-    schema = member.schema
-    flatten = "x-ms-client-flatten" in schema.definition.data and schema.marked(Mark.FLATTEN)
-    repeats = flatten and any(schema.identity == wrapper.identity for wrapper in member.wrappers)
-    if not flatten or repeats or schema.kind is not Kind.OBJECT or len(member.key) > _FLATTEN_DEPTH:
-        yield member
-        return
-    inner = (
-        replace(
-            child,
-            key=member.key + child.key,
-            # The outermost wrapper holds the whole resource, so it is sent whether required or not.
-            required=child.required if member.required or not member.wrappers else None,
-            in_every_variant=member.in_every_variant and child.in_every_variant,
-            wrappers=(*member.wrappers, schema),
-        )
-        for child in schema._declared.values()
-    )
-    yield from (leaf for child in inner for leaf in _flattened(child))

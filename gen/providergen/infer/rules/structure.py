@@ -64,7 +64,7 @@ def required_in_shared_schema(field: Field) -> Evidence | None:
     if is_server_owned(field) or (field.is_identifier and is_named_like_an_id(field)):
         message = "It is required, but in a schema that also describes responses."
         return Evidence(Claim.USER_SETS, Strength.HINT, at, message)
-    return Evidence(Claim.USER_SETS, Strength.STRUCTURE, at, "The request requires it.")
+    return Evidence(Claim.USER_SETS, Strength.STRUCTURE, at, "What a request requires is an input.")
 
 
 @rule(Question.SETTER)
