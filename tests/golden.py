@@ -8,6 +8,8 @@ from pathlib import Path
 import providergen
 import providergen.infer.rules
 from corpus import FABRIC
+from providergen import writer
+from providergen.emit import TARGETS, emit
 from providergen.infer.evidence import RULES
 from providergen.report.lint_reference import lint_reference
 
@@ -19,8 +21,14 @@ RULE_ORDER += ["wording", "names", "examples", "fallbacks"]
 
 
 def generate(case, check=False):
-    config = ROOT / "specs" / case / "config.yaml"
-    return providergen.generate(out=ROOT / "out" / case, config=config, check=check).changes
+    """Only the example keeps the runtime and the docs, which each case would repeat."""
+    model = providergen.build(config=ROOT / "specs" / case / "config.yaml").model
+    files = {target: emit(model, target) for target in TARGETS}
+    if case != "example":
+        files["terraform"] = {
+            p: text for p, text in files["terraform"].items() if "/resource_" in p
+        }
+    return (writer.compare if check else writer.write)(ROOT / "out" / case, files)
 
 
 def generate_fabric(shared, check=False):
