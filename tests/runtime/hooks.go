@@ -9,7 +9,18 @@ import (
 	"example.com/terraform-provider-demo/internal/serve"
 )
 
+type signing struct{ next http.RoundTripper }
+
+func (s signing) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Signature", request.Method)
+	return s.next.RoundTrip(request)
+}
+
 func init() {
+	definition.Transport = func(_ map[string]any, next http.RoundTripper) http.RoundTripper {
+		return signing{next}
+	}
 	serverResource.Hooks = serve.Hooks{
 		Request: func(_ context.Context, step api.Step, request *client.Request) error {
 			if step == api.Delete {

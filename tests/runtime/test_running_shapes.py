@@ -107,6 +107,7 @@ def test_hooks(space, api):
     assert api.sent("POST")[1:] == [{"size": "large"}]
     assert space.apply("-destroy") == []
     assert [r.query for r in api.requests if r.method == "DELETE"] == [{"force": "true"}]
+    assert {r.headers["Signature"] for r in api.requests} == {"POST", "GET", "DELETE"}
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """What the model tells the runtime, and what the config may say about a running API."""
 
+import json
+
 import pytest
 
 import providergen
 from providergen.findings import InputError
-from providergen.model import Constraint, Echo, States, dumps, load, walk
+from providergen.model import Argument, Constraint, Echo, States, dumps, load, walk
 
 TEXT = {"type": "string"}
 RULES = {"type": "array", "items": {"type": "object", "properties": {"a": TEXT, "b": TEXT}}}
@@ -123,6 +125,26 @@ def test_a_mistake_is_named_with_its_line(build, written, message):
     (finding,) = raised.value.findings
     assert message in finding.message
     assert finding.file.endswith("config.yaml") and finding.line
+
+
+def test_an_identifier_that_nothing_supplies_is_a_warning(build):
+    text = json.dumps(spec()).replace('"id"', '"serial"').replace("{id}", "{code}")
+    text = text.replace('"name": "serial"', '"name": "code"').replace('"name": {', '"text": {')
+    assert [warning.rule for warning in build(text).warnings] == ["unidentified"]
+    aliased = {"resources": {"thing": {"schema": {"attributes": {"aliases": {"code": "serial"}}}}}}
+    assert build(text, aliased).warnings == ()
+
+
+def test_a_deletes_required_body_comes_from_attributes_or_is_a_warning(build):
+    written = spec()
+    schema = {"required": ["name", "why"], "properties": {"name": TEXT, "why": TEXT}}
+    body = {"content": {"application/json": {"schema": schema}}}
+    written["paths"]["/things/{id}"]["delete"] = {"requestBody": body, "responses": {"204": {}}}
+    built = build(written)
+    assert built.model.resources[0].operations["delete"].arguments[1:] == (
+        Argument("name", "body", "name"),
+    )
+    assert ['requires "why"' in warning.message for warning in built.warnings] == [True]
 
 
 class TestGoMod:

@@ -147,11 +147,12 @@ class TestAzure:
 
     def test_schema_id_is_refused_without_type_name(self, provider):
         both = '{ content_type = "a", schema_id = "x", type_name = "Pet" }'
+        lone = '{ content_type = "b", schema_id = "x" }'
         operation = block(
             "azure_api_operation",
             *IN_AN_API,
             'operation_id = "o"\ndisplay_name = "o"\nmethod = "GET"\nurl_template = "/"',
-            f'request = {{ representations = [{both}, {{ content_type = "b", schema_id = "x" }}] }}',
+            f"request = {{ representations = [{both}, {lone}] }}",
         )
         (error,) = provider.errors(operation)
         assert "representations[1], schema_id and type_name must be set together" in error

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from providergen.graph import Slot
-from providergen.infer.fields import Subject
+from providergen.infer.fields import Field, Subject
 from providergen.infer.runtime.paging import paging_of
 from providergen.model import Argument, Operation
 from providergen.naming import fold
@@ -11,17 +11,17 @@ from providergen.spec import Body, Encoding
 
 
 def operations_of(
-    subject: Subject, paths: Mapping[Slot, str], whole_body: bool | None
+    root: Field, paths: Mapping[Slot, str], whole_body: bool | None
 ) -> dict[str, Operation | None]:
     """`paths` has the attribute that fills each slot. `whole_body` is the config's word."""
-    steps = ("create", "read", "update", "delete") if subject.lifecycle.create else ("read",)
-    return {step: _operation(step, subject, paths, whole_body) for step in steps}
+    steps = ("create", "read", "update", "delete") if root.subject.lifecycle.create else ("read",)
+    return {step: _operation(step, root, paths, whole_body) for step in steps}
 
 
 def _operation(
-    step: str, subject: Subject, paths: Mapping[Slot, str], whole_body: bool | None
+    step: str, root: Field, paths: Mapping[Slot, str], whole_body: bool | None
 ) -> Operation | None:
-    lifecycle = subject.lifecycle
+    subject, lifecycle = root.subject, root.subject.lifecycle
     operation = lifecycle.operations.get(step)
     if operation is None:
         return None
@@ -40,7 +40,8 @@ def _operation(
             Argument(parameter.name, parameter.location, paths.get(slot), slot.constant)
             for parameter, slot in filled
             if slot in paths or slot.constant is not None
-        ),
+        )
+        + (_from_state(request, root) if request and step == "delete" else ()),
         encoding=request.encoding.value if request else None,
         media_type=request.media_type if request else None,
         request_envelope=sent.envelope if sent else (),
@@ -54,6 +55,20 @@ def _operation(
         patch_paths=_patch_paths(request),
         paging=paging_of(operation) if returned and returned.array else None,
     )
+
+
+def _from_state(request: Body, root: Field) -> tuple[Argument, ...]:
+    """The attributes that fill the required members of a delete's body."""
+    names = {fold(field.wire_name): field.name for field in root.members}
+    needed = [member.name for member in request.schema.properties.values() if member.required]
+    found = []
+    for name in needed:
+        if fold(name) in names:
+            found.append(Argument(name, "body", names[fold(name)]))
+        else:
+            message = f'the delete requires "{name}", which no attribute holds. A hook can send it.'
+            root.subject.report(request.schema.at.warning("unrepresented", message))
+    return tuple(found)
 
 
 def _returns_other(subject: Subject) -> bool:

@@ -36,6 +36,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
     _check_version(root, entry)
+    _report_unsupplied(identity)
     paths = {slot: field.path for slot, field in filled.items()}
     attributes = attributes_of(root, names)
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
@@ -49,7 +50,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         deprecated=lifecycle.first.deprecated,
         parent=_parent(lifecycle, names),
         identity=tuple(field.path for field in identity),
-        operations=operations_of(subject, paths, entry.whole_body),
+        operations=operations_of(root, paths, entry.whole_body),
         variants=variants_of(root),
         constraints=(*constraints, *write_only_constraints(root)),
         states=states_of(root, entry.state, choice.at.child("state")) if lifecycle.create else None,
@@ -83,6 +84,21 @@ def decided_fields(choice: Choice, survey: Survey) -> Field:
     make_coherent(root)
     _report_gaps(subject)
     return root
+
+
+def _report_unsupplied(identity: list[Field]) -> None:
+    for field in identity:
+        create = field.subject.lifecycle.create
+        if not create or field.is_settable or field.sides or not field.slot:
+            continue
+        # With no object for an answer, the id may be the whole body, or in an undeclared Location.
+        if field.subject.lifecycle.reply and not create.returns_location:
+            name = field.slot.parameter.name
+            message = f'no field of the create\'s answer fills "{{{name}}}", so a new resource '
+            message += (
+                f"cannot be found again. Name one in the config, as aliases: {{{name}: FIELD}}."
+            )
+            field.warn("unidentified", message)
 
 
 def _check_version(root: Field, entry: ResourceEntry) -> None:

@@ -43,9 +43,8 @@ def _versions(lines: list[str]) -> dict[str, tuple[int, str]]:
             block = opening[1]
         elif line.strip().startswith(")"):
             block = ""
-        elif match := _VERSIONED.match(line):
-            if block == "require" or (not block and line.split()[0] in ("require", "go")):
-                found[match["name"]] = number, match["version"]
+        elif (match := _VERSIONED.match(line)) and (block or line.split()[0]) in ("require", "go"):
+            found[match["name"]] = number, match["version"]
     return found
 
 

@@ -68,7 +68,7 @@ func addressed(op *api.Operation, values any) (*client.Request, error) {
 			return nil, fmt.Errorf(`%s is needed for the path %s, and cannot be empty, "." or ".."`, argument.Attribute, op.Path)
 		case argument.In == "path":
 			path = strings.ReplaceAll(path, "{"+argument.Name+"}", url.PathEscape(text))
-		case !value.IsSet(v):
+		case !value.IsSet(v) || isInBody(argument):
 		case argument.In == "query":
 			r.Query[argument.Name] = texts
 		case argument.In == "cookie":

@@ -32,9 +32,10 @@ func (c calls) create(ctx context.Context, planned, config any) (any, error) {
 		return nil, err
 	}
 
+	expected := c.untilUpdated(planned)
 	// The latest word on the resource comes first.
-	seen, err := c.created(ctx, planned, resp)
-	state := func() any { return identified(c.Resource, wire.Fill(root, planned, seen...), nil) }
+	seen, err := c.created(ctx, expected, resp)
+	state := func() any { return identified(c.Resource, wire.Fill(root, expected, seen...), planned) }
 	if missing := unidentified(c.Resource, state()); len(missing) > 0 && (c.Read != nil || c.Delete != nil || c.Update != nil) {
 		if err != nil && resp.Job() != nil && resp.Malformed == nil {
 			return nil, fmt.Errorf("%w\n\nThe API never named the resource. Check whether it exists before you apply again", err)
@@ -50,10 +51,22 @@ func (c calls) create(ctx context.Context, planned, config any) (any, error) {
 	}
 
 	// What only the update accepts is sent now.
-	rest := wire.Change{Planned: pinned(c.Resource, sent, state()), Prior: asCreated(root, wire.Fill(root, sent, seen...))}
-	later, _, err := c.change(ctx, rest)
-	seen = append(later, seen...)
+	prior := pinned(c.Resource, asCreated(root, wire.Fill(root, sent, seen...)), state())
+	later, address, err := c.change(ctx, wire.Change{Planned: pinned(c.Resource, sent, prior), Prior: prior})
+	expected, seen = pinned(c.Resource, expected, address), append(later, seen...)
 	return state(), err
+}
+
+// untilUpdated returns a plan in which any identity that only the update sets is still the server's.
+func (c calls) untilUpdated(planned any) any {
+	for _, path := range c.Identity {
+		a, keys := c.Attribute(path), value.Steps(path)
+		isSent := a.Carried(api.Create) || slices.ContainsFunc(c.Create.Arguments, func(a api.Argument) bool { return a.Attribute == path })
+		if !isSent && a.Carried(api.Update) && value.At(planned, keys...) != nil {
+			planned = value.With(planned, keys, value.Unknown)
+		}
+	}
+	return planned
 }
 
 // created returns what the answer to a create, and any job that it starts, say about the resource.

@@ -4,15 +4,17 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 
 	"providergen.invalid/terraform/internal/api"
 	"providergen.invalid/terraform/internal/client"
 	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
 )
 
 func (c calls) delete(ctx context.Context, state any) error {
 	var now held
-	if c.Delete.IfMatch && c.Read != nil {
+	if c.Read != nil && (c.Delete.IfMatch || slices.ContainsFunc(c.Delete.Arguments, isInBody)) {
 		var err error
 		if now, err = c.fetch(ctx, state); errors.Is(err, errGone) {
 			return nil
@@ -20,7 +22,16 @@ func (c calls) delete(ctx context.Context, state any) error {
 			return err
 		}
 	}
-	r, err := c.request(ctx, api.Delete, c.Delete, state, value.Object{})
+	body := value.Object{}
+	for _, argument := range c.Delete.Arguments {
+		// The server's value comes first, as it may be a version.
+		for _, source := range []any{state, now.decoded} {
+			if v := value.At(source, argument.Attribute); isInBody(argument) && !value.IsBlank(v) {
+				body[argument.Name] = wire.Encode(c.Attribute(argument.Attribute), v, api.Create)
+			}
+		}
+	}
+	r, err := c.request(ctx, api.Delete, c.Delete, state, body)
 	if err != nil {
 		return err
 	}
@@ -43,6 +54,10 @@ func (c calls) delete(ctx context.Context, state any) error {
 		return c.vanish(ctx, state)
 	}
 	return nil
+}
+
+func isInBody(argument api.Argument) bool {
+	return argument.In == "body"
 }
 
 func (c calls) isGone(ctx context.Context, state any) bool {

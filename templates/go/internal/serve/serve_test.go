@@ -2,6 +2,7 @@ package serve
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -39,6 +40,9 @@ func scripted(t *testing.T, r *api.Resource, script ...string) calls {
 		lock.Lock()
 		defer lock.Unlock()
 		call := req.Method + " " + req.URL.RequestURI()
+		if body, _ := io.ReadAll(req.Body); req.Method == http.MethodDelete {
+			call += string(body)
+		}
 		if len(script) == 0 || !strings.HasPrefix(script[0], call+"|") {
 			t.Errorf("got %s, want %v", call, script)
 			w.WriteHeader(http.StatusBadRequest)
@@ -81,6 +85,32 @@ func TestCreateFindsTheIdentityAndWaits(t *testing.T) {
 				t.Errorf("got %s, %v", got, err)
 			}
 		})
+	}
+}
+
+func TestAnIdentityThatOnlyTheUpdateSets(t *testing.T) {
+	r := thing()
+	r.Attributes[0].Flag, r.Attributes[0].In = api.OptionalComputed, api.Update|api.Read
+	created := []string{`POST /things|201||{"key":"k"}`, ready}
+	renamed := append(created, ready, `PATCH /things/k|204||`, `GET /things/mine|200||{"key":"mine"}`)
+	for want, c := range map[string]struct {
+		planned any
+		script  []string
+	}{"k": {value.Unknown, created}, "mine": {"mine", renamed}} {
+		state, err := scripted(t, r, c.script...).create(t.Context(), value.Object{"key": c.planned}, nil)
+		if value.At(state, "key") != want || err != nil {
+			t.Errorf("got %v, %v", state, err)
+		}
+	}
+}
+
+func TestADeleteSendsWhatItsBodyRequires(t *testing.T) {
+	r := thing()
+	r.States, r.Delete.Encoding = api.States{}, "json"
+	r.Delete.Arguments = append(r.Delete.Arguments, api.Argument{Name: "Name", In: "body", Attribute: "name"})
+	c := scripted(t, r, `GET /things/k|200||{"name":"now"}`, `DELETE /things/k{"Name":"now"}|204||`)
+	if err := c.delete(t.Context(), value.Object{"key": "k", "name": "old"}); err != nil {
+		t.Error(err)
 	}
 }
 
