@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 import providergen
 import tofu
+from corpus import SPECS
 from providergen.emit import emit
 from small_specs import INTEGER, STRING, array, obj, widgets
 
@@ -112,3 +113,15 @@ def test_opentofu_accepts_every_example(save, tmp_path):
     workspace = provider.workspace(f'output "odd" {{\n{odd.replace("odd", "value", 1)}\n}}')
     assert workspace.apply() == []
     assert json.loads(workspace.tofu("output", "-json", "odd").stdout) == ODD_VALUE
+
+
+@pytest.mark.targets
+@pytest.mark.corpus
+@pytest.mark.parametrize("vendor", ["fabric", "azure", "aws", "digitalocean"])
+def test_opentofu_accepts_the_examples_for_real_specs(shared, tmp_path, vendor):
+    providergen.generate(shared / SPECS[vendor], tmp_path / "out")
+    provider = tofu.build(tmp_path / "out")
+    for kind in ("resources", "data-sources"):
+        files = sorted((tmp_path / "out/terraform/examples" / kind).glob("*/*.tf"))
+        assert files or kind == "data-sources"
+        assert provider.errors("".join(file.read_text() for file in files)) == []

@@ -10,7 +10,7 @@ from providergen.traffic.conformance import Conformance
 from providergen.verify.server import serving
 from providergen.verify.stand_in import StandIn
 from providergen.verify.subjects import Subject
-from small_specs import INTEGER, STRING, array, obj, op, ref, widgets
+from small_specs import INTEGER, STRING, array, obj, op, openapi, ref, widgets
 
 LABELS = {"type": "object", "additionalProperties": STRING}
 
@@ -131,3 +131,24 @@ def test_a_variant_may_inherit_from_its_union(serve):
     for pet in ({"kind": "cat"}, {"bark": "x"}):
         refusal = api.post("/widgets", json={"name": "n", "pet": pet}).json()["message"]
         assert refusal.endswith("it is required, and is missing.")
+
+
+def test_parameters_are_checked_but_may_borrow_a_read_only_schema(serve):
+    number = INTEGER | {"readOnly": True}
+    spec = widgets(id=number)
+    spec["paths"]["/widgets/{id}"]["parameters"] = [
+        {"name": "id", "in": "path", "schema": {"anyOf": [number, STRING | {"readOnly": True}]}},
+        {"name": "view", "in": "query", "required": True, "schema": STRING | {"enum": ["all"]}},
+    ]
+    api = serve(spec)
+    item = create(api)
+    statuses = [api.get(item + query).status_code for query in ("?view=all", "?view=some", "")]
+    assert statuses == [200, 400, 400]
+
+
+def test_a_create_may_repeat_its_path_but_not_set_what_only_responses_have(serve):
+    shown = obj("name", "note", "state")
+    item = {"PUT": op(obj("note"), shown, "201"), "GET": op(gives=shown), "DELETE": op()}
+    api = serve(openapi({f"{method} /widgets/{{name}}": each for method, each in item.items()}))
+    assert api.put("/widgets/a", json={"name": "a"}).json()["name"] == "a"
+    assert api.put("/widgets/b", json={"state": "on"}).status_code == 400

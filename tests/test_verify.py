@@ -10,7 +10,7 @@ import tofu
 from conftest import ROOT
 from corpus import FABRIC
 from providergen.cli import main
-from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, save, widgets
+from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, save, widgets
 
 ID = STRING | {"readOnly": True}
 
@@ -70,6 +70,7 @@ def _mistakes():
         "PATCH /reports/{id}": op(obj("name"), obj("name", "state", id=ID)),
         **crud("/misfits", obj(id=ID, code=STRING | {"pattern": "^[0-9]+$"}, required=["code"])),
         **crud("/sampleds", obj(id=ID, code=STRING | {"pattern": "^(?=.*7)..$"})),
+        **crud("/chosens", ref("Chosen")),
         **crud("/nameds", plain, "name"),
     }
     overrides = {
@@ -79,11 +80,12 @@ def _mistakes():
         "fixed": {"zone": {"replace": False}},
         "patched": {"zone": {"replace": False}},
         "report": {"state": {"flag": "required"}},
+        "chosen": {"id": {"flag": "required"}},
         "misfit": {"code": {"sample": "letters"}},
         "sampled": {"code": {"sample": "a7", "sample_update": "7b"}},
     }
     resources = {n: {"schema": {"attributes": {"overrides": o}}} for n, o in overrides.items()}
-    spec = openapi(operations)
+    spec = openapi(operations, Chosen=obj("name", "id"))
     flow = {"clientCredentials": {"tokenUrl": "http://127.0.0.1/unused", "scopes": {}}}
     spec["components"]["securitySchemes"] = {"login": {"type": "oauth2", "flows": flow}}
     return spec, {"spec": "api.json", "resources": resources | {"right": {}, "named": {}}}
@@ -109,6 +111,7 @@ def mistaken(tmp_path_factory):
         "fixed.zone: plan after update (full): the plan is not empty",
         "patched.zone: update (minimal; full): PATCH /patcheds/{id} is refused: it is not among",
         "report.state: create (minimal; full): POST /reports is refused: it is sent, but only",
+        "chosen.id: create (minimal; full): GET /chosens/{id} finds nothing: the API knows it as",
         "misfit.code: create (minimal; full): Invalid Attribute Value",
     ],
 )
@@ -123,7 +126,7 @@ def test_a_mistake_does_not_stop_other_resources(mistaken):
     for name in ("right", "sampled", "named"):
         assert table[name, "full"] == ["ok"] * 7, mistaken.stdout
     assert table["fixed", "full"] == ["ok", "ok", "ok", "FAILED", "-", "-", "-"]
-    assert "3 of 10 resources passed." in mistaken.stdout
+    assert "3 of 11 resources passed." in mistaken.stdout
 
 
 @pytest.fixture

@@ -85,7 +85,7 @@ class Observations:
     responses: Table[Departure]
 
     def covers(self, create: Operation | str | None) -> bool:
-        """Whether the recording held a successful create of this resource."""
+        """Whether the recording showed anything of the resource that this operation creates."""
         return str(create) in self.resources
 
     def facts(self, create: Operation | str | None, path: Sequence[str]) -> frozenset[Fact]:

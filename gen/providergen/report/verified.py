@@ -19,7 +19,7 @@ def verification(trials: list[Trial]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     skipped = {
-        f"{trial.case.subject.name} skips {step}: {cause}.": None
+        printable(f"{trial.case.subject.name} skips {step}: {cause}."): None
         for trial in trials
         for step, cause in trial.skipped.items()
         if not step.startswith("plan")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -114,8 +114,12 @@ def _faults(errors: Iterable[Exception], schema: Schema | None, absent: Mark) ->
     for error in errors:
         causes = getattr(error.__cause__, "schema_errors", ())
         if name := getattr(error, "name", None):
-            keyword = causes[0].validator if causes else "type" if error.__cause__ else "required"
-            found.append(Fault(keyword, parameter=name, detail=str(error.__cause__ or error)))
+            keyword = "type" if error.__cause__ else "required"
+            unread = [] if causes else [Fault(keyword, detail=str(error.__cause__ or error))]
+            leaves = (fault for cause in causes for fault in _leaves(cause, None, absent))
+            # A parameter often borrows the schema of a read-only identifier.
+            kept = (fault for fault in (*unread, *leaves) if fault.keyword != "readOnly")
+            found += (replace(fault, steps=(), parameter=name) for fault in kept)
         elif causes:
             found += (fault for cause in causes for fault in _leaves(cause, schema, absent))
         else:

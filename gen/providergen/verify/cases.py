@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from providergen.emit.examples.samples import Sampler, Values
+from providergen.model import Flag
 from providergen.verify.subjects import Subject
 
 
@@ -29,7 +30,8 @@ def _case(subject: Subject, label: str, sampler: Sampler) -> Case:
     changing = replace(sampler, is_update=True)
     updated = changing.sample(*parts)
     # The update also sets a first optional attribute, which takes another kind of request.
-    spare = [a for a in resource.attributes if a.name not in created and a.flag.is_settable]
+    # One that the server fills in might already have the sample's value.
+    spare = [a for a in resource.attributes if a.name not in created and a.flag is Flag.OPTIONAL]
     for attribute in (a for a in spare if not a.attributes and not a.write_only_for):
         if attribute.replace or attribute.on_change or sampler.is_full:
             continue

@@ -40,6 +40,12 @@ class Collection:
         given = self._arguments(match, step).items()
         return [r for r in self.records if all(r.address.get(s, v) == v for s, v in given)]
 
+    def misaddressed(self, match: Match, step: str) -> dict[str, str]:
+        """The parameters that miss the latest object, each with the value that would not."""
+        address = self.records[-1].address if self.records else {}
+        given = self._arguments(match, step).items()
+        return {s.parameter.name: address[s] for s, v in given if address.get(s, v) != v}
+
     def assigns(self, slot: Slot) -> bool:
         """Whether the server chooses this value, even if the create's schema has a place for it."""
         if not slot.is_own or "create" in slot.steps:
@@ -54,6 +60,11 @@ class Collection:
     @property
     def assigned(self) -> list[tuple[str, ...]]:
         return [_way(slot) for slot in self._slots if slot.members and self.assigns(slot)]
+
+    @property
+    def named_in_path(self) -> list[tuple[str, ...]]:
+        """The fields whose values the create takes in its path."""
+        return [_way(slot) for slot in self._slots if slot.members and "create" in slot.steps]
 
     def create(self, match: Match) -> Record:
         record = Record(address=self._arguments(match, "create"))

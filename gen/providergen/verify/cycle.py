@@ -124,7 +124,8 @@ class Cycle:
 def _skipped(case: Case) -> dict[Step, str]:
     operations, found = case.subject.resource.operations, dict[Step, str]()
     if not operations.get("update") or case.updated == case.created:
-        cause = "nothing changes in place" if operations.get("update") else "the API has no update"
+        idle = f"nothing in the {case.label} configuration changes in place"
+        cause = idle if operations.get("update") else "the API has no update"
         found |= dict.fromkeys((Step.UPDATE, Step.PLAN_AFTER_UPDATE), cause)
     if not operations.get("read"):
         found |= dict.fromkeys((Step.IMPORT, Step.PLAN_AFTER_IMPORT), "the API has no read")

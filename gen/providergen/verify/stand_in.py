@@ -53,6 +53,11 @@ class StandIn:
             stored = collection.lifecycle.stored
             if step == "create" or (step == "read" and stored and stored.array):
                 return self._serve(collection, step, match, [])
+        for collection, step in uses:
+            for name, actual in collection.misaddressed(match, step).items():
+                message = f'{match.operation} finds nothing: the API knows it as "{actual}".'
+                subject = collection.subject
+                self.refusals[subject.name].append(Problem(subject.attribute_for(name), message))
         return Reply(404, {"message": "there is no such object"})
 
     def _serve(self, collection: Collection, step: str, match: Match, found: list[Record]) -> Reply:
@@ -92,6 +97,7 @@ class StandIn:
                 Fault("readOnly", steps)
                 for steps in records.differences(given, records.accepted(given, sent.schema))
                 if schema_at(collection.schema, steps) and not schema_at(sent.schema, steps)
+                if steps not in collection.named_in_path
             )
         return [
             fault

@@ -1,7 +1,7 @@
 """A generated resource, beside what the spec says of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -61,15 +61,20 @@ def _leading(holder: Field, keys: list[str]) -> Iterator[tuple[Field, int]]:
 
 
 def _advice(field: Field) -> Advice:
-    override = field.override
-    stated = (override.sample, override.sample_update) if override else ()
-    if values := tuple(value for value in stated if value is not None):
-        return Advice(values)
+    advice, override = _from_spec(field), field.override
+    if override and override.sample is not None:
+        return Advice(override.sample, override.sample_update)
+    if override and override.sample_update is not None:
+        return replace(advice, updated=override.sample_update)
+    return advice
+
+
+def _from_spec(field: Field) -> Advice:
     schemas = [field.shape.schema]
     schemas += [field.update.schema] if field.update else []
     schemas += [parameter.schema for _, parameter in field.slot.uses] if field.slot else []
     if field.shape.type is Type.JSON:
-        return Advice(_json_values(field.shape.schema, field.wire_name))
+        return Advice(*_json_values(field.shape.schema, field.wire_name))
     for _ in field.shape.elements:
         schemas = [schema.element for schema in schemas if schema.element]
     kind = (field.shape.type, *field.shape.elements)[-1]

@@ -18,8 +18,9 @@ Values = dict[str, Any]
 class Advice:
     """What the model does not say about an attribute's values."""
 
-    values: tuple[Any, ...] = ()
-    """Whole values: the first to create with, the last to update to."""
+    created: Any = None
+    """The whole value to create with."""
+    updated: Any = None
     format: str = ""
     checks: Checks | None = None
     """Of a scalar or of each element, in place of the model's."""
@@ -88,8 +89,8 @@ class Sampler:
 
     def _attribute(self, attribute: Attribute, path: str, index: int, varies: bool) -> Any:
         advice = self.advice.get(path, Advice())
-        if advice.values:
-            value = advice.values[-1 if varies else 0]
+        value = advice.updated if varies and advice.updated is not None else advice.created
+        if value is not None:
             return Json(value) if attribute.type is Type.JSON else value
         if attribute.type is Type.JSON:
             return Json({"key": "other" if varies else "value"})
