@@ -147,6 +147,13 @@ def test_a_deletes_required_body_comes_from_attributes_or_is_a_warning(build):
     assert ['requires "why"' in warning.message for warning in built.warnings] == [True]
 
 
+def test_a_path_parameter_that_only_responses_repeat_is_in_no_body(build):
+    written = spec()
+    create = written["paths"].pop("/things")["post"]
+    written["paths"]["/things/{id}"]["put"] = create
+    assert attributes(build(written))["id"].carried_by == ("read",)
+
+
 class TestGoMod:
     OWN = "\nrequire example.com/mine v1.2.3\n\nreplace (\n\ta.example/b v1.0.0 => ../b\n)\n"
 

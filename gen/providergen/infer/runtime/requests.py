@@ -13,7 +13,9 @@ def requests_of(field: Field) -> tuple[str, ...]:
     if not field.is_settable or not field.sides or not field.subject.lifecycle.create:
         return tuple(s for s in ("create", "update") if s in field.sides and field.is_settable)
     above = requests_of(field.parent) if field.parent and field.parent.sides else None
-    # No request declares it, so the config or a recording has made it an input.
+    if not field.sent and field.is_parameter:
+        return ()
+    # Where no request declares it, the config or a recording has made it an input.
     is_created = field.create or (not field.sent and (above is None or "create" in above))
     is_updated = field.update or (_is_updated(field) and (above is None or "update" in above))
     steps = {"create": is_created, "update": is_updated and not on_change(field)}

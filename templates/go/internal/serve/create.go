@@ -53,7 +53,12 @@ func (c calls) create(ctx context.Context, planned, config any) (any, error) {
 	// What only the update accepts is sent now.
 	prior := pinned(c.Resource, asCreated(root, wire.Fill(root, sent, seen...)), state())
 	later, address, err := c.change(ctx, wire.Change{Planned: pinned(c.Resource, sent, prior), Prior: prior})
-	expected, seen = pinned(c.Resource, expected, address), append(later, seen...)
+	for _, path := range c.Identity {
+		if keys := value.Steps(path); err != nil || value.At(expected, keys...) == value.Unknown {
+			expected = value.With(expected, keys, value.At(address, keys...))
+		}
+	}
+	seen = append(later, seen...)
 	return state(), err
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -129,6 +130,18 @@ func TestAnUpdateThatMovesTheResourceAndFailsKeepsTrackOfIt(t *testing.T) {
 	state, _, err := c.update(t.Context(), change, nil)
 	if value.JSON(state) != `{"key":"new","name":"a"}` || err == nil {
 		t.Errorf("got %v, %v", state, err)
+	}
+}
+
+func TestARenameThatTheAPIIgnoresDoesNotLoseTheResource(t *testing.T) {
+	r := thing()
+	r.Attributes[0].Flag, r.Attributes[0].In = api.OptionalComputed, api.Update|api.Read
+	ignored := slices.Concat([]string{ready, `PATCH /things/k|204||`}, slices.Repeat([]string{`GET /things/new|404||`}, patience+1), []string{ready})
+	planned := value.Object{"key": "new"}
+	updated, _, err1 := scripted(t, r, ignored...).update(t.Context(), wire.Change{Planned: planned, Prior: value.Object{"key": "k"}}, nil)
+	created, err2 := scripted(t, r, append([]string{`POST /things|201||{"key":"k"}`, ready}, ignored...)...).create(t.Context(), planned, nil)
+	if value.At(updated, "key") != "k" || value.At(created, "key") != "k" || err1 == nil || err2 == nil {
+		t.Errorf("got %v, %v and %v, %v", updated, err1, created, err2)
 	}
 }
 

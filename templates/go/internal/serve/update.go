@@ -2,9 +2,11 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"providergen.invalid/terraform/internal/api"
 	"providergen.invalid/terraform/internal/client"
@@ -71,7 +73,11 @@ func (c calls) change(ctx context.Context, change wire.Change) (seen []any, addr
 				return seen, address, err
 			}
 		}
-		if seen, err = c.reread(ctx, address, resp, seen); err != nil {
+		seen, err = c.reread(ctx, address, resp, seen)
+		if errors.Is(err, errGone) && !c.isGone(ctx, change.Prior) {
+			return seen, change.Prior, fmt.Errorf("the API ignored the change to %s, and the resource is where it was", strings.Join(c.Identity, " or "))
+		}
+		if err != nil {
 			return seen, address, err
 		}
 	}
