@@ -151,7 +151,8 @@ def test_a_path_parameter_that_only_responses_repeat_is_in_no_body(build):
     written = spec()
     create = written["paths"].pop("/things")["post"]
     written["paths"]["/things/{id}"]["put"] = create
-    assert attributes(build(written))["id"].carried_by == ("read",)
+    built = build(written, config(create={"path": "/things/{id}", "method": "PUT"}))
+    assert attributes(built)["id"].carried_by == ("read",)
 
 
 class TestGoMod:
