@@ -42,6 +42,8 @@ def test_each_resource_and_data_source_has_a_page_and_an_example(build):
     assert "### Required\n\n- `name` (String)\n" in page
     assert "- `size` (Number) Defaults to `3`." in page
     assert '<a id="nestedatt--part"></a>' in page
+    assert "## Timeouts" in page
+    assert "## Timeouts" not in files["docs/data-sources/widget.md"]
     assert "terraform import demo_widget.example '<id>'" in page
 
 

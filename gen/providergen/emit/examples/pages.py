@@ -63,6 +63,9 @@ def _page(model: Model, resource: Resource, keyword: str, kind: str) -> dict[str
         kind=kind.replace("-", " ").title(),
         example=example,
         command=command,
+        has_timeouts=keyword == "resource"
+        and not model.provider.schemas_only
+        and all(attribute.name != "timeouts" for attribute in resource.attributes),
         sections=sections(resource.attributes, resource.variants),
     )
     return files
