@@ -138,6 +138,7 @@ CASES = [
     ("identifier_of_reference", referring(cidr=STRING), "network.id", "required?"),
     ("assigned_identifier", shared(required=["id"], a=STRING), "id", "computed"),
     ("bookkeeping_name", shared(createdAt=STRING), "created_at", "computed"),
+    ("repeated_identifier", apart(obj("a"), update=obj("id", "a")), "id", "computed"),
     ("outcome_name", shared(status=STRING), "status", "computed?"),
     (
         "time_of_last_event",
@@ -207,6 +208,8 @@ SILENT = [
     ("creation_option", apart(obj("b", "networkId"), update=obj("b")), "network_id"),
     ("bookkeeping_name", apart(obj("createdAt", "b")), "created_at"),
     ("outcome_name", shared(status={"enum": ["enabled", "disabled"]}), "status"),
+    ("bookkeeping_name", shared(target=obj("urn", "a")), "target.urn"),
+    ("bookkeeping_name", shared(target=obj("href", "a", required=["href"])), "target.href"),
     ("outcome_name", shared(lastName=STRING), "last_name"),
     ("secret_name", shared(passwordUrl=STRING), "password_url"),
     ("secret_name", shared(nextPageToken=STRING), "next_page_token"),
@@ -286,4 +289,16 @@ def test_a_variant_narrows_the_enum_of_its_union(tmp_path):
     assert [(v.members, v.required, v.values) for v in widget.variants] == [
         (("a", "kind"), ("a",), {"kind": ("a",)}),
         (("b", "kind"), ("b",), {"kind": ("b",)}),
+    ]
+
+
+def test_an_embedded_resource_whose_id_cannot_be_sent_is_created_inline(tmp_path):
+    spec = referring()
+    spec["components"]["schemas"]["Network"] = obj("cidr", "note", id=ID, required=["cidr"])
+    found = attributes(built(tmp_path, spec))
+    assert found["network"].reference is None
+    assert [member.flag for member in found["network"].attributes] == [
+        "required",
+        "computed",
+        "optional",
     ]

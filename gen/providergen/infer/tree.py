@@ -5,12 +5,14 @@ from collections import deque
 from providergen import limits
 from providergen.infer import overrides
 from providergen.infer.decide import decide_rest, decide_setter
+from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.infer.members import members_of, parameters_of
 from providergen.infer.names import name_siblings
 from providergen.infer.overrides import Directive
 from providergen.infer.retyping import retyped
 from providergen.model import Type
+from providergen.spec import Mark, Schema
 
 _ANCESTORS_IN_ONE_CYCLE = 3
 
@@ -96,9 +98,17 @@ def _closes_a_cycle(field: Field) -> bool:
 
 
 def _find_reference(field: Field) -> None:
-    """A schema that only requests use describes something to create, not something to point at."""
     schema = next(iter(field.shape.objects.values()))
-    first = next(iter(schema.properties.values()))
-    if field.sent and not field.subject.survey.serves_responses(first):
-        return
-    field.reference = field.subject.survey.references.find(schema, field.wire_name)
+    reference = field.subject.survey.references.find(schema, field.wire_name)
+    if reference and not (field.sent and _creates_inline(field, schema, reference.identifier)):
+        field.reference = reference
+
+
+def _creates_inline(field: Field, schema: Schema, identifier: str) -> bool:
+    """Whether a request describes something to create, not something to point at."""
+    if not any(map(field.subject.survey.serves_responses, schema.properties.values())):
+        return True
+    if field.instances:
+        return not holding(field.instances, (identifier,))
+    member = schema.member(identifier)
+    return member is not None and member.marked(Mark.READ_ONLY) is not None

@@ -14,8 +14,9 @@ _EVENTS = "created|creation|create|updated|update|modified|modification|deleted|
 _BOOKKEEPING = re.compile(
     rf"(last_|date_|time_)?({_EVENTS})(_(at|on|by|time|date|timestamp)(_\w+)?)"
     r"|(last_|date_|time_)?(created|updated|modified)|creator(_\w+)?|change_?log"
-    r"|href|self|self_(link|url)|links|etag|urn|arn|provisioning_(state|status)"
+    r"|etag|provisioning_(state|status)"
 )
+_LINK = re.compile(r"href|self|self_(link|url)|links")
 _OUTCOME = re.compile(r"(\w+_)?(status|errors?)|state|\w+s_count")
 _SWITCHES = frozenset({"active", "disabled", "enabled", "inactive", "off", "on", "paused"})
 _SECRET = re.compile(
@@ -51,10 +52,18 @@ def _is_resources_name(field: Field) -> bool:
     return field.words == ("title",) or (fold(field.wire_name).endswith("name") and is_own)
 
 
-def is_server_owned(field: Field) -> bool:
+def _is_bookkeeping(field: Field) -> bool:
+    """Inside an object, a URN or a required link is how users point at something else."""
     name = _name(field)
-    is_own_id = field.is_top and name in _IDS
-    return is_own_id or bool(_BOOKKEEPING.fullmatch(name))
+    if name in ("urn", "arn"):
+        return field.is_top
+    if _LINK.fullmatch(name):
+        return field.is_top or not (field.sent and field.sent.required)
+    return field.shape.type is not Type.BOOLEAN and bool(_BOOKKEEPING.fullmatch(name))
+
+
+def is_server_owned(field: Field) -> bool:
+    return (field.is_top and _name(field) in _IDS) or _is_bookkeeping(field)
 
 
 @rule(Question.SETTER)
@@ -72,13 +81,23 @@ def assigned_identifier(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def bookkeeping_name(field: Field) -> Evidence | None:
     """In a shared schema, timestamps, authors and links to itself belong to the server."""
-    if (
-        field.is_dual_role
-        and field.shape.type is not Type.BOOLEAN
-        and _BOOKKEEPING.fullmatch(_name(field))
-    ):
+    if field.is_dual_role and _is_bookkeeping(field):
         message = "Servers own fields with this name."
         return Evidence(Claim.SERVER_SETS, Strength.WORDING, field.at, message)
+    return None
+
+
+@rule(Question.SETTER)
+def repeated_identifier(field: Field) -> Evidence | None:
+    """The update's body repeats the id in its path, which the create does not take."""
+    if (
+        field.is_identifier
+        and field.is_for_update_alone
+        and not field.is_parameter
+        and is_named_like_an_id(field)
+    ):
+        message = "The server assigns it, and the update only repeats it."
+        return Evidence(Claim.SERVER_SETS, Strength.STRUCTURE, field.at, message)
     return None
 
 

@@ -7,6 +7,7 @@ from providergen.infer.rules.names import (
     is_free_text,
     is_named_like_an_id,
     is_server_owned,
+    repeated_identifier,
     time_of_last_event,
 )
 from providergen.model import Type
@@ -34,7 +35,9 @@ def only_in_responses(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def in_request_schema(field: Field) -> Evidence | None:
     """A schema that no response uses declares the field, so it is there to be sent."""
-    if field.sent and not field.is_dual_role and not time_of_last_event(field):
+    if time_of_last_event(field) or repeated_identifier(field):
+        return None
+    if field.sent and not field.is_dual_role:
         message = "A schema that only requests use declares it."
         return Evidence(Claim.USER_SETS, Strength.STRUCTURE, field.sent.at, message)
     return None
