@@ -1,0 +1,1 @@
+data "acme_routers" "example" {}

@@ -1,0 +1,1 @@
+terraform import acme_access_token.example '<uuid>'

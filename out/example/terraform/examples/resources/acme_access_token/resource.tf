@@ -1,0 +1,3 @@
+resource "acme_access_token" "example" {
+  purpose = "example"
+}

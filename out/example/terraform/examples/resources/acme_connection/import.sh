@@ -1,0 +1,1 @@
+terraform import acme_connection.example '<uuid>'

@@ -1,0 +1,1 @@
+terraform import acme_router.example '<uuid>'

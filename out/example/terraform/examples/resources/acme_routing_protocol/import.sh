@@ -1,0 +1,1 @@
+terraform import acme_routing_protocol.example '<router_id>/<uuid>'
