@@ -53,4 +53,6 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 def printable(text: str) -> str:
     """One line in which a spec's control characters cannot drive the terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from providergen import progress, writer
 from providergen import spec as specs
-from providergen import writer
 from providergen.config import Config, load_config
 from providergen.document import Place
 from providergen.emit import TARGETS, emit
@@ -68,8 +68,9 @@ def generate(
 ) -> Generation:
     """Brings the folder `out` up to date or, with `check`, only says what that would change."""
     built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
-    files = {target: _files(built, target) for target in targets}
-    return Generation(built, (writer.compare if check else writer.write)(Path(out), files))
+    files = {t: _files(built, t) for t in progress.counting("Generating", tuple(targets))}
+    with progress.doing("Comparing" if check else "Writing"):
+        return Generation(built, (writer.compare if check else writer.write)(Path(out), files))
 
 
 def _files(built: Build, target: str) -> dict[str, str]:

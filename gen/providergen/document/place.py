@@ -30,8 +30,10 @@ class Place(NamedTuple):
     pointer: str
 
     def child(self, *keys: str | int) -> "Place":
-        steps = "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
-        return Place(self.document, self.pointer + steps)
+        pointer = self.pointer
+        for key in keys:
+            pointer += "/" + str(key).replace("~", "~0").replace("/", "~1")
+        return Place(self.document, pointer)
 
     def position(self) -> tuple[str, int]:
         """The file and line of the value, or of the nearest value around it that exists."""

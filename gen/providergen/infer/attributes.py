@@ -1,10 +1,12 @@
 """Decided fields as the model's attributes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
+from operator import attrgetter
 
 from providergen.graph import Lifecycle
 from providergen.infer.checks import checks_of, default_of
-from providergen.infer.evidence import Claim, Question
+from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
 from providergen.infer.runtime import requests, responses
@@ -14,62 +16,73 @@ from providergen.model import Attribute, Certainty, Flag, Reason
 from providergen.naming import snake
 from providergen.spec import Mark
 
+_QUESTIONS = tuple(Question)
 _NEVER_CHANGES = frozenset({"id", "uuid", "guid", "uid", "created", "creation"})
 
 
 def attributes_of(holder: Field, resource_names: Mapping[Lifecycle, str]) -> tuple[Attribute, ...]:
     is_resource_root = holder.parent is None and bool(holder.subject.lifecycle.create)
     in_pulumi = pulumi_names(holder.members, is_resource_root)
-    groups = (
-        with_write_only(f, _attribute(f, in_pulumi[f], resource_names)) for f in holder.members
-    )
-    return tuple(sorted((a for group in groups for a in group), key=lambda a: a.name))
+    found: list[Attribute] = []
+    for field in holder.members:
+        found += with_write_only(field, _attribute(field, in_pulumi[field], resource_names))
+    return tuple(sorted(found, key=attrgetter("name")))
 
 
 def _attribute(
     field: Field, pulumi_name: str | None, resource_names: Mapping[Lifecycle, str]
 ) -> Attribute:
-    checks, element_checks = checks_of(field)
-    override, shape = field.override, field.shape
+    override, shape, declared = field.override, field.shape, field.sent or field.returned
     description = override.description if override else None
-    return Attribute(
+    as_output = Attribute(
         name=field.name,
         wire_name=field.wire_name if field.sides or field.slot else None,
-        wire_names={
-            s: side.name
-            for s, side in field.sides.items()
-            if side.key != field.key and s != "reply"
-        },
         pulumi_name=pulumi_name,
         type=shape.type,
         elements=shape.elements,
-        flag=field.flag,
-        certainty=_flag_certainty(field),
-        replace=field.says(Question.CHANGE, Claim.REPLACES),
-        replace_certainty=_certainty(field, Question.CHANGE),
+        flag=Flag.COMPUTED,
+        certainty=_certainty(field, Question.SETTER),
+        replace=False,
+        replace_certainty=Certainty.INFERRED,
         sensitive=field.says(Question.SECRECY, Claim.SECRET),
         sensitive_certainty=_certainty(field, Question.SECRECY),
         stable=_is_stable(field),
         description=field.description if description is None else description,
-        deprecated=_is_deprecated(field),
-        default=default_of(field),
-        checks=checks,
-        element_checks=element_checks,
-        variants=variants_of(field),
+        deprecated=(declared is not None and Mark.DEPRECATED in declared.marks),
         location=field.slot.parameter.location if field.slot and not field.sides else "body",
         wire_parents=field.key[:-1],
-        carried_by=_carried_by(field),
-        in_every_update=requests.is_in_every_update(field),
-        nullable=requests.is_nullable(field),
-        cleared_by_empty=requests.is_cleared_by_empty(field, checks),
-        on_change=requests.on_change(field),
+        carried_by=("read",) if responses.is_read_back(field) else (),
         returned_once=responses.is_returned_once(field),
         echo=responses.echo_of(field),
         former_names=_former_names(field),
         read_from=shape.read_from,
         reference=resource_names.get(field.reference.lifecycle) if field.reference else None,
-        reasons=tuple(_reasons(field)),
+        reasons=_reasons(field),
         attributes=attributes_of(field, resource_names) if field.members else (),
+    )
+    return _as_input(field, as_output) if field.is_settable or field.sent else as_output
+
+
+def _as_input(field: Field, attribute: Attribute) -> Attribute:
+    """Adds what concerns only the fields that a request can carry, which most cannot."""
+    checks, element_checks = checks_of(field)
+    names = {s: side.name for s, side in field.sides.items() if side.key != field.key}
+    return replace(
+        attribute,
+        wire_names={step: name for step, name in names.items() if step != "reply"},
+        flag=field.flag,
+        certainty=_flag_certainty(field),
+        replace=field.says(Question.CHANGE, Claim.REPLACES),
+        replace_certainty=_certainty(field, Question.CHANGE),
+        default=default_of(field),
+        checks=checks,
+        element_checks=element_checks,
+        variants=variants_of(field),
+        carried_by=(*requests.requests_of(field), *attribute.carried_by),
+        in_every_update=requests.is_in_every_update(field),
+        nullable=requests.is_nullable(field),
+        cleared_by_empty=requests.is_cleared_by_empty(field, checks),
+        on_change=requests.on_change(field),
     )
 
 
@@ -103,16 +116,6 @@ def _is_stable(field: Field) -> bool:
     return is_id or is_birth or field.name in _NEVER_CHANGES
 
 
-def _is_deprecated(field: Field) -> bool:
-    first = field.sent or field.returned
-    return first is not None and first.marked(Mark.DEPRECATED) is not None
-
-
-def _carried_by(field: Field) -> tuple[str, ...]:
-    steps = requests.requests_of(field)
-    return (*steps, "read") if responses.is_read_back(field) else steps
-
-
 def _former_names(field: Field) -> tuple[str, ...]:
     """Those that the config lists, and those that it would have without the config's `name`."""
     if not field.override or not field.subject.lifecycle.create:
@@ -124,17 +127,24 @@ def _former_names(field: Field) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(names) if name != field.name)
 
 
-def _reasons(field: Field) -> Iterator[Reason]:
-    for question in Question:
+def _reasons(field: Field) -> tuple[Reason, ...]:
+    known, reasons = field.subject.survey.reasons, []
+    for question in _QUESTIONS:
         if answer := field.answers.get(question):
             for evidence in answer.evidence:
-                yield Reason(
-                    rule=evidence.rule,
-                    about=question.about,
-                    claim=evidence.claim.value,
-                    strength=evidence.strength.name.lower(),
-                    message=evidence.message,
-                    pointer=evidence.at.pointer,
-                    file=evidence.at.document.relative_name,
-                    overruled=evidence.claim is not answer.claim,
-                )
+                key = evidence, evidence.claim is not answer.claim
+                reasons.append(known.get(key) or known.setdefault(key, _reason(question, *key)))
+    return tuple(reasons)
+
+
+def _reason(question: Question, evidence: Evidence, overruled: bool) -> Reason:
+    return Reason(
+        rule=evidence.rule,
+        about=question.about,
+        claim=evidence.claim.value,
+        strength=evidence.strength.name.lower(),
+        message=evidence.message,
+        pointer=evidence.at.pointer,
+        file=evidence.at.document.relative_name,
+        overruled=overruled,
+    )

@@ -1,8 +1,8 @@
 """What a rule can say about a field, and how what they all say is weighed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from providergen.document import Place
@@ -53,7 +53,7 @@ class Strength(IntEnum):
     TRAFFIC = 6
     CONFIG = 7
 
-    @property
+    @cached_property
     def certainty(self) -> Certainty:
         if self in (Strength.STATED, Strength.CONFIG):
             return Certainty.STATED
@@ -82,8 +82,7 @@ def rule(question: Question) -> Callable[[Rule], Rule]:
     return register
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(NamedTuple):
     evidence: tuple[Evidence, ...]
     """The winner first."""
 

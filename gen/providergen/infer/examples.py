@@ -32,7 +32,8 @@ def dig(value: Any, key: tuple[str, ...]) -> Any:
 
 
 def holding(examples: Iterable[Example], key: tuple[str, ...]) -> list[Example]:
-    return [example for example in examples if dig(example.value, key) is not None]
+    outermost, *_ = key
+    return [e for e in examples if outermost in e.value and dig(e.value, key) is not None]
 
 
 class ExamplePool:
@@ -78,5 +79,5 @@ def _collect(schema: Schema, example: Example, pool: Pool, as_body: bool) -> Non
             pool.setdefault((definition, as_body), []).append(example)
         is_envelope = as_body and len(schema.properties) == 1
         for key, member in schema.properties.items():
-            if isinstance(held := dig(value, key), dict | list):
+            if key[0] in value and isinstance(held := dig(value, key), dict | list):
                 _collect(member.schema, Example(held, at.child(*key)), pool, is_envelope)

@@ -16,12 +16,12 @@ from providergen.graph import (
     Role,
     Slot,
 )
-from providergen.infer.evidence import Answer, Claim, Question
+from providergen.infer.evidence import Answer, Claim, Evidence, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.patches import PatchPaths
 from providergen.infer.shapes import Shape, shape_of
 from providergen.infer.side_updates import SideUpdates, side_updates
-from providergen.model import Flag, Type
+from providergen.model import Flag, Reason, Type
 from providergen.naming import words
 from providergen.spec import Example, Mark, Property, Schema
 
@@ -37,6 +37,9 @@ class Survey:
     findings: list[Finding] = field(default_factory=list)
     unmatched: list[Finding] = field(default_factory=list)
     """An error for each override that matches nothing."""
+
+    reasons: dict[tuple[Evidence, bool], Reason] = field(default_factory=dict)
+    """One for each piece of evidence and outcome, however many places a schema is used in."""
 
     def __post_init__(self) -> None:
         self.shape_of = cache(shape_of)

@@ -197,6 +197,6 @@ def _id(root: Field, identity: list[Field]) -> Attribute:
 def _parent(lifecycle: Lifecycle, names: Mapping[Lifecycle, str]) -> str | None:
     """The nearest resource whose path this one's create, or read, lies under."""
     template = lifecycle.route.template
-    homes = {other.item_route.template: name for other, name in names.items() if other != lifecycle}
+    homes = {other.item_route.template: name for other, name in names.items()}
     above = (template[:length] for length in range(len(template) - 1, 0, -1))
     return next((homes[home] for home in above if home in homes and home[-1] == "{}"), None)

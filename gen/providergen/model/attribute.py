@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache, cached_property
 
 Scalar = bool | int | float | str
 
@@ -18,11 +19,11 @@ class Type(StrEnum):
     MAP = "map"
     JSON = "json"
 
-    @property
+    @cached_property
     def is_collection(self) -> bool:
         return self in (Type.LIST, Type.SET, Type.MAP)
 
-    @property
+    @cached_property
     def is_scalar(self) -> bool:
         return self in (Type.STRING, Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
 
@@ -33,11 +34,11 @@ class Flag(StrEnum):
     OPTIONAL_COMPUTED = "optional_computed"
     COMPUTED = "computed"
 
-    @property
+    @cached_property
     def is_settable(self) -> bool:
         return self is not Flag.COMPUTED
 
-    @property
+    @cached_property
     def is_computed(self) -> bool:
         return self in (Flag.COMPUTED, Flag.OPTIONAL_COMPUTED)
 
@@ -128,12 +129,7 @@ class Attribute:
     @property
     def guesses(self) -> tuple[str, ...]:
         """Which of `flag`, `replace` and `sensitive` are guessed."""
-        certainties = {
-            "flag": self.certainty,
-            "replace": self.replace_certainty,
-            "sensitive": self.sensitive_certainty,
-        }
-        return tuple(name for name, c in certainties.items() if c is Certainty.GUESSED)
+        return _guessed(self.certainty, self.replace_certainty, self.sensitive_certainty)
 
     @property
     def type_name(self) -> str:
@@ -141,8 +137,15 @@ class Attribute:
         return "(".join((self.type, *self.elements)) + ")" * len(self.elements)
 
 
+@cache
+def _guessed(*certainties: Certainty) -> tuple[str, ...]:
+    decisions = zip(("flag", "replace", "sensitive"), certainties, strict=True)
+    return tuple(about for about, certainty in decisions if certainty is Certainty.GUESSED)
+
+
 def walk(attributes: Iterable[Attribute], prefix: str = "") -> Iterator[tuple[str, Attribute]]:
     """Every attribute at every depth with its dotted path, each before its members."""
     for attribute in attributes:
         yield prefix + attribute.name, attribute
-        yield from walk(attribute.attributes, f"{prefix}{attribute.name}.")
+        if attribute.attributes:
+            yield from walk(attribute.attributes, f"{prefix}{attribute.name}.")

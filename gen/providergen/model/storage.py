@@ -1,8 +1,7 @@
 """model.json."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,11 +15,12 @@ _ONE_MEMBER_PER_LINE = frozenset(
     {"provider", "resources", "data_sources", "attributes", "operations"}
     | {"create", "read", "update", "delete"}
 )
+_SPREAD = _ONE_ITEM_PER_LINE | _ONE_MEMBER_PER_LINE
 
 
 def dumps(model: Model) -> str:
     """One fact per line, so that a small change to the spec is a small diff."""
-    return "".join(_object(_members(model), "")) + "\n"
+    return _Layout().object(model, "") + "\n"
 
 
 def load(path: str | Path) -> Model:
@@ -41,37 +41,43 @@ def load(path: str | Path) -> Model:
 
 
 @cache
-def _defaults(kind: type) -> dict[str, Any]:
-    return {
-        f.name: f.default if f.default_factory is MISSING else f.default_factory()
+def _defaults(kind: type) -> tuple[tuple[str, Any], ...]:
+    return tuple(
+        (f.name, f.default if f.default_factory is MISSING else f.default_factory())
         for f in fields(kind)
-    }
+    )
 
 
 def _members(value: Any) -> dict[str, Any]:
     """A field that holds its default is left out."""
-    if not is_dataclass(value):
-        return dict(value)
+    if isinstance(value, dict):
+        return value
     kind: type = type(value)
-    defaults = _defaults(kind).items()
-    return {name: found for name, usual in defaults if (found := getattr(value, name)) != usual}
+    return {
+        name: found
+        for name, usual in _defaults(kind)
+        if (found := getattr(value, name)) is not usual and found != usual
+    }
 
 
-def _object(members: dict[str, Any], margin: str) -> Iterator[str]:
-    inner, opening = margin + " ", "{"
-    for key, value in members.items():
-        yield f'{opening}\n{inner}"{key}": '
-        opening = ","
-        if value and key in _ONE_ITEM_PER_LINE:
-            items = ",\n".join(f"{inner} {_compact(item)}" for item in value)
-            yield f"[\n{items}\n{inner}]"
-        elif not value or key not in _ONE_MEMBER_PER_LINE:
-            yield _compact(value)
-        elif isinstance(value, tuple):
-            for index, item in enumerate(value):
-                yield f"{',' if index else '['}\n{inner} "
-                yield "".join(_object(_members(item), inner + " "))
-            yield f"\n{inner}]"
-        else:
-            yield "".join(_object(_members(value), inner))
-    yield f"\n{margin}}}"
+class _Layout:
+    def __init__(self) -> None:
+        # Most reasons and short values recur thousands of times, and the model keeps each alive.
+        self._texts: dict[int, str] = {}
+
+    def _inline(self, value: Any) -> str:
+        return self._texts.get(id(value)) or self._texts.setdefault(id(value), _compact(value))
+
+    def object(self, value: Any, margin: str) -> str:
+        inner, lines = margin + " ", []
+        for key, member in _members(value).items():
+            if not member or key not in _SPREAD:
+                text = self._inline(member)
+            elif not isinstance(member, tuple):
+                text = self.object(member, inner)
+            else:
+                whole = key in _ONE_ITEM_PER_LINE
+                items = [self._inline(i) if whole else self.object(i, inner + " ") for i in member]
+                text = f"[\n{inner} " + f",\n{inner} ".join(items) + f"\n{inner}]"
+            lines.append(f'{inner}"{key}": {text}')
+        return "{\n" + ",\n".join(lines) + f"\n{margin}}}"

@@ -1,10 +1,10 @@
 """The decisions that are guesses, riskiest first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from providergen.findings import printable
-from providergen.model import Attribute, Flag, Model
+from providergen.model import Attribute, Flag, Model, walk
 from providergen.pipeline import Build
 from providergen.report.lookup import Address, addresses, find
 from providergen.report.phrases import counted, decision
@@ -39,11 +39,10 @@ def guesses_in(model: Model) -> list[Guess]:
     return sorted(found, key=lambda g: (list(_RISKS).index(g.outcome), g.address.path.count(".")))
 
 
-def _under(address: Address) -> Iterator[Guess]:
-    if attribute := address.attribute:
-        yield from (Guess(address, attribute, about) for about in attribute.guesses)
-    for member in address.members:
-        yield from _under(address.child(member))
+def _under(holder: Address) -> Iterator[Guess]:
+    for path, attribute in walk(holder.resource.attributes):
+        for about in attribute.guesses:
+            yield Guess(replace(holder, path=path, attribute=attribute), attribute, about)
 
 
 def guess_list(built: Build, typed: str | None) -> str:

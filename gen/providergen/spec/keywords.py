@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from providergen.document import Place
@@ -23,7 +24,7 @@ class Kind(StrEnum):
     ANY = "any"
     NULL = "null"
 
-    @property
+    @cached_property
     def is_scalar(self) -> bool:
         return self in (Kind.STRING, Kind.INTEGER, Kind.NUMBER, Kind.BOOLEAN)
 

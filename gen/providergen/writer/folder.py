@@ -7,7 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from itertools import accumulate
+from pathlib import Path
 
 from providergen.findings import Finding, InputError, Severity, unusable
 from providergen.writer.go_requirements import merged
@@ -123,13 +124,12 @@ def _read_manifest(file: Path) -> dict[str, set[str]]:
 
 def _steps(path: str) -> list[str]:
     """`a/b/c` gives a, a/b, a/b/c."""
-    return [*map(str, reversed(PurePosixPath(path).parents[:-1])), path]
+    return list(accumulate(path.split("/"), "{}/{}".format))
 
 
 def _is_plain_file(folder: Path, path: str) -> bool:
     """A link may lead anywhere, so nothing at or behind one counts as ours."""
-    linked = any((folder / step).is_symlink() for step in _steps(path))
-    return not linked and (folder / path).is_file()
+    return (folder / path).is_file() and not any((folder / s).is_symlink() for s in _steps(path))
 
 
 def _holds(file: Path, text: str) -> bool:

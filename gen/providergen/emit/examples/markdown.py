@@ -1,6 +1,7 @@
 """A spec's text on a registry page, where it must not become markup."""
 
 import re
+from functools import lru_cache
 
 from providergen.findings import printable
 
@@ -9,6 +10,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&|~{}]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)])")
 
 
+@lru_cache(maxsize=4096)
 def prose(text: str) -> str:
     """One line. A plain code span stays one, since nothing inside it is markup."""
     pieces = _CODE.split(printable(" ".join(text.split())))

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 from providergen.emit.examples.markdown import code, prose
@@ -44,18 +46,19 @@ def _anchor(path: str) -> str:
 
 
 def _entry(path: str, attribute: Attribute) -> str:
-    kinds = [_TYPES.get(kind, kind.title()) for kind in (attribute.type, *attribute.elements)]
-    marks = {
-        "Sensitive": attribute.sensitive,
-        "Write-only": attribute.write_only_for,
-        "Deprecated": attribute.deprecated,
-    }
-    label = ", ".join([" of ".join(kinds), *(mark for mark, holds in marks.items() if holds)])
+    kinds = (attribute.type, *attribute.elements)
+    label = _label(kinds, attribute.sensitive, bool(attribute.write_only_for), attribute.deprecated)
     description, notes = prose(attribute.description), list(_notes(attribute))
     if notes and description[-1:] not in ".!?:":
         description += "."
     link = f"(see [below for nested schema](#{_anchor(path)}))" if attribute.attributes else ""
     return " ".join(filter(None, (f"`{attribute.name}` ({label})", description, *notes, link)))
+
+
+@cache
+def _label(kinds: tuple[Type, ...], *marks: bool) -> str:
+    names = compress(("Sensitive", "Write-only", "Deprecated"), marks)
+    return ", ".join([" of ".join(_TYPES.get(kind, kind.title()) for kind in kinds), *names])
 
 
 def _notes(attribute: Attribute) -> Iterator[str]:

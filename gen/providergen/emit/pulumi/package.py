@@ -1,7 +1,9 @@
 """The package: its config, resources and functions."""
 
-import json
 from dataclasses import replace
+
+# The standard library indents in pure Python, which is ten times slower.
+from pydantic_core import to_json
 
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json, Types
@@ -23,7 +25,7 @@ def emit(model: Model) -> dict[str, str]:
         "functions": functions,
         "types": types.definitions(),
     }
-    return {"pulumi/schema.json": json.dumps(package, indent=2, ensure_ascii=False) + "\n"}
+    return {"pulumi/schema.json": to_json(package, indent=2).decode() + "\n"}
 
 
 def _config(provider: Provider, types: Types) -> Json:

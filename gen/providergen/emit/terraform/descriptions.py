@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from providergen.emit.terraform.syntax import exported, quote, strings
 from providergen.model import Attribute, Auth, Flag, Operation, Resource, States
@@ -94,11 +95,11 @@ def _attribute(a: Attribute) -> str:
         CreateWire=a.wire_names.get("create"),
         UpdateWire=a.wire_names.get("update"),
         Parents=a.wire_parents,
-        Type=_constants([a.type]),
+        Type=_constants((a.type,)),
         Elements=Go(f"[]api.Type{{{_constants(a.elements, ', ')}}}") if a.elements else None,
-        Flag=_constants([a.flag]),
+        Flag=_constants((a.flag,)),
         In=_constants(a.carried_by, " | "),
-        OnChange=_constants([on_change]) if on_change else None,
+        OnChange=_constants((on_change,)) if on_change else None,
         Default=json.dumps(a.default) if has_default else None,
         ReadFrom=a.read_from,
         WriteOnlyFor=a.write_only_for,
@@ -117,7 +118,8 @@ def _attribute(a: Attribute) -> str:
     )
 
 
-def _constants(names: Iterable[str], separator: str = "") -> Go:
+@cache
+def _constants(names: tuple[str, ...], separator: str = "") -> Go:
     return Go(separator.join(f"api.{exported(str(name))}" for name in names))
 
 
@@ -131,7 +133,7 @@ def _fields(**values: str | bool | tuple[str, ...] | None) -> dict[str, str]:
 
 
 def _inline(**values: str | bool | tuple[str, ...] | None) -> str:
-    return ", ".join(f"{name}: {text}" for name, text in _fields(**values).items())
+    return ", ".join([f"{name}: {_literal(value)}" for name, value in values.items() if value])
 
 
 def _literal(value: str | bool | tuple[str, ...]) -> str:

@@ -17,28 +17,30 @@ _PACKAGE_CLAUSE = re.compile(r"^package \w+\n", re.MULTILINE)
 
 def go_file(source: str, *import_groups: Mapping[str, str]) -> str:
     """The finished file. Each group maps the names of packages that it may use to their paths."""
-    used = set(_QUALIFIER.findall(source))
+    # Not splitlines, which also breaks at characters that Go does not.
+    lines = [line.lstrip("\t") for line in source.strip().split("\n")]
+    used = set(_QUALIFIER.findall("\n".join(set(lines))))
     groups = [sorted(group[name] for name in used & group.keys()) for group in import_groups]
     imports = "\n".join("".join(f'\t"{path}"\n' for path in group) for group in groups if group)
-    body = "\n".join(_laid_out(source)) + "\n"
+    body = "\n".join(_laid_out(lines)) + "\n"
     return HEADER + _PACKAGE_CLAUSE.sub(lambda m: f"{m[0]}\nimport (\n{imports})\n", body, count=1)
 
 
-def _laid_out(source: str) -> Iterator[str]:
+def _laid_out(lines: list[str]) -> Iterator[str]:
     margin = ""
-    run: list[re.Match[str]] = []
-    # Not splitlines, which also breaks at characters that Go does not.
-    for line in source.strip().split("\n"):
-        line = line.lstrip("\t")
-        if keyed := _KEYED.fullmatch(line):
-            run.append(keyed)
+    run: list[tuple[str, ...]] = []
+    for line in lines:
+        last = line[-1:]
+        if last == "," and (keyed := _KEYED.fullmatch(line)):
+            run.append(keyed.groups())
             continue
         if run:
-            width = max(len(entry[1]) for entry in run)
-            yield from (f"{margin}{entry[1]:{width}} {entry[2]}" for entry in run)
+            width = max([len(key) for key, _ in run])
+            for key, value in run:
+                yield f"{margin}{key.ljust(width)} {value}"
             run = []
         if line.startswith(("}", ")")):
             margin = margin[1:]
         yield margin + line if line else ""
-        if line.endswith(("{", "(")):
+        if last in ("{", "("):
             margin += "\t"

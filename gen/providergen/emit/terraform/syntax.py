@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from providergen.model import Type
 from providergen.model.attribute import Scalar
@@ -34,6 +34,7 @@ def exported(name: str) -> str:
     return "".join(w.upper() if _INITIALISMS.fullmatch(w) else w.capitalize() for w in words)
 
 
+@lru_cache(maxsize=4096)
 def quote(text: str) -> str:
     """A string literal on one line."""
     return f'"{_ESCAPED.sub(_escape, text)}"'

@@ -1,6 +1,7 @@
 """Wording in descriptions"""
 
 import re
+from functools import lru_cache
 
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
@@ -39,12 +40,17 @@ _REQUIRED = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
+def _phrase(pattern: re.Pattern[str], description: str) -> str:
+    found = pattern.search(description)
+    return " ".join(found[0].split()).strip(" .,:;()[]*_`")[:60] if found else ""
+
+
 def _quoted(
     field: Field, pattern: re.Pattern[str], claim: Claim, strength: Strength
 ) -> Evidence | None:
     for side in field.sides.values():
-        if found := pattern.search(side.schema.description):
-            phrase = " ".join(found[0].split()).strip(" .,:;()[]*_`")[:60]
+        if side.schema.description and (phrase := _phrase(pattern, side.schema.description)):
             at = side.schema.place_of("description")
             return Evidence(claim, strength, at, f'Its description says "{phrase}".')
     return None

@@ -6,6 +6,7 @@ from providergen.infer.fields import Field
 from providergen.infer.patterns import go_pattern
 from providergen.model import Echo, Type
 
+_EXACT = Echo()
 _SUITED = {
     "normalize": ("a string, or a collection of strings", {Type.STRING}),
     "unordered": ("a list", {Type.LIST}),
@@ -32,10 +33,12 @@ def is_returned_once(field: Field) -> bool:
 
 
 def echo_of(field: Field) -> Echo:
+    seen = observed(field, Fact.NORMALISED)
+    unordered = field.shape.type is Type.LIST and (seen or field.shape.schema.is_unordered)
+    if not (field.override or seen or unordered):
+        return _EXACT
     override = field.override or Override()
     _check_types(field, override)
-    seen = observed(field, Fact.NORMALISED)
-    unordered = (seen or field.shape.schema.is_unordered) and field.shape.type is Type.LIST
     respelt = seen and _leaf(field) is Type.STRING
     normalize = override.normalize
     return Echo(
