@@ -9,7 +9,8 @@ from typing import Any
 from providergen.document import read
 from providergen.model.provider import FORMAT, Model
 
-_compact = json.JSONEncoder(ensure_ascii=False, default=lambda value: _members(value)).encode
+# ASCII, because one emoji would make Python store each of many million characters in four bytes.
+_compact = json.JSONEncoder(default=lambda value: _members(value)).encode
 _ONE_ITEM_PER_LINE = frozenset({"reasons", "arguments", "variants", "constraints", "auth"})
 _ONE_MEMBER_PER_LINE = frozenset(
     {"provider", "resources", "data_sources", "attributes", "operations"}
