@@ -1,4 +1,5 @@
 import re
+import shlex
 import textwrap
 from pathlib import Path
 
@@ -123,3 +124,22 @@ def test_the_lines_from_explain_guesses_satisfy_strict_and_change_no_flag(cli, s
     assert cli("generate", EXAMPLE, "-c", config, "--strict", "--target", "listing").exit_code == 0
     assert Path("out/schema.txt").read_text() == before
     assert cli("explain", "-c", config, EXAMPLE, "--guesses").stdout == "No guesses.\n"
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("NetBox REST API", "netbox"), ("The 2nd Demo", "demo")]
+)
+def test_the_provider_is_named_after_the_title(build, title, name):
+    assert build(widgets() | {"info": {"title": title}}).model.provider.name == name
+
+
+def test_the_summarys_command_runs_as_printed(cli, save):
+    config = save({"spec": str(EXAMPLE)}, "my configs/c.yaml")
+    printed = cli("generate", "-c", config, "--target", "listing").stdout.splitlines()[-1]
+    assert "riskiest first" in cli(*shlex.split(printed.partition("providergen ")[2])).stdout
+
+
+def test_an_unused_config_and_swapped_arguments_are_pointed_out(cli, save):
+    save("", "providergen.yaml")
+    assert "not used without -c" in cli("generate", EXAMPLE, "--target", "listing").stderr
+    assert "The spec comes first" in cli("explain", "router", EXAMPLE).stderr

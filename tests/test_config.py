@@ -131,6 +131,7 @@ def test_an_ignore_or_alias_that_matches_nothing_is_a_warning(build):
     ("config", "line", "message"),
     [
         ("provider: {name: a}\nresorces: {}", 2, 'Did you mean "resources"?'),
+        ("resources:\n  widget:\n    overrides: {}", 3, "It belongs under schema.attributes."),
         (overriding("name: {flagg: required}"), 6, 'Did you mean "flag"?'),
         (overriding("name: {flag: requird}"), 6, 'Did you mean "required"?'),
         (overriding("order.numbr: {flag: optional}"), 6, 'Did you mean "number"?'),

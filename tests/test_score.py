@@ -12,7 +12,7 @@ AT_LEAST = {
     "replace_recall": 73.2,
     "discovery": 100,
 }
-AT_MOST = {"blocking": 2.8, "guessed": 24.6}
+AT_MOST = {"blocking": 2.8, "guessed": 24.8}
 
 
 def test_no_figure_falls(shared):

@@ -88,7 +88,7 @@ def open_spec(
 ) -> specs.Api:
     settings = config.settings
     if spec is None and settings.spec is None:
-        raise unusable("usage", "name a spec, as an argument or under `spec` in the config.")
+        raise unusable("usage", "name a spec, or pass a config that has `spec` with -c.")
     location = config.locate(settings.spec or "") if spec is None else str(spec)
     amendments = [*map(config.locate, settings.overlays), *overlays]
     return specs.load(location, amendments, allow_remote_refs)

@@ -77,7 +77,8 @@ def _finding(detail: ErrorDetails, document: Document) -> Finding:
     key = str(keys[-1]) if keys else "config"
     if detail["type"] == "extra_forbidden":
         known = _keys_at(keys[:-1])
-        hint = suggestion(key, known) or f" The keys here are: {', '.join(known)}."
+        hint = _deeper(key, keys[:-1]) or suggestion(key, known)
+        hint = hint or f" The keys here are: {', '.join(known)}."
         message = f'unknown key "{key}".{hint}'
     elif detail["type"] == "missing":
         message = f'{keys[-2]} needs the key "{key}".'
@@ -89,6 +90,14 @@ def _finding(detail: ErrorDetails, document: Document) -> Finding:
         cause = _EXPECTED.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
         message = f"{key}: {cause}."
     return document.root.child(*keys).error("config", message).findings[0]
+
+
+def _deeper(key: str, path: list[str | int]) -> str:
+    """Overrides and aliases sit two levels down, which is easy to miss."""
+    for steps in (["schema"], ["attributes"], ["schema", "attributes"]):
+        if steps[0] in _keys_at(path) and key in _keys_at([*path, *steps]):
+            return f" It belongs under {'.'.join(steps)}."
+    return ""
 
 
 def _keys_at(path: list[str | int]) -> list[str]:

@@ -82,7 +82,9 @@ class Subject:
         return side_updates(self.lifecycle, self.survey.discovery)
 
     def report(self, finding: Finding, path: str = "") -> None:
-        self.survey.findings.append(replace(finding, resource=self.name, attribute=path or None))
+        is_lookup = self.lifecycle.read and not self.lifecycle.create
+        name = f"data.{self.name}" if is_lookup else self.name
+        self.survey.findings.append(replace(finding, resource=name, attribute=path or None))
 
 
 @dataclass(eq=False)

@@ -1,5 +1,7 @@
 """The provider itself: its name, its endpoint and its credentials."""
 
+import re
+
 from providergen.config import Config, SchemaEntry, provider_name_fault
 from providergen.document import Place
 from providergen.findings import unusable
@@ -13,7 +15,7 @@ from providergen.infer.overrides import directives
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
 from providergen.model import Attribute, Auth, Certainty, Flag, GoModule, Provider, Reason, Type
-from providergen.naming import camel, fold, numbered, snake, words
+from providergen.naming import camel, fold, numbered, snake
 from providergen.spec import Api, BrokenPart
 from providergen.spec import Auth as Scheme
 
@@ -33,7 +35,11 @@ _CREDENTIALS = {
 def provider_name(api: Api, config: Config, name: str | None) -> str:
     if name is not None and (fault := provider_name_fault(name)):
         raise unusable("usage", f'the name "{name}" cannot be used: {fault}.')
-    usable = (w for w in words(api.title) if w not in _FILLER and not provider_name_fault(w))
+    usable = (
+        w
+        for w in map(fold, re.findall(r"[^\W_]+", api.title))
+        if w not in _FILLER and not provider_name_fault(w)
+    )
     return name or config.settings.provider.name or next(usable, "api")
 
 

@@ -23,6 +23,7 @@ def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
             continue
         if not _CHECKS.isdisjoint(words(route.template[-1])):
             continue
+        found.setdefault(fold(route.template[-1]), (operation, operation.at))
         for member in body.schema.properties.values():
             # What every kind of action takes says which resource is meant.
             if not (body.schema.variants and member.in_every_variant):

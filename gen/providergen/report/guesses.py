@@ -58,7 +58,7 @@ def guess_list(built: Build, typed: str | None) -> str:
             outcome = guess.outcome
             lines += ["", f"Guessed: {outcome}. If that is wrong, {_RISKS[outcome]}."]
         lines += _cited(built, guess)
-    lines += ["", "These config lines settle them as guessed. Correct those that are wrong:", ""]
+    lines += ["", "Merged into the config, these settle them. Correct those that are wrong:", ""]
     return "\n".join(map(printable, lines + override_lines(built, _settling(guesses))))
 
 

@@ -11,13 +11,14 @@ from providergen.report.phrases import counted
 _LISTED = 10
 
 
-def summary(done: Generation, out: str) -> str:
+def summary(done: Generation, out: str, explain: str) -> str:
+    """`explain` is the command that lists the guesses."""
     model, changes = done.build.model, done.changes
     guessed = Counter(guess.about for guess in guesses_in(model))
     guesses = counted(guessed.total(), "guess", "guesses")
     if guessed:
         each = ", ".join(f"{guessed[about]} {about}" for about in ("flag", "replace", "sensitive"))
-        guesses += f" ({each}); `providergen explain --guesses` lists them"
+        guesses += f" ({each})"
     files = (
         f"{counted(len(changes.created), 'file')} created, {len(changes.changed)} changed, "
         f"{len(changes.removed)} removed, {len(changes.unchanged)} unchanged in {printable(out)}"
@@ -30,7 +31,8 @@ def summary(done: Generation, out: str) -> str:
         counted(len(done.build.warnings), "warning"),
         files,
     )
-    return "\n  ".join(lines)
+    advice = f"\nTo check the guesses: {printable(explain)}" if guessed else ""
+    return "\n  ".join(lines) + advice
 
 
 def _size(holders: tuple[Resource, ...], kind: str) -> str:

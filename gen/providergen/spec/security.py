@@ -21,7 +21,8 @@ def auth_schemes(files: Files) -> tuple[Auth, ...]:
         with suppress(BrokenPart):
             scheme, place = files.follow(schemes[name], at.child(name))
             found.append(_auth(text(name), mapping(scheme), place))
-    return tuple(filter(None, found))
+    # A cookie belongs to a browser's session, so it is the last choice.
+    return tuple(sorted(filter(None, found), key=lambda auth: auth.location == "cookie"))
 
 
 def _auth(name: str, scheme: dict[str, Any], at: Place) -> Auth | None:

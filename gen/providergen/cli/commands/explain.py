@@ -48,8 +48,11 @@ def explain(
 def _split(arguments: tuple[str, ...], config: str | None) -> tuple[str | None, str | None]:
     if len(arguments) > 2:
         raise click.UsageError(f"Got unexpected extra argument ({arguments[2]})")
+    is_file = list(map(os.path.isfile, arguments))
+    if is_file == [False, True]:
+        raise click.UsageError("The spec comes first, then the resource.")
     if len(arguments) != 1:
         return (arguments[0], arguments[1]) if arguments else (None, None)
     (only,) = arguments
-    is_spec = config is None or "/" in only or os.path.isfile(only)  # noqa: PTH113
+    is_spec = config is None or "/" in only or is_file[0]
     return (only, None) if is_spec else (None, only)

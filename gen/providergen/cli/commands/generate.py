@@ -1,9 +1,15 @@
 """providergen generate"""
 
+import shlex
+from pathlib import Path
+
 import click
 
 from providergen.cli import options
 from providergen.cli.printing import print_warnings
+from providergen.findings import printable
+
+_USUAL_CONFIG = "providergen.yaml"
 
 
 @click.command()
@@ -50,6 +56,8 @@ def generate(
     from providergen.report.guesses import guesses_in
     from providergen.report.summary import staleness, summary
 
+    if config is None and Path(_USUAL_CONFIG).is_file():
+        click.echo(f"note: {_USUAL_CONFIG} is not used without -c {_USUAL_CONFIG}.", err=True)
     done = pipeline.generate(
         spec,
         out,
@@ -61,9 +69,11 @@ def generate(
         check=check,
     )
     print_warnings(done.build.warnings, verbose)
-    click.echo(staleness(done, out) if check else summary(done, out))
+    given = [spec, config and "-c", config, *(w for path in overlays for w in ("--overlay", path))]
+    explain = shlex.join(["providergen", "explain", *filter(None, given), "--guesses"])
+    click.echo(staleness(done, out) if check else summary(done, out, explain))
     if guessed := strict and len(guesses_in(done.build.model)):
-        advice = "`providergen explain --guesses` has the config lines that settle them."
+        advice = f"`{printable(explain)}` has the config lines that settle them."
         click.echo(f"--strict fails while guesses remain ({guessed}). {advice}", err=True)
     changes = done.changes
     if guessed or (check and (changes.created or changes.changed or changes.removed)):

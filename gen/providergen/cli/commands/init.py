@@ -1,11 +1,13 @@
 """providergen init"""
 
 import os
+import shlex
 from pathlib import Path
 
 import click
 
 from providergen.cli import options
+from providergen.cli.printing import print_warnings
 from providergen.findings import unusable
 
 
@@ -27,7 +29,7 @@ def init(
     """Write a commented config that pins what is discovered in SPEC."""
     from providergen.config import load_config
     from providergen.infer import infer
-    from providergen.pipeline import open_spec
+    from providergen.pipeline import open_spec, warnings_of
     from providergen.report.starter import starter_config
 
     def from_config(location: str) -> str:
@@ -38,6 +40,7 @@ def init(
     empty = load_config(None)
     inference = infer(open_spec(spec, empty, overlays, allow_remote_refs), empty, name)
     text = starter_config(inference, from_config(spec), [from_config(path) for path in overlays])
+    print_warnings(warnings_of(inference), verbose=True)
     if out is None:
         click.echo(text, nl=False)
         return
@@ -47,4 +50,4 @@ def init(
             stream.write(text)
     except OSError as error:
         raise unusable("output", f"cannot write the config: {error.strerror}.", out) from error
-    click.echo(f"Wrote {out}. Next: providergen generate -c {out}")
+    click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}")

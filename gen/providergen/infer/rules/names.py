@@ -5,7 +5,7 @@ import re
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
 from providergen.model import Type
-from providergen.naming import fold, snake
+from providergen.naming import fold, singular, snake
 from providergen.spec import Kind, Mark
 
 _IDS = frozenset({"id", "uuid", "guid", "uid"})
@@ -170,4 +170,33 @@ def secret_inside_json(field: Field) -> Evidence | None:
         is_named = _SECRET.fullmatch(snake(member.name)) and member.schema.kind is Kind.STRING
         if is_named or member.marked(Mark.SECRET):
             return Evidence(Claim.SECRET, Strength.CONVENTION, member.at, "It holds a secret.")
+    return None
+
+
+@rule(Question.SECRECY)
+def value_of_a_secret(field: Field) -> Evidence | None:
+    """The `key` or `value` of a token, a secret or a credential is the secret itself."""
+    if field.shape.type is not Type.STRING or field.words not in (("key",), ("value",)):
+        return None
+    holder = field.parent if field.parent and field.parent.sides else None
+    name = singular(_name(holder)) if holder else field.subject.noun
+    if _SECRET.fullmatch(name) or _MAYBE_SECRET.fullmatch(name):
+        message = "It is the value of something that is named like a secret."
+        return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
+    return None
+
+
+@rule(Question.FILL)
+def generated_secret(field: Field) -> Evidence | None:
+    """The create's response has a secret that its request may omit, so the server can make one.
+    A password is the user's to choose."""
+    reply = field.sides.get("reply")
+    if (
+        reply
+        and field.is_top
+        and field.says(Question.SECRECY, Claim.SECRET)
+        and "password" not in field.words
+    ):
+        message = "The create's response has this secret, so the server may generate it."
+        return Evidence(Claim.SERVER_FILLS, Strength.HINT, reply.at, message)
     return None

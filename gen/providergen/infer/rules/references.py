@@ -12,7 +12,8 @@ def _is_identifier(field: Field) -> bool:
 
 @rule(Question.SETTER)
 def member_of_reference(field: Field) -> Evidence | None:
-    """Of another resource, users give the identifier and what requests require or send."""
+    """Of another resource, users give the identifier and what requests require or send. With
+    no example to show that, it is a guess."""
     parent, sent = field.parent, field.sent
     if not parent or not parent.reference or not sent:
         return None
@@ -25,7 +26,10 @@ def member_of_reference(field: Field) -> Evidence | None:
         message = "Many APIs name a resource by its type and its identifier."
         return Evidence(Claim.USER_SETS, Strength.HINT, sent.at, message)
     message = "It describes another resource, which its identifier is enough to name."
-    return Evidence(Claim.SERVER_SETS, Strength.STRUCTURE, sent.at, message)
+    is_shown = bool(parent.instances or field.pooled)
+    return Evidence(
+        Claim.SERVER_SETS, Strength.STRUCTURE if is_shown else Strength.HINT, sent.at, message
+    )
 
 
 @rule(Question.NEED)

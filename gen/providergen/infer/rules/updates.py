@@ -84,15 +84,16 @@ def side_update(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def creation_option(field: Field) -> Evidence | None:
-    """An optional scalar, other than an id, that neither the update nor any response has only
-    steers the creation."""
+    """An optional scalar, other than an id or a secret, that neither the update nor any response
+    has only steers the creation."""
     lifecycle = field.subject.lifecycle
     if not field.is_top or not field.create or field.update or field.returned or field.slot:
         return None
-    if not field.shape.type.is_scalar or is_named_like_an_id(field):
+    is_secret = field.says(Question.SECRECY, Claim.SECRET)
+    if not field.shape.type.is_scalar or is_named_like_an_id(field) or is_secret:
         return None
     if lifecycle.updated and lifecycle.stored and not field.says(Question.NEED, Claim.REQUIRED):
-        message = "Only the create knows it, so a later change is not worth a replacement."
+        message = "Only the create knows it, so a later change is stored and not sent."
         return Evidence(Claim.UPDATES, Strength.HINT, field.at, message)
     return None
 
