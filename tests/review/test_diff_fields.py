@@ -1,5 +1,6 @@
 """No field of the model can change without `diff` saying so, whenever that field was added."""
 
+import re
 from dataclasses import is_dataclass, make_dataclass, replace
 from enum import Enum
 from types import NoneType, UnionType
@@ -81,6 +82,18 @@ def test_a_change_to_any_field_is_reported():
     assert missed == PROVENANCE
 
 
+def test_no_message_falls_back_on_the_name_of_a_field():
+    model = sample(Model)
+    raw = {
+        label
+        for label, other in variations(model, Model, "")
+        for change in changes(model, other)
+        if re.search(r"(^|: )[a-z_]+ was ", str(change.difference.message))
+    }
+    # The sample's value is none that providergen writes.
+    assert raw == {"Attribute.carried_by", "Attribute.on_change"}
+
+
 def test_a_variant_that_loses_a_member_is_reported():
     found = changes(*variant_without_members(sample(Model)))
     assert "variants-narrowed" in [change.difference.rule for change in found]
@@ -94,7 +107,7 @@ def test_a_field_that_diff_has_never_heard_of_is_shown():
         for n in (0, 1)
     )
     (found,) = changes(old, new)
-    assert str(found.difference.message) == "auth.basic.novel was 0, and is 1."
+    assert str(found.difference.message) == "Signing in by basic: novel was 0, and is 1."
 
 
 def test_another_variable_behind_a_setting_breaks():

@@ -1,5 +1,6 @@
 """Each kind of change, from the least that two specs can differ by."""
 
+import itertools
 import json
 import random
 
@@ -7,6 +8,7 @@ import pytest
 import yaml
 from spec_pairs import READ_ONLY, changes, report, updating, widget, with_gadget
 
+from providergen.model import Flag
 from providergen.review.diff.kinds import LEVELS, Level
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref
 
@@ -277,4 +279,36 @@ def test_an_operation_on_a_new_path_is_shown(diff):
     new["paths"]["/widgets/{id}"]["put"] = op(ref("Widget"), ref("Widget"))
     del new["paths"]["/widgets/{id}"]["patch"]
     messages = [found["message"] for found in report(diff(widget(), new))["findings"]]
-    assert 'update.method was "PATCH", and is "PUT".' in messages
+    assert "Its update operation: The method was PATCH, and is PUT." in messages
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (PLAIN, (PLAIN, override(read_back=False)), "It is no longer read back."),
+        (
+            PLAIN,
+            (PLAIN, override(normalize={"case": True})),
+            "A difference in case is now overlooked.",
+        ),
+        (
+            PLAIN,
+            (widget(["size"], size=STRING), override(flag="optional")),
+            "Updates now send it when it has not changed.",
+        ),
+        (
+            (PLAIN, override(flag="optional_computed")),
+            (PLAIN, override(flag="computed", read_back=False)),
+            "The create no longer sends it. It is no longer read back. Updates no longer send it.",
+        ),
+    ],
+)
+def test_a_change_of_behaviour_is_told_in_words(diff, old, new, message):
+    found = report(diff((old, None) if isinstance(old, dict) else old, new))["findings"]
+    assert [f["message"] for f in found if f["rule"] == "other-change"] == [message]
+
+
+@pytest.mark.parametrize("flags", list(itertools.permutations([flag.value for flag in Flag], 2)))
+def test_what_follows_from_a_flag_is_not_listed(diff, flags):
+    found = changes(diff(*((PLAIN, override(flag=flag)) for flag in flags)))
+    assert len(found) == 1 and found[0][0] != "other-change"

@@ -5,7 +5,7 @@ import re
 import click
 
 from providergen.cli import options
-from providergen.cli.printing import print_warnings
+from providergen.cli.printing import print_findings
 
 
 def _version(
@@ -57,7 +57,7 @@ def diff(
     from providergen.review.diff.comparison import compare
 
     comparison = compare(old, new, load_config(config), name, allow_remote_refs)
-    print_warnings(comparison.warnings, verbose=False)
+    print_findings(comparison.warnings)
     report = {"text": diff_text, "json": diff_json, "markdown": diff_markdown}[form]
     click.echo(report(comparison, released))
     if comparison.blocking:

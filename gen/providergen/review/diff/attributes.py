@@ -1,12 +1,14 @@
 """Changes to the attributes of one holder, at every depth."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from providergen.emit.pulumi.names import member_names
 from providergen.emit.pulumi.values import enum_values
 from providergen.model import Attribute, Flag, Type
 from providergen.review.diff import decisions, validation
-from providergen.review.diff.change import Change, Difference, Site, other_changes, wording
+from providergen.review.diff.behaviour import other_changes
+from providergen.review.diff.change import Change, Difference, Site, wording
 from providergen.review.diff.counterparts import on_the_wire, paired
 from providergen.review.sentence import listed, say
 
@@ -15,20 +17,8 @@ _CLASSIFIED = frozenset(
     | {"flag", "replace", "sensitive", "default", "checks", "element_checks", "variants"}
     | {"certainty", "replace_certainty", "sensitive_certainty", "reasons"}
 )
-# These move with a decision, whose own entry says more.
-_OF_UPDATES = frozenset({"carried_by", "in_every_update", "nullable", "cleared_by_empty"})
-_FOLLOWING = {
-    "now-computed": _OF_UPDATES | {"stable", "on_change"},
-    "now-settable": _OF_UPDATES | {"stable", "on_change"},
-    "now-replaces": _OF_UPDATES | {"on_change"},
-    "no-longer-replaces": _OF_UPDATES,
-    "now-fixed": _OF_UPDATES | {"on_change"},
-    "now-required": {"stable", "in_every_update"},
-    "now-optional": {"stable", "in_every_update"},
-    "pulumi-output-optional": {"in_every_update"},
-    "computed-added": {"stable"},
-    "computed-dropped": {"stable"},
-}
+_OF_UPDATES = frozenset({"in_every_update", "nullable", "cleared_by_empty", "on_change"})
+_OF_CHANGE = ("now-replaces", "no-longer-replaces", "now-fixed")
 _IN_STATE = {Type.INTEGER: Type.NUMBER, Type.JSON: Type.STRING}
 
 
@@ -83,8 +73,23 @@ def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
     explained = {d.about for d in decided} | (set() if is_input or not decided else {"replace"})
     yield from decisions.evidence_changes(old, new, explained)
     yield from wording(old, new)
-    following = (_FOLLOWING.get(difference.rule, ()) for difference in decided)
-    yield from other_changes(old, new, _CLASSIFIED.union(*following))
+    yield from other_changes(_caught_up(old, new, decided), new, _CLASSIFIED)
+
+
+def _caught_up(old: Attribute, new: Attribute, decided: list[Difference]) -> Attribute:
+    """With the changes that merely follow from a decision, whose own entry says more."""
+    names = {"stable"} if old.flag is not new.flag else set()
+    if old.flag is not new.flag and Flag.REQUIRED in (old.flag, new.flag):
+        names.add("in_every_update")
+    if old.flag.is_computed != new.flag.is_computed:
+        names.add("cleared_by_empty")
+    if old.flag.is_settable != new.flag.is_settable or any(d.rule in _OF_CHANGE for d in decided):
+        names |= _OF_UPDATES
+        # Whether it is read back follows from no decision.
+        if ("read" in old.carried_by) == ("read" in new.carried_by):
+            names.add("carried_by")
+    following = {name: getattr(new, name) for name in names}
+    return replace(old, **following) if following else old
 
 
 def _renames(old: Attribute, new: Attribute) -> Iterator[Difference]:

@@ -1,14 +1,11 @@
-"""One difference at one place, and the catch-all that no field of the model escapes."""
+"""One difference at one place."""
 
-from collections.abc import Container, Iterator, Mapping
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from providergen.model import Attribute, Resource
-from providergen.review.sentence import Sentence, literal, say
-
-# Their order is the spec's, and means nothing.
-_UNORDERED = frozenset({"patch_paths", "scopes", "pending", "ready", "failed", "gone"})
+from providergen.review.sentence import Sentence, say
 
 
 class Site(NamedTuple):
@@ -50,30 +47,6 @@ class Change:
     difference: Difference
     old: Attribute | Resource | None = None
     new: Attribute | Resource | None = None
-
-
-def other_changes(
-    old: Any, new: Any, classified: Container[str], label: str = ""
-) -> Iterator[Difference]:
-    """One for each field of two dataclasses that differs and is not `classified`."""
-    for name in (each.name for each in fields(old) if each.name not in classified):
-        before, after = getattr(old, name), getattr(new, name)
-        if before == after or (name in _UNORDERED and set(before) == set(after)):
-            continue
-        if is_dataclass(before) and type(before) is type(after):
-            yield from other_changes(before, after, (), f"{label}{name}.")
-        else:
-            values = literal(plain(before)), literal(plain(after))
-            yield Difference("other-change", say("{} was {}, and is {}.", label + name, *values))
-
-
-def plain(value: Any) -> Any:
-    """As JSON holds it."""
-    if isinstance(value, tuple):
-        return list(map(plain, value))
-    if isinstance(value, dict):
-        return {key: plain(inner) for key, inner in value.items()}
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
 
 
 def wording(old: Attribute | Resource, new: Attribute | Resource) -> Iterator[Difference]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from providergen.model import Auth, Model, Provider
 from providergen.review.diff.attributes import member_changes
-from providergen.review.diff.change import Change, Difference, Site, other_changes
+from providergen.review.diff.behaviour import other_changes
+from providergen.review.diff.change import Change, Difference, Site
 from providergen.review.diff.resources import resource_changes
 from providergen.review.sentence import listed, say
 
@@ -49,7 +50,7 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
         if not alike:
             yield Difference("auth-added", say("Can now sign in by {}.", _use(scheme)))
         elif scheme not in alike:
-            yield from other_changes(alike[0], scheme, (), f"auth.{scheme.kind}.")
+            yield from other_changes(alike[0], scheme, (), say("Signing in by {}:", scheme.kind))
     classified = {"name", "schemas_only", "endpoint", "auth", "environment", "attributes"}
     yield from other_changes(old, new, classified)
 
@@ -74,10 +75,10 @@ def _module(old: Model, new: Model) -> Iterator[Difference]:
     before, after = old.terraform, new.terraform
     # The default address and import path hold the provider's name.
     if old.provider.name != new.provider.name:
-        yield from other_changes(before, after, {"address", "import_path"}, "terraform.")
+        yield from other_changes(before, after, {"address", "import_path"})
         return
     if before.address != after.address:
         message = say("Its address was {}, and is {}.", before.address, after.address)
         keep = {"terraform": {"address": before.address}}
         yield Difference("provider-renamed", message, keep, needs_upgrade=True)
-    yield from other_changes(before, after, {"address"}, "terraform.")
+    yield from other_changes(before, after, {"address"})

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from providergen.model import Constraint, Operation, Resource, walk
 from providergen.review.diff.attributes import member_changes, new_names
-from providergen.review.diff.change import Change, Difference, Site, other_changes, wording
+from providergen.review.diff.behaviour import other_changes
+from providergen.review.diff.change import Change, Difference, Site, wording
 from providergen.review.diff.counterparts import first_operation, paired
 from providergen.review.diff.validation import variant_changes
 from providergen.review.sentence import say
@@ -103,7 +104,8 @@ def _operation(
     step: str, old: Operation | None, new: Operation | None, moved: Mapping[str, str]
 ) -> Iterator[Difference]:
     if old and new:
-        yield from other_changes(_settled(old, moved), _settled(new, {}), (), f"{step}.")
+        part = say("Its {} operation:", step)
+        yield from other_changes(_settled(old, moved), _settled(new, {}), (), part)
     elif new:
         message = say("Gains the operation {}.", f"{new.method} {new.path}") + say(
             _GAINED.get(step, "")

@@ -1,10 +1,11 @@
 """Changes to what a plan accepts: enums, ranges, patterns and the variants of a union."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from providergen.model import Attribute, Checks, Resource, Type, Variant
-from providergen.review.diff.change import Difference, other_changes, plain
+from providergen.review.diff.behaviour import other_changes
+from providergen.review.diff.change import Difference
 from providergen.review.sentence import listed, literal, say
 
 _CLASSIFIED = frozenset({"enum", "minimum", "maximum", "pattern"})
@@ -13,15 +14,15 @@ _CLASSIFIED = frozenset({"enum", "minimum", "maximum", "pattern"})
 def check_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
     yield from _checks(old.checks, new.checks, new.type, "")
     if new.elements:
-        yield from _checks(old.element_checks, new.element_checks, new.elements[0], "Elements: ")
+        yield from _checks(old.element_checks, new.element_checks, new.elements[0], "Elements:")
     else:
-        yield from other_changes(old.element_checks, new.element_checks, (), "element_checks.")
+        yield from other_changes(old.element_checks, new.element_checks, (), say("Elements:"))
 
 
 def _checks(old: Checks, new: Checks, kind: Type, start: str) -> Iterator[Difference]:
     for difference in (*_enum(old, new), *_range(old, new, kind), *_pattern(old, new)):
-        yield replace(difference, message=say(start.strip()) + difference.message)
-    yield from other_changes(old, new, _CLASSIFIED, "checks.")
+        yield replace(difference, message=say(start) + difference.message)
+    yield from other_changes(old, new, _CLASSIFIED, say(start))
 
 
 def _enum(old: Checks, new: Checks) -> Iterator[Difference]:
@@ -80,7 +81,7 @@ def variant_changes(
     gained = [w.name for w in after if not any(_covers(v, w, added) for v in before)]
     if lost and old.variants:
         message = say("Some configurations of the variant {} are now refused.", listed(lost))
-        yield Difference("variants-narrowed", message, detail=literal(plain(tuple(after))))
+        yield Difference("variants-narrowed", message, detail=literal(list(map(asdict, after))))
     elif lost:
         variants = listed(variant.name for variant in after)
         yield Difference("variants-narrowed", say("Must now fit one of {}.", variants))
@@ -111,7 +112,7 @@ def _forms(holder: Attribute | Resource) -> set[str]:
         )
         for v in holder.variants
     )
-    return {literal(plain(variant)) for variant in ordered}
+    return {literal(asdict(variant)) for variant in ordered}
 
 
 def _spelt_out(holder: Attribute | Resource, names: Mapping[str, str]) -> list[Variant]:
