@@ -67,7 +67,7 @@ NESTED = {"nested_type": {"nesting_mode": "set", "attributes": {"a": FILLED}}, "
         (STRING, None, ["missing-attribute size"]),
         (None, OPTIONAL, ["surplus-attribute size"]),
         (INTEGER, OPTIONAL, ["different-type size"]),
-        (STRING | {"format": "password"}, OPTIONAL, ["unmasked-secret size"]),
+        (STRING | {"format": "password", "writeOnly": True}, OPTIONAL, ["unmasked-secret size"]),
         (PART, block("set", 0, 1, a=REQUIRED), ["wrapped-object size"]),
         (None, block("set", a=FILLED), ["unstable-set size", "surplus-attribute size"]),
         (array(PART), NESTED, ["unstable-set size", "different-type size", "wrong-flag size.a"]),
@@ -209,6 +209,30 @@ def test_adoption_keeps_the_schema_version(audit):
     schemas["resource_schemas"]["demo_widget"]["version"] = 2
     adopted = yaml.safe_load(audit(widget(), published, "--adopt").stdout)
     assert adopted["resources"]["widget"]["schema_version"] == 2
+
+
+@pytest.mark.parametrize("version", [0, 2])
+def test_a_name_that_cannot_be_kept_raises_the_schema_version(audit, cli, save, version):
+    # Terraform allows a leading underscore, and providergen does not.
+    spec, published = widget(part=obj("_rev")), provider(part=block("single", _rev=OPTIONAL))
+    (schemas,) = published["provider_schemas"].values()
+    schemas["resource_schemas"]["demo_widget"]["version"] = version
+    printed = audit(spec, published, "--adopt").stdout
+    entry = yaml.safe_load(printed)["resources"]["widget"]
+    assert entry["schema_version"] == version + 1
+    assert entry["schema"]["attributes"]["overrides"]["part.rev"]["former_names"] == ["_rev"]
+    again = cli("audit", "-c", save(printed, "c.yaml").name, "--schema", "schema.json", "--adopt")
+    assert again.stdout == printed
+
+
+def test_names_that_are_kept_need_no_schema_version(audit):
+    assert "schema_version" not in audit(ADOPTABLE, HAND_WRITTEN, "--adopt").stdout
+
+
+def test_hidden_warnings_are_shown_by_the_option_that_it_names(audit):
+    spec = widget(**{name: {"$ref": f"#/{name}"} for name in "abcde"})
+    assert "--verbose" in audit(spec, provider()).stderr
+    assert audit(spec, provider(), "--verbose").stderr.count("warning:") >= 5
 
 
 def test_adoption_never_overwrites(audit, save):

@@ -1,6 +1,5 @@
-"""An audit, or what is left after adoption, as text, JSON or Markdown."""
+"""An audit as text, JSON or Markdown."""
 
-import textwrap
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,7 +7,7 @@ from itertools import groupby
 from providergen.findings import Finding, Severity, printable
 from providergen.pipeline import Build
 from providergen.report.json_report import json_report
-from providergen.report.layout import cell, fenced, row, table_head
+from providergen.report.layout import cell, row, table_head, wrapped
 from providergen.report.markdown import code
 from providergen.report.phrases import counted
 from providergen.review.audit.findings import Observed
@@ -102,12 +101,6 @@ def _briefs(group: list[Observed]) -> dict[str, list[str]]:
     return {title: found for title, found in paths.items() if found}
 
 
-def _wrapped(text: str, margin: str) -> list[str]:
-    return textwrap.wrap(
-        text, 100, initial_indent=margin, subsequent_indent=margin + "  ", break_long_words=False
-    )
-
-
 def audit_text(found: list[Observed], built: Build) -> str:
     lines = []
     for name, group in _by_resource(found):
@@ -117,10 +110,10 @@ def audit_text(found: list[Observed], built: Build) -> str:
             lines.append(f"  {': '.join(filter(None, parts))}")
             lines += [f"    {_evidence(each, built)}"] if each.mismatch.reason else []
         for title, paths in _briefs(group).items():
-            lines += _wrapped(f"note: {title}: {', '.join(paths)}", "  ")
+            lines += wrapped(f"note: {title}: {', '.join(paths)}", 2, hanging=2)
         lines.append("")
     if names := _unpublished(found):
-        lines += [*_wrapped(f"Only in the spec: {', '.join(names)}", ""), ""]
+        lines += [*wrapped(f"Only in the spec: {', '.join(names)}", 0, hanging=2), ""]
     return "\n".join(map(printable, [*lines, _headline(found)]))
 
 
@@ -139,26 +132,3 @@ def audit_markdown(found: list[Observed], built: Build) -> str:
     if names := _unpublished(found):
         lines += ["", f"Only in the spec: {', '.join(map(code, names))}"]
     return "\n".join(lines)
-
-
-def _edits_headline(edits: list[Observed]) -> str:
-    if not edits:
-        return "The provider's users have nothing to edit."
-    return f"The provider's users would still have {counted(len(edits), 'edit')} to make:"
-
-
-def edits_text(edits: list[Observed]) -> str:
-    lines = [_edits_headline(edits)]
-    for name, group in groupby(edits, lambda each: each.resource):
-        lines.append(f"  {name}")
-        lines += [f"    {e.attribute or 'as a whole'}: {e.mismatch.edit}" for e in group]
-    return "\n".join(map(printable, lines))
-
-
-def edits_markdown(edits: list[Observed], config: str | None) -> str:
-    lines = [_edits_headline(edits)]
-    lines += ["", *table_head("Resource", "Attribute", "Edit")] if edits else []
-    for each in edits:
-        names = (code(n, in_table=True) if n else "" for n in (each.resource, each.attribute))
-        lines.append(row(*names, cell(each.mismatch.edit or say(""))))
-    return "\n".join([*lines, "", fenced(config)] if config else lines)

@@ -1,11 +1,14 @@
-"""Pieces of layout that the reports of `audit` and `diff` share."""
+"""Pieces of layout that several reports share."""
 
+import textwrap
 from typing import Any
 
 import yaml
 
 from providergen.report.markdown import code
 from providergen.review.sentence import Sentence
+
+_WIDTH = 100
 
 
 class _Dumper(yaml.SafeDumper):
@@ -17,6 +20,18 @@ def config_text(data: dict[str, Any], one_line: bool = False) -> str:
     """The innermost mappings are on one line each, as people write overrides."""
     style = True if one_line else None
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, default_flow_style=style, width=10**6)
+
+
+def wrapped(text: str, indent: int, hanging: int = 0) -> list[str]:
+    """No name is broken."""
+    return textwrap.wrap(
+        text,
+        _WIDTH,
+        initial_indent=" " * indent,
+        subsequent_indent=" " * (indent + hanging),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def fenced(text: str) -> str:

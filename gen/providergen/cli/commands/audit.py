@@ -1,5 +1,7 @@
 """providergen audit"""
 
+import os
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,7 +9,7 @@ import click
 
 from providergen.cli import options
 from providergen.cli.printing import print_warnings
-from providergen.findings import Severity, unusable
+from providergen.findings import unusable
 
 if TYPE_CHECKING:
     from providergen.pipeline import Build
@@ -53,6 +55,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="With --adopt, write the config to this new file.",
 )
+@click.option("-v", "--verbose", is_flag=True, help="Show every warning.")
 def audit(
     spec: str | None,
     schema: str,
@@ -64,10 +67,12 @@ def audit(
     fail_on: str,
     adopt: bool,
     out: str | None,
+    verbose: bool,
 ) -> None:
     """Compare a published provider with what SPEC gives."""
     from providergen.pipeline import build
     from providergen.report.audit_report import audit_json, audit_markdown, audit_text
+    from providergen.report.failing import fails
     from providergen.review.audit import findings
     from providergen.review.audit.published import read_published
 
@@ -75,7 +80,7 @@ def audit(
         raise click.UsageError("--out names the config that --adopt writes, so it needs --adopt.")
     built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
     published = read_published(schema, built.model.provider.name)
-    print_warnings((w for w in built.warnings if w.rule != "renamed"), verbose=False)
+    print_warnings((w for w in built.warnings if w.rule != "renamed"), verbose)
     if adopt:
         _adopt(published, built, spec, overlays, form, out)
         return
@@ -83,10 +88,7 @@ def audit(
     found = [each for each in findings.audit(published, built) if each.mismatch.rule != "block"]
     report = {"text": audit_text, "json": audit_json, "markdown": audit_markdown}[form]
     click.echo(report(found, built))
-    failing = (
-        [] if fail_on == "never" else list(Severity)[: list(Severity).index(Severity(fail_on)) + 1]
-    )
-    if any(each.mismatch.severity in failing for each in found):
+    if fails((each.mismatch.severity for each in found), fail_on):
         raise click.exceptions.Exit(1)
 
 
@@ -98,8 +100,10 @@ def _adopt(
     form: str,
     out: str | None,
 ) -> None:
-    from providergen.report.audit_report import audit_json, edits_markdown, edits_text
+    from providergen.report.audit_edits import edits_markdown, edits_text
+    from providergen.report.audit_report import audit_json
     from providergen.report.layout import config_text
+    from providergen.report.saving import save
     from providergen.review.audit import findings
     from providergen.review.audit.adoption import adopted_config
     from providergen.review.audit.rebuilding import rebuilt, relocated
@@ -109,7 +113,10 @@ def _adopt(
     adopted = rebuilt(built, text, out or "the adopted config")
     edits = [each for each in findings.audit(published, adopted) if each.mismatch.edit]
     if out:
-        _write_new(out, text)
+        if os.path.lexists(out):
+            raise unusable("output", "this file exists. Name a new one for the config.", out)
+        save(out, text)
+        click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}", err=True)
     if form == "json":
         click.echo(audit_json(edits, adopted, config=text))
     elif form == "markdown":
@@ -118,13 +125,3 @@ def _adopt(
         click.echo(edits_text(edits))
     else:
         click.echo("\n# ".join([text, *edits_text(edits).splitlines()]))
-
-
-def _write_new(out: str, text: str) -> None:
-    try:
-        Path(out).parent.mkdir(parents=True, exist_ok=True)
-        with Path(out).open("x", encoding="utf-8") as stream:
-            stream.write(text)
-    except OSError as error:
-        raise unusable("output", f"cannot write the config: {error.strerror}.", out) from error
-    click.echo(f"Wrote {out}. Next: providergen generate -c {out}", err=True)

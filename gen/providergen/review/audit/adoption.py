@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,7 +17,12 @@ from providergen.infer.resources import decided_fields, resource_of
 from providergen.infer.selection import Choice
 from providergen.model import Certainty, Flag
 from providergen.pipeline import Build
-from providergen.review.audit.counterparts import Counterparts, counterparts, layers, possible_flags
+from providergen.review.audit.counterparts import (
+    Counterparts,
+    counterparts,
+    differ_in_order,
+    possible_flags,
+)
 from providergen.review.audit.findings import Pair, pairs
 from providergen.review.audit.published import Published
 
@@ -50,9 +56,6 @@ def adopted_config(published: Published, built: Build) -> Data:
             if pair := by_name.get(choice.name):
                 is_legal = _is_valid({section: {pair.theirs.name: {}}})
                 name = pair.theirs.name if is_legal else choice.name
-                # Terraform refuses state that a later version of the schema wrote.
-                if section == "resources" and pair.theirs.version > pair.ours.schema_version:
-                    entry["schema_version"] = pair.theirs.version
                 entries[name] = _adopted(pair, name, entry, built._inference.survey)
             elif choice.is_configured:
                 entries[choice.name] = entry
@@ -95,7 +98,28 @@ def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
         if not (more := trial.grant(wishes)):
             break
         granted.update(more)
-    return trial.entry
+    return _opening_state(pair, trial) if pair.section == "resources" else trial.entry
+
+
+def _opening_state(pair: Pair, trial: "_Trial") -> Data:
+    """Terraform refuses state of a later version, and drops unknown names from state of the same
+    version before the provider sees it. So a name that cannot be kept needs a version more."""
+    renamed = {
+        path: both.theirs.name
+        for path, both in trial.counterparts(pair)
+        if both.theirs and both.ours and both.theirs.name != both.ours.name
+    }
+    entry, version = trial.entry, pair.theirs.version + bool(renamed)
+    for path, name in renamed.items():
+        override = _override(entry, path)
+        override["former_names"] = list(dict.fromkeys([*override.get("former_names", ()), name]))
+    return entry | {"schema_version": version} if version > pair.ours.schema_version else entry
+
+
+def _override(entry: Data, path: str) -> Data:
+    for key in ("schema", "attributes", "overrides", path):
+        entry = entry.setdefault(key, {})
+    return entry
 
 
 class _Trial:
@@ -104,7 +128,8 @@ class _Trial:
     def __init__(self, choice: Choice, survey: Survey, entry: Data) -> None:
         self._choice, self._survey, self.entry = choice, survey, entry
 
-    def wishes(self, pair: Pair) -> Iterator[_Wish]:
+    def counterparts(self, pair: Pair) -> Iterator[tuple[str, Counterparts]]:
+        """Those that an override can reach, each with that override's key."""
         choice, survey = self._with(self.entry)
         keys = {
             field.path: pointer_steps(field.override_at.pointer)[-1] if field.override_at else None
@@ -112,15 +137,17 @@ class _Trial:
         }
         for both in counterparts(pair.theirs, resource_of(choice, survey, {})):
             if both.our_path in keys:
-                for key, value in _differences(both):
-                    yield _Wish(keys[both.our_path] or both.our_path, key, value)
+                yield keys[both.our_path] or both.our_path, both
+
+    def wishes(self, pair: Pair) -> Iterator[_Wish]:
+        for path, both in self.counterparts(pair):
+            yield from (_Wish(path, key, value) for key, value in _differences(both))
 
     def grant(self, wishes: list[_Wish]) -> list[_Wish]:
         """Applies as many as can be, by halves, and returns those."""
-        entry = json.loads(json.dumps(self.entry))
-        attributes = entry.setdefault("schema", {}).setdefault("attributes", {})
+        entry = deepcopy(self.entry)
         for path, key, value in wishes:
-            attributes.setdefault("overrides", {}).setdefault(path, {})[key] = value
+            _override(entry, path)[key] = value
         if self._holds(entry):
             self.entry = entry
             return wishes
@@ -152,6 +179,5 @@ def _differences(both: Counterparts) -> Iterator[tuple[str, str | bool]]:
         yield "flag", (theirs.flag or Flag.OPTIONAL).value
     if theirs.sensitive and not ours.sensitive:
         yield "sensitive", True
-    is_order = {theirs.layers[0], layers(ours)[0]} == {"list", "set"}
-    if is_order and theirs.layers[1:] == layers(ours)[1:] and not ours.attributes:
+    if differ_in_order(theirs, ours) and not ours.attributes:
         yield "type", theirs.layers[0]

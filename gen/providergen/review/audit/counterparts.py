@@ -63,6 +63,12 @@ def layers(ours: Attribute) -> tuple[str, ...]:
     return tuple(_IN_TERRAFORM.get(kind, kind.value) for kind in (ours.type, *ours.elements))
 
 
+def differ_in_order(theirs: Member, ours: Attribute) -> bool:
+    """Whether one is a list and the other a set, of the same elements."""
+    outer, *inner = layers(ours)
+    return {theirs.layers[0], outer} == {"list", "set"} and list(theirs.layers[1:]) == inner
+
+
 def possible_flags(theirs: Member) -> tuple[Flag, ...]:
     """The schema does not say whether an optional block is Computed too."""
     if theirs.flag is None:

@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 from providergen.findings import Severity
 from providergen.model import Attribute, Certainty, Flag, Reason
-from providergen.review.audit.counterparts import Counterparts, layers, possible_flags
+from providergen.review.audit.counterparts import (
+    Counterparts,
+    differ_in_order,
+    layers,
+    possible_flags,
+)
 from providergen.review.audit.published import Member
 from providergen.review.sentence import Sentence, listed, say
 
@@ -121,11 +126,8 @@ def _type(theirs: Member, ours: Attribute) -> Iterator[Mismatch]:
         edit = say("Write {} in place of the block.", _assignment(ours))
     else:
         edit = say("Use it as {}, not {}.", ours.type_name, theirs.type_name)
-    is_order = {theirs.layers[0], layers(ours)[0]} == {"list", "set"}
-    is_slight = is_order and theirs.layers[1:] == layers(ours)[1:]
-    yield Mismatch(
-        "different-type", Severity.NOTE if is_slight else Severity.WARNING, message, edit
-    )
+    severity = Severity.NOTE if differ_in_order(theirs, ours) else Severity.WARNING
+    yield Mismatch("different-type", severity, message, edit)
 
 
 def _assignment(ours: Attribute) -> str:

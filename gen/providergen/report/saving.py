@@ -1,0 +1,27 @@
+"""Writes the one file that a command was asked for."""
+
+import os
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from providergen.findings import unusable
+
+
+def save(name: str, text: str) -> None:
+    """If it fails, as on a full disk, the file is as it was."""
+    path, content = Path(name), text.encode(errors="replace")
+    try:
+        # A device or a pipe, such as /dev/stdout, must not be replaced.
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+            return
+        path = Path(os.path.realpath(path))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".providergen-", dir=path.parent) as folder:
+            (draft := Path(folder, path.name)).write_bytes(content)
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    except OSError as error:
+        raise unusable("output", f"cannot write this file: {error.strerror}.", name) from error
