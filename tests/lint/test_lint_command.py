@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 
 import jsonschema
 import pytest
@@ -158,3 +159,21 @@ def test_a_finding_about_what_is_absent_shows_what_is_around_it(cli, save):
 def test_the_rule_reference_is_current(request):
     page = request.config.rootpath / "docs/lint-rules.md"
     assert page.read_text(encoding="utf-8") == lint_reference()
+
+
+def test_a_baseline_with_a_name_in_place_of_a_list_is_refused_at_its_line(cli, save):
+    save("format: 1\nknown:\n  unmarked-secret:\n    '#/a': password\n", "known.yaml")
+    result = cli("lint", save(widgets()), "--baseline", "known.yaml")
+    assert result.exit_code == 2 and "known.yaml:4: not a lint baseline" in result.stderr
+
+
+def test_a_write_that_fails_leaves_the_old_file_whole(cli, save, tmp_path):
+    spec, old = save(widgets(password=STRING)), save("old", "report.html")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        result = cli("lint", spec, "-o", old)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (result.exit_code, old.read_text()) == (2, "old")
+    assert sorted(tmp_path.iterdir()) == [old, spec]

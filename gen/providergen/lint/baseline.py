@@ -4,12 +4,19 @@ import json
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
 
 from providergen.document import read
 from providergen.findings import unusable
 from providergen.lint.run import Lint, LintFinding
 
-_FORMAT = 1
+
+class _Stored(BaseModel):
+    format: Literal[1]
+    known: dict[str, dict[str, list[str]]]
+    """By rule and pointer, the names of the parts."""
 
 
 def _entries(finding: LintFinding) -> set[tuple[str, str, str]]:
@@ -24,7 +31,7 @@ def baseline_text(result: Lint) -> str:
     known: dict[str, dict[str, list[str]]] = {}
     for rule, pointer, name in sorted({e for f in result.problems for e in _entries(f)}):
         known.setdefault(rule, {}).setdefault(pointer, []).extend([name] if name else [])
-    return json.dumps({"format": _FORMAT, "known": known}, indent=2) + "\n"
+    return json.dumps({"format": 1, "known": known}, indent=2) + "\n"
 
 
 def without_known(result: Lint, path: str) -> Lint:
@@ -37,15 +44,14 @@ def without_known(result: Lint, path: str) -> Lint:
 
 def read_baseline(path: str) -> set[tuple[str, str, str]]:
     document = read(path)
-    refusal = "not a lint baseline of format 1. Name another file, or delete this one."
     try:
-        if document.data["format"] != _FORMAT:
-            raise document.root.child("format").error("baseline", refusal)
-        return {
-            (rule, pointer, name)
-            for rule, places in document.data["known"].items()
-            for pointer, names in places.items()
-            for name in names or [""]
-        }
-    except (AttributeError, KeyError, TypeError) as error:
-        raise document.root.error("baseline", refusal) from error
+        known = _Stored.model_validate(document.data).known
+    except ValidationError as error:
+        refusal = "not a lint baseline of format 1. Name another file, or delete this one."
+        raise document.root.child(*error.errors()[0]["loc"]).error("baseline", refusal) from error
+    return {
+        (rule, pointer, name)
+        for rule, places in known.items()
+        for pointer, names in places.items()
+        for name in names or [""]
+    }

@@ -13,7 +13,7 @@ from providergen.infer import Inference
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields
-from providergen.spec import BrokenPart, Definition, Operation, Schema
+from providergen.spec import BrokenPart, Definition, Operation, Property, Schema
 
 if TYPE_CHECKING:
     from providergen.lint.validation import Validation
@@ -32,6 +32,12 @@ def grouped(items: Iterable[V], key: Callable[[V], K]) -> dict[K, list[V]]:
 
 def with_members(fields: Iterable[Field]) -> list[Field]:
     return [each for field in fields for each in (field, *descendants(field))]
+
+
+def created(field: Field) -> Property:
+    """For a field that the create is known to take."""
+    assert field.create
+    return field.create
 
 
 class Inspection:

@@ -43,12 +43,6 @@ class Lint:
     known: int = 0
     """How many more the baseline holds."""
 
-    def fails(self, level: str) -> bool:
-        failing = (
-            [] if level == "never" else list(Severity)[: list(Severity).index(Severity(level)) + 1]
-        )
-        return any(finding.severity in failing for finding in self.findings)
-
 
 def lint(build: Build) -> Lint:
     levels = _levels(build._inference.config)

@@ -1,6 +1,8 @@
 """The lines of a spec around a finding."""
 
 import json
+import re
+from collections.abc import Callable
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -20,39 +22,34 @@ class Line(NamedTuple):
     is_cited: bool = False
 
 
-class Excerpts:
-    def __init__(self) -> None:
-        self._files: dict[str, list[str]] = {}
+def excerpts_of(
+    finding: LintFinding, problem: Problem, lines_of: Callable[[str], list[str]]
+) -> list[tuple[str, list[Line]]]:
+    """For each file, the finding's line and those of its first parts."""
+    cited = {finding.file or "": [finding.line or 1]}
+    for part in finding.parts[:_PARTS]:
+        cited.setdefault(part.file, []).append(part.line)
+    found = [(file, _around(lines_of(file), numbers)) for file, numbers in cited.items()]
+    return [each for each in found if each[1]] or [(finding.pointer, _parsed(problem))]
 
-    def of(self, finding: LintFinding, problem: Problem) -> list[tuple[str, list[Line]]]:
-        """For each file, the finding's line and those of its first parts."""
-        cited = {finding.file or "": [finding.line or 1]}
-        for part in finding.parts[:_PARTS]:
-            cited.setdefault(part.file, []).append(part.line)
-        found = [(file, self._around(file, numbers)) for file, numbers in cited.items()]
-        return [each for each in found if each[1]] or [(finding.pointer, _parsed(problem))]
 
-    def _lines(self, file: str) -> list[str]:
-        if file not in self._files:
-            content = Path(file).read_bytes() if "://" not in file and Path(file).is_file() else b""
-            text = content.decode(json.detect_encoding(content), "replace")
-            self._files[file] = text.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n")
-        return self._files[file]
+def source_lines(file: str) -> list[str]:
+    """A URL or a pipe gives no lines, since it cannot be read again."""
+    content = Path(file).read_bytes() if "://" not in file and Path(file).is_file() else b""
+    return re.split(r"\r\n?|\n", content.decode(json.detect_encoding(content), "replace").rstrip())
 
-    def _around(self, file: str, cited: list[int]) -> list[Line]:
-        lines = self._lines(file)
-        if len(lines) < 2:
-            return []
-        near = {n for each in cited for n in range(each - _BEFORE, each + _AFTER + 1)}
-        numbers = sorted(n for n in near if 0 < n <= len(lines))
-        texts = dedent(
-            "\n".join(printable(lines[n - 1][: 2 * _WIDEST].expandtabs(2)) for n in numbers)
-        )
-        shown: list[Line] = []
-        for number, text in zip(numbers, texts.split("\n"), strict=False):
-            shown += [Line(None, "⋯")] if shown and number - 1 not in near else []
-            shown.append(Line(number, _cut(text), number in cited))
-        return shown
+
+def _around(lines: list[str], cited: list[int]) -> list[Line]:
+    if len(lines) < 2:
+        return []
+    near = {n for each in cited for n in range(each - _BEFORE, each + _AFTER + 1)}
+    numbers = sorted(n for n in near if 0 < n <= len(lines))
+    texts = dedent("\n".join(printable(lines[n - 1][: 2 * _WIDEST].expandtabs(2)) for n in numbers))
+    shown: list[Line] = []
+    for number, text in zip(numbers, texts.split("\n"), strict=False):
+        shown += [Line(None, "⋯")] if shown and number - 1 not in near else []
+        shown.append(Line(number, _cut(text), number in cited))
+    return shown
 
 
 def _parsed(problem: Problem) -> list[Line]:

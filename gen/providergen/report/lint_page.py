@@ -3,6 +3,7 @@
 import hashlib
 from base64 import b64encode
 from collections import Counter
+from functools import cache
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,7 +13,7 @@ from providergen.findings import printable
 from providergen.lint import Lint
 from providergen.lint.run import source_of
 from providergen.model import Attribute, walk
-from providergen.report.lint_excerpts import Excerpts
+from providergen.report.lint_excerpts import excerpts_of, source_lines
 from providergen.report.lint_picture import picture
 from providergen.report.lint_summary import Summary
 from providergen.report.phrases import counted
@@ -35,9 +36,9 @@ def page(result: Lint) -> str:
     )
     environment.filters |= {"prose": _prose, "counted": counted, "printable": printable}
     style, script = (environment.get_template(f"page.{kind}.j2").render() for kind in ("css", "js"))
-    excerpts = Excerpts()
+    lines_of = cache(source_lines)
     findings = [
-        (f, excerpts.of(f, problem), sorted({field.subject.name for field in problem.affected}))
+        (f, excerpts_of(f, problem, lines_of), sorted({a.subject.name for a in problem.affected}))
         for f in result.findings
         for problem in [result.problems[f]]
     ]

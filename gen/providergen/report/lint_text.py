@@ -1,7 +1,6 @@
 """The lint report for a terminal, and in Markdown."""
 
 from collections.abc import Iterator
-from textwrap import fill
 
 import click
 
@@ -10,25 +9,13 @@ from providergen.lint import Lint, LintFinding
 from providergen.lint.overlay import FixOverlay
 from providergen.lint.run import flag_sources
 from providergen.model import Certainty
+from providergen.report.layout import wrapped
 from providergen.report.lint_summary import Summary
 from providergen.report.markdown import code
 from providergen.report.phrases import counted
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
-_WIDTH = 100
 _PARTS = 4
-
-
-def _wrapped(text: str, indent: int) -> str:
-    margin = " " * indent
-    return fill(
-        text,
-        _WIDTH,
-        initial_indent=margin,
-        subsequent_indent=margin,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
 
 
 def _parts(finding: LintFinding) -> str:
@@ -56,18 +43,18 @@ def _terminal_lines(summary: Summary) -> Iterator[str]:
     yield click.style("\nFix first", bold=True)
     for number, group in enumerate(summary.first, 1):
         yield f"  {number}. {group.rule.title} ({counted(group.affects, 'attribute')})"
-        yield _wrapped(group.subjects, 5)
+        yield from wrapped(group.subjects, 5)
     for group in summary.groups:
         severity = click.style(group.severity, fg=_COLOURS[group.severity], bold=True)
         yield f"\n{severity} {click.style(group.rule.id, bold=True)}: {group.size}"
-        yield _wrapped(f"{group.rule.title}. {group.rule.consequence}", 2)
+        yield from wrapped(f"{group.rule.title}. {group.rule.consequence}", 2)
         for finding in group.findings:
             place = click.style(printable(f"{finding.file}:{finding.line}"), underline=True)
             yield f"\n  {place}{_reach(finding)}"
-            yield _wrapped(finding.message, 4)
+            yield from wrapped(finding.message, 4)
             if parts := _parts(finding):
-                yield _wrapped(f"See: {printable(parts)}", 4)
-            yield _wrapped(f"Fix: {finding.fix}", 4)
+                yield from wrapped(f"See: {printable(parts)}", 4)
+            yield from wrapped(f"Fix: {finding.fix}", 4)
     yield f"\n{summary.tally}"
 
 

@@ -62,8 +62,10 @@ def lint(
     from providergen.lint import lint as run
     from providergen.lint import overlay
     from providergen.pipeline import Build, build
+    from providergen.report.failing import fails
     from providergen.report.lint_summary import Summary
     from providergen.report.lint_text import overlay_summary
+    from providergen.report.saving import save
 
     def built(*more: Path) -> Build:
         amended = [*overlays, *map(str, more)]
@@ -79,7 +81,11 @@ def lint(
         )
     inputs = [document.name for document in result.build._inference.documents]
     _check_apart(
-        [*inputs, *overlays, *map(loaded.locate, loaded.settings.overlays)],
+        [
+            *inputs,
+            *overlays,
+            *map(loaded.locate, loaded.settings.overlays),
+        ],
         [baseline, fix_overlay, out],
     )
     print_findings(
@@ -89,18 +95,18 @@ def lint(
     if baseline and update_baseline:
         if Path(baseline).exists():
             baselines.read_baseline(baseline)  # Refuses to overwrite a file of another kind.
-        _write(baseline, baselines.baseline_text(result))
+        save(baseline, baselines.baseline_text(result))
         click.echo(f"Wrote {printable(baseline)}.", err=True)
     if baseline:
         result = baselines.without_known(result, baseline)
     if fix_overlay:
         fixes = overlay.fix_overlay(result, built)
-        _write(fix_overlay, fixes.text)
+        save(fix_overlay, fixes.text)
 
     form = form or _BY_SUFFIX.get(Path(out or "").suffix.lower(), "text")
     report: str = resolve_name(f"providergen.report.{_FORMATS[form]}")(result)
     if out:
-        _write(out, click.unstyle(report))
+        save(out, click.unstyle(report))
         click.echo(f"Wrote {printable(out)}: {Summary(result).tally}", err=True)
     elif form != "text":
         click.echo(report.encode(errors="replace"), nl=False)
@@ -110,7 +116,7 @@ def lint(
         click.echo(report, nl=False)
     if fix_overlay:
         click.echo(overlay_summary(result, fixes, fix_overlay), err=True)
-    if result.fails(fail_on or settings.fail_on):
+    if fails((finding.severity for finding in result.findings), fail_on or settings.fail_on):
         raise click.exceptions.Exit(1)
 
 
@@ -120,11 +126,3 @@ def _check_apart(inputs: list[str], outputs: list[str | None]) -> None:
         if Path(name).resolve() in taken:
             raise unusable("output", "this run already uses this file. Name another.", name)
         taken.add(Path(name).resolve())
-
-
-def _write(name: str, text: str) -> None:
-    try:
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(text.encode(errors="replace"))
-    except OSError as error:
-        raise unusable("output", f"cannot write this file: {error.strerror}.", name) from error

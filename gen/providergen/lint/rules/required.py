@@ -1,28 +1,18 @@
-"""The `required` lists."""
+"""Fields that a create needs, and that no `required` list names."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from providergen.findings import Severity
-from providergen.graph import Role
 from providergen.infer.evidence import Question, Strength
 from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.lint import statements
-from providergen.lint.inspection import Inspection, grouped, with_members
+from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.rule import Problem, rule
 from providergen.lint.wording import label, quoted, series
 from providergen.model import Flag
-from providergen.naming import fold
-from providergen.spec import Definition, Mark, Property, Schema
-from providergen.spec.untidy import mapping, sequence, text
 
 _EXAMPLES = 2
-
-
-def _created(field: Field) -> Property:
-    assert field.create
-    return field.create
 
 
 def _is_needed(field: Field) -> bool:
@@ -44,7 +34,7 @@ def _is_needed(field: Field) -> bool:
 
 def _is_shared(spec: Inspection, field: Field) -> bool:
     """Whether it is nested, and another resource, or an example, sends its schema without it."""
-    optional = [use for use in spec.sent_as(_created(field).at) if use.flag is Flag.OPTIONAL]
+    optional = [use for use in spec.sent_as(created(field).at) if use.flag is Flag.OPTIONAL]
     return not field.is_top and any(
         use.subject is not field.subject or (use.parent and use.parent.instances)
         for use in optional
@@ -77,8 +67,8 @@ def missing_required_list(spec: Inspection) -> Iterator[Problem]:
     ```
     """
     needed = (f for f in spec.fields if _is_needed(f) and not _is_shared(spec, f))
-    for schema, fields in grouped(needed, lambda f: _created(f).declared_in).items():
-        members = {_created(field).name: _created(field) for field in fields}
+    for schema, fields in grouped(needed, lambda f: created(f).declared_in).items():
+        members = {created(field).name: created(field) for field in fields}
         holders = list(dict.fromkeys(field.parent for field in fields if field.parent))
         # Once there is a list, whatever it leaves out is optional, so it must be complete.
         listed = [
@@ -121,8 +111,8 @@ def required_in_some_uses(spec: Inspection) -> Iterator[Problem]:
     ```
     """
     needed = (f for f in spec.fields if _is_needed(f) and _is_shared(spec, f))
-    for at, fields in grouped(needed, lambda field: _created(field).at).items():
-        name, member = label(at), _created(fields[0])
+    for at, fields in grouped(needed, lambda field: created(field).at).items():
+        name, member = label(at), created(fields[0])
         sites = {label(f.holder.at): f.holder.at for f in fields if f.holder}
         creates = series(field.subject.lifecycle.create for field in fields)
         yield Problem(
@@ -133,125 +123,5 @@ def required_in_some_uses(spec: Inspection) -> Iterator[Problem]:
             f"{quoted(f'required: [{member.name}]')}.",
             with_members(fields),
             sites,
-            [statements.required(spec, field, _created(field)) for field in fields],
-        )
-
-
-def _listed(definition: Definition) -> dict[str, int]:
-    names = enumerate(sequence(definition.data.get("required")))
-    return {} if definition.synthetic else {text(name): index for index, name in names}
-
-
-@rule(
-    Severity.ERROR,
-    "`required` names a property that does not exist",
-    "Validators reject every real object, or SDKs leave the intended field optional.",
-)
-def required_unknown_property(spec: Inspection) -> Iterator[Problem]:
-    """A `required` list has a name that neither the schema nor any schema composed with it
-    declares. It is usually a typo, or is left over from a rename; the finding gives the nearest
-    property.
-
-    ```yaml
-    required: [isEnabled]   # should be enabled
-    properties:
-      enabled: {type: boolean}
-    ```
-    """
-    for definition in spec.definitions:
-        listed = _listed(definition)
-        if listed.keys() <= mapping(definition.data.get("properties")).keys():
-            continue
-        family = {part for whole in spec.wholes(definition) for part in spec.parts(whole)}
-        declared = {name for part in family for name in mapping(part.data.get("properties"))}
-        is_map = any(Schema.of(part).element or Schema.of(part).broken for part in family)
-        unknown = [name for name in listed if name not in declared]
-        if not unknown or not declared or is_map:
-            continue
-        spare = {fold(name): name for name in sorted(declared - listed.keys())}
-        meant = {n: get_close_matches(fold(n), spare, n=1, cutoff=0.75) for n in unknown}
-        fixes = [f"Change {quoted(n)} to {quoted(spare[m[0]])}." for n, m in meant.items() if m]
-        if rest := [name for name in unknown if not meant[name]]:
-            fixes.append(f"Declare {series(rest)} under `properties`, or shorten the list.")
-        places = {name: definition.place("required", listed[name]) for name in unknown}
-        owner = label(definition.at)
-        yield Problem(
-            places[unknown[0]],
-            owner,
-            f"{quoted(owner)} requires {series(unknown)}, which it does not declare.",
-            " ".join(fixes),
-            spec.described_by(definition),
-            places,
-        )
-
-
-@rule(
-    Severity.ERROR,
-    "Requests require fields that they may not send",
-    "Some SDKs demand the field and others leave it out, so one kind cannot make the call.",
-)
-def required_read_only(spec: Inspection) -> Iterator[Problem]:
-    """A schema that only requests use requires a property that is `readOnly`. In a schema that
-    responses use too, the pair is sound: it means "always returned".
-
-    ```yaml
-    NewUser:
-      required: [id]
-      properties:
-        id: {type: string, readOnly: true}   # remove one or the other
-    ```
-    """
-    for definition in spec.definitions:
-        if not (listed := _listed(definition)) or spec.graph.roles(definition) != {Role.REQUEST}:
-            continue
-        members = filter(None, map(Schema.of(definition).member, listed))
-        if both := {member.name: member.at for member in members if member.marked(Mark.READ_ONLY)}:
-            name = label(definition.at)
-            yield Problem(
-                definition.place("required"),
-                name,
-                f"Only requests use {quoted(name)}, yet it requires the read-only {series(both)}.",
-                "Remove `readOnly` if callers send it, and otherwise remove it from the schema.",
-                with_members(use for at in both.values() for use in spec.sent_as(at)),
-                both,
-            )
-
-
-def is_demanded(field: Field) -> bool:
-    """Whether a create requires what the server surely sets."""
-    sent = field.create
-    if not field.is_top or field.is_settable or not sent or not sent.required:
-        return False
-    is_sure = field.answers[Question.SETTER].strength > Strength.HINT
-    return is_sure and not sent.marked(Mark.READ_ONLY)
-
-
-@rule(
-    Severity.WARNING,
-    "Creates require what the server assigns",
-    "SDKs make users invent a value, which the server ignores or refuses.",
-)
-def required_server_field(spec: Inspection) -> Iterator[Problem]:
-    """A create's body is a schema that responses use too, and its `required` list has a field that
-    the server sets, such as the id. Only `readOnly` lifts that for requests.
-
-    ```yaml
-    required: [uuid, purpose]
-    properties:
-      uuid: {type: string, readOnly: true}   # add readOnly
-    ```
-    """
-    demanded = filter(is_demanded, spec.fields)
-    for at, fields in grouped(demanded, lambda field: _created(field).at).items():
-        member = _created(fields[0])
-        mark = statements.read_only(spec, member, fields)
-        creates = series(field.subject.lifecycle.create for field in fields)
-        yield Problem(
-            at,
-            label(at),
-            f"{creates} requires {quoted(label(at))}, which the server sets.",
-            "Give the create a schema without it." if mark.obstacle else "Add `readOnly: true`.",
-            with_members(fields),
-            {"required": member.required or at},
-            [mark],
+            [statements.required(spec, field, created(field)) for field in fields],
         )

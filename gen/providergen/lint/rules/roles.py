@@ -10,7 +10,7 @@ from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Problem, rule
-from providergen.lint.rules.required import is_demanded
+from providergen.lint.rules.wrongly_required import is_demanded
 from providergen.lint.wording import label, quoted, series
 from providergen.naming import singular
 from providergen.spec import Mark, Property
