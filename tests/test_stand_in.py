@@ -10,7 +10,7 @@ from providergen.traffic.conformance import Conformance
 from providergen.verify.server import serving
 from providergen.verify.stand_in import StandIn
 from providergen.verify.subjects import Subject
-from small_specs import INTEGER, STRING, array, obj, op, openapi, ref, widgets
+from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, widgets
 
 LABELS = {"type": "object", "additionalProperties": STRING}
 
@@ -152,3 +152,11 @@ def test_a_create_may_repeat_its_path_but_not_set_what_only_responses_have(serve
     api = serve(openapi({f"{method} /widgets/{{name}}": each for method, each in item.items()}))
     assert api.put("/widgets/a", json={"name": "a"}).json()["name"] == "a"
     assert api.put("/widgets/b", json={"state": "on"}).status_code == 400
+
+
+def test_a_path_outside_ascii_is_served_and_escaped_in_location(serve):
+    operations = crud("/склад/widgets", obj("name", id=STRING | {"readOnly": True}))
+    operations["POST /склад/widgets"]["responses"]["201"]["headers"] = {"Location": {}}
+    api = serve(openapi(operations))
+    made = api.post("/склад/widgets", json={"name": "n"})
+    assert api.get(made.headers["Location"]).json()["name"] == "n"

@@ -317,3 +317,21 @@ def test_a_very_deep_body_is_read_as_far_as_attributes_go(observe):
     deep = json.loads("[" * 600 + "1" + "]" * 600)
     result = observe(widgets(data={}), life({"data": deep}, {"data": deep}))
     assert result.facts["/data"] == ["accepted"]
+
+
+@pytest.mark.parametrize("recorded", ["/%C3%BC%20x/widgets", "/%c3%bc%20x/widgets", "/ü x/widgets"])
+def test_a_path_matches_however_it_is_escaped(observe, recorded):
+    spec = openapi(crud("/ü x/widgets", obj("id", "name")))
+    result = observe(spec, [call("POST", recorded, {"name": "n"}, {"id": "1", "name": "n"}, 201)])
+    assert result.seen["resources"]["POST /ü x/widgets"]["/name"] == ["accepted"]
+
+
+def test_a_request_whose_body_is_cut_short_is_counted(observe):
+    entries = life({}, {})
+    entries[0]["request"]["postData"]["text"] = '{"name": "n'
+    assert "1 of 1 requests have no JSON body" in observe(widgets(), entries).stderr
+
+
+def test_a_status_written_with_a_point_is_that_status(observe):
+    made = call("POST", "/widgets", {"name": "n"}, {"id": "w1", "name": "n"}, 201.0)
+    assert observe(widgets(), [made]).facts["/name"] == ["accepted"]

@@ -24,7 +24,7 @@ def verification(trials: list[Trial]) -> str:
         for step, cause in trial.skipped.items()
         if not step.startswith("plan")
     }
-    failures = [str(finding) for finding in failures_of(trials)]
+    failures = [str(finding) for finding in _failures(trials)]
     names = {trial.case.subject.name for trial in trials}
     failed = {trial.case.subject.name for trial in trials if trial.failed}
     total = f"{len(names - failed)} of {counted(len(names), 'resource')} passed."
@@ -32,7 +32,7 @@ def verification(trials: list[Trial]) -> str:
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
-def failures_of(trials: list[Trial]) -> Iterator[Finding]:
+def _failures(trials: list[Trial]) -> Iterator[Finding]:
     """One for each problem, however many configurations meet it."""
     labels: dict[tuple[str, str | None, str, str], list[str]] = {}
     for trial in trials:

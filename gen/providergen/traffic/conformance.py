@@ -34,6 +34,10 @@ class Fault:
     is_null: bool = False
 
 
+def unwrapped(faults: list[Fault], envelope: tuple[str, ...]) -> list[Fault]:
+    return [replace(fault, steps=fault.steps[len(envelope) :]) for fault in faults]
+
+
 class Conformance:
     def __init__(self, api: Api) -> None:
         self._document = bundle(api)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from providergen.document import read_bytes
 from providergen.findings import unusable
@@ -53,10 +53,7 @@ def read_har(path: str) -> list[Call]:
 
 
 def grouped(query: str) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for name, value in parse_qsl(query, keep_blank_values=True):
-        found.setdefault(name, []).append(value)
-    return found
+    return parse_qs(query, keep_blank_values=True)
 
 
 def form(query: str) -> dict[str, Any]:
@@ -72,7 +69,7 @@ def _call(entry: dict[str, Any]) -> Call:
     started = 0.0
     with suppress(ValueError, OverflowError):
         started = datetime.fromisoformat(text(entry.get("startedDateTime"))).timestamp()
-    status = text(response.get("status"))
+    status = text(response.get("status")).removesuffix(".0")
     return Call(
         method=text(request.get("method")).upper(),
         origin=url.netloc.rpartition("@")[2].lower(),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from providergen.spec import Api, Operation
 from providergen.traffic.har import Call, grouped
@@ -18,10 +18,16 @@ class Match(NamedTuple):
     """The values of the path's parameters."""
 
 
+def as_sent(path: str) -> str:
+    """A spec may write a space or a letter outside ASCII plainly, where a URL escapes it."""
+    escaped = quote(path, safe="%/!$&'()*+,:;=?@[]", errors="replace")
+    return re.sub("%[0-9a-f]{2}", lambda found: found[0].upper(), escaped, flags=re.I)
+
+
 class _Template:
     def __init__(self, operation: Operation) -> None:
         path, _, query = operation.path.partition("?")
-        literals = _PARAMETER.split(path.strip("/"))[::2]
+        literals = list(map(as_sent, _PARAMETER.split(path.strip("/"))[::2]))
         self.operation, self.names = operation, _PARAMETER.findall(path)
         self.pattern = re.compile("([^/]+)".join(map(re.escape, literals)))
         self.query = grouped(query).keys()
@@ -40,7 +46,7 @@ class Router:
 
     def match(self, call: Call, skip: int = 0) -> Match | None:
         """`skip` is the number of segments in the base path."""
-        segments = call.path.strip("/").split("/")[skip:]
+        segments = as_sent(call.path).strip("/").split("/")[skip:]
         for template in self._templates.get((call.method, len(segments)), ()):
             found = template.pattern.fullmatch("/".join(segments))
             if found and template.query <= call.query.keys():

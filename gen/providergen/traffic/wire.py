@@ -42,5 +42,9 @@ def dig(value: Any, keys: Iterable[str]) -> Any:
     return value
 
 
+def wrapped(value: Any, envelope: tuple[str, ...]) -> Any:
+    return {envelope[0]: wrapped(value, envelope[1:])} if envelope else value
+
+
 def _as(schema: Schema, kind: Kind) -> Schema:
     return schema.narrowed(kind) if kind in schema.kinds and len(schema.kinds) > 1 else schema

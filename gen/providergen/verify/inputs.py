@@ -33,7 +33,7 @@ def inputs_of(
     configs = [config] if config else list(_configs(model, nearby))
     if spec:
         return build(spec, next(iter(configs), None))
-    specs = [str(path) for path in nearby if _may_be_spec(path)]
+    specs = list(map(str, nearby))
     for found in configs:
         named = load_config(found).settings.spec if found else None
         # A spec is downloaded only when the user names it or its config.
@@ -62,10 +62,3 @@ def _configs(model: Model, files: list[Path]) -> Iterator[str | None]:
                 yield str(path)
     if load_config(None).digest() == model.config_digest:
         yield None
-
-
-def _may_be_spec(path: Path) -> bool:
-    with suppress(OSError):
-        content = path.read_bytes().replace(b"\0", b"")
-        return b"openapi" in content or b"swagger" in content
-    return False

@@ -10,9 +10,9 @@ import jsonpath
 from providergen.document import pointer_steps
 from providergen.infer.patches import PatchPaths, touching
 from providergen.spec import Mark
-from providergen.traffic.conformance import Conformance, Fault
+from providergen.traffic.conformance import Conformance, Fault, unwrapped
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import schema_at, wire_path
+from providergen.traffic.wire import schema_at, wire_path, wrapped
 from providergen.verify import records
 from providergen.verify.collection import Collection
 
@@ -67,11 +67,3 @@ def _against_schemas(
             and not (created and schema_at(created.schema, fault.steps))
         )
     return found
-
-
-def wrapped(value: Any, envelope: tuple[str, ...]) -> Any:
-    return {envelope[0]: wrapped(value, envelope[1:])} if envelope else value
-
-
-def unwrapped(faults: list[Fault], envelope: tuple[str, ...]) -> list[Fault]:
-    return [replace(fault, steps=fault.steps[len(envelope) :]) for fault in faults]

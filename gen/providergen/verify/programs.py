@@ -1,12 +1,12 @@
 """Finds Go and OpenTofu, and builds the provider."""
 
-import json
 import os
 import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from providergen.emit.examples import hcl
 from providergen.findings import Finding, InputError, Severity, unusable
 from providergen.model import Model
 
@@ -45,9 +45,7 @@ def install(model: Model, module: Path, home: Path) -> Installed:
         said = [line for line in built.stderr.splitlines() if "go: downloading" not in line]
         opening = unusable("build", "`go build` failed.", str(module)).findings
         raise InputError(*opening, *(Finding("build", Severity.NOTE, x.strip()) for x in said[:20]))
-    address, folder = (
-        json.dumps(x, ensure_ascii=False) for x in (model.terraform.address, str(home))
-    )
+    address, folder = hcl.quote(model.terraform.address), hcl.quote(str(home))
     settings = home / "tofurc"
     settings.write_text(
         f"provider_installation {{\n  dev_overrides {{\n    {address} = {folder}\n  }}\n}}\n",

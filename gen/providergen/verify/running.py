@@ -7,6 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from providergen import progress
 from providergen.findings import Finding, Severity, suggestion, unusable
 from providergen.infer.resources import decided_fields
 from providergen.model import Model, Resource, load
@@ -29,9 +30,8 @@ def verify(
     overlays: Sequence[str],
     allow_remote_refs: bool,
     names: Sequence[str],
-    tell: Callable[[Finding], None],
+    warn: Callable[[list[Finding]], None],
 ) -> list[Trial]:
-    """`tell` hears of progress and warnings."""
     model = _runnable(folder)
     resources = _chosen(model, names)
     require_programs()
@@ -39,14 +39,13 @@ def verify(
     subjects = [_subject(resource, built, folder) for resource in resources]
     if built.model.resources != model.resources:
         message = "this is not what the spec and config now generate. It is verified as it is."
-        tell(Finding("stale", Severity.WARNING, message, file=str(folder)))
+        warn([Finding("stale", Severity.WARNING, message, file=str(folder))])
     conformance = Conformance(built._inference.survey.graph.api)
     rounds = list(_rounds(subjects))
     with TemporaryDirectory(prefix="providergen-") as temporary:
         home = Path(temporary)
-        tell(Finding("progress", Severity.NOTE, "Building the provider..."))
-        installed = install(model, folder / "terraform", home)
-        tell(Finding("progress", Severity.NOTE, "Running OpenTofu against the stand-in API..."))
+        with progress.doing("Building the provider"):
+            installed = install(model, folder / "terraform", home)
 
         def run(number: int) -> list[Trial]:
             api = StandIn([case.subject for case in rounds[number]], conformance)
@@ -54,7 +53,10 @@ def verify(
                 workspace = Workspace(installed, home / f"round{number}", url)
                 return Cycle(rounds[number], workspace, api).run()
 
-        with ThreadPoolExecutor(max(os.cpu_count() or 0, 3)) as pool:
+        with (
+            progress.doing("Running OpenTofu against the stand-in API"),
+            ThreadPoolExecutor(max(os.cpu_count() or 0, 3)) as pool,
+        ):
             trials = [trial for found in pool.map(run, range(len(rounds))) for trial in found]
     return sorted(trials, key=lambda trial: trial.case.subject.name)
 

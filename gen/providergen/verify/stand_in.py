@@ -6,14 +6,14 @@ from urllib.parse import quote
 
 from providergen.graph import Payload, payloads
 from providergen.spec import Encoding, Operation
-from providergen.traffic.conformance import Conformance, Fault
+from providergen.traffic.conformance import Conformance, Fault, unwrapped
 from providergen.traffic.har import Call
-from providergen.traffic.routing import Match, Router
-from providergen.traffic.wire import dig, schema_at
+from providergen.traffic.routing import Match, Router, as_sent
+from providergen.traffic.wire import dig, schema_at, wrapped
 from providergen.verify import records
 from providergen.verify.collection import Collection, Record
 from providergen.verify.inventing import invent
-from providergen.verify.patching import patched, unwrapped, wrapped
+from providergen.verify.patching import patched
 from providergen.verify.subjects import Subject
 
 
@@ -182,7 +182,7 @@ def _path(collection: Collection, record: Record) -> str:
     for slot, value in record.address.items():
         for parameter in (parameter for used, parameter in slot.uses if used == step):
             path = path.replace(f"{{{parameter.name}}}", quote(value, safe=""))
-    return path
+    return as_sent(path)
 
 
 def _asks_for_a_later_page(subject: Subject, call: Call) -> bool:

@@ -44,6 +44,7 @@ def observe(
     FILE holds names of fields and no recorded value, so it is safe to commit.
     """
     from providergen.report.observed import observed_report
+    from providergen.report.saving import save
     from providergen.traffic import observing
 
     # The shell turns `--traffic *.har` into one option and further arguments.
@@ -54,5 +55,6 @@ def observe(
     seen = observing.observe(
         next(iter(specs), None), config, [*traffic, *more], Path(out), overlays, allow_remote_refs
     )
+    save(out, seen.text)
     print_warnings((finding for finding in seen.findings if not finding.resource), verbose)
     click.echo(observed_report(seen, out))

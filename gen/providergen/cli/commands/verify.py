@@ -6,7 +6,6 @@ import click
 
 from providergen.cli import options
 from providergen.cli.printing import print_findings
-from providergen.findings import Finding
 
 
 @click.command()
@@ -36,14 +35,9 @@ def verify(
     from providergen.report.verified import verification
     from providergen.verify import running
 
-    trials = running.verify(Path(folder), spec, config, overlays, allow_remote_refs, names, _tell)
+    trials = running.verify(
+        Path(folder), spec, config, overlays, allow_remote_refs, names, print_findings
+    )
     click.echo(verification(trials))
     if any(trial.failed for trial in trials):
         raise click.exceptions.Exit(1)
-
-
-def _tell(finding: Finding) -> None:
-    if finding.rule == "progress":
-        click.echo(finding.message, err=True)
-    else:
-        print_findings([finding])
