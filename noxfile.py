@@ -14,6 +14,11 @@ def _run(session: nox.Session, tool: str, *arguments: str) -> None:
     session.run(Path(sysconfig.get_path("scripts"), tool), *arguments)
 
 
+def _pytest(session: nox.Session, marks: str) -> None:
+    """A file's tests stay on one worker, because they share the provider that it builds."""
+    _run(session, "pytest", "-m", marks, "-n", "auto", "--dist", "loadfile", *session.posargs)
+
+
 @nox.session
 def lint(session: nox.Session) -> None:
     """Check style with ruff and black."""
@@ -36,19 +41,19 @@ def layers(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests that need only Python. Arguments after -- go to pytest."""
-    _run(session, "pytest", "-m", "not targets and not corpus", *session.posargs)
+    _pytest(session, "not targets and not corpus")
 
 
 @nox.session
 def targets(session: nox.Session) -> None:
-    """Hand the output to Go, OpenTofu and Pulumi."""
-    _run(session, "pytest", "-m", "targets and not corpus", *session.posargs)
+    """Run the tests that need other programs, such as Go and OpenTofu."""
+    _pytest(session, "targets and not corpus")
 
 
 @nox.session(default=False)
 def corpus(session: nox.Session) -> None:
     """Hand every vendor's output to Go, OpenTofu and Pulumi."""
-    _run(session, "pytest", "-m", "corpus", *session.posargs)
+    _pytest(session, "corpus")
 
 
 @nox.session(default=False)
