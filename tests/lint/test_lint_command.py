@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
+from conftest import ROOT
 from providergen.report.lint_reference import lint_reference
 from small_specs import STRING, obj, widgets
 
@@ -177,3 +178,10 @@ def test_a_write_that_fails_leaves_the_old_file_whole(cli, save, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (result.exit_code, old.read_text()) == (2, "old")
     assert sorted(tmp_path.iterdir()) == [old, spec]
+
+
+def test_an_edited_fix_overlay_is_not_overwritten(cli, tmp_path):
+    arguments = ("lint", ROOT / "specs/example/spec.yaml", "--fix-overlay", "fixes.yaml")
+    assert [cli(*arguments).exit_code for _ in range(2)] == [0, 0]
+    (tmp_path / "fixes.yaml").write_text("edited")
+    assert (cli(*arguments).exit_code, (tmp_path / "fixes.yaml").read_text()) == (2, "edited")

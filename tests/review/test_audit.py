@@ -6,7 +6,9 @@ import pytest
 import yaml
 from spec_pairs import READ_ONLY, report, widget, with_gadget
 
+import providergen
 import tofu
+from conftest import ROOT
 from corpus import FABRIC
 from small_specs import INTEGER, STRING, array, obj
 
@@ -269,3 +271,12 @@ def test_a_generated_provider_passes_its_own_audit(cli, save, request, tmp_path)
     served = {"provider_schemas": {"example.com/acme/acme": tofu.build(tmp_path / "out").schema()}}
     result = cli("audit", *config, "--schema", save(json.dumps(served), "schema.json"), *JSON)
     assert report(result)["findings"] == []
+
+
+def test_adopting_generates_only_what_was_published(cli, save):
+    router = {"block": {"attributes": {"name": {"type": "string", "required": True}}}}
+    published = {"example.com/acme/acme": {"resource_schemas": {"acme_router": router}}}
+    schema = save({"provider_schemas": published}, "published.yaml")
+    cli("audit", ROOT / "specs/example/spec.yaml", "--schema", schema, "--adopt", "-o", "c.yaml")
+    model = providergen.build(config="c.yaml").model
+    assert ([resource.name for resource in model.resources], model.data_sources) == (["router"], ())

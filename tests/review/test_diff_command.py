@@ -239,3 +239,10 @@ def test_fabric(cli, save, shared):
         assert added in safe
     pasted = "\n".join(lines[-2:]).replace("reason: ''", "reason: No port has it.")
     assert cli("diff", "old", "new", "-c", save(pasted, "config.yaml")).exit_code == 0
+
+
+def test_a_configured_path_that_has_moved_is_pointed_out(cli, save):
+    paths = ("/widgets", "/v2/widgets")
+    old, new = (save(openapi(crud(path, obj("id", "a"))), f"{len(path)}.yaml") for path in paths)
+    config = save("resources: {widget: {create: {path: /widgets, method: POST}}}", "c.yaml")
+    assert 'Did you mean "POST /v2/widgets"?' in cli("diff", old, new, "-c", config).stderr

@@ -84,10 +84,6 @@ class Observations:
     resources: Table[Fact]
     responses: Table[Departure]
 
-    def covers(self, create: Operation | str | None) -> bool:
-        """Whether the recording showed anything of the resource that this operation creates."""
-        return str(create) in self.resources
-
     def facts(self, create: Operation | str | None, path: Sequence[str]) -> frozenset[Fact]:
         """What was seen of a field; empty if nothing was."""
         return self.resources.get(str(create), {}).get(tuple(path), frozenset())

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -32,7 +32,9 @@ def parse_json(content: bytes, name: str) -> Document:
         raise too_deep from None
     if _depth(data) > limits.NESTING:
         raise too_deep
-    return Document(name, data, _Lines(content).line_of, duplicates)
+    lines = _Lines(lambda: document.text)
+    document: Document = Document(name, content, data, lines.line_of, duplicates)
+    return document
 
 
 def _depth(data: Any) -> int:
@@ -44,13 +46,13 @@ def _depth(data: Any) -> int:
 
 
 class _Lines:
-    def __init__(self, content: bytes) -> None:
-        self._content = content
+    def __init__(self, text: Callable[[], str]) -> None:
+        self._read = text
         self._members: dict[int, dict[str, tuple[int, int]]] = {}
 
     @cached_property
     def _text(self) -> str:
-        return self._content.decode(json.detect_encoding(self._content), "surrogatepass")
+        return self._read()
 
     def line_of(self, steps: Sequence[str]) -> int:
         key = value = self._skip(0)

@@ -1,7 +1,9 @@
 """A parsed file, and a position in it."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from providergen.findings import Finding, InputError, Severity
@@ -11,6 +13,7 @@ from providergen.findings import Finding, InputError, Severity
 class Document:
     name: str
     """The path or URL that messages show."""
+    content: bytes
     data: Any
     line_of: Callable[[Sequence[str]], int]
     duplicates: list[tuple[str, int | None]] = field(default_factory=list)
@@ -19,6 +22,10 @@ class Document:
     """The name that generated files show: relative to the spec's entry file, which has none."""
     amended: dict[str, "Place"] = field(default_factory=dict)
     """The pointers that an overlay wrote, and where it did so."""
+
+    @cached_property
+    def text(self) -> str:
+        return self.content.decode(json.detect_encoding(self.content), "replace")
 
     @property
     def root(self) -> "Place":

@@ -49,7 +49,7 @@ def parse_yaml(content: bytes, name: str) -> Document:
     builder = _Builder(name)
     for event in yaml.parse(content, yaml.CSafeLoader):
         builder.take(event)
-    return Document(name, builder.data, builder.line_of, builder.duplicates)
+    return Document(name, content, builder.data, builder.line_of, builder.duplicates)
 
 
 def _scalar(event: yaml.ScalarEvent) -> Any:

@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Callable
-from pathlib import Path
+from itertools import chain
 from textwrap import dedent
 from typing import NamedTuple
 
-from providergen.document import pointer_steps
+from providergen.document import Document, pointer_steps
 from providergen.findings import printable
 from providergen.lint import LintFinding
 from providergen.lint.rule import Problem
@@ -33,10 +33,11 @@ def excerpts_of(
     return [each for each in found if each[1]] or [(finding.pointer, _parsed(problem))]
 
 
-def source_lines(file: str) -> list[str]:
-    """A URL or a pipe gives no lines, since it cannot be read again."""
-    content = Path(file).read_bytes() if "://" not in file and Path(file).is_file() else b""
-    return re.split(r"\r\n?|\n", content.decode(json.detect_encoding(content), "replace").rstrip())
+def source_lines(documents: list[Document], file: str) -> list[str]:
+    """Of a file of the spec, or of an overlay that amended one."""
+    overlays = (at.document for document in documents for at in document.amended.values())
+    text = next((found.text for found in chain(documents, overlays) if found.name == file), "")
+    return re.split(r"\r\n?|\n", text.rstrip())
 
 
 def _around(lines: list[str], cited: list[int]) -> list[Line]:
@@ -53,7 +54,7 @@ def _around(lines: list[str], cited: list[int]) -> list[Line]:
 
 
 def _parsed(problem: Problem) -> list[Line]:
-    """For a spec that came from a URL or is all on one line."""
+    """For a spec that is all on one line."""
     value, steps = problem.at.document.data, list[str]()
     for step in pointer_steps(problem.at.pointer):
         members = {str(i): item for i, item in enumerate(sequence(value))} or mapping(value)

@@ -3,7 +3,7 @@
 import hashlib
 from base64 import b64encode
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -36,7 +36,7 @@ def page(result: Lint) -> str:
     )
     environment.filters |= {"prose": _prose, "counted": counted, "printable": printable}
     style, script = (environment.get_template(f"page.{kind}.j2").render() for kind in ("css", "js"))
-    lines_of = cache(source_lines)
+    lines_of = cache(partial(source_lines, result.build._inference.documents))
     findings = [
         (f, excerpts_of(f, problem, lines_of), sorted({a.subject.name for a in problem.affected}))
         for f in result.findings

@@ -8,6 +8,7 @@ from providergen.verify.cycle import Step, Trial
 
 _ADVICE = (
     "A wrong flag: override it in the config. `providergen explain` says why it was chosen.\n"
+    "An id that is not known: name the field that holds it, under `aliases` in the config.\n"
     "An unfit value: give the attribute a `sample` in the config.\n"
     "A fault in the spec: correct it in an overlay."
 )

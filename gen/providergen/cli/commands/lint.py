@@ -17,7 +17,13 @@ _FORMATS = {
     "sarif": "lint_data:sarif",
     "html": "lint_page:page",
 }
-_BY_SUFFIX = {".json": "json", ".md": "markdown", ".sarif": "sarif", ".html": "html"}
+_BY_SUFFIX = {
+    ".json": "json",
+    ".md": "markdown",
+    ".sarif": "sarif",
+    ".html": "html",
+    ".htm": "html",
+}
 _FILE = click.Path(dir_okay=False, readable=False)
 
 
@@ -58,6 +64,7 @@ def lint(
     allow_remote_refs: bool,
 ) -> None:
     """Report what in SPEC makes providers and SDKs wrong, and how to fix it."""
+    from providergen.document import read_bytes
     from providergen.lint import baseline as baselines
     from providergen.lint import lint as run
     from providergen.lint import overlay
@@ -101,6 +108,10 @@ def lint(
         result = baselines.without_known(result, baseline)
     if fix_overlay:
         fixes = overlay.fix_overlay(result, built)
+        # An overlay is there to be edited, so one that differs may hold someone's work.
+        if Path(fix_overlay).is_file() and read_bytes(fix_overlay) != fixes.text.encode():
+            message = "this file exists. Delete it, or name another."
+            raise unusable("output", message, fix_overlay)
         save(fix_overlay, fixes.text)
 
     form = form or _BY_SUFFIX.get(Path(out or "").suffix.lower(), "text")

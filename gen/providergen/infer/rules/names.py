@@ -195,7 +195,7 @@ def generated_secret(field: Field) -> Evidence | None:
         reply
         and field.is_top
         and field.says(Question.SECRECY, Claim.SECRET)
-        and "password" not in field.words
+        and "password" not in (*field.words, reply.schema.format)
     ):
         message = "The create's response has this secret, so the server may generate it."
         return Evidence(Claim.SERVER_FILLS, Strength.HINT, reply.at, message)

@@ -16,6 +16,7 @@ from providergen.naming import singular
 from providergen.spec import Mark, Property
 
 _FILLER = frozenset({"id", "name", "new", "slug", "uuid", "is", "enable", "enabled", "has"})
+_SWAGGER_WRITE_ONLY = "`x-ms-mutability: [create, update]` (Swagger 2 has no `writeOnly`)"
 
 
 def _sent(field: Field) -> Property:
@@ -144,7 +145,7 @@ def missing_write_only(spec: Inspection) -> Iterator[Problem]:
     for schema, fields in grouped(inputs, lambda f: _sent(f).declared_in).items():
         members = {_sent(field).name: _sent(field) for field in fields}
         name, read = label(schema.at), fields[0].subject.lifecycle.read
-        mark = "`x-ms-mutability: [create, update]`" if spec.is_swagger else "`writeOnly: true`"
+        mark = _SWAGGER_WRITE_ONLY if spec.is_swagger else "`writeOnly: true`"
         yield Problem(
             schema.at,
             name,

@@ -44,8 +44,6 @@ def adopted_config(published: Published, built: Build) -> Data:
         data.setdefault("provider", {})["name"] = published.name
     if _is_valid({"terraform": {"address": published.address}}):
         data.setdefault("terraform", {}).setdefault("address", published.address)
-    if config.settings.discovers:
-        data["discover"] = True
     paired = list(pairs(published, built))
     for section in ("resources", "data_sources"):
         written = data.pop(section, {})

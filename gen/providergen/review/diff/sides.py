@@ -114,8 +114,9 @@ def _unmatched(old: Side, new: Side) -> list[Finding]:
         both = (old.unmatched[p] or new.unmatched[p] for p in old.unmatched if p in new.unmatched)
         if errors := list(filter(None, both)):
             raise InputError(*sorted(errors, key=lambda finding: finding.line or 0))
-        return []
-    lone = filter(None, (*old.unmatched.values(), *new.unmatched.values()))
+    # What only NEW lacks will stop `generate`, and its message may name a path that has moved.
+    sides = (new,) if old.inference and new.inference else (old, new)
+    lone = filter(None, (finding for side in sides for finding in side.unmatched.values()))
     return [replace(finding, severity=Severity.WARNING) for finding in lone]
 
 
