@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,6 +70,9 @@ def _tenfold(path: Path) -> Path:
 
 
 def _commands(scratch: Path) -> dict[str, Command]:
+    # Apart, because a child's peak memory starts from that of the process that forks it.
+    with ProcessPoolExecutor(1) as pool:
+        tenfold = pool.submit(_tenfold, scratch / "tenfold.yaml").result()
     ours = SCRIPTS / "providergen"
     peer: Command = [SCRIPTS / "datamodel-codegen", "--input-file-type", "openapi"]
     peer += ["--output", "models.py", "--input"]
@@ -79,7 +83,7 @@ def _commands(scratch: Path) -> dict[str, Command]:
         "Fabric: datamodel-codegen": [*peer, FABRIC],
         "Fabric: `lint`": [ours, "lint", FABRIC],
         "Fabric: `diff`": [ours, "diff", FABRIC, NEXT_FABRIC],
-        "Ten times Fabric: `generate`": [ours, "generate", _tenfold(scratch / "tenfold.yaml")],
+        "Ten times Fabric: `generate`": [ours, "generate", tenfold],
         "GitHub: `generate`": [ours, "generate", GITHUB],
         "GitHub: datamodel-codegen": [*peer, GITHUB],
     }

@@ -50,16 +50,19 @@ def _latin(character: str) -> str:
     return f"_u{ord(character):04x}_" if character.isalnum() else "_"
 
 
+@cache
 def snake(name: str) -> str:
     """A legal Terraform name, which also starts with a letter as Go's struct tags must."""
     joined = "_".join(words(name)) or "unnamed"
     return joined if joined[0].isalpha() else f"n_{joined}"
 
 
+@cache
 def pascal(name: str) -> str:
     return "".join(word.capitalize() for word in name.split("_"))
 
 
+@cache
 def camel(name: str) -> str:
     return name[0] + pascal(name)[1:]
 

@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -22,6 +23,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # A run builds millions of objects and frees almost none, so collecting often only costs.
         gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
         ctx.color = False if os.environ.get("NO_COLOR") else None
         shows_progress = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         try:

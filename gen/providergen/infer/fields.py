@@ -43,6 +43,7 @@ class Survey:
 
     def __post_init__(self) -> None:
         self.shape_of = cache(shape_of)
+        self.reference_in = cache(self.references.find)
 
     @property
     def graph(self) -> OperationGraph:
@@ -118,7 +119,9 @@ class Field:
         self.create, self.update = sides.get("create"), sides.get("update")
         self.sent = self.create or self.update
         self.returned = sides.get("read") or sides.get("reply")
-        self.marks = {m: at for side in reversed(sides.values()) for m, at in side.marks.items()}
+        self.marks: dict[Mark, Place] = {}
+        for side in reversed(sides.values()):
+            self.marks |= side.marks
         self.is_settable = parent is None
 
     @property

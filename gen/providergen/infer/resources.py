@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from providergen.config import Override, ResourceEntry
 from providergen.findings import suggestion
 from providergen.graph import Lifecycle, Slot, identify
+from providergen.graph.routes import ANY
 from providergen.infer.attributes import attributes_of
 from providergen.infer.coherence import descendants, make_coherent
 from providergen.infer.evidence import Claim, Question
@@ -197,6 +198,6 @@ def _id(root: Field, identity: list[Field]) -> Attribute:
 def _parent(lifecycle: Lifecycle, names: Mapping[Lifecycle, str]) -> str | None:
     """The nearest resource whose path this one's create, or read, lies under."""
     template = lifecycle.route.template
-    homes = {other.item_route.template: name for other, name in names.items()}
-    above = (template[:length] for length in range(len(template) - 1, 0, -1))
-    return next((homes[home] for home in above if home in homes and home[-1] == "{}"), None)
+    above = [template[:end] for end in range(len(template) - 1, 0, -1) if template[end - 1] == ANY]
+    homes = {other.item_route.template: name for other, name in names.items()} if above else {}
+    return next((homes[home] for home in above if home in homes), None)

@@ -99,7 +99,7 @@ def _closes_a_cycle(field: Field) -> bool:
 
 def _find_reference(field: Field) -> None:
     schema = next(iter(field.shape.objects.values()))
-    reference = field.subject.survey.references.find(schema, field.wire_name)
+    reference = field.subject.survey.reference_in(schema, field.wire_name)
     if reference and not (field.sent and _creates_inline(field, schema, reference.identifier)):
         field.reference = reference
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from providergen.document import Place
@@ -40,8 +39,10 @@ class Property:
     def marked(self, mark: Mark) -> Place | None:
         return self.marks.get(mark)
 
-    @cached_property
+    @property
     def marks(self) -> dict[Mark, Place]:
+        if not self.wrappers:
+            return self.schema.marks
         holders = (*reversed(self.wrappers), self.schema)
         return {mark: at for holder in holders for mark, at in holder.marks.items()}
 

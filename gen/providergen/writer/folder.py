@@ -1,6 +1,7 @@
 """The one place that changes the output folder: wholly or not at all, and only our own files."""
 
 import json
+import os
 import re
 import shutil
 import tempfile
@@ -140,7 +141,9 @@ def _obstacle(folder: Path, path: str, stale: set[str]) -> Path | None:
     """Whatever would have to give way to a new file, and is not ours to remove."""
     for step in _steps(path):
         found = folder / step
-        if found.is_symlink() or (found.exists() and not found.is_dir() and step not in stale):
+        if not os.path.lexists(found):
+            return None
+        if found.is_symlink() or (not found.is_dir() and step not in stale):
             return found
     if found.is_dir():
         going = {folder / step for old in stale for step in _steps(old)}
@@ -189,10 +192,11 @@ def _move(source: Path, destination: Path, undo: ExitStack) -> None:
 
 
 def _make_folder(folder: Path, undo: ExitStack) -> None:
-    for step in (*reversed(folder.parents), folder):
-        if not step.is_dir():
-            undo.callback(_remove_if_empty, step)
-            step.mkdir()
+    if not folder.is_dir():
+        if folder.parent != folder:
+            _make_folder(folder.parent, undo)
+        undo.callback(_remove_if_empty, folder)
+        folder.mkdir()
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Names and formats"""
 
 import re
+from functools import lru_cache
 
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
@@ -146,18 +147,26 @@ def name_is_generated(field: Field) -> Evidence | None:
     return None
 
 
+@lru_cache(maxsize=8192)
+def _secrecy(name: str) -> Strength | None:
+    """How surely a name in snake case is that of a secret."""
+    if _NOT_SECRET.fullmatch(name):
+        return None
+    if _SECRET.fullmatch(name):
+        return Strength.CONVENTION
+    return Strength.HINT if _MAYBE_SECRET.fullmatch(name) else None
+
+
 @rule(Question.SECRECY)
 def secret_name(field: Field) -> Evidence | None:
     """Text that is named like a password, a token or a private key is a secret."""
-    shape, name = field.shape, _name(field)
-    holds_text = (shape.type, *shape.elements)[-1] in (Type.STRING, Type.JSON)
-    if not holds_text or _NOT_SECRET.fullmatch(name) or shape.schema.enum:
+    shape, strength = field.shape, _secrecy(_name(field))
+    if not strength or shape.schema.enum:
         return None
-    if _SECRET.fullmatch(name):
-        return Evidence(Claim.SECRET, Strength.CONVENTION, field.at, "Secrets have this name.")
-    if _MAYBE_SECRET.fullmatch(name):
-        return Evidence(Claim.SECRET, Strength.HINT, field.at, "Secrets often have this name.")
-    return None
+    if (shape.type, *shape.elements)[-1] not in (Type.STRING, Type.JSON):
+        return None
+    often = "often " if strength is Strength.HINT else ""
+    return Evidence(Claim.SECRET, strength, field.at, f"Secrets {often}have this name.")
 
 
 @rule(Question.SECRECY)
@@ -167,8 +176,8 @@ def secret_inside_json(field: Field) -> Evidence | None:
         return None
     schema = field.shape.schema
     for member in (schema.element or schema).properties.values():
-        is_named = _SECRET.fullmatch(snake(member.name)) and member.schema.kind is Kind.STRING
-        if is_named or member.marked(Mark.SECRET):
+        is_named = _secrecy(snake(member.name)) is Strength.CONVENTION
+        if (is_named and member.schema.kind is Kind.STRING) or member.marked(Mark.SECRET):
             return Evidence(Claim.SECRET, Strength.CONVENTION, member.at, "It holds a secret.")
     return None
 
@@ -176,11 +185,11 @@ def secret_inside_json(field: Field) -> Evidence | None:
 @rule(Question.SECRECY)
 def value_of_a_secret(field: Field) -> Evidence | None:
     """The `key` or `value` of a token, a secret or a credential is the secret itself."""
-    if field.shape.type is not Type.STRING or field.words not in (("key",), ("value",)):
+    if field.words not in (("key",), ("value",)) or field.shape.type is not Type.STRING:
         return None
     holder = field.parent if field.parent and field.parent.sides else None
     name = singular(_name(holder)) if holder else field.subject.noun
-    if _SECRET.fullmatch(name) or _MAYBE_SECRET.fullmatch(name):
+    if _secrecy(name):
         message = "It is the value of something that is named like a secret."
         return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
     return None
