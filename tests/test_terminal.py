@@ -51,7 +51,7 @@ def test_no_color_is_honoured():
 def test_a_closed_pipe_ends_quietly():
     reading, writing = os.pipe()
     os.close(reading)
-    run = subprocess.run([*COMMAND, "init", EXAMPLE], stdout=writing, stderr=subprocess.PIPE)
+    run = subprocess.run([*COMMAND, "schema"], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (run.returncode, run.stderr) == (1, b"")
 
@@ -62,7 +62,7 @@ def test_a_full_disk_under_standard_output_gives_one_message(unbuffered):
     environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
     with open("/dev/full", "w") as full:  # noqa: PTH123
         run = subprocess.run(
-            [*COMMAND, "init", EXAMPLE], stdout=full, stderr=subprocess.PIPE, env=environment
+            [*COMMAND, "schema"], stdout=full, stderr=subprocess.PIPE, env=environment
         )
     assert (run.returncode, run.stderr) == (2, b"error: No space left on device.\n")
 

@@ -1,6 +1,5 @@
 """The last pass: makes each subtree one that Terraform can plan without endless changes."""
 
-from collections.abc import Iterator
 
 from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
@@ -8,11 +7,11 @@ from providergen.model import Flag, Type
 
 
 def make_coherent(root: Field) -> None:
-    fields = list(descendants(root))
+    fields = descendants(root)
     for field in reversed(fields):
         _compute_what_has_no_input(field)
-    for field in fields:
-        if field.is_settable and field.parent and field.parent is not root:
+    for field in (field for field in fields if field.is_settable):
+        if field.parent and field.parent is not root:
             _follow_holder(field, field.parent)
         if field.flag is Flag.OPTIONAL_COMPUTED:
             _leave_null_if_members_are_needed(field)
@@ -21,10 +20,12 @@ def make_coherent(root: Field) -> None:
             _check_set(field)
 
 
-def descendants(holder: Field) -> Iterator[Field]:
+def descendants(holder: Field) -> list[Field]:
+    """Each before its members."""
+    found = []
     for member in holder.members:
-        yield member
-        yield from descendants(member)
+        found += [member, *descendants(member)] if member.members else [member]
+    return found
 
 
 def _overrule(field: Field, question: Question, evidence: Evidence) -> None:

@@ -16,6 +16,7 @@ from providergen.graph import (
     Role,
     Slot,
 )
+from providergen.graph.routes import Template
 from providergen.infer.evidence import Answer, Claim, Evidence, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.patches import PatchPaths
@@ -53,6 +54,14 @@ class Survey:
     def empty_schema(self) -> Schema:
         api = self.graph.api
         return Schema.of(api.definitions.at({}, api.files.entry.root, synthetic=True))
+
+    @cached_property
+    def homes(self) -> dict[Template, list[Lifecycle]]:
+        """The resources of the spec, by the path of an instance."""
+        homes: dict[Template, list[Lifecycle]] = {}
+        for resource in self.discovery.resources:
+            homes.setdefault(resource.item_route.template, []).append(resource)
+        return homes
 
     def serves_responses(self, member: Property) -> bool:
         return Role.RESPONSE in self.graph.roles(member.declared_in)

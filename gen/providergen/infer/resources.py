@@ -49,7 +49,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         or (described.schema.description if described else "")
         or lifecycle.first.description,
         deprecated=lifecycle.first.deprecated,
-        parent=_parent(lifecycle, names),
+        parent=_parent(subject, names),
         identity=tuple(field.path for field in identity),
         operations=operations_of(root, paths, entry.whole_body),
         variants=variants_of(root),
@@ -195,9 +195,9 @@ def _id(root: Field, identity: list[Field]) -> Attribute:
     )
 
 
-def _parent(lifecycle: Lifecycle, names: Mapping[Lifecycle, str]) -> str | None:
+def _parent(subject: Subject, names: Mapping[Lifecycle, str]) -> str | None:
     """The nearest resource whose path this one's create, or read, lies under."""
-    template = lifecycle.route.template
-    above = [template[:end] for end in range(len(template) - 1, 0, -1) if template[end - 1] == ANY]
-    homes = {other.item_route.template: name for other, name in names.items()} if above else {}
-    return next((homes[home] for home in above if home in homes), None)
+    template, homes = subject.lifecycle.route.template, subject.survey.homes
+    above = (template[:end] for end in range(len(template) - 1, 0, -1) if template[end - 1] == ANY)
+    holders = (holder for home in above for holder in reversed(homes.get(home, [])))
+    return next((names[holder] for holder in holders if holder in names), None)

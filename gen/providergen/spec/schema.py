@@ -137,6 +137,16 @@ class Schema:
 
     @cached_property
     def declared(self) -> dict[str, Property]:
+        """Worked out once for all the references that add no member or requirement."""
+        shaping = ("properties", "required")
+        key = tuple(
+            tuple(part for part in form.parts if any(word in part.data for word in shaping))
+            for form in self._forms
+        )
+        known: dict[object, dict[str, Property]] = self.definition.definitions.members
+        return known[key] if key in known else known.setdefault(key, self._declared())
+
+    def _declared(self) -> dict[str, Property]:
         declarations: dict[str, list[tuple[Definition, ...]]] = {}
         holders: dict[str, Definition] = {}
         for form in self._forms:
