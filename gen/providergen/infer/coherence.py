@@ -1,6 +1,5 @@
 """The last pass: makes each subtree one that Terraform can plan without endless changes."""
 
-
 from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.model import Flag, Type
