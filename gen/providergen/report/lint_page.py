@@ -6,13 +6,13 @@ from collections import Counter
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from providergen.findings import printable
 from providergen.lint import Lint
 from providergen.lint.run import source_of
 from providergen.model import Attribute, walk
+from providergen.rendering import templates
 from providergen.report.lint_excerpts import excerpts_of, source_lines
 from providergen.report.lint_picture import picture
 from providergen.report.lint_summary import Summary
@@ -27,13 +27,7 @@ class Row(NamedTuple):
 
 
 def page(result: Lint) -> str:
-    environment = Environment(
-        loader=PackageLoader("providergen.templates", "lint"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates("lint", autoescape=True)
     environment.filters |= {"prose": _prose, "counted": counted, "printable": printable}
     style, script = (environment.get_template(f"page.{kind}.j2").render() for kind in ("css", "js"))
     lines_of = cache(partial(source_lines, result.build._inference.documents))

@@ -4,12 +4,13 @@ import json
 from functools import cache
 from hashlib import sha256
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from providergen.emit.examples import hcl, markdown
 from providergen.emit.examples.samples import Sampler
 from providergen.emit.examples.sections import sections
 from providergen.model import Attribute, Model, Resource
+from providergen.rendering import templates
 
 _LONGEST_NAME = 120
 
@@ -98,14 +99,7 @@ def _render(template: str, **values: object) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("providergen.templates", "docs"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
+    environment = templates("docs", keep_trailing_newline=True)
     environment.filters |= {
         "prose": markdown.prose,
         "code": markdown.code,

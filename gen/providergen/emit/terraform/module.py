@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from providergen.emit.terraform import descriptions, packages, plain_go, schemas, syntax
 from providergen.emit.terraform.framework import (
@@ -14,6 +14,7 @@ from providergen.emit.terraform.framework import (
 from providergen.emit.terraform.layout import go_file
 from providergen.emit.terraform.structs import structs
 from providergen.model import Model
+from providergen.rendering import templates
 
 _SCHEMA_SUPPORT = ("constraint", "decimal", "replace", "variant")
 
@@ -87,13 +88,7 @@ def _render(template: str, **values: object) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("providergen.templates", "terraform"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = templates("terraform")
     environment.filters |= {
         "quote": syntax.quote,
         "strings": syntax.strings,
