@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from providergen import limits
+from providergen import InputError, limits
 from small_specs import STRING, attributes, built, obj, ref, save, warnings, widgets
 
 
@@ -127,3 +127,12 @@ def test_a_long_chain_of_references_costs_no_more_than_its_attribute(tmp_path):
     schemas = {f"S{n}": ref(f"S{n + 1}") for n in range(5_000)} | {"S5000": STRING}
     found = attributes(built(tmp_path, widgets(part=ref("S0"), schemas=schemas)))
     assert (found["name"].type, found["part"].type) == ("string", "json")
+
+
+def test_too_much_in_all_is_refused_before_a_large_file_is_parsed(tmp_path):
+    """Parsed, the first file would be a syntax error and the second never reached."""
+    save(tmp_path / "parts/a.yaml", "S: {$ref: 'more/b%20c.yaml#/S'}\n]\n" + "#" * 11_000_000)
+    with save(tmp_path / "parts/more/b c.yaml", "").open("wb") as stream:
+        stream.truncate(limits.TOTAL_BYTES - 1)
+    with pytest.raises(InputError, match="larger than the limit"):
+        built(tmp_path, widgets(a={"$ref": "parts/a.yaml#/S"}))

@@ -13,7 +13,9 @@ from providergen import limits
 from providergen.document import Document, Place, parse, pointer_steps, read_bytes
 from providergen.findings import Finding, InputError, suggestion, unusable
 from providergen.spec.download import download, is_url, origin, shown
+from providergen.spec.sizing import check_total_size
 
+_QUICK_TO_PARSE = 10_000_000
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][A-Za-z0-9+.-]*:")
 
 
@@ -125,7 +127,10 @@ class Files:
             content, location = read_bytes(location, self._allowance), os.path.normpath(location)
         else:
             raise unusable("unreadable", "there is no such file.", name)
+        before = limits.TOTAL_BYTES - self._allowance
         self._allowance -= len(content)
+        if before <= _QUICK_TO_PARSE < before + len(content):
+            check_total_size([f for f in (*self._locations.values(), location) if not is_url(f)])
         document = parse(content, name)
         self._locations[document] = location
         if not is_entry:
