@@ -7,7 +7,9 @@ library, whose next release could change them.
 import re
 import unicodedata
 from functools import cache
+from hashlib import sha256
 
+_LONGEST_NAME = 120
 _MIXED_CASE_WORDS = re.compile(r"IPv[46]|IPsec|OAuth|GitHub|GraphQL|[A-Z]{2,}s(?![a-z])")
 _WORD = re.compile(r"[A-Z]+[0-9]*(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[0-9][a-z0-9]*")
 _SIGNS = {"+": "plus_", "-": "minus_"}
@@ -93,3 +95,10 @@ def numbered(name: str, taken: set[str]) -> str:
         free = f"{name}_{number}"
     taken.add(fold(free))
     return free
+
+
+def shortened(name: str) -> str:
+    """For a file or a folder, since file systems limit the length of a name and of a whole path."""
+    if len(name) <= _LONGEST_NAME:
+        return name
+    return f"{name[: _LONGEST_NAME - 13]}_{sha256(name.encode()).hexdigest()[:12]}"

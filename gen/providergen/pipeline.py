@@ -99,9 +99,7 @@ def warnings_of(inference: Inference) -> tuple[Finding, ...]:
     api = inference.survey.graph.api
     unique: dict[object, Finding] = {}
     for finding in (*_duplicate_keys(api), *api.findings, *inference.survey.findings):
-        cause = finding.message.removesuffix("The data source is left out.")
-        cause = cause.removesuffix("The resource is left out.")
-        unique.setdefault((finding.file, finding.line, cause), finding)
+        unique.setdefault((finding.file, finding.line, finding.message), finding)
     return tuple(unique.values())
 
 

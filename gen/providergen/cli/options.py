@@ -20,3 +20,10 @@ overlays = click.option(
 allow_remote_refs = click.option(
     "--allow-remote-refs", is_flag=True, help="Follow $refs to hosts other than the spec's own."
 )
+form = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    show_default=True,
+)

@@ -68,11 +68,10 @@ def _built(
     choices: list[Choice], survey: Survey, names: Mapping[Lifecycle, str]
 ) -> Iterator[Resource]:
     for choice in progress.counting("Inferring", choices, lambda choice: choice.name):
-        kind = "resource" if choice.lifecycle.create else "data source"
         try:
             yield resource_of(choice, survey, names)
         except BrokenPart as broken:
-            finding = broken.finding(f"The {kind} is left out.")
+            finding = broken.finding("What needs it is left out.")
             if choice.is_configured:
                 raise _refusal(broken, choice) from broken
             survey.findings.append(replace(finding, resource=choice.name))

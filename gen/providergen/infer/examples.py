@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
+from providergen.document import dig
 from providergen.spec import Api, Body, Definition, Encoding, Example, Kind, Schema
 
 Pool = dict[tuple[Definition, bool], list[Example]]
@@ -23,12 +23,6 @@ def inside(holders: Iterable[Example], key: tuple[str, ...], is_map: bool = Fals
         else:
             found.append(Example(held, at))
     return [example for example in found if isinstance(example.value, dict)]
-
-
-def dig(value: Any, key: tuple[str, ...]) -> Any:
-    for step in key:
-        value = value.get(step) if isinstance(value, dict) else None
-    return value
 
 
 def holding(examples: Iterable[Example], key: tuple[str, ...]) -> list[Example]:

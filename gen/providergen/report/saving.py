@@ -25,3 +25,9 @@ def save(name: str, text: str) -> None:
             draft.replace(path)
     except OSError as error:
         raise unusable("output", f"cannot write this file: {error.strerror}.", name) from error
+
+
+def save_new(name: str, text: str) -> None:
+    if os.path.lexists(name):
+        raise unusable("output", "this file exists. Name a new one.", name)
+    save(name, text)

@@ -7,11 +7,11 @@ from typing import Any
 import jsonpath
 
 from providergen.config.observations import Fact, WirePath
+from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.model import Type
 from providergen.traffic.histories import Change
 from providergen.traffic.likeness import is_blank, is_masked, is_respelt, is_same, paired
-from providergen.traffic.wire import dig
 
 # One sight of the second disproves the first.
 _DISPROVED_BY = {

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
+from providergen.document import dig
 from providergen.graph import Slot, payloads
 from providergen.infer.fields import Subject
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import dig
 
 
 @dataclass(eq=False, repr=False)

@@ -1,6 +1,5 @@
 """A JSON value beside its schema, as both are on the wire."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from providergen.spec import Kind, Schema
@@ -34,12 +33,6 @@ def wire_path(schema: Schema | None, steps: Steps) -> tuple[str, ...]:
             names.append(step)
         schema = inner(schema, step) if schema else None
     return tuple(names)
-
-
-def dig(value: Any, keys: Iterable[str]) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
 
 
 def wrapped(value: Any, envelope: tuple[str, ...]) -> Any:

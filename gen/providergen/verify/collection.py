@@ -4,12 +4,13 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
+from providergen.document import dig
 from providergen.graph import Payload, Slot
 from providergen.naming import words
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import declared, dig
+from providergen.traffic.wire import declared
 from providergen.verify import records
 from providergen.verify.inventing import invent
 from providergen.verify.subjects import Subject

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
 
+from providergen.document import dig
 from providergen.emit.examples.samples import Values
-from providergen.traffic.wire import dig
 from providergen.verify import plans
 from providergen.verify.cases import Case
 from providergen.verify.stand_in import Problem, StandIn

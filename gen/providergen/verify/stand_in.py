@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from providergen.document import dig
 from providergen.graph import Payload, payloads
 from providergen.spec import Encoding, Operation
 from providergen.traffic.conformance import Conformance, Fault, unwrapped
 from providergen.traffic.har import Call
 from providergen.traffic.routing import Match, Router, as_sent
-from providergen.traffic.wire import dig, schema_at, wrapped
+from providergen.traffic.wire import schema_at, wrapped
 from providergen.verify import records
 from providergen.verify.collection import Collection, Record
 from providergen.verify.inventing import invent

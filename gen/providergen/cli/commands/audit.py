@@ -1,6 +1,5 @@
 """providergen audit"""
 
-import os
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,6 @@ import click
 
 from providergen.cli import options
 from providergen.cli.printing import print_warnings
-from providergen.findings import unusable
 
 if TYPE_CHECKING:
     from providergen.pipeline import Build
@@ -29,13 +27,7 @@ if TYPE_CHECKING:
 @options.name
 @options.overlays
 @options.allow_remote_refs
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "markdown"]),
-    default="text",
-    show_default=True,
-)
+@options.form
 @click.option(
     "--fail-on",
     type=click.Choice(["error", "warning", "note", "never"]),
@@ -103,7 +95,7 @@ def _adopt(
     from providergen.report.audit_edits import edits_markdown, edits_text
     from providergen.report.audit_report import audit_json
     from providergen.report.layout import config_text
-    from providergen.report.saving import save
+    from providergen.report.saving import save_new
     from providergen.review.audit import findings
     from providergen.review.audit.adoption import adopted_config
     from providergen.review.audit.rebuilding import rebuilt, relocated
@@ -113,9 +105,7 @@ def _adopt(
     adopted = rebuilt(built, text, out or "the adopted config")
     edits = [each for each in findings.audit(published, adopted) if each.mismatch.edit]
     if out:
-        if os.path.lexists(out):
-            raise unusable("output", "this file exists. Name a new one for the config.", out)
-        save(out, text)
+        save_new(out, text)
         click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}", err=True)
     if form == "json":
         click.echo(audit_json(edits, adopted, config=text))

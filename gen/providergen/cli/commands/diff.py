@@ -24,13 +24,7 @@ def _version(
 @options.config
 @options.name
 @options.allow_remote_refs
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "markdown"]),
-    default="text",
-    show_default=True,
-)
+@options.form
 @click.option(
     "--released",
     metavar="VERSION",

@@ -8,7 +8,6 @@ import click
 
 from providergen.cli import options
 from providergen.cli.printing import print_warnings
-from providergen.findings import unusable
 
 
 @click.command()
@@ -30,6 +29,7 @@ def init(
     from providergen.config import load_config
     from providergen.infer import infer
     from providergen.pipeline import open_spec, warnings_of
+    from providergen.report.saving import save_new
     from providergen.report.starter import starter_config
 
     def from_config(location: str) -> str:
@@ -44,10 +44,5 @@ def init(
     if out is None:
         click.echo(text, nl=False)
         return
-    try:
-        Path(out).parent.mkdir(parents=True, exist_ok=True)
-        with Path(out).open("x", encoding="utf-8") as stream:
-            stream.write(text)
-    except OSError as error:
-        raise unusable("output", f"cannot write the config: {error.strerror}.", out) from error
+    save_new(out, text)
     click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}")

@@ -2,7 +2,6 @@
 
 import json
 from functools import cache
-from hashlib import sha256
 
 from jinja2 import Environment
 
@@ -10,9 +9,8 @@ from providergen.emit.examples import hcl, markdown
 from providergen.emit.examples.samples import Sampler
 from providergen.emit.examples.sections import sections
 from providergen.model import Attribute, Model, Resource
+from providergen.naming import shortened
 from providergen.rendering import templates
-
-_LONGEST_NAME = 120
 
 
 def emit(model: Model) -> dict[str, str]:
@@ -48,7 +46,7 @@ def _page(model: Model, resource: Resource, keyword: str, kind: str) -> dict[str
     type_name = f"{model.provider.name}_{resource.name}"
     wanted = {"name"} if keyword == "resource" else set()
     example = _example(f'{keyword} "{type_name}" "example"', resource, wanted)
-    folder = f"examples/{kind}s/{_file_name(type_name)}"
+    folder = f"examples/{kind}s/{shortened(type_name)}"
     files = {f"{folder}/{kind}.tf": example}
     command = ""
     if keyword == "resource" and resource.operations.get("read"):
@@ -56,7 +54,7 @@ def _page(model: Model, resource: Resource, keyword: str, kind: str) -> dict[str
         command = files[f"{folder}/import.sh"] = (
             f"terraform import {type_name}.example '{identifier}'\n"
         )
-    files[f"docs/{kind}s/{_file_name(resource.name)}.md"] = _render(
+    files[f"docs/{kind}s/{shortened(resource.name)}.md"] = _render(
         "page.md.j2",
         provider=model.provider,
         resource=resource,
@@ -85,12 +83,6 @@ def _example(heading: str, resource: Resource, wanted: set[str]) -> str:
     body = hcl.text(hcl.block(heading, values))
     used = {name: a.sensitive for name, a in variables.items() if f"var.{name}" in body}
     return _render("example.tf.j2", variables=used, body=body.rstrip("\n"))
-
-
-def _file_name(name: str) -> str:
-    if len(name) <= _LONGEST_NAME:
-        return name
-    return f"{name[: _LONGEST_NAME - 13]}_{sha256(name.encode()).hexdigest()[:12]}"
 
 
 def _render(template: str, **values: object) -> str:

@@ -2,14 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from hashlib import sha256
 
 from providergen.emit.terraform.framework import PROVIDER, Kind
 from providergen.emit.terraform.syntax import exported
 from providergen.model import Attribute, Constraint, Provider, Resource, Variant
-
-# A package is also a folder, and file systems limit the length of its name and of a whole path.
-_LONGEST_NAME = 120
+from providergen.naming import shortened
 
 
 @dataclass(frozen=True)
@@ -26,10 +23,7 @@ class Package:
 
     @property
     def name(self) -> str:
-        name = f"{self.kind.framework}_{self.stem}"
-        if len(name) <= _LONGEST_NAME:
-            return name
-        return f"{name[: _LONGEST_NAME - 13]}_{sha256(name.encode()).hexdigest()[:12]}"
+        return shortened(f"{self.kind.framework}_{self.stem}")
 
     @property
     def subject(self) -> str:
