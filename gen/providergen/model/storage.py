@@ -21,7 +21,9 @@ _SPREAD = _ONE_ITEM_PER_LINE | _ONE_MEMBER_PER_LINE
 
 def dumps(model: Model) -> str:
     """One fact per line, so that a small change to the spec is a small diff."""
-    return _Layout().object(model, "") + "\n"
+    layout = _Layout()
+    layout.object(model, "\n")
+    return "".join([*layout.pieces, "\n"])
 
 
 def load(path: str | Path) -> Model:
@@ -57,28 +59,38 @@ def _members(value: Any) -> dict[str, Any]:
     return {
         name: found
         for name, usual in _defaults(kind)
-        if (found := getattr(value, name)) is not usual and found != usual
+        if (found := getattr(value, name)) is not usual and (usual is MISSING or found != usual)
     }
 
 
 class _Layout:
     def __init__(self) -> None:
+        self.pieces: list[str] = []
         # Most reasons and short values recur thousands of times, and the model keeps each alive.
         self._texts: dict[int, str] = {}
 
     def _inline(self, value: Any) -> str:
         return self._texts.get(id(value)) or self._texts.setdefault(id(value), _compact(value))
 
-    def object(self, value: Any, margin: str) -> str:
-        inner, lines = margin + " ", []
+    def object(self, value: Any, margin: str) -> None:
+        """`margin` starts with a line break."""
+        inner, before, add, known = margin + " ", "{", self.pieces.append, self._texts.get
         for key, member in _members(value).items():
-            if not member or key not in _SPREAD:
-                text = self._inline(member)
-            elif not isinstance(member, tuple):
-                text = self.object(member, inner)
+            if key not in _SPREAD or not member:
+                add(f'{before}{inner}"{key}": {known(id(member)) or self._inline(member)}')
+            elif key in _ONE_ITEM_PER_LINE:
+                items = f",{inner} ".join(map(self._inline, member))
+                add(f'{before}{inner}"{key}": [{inner} {items}{inner}]')
             else:
-                whole = key in _ONE_ITEM_PER_LINE
-                items = [self._inline(i) if whole else self.object(i, inner + " ") for i in member]
-                text = f"[\n{inner} " + f",\n{inner} ".join(items) + f"\n{inner}]"
-            lines.append(f'{inner}"{key}": {text}')
-        return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
+                add(f'{before}{inner}"{key}": ')
+                (self._array if isinstance(member, tuple) else self.object)(member, inner)
+            before = ","
+        add(margin + "}")
+
+    def _array(self, items: Any, margin: str) -> None:
+        inner, before = margin + " ", "["
+        for item in items:
+            self.pieces.append(before + inner)
+            self.object(item, inner)
+            before = ","
+        self.pieces.append(margin + "]")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 # The standard library indents in pure Python, which is ten times slower.
-from pydantic_core import to_json
+import orjson
 
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json, Types
@@ -25,7 +25,7 @@ def emit(model: Model) -> dict[str, str]:
         "functions": functions,
         "types": types.definitions(),
     }
-    return {"pulumi/schema.json": to_json(package, indent=2).decode() + "\n"}
+    return {"pulumi/schema.json": orjson.dumps(package, option=orjson.OPT_INDENT_2).decode() + "\n"}
 
 
 def _config(provider: Provider, types: Types) -> Json:

@@ -1,6 +1,8 @@
 """Which of a spec's texts, defaults and enums Pulumi and its SDK generators can carry."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 from providergen.model import Attribute, Type
 from providergen.model.attribute import Scalar
@@ -10,7 +12,8 @@ _INT32 = range(-(2**31), 2**31)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
 
 
-def documentation(description: str, deprecated: bool) -> dict[str, str]:
+@lru_cache(maxsize=4096)
+def documentation(description: str, deprecated: bool) -> Mapping[str, str]:
     text = _CONTROLS.sub(" ", description.replace("\r\n", "\n")).replace("{{%", "{{ %").strip()
     found = {"description": text} if text else {}
     if deprecated:

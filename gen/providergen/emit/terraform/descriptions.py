@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from providergen.emit.terraform.syntax import exported, quote, strings
 from providergen.model import Attribute, Auth, Flag, Operation, Resource, States
@@ -14,14 +14,12 @@ class Go(str):
     """An expression, which is printed as it is."""
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     fields: str
     members: list["Line"]
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     step: str
     fields: dict[str, str]
     arguments: list[str]
@@ -132,6 +130,7 @@ def _fields(**values: str | bool | tuple[str, ...] | None) -> dict[str, str]:
     return {name: _literal(value) for name, value in values.items() if value}
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _inline(**values: str | bool | tuple[str, ...] | None) -> str:
     return ", ".join([f"{name}: {_literal(value)}" for name, value in values.items() if value])
 

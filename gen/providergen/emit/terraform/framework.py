@@ -57,7 +57,7 @@ PROVIDER = Kind("provider", "provider", "Provider")
 
 
 def is_nested(attribute: Attribute) -> bool:
-    return Type.OBJECT in (attribute.type, *attribute.elements)
+    return attribute.type is Type.OBJECT or Type.OBJECT in attribute.elements
 
 
 def attr_type(kinds: Sequence[Type], struct: str = "") -> str:

@@ -11,7 +11,7 @@ from providergen.emit.terraform.framework import (
     RESOURCE,
     STANDARD_IMPORTS,
 )
-from providergen.emit.terraform.layout import go_file
+from providergen.emit.terraform.layout import go_file, laid_out
 from providergen.emit.terraform.structs import structs
 from providergen.model import Model
 from providergen.rendering import templates
@@ -45,20 +45,21 @@ def emit(model: Model) -> dict[str, str]:
             everything[1:], model.resources + model.data_sources, strict=True
         ):
             files[f"internal/provider/{package.name}_gen.go"] = go_file(
-                _render("description.go.j2", package=package, **descriptions.described(thing)),
+                laid_out(
+                    _render("description.go.j2", package=package, **descriptions.described(thing))
+                ),
                 _imports(root, "internal/api", "internal/serve", package.name),
             )
+        definition = _render(
+            "provider.go.j2",
+            package=provider,
+            provider=model.provider,
+            auth=[descriptions.scheme(auth) for auth in model.provider.auth],
+            resources=resources,
+            data_sources=sources,
+        )
         files["internal/provider/provider_gen.go"] = go_file(
-            _render(
-                "provider.go.j2",
-                package=provider,
-                provider=model.provider,
-                auth=[descriptions.scheme(auth) for auth in model.provider.auth],
-                resources=resources,
-                data_sources=sources,
-            ),
-            IMPORTS,
-            _imports(root, "internal/serve", provider.name),
+            laid_out(definition), IMPORTS, _imports(root, "internal/serve", provider.name)
         )
         files["main.go"] = go_file(
             _render("main.go.j2", provider=provider, address=model.terraform.address),
@@ -70,8 +71,9 @@ def emit(model: Model) -> dict[str, str]:
 
 
 def _schema_package(package: packages.Package, root: str) -> dict[str, str]:
+    schema = _render("schema.go.j2", package=package, members=schemas.members(package))
     sources = {
-        "schema_gen.go": _render("schema.go.j2", package=package, members=schemas.members(package)),
+        "schema_gen.go": laid_out(schema),
         "model_gen.go": _render("model.go.j2", package=package, structs=structs(package)),
     }
     imports = (STANDARD_IMPORTS, package.kind.imports, _imports(root, *_SCHEMA_SUPPORT))
