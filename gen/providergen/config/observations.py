@@ -16,7 +16,6 @@ names and no values. docs/traffic.md describes it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
@@ -78,8 +77,7 @@ Seen = TypeVar("Seen", Fact, Departure)
 Table = Mapping[str, Mapping[WirePath, frozenset[Seen]]]
 
 
-@dataclass(frozen=True)
-class Observations:
+class Observations(NamedTuple):
     document: Document
     resources: Table[Fact]
     responses: Table[Departure]

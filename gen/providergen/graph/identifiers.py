@@ -17,11 +17,10 @@ def dig(schemas: list[Schema], steps: list[str]) -> Way:
     """The way to a scalar field, by names in any spelling."""
     way: list[Property] = []
     for step in steps:
-        members = [member for schema in schemas for member in schema.properties.values()]
-        exact = (member for member in members if member.name == step)
-        found = next(exact, None) or next((m for m in members if fold(m.name) == fold(step)), None)
-        if found is None:
+        alike = [member for schema in schemas for member in schema.by_fold.get(fold(step), ())]
+        if not alike:
             return ()
+        found = next((member for member in alike if member.name == step), alike[0])
         way.append(found)
         schemas = [found.schema]
     return tuple(way) if way and any(kind.is_scalar for kind in way[-1].schema.kinds) else ()
@@ -59,7 +58,7 @@ def _endings(parameter: Parameter, noun: str, schemas: list[Schema]) -> list[str
     """`{team_slug}` gives team_slug and slug. Words may run together: `{filepath}` gives path."""
     parts, whole = words(parameter.name), fold(parameter.name)
     endings = ["_".join(parts[start:]) for start in range(len(parts))]
-    members = {fold(member.name) for schema in schemas for member in schema.properties.values()}
+    members = {name for schema in schemas for name in schema.by_fold}
     for name in sorted(members - set(map(fold, endings)), key=len, reverse=True):
         is_telling = len(name) > 3 and name not in GENERIC
         if whole == fold(noun) + name or (is_telling and whole.endswith(name)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from providergen.document import pointer_steps
 from providergen.graph.identifiers import GENERIC, dig, fallbacks, own_field
@@ -38,8 +39,7 @@ class Slot:
         return [step for step, _ in self.uses]
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(NamedTuple):
     slots: list[Slot]
     unused_aliases: list[str]
 

@@ -1,7 +1,6 @@
 """Finds the resource, or the list of them, inside a body's envelope."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from providergen.naming import fold, singular, snake
 from providergen.spec import Body, Encoding, Example, Kind, Property, Schema
@@ -19,8 +18,7 @@ _ABOUT_THE_CALL = frozenset(
 _IDENTIFIERS = ("id", "gid", "guid", "sid", "uid", "uuid", "name")
 
 
-@dataclass(frozen=True)
-class Payload:
+class Payload(NamedTuple):
     body: Body
     schema: Schema
     """Of one resource, also where the body lists many."""
@@ -29,7 +27,7 @@ class Payload:
 
     @property
     def names(self) -> set[str]:
-        return {fold(member.name) for member in self.schema.properties.values()}
+        return set(self.schema.by_fold)
 
     @property
     def examples(self) -> list[Example]:

@@ -6,7 +6,7 @@ from providergen.graph.identity import identify
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.payloads import Payload
-from providergen.naming import fold, singular, snake
+from providergen.naming import singular, snake
 from providergen.spec import Schema
 
 _COPIED_SHARE = 0.8
@@ -39,7 +39,7 @@ class References:
     def find(self, schema: Schema, field_name: str) -> Reference | None:
         if whole := self._by_schema.get(schema.identity):
             return whole
-        names = {fold(member.name) for member in schema.properties.values()}
+        names = schema.by_fold.keys()
         labels = (singular(snake(label)) for label in (field_name, schema.name) if label)
         for word in (word for label in labels for word in reversed(label.split("_"))):
             for reference in self._by_last_word.get(word, []):

@@ -1,8 +1,8 @@
 """Decided fields as the model's attributes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from operator import attrgetter
+from typing import Any
 
 from providergen.graph import Lifecycle
 from providergen.infer.checks import checks_of, default_of
@@ -17,6 +17,12 @@ from providergen.naming import snake
 from providergen.spec import Mark
 
 _QUESTIONS = tuple(Question)
+_SUREST_FIRST = tuple(Certainty)
+_RESTS_ON = {
+    Flag.REQUIRED: [Question.NEED],
+    Flag.OPTIONAL: [Question.SETTER, Question.NEED],
+    Flag.OPTIONAL_COMPUTED: [Question.SETTER, Question.NEED, Question.FILL],
+}
 _NEVER_CHANGES = frozenset({"id", "uuid", "guid", "uid", "created", "creation"})
 
 
@@ -34,16 +40,18 @@ def _attribute(
 ) -> Attribute:
     override, shape, declared = field.override, field.shape, field.sent or field.returned
     description = override.description if override else None
-    as_output = Attribute(
+    is_input = field.is_settable or field.sent
+    read = ("read",) if responses.is_read_back(field) else ()
+    return Attribute(
         name=field.name,
         wire_name=field.wire_name if field.sides or field.slot else None,
         pulumi_name=pulumi_name,
         type=shape.type,
         elements=shape.elements,
-        flag=Flag.COMPUTED,
-        certainty=_certainty(field, Question.SETTER),
-        replace=False,
-        replace_certainty=Certainty.INFERRED,
+        flag=field.flag,
+        certainty=_flag_certainty(field),
+        replace=field.says(Question.CHANGE, Claim.REPLACES),
+        replace_certainty=_certainty(field, Question.CHANGE),
         sensitive=field.says(Question.SECRECY, Claim.SECRET),
         sensitive_certainty=_certainty(field, Question.SECRECY),
         stable=_is_stable(field),
@@ -51,7 +59,7 @@ def _attribute(
         deprecated=(declared is not None and Mark.DEPRECATED in declared.marks),
         location=field.slot.parameter.location if field.slot and not field.sides else "body",
         wire_parents=field.key[:-1],
-        carried_by=("read",) if responses.is_read_back(field) else (),
+        carried_by=(*requests.requests_of(field), *read) if is_input else read,
         returned_once=responses.is_returned_once(field),
         echo=responses.echo_of(field),
         former_names=_former_names(field),
@@ -59,31 +67,25 @@ def _attribute(
         reference=resource_names.get(field.reference.lifecycle) if field.reference else None,
         reasons=_reasons(field),
         attributes=attributes_of(field, resource_names) if field.members else (),
+        **(_of_input(field) if is_input else {}),
     )
-    return _as_input(field, as_output) if field.is_settable or field.sent else as_output
 
 
-def _as_input(field: Field, attribute: Attribute) -> Attribute:
-    """Adds what concerns only the fields that a request can carry, which most cannot."""
+def _of_input(field: Field) -> dict[str, Any]:
+    """What concerns only the fields that a request can carry, which most cannot."""
     checks, element_checks = checks_of(field)
     names = {s: side.name for s, side in field.sides.items() if side.key != field.key}
-    return replace(
-        attribute,
-        wire_names={step: name for step, name in names.items() if step != "reply"},
-        flag=field.flag,
-        certainty=_flag_certainty(field),
-        replace=field.says(Question.CHANGE, Claim.REPLACES),
-        replace_certainty=_certainty(field, Question.CHANGE),
-        default=default_of(field),
-        checks=checks,
-        element_checks=element_checks,
-        variants=variants_of(field),
-        carried_by=(*requests.requests_of(field), *attribute.carried_by),
-        in_every_update=requests.is_in_every_update(field),
-        nullable=requests.is_nullable(field),
-        cleared_by_empty=requests.is_cleared_by_empty(field, checks),
-        on_change=requests.on_change(field),
-    )
+    return {
+        "wire_names": {step: name for step, name in names.items() if step != "reply"},
+        "default": default_of(field),
+        "checks": checks,
+        "element_checks": element_checks,
+        "variants": variants_of(field),
+        "in_every_update": requests.is_in_every_update(field),
+        "nullable": requests.is_nullable(field),
+        "cleared_by_empty": requests.is_cleared_by_empty(field, checks),
+        "on_change": requests.on_change(field),
+    }
 
 
 def _certainty(field: Field, question: Question) -> Certainty:
@@ -93,13 +95,9 @@ def _certainty(field: Field, question: Question) -> Certainty:
 
 def _flag_certainty(field: Field) -> Certainty:
     """That of the weakest answer that the flag rests on."""
-    questions = {
-        Flag.COMPUTED: [Question.SETTER],
-        Flag.REQUIRED: [Question.NEED],
-        Flag.OPTIONAL: [Question.SETTER, Question.NEED],
-        Flag.OPTIONAL_COMPUTED: [Question.SETTER, Question.NEED, Question.FILL],
-    }[field.flag]
-    return max((_certainty(field, q) for q in questions), key=list(Certainty).index)
+    if not field.is_settable:
+        return _certainty(field, Question.SETTER)
+    return max([_certainty(field, q) for q in _RESTS_ON[field.flag]], key=_SUREST_FIRST.index)
 
 
 def _is_stable(field: Field) -> bool:

@@ -6,6 +6,7 @@ from providergen.infer.patterns import go_pattern
 from providergen.model import Checks, Flag, Type
 from providergen.spec import Kind, Scalar, Schema
 
+_NONE = Checks()
 _KINDS = {Type.LIST: Kind.ARRAY, Type.SET: Kind.ARRAY, Type.MAP: Kind.MAP} | {
     type_: Kind(type_.value) for type_ in Type if type_.is_scalar
 }
@@ -15,28 +16,28 @@ def checks_of(field: Field) -> tuple[Checks, Checks]:
     """Those of the value, and those of its elements."""
     shape = field.shape
     if not field.is_settable:
-        return Checks(), Checks()
+        return _NONE, _NONE
     # A response may allow values that a parameter does not, and the reverse.
     schema = field.slot.parameter.schema if field.slot and not field.sent else shape.schema
     element = schema.element if len(shape.elements) == 1 else None
-    each = _checks(field, element, shape.elements[0]) if element else Checks()
+    each = _checks(field, element, shape.elements[0]) if element else _NONE
     return _checks(field, schema, shape.type), each
 
 
 def _checks(field: Field, schema: Schema, type_: Type) -> Checks:
     if schema.kind is not _KINDS.get(type_) or type_ is Type.BOOLEAN:
-        return Checks()
+        return _NONE
     if type_.is_scalar and schema.has_unusable_enum:
         message = f"the enum has values that are not of type {type_}, so it is not checked."
         field.warn("unusable-enum", message, schema.place_of("enum"))
     if type_.is_scalar and schema.enum:
         return Checks(enum=schema.enum)
     written = schema.pattern if type_ is Type.STRING else ""
-    pattern = go_pattern(written)
+    pattern = go_pattern(written) if written else ""
     if pattern is None:
         message = "Go cannot run this pattern, so it is not checked."
         field.warn("unusable-pattern", message, schema.place_of("pattern"))
-    least, most = schema.bounds.least, schema.bounds.most
+    least, most = schema.bounds
     if least is not None and most is not None and least > most:
         field.warn("unusable-range", "the minimum is above the maximum, so neither is checked.")
         least = most = None

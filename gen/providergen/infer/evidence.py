@@ -32,7 +32,7 @@ class Question(StrEnum):
     CHANGE = "Can an update change it?"
     SECRECY = "Is it a secret?"
 
-    @property
+    @cached_property
     def about(self) -> str:
         return {Question.CHANGE: "replace", Question.SECRECY: "sensitive"}.get(self, "flag")
 

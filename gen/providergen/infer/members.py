@@ -14,8 +14,9 @@ def members_of(holder: Field) -> list[Field]:
     """Raises BrokenPart if a member that a create needs cannot be read."""
     declared: dict[tuple[str, ...], dict[str, Property]] = {}
     for step, schema in holder.shape.objects.items():
+        absent = Mark.WRITE_ONLY if step in ("read", "reply") else None
         for key, member in schema.properties.items():
-            if step not in ("read", "reply") or not member.marked(Mark.WRITE_ONLY):
+            if absent not in member.marks:
                 declared.setdefault(key, {})[step] = member
     if holder.parent is None:
         _join_synonyms(declared, holder.subject.noun)
@@ -72,9 +73,7 @@ def _join_synonyms(declared: dict[tuple[str, ...], dict[str, Property]], noun: s
 def _field(holder: Field, key: tuple[str, ...], sides: dict[str, Property]) -> Field | None:
     first = next(iter(sides.values()))
     try:
-        shape = holder.subject.survey.shape_of(
-            tuple((s, member.schema) for s, member in sides.items())
-        )
+        shape = holder.subject.survey.shape_of(*[(s, m.schema) for s, m in sides.items()])
     except BrokenPart as broken:
         is_needed = "create" in sides and first.required and not first.marked(Mark.READ_ONLY)
         if is_needed and holder.parent is None:
@@ -94,7 +93,7 @@ def _shape(slot: Slot) -> Shape:
     """A parameter travels as text, so a string can stand for any that has no one plain type."""
     schema = slot.parameter.schema
     try:
-        shape = shape_of((("create", schema),))
+        shape = shape_of(("create", schema))
     except BrokenPart:
         return Shape(schema, Type.STRING)
     if shape.objects or schema.kind is Kind.MAP:

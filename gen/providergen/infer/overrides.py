@@ -1,6 +1,5 @@
 """Matches the config's dotted paths to fields, one level at a time."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from providergen.config import Override, SchemaEntry
@@ -29,8 +28,7 @@ def directives(entry: SchemaEntry, at: Place) -> list[Directive]:
     ]
 
 
-@dataclass
-class Matches:
+class Matches(NamedTuple):
     ignored: list[Field]
     passed_down: dict[Field, list[Directive]]
 

@@ -1,6 +1,6 @@
 """What an update by JSON Patch says that it can change."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from providergen.document import Place, pointer_steps
 from providergen.naming import fold
@@ -9,8 +9,7 @@ from providergen.spec import Encoding, Operation
 Paths = dict[tuple[str, ...], Place]
 
 
-@dataclass(frozen=True)
-class PatchPaths:
+class PatchPaths(NamedTuple):
     at: Place
     allowed: Paths
     """From the enum of `path`; empty if the spec does not list them."""

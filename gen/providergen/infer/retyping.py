@@ -1,7 +1,5 @@
 """The changes of type that a config may ask for."""
 
-from dataclasses import replace
-
 from providergen.infer.fields import Field
 from providergen.infer.shapes import Shape
 from providergen.model import Type
@@ -18,7 +16,7 @@ def retyped(field: Field) -> Shape:
     if wanted.is_scalar and (shape.type.is_scalar or is_open):
         return Shape(shape.schema, wanted, read_from=shape.read_from)
     if {wanted, shape.type} == {Type.LIST, Type.SET}:
-        return replace(shape, type=wanted)
+        return shape._replace(type=wanted)
     if wanted.is_collection and is_open and shape.schema.kind is not Kind.OBJECT:
         return Shape(shape.schema, wanted, (Type.STRING,))
     message = (

@@ -1,7 +1,8 @@
 """A field's type, from what each operation declares."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import NamedTuple
 
 from providergen import limits
 from providergen.graph import identifier_of
@@ -11,13 +12,12 @@ from providergen.spec import BrokenPart, Kind, Schema
 _SCALARS = {kind: Type(kind.value) for kind in Kind if kind.is_scalar}
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     schema: Schema
     """The declaration that gives the type: a request's, if there is one."""
     type: Type
     elements: tuple[Type, ...] = ()
-    objects: Mapping[str, Schema] = field(default_factory=dict)
+    objects: Mapping[str, Schema] = MappingProxyType({})
     """For each step, the object whose members the field has."""
     read_from: str | None = None
     conflicts: tuple[str, ...] = ()
@@ -31,7 +31,7 @@ class Shape:
         return Shape(self.schema, Type.JSON)
 
 
-def shape_of(schemas: tuple[tuple[str, Schema], ...]) -> Shape:
+def shape_of(*schemas: tuple[str, Schema]) -> Shape:
     """`schemas` has each step's declaration, requests first. Raises BrokenPart."""
     (step, schema), *rest = schemas
     chain, leaf = _layers(schema)

@@ -1,7 +1,7 @@
 """The decisions that are guesses, riskiest first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from providergen.findings import printable
 from providergen.model import Attribute, Flag, Model, walk
@@ -23,8 +23,7 @@ _RISKS = {
 }
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     address: Address
     attribute: Attribute
     about: str
@@ -42,7 +41,7 @@ def guesses_in(model: Model) -> list[Guess]:
 def _under(holder: Address) -> Iterator[Guess]:
     for path, attribute in walk(holder.resource.attributes):
         for about in attribute.guesses:
-            yield Guess(replace(holder, path=path, attribute=attribute), attribute, about)
+            yield Guess(holder._replace(path=path, attribute=attribute), attribute, about)
 
 
 def guess_list(built: Build, typed: str | None) -> str:

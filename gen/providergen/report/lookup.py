@@ -1,14 +1,13 @@
 """Finds the resource or attribute that a user names."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from providergen.findings import suggestion, unusable
 from providergen.model import Attribute, Model, Resource
 from providergen.naming import fold
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     section: str
     """`resources` or `data_sources`, as in the config."""
     resource: Resource

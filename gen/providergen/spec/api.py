@@ -76,8 +76,7 @@ class Parameter:
     """The value that the dialect prescribes."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """The spec's word that a response supplies another operation's parameters."""
 
     operation: str
@@ -112,8 +111,7 @@ class Operation:
         return f"{self.method} {self.path}"
 
 
-@dataclass(frozen=True)
-class Auth:
+class Auth(NamedTuple):
     name: str
     kind: str
     """`bearer`, `basic`, `api_key` or `client_credentials`."""

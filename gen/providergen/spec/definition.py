@@ -56,13 +56,14 @@ class Definitions:
 
 
 class Definition:
-    __slots__ = ("at", "cache", "data", "definitions", "synthetic")
+    __slots__ = ("_members", "at", "cache", "data", "definitions", "synthetic")
 
     def __init__(
         self, definitions: Definitions, data: dict[str, Any], at: Place, synthetic: bool
     ) -> None:
         self.definitions, self.data, self.at, self.synthetic = definitions, data, at, synthetic
         self.cache: Any = None
+        self._members: dict[str, dict[str, Definition]] = {}
 
     def __repr__(self) -> str:
         return f"Definition({self.at.document.relative_name}#{self.at.pointer})"
@@ -95,16 +96,23 @@ class Definition:
         return self.definitions.at(self.data[keyword], self.place(keyword), self.synthetic)
 
     def each(self, keyword: str) -> list["Definition"]:
+        if keyword not in self.data:
+            return []
         return [
             self.definitions.at(data, self.place(keyword, index), self.synthetic)
             for index, data in enumerate(sequence(self.data.get(keyword)))
         ]
 
     def members(self, keyword: str = "properties") -> dict[str, "Definition"]:
-        return {
-            text(name): self.definitions.at(data, self.place(keyword, text(name)), self.synthetic)
-            for name, data in mapping(self.data.get(keyword)).items()
-        }
+        if keyword not in self.data:
+            return {}
+        if keyword not in self._members:
+            named = ((text(name), data) for name, data in mapping(self.data[keyword]).items())
+            self._members[keyword] = {
+                name: self.definitions.at(data, self.place(keyword, name), self.synthetic)
+                for name, data in named
+            }
+        return self._members[keyword]
 
     def target(self) -> "Definition | None":
         ref = self.data.get("$ref")

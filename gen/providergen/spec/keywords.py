@@ -1,10 +1,9 @@
 """What one form of a schema says about its value, in whichever dialect it says it."""
 
 import math
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from providergen.document import Place
 from providergen.spec.forms import Form
@@ -39,8 +38,7 @@ class Mark(StrEnum):
     FLATTEN = "x-ms-client-flatten"
 
 
-@dataclass(frozen=True)
-class Bounds:
+class Bounds(NamedTuple):
     """Inclusive limits on a number's value, a string's length or a collection's size."""
 
     least: int | float | None = None

@@ -1,8 +1,7 @@
 """The members of an object: which are required, and which are flattened into their holder."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from providergen.document import Place
 from providergen.spec.definition import Definition
@@ -17,8 +16,7 @@ Key = tuple[str, ...]
 _FLATTEN_DEPTH = 3
 
 
-@dataclass(frozen=True)
-class Property:
+class Property(NamedTuple):
     key: Key
     """Its name, after the names of any flattened objects around it on the wire."""
     schema: "Schema"
@@ -47,8 +45,7 @@ class Property:
         return {mark: at for holder in holders for mark, at in holder.marks.items()}
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     label: str
     members: frozenset[Key]
     required: frozenset[Key]
@@ -75,8 +72,7 @@ def flattened(member: Property) -> Iterator[Property]:
         yield member
         return
     inner = (
-        replace(
-            child,
+        child._replace(
             key=member.key + child.key,
             # The outermost wrapper holds the whole resource, so it is sent whether required or not.
             required=child.required if member.required or not member.wrappers else None,

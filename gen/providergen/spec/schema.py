@@ -7,6 +7,7 @@ from typing import Any
 
 from providergen import limits
 from providergen.document import Place
+from providergen.naming import fold
 from providergen.spec import keywords
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
@@ -134,6 +135,18 @@ class Schema:
             else:
                 too_dense.add(self.identity)
         return {member.key: member for member in sorted(members, key=lambda m: m.key)}
+
+    @cached_property
+    def by_fold(self) -> dict[str, list[Property]]:
+        """The members, by what all the spellings of a name share."""
+        found: dict[str, list[Property]] = {}
+        for member in self.properties.values():
+            found.setdefault(fold(member.name), []).append(member)
+        return found
+
+    @cached_property
+    def read_only_members(self) -> list[Property]:
+        return [member for member in self.properties.values() if Mark.READ_ONLY in member.marks]
 
     @cached_property
     def declared(self) -> dict[str, Property]:

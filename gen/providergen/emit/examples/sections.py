@@ -35,7 +35,7 @@ def sections(attributes: tuple[Attribute, ...], variants: tuple[Variant, ...]) -
 
 def _section(path: str, attributes: tuple[Attribute, ...], variants: Iterable[Variant]) -> Section:
     groups = {
-        title: [_entry(f"{path}.{a.name}".lstrip("."), a) for a in attributes if a.flag in flags]
+        title: [_entry(path, a) for a in attributes if a.flag in flags]
         for title, flags in _GROUPS.items()
     }
     return Section(path, list(map(_variant, variants)), {t: g for t, g in groups.items() if g})
@@ -45,14 +45,17 @@ def _anchor(path: str) -> str:
     return f"nestedatt--{path.replace('.', '--')}"
 
 
-def _entry(path: str, attribute: Attribute) -> str:
+def _entry(holder: str, attribute: Attribute) -> str:
     kinds = (attribute.type, *attribute.elements)
     label = _label(kinds, attribute.sensitive, bool(attribute.write_only_for), attribute.deprecated)
-    description, notes = prose(attribute.description), list(_notes(attribute))
+    description = prose(attribute.description)
+    notes = list(_notes(attribute)) if attribute.flag.is_settable else []
     if notes and description[-1:] not in ".!?:":
         description += "."
-    link = f"(see [below for nested schema](#{_anchor(path)}))" if attribute.attributes else ""
-    return " ".join(filter(None, (f"`{attribute.name}` ({label})", description, *notes, link)))
+    if attribute.attributes:
+        anchor = _anchor(f"{holder}.{attribute.name}".lstrip("."))
+        notes.append(f"(see [below for nested schema](#{anchor}))")
+    return " ".join(filter(None, (f"`{attribute.name}` ({label})", description, *notes)))
 
 
 @cache

@@ -18,7 +18,8 @@ _CLAIMED_BY_RESOURCES = re.compile(
 # The Python SDK has its own argument `opts`, and checks results with these built-ins.
 _CLAIMED_IN_FUNCTIONS = {"opts", "isinstance", "bool", "dict", "float", "int", "list", "str"}
 # What the SDKs append to a type's name to name its companions.
-_SUFFIX = "(Args|ArgsDict|Array|Input|Map|Output|Ptr|Result)"
+_SUFFIXES = ("Args", "ArgsDict", "Array", "Input", "Map", "Output", "Ptr", "Result")
+_ONLY_SUFFIXES = re.compile(f"({'|'.join(_SUFFIXES)})+")
 
 
 def resource_name(name: str) -> str:
@@ -37,7 +38,7 @@ def function_property_name(name: str) -> str:
 def input_type_name(owner: str, path: Sequence[str]) -> str:
     """Such as `Router_Location`."""
     name = "_".join([owner[0].upper() + owner[1:], *map(pascal, path)])
-    return _escaped(name, re.search(f"{_SUFFIX}$", name))
+    return _escaped(name, name.endswith(_SUFFIXES))
 
 
 def output_type_name(owner: str, path: Sequence[str]) -> str:
@@ -56,7 +57,7 @@ def member_names(enum: str, values: Sequence[Scalar], types: Container[str]) -> 
         else:
             # Go joins the two names, unless the member's holds an underscore.
             joined = (enum + name[: end + 1] for end in range(len(name)))
-            taken = re.fullmatch(f"{_SUFFIX}+", name) or any(start in types for start in joined)
+            taken = _ONLY_SUFFIXES.fullmatch(name) or any(start in types for start in joined)
             names.append(_escaped(name, taken))
     return names
 

@@ -1,7 +1,7 @@
 """What terraform-plugin-framework calls things, and where it keeps them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from providergen.model import Attribute, Type
 
@@ -37,8 +37,7 @@ _PATHS = [
 IMPORTS = {path.rpartition("/")[2]: path for path in _PATHS}
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """What a schema describes."""
 
     noun: str
@@ -60,7 +59,8 @@ def is_nested(attribute: Attribute) -> bool:
     return attribute.type is Type.OBJECT or Type.OBJECT in attribute.elements
 
 
-def attr_type(kinds: Sequence[Type], struct: str = "") -> str:
+@lru_cache(maxsize=256)
+def attr_type(kinds: tuple[Type, ...], struct: str = "") -> str:
     """The attr.Type of `kinds`, outermost first. `struct` names the object that they end in."""
     if kinds[0] is Type.JSON:
         return JSON_TYPE

@@ -1,7 +1,7 @@
 """The Go package of a resource, a data source or the provider, and the names that it exports."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from providergen.emit.terraform.framework import PROVIDER, Kind
 from providergen.emit.terraform.syntax import exported
@@ -9,8 +9,7 @@ from providergen.model import Attribute, Constraint, Provider, Resource, Variant
 from providergen.naming import shortened
 
 
-@dataclass(frozen=True)
-class Package:
+class Package(NamedTuple):
     kind: Kind
     stem: str
     type_name: str

@@ -1,15 +1,14 @@
 """How a resource's attribute is planned: its default and its plan modifiers."""
 
 import json
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from providergen.emit.terraform.framework import VALUES
 from providergen.emit.terraform.syntax import is_inexact, literal, quote
 from providergen.model import Attribute, Flag, Type, walk
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(NamedTuple):
     """What the attributes around an attribute mean for its plan."""
 
     nested: bool = False

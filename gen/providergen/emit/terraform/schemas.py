@@ -62,7 +62,9 @@ def _prepared(
             variants=a.variants if a.flag.is_settable else (),
             modifiers=planning.modifiers(a, position) if position else [],
             members=(
-                _prepared(a.attributes, position and position.inside(a)) if is_nested(a) else None
+                _prepared(a.attributes, position.inside(a) if position else None)
+                if is_nested(a)
+                else None
             ),
         )
         for a in attributes

@@ -1,7 +1,7 @@
 """The values that model.go.j2 prints."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from providergen.emit.terraform.framework import VALUES, attr_type, is_nested
 from providergen.emit.terraform.packages import Package
@@ -9,8 +9,7 @@ from providergen.emit.terraform.syntax import exported
 from providergen.model import Attribute, Type
 
 
-@dataclass(slots=True)
-class Field:
+class Field(NamedTuple):
     name: str
     attribute: str
     value: str
@@ -18,8 +17,7 @@ class Field:
     remark: str
 
 
-@dataclass(slots=True)
-class Struct:
+class Struct(NamedTuple):
     name: str
     subject: str
     fields: list[Field]
@@ -47,9 +45,9 @@ def _nested(parent: str, member: Attribute) -> str:
 
 
 def _field(member: Attribute, parent: str) -> Field:
-    struct = _nested(parent, member)
-    remark = "is " + member.flag.replace("_", " and ")
+    struct, remark = "", "is " + member.flag.replace("_", " and ")
     if is_nested(member):
+        struct = _nested(parent, member)
         remark += f". It holds [{struct}Model]" + (" elements" if member.elements else "")
     # Framework values and not pointers or slices, which cannot be unknown.
     value = "jsontypes.Normalized" if member.type is Type.JSON else f"types.{VALUES[member.type]}"

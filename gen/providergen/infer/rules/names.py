@@ -106,15 +106,13 @@ def repeated_identifier(field: Field) -> Evidence | None:
 def outcome_name(field: Field) -> Evidence | None:
     """In a shared schema, a status or a count usually reports what the server did. A status that
     only switches something on or off is an input."""
+    if not field.is_dual_role or not _OUTCOME.fullmatch(_name(field)):
+        return None
     choices = {str(value).lower() for value in field.shape.schema.enum}
-    if (
-        field.is_dual_role
-        and _OUTCOME.fullmatch(_name(field))
-        and not (choices and choices <= _SWITCHES)
-    ):
-        message = "A field with this name usually reports what the server did."
-        return Evidence(Claim.SERVER_SETS, Strength.HINT, field.at, message)
-    return None
+    if choices and choices <= _SWITCHES:
+        return None
+    message = "A field with this name usually reports what the server did."
+    return Evidence(Claim.SERVER_SETS, Strength.HINT, field.at, message)
 
 
 @rule(Question.SETTER)

@@ -18,7 +18,7 @@ _LINKS = frozenset({"href", "self", "links", "_links"})
 
 def read_only_sibling(field: Field) -> Place | None:
     """A link does not count: it is marked by habit, even in specs that mark nothing else."""
-    members = field.holder.properties.values() if field.holder else ()
+    members = field.holder.read_only_members if field.holder else ()
     marks = (member.marked(Mark.READ_ONLY) for member in members if member.name not in _LINKS)
     return next(filter(None, marks), None)
 
@@ -35,12 +35,12 @@ def only_in_responses(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def in_request_schema(field: Field) -> Evidence | None:
     """A schema that no response uses declares the field, so it is there to be sent."""
+    if not field.sent or field.is_dual_role:
+        return None
     if time_of_last_event(field) or repeated_identifier(field):
         return None
-    if field.sent and not field.is_dual_role:
-        message = "A schema that only requests use declares it."
-        return Evidence(Claim.USER_SETS, Strength.STRUCTURE, field.sent.at, message)
-    return None
+    message = "A schema that only requests use declares it."
+    return Evidence(Claim.USER_SETS, Strength.STRUCTURE, field.sent.at, message)
 
 
 @rule(Question.SETTER)

@@ -1,56 +1,58 @@
 """Wording in descriptions"""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
 
-_READ_ONLY = re.compile(
+Phrase = Callable[[str], str]
+
+
+def _phrase(pattern: str) -> Phrase:
+    """Quotes the words of a description that match, if any do."""
+    search = re.compile(pattern, re.IGNORECASE).search
+
+    @lru_cache(maxsize=4096)
+    def find(description: str) -> str:
+        found = search(description)
+        return " ".join(found[0].split()).strip(" .,:;()[]*_`")[:60] if found else ""
+
+    return find
+
+
+_READ_ONLY = _phrase(
     r"^\W*(read[- ]?only|output[- ]only)\W*([.:\])]|$)|\((read[- ]?only|output[- ]only)\)"
     r"|\b(this|the) (field|value|property|attribute) is read[- ]?only\b|[.;] read[- ]?only\.?$"
-    r"|\bcannot be set\b(?! (to|if|when|with|unless|for|together|at|on|in)\b)",
-    re.IGNORECASE,
+    r"|\bcannot be set\b(?! (to|if|when|with|unless|for|together|at|on|in)\b)"
 )
-_ASSIGNED = re.compile(
+_ASSIGNED = _phrase(
     r"\b(system|server|auto|automatically)[- ](assigned|generated|managed|set)\b"
-    r"|\b(assigned|generated|set|calculated|computed) (automatically|by the (server|system))\b",
-    re.IGNORECASE,
+    r"|\b(assigned|generated|set|calculated|computed) (automatically|by the (server|system))\b"
 )
-_WHEN_OMITTED = re.compile(
+_WHEN_OMITTED = _phrase(
     r"\bdefaults? (to|is|value is)\b|\bdefault: |\bby default\b"
     r"|\b(if|when) (it is |this is |left )?(not (specified|provided|set|given|supplied)"
-    r"|omitted|excluded|unset|unspecified)\b[^.]*\b(assigned|generated|default|used|chosen|selected)",
-    re.IGNORECASE,
+    r"|omitted|excluded|unset|unspecified)\b[^.]*\b(assigned|generated|default|used|chosen|selected)"
 )
-_IMMUTABLE = re.compile(
+_IMMUTABLE = _phrase(
     r"\b(cannot|can ?not|can't|may not) be (changed|modified|updated|edited)\b"
     r"(?! (if|when|while|unless)\b)"
-    r"|(^|[.(\[] ?|\bis )immutable\b|\bonly be set (at|on|during|upon) (\w+ )?creat",
-    re.IGNORECASE,
+    r"|(^|[.(\[] ?|\bis )immutable\b|\bonly be set (at|on|during|upon) (\w+ )?creat"
 )
-_CONDITIONAL = re.compile(
-    r"\b(required|mandatory) (only )?(when|if|for|unless)\b|(^|[.(\[] ?)optional\b|\ban optional\b",
-    re.IGNORECASE,
+_CONDITIONAL = _phrase(
+    r"\b(required|mandatory) (only )?(when|if|for|unless)\b|(^|[.(\[] ?)optional\b|\ban optional\b"
 )
-_REQUIRED = re.compile(
+_REQUIRED = _phrase(
     r"(^|[.(\[] ?)(required|mandatory)([.:)\]]|$)"
-    r"|\b(field|value|attribute|this) is (required|mandatory)(\.|$)",
-    re.IGNORECASE,
+    r"|\b(field|value|attribute|this) is (required|mandatory)(\.|$)"
 )
 
 
-@lru_cache(maxsize=4096)
-def _phrase(pattern: re.Pattern[str], description: str) -> str:
-    found = pattern.search(description)
-    return " ".join(found[0].split()).strip(" .,:;()[]*_`")[:60] if found else ""
-
-
-def _quoted(
-    field: Field, pattern: re.Pattern[str], claim: Claim, strength: Strength
-) -> Evidence | None:
+def _quoted(field: Field, find: Phrase, claim: Claim, strength: Strength) -> Evidence | None:
     for side in field.sides.values():
-        if side.schema.description and (phrase := _phrase(pattern, side.schema.description)):
+        if side.schema.description and (phrase := find(side.schema.description)):
             at = side.schema.place_of("description")
             return Evidence(claim, strength, at, f'Its description says "{phrase}".')
     return None
@@ -67,7 +69,7 @@ def says_read_only(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def says_assigned(field: Field) -> Evidence | None:
     """In a shared schema, the description says "system-generated" or "set by the server"."""
-    if not field.is_dual_role or _WHEN_OMITTED.search(field.description):
+    if not field.is_dual_role or _WHEN_OMITTED(field.description):
         return None
     return _quoted(field, _ASSIGNED, Claim.SERVER_SETS, Strength.HINT)
 
