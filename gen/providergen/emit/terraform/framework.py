@@ -56,7 +56,7 @@ PROVIDER = Kind("provider", "provider", "Provider")
 
 
 def is_nested(attribute: Attribute) -> bool:
-    return attribute.type is Type.OBJECT or Type.OBJECT in attribute.elements
+    return Type.OBJECT in (attribute.type, *attribute.elements)
 
 
 @lru_cache(maxsize=256)
