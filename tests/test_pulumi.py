@@ -8,6 +8,7 @@ import pytest
 from hand_built import attribute, model, resource
 from providergen.emit import emit
 from providergen.model import Checks
+from small_specs import built, widgets
 
 
 def schema(*resources, **rest):
@@ -88,6 +89,17 @@ def test_enum_values_have_distinct_names(kind, names):
 def test_enums_that_pulumi_cannot_carry_are_left_out(kind, value):
     root, types = thing(attribute("a", kind, checks=Checks(enum=(type(value)(0), value))))
     assert (root["inputProperties"]["a"], types) == ({"type": kind}, {})
+
+
+@pytest.mark.parametrize("value", [2**64, -(2**63) - 1, 1e300, 0.1])
+def test_a_number_of_any_size_reaches_the_schema(tmp_path, value):
+    size = {"type": "number", "enum": [value], "default": value}
+    text = emit(built(tmp_path, widgets(size=size)).model, "pulumi")["pulumi/schema.json"]
+    package = json.loads(text)
+    assert package["resources"]["demo:index:Widget"]["inputProperties"]["size"]["default"] == float(
+        value
+    )
+    assert package["types"]["demo:index:Widget_Size"]["enum"][0]["value"] == float(value)
 
 
 @pytest.mark.parametrize(

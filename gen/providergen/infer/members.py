@@ -14,9 +14,8 @@ def members_of(holder: Field) -> list[Field]:
     """Raises BrokenPart if a member that a create needs cannot be read."""
     declared: dict[tuple[str, ...], dict[str, Property]] = {}
     for step, schema in holder.shape.objects.items():
-        absent = Mark.WRITE_ONLY if step in ("read", "reply") else None
         for key, member in schema.properties.items():
-            if absent not in member.marks:
+            if step not in ("read", "reply") or not member.marked(Mark.WRITE_ONLY):
                 declared.setdefault(key, {})[step] = member
     if holder.parent is None:
         _join_synonyms(declared, holder.subject.noun)

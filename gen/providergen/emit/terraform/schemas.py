@@ -61,14 +61,14 @@ def _prepared(
             validators=validators(a) if a.flag.is_settable else [],
             variants=a.variants if a.flag.is_settable else (),
             modifiers=planning.modifiers(a, position) if position else [],
-            members=(
-                _prepared(a.attributes, position.inside(a) if position else None)
-                if is_nested(a)
-                else None
-            ),
+            members=_members(a, position) if is_nested(a) else None,
         )
         for a in attributes
     ]
+
+
+def _members(holder: Attribute, position: planning.Position | None) -> list[SchemaAttribute]:
+    return _prepared(holder.attributes, position.inside(holder) if position else None)
 
 
 def _kind(attribute: Attribute) -> str:
