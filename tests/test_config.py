@@ -1,5 +1,6 @@
 import pytest
 
+import providergen
 from providergen import InputError
 from small_specs import (
     INTEGER,
@@ -118,6 +119,12 @@ data_sources:
     assert (settings["region"].flag, settings["api_token"].sensitive) == ("required", True)
 
 
+def test_half_a_surrogate_pair_in_a_description_stops_no_target(save, tmp_path):
+    config = save('{"resources": {"widget": {"description": "a\\ud800b"}}}', "config.json")
+    providergen.generate(save(SPEC), tmp_path / "out", config)
+    assert b'"description": "a b"' in (tmp_path / "out/pulumi/schema.json").read_bytes()
+
+
 def test_an_ignore_or_alias_that_matches_nothing_is_a_warning(build):
     config = "resources:\n  widget:\n    schema:\n      ignores: [stat]\n"
     warned = warnings(build(SPEC, config + "      attributes: {aliases: {idd: name}}"))
@@ -155,6 +162,13 @@ def test_an_ignore_or_alias_that_matches_nothing_is_a_warning(build):
         ("provider:\n  schema_ref: '#/nothing'", 2, "does not exist"),
         ("terraform: {import_path: example.com/vendor/x}", 1, "outside vendor/"),
         ("[a, b]", 1, "expected keys with values"),
+        ("overlays:\n  - a.yaml\n  - 3", 3, "overlays: expected text"),
+        ("accept:\n  - {change: a}", 2, 'accept needs the key "reason"'),
+        (
+            "resources:\n  widget:\n    constraints: [{required: [name], when: {size: [1.5]}}]",
+            3,
+            "size: expected text, a whole number, true or false",
+        ),
     ],
 )
 def test_a_bad_config_gives_one_message_with_its_line(build, config, line, message):

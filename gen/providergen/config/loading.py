@@ -74,14 +74,14 @@ def load_config(path: str | Path | None) -> Config:
 
 def _finding(detail: ErrorDetails, document: Document) -> Finding:
     keys = [key for key in detail["loc"] if key != "[key]"]
-    key = str(keys[-1]) if keys else "config"
+    *above, key = ["config", *(key for key in keys if isinstance(key, str))]
     if detail["type"] == "extra_forbidden":
         known = _keys_at(keys[:-1])
         hint = _deeper(key, keys[:-1]) or suggestion(key, known)
         hint = hint or f" The keys here are: {', '.join(known)}."
         message = f'unknown key "{key}".{hint}'
     elif detail["type"] == "missing":
-        message = f'{keys[-2]} needs the key "{key}".'
+        message = f'{above[-1]} needs the key "{key}".'
     elif detail["type"] in ("enum", "literal_error"):
         allowed = detail["ctx"]["expected"].replace("'", "")
         hint = suggestion(str(detail["input"]), allowed.replace(" or ", ", ").split(", "))

@@ -2,14 +2,32 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import (
+    Field,
+    StrictBool,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from providergen.config.section import Section
 from providergen.config.verify_keys import VerifyOverride
 
 Several = Annotated[list[str], Field(min_length=2)]
 Some = Annotated[list[str], Field(min_length=1)]
-Values = Annotated[list[StrictBool | int | str], Field(min_length=1)]
+
+
+def _one_complaint(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """pydantic would give one for each type of the union."""
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("expected text, a whole number, true or false") from None
+
+
+Value = Annotated[StrictBool | int | str, WrapValidator(_one_complaint)]
+Values = Annotated[list[Value], Field(min_length=1)]
 
 
 class NormalizeEntry(Section):

@@ -8,8 +8,9 @@ from providergen.model import Attribute, Type
 from providergen.model.attribute import Scalar
 
 _INT32 = range(-(2**31), 2**31)
-# Compilers refuse some of these in a comment, and end the comment at others.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+# Compilers refuse some of these in a comment, and end the comment at others. UTF-8 has no
+# surrogates.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]")
 
 
 @lru_cache(maxsize=4096)
