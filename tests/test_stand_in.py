@@ -57,6 +57,15 @@ def test_it_refuses_what_the_spec_does_whatever_the_flags_say(serve, body):
     assert serve(spec, config).post("/widgets", json=body).status_code == 400
 
 
+def test_location_names_the_object_even_where_only_a_list_is_read(serve):
+    created = op(obj("name"), status="201")
+    created["responses"]["201"]["headers"] = {"Location": {"schema": STRING}}
+    operations = {"POST /widgets": created, "GET /widgets": op(gives=array(obj("id", "name")))}
+    api = serve(openapi(operations | {"DELETE /widgets/{id}": op(status="204")}))
+    location = api.post("/widgets", json={"name": "n"}).headers["Location"]
+    assert location.endswith(f"/widgets/{api.get('/widgets').json()[0]['id']}")
+
+
 def test_put_drops_what_it_omits_and_patch_keeps_it(serve):
     spec = widgets(note=STRING)
     api = serve(spec)

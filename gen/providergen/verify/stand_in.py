@@ -174,12 +174,11 @@ def _tag(record: Record) -> str:
 
 
 def _path(collection: Collection, record: Record) -> str:
-    step, operation = next(
-        (step, operation)
-        for step in ("read", "delete", "update", "create")
-        if (operation := collection.lifecycle.operations.get(step))
-    )
-    path = operation.path
+    """The object's own, which is not the read's where that is a list."""
+    operations = collection.lifecycle.operations
+    steps = [step for step in ("read", "delete", "update", "create") if step in operations]
+    step = max(steps, key=lambda step: sum(step in slot.steps for slot in record.address))
+    path = operations[step].path
     for slot, value in record.address.items():
         for parameter in (parameter for used, parameter in slot.uses if used == step):
             path = path.replace(f"{{{parameter.name}}}", quote(value, safe=""))
