@@ -67,6 +67,21 @@ def test_required_goes_on_the_request_where_responses_share_the_schema(fixed):
     assert left == []
 
 
+def test_required_stays_off_a_schema_that_a_put_shares(cli, save, tmp_path):
+    operations = crud("/widgets", ref("Widget"))
+    operations["POST /widgets"] = op(ref("New"), ref("Widget"), "201")
+    operations["PUT /widgets/{id}"] = op(ref("New"), ref("Widget"))
+    del operations["PATCH /widgets/{id}"]
+    spec = save(openapi(operations, Widget=obj("size", id=ID), New=obj("size")))
+    entry = {"schema": {"attributes": {"overrides": {"size": {"flag": "required"}}}}}
+    config = save({"resources": {"widget": entry}}, "config.yaml")
+    cli("lint", spec, "-c", config, "--fix-overlay", "fixes.yaml")
+    *_, action = yaml.safe_load((tmp_path / "fixes.yaml").read_text())["actions"]
+    assert action["target"].startswith('$.paths["/widgets"].post.requestBody')
+    assert action["update"] == {"required": ["size"]}
+    assert action["description"] == "The maintainers of a provider state it."
+
+
 def test_a_field_that_another_operation_may_send_is_left_alone(fixed):
     operations = crud("/widgets", ref("Widget")) | {"POST /widgets/{id}/move": op(ref("Widget"))}
     text, data, left = fixed(openapi(operations, Widget=obj("id", "name")))

@@ -10,6 +10,7 @@ from providergen.infer.evidence import Answer, Question
 from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.infer.patches import touching
+from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.lint.inspection import Inspection
 from providergen.lint.wording import quoted
 from providergen.model import Certainty, Flag
@@ -31,9 +32,10 @@ class Statement:
 def _drawn_from(answers: list[Answer], keyword: str, on: Definition, member: Property) -> Statement:
     best = max(answers, key=lambda answer: answer.strength)
     obstacle = "the dialect has no such keyword" if on.synthetic else ""
-    return Statement(
-        keyword, on, member, best.strength.certainty, best.evidence[0].message, obstacle
-    )
+    # The spec's authors read this, and have not seen the config.
+    message = best.evidence[0].message
+    reason = "The maintainers of a provider state it." if message == UNEXPLAINED else message
+    return Statement(keyword, on, member, best.strength.certainty, reason, obstacle)
 
 
 def _address(field: Field) -> str:
@@ -106,8 +108,7 @@ def _why_not_required(spec: Inspection, site: Definition, member: Property) -> s
     uses = [use for use in spec.sent_as(member.at) if use.parent in holders]
     if loose := next((use for use in uses if use.flag is not Flag.REQUIRED), None):
         return f"{_address(loose)} is not required"
-    lifecycles = [use.subject.lifecycle for use in uses]
-    whole = {c.create for c in lifecycles}
-    whole |= {c.update for c in lifecycles if c.update and c.update.method == "PUT"}
-    others = sorted(map(str, spec.operations_sending(site) - whole))
+    # Not even a PUT: many take part of a body, and the evidence is about the create.
+    creates = {use.subject.lifecycle.create for use in uses}
+    others = sorted(map(str, spec.operations_sending(site) - creates))
     return f"{quoted(others[0])} may not need it" if others else ""

@@ -4,6 +4,8 @@ from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
 from providergen.infer.fields import Field
 from providergen.model import Flag
 
+UNEXPLAINED = "The config says so."
+
 
 def _flag(field: Field) -> Flag | None:
     return field.override.stated_flag if field.override else None
@@ -12,7 +14,7 @@ def _flag(field: Field) -> Flag | None:
 def _said(field: Field, claim: Claim) -> Evidence | None:
     if not field.override or not field.override_at:
         return None
-    message = field.override.reason or "The config says so."
+    message = field.override.reason or UNEXPLAINED
     return Evidence(claim, Strength.CONFIG, field.override_at, message)
 
 
