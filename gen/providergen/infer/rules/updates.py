@@ -45,7 +45,8 @@ def parameter_of_update(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def not_in_update(field: Field) -> Evidence | None:
-    """The create takes the field and the update does not."""
+    """The create takes the field and the update does not. It is a guess for an object whose
+    members the update may take on their own."""
     holder = field.parent.shape.objects.get("update") if field.parent else None
     if not holder or not field.create or field.is_in_collection:
         return None
@@ -53,7 +54,19 @@ def not_in_update(field: Field) -> Evidence | None:
         return None
     if side_update(field) or creation_option(field):
         return None
+    if loose := _member_updated_alone(field):
+        message = f'The update does not take it, but takes "{loose.wire_name}" beside it.'
+        return Evidence(Claim.REPLACES, Strength.HINT, loose.at, message)
     return Evidence(Claim.REPLACES, Strength.STRUCTURE, holder.at, "The update does not take it.")
+
+
+def _member_updated_alone(field: Field) -> Field | None:
+    inner = field.shape.objects.get("create")
+    if not inner or not field.parent:
+        return None
+    names = {*inner.by_fold, *(fold(field.wire_name) + name for name in inner.by_fold)}
+    siblings = (f for f in field.parent.members if f.is_for_update_alone and f.is_settable)
+    return next((sibling for sibling in siblings if fold(sibling.wire_name) in names), None)
 
 
 @rule(Question.CHANGE)
@@ -64,10 +77,11 @@ def in_update(field: Field) -> Evidence | None:
         return None
     if not field.create or field.create.at != update.at:
         return Evidence(Claim.UPDATES, Strength.STRUCTURE, update.at, "The update takes it.")
+    if field.is_dual_role and not read_only_sibling(field):
+        message = "The update takes it, but in a schema that the create and responses use too."
+        return Evidence(Claim.UPDATES, Strength.HINT, update.at, message)
     message = "The update takes it, in a schema that the create uses too."
-    is_careless = field.is_dual_role and not read_only_sibling(field)
-    strength = Strength.HINT if is_careless else Strength.CONVENTION
-    return Evidence(Claim.UPDATES, strength, update.at, message)
+    return Evidence(Claim.UPDATES, Strength.CONVENTION, update.at, message)
 
 
 @rule(Question.CHANGE)
