@@ -42,6 +42,16 @@ def generate(cli, save):
     return run
 
 
+@pytest.mark.parametrize("old", ["out", "spec.yaml"])
+def test_an_overlay_applies_to_each_spec(cli, save, generate, old):
+    action = {"target": "$..properties.size", "remove": True}
+    overlay = save({"overlay": "1.0.0", "actions": [action]}, "overlay.yaml")
+    generate("out", widget(size=STRING), None, "--overlay", overlay)
+    new = save(sizes("small"), "new.yaml")
+    assert cli("diff", old, new, "--overlay", overlay).stdout == "No changes.\n"
+    assert cli("diff", old, new).stdout != "No changes.\n"
+
+
 @pytest.mark.parametrize("old", ["out", "out/model.json", "spec.yaml"])
 @pytest.mark.parametrize("revision", ["", "main:", "HEAD:./"])
 def test_every_form_of_side(cli, save, generate, tmp_path, old, revision):

@@ -46,7 +46,8 @@ def _report(comparison: Comparison, released: Version | None, shown: list[Entry]
     # Lines for entries that are cut could outgrow the limit by themselves.
     blocking = [entry for entry in shown if entry.level.breaks and not entry.accepted]
     if keep := comparison.keeping(blocking):
-        parts.append(_folded("Config that keeps the old behaviour", fenced(config_text(keep))))
+        title = "Config that keeps the old behaviour, if the API allows it"
+        parts.append(_folded(title, fenced(config_text(keep))))
     if blocking:
         accept = fenced(phrases.acceptance(blocking))
         parts.append(_folded("Config that accepts these changes, once each has a reason", accept))

@@ -27,7 +27,10 @@ def diff_text(comparison: Comparison, released: Version | None) -> str:
         lines += ["", click.style(title, fg=_COLOURS.get(group[0].level), bold=True)]
         lines += [printable(line) for entry in group for line in _entry(entry)]
     if keep := comparison.keeping(comparison.blocking):
-        lines += ["", "To keep the old behaviour, merge this into the config:"]
+        lines += [
+            "",
+            "To keep the old behaviour, if the API allows it, merge this into the config:",
+        ]
         lines += _indented(config_text(keep))
     if comparison.blocking:
         lines += ["", "To accept a breaking change, add it to the config with a reason:"]

@@ -23,6 +23,7 @@ def _version(
 @click.argument("new")
 @options.config
 @options.name
+@options.overlays
 @options.allow_remote_refs
 @options.form
 @click.option(
@@ -36,6 +37,7 @@ def diff(
     new: str,
     config: str | None,
     name: str | None,
+    overlays: tuple[str, ...],
     allow_remote_refs: bool,
     form: str,
     released: tuple[int, int, int] | None,
@@ -50,7 +52,7 @@ def diff(
     from providergen.report.diff_text import diff_json, diff_text
     from providergen.review.diff.comparison import compare
 
-    comparison = compare(old, new, load_config(config), name, allow_remote_refs)
+    comparison = compare(old, new, load_config(config), name, allow_remote_refs, overlays)
     print_findings(comparison.warnings)
     report = {"text": diff_text, "json": diff_json, "markdown": diff_markdown}[form]
     click.echo(report(comparison, released))

@@ -57,10 +57,15 @@ class Comparison:
 
 
 def compare(
-    old: str, new: str, config: Config, name: str | None = None, allow_remote_refs: bool = False
+    old: str,
+    new: str,
+    config: Config,
+    name: str | None = None,
+    allow_remote_refs: bool = False,
+    overlays: tuple[str, ...] = (),
 ) -> Comparison:
     reasons = _acceptances(config)
-    with opened(old, new, config, name, allow_remote_refs) as (before, after, warnings):
+    with opened(old, new, config, name, allow_remote_refs, overlays) as (before, after, warnings):
         found = entries(changes(before.model, after.model), Causes(before, after))
     found = [
         replace(e, accepted=reasons.get(e.id) or reasons.get(e.rule)) if e.level.breaks else e

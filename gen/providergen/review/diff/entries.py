@@ -129,5 +129,5 @@ def merged(fragments: list[dict[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for fragment in fragments:
         for key, value in fragment.items():
-            found[key] = merged([found.get(key, {}), value]) if isinstance(value, dict) else value
+            found[key] = merged([found.get(key) or {}, value]) if isinstance(value, dict) else value
     return found

@@ -45,7 +45,12 @@ class _Source:
 
 @contextmanager
 def opened(
-    old: str, new: str, config: Config, name: str | None, allow_remote_refs: bool
+    old: str,
+    new: str,
+    config: Config,
+    name: str | None,
+    allow_remote_refs: bool,
+    overlays: tuple[str, ...],
 ) -> Iterator[tuple[Side, Side, list[Finding]]]:
     """Both sides, and warnings. A spec's files are read lazily, so they last while this is open."""
     with TemporaryDirectory() as first, TemporaryDirectory() as second:
@@ -53,9 +58,11 @@ def opened(
         # A stored model may have been generated with --name, which a spec cannot know.
         stored = (source.stored.provider.name for source in sources if source.stored)
         name = name or config.settings.provider.name or next(stored, None)
-        before, after = (_side(source, config, name, allow_remote_refs) for source in sources)
+        before, after = (
+            _side(source, config, name, allow_remote_refs, overlays) for source in sources
+        )
         warnings = [*_unmatched(before, after), *_unread(before), *_unread(after)]
-        yield before, _traced(after, config), warnings
+        yield before, _traced(after, config, overlays), warnings
 
 
 def _source(typed: str, scratch: Path) -> _Source:
@@ -88,20 +95,26 @@ def _stored(path: Path) -> Model | None:
     return models.load(path) if is_model else None
 
 
-def _side(source: _Source, config: Config, name: str | None, allow_remote_refs: bool) -> Side:
+def _side(
+    source: _Source,
+    config: Config,
+    name: str | None,
+    allow_remote_refs: bool,
+    overlays: tuple[str, ...],
+) -> Side:
     if source.stored:
         return Side(source.stored)
     with _in_terms_of(source.revision):
-        api = open_spec(source.location, config, (), allow_remote_refs)
+        api = open_spec(source.location, config, overlays, allow_remote_refs)
         done = infer_leniently(api, config, name)
     return Side(done.inference.model, done.inference, done.unmatched, source.revision)
 
 
-def _traced(side: Side, config: Config) -> Side:
+def _traced(side: Side, config: Config, overlays: tuple[str, ...]) -> Side:
     """A stored model has no lines to cite. The config's spec has, if it gives that very model."""
     if side.inference is None and config.settings.spec and "://" not in config.settings.spec:
         with suppress(InputError):
-            api = open_spec(None, config, (), allow_remote_refs=False)
+            api = open_spec(None, config, overlays, allow_remote_refs=False)
             inference = infer(api, config, side.model.provider.name)
             if inference.model == side.model:
                 return Side(side.model, inference)
