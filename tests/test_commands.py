@@ -115,6 +115,14 @@ def test_explain_suggests_the_nearest_name(cli, typed, hint):
     assert (result.exit_code, f"Did you mean {hint}?" in result.stderr) == (2, True)
 
 
+def test_explain_gives_the_name_that_a_request_uses_instead(cli, save):
+    stored = obj("id", "name")
+    operations = {"POST /widgets": op(obj("widget_name"), stored, "201")}
+    spec = save(openapi(operations | {"GET /widgets/{id}": op(gives=stored)}))
+    first = cli("explain", spec, "widget.name").stdout.splitlines()[0]
+    assert first == 'widget.name: string, "name" in the API, "widget_name" in the create'
+
+
 def test_the_lines_from_explain_guesses_satisfy_strict_and_change_no_flag(cli, save):
     assert cli("generate", EXAMPLE, "--strict", "--target", "listing").exit_code == 1
     before = re.sub(r"  guessed=\S+", "", Path("out/schema.txt").read_text())

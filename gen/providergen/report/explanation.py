@@ -44,6 +44,8 @@ def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator
     origin = (
         f'"{attribute.wire_name}" in the API' if attribute.wire_name else "added by providergen"
     )
+    for step, name in attribute.wire_names.items():
+        origin += f', "{name}" in the {step}' if name != attribute.wire_name else ""
     yield f"{address}: {attribute.type_name}, {origin}"
     certainties = {"flag": attribute.certainty}
     if attribute.flag.is_settable and address.section == "resources":

@@ -15,6 +15,9 @@ from providergen.cli import options
 @click.option(
     "--guesses", is_flag=True, help="List the guesses, riskiest first. RESOURCE is then optional."
 )
+@click.option(
+    "--write", is_flag=True, help="With --guesses, add them to the config as overrides to check."
+)
 @options.name
 @options.overlays
 @options.allow_remote_refs
@@ -22,6 +25,7 @@ def explain(
     arguments: tuple[str, ...],
     config: str | None,
     guesses: bool,
+    write: bool,
     name: str | None,
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
@@ -33,16 +37,20 @@ def explain(
     from providergen.pipeline import build
     from providergen.report.explanation import explanation
     from providergen.report.guesses import guess_list
+    from providergen.report.pinning import pin_guesses
 
     spec, subject = _split(arguments, config)
     if subject is None and not guesses:
         raise click.UsageError(
             "Name a resource or an attribute, such as router.name, or pass --guesses."
         )
+    if write and not (guesses and config):
+        raise click.UsageError("--write adds guesses to a config, so it needs --guesses and -c.")
     built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
-    click.echo(
-        explanation(built, subject) if subject and not guesses else guess_list(built, subject)
-    )
+    if subject and not guesses:
+        click.echo(explanation(built, subject))
+    else:
+        click.echo((pin_guesses if write else guess_list)(built, subject))
 
 
 def _split(arguments: tuple[str, ...], config: str | None) -> tuple[str | None, str | None]:

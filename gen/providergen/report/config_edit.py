@@ -1,0 +1,84 @@
+"""Adds keys to a user's config. Its comments and layout stay, which no YAML dumper guarantees."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from textwrap import indent
+from typing import Any
+
+import yaml
+
+from providergen.document import Document, parse
+from providergen.findings import InputError, unusable
+from providergen.report.layout import config_text
+from providergen.review.diff.entries import merged
+
+Keys = dict[str, Any]
+Edit = tuple[int, int, str]
+"""The start and the end of a span, and the text that takes its place."""
+
+
+def with_keys(config: Document, keys: Keys) -> str:
+    """The config's text with `keys` merged in."""
+    wanted = merged([config.data or {}, keys])
+    newline = "\r\n" if "\r\n" in config.text else "\n"
+    text = config.text.replace(newline, "\n").removesuffix("\n") + "\n"
+    with suppress(ValueError):
+        json.loads(text)
+        return (json.dumps(wanted, indent=2) + "\n").replace("\n", newline)
+    with suppress(yaml.YAMLError, InputError):
+        text = _edited(text, keys)
+        result = parse(text.encode(), config.name)
+        if result.data == wanted and not result.duplicates:
+            return text.replace("\n", newline)
+    message = (
+        "the lines cannot be added without changing other entries, as where an anchor shares them. "
+        "Leave out --write, and merge them by hand."
+    )
+    raise unusable("config", message, config.name)
+
+
+def _edited(text: str, keys: Keys) -> str:
+    root = yaml.compose(text, yaml.SafeLoader)
+    if not isinstance(root, yaml.MappingNode):
+        return text + config_text(keys)
+    # From the end, so that no edit moves another. At one place, the inner lines end up first.
+    edits = sorted(_edits(text, root, keys), key=lambda edit: edit[0])
+    for start, end, new in reversed(edits):
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def _edits(text: str, holder: yaml.MappingNode, keys: Keys) -> Iterator[Edit]:
+    new = dict(keys)
+    for key, value in holder.value:
+        if key.value not in new:
+            continue
+        addition = new.pop(key.value)
+        if isinstance(value, yaml.MappingNode):
+            yield from _edits(text, value, addition)
+        elif isinstance(addition, dict) and not value.value and not holder.flow_style:
+            yield _below(text, value, addition, key.start_mark.column + 2)
+        else:
+            yield key.start_mark.index, value.end_mark.index, _inline({key.value: addition})
+    if new and not holder.flow_style:
+        yield _below(text, holder, new, holder.value[0][0].start_mark.column)
+    elif new:
+        end = holder.value[-1][1].end_mark.index if holder.value else holder.end_mark.index - 1
+        yield end, end, (", " if holder.value else "") + _inline(new)
+
+
+def _below(text: str, node: yaml.Node, keys: Keys, column: int) -> Edit:
+    """Straight after the node's last line, and so above any comment on what follows."""
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+    end = text.index("\n", node.end_mark.index - 1) + 1
+    lines = (
+        config_text({key: value}) if isinstance(value, dict) else _inline({key: value}) + "\n"
+        for key, value in keys.items()
+    )
+    return end, end, indent("".join(lines), " " * column)
+
+
+def _inline(keys: Keys) -> str:
+    return config_text(keys, one_line=True).strip()[1:-1]

@@ -1,0 +1,64 @@
+"""Writes guesses into the config as overrides, for the user to check there."""
+
+from typing import Any
+
+from providergen.document import pointer_steps
+from providergen.findings import printable
+from providergen.infer.coherence import descendants
+from providergen.infer.fields import Field
+from providergen.infer.resources import decided_fields
+from providergen.pipeline import Build
+from providergen.report.config_edit import with_keys
+from providergen.report.guesses import Guess, guesses_in, guesses_under
+from providergen.report.phrases import counted
+from providergen.report.saving import save
+from providergen.review.audit.rebuilding import rebuilt
+
+_UNCHECKED = "Guessed:"
+
+
+def pin_guesses(built: Build, typed: str | None) -> str:
+    """Returns what to tell the user. The file changes only if it still generates."""
+    guesses, config = guesses_under(built.model, typed), built._inference.config
+    if not guesses:
+        return "No guesses."
+    name, text = config.document.name, with_keys(config.document, _keys(built, guesses))
+    left = len(guesses_in(rebuilt(built, text, name).model))
+    save(name, text)
+    return (
+        f"Wrote {counted(len(guesses), 'guess', 'guesses')} to {printable(name)}; {left} left. "
+        f'Check the overrides whose reason starts with "{_UNCHECKED}", and correct those that are '
+        "wrong."
+    )
+
+
+def _keys(built: Build, guesses: list[Guess]) -> dict[str, Any]:
+    inference, keys = built._inference, dict[str, Any]()
+    if inference.config.settings.discovers and inference.config.settings.discover is None:
+        keys["discover"] = True  # Otherwise naming one resource would drop all the others.
+    for section in ("resources", "data_sources"):
+        for choice in getattr(inference, section):
+            own = [
+                guess
+                for guess in guesses
+                if (guess.address.section, guess.address.resource.name) == (section, choice.name)
+            ]
+            if own:
+                overrides = _overrides(decided_fields(choice, inference.survey), own)
+                entry = {"schema": {"attributes": {"overrides": overrides}}}
+                keys.setdefault(section, {})[choice.name] = entry
+    return keys
+
+
+def _overrides(root: Field, guesses: list[Guess]) -> dict[str, Any]:
+    overrides = {}
+    for field in descendants(root):
+        if own := [guess for guess in guesses if guess.address.path == field.path]:
+            entry = {guess.about: guess.value for guess in own}
+            if not (field.override and field.override.reason):
+                reasons = dict.fromkeys(guess.reason.message for guess in own)
+                entry["reason"] = " ".join((_UNCHECKED, *reasons))
+            # An override that is there already may spell the path another way.
+            path = pointer_steps(field.override_at.pointer)[-1] if field.override_at else field.path
+            overrides[path] = entry
+    return overrides
