@@ -11,3 +11,7 @@ ATTRIBUTES = 10_000
 NESTED_ATTRIBUTES = 2_000
 ATTRIBUTE_DEPTH = 16
 VARIANTS = 256
+
+
+def too_large() -> str:
+    return f"the input is larger than the limit of {TOTAL_BYTES:,} bytes."

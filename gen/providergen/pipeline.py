@@ -6,8 +6,8 @@ from pathlib import Path
 
 from providergen import progress, writer
 from providergen import spec as specs
-from providergen.config import Config, load_config
-from providergen.document import Place
+from providergen.config import Config, Settings, load_config
+from providergen.document import Place, parse
 from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
 from providergen.infer import Inference, infer
@@ -53,6 +53,21 @@ def build(
     if not inference.model.resources and not inference.model.data_sources:
         raise _nothing_found(api, warnings)
     return Build(inference.model, warnings, inference)
+
+
+def rebuilt(built: Build, text: str, name: str) -> Build:
+    """The same spec under the config `text`, as if that were the file `name`."""
+    document = parse(text.encode(), name)
+    document.relative_name = "config"
+    settings = Settings.model_validate(document.data)
+    # The file's folder may not exist yet, and then no path through it can be opened.
+    if observations := built._inference.survey.observations:
+        absolute = str(Path(observations.document.name).resolve())
+        settings = settings.model_copy(update={"observations": absolute})
+    inference = infer(built._inference.survey.graph.api, Config(settings, document))
+    if inference.survey.unmatched:
+        raise InputError(*inference.survey.unmatched)
+    return Build(inference.model, warnings_of(inference), inference)
 
 
 def generate(

@@ -132,3 +132,8 @@ class Settings(ReviewSettings, LintSettings):
     @property
     def discovers(self) -> bool:
         return not (self.resources or self.data_sources) if self.discover is None else self.discover
+
+    @property
+    def discovers_by_default(self) -> bool:
+        """Naming one resource would then drop all the others, unless `discover: true` is added."""
+        return self.discovers and self.discover is None

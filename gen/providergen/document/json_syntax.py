@@ -3,13 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from providergen import limits
 from providergen.document.numbers import Decimal
-from providergen.document.place import Document
+from providergen.document.place import Document, text_of
 from providergen.findings import unusable
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
@@ -32,9 +32,7 @@ def parse_json(content: bytes, name: str) -> Document:
         raise too_deep from None
     if _depth(data) > limits.NESTING:
         raise too_deep
-    lines = _Lines(lambda: document.text)
-    document: Document = Document(name, content, data, lines.line_of, duplicates)
-    return document
+    return Document(name, content, data, _Lines(content).line_of, duplicates)
 
 
 def _depth(data: Any) -> int:
@@ -46,13 +44,13 @@ def _depth(data: Any) -> int:
 
 
 class _Lines:
-    def __init__(self, text: Callable[[], str]) -> None:
-        self._read = text
+    def __init__(self, content: bytes) -> None:
+        self._content = content
         self._members: dict[int, dict[str, tuple[int, int]]] = {}
 
     @cached_property
     def _text(self) -> str:
-        return self._read()
+        return text_of(self._content)
 
     def line_of(self, steps: Sequence[str]) -> int:
         key = value = self._skip(0)

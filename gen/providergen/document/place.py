@@ -1,7 +1,7 @@
 """A parsed file, and a position in it."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ class Document:
 
     @cached_property
     def text(self) -> str:
-        return self.content.decode(json.detect_encoding(self.content), "replace")
+        return text_of(self.content)
 
     @property
     def root(self) -> "Place":
@@ -58,12 +58,9 @@ class Place(NamedTuple):
         return InputError(Finding(rule, Severity.ERROR, message, file=file, line=line))
 
 
+def text_of(content: bytes) -> str:
+    return content.decode(json.detect_encoding(content), "replace")
+
+
 def pointer_steps(pointer: str) -> list[str]:
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
-
-
-def dig(value: Any, keys: Iterable[str]) -> Any:
-    """What nested mappings hold under these keys, or None."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

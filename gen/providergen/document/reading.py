@@ -32,8 +32,7 @@ def read_bytes(path: str | Path, allowance: int = limits.TOTAL_BYTES) -> bytes:
         cause = getattr(error, "strerror", None) or error
         raise unusable("unreadable", f"cannot read this file: {cause}.", str(path)) from error
     if len(content) > allowance:
-        message = f"the input is larger than the limit of {limits.TOTAL_BYTES:,} bytes."
-        raise unusable("limit", message, str(path))
+        raise unusable("limit", limits.too_large(), str(path))
     return content
 
 

@@ -8,10 +8,9 @@ from typing import Any
 
 import yaml
 
-from providergen.document import Document, parse
+from providergen.document import Document, merged, parse
 from providergen.findings import InputError, unusable
 from providergen.report.layout import config_text
-from providergen.review.diff.entries import merged
 
 Keys = dict[str, Any]
 Edit = tuple[int, int, str]

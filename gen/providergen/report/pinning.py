@@ -7,12 +7,11 @@ from providergen.findings import printable
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields
-from providergen.pipeline import Build
+from providergen.pipeline import Build, rebuilt
 from providergen.report.config_edit import with_keys
 from providergen.report.guesses import Guess, guesses_in, guesses_under
 from providergen.report.phrases import counted
 from providergen.report.saving import save
-from providergen.review.audit.rebuilding import rebuilt
 
 _UNCHECKED = "Guessed:"
 
@@ -34,8 +33,8 @@ def pin_guesses(built: Build, typed: str | None) -> str:
 
 def _keys(built: Build, guesses: list[Guess]) -> dict[str, Any]:
     inference, keys = built._inference, dict[str, Any]()
-    if inference.config.settings.discovers and inference.config.settings.discover is None:
-        keys["discover"] = True  # Otherwise naming one resource would drop all the others.
+    if inference.config.settings.discovers_by_default:
+        keys["discover"] = True
     for section in ("resources", "data_sources"):
         for choice in getattr(inference, section):
             own = [

@@ -17,9 +17,7 @@ def override_lines(built: Build, entries: Iterable[tuple[Address, list[str]]]) -
     sections: dict[str, dict[str, list[str]]] = {}
     for address, lines in entries:
         sections.setdefault(address.section, {}).setdefault(address.resource.name, []).extend(lines)
-    # Without this line, naming one resource would drop all the others.
-    settings = built._inference.config.settings
-    text = ["discover: true"] if settings.discovers and settings.discover is None else []
+    text = ["discover: true"] if built._inference.config.settings.discovers_by_default else []
     for section, resources in sections.items():
         text.append(f"{section}:")
         for name, lines in resources.items():

@@ -67,10 +67,7 @@ def download(
                 for chunk in response.iter_bytes():
                     content += chunk
                     if len(content) > allowance:
-                        message = (
-                            f"the input is larger than the limit of {limits.TOTAL_BYTES:,} bytes."
-                        )
-                        raise unusable("limit", message, name)
+                        raise unusable("limit", limits.too_large(), name)
                     if time.monotonic() > deadline:
                         raise httpx.ReadTimeout("timed out")
                 return bytes(content), url

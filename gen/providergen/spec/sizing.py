@@ -22,8 +22,7 @@ def check_total_size(locations: list[str]) -> None:
             continue
         total += Path(location).stat().st_size
         if total > limits.TOTAL_BYTES:
-            message = f"the input is larger than the limit of {limits.TOTAL_BYTES:,} bytes."
-            raise unusable("limit", message, location)
+            raise unusable("limit", limits.too_large(), location)
         names = {unquote(name.strip()) for name in _FILE_REF.findall(Path(location).read_bytes())}
         relative = (name for name in names if not Path(name).is_absolute())
         found = {os.path.normpath(Path(location).parent / name) for name in relative}

@@ -92,13 +92,14 @@ def _adopt(
     form: str,
     out: str | None,
 ) -> None:
+    from providergen.pipeline import rebuilt
     from providergen.report.audit_edits import edits_markdown, edits_text
     from providergen.report.audit_report import audit_json
     from providergen.report.layout import config_text
     from providergen.report.saving import save_new
     from providergen.review.audit import findings
     from providergen.review.audit.adoption import adopted_config
-    from providergen.review.audit.rebuilding import rebuilt, relocated
+    from providergen.review.audit.relocating import relocated
 
     data, folder = adopted_config(published, built), Path(out).parent if out else Path()
     text = config_text(relocated(data, built._inference.config, spec, overlays, folder))

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from providergen.config import Config
+from providergen.document import merged
 from providergen.findings import Finding, suggestion
 from providergen.review.diff.causes import Causes
-from providergen.review.diff.entries import Entry, entries, merged
+from providergen.review.diff.entries import Entry, entries
 from providergen.review.diff.kinds import LEVELS, Level
 from providergen.review.diff.models import changes
 from providergen.review.diff.sides import opened
@@ -41,9 +42,7 @@ class Comparison:
             if old and old.name in section and "schema" in section.get(site.name, {}):
                 section[old.name]["schema"] = section[site.name].pop("schema")
                 keep[site.section] = {name: keys for name, keys in section.items() if keys}
-        # Without this line, naming one resource would drop all the others.
-        settings = self.config.settings
-        is_needed = settings.discovers and settings.discover is None
+        is_needed = self.config.settings.discovers_by_default
         names_one = keep.keys() & {"resources", "data_sources"}
         return {"discover": True} | keep if is_needed and names_one else keep
 

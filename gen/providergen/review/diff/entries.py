@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
+from providergen.document import merged
 from providergen.model import Attribute, Resource, walk
 from providergen.review.diff.causes import Cause, Causes
 from providergen.review.diff.change import Change, Site
@@ -123,11 +124,3 @@ def _fragment(change: Change) -> dict[str, Any]:
         keep = {"schema": {"attributes": {"overrides": {site.path: keep}}}}
     is_renamed = change.difference.rule == "resource-renamed"
     return {site.section: {change.old.name if change.old and is_renamed else site.name: keep}}
-
-
-def merged(fragments: list[dict[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for fragment in fragments:
-        for key, value in fragment.items():
-            found[key] = merged([found.get(key) or {}, value]) if isinstance(value, dict) else value
-    return found

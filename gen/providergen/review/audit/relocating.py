@@ -1,0 +1,24 @@
+"""The adopted config's inputs, by their paths from where it is saved."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from providergen.config import Config
+
+
+def relocated(
+    data: dict[str, Any], config: Config, spec: str | None, overlays: tuple[str, ...], folder: Path
+) -> dict[str, Any]:
+    """With every input named, the command line's too, by its path from `folder`."""
+
+    def from_folder(location: str) -> str:
+        return location if "://" in location else Path(os.path.relpath(location, folder)).as_posix()
+
+    settings = config.settings
+    inputs: dict[str, Any] = {"spec": from_folder(spec or config.locate(settings.spec or ""))}
+    if amendments := [*map(config.locate, settings.overlays), *overlays]:
+        inputs["overlays"] = list(map(from_folder, amendments))
+    if settings.observations:
+        inputs["observations"] = from_folder(config.locate(settings.observations))
+    return inputs | {key: value for key, value in data.items() if key not in inputs}
