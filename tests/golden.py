@@ -11,7 +11,7 @@ from corpus import FABRIC
 from providergen import writer
 from providergen.emit import TARGETS, emit
 from providergen.infer.evidence import RULES
-from providergen.report.lint_reference import lint_reference
+from providergen.report.lint.reference import lint_reference
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared"))

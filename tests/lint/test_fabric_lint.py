@@ -11,8 +11,8 @@ from providergen.lint import lint
 from providergen.lint.overlay import fix_overlay
 from providergen.lint.run import flag_sources
 from providergen.model import walk
-from providergen.report.lint_data import sarif
-from providergen.report.lint_text import terminal
+from providergen.report.lint.data import sarif
+from providergen.report.lint.text import terminal
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conftest import ROOT
-from providergen.report.lint_reference import lint_reference
+from providergen.report.lint.reference import lint_reference
 from small_specs import STRING, obj, widgets
 
 MARKUP = "`a` <img src=x> [b](http://example.com) {0} @c *d*\n# e\x1b[2J"

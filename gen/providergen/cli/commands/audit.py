@@ -63,7 +63,7 @@ def audit(
 ) -> None:
     """Compare a published provider with what SPEC gives."""
     from providergen.pipeline import build
-    from providergen.report.audit_report import audit_json, audit_markdown, audit_text
+    from providergen.report.audit.mismatches import audit_json, audit_markdown, audit_text
     from providergen.report.failing import fails
     from providergen.review.audit import findings
     from providergen.review.audit.published import read_published
@@ -93,8 +93,8 @@ def _adopt(
     out: str | None,
 ) -> None:
     from providergen.pipeline import rebuilt
-    from providergen.report.audit_edits import edits_markdown, edits_text
-    from providergen.report.audit_report import audit_json
+    from providergen.report.audit.edits import edits_markdown, edits_text
+    from providergen.report.audit.mismatches import audit_json
     from providergen.report.layout import config_text
     from providergen.report.saving import save_new
     from providergen.review.audit import findings

@@ -35,9 +35,9 @@ def explain(
     A data source is data.NAME.
     """
     from providergen.pipeline import build
-    from providergen.report.explanation import explanation
-    from providergen.report.guesses import guess_list
-    from providergen.report.pinning import pin_guesses
+    from providergen.report.explain.guesses import guess_list
+    from providergen.report.explain.pinning import pin_guesses
+    from providergen.report.explain.reasons import explanation
 
     spec, subject = _split(arguments, config)
     if subject is None and not guesses:

@@ -29,8 +29,8 @@ def init(
     from providergen.config import load_config
     from providergen.infer import infer
     from providergen.pipeline import open_spec, warnings_of
+    from providergen.report.init.starter_config import starter_config
     from providergen.report.saving import save_new
-    from providergen.report.starter import starter_config
 
     def from_config(location: str) -> str:
         if "://" in location:

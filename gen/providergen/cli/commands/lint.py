@@ -11,11 +11,11 @@ from providergen.cli.printing import print_findings
 from providergen.findings import printable, unusable
 
 _FORMATS = {
-    "text": "lint_text:terminal",
-    "json": "lint_data:as_json",
-    "markdown": "lint_text:markdown",
-    "sarif": "lint_data:sarif",
-    "html": "lint_page:page",
+    "text": "lint.text:terminal",
+    "json": "lint.data:as_json",
+    "markdown": "lint.text:markdown",
+    "sarif": "lint.data:sarif",
+    "html": "lint.page:page",
 }
 _BY_SUFFIX = {
     ".json": "json",
@@ -70,8 +70,8 @@ def lint(
     from providergen.lint import overlay
     from providergen.pipeline import Build, build
     from providergen.report.failing import fails
-    from providergen.report.lint_summary import Summary
-    from providergen.report.lint_text import overlay_summary
+    from providergen.report.lint.summary import Summary
+    from providergen.report.lint.text import overlay_summary
     from providergen.report.saving import save
 
     def built(*more: Path) -> Build:

@@ -43,7 +43,7 @@ def observe(
 
     FILE holds names of fields and no recorded value, so it is safe to commit.
     """
-    from providergen.report.observed import observed_report
+    from providergen.report.observe.summary import observed_report
     from providergen.report.saving import save
     from providergen.traffic import observing
 

@@ -32,7 +32,7 @@ def verify(
     It runs under OpenTofu, against a stand-in API on loopback that is built from the spec. Without
     --spec and -c, they are looked for in the working folder and beside DIR.
     """
-    from providergen.report.verified import verification
+    from providergen.report.verify.table import verification
     from providergen.verify import running
 
     trials = running.verify(

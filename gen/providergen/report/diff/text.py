@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from providergen.findings import Finding, Severity, printable
-from providergen.report import diff_phrases as phrases
-from providergen.report.diff_phrases import Version
+from providergen.report.diff import phrases
+from providergen.report.diff.phrases import Version
 from providergen.report.json_report import json_report
 from providergen.report.layout import config_text
 from providergen.review.diff.comparison import Comparison

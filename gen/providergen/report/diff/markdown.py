@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 
-from providergen.report import diff_phrases as phrases
-from providergen.report.diff_phrases import Version
+from providergen.report.diff import phrases
+from providergen.report.diff.phrases import Version
 from providergen.report.layout import cell, config_text, fenced, row, table_head
 from providergen.report.markdown import code
 from providergen.report.phrases import counted

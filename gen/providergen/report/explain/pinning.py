@@ -8,8 +8,8 @@ from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields
 from providergen.pipeline import Build, rebuilt
-from providergen.report.config_edit import with_keys
-from providergen.report.guesses import Guess, guesses_in, guesses_under
+from providergen.report.explain.config_edit import with_keys
+from providergen.report.explain.guesses import Guess, guesses_in, guesses_under
 from providergen.report.phrases import counted
 from providergen.report.saving import save
 

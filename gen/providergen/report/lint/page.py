@@ -13,9 +13,9 @@ from providergen.lint import Lint
 from providergen.lint.run import source_of
 from providergen.model import Attribute, walk
 from providergen.rendering import templates
-from providergen.report.lint_excerpts import excerpts_of, source_lines
-from providergen.report.lint_picture import picture
-from providergen.report.lint_summary import Summary
+from providergen.report.lint.excerpts import excerpts_of, source_lines
+from providergen.report.lint.picture import picture
+from providergen.report.lint.summary import Summary
 from providergen.report.phrases import counted
 
 

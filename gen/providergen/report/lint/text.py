@@ -10,7 +10,7 @@ from providergen.lint.overlay import FixOverlay
 from providergen.lint.run import flag_sources
 from providergen.model import Certainty
 from providergen.report.layout import wrapped
-from providergen.report.lint_summary import Summary
+from providergen.report.lint.summary import Summary
 from providergen.report.markdown import code
 from providergen.report.phrases import counted
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from providergen.findings import printable
 from providergen.model import Attribute, Flag
 from providergen.pipeline import Build
-from providergen.report.lookup import Address, find
+from providergen.report.explain.addresses import Address, find
+from providergen.report.explain.snippets import key, override_lines
 from providergen.report.phrases import decision
-from providergen.report.snippets import key, override_lines
 
 
 def explanation(built: Build, typed: str) -> str:

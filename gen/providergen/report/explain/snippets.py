@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from providergen.pipeline import Build
-from providergen.report.lookup import Address
+from providergen.report.explain.addresses import Address
 
 _YAML_WORDS = frozenset({"true", "false", "null"})
 

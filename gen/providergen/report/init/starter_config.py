@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from providergen.findings import printable
 from providergen.infer import Inference
 from providergen.model import Resource
-from providergen.report.snippets import key
+from providergen.report.explain.snippets import key
 
 _HOW_TO_OVERRIDE = """\
 # Only what is listed here is generated, so a new spec cannot add or rename a resource.

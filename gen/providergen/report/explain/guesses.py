@@ -7,9 +7,9 @@ from typing import NamedTuple
 from providergen.findings import printable
 from providergen.model import Attribute, Flag, Model, Reason, walk
 from providergen.pipeline import Build
-from providergen.report.lookup import Address, addresses, find
+from providergen.report.explain.addresses import Address, addresses, find
+from providergen.report.explain.snippets import key, override_lines
 from providergen.report.phrases import counted, decision
-from providergen.report.snippets import key, override_lines
 
 # What it costs users if the guess is wrong, the worst first.
 _RISKS = {

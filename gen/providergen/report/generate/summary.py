@@ -5,7 +5,7 @@ from collections import Counter
 from providergen.findings import printable
 from providergen.model import Resource, walk
 from providergen.pipeline import Generation
-from providergen.report.guesses import guesses_in
+from providergen.report.explain.guesses import guesses_in
 from providergen.report.phrases import counted
 
 _LISTED = 10

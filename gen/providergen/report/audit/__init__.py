@@ -1,0 +1,1 @@
+"""What `audit` prints and writes."""

@@ -1,0 +1,1 @@
+"""What `generate` prints and writes."""

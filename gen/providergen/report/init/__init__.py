@@ -1,0 +1,1 @@
+"""What `init` prints and writes."""

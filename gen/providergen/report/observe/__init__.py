@@ -1,0 +1,1 @@
+"""What `observe` prints and writes."""
