@@ -5,7 +5,6 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from providergen.infer.resources import decided_fields
 from providergen.traffic.conformance import Conformance
 from providergen.verify.server import serving
 from providergen.verify.stand_in import StandIn
@@ -21,9 +20,9 @@ def serve(build):
 
         def start(spec, config=None):
             built = build(spec, config)
-            survey, (choice,) = built._inference.survey, built._inference.resources
-            subject = Subject(built.model.resources[0], decided_fields(choice, survey))
-            url = stack.enter_context(serving(StandIn([subject], Conformance(survey.graph.api))))
+            (choice,) = built.choices("resources")
+            subject = Subject(built.model.resources[0], built.fields(choice))
+            url = stack.enter_context(serving(StandIn([subject], Conformance(built.api))))
             return stack.enter_context(httpx.Client(base_url=url, trust_env=False))
 
         yield start

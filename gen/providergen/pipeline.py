@@ -7,10 +7,14 @@ from pathlib import Path
 from providergen import progress, writer
 from providergen import spec as specs
 from providergen.config import Config, Settings, load_config
-from providergen.document import Place, parse
+from providergen.config.observations import Observations
+from providergen.document import Document, Place, parse
 from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
 from providergen.infer import Inference, infer
+from providergen.infer.fields import Field, Survey
+from providergen.infer.resources import decided_fields
+from providergen.infer.selection import Choice
 from providergen.model import Model, Reason
 from providergen.split import SPLIT_TARGETS, emit_split
 
@@ -23,9 +27,40 @@ class Build:
     warnings: tuple[Finding, ...]
     _inference: Inference = field(repr=False, compare=False)
 
+    # What the other commands need. Unlike `model` and `warnings`, these are not for programs.
+
+    @property
+    def api(self) -> specs.Api:
+        return self._inference.survey.graph.api
+
+    @property
+    def config(self) -> Config:
+        return self._inference.config
+
+    @property
+    def observations(self) -> Observations | None:
+        return self._inference.survey.observations
+
+    @property
+    def documents(self) -> list[Document]:
+        """Every file that a reason may cite."""
+        return self._inference.documents
+
+    def choices(self, section: str) -> list[Choice]:
+        """The operations and config entry behind each of `resources` or `data_sources`."""
+        return self._inference.resources if section == "resources" else self._inference.data_sources
+
+    def survey(self) -> Survey:
+        """For inferring again without adding to this build's warnings."""
+        return replace(self._inference.survey, findings=[], unmatched=[])
+
+    def fields(self, choice: Choice) -> Field:
+        """The root of a resource's fields, with the evidence behind each attribute."""
+        return decided_fields(choice, self.survey())
+
     def position(self, reason: Reason) -> tuple[str, int]:
         """The file and line that a reason cites."""
-        document = next(d for d in self._inference.documents if d.relative_name == reason.file)
+        document = next(d for d in self.documents if d.relative_name == reason.file)
         return Place(document, reason.pointer).position()
 
 
@@ -61,10 +96,10 @@ def rebuilt(built: Build, text: str, name: str) -> Build:
     document.relative_name = "config"
     settings = Settings.model_validate(document.data)
     # The file's folder may not exist yet, and then no path through it can be opened.
-    if observations := built._inference.survey.observations:
+    if observations := built.observations:
         absolute = str(Path(observations.document.name).resolve())
         settings = settings.model_copy(update={"observations": absolute})
-    inference = infer(built._inference.survey.graph.api, Config(settings, document))
+    inference = infer(built.api, Config(settings, document))
     if inference.survey.unmatched:
         raise InputError(*inference.survey.unmatched)
     return Build(inference.model, warnings_of(inference), inference)

@@ -25,7 +25,7 @@ def fixed(cli, save, tmp_path):
         after = providergen.build(path, overlays=[overlay])
         assert flags(after) == flags(providergen.build(path))
         assert after.warnings == ()
-        data = after._inference.survey.graph.api.files.entry.data
+        data = after.api.files.entry.data
         return overlay.read_text(), data, [finding.rule for finding in lint(after).findings]
 
     return run

@@ -9,10 +9,10 @@ import networkx as nx
 
 from providergen.document import Place
 from providergen.graph import Role
-from providergen.infer import Inference
 from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, Survey
 from providergen.infer.resources import decided_fields
+from providergen.infer.selection import Choice
 from providergen.spec import BrokenPart, Definition, Operation, Property, Schema
 
 if TYPE_CHECKING:
@@ -41,13 +41,13 @@ def created(field: Field) -> Property:
 
 
 class Inspection:
-    def __init__(self, inference: Inference) -> None:
-        self.survey = inference.survey
-        self.graph = inference.survey.graph
+    def __init__(self, survey: Survey, resources: list[Choice]) -> None:
+        self.survey = survey
+        self.graph = survey.graph
         self.api = self.graph.api
         self.roots: list[Field] = []
         """One for each resource; its members are the resource's attributes."""
-        for choice in inference.resources:
+        for choice in resources:
             with suppress(BrokenPart):
                 self.roots.append(decided_fields(choice, self.survey))
         self.fields = [field for root in self.roots for field in descendants(root)]

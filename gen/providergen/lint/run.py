@@ -45,8 +45,8 @@ class Lint:
 
 
 def lint(build: Build) -> Lint:
-    levels = _levels(build._inference.config)
-    spec = Inspection(build._inference)
+    levels = _levels(build.config)
+    spec = Inspection(build.survey(), build.choices("resources"))
     problems = {
         _finding(rule, Severity(levels[rule.id]), problem): problem
         for rule in RULES.values()

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 
 from providergen import progress
 from providergen.findings import Finding, Severity, suggestion, unusable
-from providergen.infer.resources import decided_fields
 from providergen.model import Model, Resource, load
 from providergen.pipeline import Build
 from providergen.traffic.conformance import Conformance
@@ -40,7 +39,7 @@ def verify(
     if built.model.resources != model.resources:
         message = "this is not what the spec and config now generate. It is verified as it is."
         warn([Finding("stale", Severity.WARNING, message, file=str(folder))])
-    conformance = Conformance(built._inference.survey.graph.api)
+    conformance = Conformance(built.api)
     rounds = list(_rounds(subjects))
     with TemporaryDirectory(prefix="providergen-") as temporary:
         home = Path(temporary)
@@ -93,7 +92,7 @@ def _subject(resource: Resource, built: Build, folder: Path) -> Subject:
         return {step: (op.method, op.path) for step, op in each.operations.items() if op}
 
     alike = [each.name for each in built.model.resources if calls(each) == calls(resource)]
-    choices = [choice for choice in built._inference.resources if choice.name in alike]
+    choices = [choice for choice in built.choices("resources") if choice.name in alike]
     if not choices:
         message = (
             f"this spec and config do not give {resource.name} the operations that it has here. "
@@ -101,7 +100,7 @@ def _subject(resource: Resource, built: Build, folder: Path) -> Subject:
         )
         raise unusable("usage", message, str(folder))
     choice = min(choices, key=lambda each: each.name != resource.name)
-    return Subject(resource, decided_fields(choice, built._inference.survey))
+    return Subject(resource, built.fields(choice))
 
 
 def _rounds(subjects: list[Subject]) -> Iterator[list[Case]]:

@@ -102,7 +102,7 @@ def _adopt(
     from providergen.review.audit.relocating import relocated
 
     data, folder = adopted_config(published, built), Path(out).parent if out else Path()
-    text = config_text(relocated(data, built._inference.config, spec, overlays, folder))
+    text = config_text(relocated(data, built.config, spec, overlays, folder))
     adopted = rebuilt(built, text, out or "the adopted config")
     edits = [each for each in findings.audit(published, adopted) if each.mismatch.edit]
     if out:

@@ -79,14 +79,14 @@ def lint(
         return build(spec, config, "lint", overlays=amended, allow_remote_refs=allow_remote_refs)
 
     result = run(built())
-    loaded = result.build._inference.config
+    loaded = result.build.config
     settings = loaded.settings.lint
     baseline = baseline or (settings.baseline and loaded.locate(settings.baseline))
     if update_baseline and not baseline:
         raise click.UsageError(
             "--update-baseline needs --baseline, or lint.baseline in the config."
         )
-    inputs = [document.name for document in result.build._inference.documents]
+    inputs = [document.name for document in result.build.documents]
     _check_apart(
         [
             *inputs,

@@ -6,7 +6,6 @@ from providergen.document import pointer_steps
 from providergen.findings import printable
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
-from providergen.infer.resources import decided_fields
 from providergen.pipeline import Build, rebuilt
 from providergen.report.explain.config_edit import with_keys
 from providergen.report.explain.guesses import Guess, guesses_in, guesses_under
@@ -18,7 +17,7 @@ _UNCHECKED = "Guessed:"
 
 def pin_guesses(built: Build, typed: str | None) -> str:
     """Returns what to tell the user. The file changes only if it still generates."""
-    guesses, config = guesses_under(built.model, typed), built._inference.config
+    guesses, config = guesses_under(built.model, typed), built.config
     if not guesses:
         return "No guesses."
     name, text = config.document.name, with_keys(config.document, _keys(built, guesses))
@@ -32,18 +31,18 @@ def pin_guesses(built: Build, typed: str | None) -> str:
 
 
 def _keys(built: Build, guesses: list[Guess]) -> dict[str, Any]:
-    inference, keys = built._inference, dict[str, Any]()
-    if inference.config.settings.discovers_by_default:
+    keys: dict[str, Any] = {}
+    if built.config.settings.discovers_by_default:
         keys["discover"] = True
     for section in ("resources", "data_sources"):
-        for choice in getattr(inference, section):
+        for choice in built.choices(section):
             own = [
                 guess
                 for guess in guesses
                 if (guess.address.section, guess.address.resource.name) == (section, choice.name)
             ]
             if own:
-                overrides = _overrides(decided_fields(choice, inference.survey), own)
+                overrides = _overrides(built.fields(choice), own)
                 entry = {"schema": {"attributes": {"overrides": overrides}}}
                 keys.setdefault(section, {})[choice.name] = entry
     return keys

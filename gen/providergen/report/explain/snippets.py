@@ -17,7 +17,7 @@ def override_lines(built: Build, entries: Iterable[tuple[Address, list[str]]]) -
     sections: dict[str, dict[str, list[str]]] = {}
     for address, lines in entries:
         sections.setdefault(address.section, {}).setdefault(address.resource.name, []).extend(lines)
-    text = ["discover: true"] if built._inference.config.settings.discovers_by_default else []
+    text = ["discover: true"] if built.config.settings.discovers_by_default else []
     for section, resources in sections.items():
         text.append(f"{section}:")
         for name, lines in resources.items():

@@ -30,7 +30,7 @@ def page(result: Lint) -> str:
     environment = templates("lint", autoescape=True)
     environment.filters |= {"prose": _prose, "counted": counted, "printable": printable}
     style, script = (environment.get_template(f"page.{kind}.j2").render() for kind in ("css", "js"))
-    lines_of = cache(partial(source_lines, result.build._inference.documents))
+    lines_of = cache(partial(source_lines, result.build.documents))
     findings = [
         (f, excerpts_of(f, problem, lines_of), sorted({a.subject.name for a in problem.affected}))
         for f in result.findings

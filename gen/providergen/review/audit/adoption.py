@@ -37,7 +37,7 @@ class _Wish(NamedTuple):
 
 def adopted_config(published: Published, built: Build) -> Data:
     """The user's own config, with what adoption adds."""
-    config = built._inference.config
+    config = built.config
     # Through JSON, so that entries which share a YAML anchor no longer share an object.
     data: Data = _without_empty_keys(json.loads(json.dumps(config.document.data or {})))
     if not provider_name_fault(published.name):
@@ -49,12 +49,12 @@ def adopted_config(published: Published, built: Build) -> Data:
         written = data.pop(section, {})
         by_name = {pair.ours.name: pair for pair in paired if pair.section == section}
         entries = {}
-        for choice in getattr(built._inference, section):
+        for choice in built.choices(section):
             entry = _pinned(choice, written.get(choice.name) or {})
             if pair := by_name.get(choice.name):
                 is_legal = _is_valid({section: {pair.theirs.name: {}}})
                 name = pair.theirs.name if is_legal else choice.name
-                entries[name] = _adopted(pair, name, entry, built._inference.survey)
+                entries[name] = _adopted(pair, name, entry, built.survey())
             elif choice.is_configured:
                 entries[choice.name] = entry
         if entries:

@@ -41,7 +41,7 @@ class Pair:
 
 def pairs(published: Published, built: Build) -> Iterator[Pair]:
     for section in ("resources", "data_sources"):
-        choices = {choice.name: choice for choice in getattr(built._inference, section)}
+        choices = {choice.name: choice for choice in built.choices(section)}
         paired = pair_resources(getattr(published, section), getattr(built.model, section))
         for theirs in getattr(published, section):
             if ours := paired.get(theirs.name):
@@ -78,7 +78,7 @@ def _in_pair(name: str, pair: Pair, built: Build) -> Iterator[Observed]:
         yield Observed(
             name, "", Mismatch("different-name", Severity.NOTE, message, edit), pair.theirs
         )
-    is_observed = built._inference.survey.observations and pair.section == "resources"
+    is_observed = built.observations and pair.section == "resources"
     traffic = _Traffic(pair.choice, built) if is_observed else None
     for both in counterparts(pair.theirs, pair.ours):
         found = list(mismatches(both))
@@ -99,12 +99,12 @@ class _Traffic:
 
     @cached_property
     def fields(self) -> dict[str, Field]:
-        root = decided_fields(self.choice, replace(self.built._inference.survey, findings=[]))
+        root = self.built.fields(self.choice)
         return {field.path: field for field in (root, *descendants(root))}
 
     @cached_property
     def from_spec(self) -> dict[str, Flag]:
-        survey = replace(self.built._inference.survey, observations=None, findings=[], unmatched=[])
+        survey = replace(self.built.survey(), observations=None)
         return {f.path: f.flag for f in descendants(decided_fields(self.choice, survey))}
 
     def verdict(self, rule: str, both: Counterparts) -> Verdict | None:
