@@ -15,7 +15,7 @@ from typing import Any
 from providergen import spec
 from providergen.config import load_config
 from providergen.infer import infer
-from providergen.infer.evidence import RULES, Rule
+from providergen.infer.rulebook import RULES, Rule
 from providergen.model import Flag, Model, dumps, walk
 
 SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", Path(__file__).parents[2] / "shared"))

@@ -10,7 +10,7 @@ import providergen.infer.rules
 from corpus import FABRIC
 from providergen import writer
 from providergen.emit import TARGETS, emit
-from providergen.infer.evidence import RULES
+from providergen.infer.rulebook import RULES
 from providergen.report.lint.reference import lint_reference
 
 ROOT = Path(__file__).parent.parent

@@ -2,7 +2,7 @@
 
 import pytest
 
-from providergen.infer.evidence import RULES
+from providergen.infer.rulebook import RULES
 from small_specs import INTEGER, STRING, array, attributes, built, crud, obj, op, openapi, ref
 
 ID = STRING | {"readOnly": True}

@@ -1,8 +1,9 @@
 """Puts the questions to the rules, each only where its answer would matter."""
 
 import providergen.infer.rules  # noqa: F401 (importing them registers them)
-from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength, ask
+from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import ask
 
 
 def decide_setter(field: Field) -> None:

@@ -1,15 +1,11 @@
-"""What a rule can say about a field, and how what they all say is weighed."""
+"""What a rule can say about a field."""
 
-from collections.abc import Callable
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from providergen.document import Place
 from providergen.model import Certainty
-
-if TYPE_CHECKING:
-    from providergen.infer.fields import Field
 
 
 class Claim(StrEnum):
@@ -37,12 +33,6 @@ class Question(StrEnum):
         return {Question.CHANGE: "replace", Question.SECRECY: "sensitive"}.get(self, "flag")
 
 
-# Being wrong this way costs the user least, so these win a tie.
-_CHEAP = frozenset(
-    {Claim.USER_SETS, Claim.OPTIONAL, Claim.SERVER_LEAVES, Claim.UPDATES, Claim.SECRET}
-)
-
-
 class Strength(IntEnum):
     FALLBACK = 0
     HINT = 1
@@ -66,20 +56,9 @@ class Evidence(NamedTuple):
     at: Place
     message: str
     rule: str = ""
-
-
-Rule = Callable[["Field"], Evidence | None]
-RULES: dict[Question, list[Rule]] = {question: [] for question in Question}
-
-
-def rule(question: Question) -> Callable[[Rule], Rule]:
-    """Registers a rule. Its name and docstring are its entry in docs/rules.md."""
-
-    def register(function: Rule) -> Rule:
-        RULES[question].append(function)
-        return function
-
-    return register
+    """A label for people. No code branches on it."""
+    on_change: str | None = None
+    """`store` or `refuse`, where a change neither replaces the resource nor goes in its update."""
 
 
 class Answer(NamedTuple):
@@ -96,15 +75,3 @@ class Answer(NamedTuple):
 
     def overruled_by(self, evidence: Evidence) -> "Answer":
         return Answer((evidence, *self.evidence))
-
-
-def ask(question: Question, field: "Field") -> Answer | None:
-    """The strongest evidence decides. A fallback is heard only if nothing else speaks."""
-    said = [Evidence(*e[:4], r.__name__) for r in RULES[question] if (e := r(field))]
-    if len(said) < 2:
-        return Answer((said[0],)) if said else None
-    said = [evidence for evidence in said if evidence.strength] or said
-    said.sort(
-        key=lambda evidence: (-evidence.strength, evidence.claim not in _CHEAP, evidence.rule)
-    )
-    return Answer(tuple(said))

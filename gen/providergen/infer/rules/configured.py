@@ -1,7 +1,8 @@
 """The config"""
 
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
 from providergen.model import Flag
 
 UNEXPLAINED = "The config says so."

@@ -1,7 +1,8 @@
 """When nothing else speaks"""
 
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
 
 
 @rule(Question.SETTER)

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
 from providergen.model import Type
 from providergen.naming import fold, singular, snake
 from providergen.spec import Kind, Mark

@@ -1,8 +1,9 @@
 """References to other resources"""
 
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.examples import holding
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
 
 
 def _is_identifier(field: Field) -> bool:

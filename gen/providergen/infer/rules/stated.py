@@ -1,7 +1,8 @@
 """What the spec states"""
 
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
 from providergen.infer.rules.examples import unlisted_but_always_sent
 from providergen.spec import Mark
 

@@ -1,8 +1,9 @@
 """Which operations carry the field"""
 
 from providergen.document import Place
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import (
     is_free_text,
     is_named_like_an_id,

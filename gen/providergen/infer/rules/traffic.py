@@ -2,8 +2,9 @@
 
 from providergen.config.observations import Fact
 from providergen.document import Place
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
 from providergen.model import Type
 from providergen.spec import Mark
 

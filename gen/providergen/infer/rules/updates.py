@@ -1,8 +1,9 @@
 """What the update can change"""
 
-from providergen.infer.evidence import Claim, Evidence, Question, Strength, rule
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.patches import touching
+from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import is_named_like_an_id
 from providergen.infer.rules.structure import read_only_sibling
 from providergen.naming import fold, words
@@ -92,7 +93,7 @@ def side_update(field: Field) -> Evidence | None:
         return None
     if found := field.subject.side_updates.get(fold(top.wire_name)):
         message = f"{found[0]} takes it, so a change need not replace the resource."
-        return Evidence(Claim.UPDATES, Strength.HINT, found[1], message)
+        return Evidence(Claim.UPDATES, Strength.HINT, found[1], message, on_change="refuse")
     return None
 
 
@@ -108,7 +109,7 @@ def creation_option(field: Field) -> Evidence | None:
         return None
     if lifecycle.updated and lifecycle.stored and not field.says(Question.NEED, Claim.REQUIRED):
         message = "Only the create knows it, so a later change is stored and not sent."
-        return Evidence(Claim.UPDATES, Strength.HINT, field.at, message)
+        return Evidence(Claim.UPDATES, Strength.HINT, field.at, message, on_change="store")
     return None
 
 

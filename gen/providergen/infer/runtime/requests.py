@@ -37,12 +37,12 @@ def on_change(field: Field) -> str | None:
     if not field.is_settable or not field.says(Question.CHANGE, Claim.UPDATES):
         return None
     answer = field.answers[Question.CHANGE]
-    if answer.evidence[0].rule == "side_update" or not field.subject.lifecycle.update:
+    if answer.evidence[0].on_change == "refuse" or not field.subject.lifecycle.update:
         return "refuse"
-    rules = {evidence.rule for evidence in answer.evidence}
-    if "side_update" in rules and answer.strength is Strength.CONFIG:
+    proposed = {evidence.on_change for evidence in answer.evidence}
+    if "refuse" in proposed and answer.strength is Strength.CONFIG:
         return "refuse"
-    if "creation_option" in rules and not observed(field, Fact.UPDATED):
+    if "store" in proposed and not observed(field, Fact.UPDATED):
         return "store"
     return None
 

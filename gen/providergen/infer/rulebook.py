@@ -1,0 +1,37 @@
+"""The registered rules, and how what they say about a field is weighed."""
+
+from collections.abc import Callable
+
+from providergen.infer.evidence import Answer, Claim, Evidence, Question
+from providergen.infer.fields import Field
+
+# Being wrong this way costs the user least, so these win a tie.
+_CHEAP = frozenset(
+    {Claim.USER_SETS, Claim.OPTIONAL, Claim.SERVER_LEAVES, Claim.UPDATES, Claim.SECRET}
+)
+
+
+Rule = Callable[[Field], Evidence | None]
+RULES: dict[Question, list[Rule]] = {question: [] for question in Question}
+
+
+def rule(question: Question) -> Callable[[Rule], Rule]:
+    """Registers a rule. Its name and docstring are its entry in docs/rules.md."""
+
+    def register(function: Rule) -> Rule:
+        RULES[question].append(function)
+        return function
+
+    return register
+
+
+def ask(question: Question, field: Field) -> Answer | None:
+    """The strongest evidence decides. A fallback is heard only if nothing else speaks."""
+    said = [e._replace(rule=r.__name__) for r in RULES[question] if (e := r(field))]
+    if len(said) < 2:
+        return Answer((said[0],)) if said else None
+    said = [evidence for evidence in said if evidence.strength] or said
+    said.sort(
+        key=lambda evidence: (-evidence.strength, evidence.claim not in _CHEAP, evidence.rule)
+    )
+    return Answer(tuple(said))
