@@ -9,6 +9,9 @@ import unicodedata
 from functools import cache
 from hashlib import sha256
 
+# What an id is called, alone or as the last word of a name. The likeliest comes first.
+ID_WORDS = ("id", "uuid", "guid", "uid", "sid", "gid", "pk")
+
 _LONGEST_NAME = 120
 _MIXED_CASE_WORDS = re.compile(r"IPv[46]|IPsec|OAuth|GitHub|GraphQL|[A-Z]{2,}s(?![a-z])")
 _WORD = re.compile(r"[A-Z]+[0-9]*(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[0-9][a-z0-9]*")
@@ -85,6 +88,11 @@ def singular(name: str) -> str:
     if len(word) > 2 and word.endswith("s") and not _UNCOUNTED.search(word):
         return name[:-1]
     return name
+
+
+def is_id(name: str) -> bool:
+    """`id`, `projectId` and `router_uuid` are; `paid` is not."""
+    return any(word in ID_WORDS for word in words(name)[-1:])
 
 
 def numbered(name: str, taken: set[str]) -> str:

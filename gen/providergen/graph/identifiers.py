@@ -2,12 +2,10 @@
 
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY
-from providergen.naming import fold, words
+from providergen.naming import ID_WORDS, fold, is_id, words
 from providergen.spec import Kind, Parameter, Property, Schema
 
-GENERIC = frozenset({"id", "uuid", "guid", "name", "slug", "key", "code", "number", "index", "pk"})
-_ID_WORDS = frozenset({"id", "uuid", "guid", "uid", "identifier", "pk", "sid"})
-_IDS = ("id", "uuid", "guid", "uid", "sid")
+GENERIC = frozenset({*ID_WORDS, "name", "slug", "key", "code", "number", "index"})
 _NAMES = ("slug", "login", "username", "name", "key", "code")
 
 Way = tuple[Property, ...]
@@ -33,7 +31,7 @@ def own_field(
     endings = _endings(parameter, lifecycle.noun, schemas)
     if chosen_by_user:
         # Beside a `{thingId}` that the user picks, the server often has an `id` of its own.
-        ways = [[name] for name in endings if name == endings[0] or name not in _IDS]
+        ways = [[name] for name in endings if name == endings[0] or name not in ID_WORDS]
     else:
         ways = [[name] for name in _assigned_names(parameter, lifecycle, endings, schemas)]
         if not (lifecycle.create and lifecycle.create.returns_location):
@@ -92,24 +90,27 @@ def _last_resorts(parameter: Parameter, schemas: list[Schema]) -> list[list[str]
     ways = [["metadata", name] for name in (last, *fallbacks(parameter))]
     # `{name}` may be the one field that ends so, such as `remote_name`.
     longer = [name for name in names if words(name)[-1:] == words(parameter.name)]
-    if len(longer) == 1 and fold(parameter.name) not in _ID_WORDS:
+    if len(longer) == 1 and not _means_an_id(parameter.name):
         ways.append(longer)
     ways += [["ip"], ["address"]] if last in ("ip", "ipv4", "ipv6") else []
-    has_an_id = any(_ID_WORDS.intersection(words(name)[-1:]) for name in names)
+    has_an_id = any(map(_means_an_id, names))
     if parameter.schema.kind is Kind.STRING and last == "id" and not has_an_id:
         ways += [[name] for name in _NAMES]
     return ways
 
 
+def _means_an_id(name: str) -> bool:
+    return is_id(name) or words(name)[-1:] == ("identifier",)
+
+
 def fallbacks(parameter: Parameter) -> tuple[str, ...]:
-    parts = words(parameter.name)
-    if parameter.schema.kind is Kind.INTEGER or (parts and parts[-1] in _ID_WORDS):
-        return _IDS
-    return (*_NAMES, *_IDS)
+    if parameter.schema.kind is Kind.INTEGER or _means_an_id(parameter.name):
+        return ID_WORDS
+    return (*_NAMES, *ID_WORDS)
 
 
 def identifier_of(schema: Schema, kind: Kind) -> Property | None:
     """The member of an object that a bare value of this kind stands for."""
-    names = (*_IDS, "value", *_NAMES)
+    names = (*ID_WORDS, "value", *_NAMES)
     members = (member for name in names if (member := schema.member(name)))
     return next((member for member in members if member.schema.kind is kind), None)

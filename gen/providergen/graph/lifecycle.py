@@ -6,7 +6,7 @@ from functools import cached_property
 from providergen.graph import payloads
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import Route
-from providergen.naming import singular, snake
+from providergen.naming import ID_WORDS, singular, snake
 from providergen.spec import Operation
 
 
@@ -100,7 +100,7 @@ def is_unreadable(operation: Operation) -> bool:
 
 
 def _is_same_thing(reply: Payload, stored: Payload) -> bool:
-    common_to_all = {"id", "uuid", "href", "url", "status", "state", "createdat", "updatedat"}
+    common_to_all = {*ID_WORDS, "href", "url", "status", "state", "createdat", "updatedat"}
     if len(reply.names) <= 2 and reply.names & stored.names:
         return True
     own = reply.names - common_to_all, stored.names - common_to_all

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from providergen.naming import fold, singular, snake
+from providergen.naming import ID_WORDS, fold, singular, snake
 from providergen.spec import Body, Encoding, Example, Kind, Property, Schema
 
 _WRAPPERS = frozenset(
@@ -15,7 +15,7 @@ _ABOUT_THE_CALL = frozenset(
     | {"pagination", "paging", "previous", "requestid", "resultinfo", "status", "success"}
     | {"total", "totalcount", "warnings"}
 )
-_IDENTIFIERS = ("id", "gid", "guid", "sid", "uid", "uuid", "name")
+_IDENTIFIERS = (*ID_WORDS, "name")
 
 
 class Payload(NamedTuple):

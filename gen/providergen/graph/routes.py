@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from providergen.naming import fold, singular, snake, words
+from providergen.naming import ID_WORDS, fold, singular, snake, words
 
 Template = tuple[str, ...]
 ANY = "{}"
@@ -13,7 +13,7 @@ _PARAMETER = re.compile(r"\{([^{}]+)\}")
 _FORMAT_SUFFIX = re.compile(r"\.(json|\{format\})$")
 _VERSION = re.compile(r"v?[0-9][0-9.-]*((alpha|beta)[0-9]*)?", re.IGNORECASE)
 _PREFIXES = ("api", "rest")
-_LOOKUP_KEY = re.compile(r"(by)?(id|uid|uuid|name|slug)")
+_LOOKUP_KEY = re.compile(f"(by)?({'|'.join(ID_WORDS)}|name|slug)")
 _STEP_OF_VERB = {
     **dict.fromkeys(("add", "create", "new"), "create"),
     **dict.fromkeys(("get", "show"), "read"),

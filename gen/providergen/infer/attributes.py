@@ -13,7 +13,7 @@ from providergen.infer.runtime import requests, responses
 from providergen.infer.runtime.write_only import with_write_only
 from providergen.infer.variants import variants_of
 from providergen.model import Attribute, Certainty, Flag, Reason
-from providergen.naming import snake
+from providergen.naming import ID_WORDS, is_id, snake
 from providergen.spec import Mark
 
 _QUESTIONS = tuple(Question)
@@ -23,7 +23,7 @@ _RESTS_ON = {
     Flag.OPTIONAL: [Question.SETTER, Question.NEED],
     Flag.OPTIONAL_COMPUTED: [Question.SETTER, Question.NEED, Question.FILL],
 }
-_NEVER_CHANGES = frozenset({"id", "uuid", "guid", "uid", "created", "creation"})
+_NEVER_CHANGES = frozenset({*ID_WORDS, "created", "creation"})
 
 
 def attributes_of(holder: Field, resource_names: Mapping[Lifecycle, str]) -> tuple[Attribute, ...]:
@@ -109,9 +109,9 @@ def _is_stable(field: Field) -> bool:
         return True
     if not field.is_top or not field.shape.type.is_scalar:
         return False
-    is_id = field.is_identifier and field.words[-1:] in (("id",), ("uuid",), ("number",))
+    is_own_id = field.is_identifier and (is_id(field.wire_name) or field.words[-1:] == ("number",))
     is_birth = len(field.words) <= 3 and field.words[:1] in (("created",), ("creation",))
-    return is_id or is_birth or field.name in _NEVER_CHANGES
+    return is_own_id or is_birth or field.name in _NEVER_CHANGES
 
 
 def _former_names(field: Field) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
 from providergen.infer.variants import variants_of
 from providergen.model import Attribute, Certainty, Flag, Reason, Resource, Type
-from providergen.naming import fold
+from providergen.naming import ID_WORDS, fold
 from providergen.spec import Schema
 
 _ON_ONE_INSTANCE: tuple[str, ...] = ("read", "delete", "update")
@@ -162,7 +162,7 @@ def _key_in_list(root: Field, identity: list[Field]) -> list[Field]:
         return []
     scalars = [f for f in root.members if f.shape.type.is_scalar and "read" in f.sides]
     known = [f for f in scalars if f not in identity and (f.create or "reply" in f.sides)]
-    named = [f for name in ("id", "uuid", "name") for f in known if fold(f.wire_name) == name]
+    named = [f for name in (*ID_WORDS, "name") for f in known if fold(f.wire_name) == name]
     return named[:1] or [field for field in known if field.flag is Flag.REQUIRED]
 
 

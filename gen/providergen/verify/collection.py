@@ -6,7 +6,7 @@ from typing import Any
 
 from providergen.document import dig
 from providergen.graph import Payload, Slot
-from providergen.naming import words
+from providergen.naming import is_id
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.routing import Match
@@ -15,7 +15,6 @@ from providergen.verify import records
 from providergen.verify.inventing import invent
 from providergen.verify.subjects import Subject
 
-_ASSIGNED = (("id",), ("uuid",), ("guid",), ("uid",))
 _FIRST_IDENTIFIER = 10
 
 
@@ -56,7 +55,7 @@ class Collection:
         if member is None or member.marked(Mark.READ_ONLY):
             return not slot.members or _way(slot)[0] not in self._renamed("create").values()
         is_shared = self.subject.root.subject.survey.serves_responses(member)
-        return is_shared and words(member.name)[-1:] in _ASSIGNED
+        return is_shared and is_id(member.name)
 
     @property
     def assigned(self) -> list[tuple[str, ...]]:

@@ -7,10 +7,9 @@ from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.model import Type
-from providergen.naming import fold, singular, snake
+from providergen.naming import ID_WORDS, fold, is_id, singular, snake
 from providergen.spec import Kind, Mark
 
-_IDS = frozenset({"id", "uuid", "guid", "uid"})
 _FREE_TEXT = frozenset({"body", "comment", "comments", "description", "note", "notes", "summary"})
 _EVENTS = "created|creation|create|updated|update|modified|modification|deleted|deletion|changed"
 _BOOKKEEPING = re.compile(
@@ -43,7 +42,7 @@ def is_free_text(field: Field) -> bool:
 
 def is_named_like_an_id(field: Field) -> bool:
     own_number = field.parent is not None and field.words == (*field.parent.key[-1:], "number")
-    return own_number or not _IDS.isdisjoint(field.words[-1:])
+    return own_number or is_id(field.wire_name)
 
 
 def _is_resources_name(field: Field) -> bool:
@@ -65,7 +64,7 @@ def _is_bookkeeping(field: Field) -> bool:
 
 
 def is_server_owned(field: Field) -> bool:
-    return (field.is_top and _name(field) in _IDS) or _is_bookkeeping(field)
+    return (field.is_top and _name(field) in ID_WORDS) or _is_bookkeeping(field)
 
 
 @rule(Question.SETTER)
@@ -73,8 +72,7 @@ def assigned_identifier(field: Field) -> Evidence | None:
     """The resource's own id, in a shared schema, is assigned by the server."""
     if not field.is_dual_role or not field.is_top or field.is_parameter:
         return None
-    is_id = not _IDS.isdisjoint(field.words[-1:])
-    if is_id and (field.is_identifier or len(field.words) == 1):
+    if is_id(field.wire_name) and (field.is_identifier or len(field.words) == 1):
         message = "It is the resource's own id, in a schema that responses use too."
         return Evidence(Claim.SERVER_SETS, Strength.WORDING, field.at, message)
     return None

@@ -10,11 +10,11 @@ from providergen.infer.fields import Field
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Problem, rule
 from providergen.lint.wording import label, quoted, series
-from providergen.naming import words
+from providergen.naming import ID_WORDS, words
 from providergen.spec import Encoding, Kind, Operation, Property, Schema
 from providergen.spec.untidy import mapping, sequence, text
 
-_IDS = frozenset({"id", "ids", "uuid", "guid", "uid", "gid", "sid", "href", "self", "number"})
+_LOCATORS = frozenset({*ID_WORDS, "ids", "href", "self", "number"})
 _ENDINGS = frozenset({"cancel", "delete", "destroy", "remove", "revoke", "terminate"})
 
 
@@ -113,7 +113,7 @@ def no_identifier(spec: Inspection) -> Iterator[Problem]:
             continue
         if create.request and not root.subject.lifecycle.created:
             continue  # A body that names no fields may well hold the identifier.
-        endings = _IDS.union(words(own.slot.parameter.name)[-1:])
+        endings = _LOCATORS.union(words(own.slot.parameter.name)[-1:])
         if create.response and _may_identify(create.response.schema, endings):
             continue
         parameter = quoted(own.slot.parameter.name)

@@ -12,10 +12,10 @@ from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Problem, rule
 from providergen.lint.rules.wrongly_required import is_demanded
 from providergen.lint.wording import label, quoted, series
-from providergen.naming import singular
+from providergen.naming import ID_WORDS, singular
 from providergen.spec import Mark, Property
 
-_FILLER = frozenset({"id", "name", "new", "slug", "uuid", "is", "enable", "enabled", "has"})
+_FILLER = frozenset({*ID_WORDS, "name", "new", "slug", "is", "enable", "enabled", "has"})
 _SWAGGER_WRITE_ONLY = "`x-ms-mutability: [create, update]` (Swagger 2 has no `writeOnly`)"
 
 
