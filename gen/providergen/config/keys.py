@@ -123,6 +123,7 @@ class Settings(ReviewSettings, LintSettings):
     spec: str | None = None
     overlays: list[str] = []
     observations: str | None = None
+    released: str | None = None
     discover: bool | None = None
     provider: ProviderEntry = Field(default_factory=ProviderEntry)
     terraform: TerraformEntry = Field(default_factory=TerraformEntry)

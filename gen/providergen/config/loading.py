@@ -46,6 +46,7 @@ class Config:
             "spec",
             "overlays",
             "observations",
+            "released",
             *ReviewSettings.model_fields,
             *LintSettings.model_fields,
         }
