@@ -6,20 +6,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from openapi_core import Config, OpenAPI
+from openapi_core import OpenAPI
 from openapi_core.testing import MockRequest, MockResponse
 
 from providergen.spec import Api, Body, Encoding, Mark, Operation, Schema
 from providergen.spec.bundle import bundle
 from providergen.traffic.relaxing import relax, relax_components
 from providergen.traffic.routing import Match
+from providergen.traffic.validators import CONFIGS
 from providergen.traffic.wire import Steps, declared, schema_at
 
 UNCHECKED = "unchecked"
 _JSON, _FORM = "application/json", "application/x-www-form-urlencoded"
 _HOST = "http://api.invalid"
-# Validating the spec itself is slow, and refuses many real ones.
-_UNVALIDATED = Config(spec_validator_cls=None)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Conformance:
             part = _response(whole, response) if response else _request(whole, operation.request)
             document = {key: self._document[key] for key in ("openapi", "info", "components")}
             self._checkers[operation, response] = OpenAPI.from_dict(
-                document | {"paths": {"/": {"post": part}}}, _UNVALIDATED
+                document | {"paths": {"/": {"post": part}}}, CONFIGS[document["openapi"]]
             )
         return self._checkers[operation, response]
 

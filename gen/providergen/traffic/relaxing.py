@@ -1,7 +1,5 @@
 """Rewrites bundled schemas so that a validator reads them as servers do."""
 
-import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,7 +20,7 @@ def relax_components(schemas: dict[str, Json]) -> None:
 
 
 def relax(schema: Json) -> Json:
-    """Variants may overlap, a tag narrows the choice, and a pattern that cannot run is none."""
+    """Variants may overlap, and a tag narrows the choice."""
     for keyword in ("properties", "patternProperties"):
         for member in schema.get(keyword, {}).values():
             relax(member)
@@ -33,11 +31,6 @@ def relax(schema: Json) -> Json:
     if variants := schema.pop("oneOf", None):
         tagged = [_tagged(variant, discriminator) for variant in variants]
         schema["allOf"] = [*schema.get("allOf", ()), {"anyOf": tagged}]
-    try:
-        with warnings.catch_warnings(action="error"):
-            re.compile(schema.get("pattern", ""))
-    except (re.error, OverflowError, Warning):
-        del schema["pattern"]
     return schema
 
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from itertools import chain
 
-from providergen.emit.examples.patterns import compiled, matching
 from providergen.model import Checks, Type
 from providergen.model.attribute import Scalar
+from providergen.patterns import matches, values_matching
 
 _BY_FORMAT = {
     "uuid": "00000000-0000-4000-8000-{:012}",
@@ -60,16 +60,16 @@ def _numbers(type_: Type, checks: Checks) -> Iterator[int | float]:
 def _strings(checks: Checks, name: str, format: str) -> Iterator[str]:
     least = int(checks.minimum or 0)
     most = _LONGEST if checks.maximum is None else int(checks.maximum)
-    pattern = compiled(checks.pattern)
-    if pattern is None or least > _LONGEST:
+    if least > _LONGEST:
         return
     kinds = (format, name.rpartition("_")[2])
     natural = (formatted(kind, number) for kind in kinds for number in range(1, 30))
     words = ("example", "sample", *(f"example{number}" for number in range(2, 30)))
     plain = (word.ljust(least, "x")[:most] for word in words)
-    spelt = matching(pattern, least) if checks.pattern else ()
+    spelt = values_matching(checks.pattern, least)
     seen = set()
     for text in chain(natural, plain, spelt):
-        if text and text not in seen and least <= len(text) <= most and pattern.search(text):
+        is_fitting = text and least <= len(text) <= most and matches(checks.pattern, text)
+        if text and is_fitting and text not in seen:
             seen.add(text)
             yield text

@@ -1,0 +1,36 @@
+"""Whether a pattern can be run, and whether a value matches it."""
+
+import re
+from functools import lru_cache
+
+import re2
+
+_ESCAPE = re.compile(r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|\\.")
+_OPTIONS = re2.Options()
+_OPTIONS.log_errors = False
+_OPTIONS.never_capture = True
+# The default is too little for a common pattern such as [\p{L}\p{N}]{1,1000}.
+_OPTIONS.max_mem = 64 << 20
+
+
+def in_re2_syntax(pattern: str) -> str:
+    return _ESCAPE.sub(lambda found: rf"\x{{{found[1]}}}" if found[1] else found[0], pattern)
+
+
+def can_run(pattern: str) -> bool:
+    """RE2 has no look-around and no back-references."""
+    return compiled(pattern) is not None
+
+
+def matches(pattern: str, value: str) -> bool:
+    """Anywhere in the value, as in JSON Schema. A pattern that cannot be run refuses nothing."""
+    found = compiled(pattern)
+    return found is None or found.search(value.encode(errors="replace")) is not None
+
+
+@lru_cache(maxsize=1024)
+def compiled(pattern: str) -> "re2._Regexp[bytes] | None":
+    try:
+        return re2.compile(in_re2_syntax(pattern).encode(), _OPTIONS)
+    except (re2.error, UnicodeError):
+        return None
