@@ -7,6 +7,8 @@ import pytest
 import yaml
 
 import providergen
+from conftest import ROOT
+from providergen.traffic.value_comparison import is_masked
 from small_specs import INTEGER, STRING, array, attributes, crud, obj, op, openapi, ref, widgets
 
 BASE = "https://staging.example.com/gateway/v2"
@@ -71,6 +73,7 @@ def observe(save, cli, tmp_path):
         (array(STRING), ["a", "b"], ["b", "a"], ["normalised"], "optional"),
         (STRING, "hush", None, ["never_returned"], "optional"),
         (STRING, "hush", "********", ["never_returned"], "optional"),
+        (STRING, "hush", "[FILTERED]", ["never_returned"], "optional"),
     ],
 )
 def test_what_a_create_shows(observe, schema, sent, shown, facts, flag):
@@ -78,6 +81,11 @@ def test_what_a_create_shows(observe, schema, sent, shown, facts, flag):
     result = observe(widgets(field=schema), life(given, {"field": shown}))
     assert result.facts["/field"] == facts
     assert result.attributes["field"].flag == flag
+
+
+def test_a_masked_secret_is_what_the_go_runtime_takes_for_one():
+    examples = json.loads((ROOT / "templates/go/internal/wire/testdata/masked.json").read_bytes())
+    assert list(filter(is_masked, examples["masked"] + examples["plain"])) == examples["masked"]
 
 
 def test_a_create_without_a_required_field_makes_it_optional_and_cites_the_file(observe, tmp_path):

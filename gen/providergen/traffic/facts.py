@@ -11,7 +11,7 @@ from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.model import Type
 from providergen.traffic.histories import Change
-from providergen.traffic.likeness import is_blank, is_masked, is_respelt, is_same, paired
+from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
 
 # One sight of the second disproves the first.
 _DISPROVED_BY = {

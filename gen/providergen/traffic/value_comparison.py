@@ -6,6 +6,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from providergen.patterns import matches
+
+# The Go runtime has the same pattern. Both are tested against its wire/testdata/masked.json.
+_MASKED = r"(?i)\*{3}|•{3}|^\*+$|^x{4}|^\W*(redacted|masked|hidden|filtered|encrypted)\W*$"
+
 
 def is_blank(value: Any) -> bool:
     """What servers write for "not set"."""
@@ -13,7 +18,7 @@ def is_blank(value: Any) -> bool:
 
 
 def is_masked(value: Any) -> bool:
-    return isinstance(value, str) and bool(re.search(r"(?i)[*•]{3}|^\W?redacted\W?$", value))
+    return isinstance(value, str) and matches(_MASKED, value)
 
 
 def is_same(sent: Any, got: Any) -> bool:
