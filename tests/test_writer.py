@@ -1,7 +1,9 @@
 import errno
 import itertools
 import json
+import multiprocessing
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -165,6 +167,93 @@ def test_old_files_survive_a_roll_back_that_fails(out, monkeypatch):
     with pytest.raises(InputError, match="Read-only file system"):
         write(out, NEW)
     assert {b"one\n", b"a\n"} <= set(tree(out).values())
+
+
+def killed_at(steps, out, files):
+    """Runs `write` in a process that is killed before that step. False if it had fewer steps."""
+
+    def run():
+        countdown = itertools.count(steps, -1)
+
+        def fatal(real):
+            def step(*arguments, **options):
+                if not next(countdown):
+                    os.kill(os.getpid(), signal.SIGKILL)
+                return real(*arguments, **options)
+
+            return step
+
+        for name in ("rename", "mkdir", "rmdir", "unlink"):
+            setattr(os, name, fatal(getattr(os, name)))
+        write(out, files)
+
+    process = multiprocessing.get_context("fork").Process(target=run)
+    process.start()
+    process.join()
+    assert process.exitcode in (0, -signal.SIGKILL)
+    return bool(process.exitcode)
+
+
+def killed_before_the_manifest(tmp_path):
+    """A folder in which every new file but the manifest is in place."""
+    for steps in itertools.count():
+        write(out := tmp_path / f"killed-{steps}", OLD)
+        assert killed_at(steps, out, NEW)
+        if (out / "tf/y").is_file():
+            break
+    return out
+
+
+@pytest.mark.parametrize("is_repair_killed", [False, True])
+def test_the_next_run_repairs_a_kill_at_any_step(tmp_path, is_repair_killed):
+    def with_notes(name, files):
+        write(tmp_path / name, files)
+        (tmp_path / name / "tf/notes.md").write_text("mine")
+        return tmp_path / name
+
+    whole = [tree(with_notes("old", OLD)), tree(with_notes("new", NEW))]
+    outcomes = []
+    while killed_at(len(outcomes), out := with_notes(f"out-{len(outcomes)}", OLD), NEW):
+        for steps in itertools.count() if is_repair_killed else ():
+            if not killed_at(steps, out, {}):
+                break
+        write(out, {})  # With no target of its own, it can only repair.
+        outcomes.append(whole.index(tree(out)))
+    assert outcomes == sorted(outcomes)
+    assert outcomes.count(0) > 10
+    assert 1 in outcomes
+
+
+def test_what_is_written_by_hand_after_a_kill_outlives_the_repair(tmp_path):
+    out = killed_before_the_manifest(tmp_path)
+    for path in ("model.json", "tf/new/b.go", "tf/new/hook.go"):
+        (out / path).write_text("mine")
+    write(out, {})
+    assert list(tree(out).values()).count(b"mine") == 3
+    assert (out / "tf/gone/deep/a.go").read_text() == "a\n"
+
+
+def test_compare_tells_of_a_killed_run_and_changes_nothing(tmp_path):
+    before = tree(out := killed_before_the_manifest(tmp_path))
+    with pytest.raises(InputError, match="was killed"):
+        compare(out, NEW)
+    assert tree(out) == before
+
+
+@pytest.mark.parametrize("text", ["{", '{"old": ["../mine"], "new": {}, "folders": []}'])
+def test_a_damaged_journal_is_explained(tmp_path, text):
+    out = killed_before_the_manifest(tmp_path)
+    (out / ".providergen-swap/journal.json").write_text(text)
+    with pytest.raises(InputError, match="unfinished run is damaged"):
+        write(out, NEW)
+
+
+def test_runs_at_once_take_turns(out, tmp_path):
+    write(tmp_path / "new", NEW)
+    whole = [tree(out), tree(tmp_path / "new")]
+    with multiprocessing.get_context("fork").Pool(4) as pool:
+        pool.starmap(write, [(out, OLD), (out, NEW)] * 30, chunksize=1)
+    assert tree(out) in whole
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Brings the output folder up to date."""
 
-from providergen.writer.folder import MANIFEST, Changes, compare, write
+from providergen.writer.folder import Changes, compare, write
+from providergen.writer.paths import MANIFEST
 
 __all__ = ["MANIFEST", "Changes", "compare", "write"]
