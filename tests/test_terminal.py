@@ -67,7 +67,28 @@ def test_a_full_disk_under_standard_output_gives_one_message(unbuffered):
     assert (run.returncode, run.stderr) == (2, b"error: No space left on device.\n")
 
 
-def test_ctrl_c_ends_cleanly(tmp_path):
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_a_console_that_is_not_utf_8_gets_output(tmp_path, encoding):
+    run = subprocess.run(
+        [*COMMAND, "generate", EXAMPLE, "--target", "listing", "-o", tmp_path / "出力"],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": encoding},
+    )
+    assert run.returncode == 0, run.stderr
+    assert b"1 file" in run.stdout
+
+
+def test_running_out_of_memory_gives_one_message(cli, monkeypatch):
+    monkeypatch.setattr("providergen.pipeline.build", lambda *_, **__: bytes(sys.maxsize // 2))
+    result = cli("generate", "spec.yaml")
+    assert result.exit_code == 2
+    assert result.stderr == "error: not enough memory for this input.\n"
+
+
+@pytest.mark.parametrize(
+    ("number", "message"), [(signal.SIGINT, b"Interrupted.\n"), (signal.SIGTERM, b"")]
+)
+def test_a_signal_ends_it_cleanly(tmp_path, number, message):
     os.mkfifo(spec := tmp_path / "spec.yaml")
     with subprocess.Popen(
         [*COMMAND, "generate", spec, "-o", tmp_path / "out"],
@@ -76,8 +97,8 @@ def test_ctrl_c_ends_cleanly(tmp_path):
     ) as process:
         # Opening the pipe returns once the command is reading it.
         with spec.open("w"):
-            process.send_signal(signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"Interrupted.\n", 130)
+            process.send_signal(number)
+        assert (process.stderr.read(), process.wait()) == (message, 128 + number)
     assert not (tmp_path / "out").exists()
 
 

@@ -8,7 +8,7 @@ import signal
 import sys
 from contextlib import nullcontext
 from pkgutil import iter_modules, resolve_name
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -20,10 +20,18 @@ from providergen.version import VERSION
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # What the console cannot show is escaped, as Python already does on standard error.
+        cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         # A run builds millions of objects and frees almost none, so collecting often only costs.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
+        # Ending by an exception lets a run undo a half-made change, and stop what it started.
+        usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
         ctx.color = False if os.environ.get("NO_COLOR") else None
         shows_progress = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         try:
@@ -35,6 +43,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(128 + signal.SIGINT)
+        except MemoryError:
+            print_findings(unusable("system", "not enough memory for this input.").findings)
+            ctx.exit(2)
         except BrokenPipeError:
             raise  # click ends quietly.
         except OSError as error:
