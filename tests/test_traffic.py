@@ -2,12 +2,14 @@
 
 import base64
 import json
+import tracemalloc
 
 import pytest
 import yaml
 
 import providergen
 from conftest import ROOT
+from providergen.traffic.har import read_har
 from providergen.traffic.value_comparison import is_masked
 from small_specs import INTEGER, STRING, array, attributes, crud, obj, op, openapi, ref, widgets
 
@@ -251,6 +253,7 @@ NOISE = [
     [
         lambda entries: har(entries).encode("utf-8-sig"),
         lambda entries: har(entries).encode("utf-16"),
+        lambda entries: har([{"comment": "\udc00", "time": 10**30}, *entries]).encode(),
         in_base64,
         by_time_of_ending,
         lambda entries: NOISE + entries,
@@ -270,8 +273,9 @@ def test_recordings_as_tools_save_them_give_the_same_file(observe, saved):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{"log": {"entries": [{"canary": "', "calls.har:1: this is not JSON, or is cut short"),
+        (b'{"log": {"entries": [{"canary": "', "calls.har: this is not JSON, or is cut short"),
         (b"PK\x03\x04\xffcanary", "unpack it if it is compressed"),
+        pytest.param(b"[" * 100_000, "nested over 1,000 levels deep", id="deep"),
         (b'["canary"]', "this has no `log.entries`"),
         (har([call("GET", "/canary")]).encode(), "none of its 1 calls is an operation"),
     ],
@@ -281,6 +285,29 @@ def test_an_unusable_recording_is_refused_without_quoting_it(observe, tmp_path, 
     assert (result.exit_code, "canary" in result.output) == (2, False)
     assert message in result.stderr
     assert not (tmp_path / "seen.yaml").exists()
+
+
+def test_a_recording_is_never_held_whole(tmp_path):
+    image = call("GET", "/logo.png")
+    image["response"]["content"] = {"encoding": "base64", "text": "iVBO" * 50_000}
+    file = tmp_path / "calls.har"
+    file.write_text(har([image] * 200))
+    tracemalloc.start()
+    try:
+        assert len(read_har(str(file))) == 200
+        assert tracemalloc.get_traced_memory()[1] < file.stat().st_size / 4
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("shift", range(12))
+def test_escapes_survive_wherever_a_read_ends(tmp_path, shift):
+    note = "a" * (2**20 - 400 + shift) + "😀" * 100
+    entry = call("POST", "/widgets", {"note": "😀"})
+    entry["response"]["content"]["text"] = json.dumps({"note": note}, ensure_ascii=False)
+    (tmp_path / "calls.har").write_text(har([entry]))
+    (read,) = read_har(str(tmp_path / "calls.har"))
+    assert (read.sent, read.returned == {"note": note}) == ({"note": "😀"}, True)
 
 
 def test_a_recording_without_content_says_so(observe):

@@ -27,13 +27,16 @@ def read(path: str | Path) -> Document:
 def read_bytes(path: str | Path, allowance: int = limits.TOTAL_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as stream:
-            content = stream.read(allowance + 1)
+            # Asking for the whole allowance at once would reserve that much memory.
+            content = bytearray()
+            while len(content) <= allowance and (chunk := stream.read(1 << 20)):
+                content += chunk
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise unusable("unreadable", f"cannot read this file: {cause}.", str(path)) from error
     if len(content) > allowance:
         raise unusable("limit", limits.too_large(), str(path))
-    return content
+    return bytes(content)
 
 
 def parse(content: bytes, name: str) -> Document:

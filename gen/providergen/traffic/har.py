@@ -1,6 +1,7 @@
 """The calls in a HAR file. No message here may quote the file: it holds secrets."""
 
 import json
+import sys
 from base64 import b64decode
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,11 +9,10 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from providergen.document import read_bytes
+from providergen.document.json_stream import json_items
 from providergen.findings import unusable
 from providergen.spec.untidy import mapping, sequence, text
 
-_LIMIT = 1_000_000_000
 _DEEPEST = 40
 _ADVICE = "Save the recording as a HAR file with content, and unpack it if it is compressed."
 
@@ -39,15 +39,13 @@ class Call:
 
 
 def read_har(path: str) -> list[Call]:
+    """Entries are read one at a time: most of a recording is scripts and images, never kept."""
     try:
-        data = json.loads(read_bytes(path, _LIMIT))
-    except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", None)
-        raise unusable("har", f"this is not JSON, or is cut short. {_ADVICE}", path, line) from None
-    entries = mapping(mapping(data).get("log")).get("entries")
-    if not isinstance(entries, list):
-        raise unusable("har", f"this has no `log.entries`. {_ADVICE}", path)
-    calls = [_call(mapping(entry)) for entry in entries]
+        calls = [_call(mapping(entry)) for entry in json_items(path, "log.entries")]
+    except ValueError:
+        raise unusable("har", f"this is not JSON, or is cut short. {_ADVICE}", path) from None
+    if not calls:
+        raise unusable("har", f"this has no `log.entries`, or they are empty. {_ADVICE}", path)
     # Browsers write a call down when it ends, and some group them by page.
     return sorted(calls, key=lambda c: c.started) if all(c.started for c in calls) else calls
 
@@ -69,7 +67,7 @@ def _call(entry: dict[str, Any]) -> Call:
     started = 0.0
     with suppress(ValueError, OverflowError):
         started = datetime.fromisoformat(text(entry.get("startedDateTime"))).timestamp()
-    status = text(response.get("status")).removesuffix(".0")
+    status = str(response.get("status")).removesuffix(".0")
     return Call(
         method=text(request.get("method")).upper(),
         origin=url.netloc.rpartition("@")[2].lower(),
@@ -104,7 +102,7 @@ def _body(content: dict[str, Any]) -> Any:
 def _shallow(value: Any, levels: int) -> Any:
     """Less what lies deeper than any attribute does."""
     if isinstance(value, dict):
-        return {key: _shallow(held, levels - 1) for key, held in value.items() if levels}
+        return {sys.intern(k): _shallow(held, levels - 1) for k, held in value.items() if levels}
     return (
         [_shallow(item, levels - 1) for item in value if levels] if type(value) is list else value
     )
