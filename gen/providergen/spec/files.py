@@ -5,6 +5,7 @@ import json
 import os
 import posixpath
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
@@ -13,6 +14,7 @@ from providergen import limits
 from providergen.document import Document, Place, parse, pointer_steps, read_bytes
 from providergen.findings import Finding, InputError, suggestion, unusable
 from providergen.spec.download import download, is_url, origin, shown
+from providergen.spec.identifiers import Identifiers, joined
 from providergen.spec.sizing import check_total_size
 
 _QUICK_TO_PARSE = 10_000_000
@@ -39,8 +41,9 @@ class Files:
         self._allowance = limits.TOTAL_BYTES
         self._loaded: dict[str, Document | InputError] = {}
         self._locations: dict[Document, str] = {}
-        self._targets: dict[tuple[Document, str], tuple[Any, Place]] = {}
-        self._dangling: dict[tuple[Document, str], str] = {}
+        self._targets: dict[tuple[Document, str, str], tuple[Any, Place]] = {}
+        self._dangling: dict[tuple[Document, str, str], str] = {}
+        self._identified: dict[Document, Identifiers] = {}
         if is_folder:
             # An empty file stands in for the entry, so that names are relative to the folder.
             self.entry = parse(b"", entry)
@@ -72,18 +75,49 @@ class Files:
         return value, at
 
     def resolve(self, ref: str, at: Place) -> tuple[Any, Place]:
-        key = at.document, ref
+        base = self._identifiers(at.document).base(at)
+        key = at.document, base, ref
         if key in self._dangling:
             raise BrokenPart("broken-ref", self._dangling[key], at)
         if key not in self._targets:
             file, _, fragment = ref.partition("#")
-            document = self.open(file, at) if file else at.document
+            named = self._identifiers(at.document).named.get(joined(base, file))
+            value, root = named or self._root(file, at)
             try:
-                self._targets[key] = _descend(document, unquote(fragment), ref, at)
+                self._targets[key] = self._inside(value, root, unquote(fragment), ref, at)
             except BrokenPart as broken:
                 self._dangling[key] = broken.message  # Finding the nearest name is slow.
                 raise
         return self._targets[key]
+
+    def _identifiers(self, document: Document) -> Identifiers:
+        if document not in self._identified:
+            self._identified[document] = Identifiers(document)
+        return self._identified[document]
+
+    def _root(self, file: str, at: Place) -> tuple[Any, Place]:
+        """A file is looked for beside the one that refers to it, whatever that one's `$id`."""
+        if ":" in file and (named := self._identifiers(self.entry).named.get(file)):
+            return named
+        document = self.open(file, at) if file else at.document
+        return document.data, document.root
+
+    def _inside(
+        self, value: Any, root: Place, fragment: str, ref: str, at: Place
+    ) -> tuple[Any, Place]:
+        if fragment and not fragment.startswith("/"):
+            identifiers = self._identifiers(root.document)
+            if found := identifiers.named.get(f"{identifiers.base(root)}#{fragment}"):
+                return found
+            message = f'$ref "{ref}" names no $anchor, and is not a JSON Pointer such as "#/a/b".'
+            raise BrokenPart("broken-ref", message, at)
+        steps = pointer_steps(fragment)
+        if ref.startswith("#") and root.pointer:
+            with suppress(BrokenPart):
+                return _descend(value, steps, ref, at), root.child(*steps)
+            # Many specs give a schema an `$id`, and still mean the document by "#/components".
+            value, root = root.document.data, root.document.root
+        return _descend(value, steps, ref, at), root.child(*steps)
 
     def open(self, file: str, at: Place) -> Document:
         """The document that a reference at this place names."""
@@ -147,15 +181,11 @@ def _relative(location: str, entry: str) -> str:
     return shown(location)
 
 
-def _descend(document: Document, pointer: str, ref: str, at: Place) -> tuple[Any, Place]:
-    if pointer and not pointer.startswith("/"):
-        message = f'$ref "{ref}" is not a JSON Pointer, which starts with "#/".'
-        raise BrokenPart("broken-ref", message, at)
-    value, steps = document.data, pointer_steps(pointer)
+def _descend(value: Any, steps: list[str], ref: str, at: Place) -> Any:
     for step in steps:
         members = {str(i): item for i, item in enumerate(value)} if type(value) is list else value
         if not isinstance(members, dict) or step not in members:
             hint = suggestion(step, members) if isinstance(members, dict) else ""
             raise BrokenPart("broken-ref", f'$ref "{ref}" does not exist.{hint}', at)
         value = members[step]
-    return value, document.root.child(*steps)
+    return value
