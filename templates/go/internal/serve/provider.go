@@ -1,4 +1,4 @@
-// Package serve is a Terraform provider for any API that package api can describe.
+// Package serve adapts the engine to Terraform. It converts values and diagnostics, and decides nothing.
 package serve
 
 import (
@@ -9,7 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
 
+	"providergen.invalid/terraform/internal/engine"
 	"providergen.invalid/terraform/internal/value"
 )
 
@@ -42,10 +44,19 @@ func (p *servedProvider) Schema(ctx context.Context, _ provider.SchemaRequest, r
 	resp.Schema = p.of.Schema(ctx)
 }
 
-// Configure keeps any error for the first call, so that a plan which needs none still works.
+// Engine returns what any adapter needs to reach the API.
+func (p *Provider) Engine() *engine.Provider {
+	return &engine.Provider{SchemasOnly: p.SchemasOnly, Endpoint: p.Endpoint, Auth: p.Auth, Settings: p.Settings, Transport: p.Transport}
+}
+
 func (p *servedProvider) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	connected, err := p.of.connect(value.Members(value.From(req.Config.Raw)), p.version)
-	resp.ResourceData, resp.DataSourceData = connection{connected, err}, connection{connected, err}
+	reach := p.of.Engine()
+	reach.UserAgent = "terraform-provider-" + p.of.Name + "/" + p.version
+	reach.Log = func(ctx context.Context, call string, status int) {
+		tflog.Debug(ctx, "Called the API", map[string]any{"call": call, "status": status})
+	}
+	connection := reach.Connect(value.Members(fromTerraform(req.Config.Raw)))
+	resp.ResourceData, resp.DataSourceData = connection, connection
 }
 
 func (p *servedProvider) Resources(context.Context) (all []func() resource.Resource) {

@@ -1,4 +1,4 @@
-// Package value holds Terraform's values and JSON in one plain form: nil, Unknown, string, bool,
+// Package value holds a resource's values and JSON in one plain form: nil, Unknown, string, bool,
 // json.Number, []any and Object.
 package value
 
@@ -21,8 +21,8 @@ type unknown struct{}
 // Unknown stands for a value that is known only after apply.
 var Unknown any = unknown{}
 
-// The precision at which Terraform parses numbers.
-const precision = 512
+// Precision is that at which Terraform parses numbers.
+const Precision = 512
 
 // Parse reads JSON, and keeps every digit of its numbers.
 func Parse(text []byte) (any, error) {
@@ -54,7 +54,7 @@ func Text(v any) string {
 
 // Float is nil unless the text is a finite number.
 func Float(number json.Number) *big.Float {
-	parsed, _, err := big.ParseFloat(string(number), 10, precision, big.ToNearestEven)
+	parsed, _, err := big.ParseFloat(string(number), 10, Precision, big.ToNearestEven)
 	if err != nil || parsed.IsInf() {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"cmp"
@@ -10,10 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"providergen.invalid/terraform/internal/api"
 	"providergen.invalid/terraform/internal/client"
 	"providergen.invalid/terraform/internal/value"
-	"providergen.invalid/terraform/internal/wire"
 )
 
 var errSchemasOnly = errors.New("this provider serves schemas only, because its source describes no HTTP API. " +
@@ -30,21 +28,33 @@ type Setting struct {
 	Attribute, Variable string
 }
 
-// connection is a client, or the reason why there is none.
-type connection struct {
+// Provider says how to reach the API.
+type Provider struct {
+	// SchemasOnly is set where the spec describes no HTTP API.
+	SchemasOnly bool
+	// Endpoint is the spec's server, for when none is configured.
+	Endpoint string
+	Auth     []Auth
+	Settings []Setting
+	// Transport is a hook that wraps every call, given the provider's configuration.
+	Transport func(config map[string]any, next http.RoundTripper) http.RoundTripper
+	UserAgent string
+	Log       client.Log
+}
+
+// Connection is a client, or the reason why there is none.
+type Connection struct {
 	client *client.Client
 	err    error
 }
 
-// calls keeps the secrets among the values out of messages.
-func (c connection) calls(r *api.Resource, hooks Hooks, values ...any) (calls, error) {
-	if c.client == nil {
-		return calls{}, cmp.Or(c.err, errors.New("the provider is not configured"))
-	}
-	return calls{r, hooks, c.client.Hiding(wire.Secrets(r.Root(), values)...)}, nil
+// Connect makes no call. It keeps any error for the first, so that a plan which needs none still works.
+func (p *Provider) Connect(config value.Object) Connection {
+	connected, err := p.connect(config)
+	return Connection{connected, err}
 }
 
-func (p *Provider) connect(config value.Object, version string) (*client.Client, error) {
+func (p *Provider) connect(config value.Object) (*client.Client, error) {
 	if p.SchemasOnly {
 		return nil, errSchemasOnly
 	}
@@ -60,7 +70,7 @@ func (p *Provider) connect(config value.Object, version string) (*client.Client,
 		}
 		settings[name] = strings.TrimRight(cmp.Or(value.Text(config[name]), os.Getenv(setting.Variable)), "\r\n")
 	}
-	options := client.Options{Endpoint: cmp.Or(settings["endpoint"], p.Endpoint), UserAgent: "terraform-provider-" + p.Name + "/" + version}
+	options := client.Options{Endpoint: cmp.Or(settings["endpoint"], p.Endpoint), UserAgent: p.UserAgent, Log: p.Log}
 	if p.Transport != nil {
 		options.Wrap = func(next http.RoundTripper) http.RoundTripper { return p.Transport(config, next) }
 	}

@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"context"
@@ -12,11 +12,11 @@ import (
 	"providergen.invalid/terraform/internal/wire"
 )
 
-func (c calls) delete(ctx context.Context, state any) error {
-	var now held
+func (c caller) delete(ctx context.Context, state any) error {
+	var now remoteObject
 	if c.Read != nil && (c.Delete.IfMatch || slices.ContainsFunc(c.Delete.Arguments, isInBody)) {
 		var err error
-		if now, err = c.fetch(ctx, state); errors.Is(err, errGone) {
+		if now, err = c.fetch(ctx, state); errors.Is(err, ErrGone) {
 			return nil
 		} else if err != nil && now.decoded == nil {
 			return err
@@ -51,7 +51,7 @@ func (c calls) delete(ctx context.Context, state any) error {
 		return err
 	}
 	if c.Read != nil && (resp.Status == http.StatusAccepted || len(c.States.Pending) > 0 && len(c.Identity) > 0) {
-		return c.vanish(ctx, state)
+		return c.waitUntilGone(ctx, state)
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ func isInBody(argument api.Argument) bool {
 	return argument.In == "body"
 }
 
-func (c calls) isGone(ctx context.Context, state any) bool {
+func (c caller) isGone(ctx context.Context, state any) bool {
 	_, err := c.fetch(ctx, state)
-	return errors.Is(err, errGone)
+	return errors.Is(err, ErrGone)
 }

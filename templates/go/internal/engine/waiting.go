@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"context"
@@ -15,15 +15,15 @@ import (
 // How many reads may miss a resource that the API has said exists.
 const patience = 4
 
-func (c calls) state(now held) string {
+func (c caller) state(now remoteObject) string {
 	return value.Text(value.At(now.decoded, value.Steps(c.States.Attribute)...))
 }
 
-func (c calls) isIn(states []string, now held) bool {
+func (c caller) isIn(states []string, now remoteObject) bool {
 	return slices.ContainsFunc(states, func(state string) bool { return strings.EqualFold(state, c.state(now)) })
 }
 
-func (c calls) isPending(now held) bool {
+func (c caller) isPending(now remoteObject) bool {
 	if len(c.States.Pending) == 0 && len(c.States.Ready) > 0 {
 		return !c.isIn(c.States.Ready, now)
 	}
@@ -31,17 +31,17 @@ func (c calls) isPending(now held) bool {
 }
 
 // hasJob reports whether a call is unfinished, and reports its progress somewhere that can be polled.
-func (c calls) hasJob(resp *client.Response) bool {
+func (c caller) hasJob(resp *client.Response) bool {
 	job := resp.Job()
 	if job == nil || c.Read != nil && !c.client.Serves(job) {
 		return false
 	}
 	// The resource's own URL is no job, unless a query makes it one.
-	return c.Read == nil || job.RawQuery != "" || located(c.Resource, job) == nil
+	return c.Read == nil || job.RawQuery != "" || identityFromURL(c.Description, job) == nil
 }
 
-// settle reads the resource until the server has finished with it, and returns what it last saw.
-func (c calls) settle(ctx context.Context, values any, started *client.Response) (last held, err error) {
+// waitUntilReady reads the resource until the server has finished with it, and returns what it last saw.
+func (c caller) waitUntilReady(ctx context.Context, values any, started *client.Response) (last remoteObject, err error) {
 	if c.Read == nil {
 		return last, nil
 	}
@@ -53,7 +53,7 @@ func (c calls) settle(ctx context.Context, values any, started *client.Response)
 		}
 		switch {
 		case client.IsGone(err) && last.decoded == nil && accepted:
-		case errors.Is(err, errGone) && last.decoded == nil && attempt < patience:
+		case errors.Is(err, ErrGone) && last.decoded == nil && attempt < patience:
 		case err != nil:
 			return last, err
 		case c.isIn(c.States.Failed, now):
@@ -67,13 +67,13 @@ func (c calls) settle(ctx context.Context, values any, started *client.Response)
 	}
 }
 
-// vanish reads the resource until it has gone. One that had failed already may stay so for a while.
-func (c calls) vanish(ctx context.Context, values any) error {
-	hadFailed := c.isIn(c.States.Failed, held{decoded: values})
+// waitUntilGone reads the resource until it has gone. One that had failed already may stay so for a while.
+func (c caller) waitUntilGone(ctx context.Context, values any) error {
+	hadFailed := c.isIn(c.States.Failed, remoteObject{decoded: values})
 	for attempt := 0; ; attempt++ {
 		now, err := c.fetch(ctx, values)
 		switch {
-		case errors.Is(err, errGone):
+		case errors.Is(err, ErrGone):
 			return nil
 		case err != nil && now.decoded == nil:
 			return err
@@ -89,7 +89,7 @@ func (c calls) vanish(ctx context.Context, values any) error {
 	}
 }
 
-func (c calls) unfinished(last held, cause error) error {
+func (c caller) unfinished(last remoteObject, cause error) error {
 	if state := c.state(last); state != "" {
 		return fmt.Errorf("%s is still %q: %w", c.States.Attribute, state, cause)
 	}

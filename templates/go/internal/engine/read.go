@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"context"
@@ -7,14 +7,15 @@ import (
 	"providergen.invalid/terraform/internal/wire"
 )
 
-// read returns the refreshed state, and brings the memory up to date.
-func (c calls) read(ctx context.Context, prior any, known *memory) (any, error) {
-	if missing := unidentified(c.Resource, prior); len(missing) > 0 {
-		return nil, errUnidentified(missing)
+// read brings the state and the memory up to date.
+func (c caller) read(ctx context.Context, prior any) error {
+	known := &c.result.Memory
+	if missing := missingIdentity(c.Description, prior); len(missing) > 0 {
+		return errUnidentified(missing)
 	}
 	now, err := c.fetch(ctx, prior)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	state := wire.Refresh(c.Root(), prior, now.decoded)
 	if known.Imported && known.Reads == 0 {
@@ -30,10 +31,11 @@ func (c calls) read(ctx context.Context, prior any, known *memory) (any, error) 
 			state = value.With(state, keys, kept)
 		}
 	}
-	state = identified(c.Resource, state, prior)
+	state = withID(c.Description, state, prior)
 	// Other configurations may refer to an id that an earlier provider made in its own way.
-	if id := value.At(prior, "id"); hasOwnID(c.Resource) && id != nil && importID(c.Resource, prior) == importID(c.Resource, state) {
+	if id := value.At(prior, "id"); hasOwnID(c.Description) && id != nil && importID(c.Description, prior) == importID(c.Description, state) {
 		state = value.With(state, []string{"id"}, id)
 	}
-	return state, nil
+	c.result.State = state
+	return nil
 }

@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"providergen.invalid/terraform/internal/api"

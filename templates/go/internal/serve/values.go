@@ -1,16 +1,20 @@
-package value
+package serve
 
 import (
+	"context"
 	"encoding/json"
 	"math/big"
 
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"providergen.invalid/terraform/internal/value"
 )
 
-// From converts a Terraform value. As cannot fail where the type has just been checked.
-func From(v tftypes.Value) any {
+// fromTerraform converts a Terraform value. As cannot fail where the type has just been checked.
+func fromTerraform(v tftypes.Value) any {
 	if !v.IsKnown() {
-		return Unknown
+		return value.Unknown
 	}
 	if v.IsNull() {
 		return nil
@@ -19,9 +23,9 @@ func From(v tftypes.Value) any {
 	case tftypes.Object, tftypes.Map:
 		var members map[string]tftypes.Value
 		_ = v.As(&members)
-		object := make(Object, len(members))
+		object := make(value.Object, len(members))
 		for name, member := range members {
-			object[name] = From(member)
+			object[name] = fromTerraform(member)
 		}
 		return object
 	case tftypes.List, tftypes.Set:
@@ -29,7 +33,7 @@ func From(v tftypes.Value) any {
 		_ = v.As(&elements)
 		list := make([]any, len(elements))
 		for i, element := range elements {
-			list[i] = From(element)
+			list[i] = fromTerraform(element)
 		}
 		return list
 	}
@@ -37,7 +41,7 @@ func From(v tftypes.Value) any {
 	case v.Type().Is(tftypes.Number):
 		number := new(big.Float)
 		_ = v.As(number)
-		return json.Number(number.SetPrec(precision).Text('f', -1))
+		return json.Number(number.SetPrec(value.Precision).Text('f', -1))
 	case v.Type().Is(tftypes.Bool):
 		var truth bool
 		_ = v.As(&truth)
@@ -48,9 +52,9 @@ func From(v tftypes.Value) any {
 	return text
 }
 
-// To converts a value of the given type. Members that it lacks are null.
-func To(t tftypes.Type, v any) tftypes.Value {
-	if v == Unknown {
+// toTerraform converts a value of the given type. value.Members that it lacks are null.
+func toTerraform(t tftypes.Type, v any) tftypes.Value {
+	if v == value.Unknown {
 		return tftypes.NewValue(t, tftypes.UnknownValue)
 	}
 	if v == nil {
@@ -60,12 +64,12 @@ func To(t tftypes.Type, v any) tftypes.Value {
 	switch t := t.(type) {
 	case tftypes.Object:
 		for name, memberType := range t.AttributeTypes {
-			members[name] = To(memberType, At(v, name))
+			members[name] = toTerraform(memberType, value.At(v, name))
 		}
 		return tftypes.NewValue(t, members)
 	case tftypes.Map:
-		for key, element := range Members(v) {
-			members[key] = To(t.ElementType, element)
+		for key, element := range value.Members(v) {
+			members[key] = toTerraform(t.ElementType, element)
 		}
 		return tftypes.NewValue(t, members)
 	case tftypes.List:
@@ -74,15 +78,19 @@ func To(t tftypes.Type, v any) tftypes.Value {
 		return tftypes.NewValue(t, toEach(t.ElementType, v))
 	}
 	if number, ok := v.(json.Number); ok {
-		return tftypes.NewValue(t, Float(number))
+		return tftypes.NewValue(t, value.Float(number))
 	}
 	return tftypes.NewValue(t, v)
 }
 
 func toEach(t tftypes.Type, list any) []tftypes.Value {
 	elements := []tftypes.Value{}
-	for _, element := range Elements(list) {
-		elements = append(elements, To(t, element))
+	for _, element := range value.Elements(list) {
+		elements = append(elements, toTerraform(t, element))
 	}
 	return elements
+}
+
+func store(ctx context.Context, state *tfsdk.State, v any) {
+	state.Raw = toTerraform(state.Schema.Type().TerraformType(ctx), v)
 }

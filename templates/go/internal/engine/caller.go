@@ -1,8 +1,7 @@
-package serve
+package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -15,22 +14,24 @@ import (
 	"providergen.invalid/terraform/internal/wire"
 )
 
-var errGone = errors.New("the API does not have it")
-
-// calls makes the calls of one step of one resource.
-type calls struct {
-	*api.Resource
-	hooks  Hooks
+// caller makes the calls of one step of one resource.
+type caller struct {
+	Resource
 	client *client.Client
+	result *Result
 }
 
-// held is the resource as the server has it.
-type held struct {
+func (c caller) warn(summary, format string, values ...any) {
+	c.result.Warnings = append(c.result.Warnings, Diagnostic{Summary: summary, Detail: fmt.Sprintf(format, values...)})
+}
+
+// remoteObject is the resource as the server has it.
+type remoteObject struct {
 	wire, decoded any
 	response      *client.Response
 }
 
-func (c calls) request(ctx context.Context, step api.Step, op *api.Operation, values, body any) (*client.Request, error) {
+func (c caller) request(ctx context.Context, step api.Step, op *api.Operation, values, body any) (*client.Request, error) {
 	r, err := addressed(op, values)
 	if err != nil {
 		return nil, err
@@ -39,8 +40,8 @@ func (c calls) request(ctx context.Context, step api.Step, op *api.Operation, va
 	if op.Encoding != "" && (op.Encoding != "other" || !value.IsBlank(body)) {
 		r.Body, r.MediaType = wire.Wrap(body, op.RequestEnvelope), op.MediaType
 	}
-	if c.hooks.Request != nil {
-		err = c.hooks.Request(ctx, step, r)
+	if c.Hooks.Request != nil {
+		err = c.Hooks.Request(ctx, step, r)
 	}
 	return r, err
 }
@@ -85,37 +86,37 @@ func addressed(op *api.Operation, values any) (*client.Request, error) {
 }
 
 // fetch reads the resource. If only a field's type is wrong, it returns the rest with the error.
-func (c calls) fetch(ctx context.Context, values any) (held, error) {
+func (c caller) fetch(ctx context.Context, values any) (remoteObject, error) {
 	r, err := c.request(ctx, api.Read, c.Read, values, value.Object{})
 	if err != nil {
-		return held{}, err
+		return remoteObject{}, err
 	}
-	var found held
+	var found remoteObject
 	if c.Read.ReturnsList {
 		found.wire, err = c.pick(ctx, r, values)
 	} else {
 		found, err = c.get(ctx, r)
 	}
 	if client.IsGone(err) {
-		return held{}, fmt.Errorf("%w: %w", errGone, err)
+		return remoteObject{}, fmt.Errorf("%w: %w", ErrGone, err)
 	}
 	if err != nil {
-		return held{}, err
+		return remoteObject{}, err
 	}
 	found.decoded, err = c.decode(ctx, c.Root(), found.wire)
 	if c.isIn(c.States.Gone, found) {
-		return held{}, fmt.Errorf("%w: %s is %q", errGone, c.States.Attribute, c.state(found))
+		return remoteObject{}, fmt.Errorf("%w: %s is %q", ErrGone, c.States.Attribute, c.state(found))
 	}
 	return found, err
 }
 
-func (c calls) get(ctx context.Context, r *client.Request) (held, error) {
+func (c caller) get(ctx context.Context, r *client.Request) (remoteObject, error) {
 	resp, err := c.client.Do(ctx, r)
 	if err != nil {
-		return held{}, err
+		return remoteObject{}, err
 	}
 	if resp.Malformed != nil {
-		return held{}, resp.Malformed
+		return remoteObject{}, resp.Malformed
 	}
 	object := value.At(resp.Body, c.Read.ResponseEnvelope...)
 	if list := value.Elements(object); len(list) == 1 {
@@ -123,13 +124,13 @@ func (c calls) get(ctx context.Context, r *client.Request) (held, error) {
 	}
 	// To take this for an object with nothing in it would wipe the state.
 	if value.Members(object) == nil && slices.ContainsFunc(c.Attributes, func(a api.Attribute) bool { return a.Carried(api.Read) }) {
-		return held{}, fmt.Errorf("%s %s: the response does not hold the object that the spec describes", c.Read.Method, c.Read.Path)
+		return remoteObject{}, fmt.Errorf("%s %s: the response does not hold the object that the spec describes", c.Read.Method, c.Read.Path)
 	}
-	return held{wire: value.Members(object), response: resp}, nil
+	return remoteObject{wire: value.Members(object), response: resp}, nil
 }
 
 // pick finds the resource in a list, by the part of its identity that is not in the request.
-func (c calls) pick(ctx context.Context, r *client.Request, values any) (any, error) {
+func (c caller) pick(ctx context.Context, r *client.Request, values any) (any, error) {
 	keys := slices.DeleteFunc(slices.Clone(c.Identity), func(path string) bool {
 		return !c.Attribute(path).Carried(api.Read) ||
 			slices.ContainsFunc(c.Read.Arguments, func(a api.Argument) bool { return a.Attribute == path })
@@ -147,16 +148,16 @@ func (c calls) pick(ctx context.Context, r *client.Request, values any) (any, er
 	})
 	switch len(items) {
 	case 0:
-		return nil, errGone
+		return nil, ErrGone
 	case 1:
 		return items[0], nil
 	}
 	return nil, fmt.Errorf("%s %s lists %d objects that could be this one", c.Read.Method, c.Read.Path, len(items))
 }
 
-func (c calls) decode(ctx context.Context, a api.Attribute, object any) (any, error) {
-	if members := value.Members(object); members != nil && c.hooks.Response != nil {
-		if err := c.hooks.Response(ctx, members); err != nil {
+func (c caller) decode(ctx context.Context, a api.Attribute, object any) (any, error) {
+	if members := value.Members(object); members != nil && c.Hooks.Response != nil {
+		if err := c.Hooks.Response(ctx, members); err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +166,7 @@ func (c calls) decode(ctx context.Context, a api.Attribute, object any) (any, er
 
 // reply decodes the answer to a create or an update, which specs describe less carefully than a
 // read. A fault in it is left for the read to report.
-func (c calls) reply(ctx context.Context, body any) any {
+func (c caller) reply(ctx context.Context, body any) any {
 	for _, op := range []*api.Operation{c.Create, c.Read} {
 		if op != nil && len(op.ResponseEnvelope) > 0 && value.Members(value.At(body, op.ResponseEnvelope...)) != nil {
 			body = value.At(body, op.ResponseEnvelope...)
@@ -177,7 +178,7 @@ func (c calls) reply(ctx context.Context, body any) any {
 }
 
 // ifMatch makes a request conditional on the version that has just been read.
-func ifMatch(op *api.Operation, r *client.Request, now held) {
+func ifMatch(op *api.Operation, r *client.Request, now remoteObject) {
 	if !op.IfMatch || r.Header.Get("If-Match") != "" {
 		return
 	}

@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"fmt"
@@ -35,7 +35,7 @@ func thing() *api.Resource {
 }
 
 // scripted expects exactly these calls, each written "METHOD path|status|Location|body".
-func scripted(t *testing.T, r *api.Resource, script ...string) calls {
+func scripted(t *testing.T, r *api.Resource, script ...string) caller {
 	var lock sync.Mutex
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		lock.Lock()
@@ -64,7 +64,7 @@ func scripted(t *testing.T, r *api.Resource, script ...string) calls {
 	})
 	c, _ := client.New(client.Options{Endpoint: server.URL})
 	c.Pause = time.Microsecond
-	return calls{Resource: r, client: c}
+	return caller{Resource{Description: r}, c, &Result{}}
 }
 
 const ready = `GET /things/k|200||{"key":"k","state":"OK"}`
@@ -189,7 +189,7 @@ func TestTheTokenURLMovesWithTheEndpoint(t *testing.T) {
 
 func TestAnUnknownEndpointIsNotTheSpecsServer(t *testing.T) {
 	p := Provider{Endpoint: "https://api.example.com", Settings: []Setting{{"endpoint", "UNSET"}}}
-	if _, err := p.connect(value.Object{"endpoint": value.Unknown}, ""); err == nil {
+	if _, err := p.connect(value.Object{"endpoint": value.Unknown}); err == nil {
 		t.Error("there is a client")
 	}
 }

@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"context"
@@ -15,11 +15,11 @@ import (
 )
 
 // update returns the state to store, also after an error, and the removals that the API ignored.
-func (c calls) update(ctx context.Context, change wire.Change, config any) (state any, unremoved []string, err error) {
+func (c caller) update(ctx context.Context, change wire.Change, config any) (state any, unremoved []string, err error) {
 	root := c.Root()
 	sent := withWriteOnly(root, change, config)
-	sent.Planned = pinned(c.Resource, sent.Planned, change.Prior)
-	seen, address, err := c.change(ctx, sent)
+	sent.Planned = withIdentity(c.Description, sent.Planned, change.Prior)
+	responses, address, err := c.change(ctx, sent)
 	if err != nil {
 		// An update that went through may have moved the resource, or given it a new secret.
 		state = change.Prior
@@ -28,22 +28,22 @@ func (c calls) update(ctx context.Context, change wire.Change, config any) (stat
 		}
 		for _, a := range c.Attributes {
 			if a.Sensitive && a.Flag == api.Computed {
-				state = value.With(state, []string{a.Name}, value.At(wire.Fill(root, value.Object{a.Name: value.Unknown}, append(seen, state)...), a.Name))
+				state = value.With(state, []string{a.Name}, value.At(wire.Fill(root, value.Object{a.Name: value.Unknown}, append(responses, state)...), a.Name))
 			}
 		}
-		return identified(c.Resource, state, nil), nil, err
+		return withID(c.Description, state, nil), nil, err
 	}
-	if len(seen) == 0 && c.Read != nil {
+	if len(responses) == 0 && c.Read != nil {
 		now, err := c.fetch(ctx, change.Prior)
 		if err != nil {
 			return change.Prior, nil, err
 		}
-		seen = []any{now.decoded}
+		responses = []any{now.decoded}
 	}
 	if c.Read != nil {
-		unremoved = wire.Unremoved(root, change.Planned, change.Prior, seen[0])
+		unremoved = wire.Unremoved(root, change.Planned, change.Prior, responses[0])
 	}
-	state = identified(c.Resource, wire.Fill(root, change.Planned, append(seen, change.Prior)...), address)
+	state = withID(c.Description, wire.Fill(root, change.Planned, append(responses, change.Prior)...), address)
 	if id := value.At(change.Planned, "id"); value.IsSet(id) {
 		state = value.With(state, []string{"id"}, id)
 	}
@@ -52,10 +52,10 @@ func (c calls) update(ctx context.Context, change wire.Change, config any) (stat
 
 // change runs the update and the hooks that a change needs. It returns what the API then said of
 // the resource, latest first, and values that address it.
-func (c calls) change(ctx context.Context, change wire.Change) (seen []any, address any, err error) {
+func (c caller) change(ctx context.Context, change wire.Change) (responses []any, address any, err error) {
 	address = change.Prior
 	usual := change
-	for name := range c.hooks.Change {
+	for name := range c.Hooks.Change {
 		usual.Prior = value.With(usual.Prior, []string{name}, value.At(change.Planned, name))
 	}
 	var resp *client.Response
@@ -65,47 +65,47 @@ func (c calls) change(ctx context.Context, change wire.Change) (seen []any, addr
 		}
 		address = change.Planned
 		if resp != nil && resp.Job() == nil {
-			seen = []any{c.reply(ctx, resp.Body)}
-			address = c.moved(address, seen[0])
+			responses = []any{c.reply(ctx, resp.Body)}
+			address = c.moved(address, responses[0])
 		}
 		if resp != nil && c.hasJob(resp) {
 			if _, err = c.client.Await(ctx, resp); err != nil {
-				return seen, address, err
+				return responses, address, err
 			}
 		}
-		seen, err = c.reread(ctx, address, resp, seen)
-		if errors.Is(err, errGone) && !c.isGone(ctx, change.Prior) {
-			return seen, change.Prior, fmt.Errorf("the API ignored the change to %s, and the resource is where it was", strings.Join(c.Identity, " or "))
+		responses, err = c.reread(ctx, address, resp, responses)
+		if errors.Is(err, ErrGone) && !c.isGone(ctx, change.Prior) {
+			return responses, change.Prior, fmt.Errorf("the API ignored the change to %s, and the resource is where it was", strings.Join(c.Identity, " or "))
 		}
 		if err != nil {
-			return seen, address, err
+			return responses, address, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.hooks.Change)) {
+	for _, name := range slices.Sorted(maps.Keys(c.Hooks.Change)) {
 		before, after := value.At(change.Prior, name), value.At(change.Planned, name)
 		if !wire.Differs(c.Attribute(name), after, before) {
 			continue
 		}
-		planned := value.Members(wire.Fill(c.Root(), change.Planned, append(slices.Clip(seen), change.Prior)...))
+		planned := value.Members(wire.Fill(c.Root(), change.Planned, append(slices.Clip(responses), change.Prior)...))
 		event := Change{Client: c.client, Old: before, New: planned[name], Planned: planned}
 		if c.Read != nil {
 			r, err := addressed(c.Read, address)
 			if err != nil {
-				return seen, address, err
+				return responses, address, err
 			}
 			event.Path = r.Path
 		}
-		if err = c.hooks.Change[name](ctx, event); err != nil {
-			return seen, address, fmt.Errorf("changing %s: %w", name, err)
+		if err = c.Hooks.Change[name](ctx, event); err != nil {
+			return responses, address, fmt.Errorf("changing %s: %w", name, err)
 		}
-		if seen, err = c.reread(ctx, address, nil, seen); err != nil {
-			return seen, address, err
+		if responses, err = c.reread(ctx, address, nil, responses); err != nil {
+			return responses, address, err
 		}
 	}
-	return seen, address, nil
+	return responses, address, nil
 }
 
-func (c calls) changesParameter(change wire.Change) bool {
+func (c caller) changesParameter(change wire.Change) bool {
 	return slices.ContainsFunc(c.Update.Arguments, func(argument api.Argument) bool {
 		a, keys := c.Attribute(argument.Attribute), value.Steps(argument.Attribute)
 		return argument.In != "path" && argument.Attribute != "" && a.OnChange == api.Send &&
@@ -114,7 +114,7 @@ func (c calls) changesParameter(change wire.Change) bool {
 }
 
 // moved takes from a reply any part of the identity that the server derives, such as a slug.
-func (c calls) moved(address, reply any) any {
+func (c caller) moved(address, reply any) any {
 	for _, path := range c.Identity {
 		a, v := c.Attribute(path), value.At(reply, value.Steps(path)...)
 		if a.Flag == api.Computed && !value.IsBlank(v) && !slices.Contains([]string{"id", "uuid"}, value.Fold(a.Wire)) {
@@ -124,17 +124,17 @@ func (c calls) moved(address, reply any) any {
 	return address
 }
 
-func (c calls) reread(ctx context.Context, address any, started *client.Response, seen []any) ([]any, error) {
-	now, err := c.settle(ctx, address, started)
+func (c caller) reread(ctx context.Context, address any, started *client.Response, responses []any) ([]any, error) {
+	now, err := c.waitUntilReady(ctx, address, started)
 	if now.decoded != nil {
-		seen = slices.Insert(seen, 0, now.decoded)
+		responses = slices.Insert(responses, 0, now.decoded)
 	}
-	return seen, err
+	return responses, err
 }
 
 // sendUpdate returns no response if the server holds the planned values already.
-func (c calls) sendUpdate(ctx context.Context, change wire.Change) (*client.Response, error) {
-	var now held
+func (c caller) sendUpdate(ctx context.Context, change wire.Change) (*client.Response, error) {
+	var now remoteObject
 	if c.Read != nil {
 		var err error
 		if now, err = c.fetch(ctx, change.Prior); err != nil && now.decoded == nil {

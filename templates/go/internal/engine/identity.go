@@ -1,4 +1,4 @@
-package serve
+package engine
 
 import (
 	"cmp"
@@ -12,22 +12,22 @@ import (
 	"providergen.invalid/terraform/internal/wire"
 )
 
-// unidentified lists the parts of the identity that have no value.
-func unidentified(r *api.Resource, state any) []string {
+// missingIdentity lists the parts of the identity that have no value.
+func missingIdentity(r *api.Resource, state any) []string {
 	return slices.DeleteFunc(slices.Clone(r.Identity), func(path string) bool {
 		v := value.At(state, value.Steps(path)...)
 		return v != value.Unknown && !value.IsBlank(v)
 	})
 }
 
-// identified returns state with the identity that it lacks taken from known, and with its id.
-func identified(r *api.Resource, state, known any) any {
-	for _, path := range unidentified(r, state) {
+// withID returns state with the identity that it lacks taken from known, and with its id.
+func withID(r *api.Resource, state, known any) any {
+	for _, path := range missingIdentity(r, state) {
 		if v := value.At(known, value.Steps(path)...); value.IsSet(v) {
 			state = value.With(state, value.Steps(path), v)
 		}
 	}
-	if hasOwnID(r) && len(unidentified(r, state)) == 0 {
+	if hasOwnID(r) && len(missingIdentity(r, state)) == 0 {
 		state = value.With(state, []string{"id"}, importID(r, state))
 	}
 	return state
@@ -70,8 +70,8 @@ func parseID(r *api.Resource, id string) (any, error) {
 	return identity, nil
 }
 
-// located returns the identity in a URL that ends like the resource's own path, or nil.
-func located(r *api.Resource, location *url.URL) any {
+// identityFromURL returns the identity in a URL that ends like the resource's own path, or nil.
+func identityFromURL(r *api.Resource, location *url.URL) any {
 	for _, op := range []*api.Operation{r.Read, r.Delete, r.Update} {
 		if op != nil && location != nil && !op.ReturnsList {
 			if identity, ok := matchPath(r, op, location); ok {
@@ -101,4 +101,20 @@ func matchPath(r *api.Resource, op *api.Operation, location *url.URL) (value.Obj
 		}
 	}
 	return identity, true
+}
+
+// Upgrade fits stored state to the present schema. It also returns the paths of the values that
+// cannot take their new type.
+func (r Resource) Upgrade(stored any) (state any, lost []string) {
+	state, lost = wire.Upgrade(r.Root(), stored)
+	// A hand-written provider may have kept the identity, or its last part, in id alone.
+	id, missing := value.Text(value.At(stored, "id")), missingIdentity(r.Description, state)
+	if id == "" || len(missing) == 0 {
+		return state, lost
+	}
+	identity, err := parseID(r.Description, id)
+	if err != nil && len(missing) == 1 {
+		identity, _ = parseID(&api.Resource{Identity: missing, Attributes: r.Attributes}, id)
+	}
+	return withIdentity(r.Description, state, identity), lost
 }

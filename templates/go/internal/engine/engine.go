@@ -1,0 +1,123 @@
+// Package engine plans, creates, reads, updates, deletes, imports and lists the resources that
+// package api describes, over the plain values of package value. It knows neither Terraform nor Pulumi.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// DefaultTimeout is how long a step may take, unless the user says otherwise.
+const DefaultTimeout = 20 * time.Minute
+
+// ErrGone says that the API does not have the resource.
+var ErrGone = errors.New("the API does not have it")
+
+// Description is how a resource travels on the wire.
+type Description = api.Resource
+
+// Resource is one type of resource or data source.
+type Resource struct {
+	Name string
+	*Description
+	Hooks Hooks
+}
+
+// Diagnostic is a message for the user. Attribute is empty, or a top-level attribute's name.
+type Diagnostic struct {
+	Attribute, Summary, Detail string
+}
+
+// Result is what a step leaves behind. It is to be stored even if the step also returns an error.
+type Result struct {
+	// State is nil if there is no resource.
+	State    any
+	Memory   Memory
+	Warnings []Diagnostic
+}
+
+// Create takes the plan, in which what the server decides is value.Unknown, and the configuration.
+func (c Connection) Create(ctx context.Context, r Resource, planned, config any) (Result, error) {
+	return c.run(r, Result{}, []any{planned, config}, func(c caller) (err error) {
+		if c.Create == nil {
+			return errSchemasOnly
+		}
+		c.result.State, err = c.create(ctx, planned, config)
+		return err
+	})
+}
+
+// Read refreshes the state, or returns ErrGone.
+func (c Connection) Read(ctx context.Context, r Resource, prior any, memory Memory) (Result, error) {
+	before := Result{State: prior, Memory: memory}
+	if r.Read == nil {
+		return before, nil
+	}
+	return c.run(r, before, []any{prior}, func(c caller) error { return c.read(ctx, prior) })
+}
+
+// Update changes the resource in place.
+func (c Connection) Update(ctx context.Context, r Resource, planned, config, prior any, memory Memory) (Result, error) {
+	return c.run(r, Result{State: prior, Memory: memory}, []any{planned, prior, config}, func(c caller) error {
+		if memory.isAdopting() {
+			prior = wire.Disown(c.Root(), config, prior)
+		}
+		state, unremoved, err := c.update(ctx, wire.Change{Planned: planned, Prior: prior}, config)
+		if c.result.State = state; err != nil {
+			return err
+		}
+		if len(unremoved) > 0 {
+			c.warn("The API kept a removed value", "%s still has %s, so the next plan will "+
+				"show the removal again. Set the value that you want.", c.Name, strings.Join(unremoved, " and "))
+		}
+		c.result.Memory = Memory{Unremoved: unremoved}
+		return nil
+	})
+}
+
+// Delete succeeds if the resource has gone already.
+func (c Connection) Delete(ctx context.Context, r Resource, prior any) (Result, error) {
+	return c.run(r, Result{State: prior}, []any{prior}, func(c caller) (err error) {
+		if c.Delete == nil {
+			c.warn("The resource was not deleted", "The API cannot delete a %s. It is no longer in state, and it still exists.", c.Name)
+		} else {
+			err = c.delete(ctx, prior)
+		}
+		if err == nil {
+			c.result.State = nil
+		}
+		return err
+	})
+}
+
+// LookUp reads a data source: one object, or every page of a list.
+func (c Connection) LookUp(ctx context.Context, r Resource, config any) (Result, error) {
+	return c.run(r, Result{}, []any{config}, func(c caller) (err error) {
+		c.result.State, err = c.lookUp(ctx, config)
+		return err
+	})
+}
+
+// Import returns the state that an import identifier gives, for Read to complete.
+func (r Resource) Import(id string) (Result, error) {
+	if r.Read == nil {
+		return Result{}, errors.New("the API has no operation that reads it")
+	}
+	identity, err := parseID(r.Description, id)
+	return Result{State: withID(r.Description, identity, nil), Memory: Memory{Imported: true}}, err
+}
+
+// run keeps the secrets among the values out of the step's messages.
+func (c Connection) run(r Resource, result Result, values []any, step func(caller) error) (Result, error) {
+	if c.client == nil {
+		return result, cmp.Or(c.err, errors.New("the provider is not configured"))
+	}
+	err := step(caller{r, c.client.Hiding(wire.Secrets(r.Root(), values)...), &result})
+	return result, err
+}

@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"context"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+)
+
+func (c caller) lookUp(ctx context.Context, config any) (any, error) {
+	if c.Read == nil {
+		return nil, errSchemasOnly
+	}
+	if c.Read.ReturnsList {
+		return c.list(ctx, config)
+	}
+	now, err := c.fetch(ctx, config)
+	for _, a := range c.Attributes {
+		if a.Flag != api.Optional && value.At(config, a.Name) == nil {
+			config = value.With(config, []string{a.Name}, value.At(now.decoded, a.Name))
+		}
+	}
+	return config, err
+}
+
+func (c caller) list(ctx context.Context, config any) (any, error) {
+	r, err := c.request(ctx, api.Read, c.Read, config, value.Object{})
+	if err != nil {
+		return nil, err
+	}
+	items, err := c.client.List(ctx, c.Read, r)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range c.Attributes {
+		if a.Flag != api.Computed {
+			continue
+		}
+		if a.Type == api.JSON {
+			config = value.With(config, []string{a.Name}, value.JSON(items))
+			continue
+		}
+		for i := range items {
+			if items[i], err = c.decode(ctx, a.Element(), items[i]); err != nil {
+				return nil, err
+			}
+		}
+		config = value.With(config, []string{a.Name}, items)
+	}
+	return config, nil
+}

@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// Plan is what becomes of the changes that no update can send.
+type Plan struct {
+	// Replace holds the path of each attribute whose change replaces the resource.
+	Replace          [][]string
+	Warnings, Errors []Diagnostic
+}
+
+// Plan compares a configuration with the prior state. It makes no call.
+func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
+	root := r.Root()
+	if known.Imported {
+		owned := wire.Disown(root, config, prior)
+		if known.isAdopting() && !value.Equal(owned, prior) {
+			plan.Warnings = append(plan.Warnings, Diagnostic{"", "Imported values are left to the API", fmt.Sprintf("The configuration omits values "+
+				"that this %s had when it was imported. They leave the state, and the API is not asked to remove them.", r.Name)})
+		}
+		prior = owned
+	}
+
+	changes := slices.DeleteFunc(wire.FixedChanges(root, config, prior, known.Imported), func(change wire.Fixed) bool {
+		return r.Hooks.Change[change.Path[0]] != nil
+	})
+	if adopted := wire.FixedChanges(root, config, prior, false); known.Imported && len(changes) == 0 && len(adopted) > 0 {
+		var names []string
+		for _, change := range adopted {
+			names = append(names, strings.Join(change.Path, "."))
+		}
+		plan.Warnings = append(plan.Warnings, Diagnostic{"", "Configured values are adopted", fmt.Sprintf("The import of this %s found no value for %s. "+
+			"What the configuration says is taken to be what it was created with.", r.Name, strings.Join(names, ", "))})
+	}
+	for _, change := range changes {
+		if change.OnChange == api.Replace {
+			plan.Replace = append(plan.Replace, change.Path)
+		}
+	}
+	if len(plan.Replace) > 0 {
+		return plan
+	}
+	for _, change := range changes {
+		name, at := strings.Join(change.Path, "."), change.Path[0]
+		if change.OnChange == api.Store {
+			plan.Warnings = append(plan.Warnings, Diagnostic{at, "The change has no effect", fmt.Sprintf(
+				"%s only steers how a %s is created. The new value is stored in state, and the API is not told.", name, r.Name)})
+			continue
+		}
+		plan.Errors = append(plan.Errors, Diagnostic{at, "The update cannot change " + name, fmt.Sprintf(
+			"The API's update of a %s does not take %s. Keep the old value, or taint the resource to create it anew.\n\n"+
+				"The provider's author can add a hook, Hooks.Change[%q], that calls the operation which changes it, "+
+				"or set `replace: true` for it in providergen's config.", r.Name, name, change.Path[0])})
+	}
+	return plan
+}

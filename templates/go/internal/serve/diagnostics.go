@@ -1,0 +1,27 @@
+package serve
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"providergen.invalid/terraform/internal/engine"
+)
+
+func report(diags *diag.Diagnostics, verb, name string, result engine.Result, err error) {
+	add(diags, diag.NewWarningDiagnostic, result.Warnings)
+	if err != nil {
+		diags.AddError(fmt.Sprintf("Cannot %s %s", verb, name), err.Error())
+	}
+}
+
+func add[D diag.Diagnostic](diags *diag.Diagnostics, severity func(summary, detail string) D, messages []engine.Diagnostic) {
+	for _, message := range messages {
+		var converted diag.Diagnostic = severity(message.Summary, message.Detail)
+		if message.Attribute != "" {
+			converted = diag.WithPath(path.Root(message.Attribute), converted)
+		}
+		diags.Append(converted)
+	}
+}
