@@ -27,12 +27,17 @@ type Client struct {
 	signer    *signer
 	userAgent string
 	secrets   []string
+	log       Log
 }
+
+// Log is told of each call. The status is 0 if there was no answer.
+type Log func(ctx context.Context, call string, status int)
 
 // Options is what New needs.
 type Options struct {
 	Endpoint, UserAgent string
 	Credentials         []Credential
+	Log                 Log
 	// Wrap may put a transport between the client, with its credentials added, and the network.
 	Wrap func(http.RoundTripper) http.RoundTripper
 }
@@ -43,7 +48,7 @@ func New(o Options) (*Client, error) {
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, errors.New("the endpoint must be a URL that starts with https:// or http://")
 	}
-	c := &Client{Pause: 250 * time.Millisecond, endpoint: endpoint, userAgent: o.UserAgent}
+	c := &Client{Pause: 250 * time.Millisecond, endpoint: endpoint, userAgent: o.UserAgent, log: o.Log}
 	var transport http.RoundTripper = cleanhttp.DefaultPooledTransport()
 	if o.Wrap != nil {
 		transport = o.Wrap(transport)

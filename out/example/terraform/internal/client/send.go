@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
-	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"example.com/terraform-provider-acme/internal/value"
 )
@@ -87,7 +86,9 @@ func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (*Respon
 				status = resp.StatusCode
 				text, cut = io.ReadAll(http.MaxBytesReader(nil, resp.Body, bodyLimit))
 			}
-			tflog.Debug(ctx, "Called the API", map[string]any{"call": call, "status": status})
+			if c.log != nil {
+				c.log(ctx, call, status)
+			}
 			return ctx.Err() == nil && isWorthRepeating(r, resp, err, cut), nil
 		},
 		Backoff: func(_, _ time.Duration, attempt int, resp *http.Response) time.Duration {

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/value"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // DataSource is one type of data source.
@@ -22,9 +22,14 @@ type DataSource struct {
 	Hooks      Hooks
 }
 
+// Engine returns the data source as the engine knows it.
+func (d *DataSource) Engine() engine.Resource {
+	return engine.Resource{Name: d.Name, Description: &d.API, Hooks: d.Hooks}
+}
+
 type servedDataSource struct {
-	of *DataSource
-	connection
+	of         *DataSource
+	connection engine.Connection
 }
 
 var _ interface {
@@ -48,63 +53,14 @@ func (d *servedDataSource) ConfigValidators(ctx context.Context) []datasource.Co
 }
 
 func (d *servedDataSource) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
-	d.connection, _ = req.ProviderData.(connection)
+	d.connection, _ = req.ProviderData.(engine.Connection)
 }
 
 func (d *servedDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	ctx, cancel := context.WithTimeoutCause(ctx, defaultTimeout, fmt.Errorf("timed out after %s", defaultTimeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, engine.DefaultTimeout, fmt.Errorf("timed out after %s", engine.DefaultTimeout))
 	defer cancel()
-	state := value.From(req.Config.Raw)
-	c, err := d.calls(&d.of.API, d.of.Hooks, state)
-	if err == nil {
-		state, err = c.lookUp(ctx, state)
+	result, err := d.connection.LookUp(ctx, d.of.Engine(), fromTerraform(req.Config.Raw))
+	if report(&resp.Diagnostics, "read", d.of.Name, result, err); err == nil {
+		store(ctx, &resp.State, result.State)
 	}
-	if err != nil {
-		resp.Diagnostics.AddError("Cannot read "+d.of.Name, err.Error())
-		return
-	}
-	store(ctx, &resp.State, state)
-}
-
-func (c calls) lookUp(ctx context.Context, config any) (any, error) {
-	if c.Read == nil {
-		return nil, errSchemasOnly
-	}
-	if c.Read.ReturnsList {
-		return c.list(ctx, config)
-	}
-	now, err := c.fetch(ctx, config)
-	for _, a := range c.Attributes {
-		if a.Flag != api.Optional && value.At(config, a.Name) == nil {
-			config = value.With(config, []string{a.Name}, value.At(now.decoded, a.Name))
-		}
-	}
-	return config, err
-}
-
-func (c calls) list(ctx context.Context, config any) (any, error) {
-	r, err := c.request(ctx, api.Read, c.Read, config, value.Object{})
-	if err != nil {
-		return nil, err
-	}
-	items, err := c.client.List(ctx, c.Read, r)
-	if err != nil {
-		return nil, err
-	}
-	for _, a := range c.Attributes {
-		if a.Flag != api.Computed {
-			continue
-		}
-		if a.Type == api.JSON {
-			config = value.With(config, []string{a.Name}, value.JSON(items))
-			continue
-		}
-		for i := range items {
-			if items[i], err = c.decode(ctx, a.Element(), items[i]); err != nil {
-				return nil, err
-			}
-		}
-		config = value.With(config, []string{a.Name}, items)
-	}
-	return config, nil
 }

@@ -6,21 +6,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"example.com/terraform-provider-acme/internal/api"
+	"example.com/terraform-provider-acme/internal/engine"
 	"example.com/terraform-provider-acme/internal/value"
-	"example.com/terraform-provider-acme/internal/wire"
 )
-
-const defaultTimeout = 20 * time.Minute
 
 // Resource is one type of resource.
 type Resource struct {
@@ -31,9 +27,14 @@ type Resource struct {
 	Hooks      Hooks
 }
 
+// Engine returns the resource as the engine knows it.
+func (r *Resource) Engine() engine.Resource {
+	return engine.Resource{Name: r.Name, Description: &r.API, Hooks: r.Hooks}
+}
+
 type servedResource struct {
-	of *Resource
-	connection
+	of         *Resource
+	connection engine.Connection
 }
 
 var _ interface {
@@ -72,103 +73,76 @@ func (r *servedResource) ConfigValidators(ctx context.Context) []resource.Config
 }
 
 func (r *servedResource) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
-	r.connection, _ = req.ProviderData.(connection)
+	r.connection, _ = req.ProviderData.(engine.Connection)
 }
 
-// run gives one step its client and its deadline, and reports its error. The first of the values
-// holds the timeouts.
-func (r *servedResource) run(ctx context.Context, verb string, diags *diag.Diagnostics, values []any, step func(context.Context, calls) error) {
-	limit := defaultTimeout
-	if stated, err := time.ParseDuration(value.Text(value.At(values[0], "timeouts", verb))); err == nil && r.of.hasTimeouts() {
+// deadline gives a step the time that the resource's timeouts block allows it.
+func (r *servedResource) deadline(ctx context.Context, verb string, values any) (context.Context, context.CancelFunc) {
+	limit := engine.DefaultTimeout
+	if stated, err := time.ParseDuration(value.Text(value.At(values, "timeouts", verb))); err == nil && r.of.hasTimeouts() {
 		limit = stated
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %s; timeouts.%s sets the limit", limit, verb))
-	defer cancel()
-	c, err := r.calls(&r.of.API, r.of.Hooks, values...)
-	if err == nil {
-		err = step(ctx, c)
-	}
-	if err != nil {
-		diags.AddError(fmt.Sprintf("Cannot %s %s", verb, r.of.Name), err.Error())
-	}
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %s; timeouts.%s sets the limit", limit, verb))
 }
 
-func store(ctx context.Context, state *tfsdk.State, v any) {
-	state.Raw = value.To(state.Schema.Type().TerraformType(ctx), v)
+func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() || req.Plan.Raw.Equal(req.State.Raw) {
+		return
+	}
+	plan := r.of.Engine().Plan(fromTerraform(req.Config.Raw), fromTerraform(req.State.Raw), recall(ctx, req.Private))
+	for _, path := range plan.Replace {
+		replace(ctx, path)
+	}
+	add(&resp.Diagnostics, diag.NewWarningDiagnostic, plan.Warnings)
+	add(&resp.Diagnostics, diag.NewErrorDiagnostic, plan.Errors)
 }
 
 func (r *servedResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	planned, config := value.From(req.Plan.Raw), value.From(req.Config.Raw)
-	r.run(ctx, "create", &resp.Diagnostics, []any{planned, config}, func(ctx context.Context, c calls) error {
-		if c.Create == nil {
-			return errSchemasOnly
-		}
-		state, err := c.create(ctx, planned, config)
-		store(ctx, &resp.State, state)
-		return err
-	})
+	planned := fromTerraform(req.Plan.Raw)
+	ctx, cancel := r.deadline(ctx, "create", planned)
+	defer cancel()
+	result, err := r.connection.Create(ctx, r.of.Engine(), planned, fromTerraform(req.Config.Raw))
+	report(&resp.Diagnostics, "create", r.of.Name, result, err)
+	store(ctx, &resp.State, result.State)
+	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	if r.of.API.Read == nil {
+	prior := fromTerraform(req.State.Raw)
+	ctx, cancel := r.deadline(ctx, "read", prior)
+	defer cancel()
+	result, err := r.connection.Read(ctx, r.of.Engine(), prior, recall(ctx, req.Private))
+	if errors.Is(err, engine.ErrGone) {
+		resp.State.RemoveResource(ctx)
 		return
 	}
-	prior, known := value.From(req.State.Raw), recall(ctx, req.Private)
-	r.run(ctx, "read", &resp.Diagnostics, []any{prior}, func(ctx context.Context, c calls) error {
-		state, err := c.read(ctx, prior, &known)
-		if errors.Is(err, errGone) {
-			resp.State.RemoveResource(ctx)
-			return nil
-		}
-		if err == nil {
-			store(ctx, &resp.State, state)
-			resp.Diagnostics.Append(known.store(ctx, resp.Private)...)
-		}
-		return err
-	})
+	report(&resp.Diagnostics, "read", r.of.Name, result, err)
+	store(ctx, &resp.State, result.State)
+	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	planned, prior, config := value.From(req.Plan.Raw), value.From(req.State.Raw), value.From(req.Config.Raw)
-	r.run(ctx, "update", &resp.Diagnostics, []any{planned, prior, config}, func(ctx context.Context, c calls) error {
-		if recall(ctx, req.Private).isAdopting() {
-			prior = wire.Disown(c.Root(), config, prior)
-		}
-		state, unremoved, err := c.update(ctx, wire.Change{Planned: planned, Prior: prior}, config)
-		store(ctx, &resp.State, state)
-		if err != nil {
-			return err
-		}
-		if len(unremoved) > 0 {
-			resp.Diagnostics.AddWarning("The API kept a removed value", fmt.Sprintf("%s still has %s, so the next plan will "+
-				"show the removal again. Set the value that you want.", r.of.Name, strings.Join(unremoved, " and ")))
-		}
-		resp.Diagnostics.Append(memory{Unremoved: unremoved}.store(ctx, resp.Private)...)
-		return nil
-	})
+	planned, config, prior := fromTerraform(req.Plan.Raw), fromTerraform(req.Config.Raw), fromTerraform(req.State.Raw)
+	ctx, cancel := r.deadline(ctx, "update", planned)
+	defer cancel()
+	result, err := r.connection.Update(ctx, r.of.Engine(), planned, config, prior, recall(ctx, req.Private))
+	report(&resp.Diagnostics, "update", r.of.Name, result, err)
+	store(ctx, &resp.State, result.State)
+	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	prior := value.From(req.State.Raw)
-	r.run(ctx, "delete", &resp.Diagnostics, []any{prior}, func(ctx context.Context, c calls) error {
-		if c.Delete != nil {
-			return c.delete(ctx, prior)
-		}
-		resp.Diagnostics.AddWarning("The resource was not deleted",
-			fmt.Sprintf("The API cannot delete a %s. It is no longer in state, and it still exists.", r.of.Name))
-		return nil
-	})
+	prior := fromTerraform(req.State.Raw)
+	ctx, cancel := r.deadline(ctx, "delete", prior)
+	defer cancel()
+	result, err := r.connection.Delete(ctx, r.of.Engine(), prior)
+	report(&resp.Diagnostics, "delete", r.of.Name, result, err)
 }
 
 func (r *servedResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	identity, err := parseID(&r.of.API, req.ID)
-	if r.of.API.Read == nil {
-		err = errors.New("the API has no operation that reads it")
+	result, err := r.of.Engine().Import(req.ID)
+	if report(&resp.Diagnostics, "import", r.of.Name, result, err); err == nil {
+		store(ctx, &resp.State, result.State)
+		resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 	}
-	if err != nil {
-		resp.Diagnostics.AddError("Cannot import "+r.of.Name, err.Error())
-		return
-	}
-	store(ctx, &resp.State, identified(&r.of.API, identity, nil))
-	resp.Diagnostics.Append(memory{Imported: true}.store(ctx, resp.Private)...)
 }

@@ -82,20 +82,11 @@ func (s server) resource(name string) *Resource {
 }
 
 func (r *Resource) upgrade(stored any) (state any, lost []string) {
-	state, lost = wire.Upgrade(r.API.Root(), stored)
+	state, lost = r.Engine().Upgrade(stored)
 	if r.hasTimeouts() {
 		block := api.Attribute{Type: api.Object, Members: []api.Attribute{{Name: "create"}, {Name: "read"}, {Name: "update"}, {Name: "delete"}}}
 		limits, _ := wire.Upgrade(block, value.At(stored, "timeouts"))
 		state = value.With(state, []string{"timeouts"}, limits)
 	}
-	// A hand-written provider may have kept the identity, or its last part, in id alone.
-	id, missing := value.Text(value.At(stored, "id")), unidentified(&r.API, state)
-	if id == "" || len(missing) == 0 {
-		return state, lost
-	}
-	identity, err := parseID(&r.API, id)
-	if err != nil && len(missing) == 1 {
-		identity, _ = parseID(&api.Resource{Identity: missing, Attributes: r.API.Attributes}, id)
-	}
-	return pinned(&r.API, state, identity), lost
+	return state, lost
 }
