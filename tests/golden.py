@@ -16,8 +16,16 @@ from providergen.report.lint.reference import lint_reference
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared"))
 CASES = ["example", *sorted(f"cases/{case.name}" for case in (ROOT / "specs/cases").iterdir())]
-RULE_ORDER = ["configured", "traffic", "stated", "structure", "updates", "references"]
-RULE_ORDER += ["wording", "names", "examples", "fallbacks"]
+RULE_ORDER = [
+    "configured",
+    "traffic",
+    "stated",
+    "structure",
+    "later_inputs",
+    "updates",
+    "references",
+]
+RULE_ORDER += ["wording", "names", "secrets", "examples", "fallbacks"]
 
 
 def generate(case, check=False):

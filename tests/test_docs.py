@@ -79,7 +79,7 @@ def test_the_tutorial(clone):
 def test_the_python_example(clone):
     (program,) = blocks((ROOT / "docs/python.md").read_text(), "python")
     output = subprocess.check_output([sys.executable, "-c", program], cwd=clone, text=True)
-    assert "router.account: required (specs/example/spec.yaml:" in output
+    assert "router.account.account_number: required (specs/example/spec.yaml:" in output
     assert (clone / "build/acme/model.json").exists()
 
 

@@ -60,9 +60,9 @@ def test_it_settles_every_guess_and_changes_nothing_else(cli, save, form, encodi
 def test_each_override_says_why_unless_it_has_a_reason_already(cli):
     _, config = write(cli, f"{OVERRIDES}          package: {{reason: Mine.}}\n".encode())
     overrides = yaml.safe_load(config.read_text())["resources"]["router"]["schema"]["attributes"]
-    assert overrides["overrides"]["package"] == {"reason": "Mine.", "flag": "required"}
+    assert overrides["overrides"]["package"] == {"reason": "Mine.", "flag": "optional"}
     name = overrides["overrides"]["name"]
-    assert re.fullmatch(r"Guessed: There is no required list, and .* send it\.", name["reason"])
+    assert name["reason"] == "Guessed: Most APIs need a name."
 
 
 def test_it_keeps_windows_line_ends_and_json(cli):

@@ -39,7 +39,9 @@ def with_examples(spec, examples, shown=None):
 
 
 def patched(path=STRING, example=None):
-    spec = apart(obj("a", "b"), obj("id", "a", "b"), array(obj("op", path=path)))
+    spec = apart(
+        obj("a", "b"), obj("id", "a", "b", "c", "description"), array(obj("op", path=path))
+    )
     if example:
         body = spec["paths"]["/widgets/{id}"]["patch"]["requestBody"]
         body["content"]["application/json"]["example"] = [{"op": "replace", "path": example}]
@@ -53,9 +55,17 @@ def referring(**network):
     )
 
 
+def embedding():
+    spec = referring()
+    spec["components"]["schemas"]["Network"] = obj("cidr", "note", id=ID, required=["cidr"])
+    return spec
+
+
 def nested(examples, shown=None):
     return shared(
-        [{"place": example} for example in examples], shown, place=obj("a", "b", "order_id")
+        [{"place": example} for example in examples],
+        shown,
+        place=obj("a", "b", "order_id", "placeId", "uuid"),
     )
 
 
@@ -75,6 +85,8 @@ PUT_CREATES = openapi(
 )
 UNION = {"oneOf": [obj(v, kind={"enum": [v]}, required=["kind", v]) for v in "ab"]}
 RESIZE = {"PUT /widgets/{id}/resize": op(obj("size"), status="202")}
+ACTIONS = {"POST /widgets/{id}/actions": op(obj("description", type={"enum": ["enable_backups"]}))}
+FREE_FORM = apart(obj("a"), obj("id", "a", "b", "status", "createdAt"), {"type": "object"})
 NULLABLE = STRING | {"nullable": True}
 LAST_USED = STRING | {"format": "date-time"}
 
@@ -109,12 +121,11 @@ CASES = [
         "optional_computed",
     ),
     (
-        "never_null",
-        apart(obj(a=INTEGER, b=NULLABLE), obj("id", a=INTEGER)),
-        "a",
+        "identifier_is_filled",
+        openapi(crud("/widgets", ref("W"), "slug"), W=obj("slug", "a", required=["a"])),
+        "slug",
         "optional_computed?",
     ),
-    ("identifier_is_filled", BY_NAME, "slug", "optional_computed?"),
     ("no_update", apart(obj("a")), "a", "replace"),
     ("addresses_the_resource", PUT_CREATES, "name", "replace"),
     ("parameter_of_update", with_parameter("header"), "zone", "replace"),
@@ -150,6 +161,7 @@ CASES = [
     ("patch_example", patched(example="/a"), "a", "update"),
     ("member_of_reference", referring(cidr=STRING), "network.cidr", "computed?"),
     ("identifier_of_reference", referring(cidr=STRING), "network.id", "required?"),
+    ("id_of_embedded_resource", embedding(), "network.id", "optional_computed?"),
     ("assigned_identifier", shared(required=["id"], a=STRING), "id", "computed"),
     ("bookkeeping_name", shared(createdAt=STRING), "created_at", "computed"),
     ("repeated_identifier", apart(obj("a"), update=obj("id", "a")), "id", "computed"),
@@ -183,7 +195,6 @@ CASES = [
         "secret",
         "optional_computed?",
     ),
-    ("says_assigned", shared(a=said("A system-generated address.")), "a", "computed?"),
     ("says_conditional", apart(obj("b", name=said("Required when shared."))), "name", "optional"),
     ("says_required", apart(obj("b", a=said("The address. Required."))), "a", "required"),
     (
@@ -195,14 +206,31 @@ CASES = [
     ("says_immutable", shared(a=said("It cannot be changed later.")), "a", "replace"),
     ("sent_in_example", shared([{"status": "x"}], status=STRING), "status", "optional?"),
     ("never_sent", nested([{"a": "x"}] * 8, {"place": {"b": "y"}}), "place.b", "computed?"),
-    ("never_sent", nested([{"a": "x"}] * 8), "place.order_id", "computed?"),
-    ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}, {"a": "y"}]), "a", "required?"),
+    ("never_sent", nested([{"a": "x"}] * 100), "place.order_id", "computed?"),
+    ("never_sent", nested([{"a": "x"}] * 3, {"place": {"uuid": "y"}}), "place.uuid", "computed?"),
+    ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}] * 12), "a", "required?"),
     ("always_sent", nested([{"a": "x"}] * 4), "place.a", "required?"),
+    ("unsent_id_is_filled", nested([{"a": "x"}] * 8), "place.order_id", "optional_computed?"),
+    ("key_of_its_object", nested([{"placeId": "x"}]), "place.place_id", "required?"),
+    ("says_assigned", shared(a=said("A system-generated address.")), "a", "optional_computed?"),
+    ("status_is_filled", shared(part=obj("status", "a")), "part.status", "optional_computed?"),
+    ("chosen_identifier", BY_NAME, "slug", "required?"),
     (
-        "unlisted_but_always_sent",
-        apart(obj("a", "b", required=["b"]), examples=[{"a": "x"}] * 3),
-        "a",
-        "optional?",
+        "in_side_update",
+        apart(obj("a"), obj("id", "size"), more=RESIZE),
+        "size",
+        "optional_computed?",
+    ),
+    ("in_free_form_update", FREE_FORM, "b", "optional_computed?"),
+    ("has_value_before_it_is_set", FREE_FORM, "b", "optional_computed?"),
+    ("in_json_patch", patched(), "description", "optional_computed?"),
+    ("in_json_patch", patched({"enum": ["/c"]}), "c", "optional_computed?"),
+    ("named_by_an_action", apart(obj("backups"), more=ACTIONS), "backups", "update?"),
+    (
+        "named_by_an_action",
+        apart(obj("rank"), more={"POST /widgets/{id}/raise-rank": op()}),
+        "rank",
+        "update?",
     ),
     ("omitted_in_example", apart(obj("name", "b"), examples=[{"b": "x"}]), "name", "optional"),
     ("assume_settable", shared(a=STRING, required=["id"]), "a", "optional?"),
@@ -220,7 +248,6 @@ SILENT = [
         "description",
     ),
     ("always_returned", apart(obj("a", "b"), obj("id", a=NULLABLE, required=["a"])), "a"),
-    ("never_null", apart(obj("b", a=INTEGER), obj("id", a=INTEGER)), "a"),
     (
         "side_update",
         apart(obj("size"), more={"POST /widgets/{id}/validate": op(obj("size"))}),
@@ -241,11 +268,24 @@ SILENT = [
     ("says_read_only", shared(a=said("Whether the key is read-only.")), "a"),
     ("says_immutable", shared(a=said("It cannot be changed while the widget runs.")), "a"),
     ("never_sent", nested([{"a": "x"}] * 7, {"place": {"b": "y"}}), "place.b"),
-    ("never_sent", nested([{"a": "x"}] * 8), "place.b"),
-    ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}]), "a"),
-    ("always_sent", apart(obj("b", a=BOOLEAN), examples=[{"a": True}] * 2), "a"),
+    ("never_sent", nested([{"a": "x"}] * 100), "place.b"),
+    ("never_sent", nested([{"a": "x"}] * 99), "place.order_id"),
+    ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}] * 11), "a"),
+    ("always_sent", apart(obj("b", a=BOOLEAN), examples=[{"a": True}] * 12), "a"),
     ("always_sent", nested([{"a": "x"}] * 3), "place.a"),
+    ("always_sent", nested([{"uuid": "x"}] * 11), "place.uuid"),
     ("always_sent", shared([{"rows": [{"a": "x"}] * 9}], rows=array(obj("a", "b"))), "rows.a"),
+    ("key_of_its_object", nested([{"placeId": "x", "a": "y"}]), "place.place_id"),
+    ("name_is_needed", apart(obj("name", "widgetId", "a")), "name"),
+    ("outcome_name", shared(status={"enum": ["draft", "published"]}), "status"),
+    ("outcome_name", shared(state=STRING, zipCode=STRING), "state"),
+    ("in_free_form_update", FREE_FORM, "status"),
+    ("in_free_form_update", FREE_FORM, "created_at"),
+    ("in_json_patch", patched(), "c"),
+    ("in_side_update", apart(obj("a"), obj("id", "description"), more=ACTIONS), "description"),
+    ("in_side_update", apart(obj("a"), obj("id", size=INTEGER), more=RESIZE), "size"),
+    ("side_update", apart(obj("name"), more={"POST /widgets/{id}/forks": op(obj("name"))}), "name"),
+    ("side_update", apart(obj("name"), more={"POST /widgets/{id}/clone": op(obj("name"))}), "name"),
 ]
 
 
@@ -316,13 +356,13 @@ def test_a_variant_narrows_the_enum_of_its_union(tmp_path):
     ]
 
 
-def test_an_embedded_resource_whose_id_cannot_be_sent_is_created_inline(tmp_path):
-    spec = referring()
-    spec["components"]["schemas"]["Network"] = obj("cidr", "note", id=ID, required=["cidr"])
-    found = attributes(built(tmp_path, spec))
-    assert found["network"].reference is None
-    assert [member.flag for member in found["network"].attributes] == [
-        "required",
-        "computed",
-        "optional",
-    ]
+def test_an_embedded_resource_can_be_named_unless_examples_create_it(tmp_path):
+    def flags(spec):
+        network = attributes(built(tmp_path, spec))["network"]
+        return {member.name: member.flag for member in network.attributes}
+
+    assert flags(embedding()) == dict.fromkeys(("cidr", "id"), "optional_computed") | {
+        "note": "optional"
+    }
+    created = with_examples(embedding(), [{"network": {"cidr": "x"}}])
+    assert flags(created) == {"cidr": "required", "id": "computed", "note": "optional"}

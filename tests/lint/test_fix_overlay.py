@@ -60,7 +60,7 @@ def test_a_mark_never_stands_beside_a_ref_that_would_hide_it(fixed, version, exp
 def test_required_goes_on_the_request_where_responses_share_the_schema(fixed):
     spec = openapi(crud("/widgets", ref("Widget")), Widget=obj("name", "size", id=ID))
     body(spec)["schema"] = ref("Widget")
-    body(spec)["examples"] = {n: {"value": {"name": n, "size": "s"}} for n in "ab"}
+    body(spec)["examples"] = {n: {"value": {"name": n, "size": "s"}} for n in "abcdefghijkl"}
     _, data, left = fixed(spec)
     assert "required" not in data["components"]["schemas"]["Widget"]
     assert body(data)["schema"] == {"allOf": [ref("Widget")], "required": ["name", "size"]}

@@ -93,7 +93,7 @@ CASES = {
         apart(obj("name", seed=STRING | {"writeOnly": True}), obj("name")),
     ),
     "missing-required-list": (
-        showing(apart(SIZED, obj("name", "size")), *TWO),
+        showing(apart(SIZED, obj("name", "size")), *TWO * 6),
         "Add `required: [name, size]` to it",
         showing(apart(SIZED | {"required": ["name", "size"]}, obj("name", "size")), *TWO),
     ),

@@ -4,9 +4,13 @@ from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.patterns import go_pattern
 from providergen.model import Checks, Flag, Type
+from providergen.patterns import matches
 from providergen.spec import Kind, Scalar, Schema
 
 _NONE = Checks()
+_NEVER_EMPTY = frozenset(
+    {"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "time", "uri", "uuid"}
+)
 _KINDS = {Type.LIST: Kind.ARRAY, Type.SET: Kind.ARRAY, Type.MAP: Kind.MAP} | {
     type_: Kind(type_.value) for type_ in Type if type_.is_scalar
 }
@@ -64,6 +68,10 @@ def default_of(field: Field) -> Scalar | None:
 def _allows(schema: Schema, value: Scalar) -> bool:
     if schema.enum:
         return value in schema.enum
+    if value == "" and schema.format in _NEVER_EMPTY:
+        return False
+    if isinstance(value, str) and not matches(go_pattern(schema.pattern) or "", value):
+        return False
     size, bounds = len(value) if isinstance(value, str) else value, schema.bounds
     too_small = bounds.least is not None and size < bounds.least
     return not too_small and (bounds.most is None or size <= bounds.most)

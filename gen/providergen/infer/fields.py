@@ -21,10 +21,10 @@ from providergen.infer.evidence import Answer, Claim, Evidence, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.patches import PatchPaths
 from providergen.infer.shapes import Shape, shape_of
-from providergen.infer.side_updates import SideUpdates, side_updates
+from providergen.infer.side_updates import SideUpdates, action_topics, side_updates
 from providergen.model import Flag, Reason, Type
-from providergen.naming import words
-from providergen.spec import Example, Mark, Property, Schema
+from providergen.naming import ID_WORDS, fold, words
+from providergen.spec import Definition, Example, Mark, Operation, Property, Schema
 
 
 @dataclass(eq=False)
@@ -91,6 +91,20 @@ class Subject:
     def side_updates(self) -> SideUpdates:
         return side_updates(self.lifecycle, self.survey.discovery)
 
+    @cached_property
+    def action_topics(self) -> SideUpdates:
+        return action_topics(self.lifecycle, self.survey.discovery)
+
+    @cached_property
+    def returned_schemas(self) -> frozenset[Definition]:
+        """The definitions that describe it in the responses of its own operations and its list."""
+        lifecycle, discovery = self.lifecycle, self.survey.discovery
+        path = lifecycle.create.path if lifecycle.create else ""
+        reads = (lifecycle.update, discovery.operation("GET", path) if path else None)
+        payloads = [lifecycle.stored, lifecycle.reply]
+        payloads += [Lifecycle(read=operation).stored for operation in reads if operation]
+        return frozenset(part for p in payloads if p for part in p.schema.identity)
+
     def report(self, finding: Finding, path: str = "") -> None:
         is_lookup = self.lifecycle.read and not self.lifecycle.create
         name = f"data.{self.name}" if is_lookup else self.name
@@ -114,6 +128,8 @@ class Field:
     override: Override | None = None
     override_at: Place | None = None
     reference: Reference | None = None
+    may_refer_by: str | None = None
+    """The id of an embedded resource, where nothing shows whether a request creates or names it."""
     members: list["Field"] = field(default_factory=list)
     answers: dict[Question, Answer] = field(default_factory=dict)
 
@@ -157,9 +173,55 @@ class Field:
 
     @cached_property
     def is_dual_role(self) -> bool:
-        """Whether the declaration that requests use serves responses too."""
+        """Whether the declaration that requests use serves this resource's responses too. What
+        other operations return does not count, or a new one would change the flags here."""
         requests = [side for side in (self.create, self.update) if side]
-        return bool(requests) and all(map(self.subject.survey.serves_responses, requests))
+        if not requests or not self.parent:
+            return False
+        returned = {side.declared_in for side in map(self.sides.get, ("read", "reply")) if side}
+        returned |= self.subject.returned_schemas
+        return self.parent.is_dual_role or all(side.declared_in in returned for side in requests)
+
+    @property
+    def top(self) -> "Field":
+        """The top-level field that it is, or is part of."""
+        return [self, *self.ancestors][-2]
+
+    @property
+    def side_update(self) -> tuple[Operation, Place] | None:
+        """The operation below the resource's path that takes it, where the update does not. An
+        update that only repeats the create gives way, since an API has the other for a reason."""
+        top, subject = self.top, self.subject
+        is_updated = top.update and subject.lifecycle.update is not subject.lifecycle.create
+        if is_updated or top.slot or subject.lacks_update_at or not subject.lifecycle.create:
+            return None
+        return subject.side_updates.get(fold(top.wire_name))
+
+    @cached_property
+    def referring_member(self) -> str | None:
+        """The member by which a request's object names something that exists already. An object
+        that has an id and only read-only members can be in a request for no other purpose."""
+        if self.reference:
+            return self.reference.identifier
+        held = self.shape.objects.get("create") or self.shape.objects.get("update")
+        if not self.sent or not held or len(held.read_only_members) < len(held.properties):
+            return None
+        return next((name for name in ID_WORDS if held.member(name)), None)
+
+    @property
+    def names_another_resource(self) -> bool:
+        """Whether it is the id in a reference, or the `type` that goes with the id."""
+        member = self.parent.referring_member if self.parent and self.sent else None
+        return member is not None and self.key in ((member,), ("type",), ("kind",))
+
+    @property
+    def may_name_another_resource(self) -> bool:
+        return self.parent is not None and self.key == (self.parent.may_refer_by,)
+
+    def read_only_in(self, side: Property) -> Place | None:
+        """A reference inherits the mark on the other resource's id, yet must send that id."""
+        is_sent = self.names_another_resource or self.may_name_another_resource
+        return None if is_sent else side.marked(Mark.READ_ONLY)
 
     @property
     def is_identifier(self) -> bool:

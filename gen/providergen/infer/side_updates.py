@@ -1,31 +1,100 @@
 """Operations below a resource's path that change one part of it, such as `PUT .../resize`."""
 
+from collections.abc import Iterator
+
 from providergen.document import Place
 from providergen.graph import Discovery, Lifecycle, Route
-from providergen.naming import fold, words
-from providergen.spec import Operation
+from providergen.naming import fold, singular, snake, words
+from providergen.spec import Operation, Schema
 
 SideUpdates = dict[str, tuple[Operation, Place]]
-_CHECKS = frozenset({"check", "preview", "query", "search", "test", "validate", "verify"})
+# These take a resource's fields, and leave the resource as it is.
+_CHANGES_NOTHING = frozenset(
+    {"check", "preview", "query", "search", "test", "validate", "verify"}
+    | {"clone", "copy", "duplicate", "export", "fork", "login"}
+)
+_VERBS_OF_CHANGE = frozenset(
+    {"change", "decrease", "disable", "enable", "increase", "lower", "raise", "reset", "rotate"}
+    | {"set", "switch", "update", "upgrade"}
+)
 
 
 def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
     """For each field that one takes, by its folded name, the operation and the declaration."""
-    home = lifecycle.item_route.template
-    creates = {r.create for r in discovery.resources if r.item_route.is_item}
     found: SideUpdates = {}
-    for operation in discovery.graph.api.operations:
-        route, body = Route.of(operation.path), operation.request
-        if not body or route.template[:-1] != home or route.is_item or operation in creates:
+    for operation, segment in _changes_below(lifecycle, discovery):
+        if not (body := operation.request):
             continue
-        # What answers 201 makes something new, unless that is the record of an action.
-        if operation.method == "DELETE" or (operation.answers_created and not route.is_action):
-            continue
-        if not _CHECKS.isdisjoint(words(route.template[-1])):
-            continue
-        found.setdefault(fold(route.template[-1]), (operation, operation.at))
+        found.setdefault(fold(segment), (operation, operation.at))
         for member in body.schema.properties.values():
             # What every kind of action takes says which resource is meant.
-            if not (body.schema.variants and member.in_every_variant):
+            is_common = bool(body.schema.variants) and member.in_every_variant
+            if not is_common and not _describes_something_new(operation, member.name):
                 found.setdefault(fold(member.name), (operation, member.at))
     return found
+
+
+def action_topics(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
+    """The folded names of fields that such an operation mentions, and does not simply take."""
+    found: SideUpdates = {}
+    for operation, segment in _changes_below(lifecycle, discovery):
+        if topic := _after_verb(segment):
+            found.setdefault(topic, (operation, operation.at))
+        for member in operation.request.schema.properties.values() if operation.request else ():
+            topics = [fold(segment) + fold(member.name)]
+            if Route.of(operation.path).is_action:
+                topics += [_after_verb(str(kind)) for kind in member.schema.enum]
+                # A `name` among an action's parameters is that of what it makes.
+                topics += [name for name in member.schema.by_fold if name != "name"]
+            for topic in filter(None, topics):
+                found.setdefault(topic, (operation, member.at))
+    return found
+
+
+def _after_verb(action: str) -> str:
+    """`enable_backups` gives backups."""
+    parts = words(action)
+    return "".join(parts[1:]) if parts and parts[0] in _VERBS_OF_CHANGE else ""
+
+
+def _changes_below(lifecycle: Lifecycle, discovery: Discovery) -> Iterator[tuple[Operation, str]]:
+    """Each with the last segment of its path."""
+    home = lifecycle.item_route.template
+    creates = {r.create for r in discovery.resources if r.item_route.is_item}
+    for operation in discovery.graph.api.operations:
+        if operation.method not in ("POST", "PUT", "PATCH") or operation in creates:
+            continue
+        route = Route.of(operation.path)
+        if not route.template or route.template[:-1] != home or route.is_item:
+            continue
+        # What answers 201 makes something new, unless that is the record of an action.
+        if operation.answers_created and not route.is_action:
+            continue
+        if _CHANGES_NOTHING.isdisjoint(words(route.template[-1])):
+            yield operation, route.template[-1]
+
+
+def _describes_something_new(operation: Operation, member: str) -> bool:
+    """The `name` in `POST .../forks` is the fork's. `token_policies` in `.../policies` is not."""
+    route = Route.of(operation.path)
+    segment = snake(route.template[-1])
+    if operation.method != "POST" or route.is_action or singular(segment) == segment:
+        return False
+    is_settings = words(segment)[-1] in ("details", "options", "preferences", "settings")
+    return not is_settings and not fold(member).endswith(fold(segment))
+
+
+def value_taken(operation: Operation, name: str) -> Schema | None:
+    """What a side update takes as the field's new value, if that is all that it needs."""
+    route = Route.of(operation.path)
+    # The `description` that `.../actions` takes is that of the action.
+    if not operation.request or route.noun == "action":
+        return None
+    body = operation.request.schema
+    members = list(body.properties.values())
+    if not members:
+        return body
+    taken = body.by_fold.get(fold(name)) or (members if len(members) == 1 else [])
+    if not taken or any(member.required for member in members if member is not taken[0]):
+        return None
+    return taken[0].schema

@@ -100,8 +100,12 @@ def _closes_a_cycle(field: Field) -> bool:
 def _find_reference(field: Field) -> None:
     schema = next(iter(field.shape.objects.values()))
     reference = field.subject.survey.reference_in(schema, field.wire_name)
-    if reference and not (field.sent and _creates_inline(field, schema, reference.identifier)):
+    if not reference:
+        return
+    if not (field.sent and _creates_inline(field, schema, reference.identifier)):
         field.reference = reference
+    elif field.is_dual_role and not field.instances and field.shape.type is Type.OBJECT:
+        field.may_refer_by = reference.identifier
 
 
 def _creates_inline(field: Field, schema: Schema, identifier: str) -> bool:
@@ -111,4 +115,6 @@ def _creates_inline(field: Field, schema: Schema, identifier: str) -> bool:
     if field.instances:
         return not holding(field.instances, (identifier,))
     member = schema.member(identifier)
-    return member is not None and member.marked(Mark.READ_ONLY) is not None
+    if member is None or member.required or not member.marked(Mark.READ_ONLY):
+        return False
+    return len(schema.read_only_members) < len(schema.properties)

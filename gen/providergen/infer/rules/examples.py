@@ -6,13 +6,17 @@ from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import is_free_text, is_named_like_an_id
 from providergen.model import Type
-from providergen.spec import Example
+from providergen.naming import ID_WORDS, fold, is_id
 
 # A few examples show what an author happened to type, not what the API does.
-_TO_DOUBT = 3
-_TO_REQUIRE = 4
-_PLENTY = 8
-_NEARLY_ALL = 0.9
+# benchmarks/rules.py chooses these numbers from the corpus.
+MIN_EXAMPLES_FOR_COMPUTED = 8
+MIN_EXAMPLES_FOR_COMPUTED_OWN_ID = 3
+MIN_EXAMPLES_FOR_COMPUTED_UNSEEN_ID = 100
+MIN_EXAMPLES_FOR_REQUIRED = 12
+MIN_EXAMPLES_FOR_REQUIRED_MEMBER = 4
+
+_MIN_EXAMPLES_FOR_FILLED = 8
 
 
 @rule(Question.SETTER)
@@ -28,63 +32,80 @@ def sent_in_example(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def never_sent(field: Field) -> Evidence | None:
-    """Eight or more examples send a shared schema without this field, which is an id or which
-    responses' examples show."""
+    """Eight or more examples send a shared schema without this field, and the resource's own
+    responses show it. Three are enough for an object's own id, if any response shows it. An id
+    that no response shows takes a hundred."""
     if not field.is_dual_role or not field.sent or not field.parent:
         return None
     sent = field.pooled
-    if len(sent) < _PLENTY or holding(sent, field.key):
+    if not sent or holding(sent, field.key):
         return None
-    # What holds for the schema may not hold at a place that has few examples of its own.
-    is_well_shown = len(field.parent.instances) >= _PLENTY
-    pool = field.subject.survey.examples
-    returned = pool.returned(field.sent.declared_in) if is_well_shown else field.parent.shown
+    returned = field.parent.shown if len(sent) >= MIN_EXAMPLES_FOR_COMPUTED else []
+    if fold(field.wire_name) in ID_WORDS and len(sent) >= MIN_EXAMPLES_FOR_COMPUTED_OWN_ID:
+        returned = field.subject.survey.examples.returned(field.sent.declared_in)
     if shown := holding(returned, field.key):
         message = f"Responses' examples show it, and none of {len(sent)} in requests does."
         return Evidence(Claim.SERVER_SETS, Strength.HINT, shown[0].at.child(*field.key), message)
-    if is_named_like_an_id(field):
+    if is_id(field.wire_name) and len(sent) >= MIN_EXAMPLES_FOR_COMPUTED_UNSEEN_ID:
         message = f"It is an id that none of {len(sent)} examples in requests sends."
         return Evidence(Claim.SERVER_SETS, Strength.HINT, sent[0].at, message)
     return None
 
 
-def _is_mostly_sent(field: Field, sent: list[Example], least: int, share: float = 1) -> bool:
-    if field.shape.type is Type.BOOLEAN or is_free_text(field) or not field.create:
-        return False
-    return len(holding(sent, field.key)) >= max(least, share * len(sent))
+@rule(Question.FILL)
+def unsent_id_is_filled(field: Field) -> Evidence | None:
+    """An id that none of eight or more examples of a shared schema sends may be the server's."""
+    if not field.is_dual_role or not is_named_like_an_id(field):
+        return None
+    sent = field.pooled
+    if len(sent) < _MIN_EXAMPLES_FOR_FILLED or holding(sent, field.key):
+        return None
+    message = f"It is an id that none of {len(sent)} examples in requests sends."
+    return Evidence(Claim.SERVER_FILLS, Strength.HINT, sent[0].at, message)
+
+
+def _has_no_stand_in(field: Field) -> bool:
+    """An enum may have a default, another member may do for an id, and an object may be empty."""
+    shape = field.shape
+    return not shape.schema.enum and not is_id(field.wire_name) and shape.type is not Type.OBJECT
 
 
 @rule(Question.NEED)
 def always_sent(field: Field) -> Evidence | None:
-    """An object has no `required` list, and all its examples send the field: two or more of the
-    create's body, or four or more of a nested object. In a required object, nine in ten do. The
-    elements of an optional list do not count, since one example can hold many."""
+    """An object has no `required` list, and all its examples send the field: twelve or more of
+    the create's body, or four or more of a nested object. In an optional object that holds only
+    for a plain value, not for an enum, an id or an object. Booleans and free text never count,
+    nor do the elements of an optional list, since one example can hold many."""
     holder = field.parent
     # What holds for the schema elsewhere may not hold at a place with no example of its own.
     if not holder or not holder.instances or not field.holder or field.holder.lists_required:
         return None
-    is_required = holder.says(Question.NEED, Claim.REQUIRED)
-    if holder.shape.type.is_collection and not is_required:
+    if field.shape.type is Type.BOOLEAN or is_free_text(field) or not field.create:
         return None
-    sent, least = (holder.instances, 2) if field.is_top else (field.pooled, _TO_REQUIRE)
-    if not _is_mostly_sent(field, sent, least, _NEARLY_ALL if is_required else 1):
+    is_in_optional = not field.is_top and not holder.says(Question.NEED, Claim.REQUIRED)
+    if is_in_optional and (holder.shape.type.is_collection or not _has_no_stand_in(field)):
         return None
-    showing = holding(sent, field.key)
-    message = f"There is no required list, and {len(showing)} of {len(sent)} examples send it."
-    return Evidence(Claim.REQUIRED, Strength.HINT, showing[0].at.child(*field.key), message)
+    sent = holder.instances if field.is_top else field.pooled
+    least = MIN_EXAMPLES_FOR_REQUIRED if field.is_top else MIN_EXAMPLES_FOR_REQUIRED_MEMBER
+    if len(sent) < least or len(holding(sent, field.key)) < len(sent):
+        return None
+    message = f"There is no required list, and all {len(sent)} examples send it."
+    return Evidence(Claim.REQUIRED, Strength.HINT, sent[0].at.child(*field.key), message)
 
 
 @rule(Question.NEED)
-def unlisted_but_always_sent(field: Field) -> Evidence | None:
-    """A `required` list leaves out a field that all of three or more examples send. It stays
-    optional, but the list may be incomplete."""
-    sent, holder = field.create, field.holder
-    if not sent or not holder or not holder.lists_required or sent.required:
+def key_of_its_object(field: Field) -> Evidence | None:
+    """A member such as `account.account_number` or `project.project_id` says which account or
+    project is meant, if the create's examples send it and no other."""
+    holder = field.parent
+    if not holder or field.is_top or not field.create or not holder.instances:
         return None
-    if sent.schema.has_default or not _is_mostly_sent(field, field.pooled, _TO_DOUBT):
+    if field.words not in [("number",), *((*holder.words, key) for key in (*ID_WORDS, "number"))]:
         return None
-    message = f"The required list leaves it out, yet all {len(field.pooled)} examples send it."
-    return Evidence(Claim.OPTIONAL, Strength.HINT, field.pooled[0].at.child(*field.key), message)
+    if any(list(example.value) != [field.wire_name] for example in holder.instances):
+        return None
+    message = f"It says which {holder.name} is meant, and examples send nothing else."
+    return Evidence(Claim.REQUIRED, Strength.HINT, holder.instances[0].at, message)
 
 
 @rule(Question.NEED)

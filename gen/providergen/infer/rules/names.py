@@ -1,14 +1,12 @@
 """Names and formats"""
 
 import re
-from functools import lru_cache
 
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.model import Type
-from providergen.naming import ID_WORDS, fold, is_id, singular, snake
-from providergen.spec import Kind, Mark
+from providergen.naming import ID_WORDS, fold, is_id
 
 _FREE_TEXT = frozenset({"body", "comment", "comments", "description", "note", "notes", "summary"})
 _EVENTS = "created|creation|create|updated|update|modified|modification|deleted|deletion|changed"
@@ -19,17 +17,9 @@ _BOOKKEEPING = re.compile(
 )
 _LINK = re.compile(r"href|self|self_(link|url)|links")
 _OUTCOME = re.compile(r"(\w+_)?(status|errors?)|state|\w+s_count")
-_SWITCHES = frozenset({"active", "disabled", "enabled", "inactive", "off", "on", "paused"})
-_SECRET = re.compile(
-    r"(\w+_)?(password|passwd|passphrase|secret|secret_(access_)?key|private_key(_pem)?"
-    r"|(access|api|auth|bearer|refresh|session)_token|api_?key|(pre_)?shared_key|psk)"
-)
-_MAYBE_SECRET = re.compile(
-    r"(\w+_)?(token|secrets|credentials?|pass|pwd|connection_string|kubeconfig|auth_header"
-    r"|encrypted_value|(access|auth|authentication|authorization|client|encryption|license"
-    r"|master|signing)_key)"
-)
-_NOT_SECRET = re.compile(r"(\w+_)?(page|next|continuation|pagination|sync|idempotency)_token")
+_POSTAL = re.compile(r"(\w+_)?(city|country|locality|postal|postcode|street|zip)(_\w+)?")
+# Only a server reports these. Users choose between "draft" and "published", or "on" and "off".
+_PROGRESS = re.compile(r"ing$|error|fail|progress|provision|queued|unhealthy|unknown")
 
 
 def _name(field: Field) -> str:
@@ -81,7 +71,7 @@ def assigned_identifier(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def bookkeeping_name(field: Field) -> Evidence | None:
     """In a shared schema, timestamps, authors and links to itself belong to the server."""
-    if field.is_dual_role and _is_bookkeeping(field):
+    if field.is_dual_role and _is_bookkeeping(field) and not field.names_another_resource:
         message = "Servers own fields with this name."
         return Evidence(Claim.SERVER_SETS, Strength.WORDING, field.at, message)
     return None
@@ -101,17 +91,35 @@ def repeated_identifier(field: Field) -> Evidence | None:
     return None
 
 
+def is_status(field: Field) -> bool:
+    """By its name. The `state` of a postal address is not."""
+    siblings = field.parent.members if field.parent else []
+    if field.words == ("state",) and any(_POSTAL.fullmatch(_name(f)) for f in siblings):
+        return False
+    return bool(_OUTCOME.fullmatch(_name(field)))
+
+
 @rule(Question.SETTER)
 def outcome_name(field: Field) -> Evidence | None:
-    """In a shared schema, a status or a count usually reports what the server did. A status that
-    only switches something on or off is an input."""
-    if not field.is_dual_role or not _OUTCOME.fullmatch(_name(field)):
+    """In a shared schema, the resource's own status or a count usually reports what the server
+    did. If a status lists its values, one must be such as `pending` or `failed`."""
+    if not field.is_dual_role or not field.is_top or not is_status(field):
         return None
-    choices = {str(value).lower() for value in field.shape.schema.enum}
-    if choices and choices <= _SWITCHES:
+    choices = [str(value).lower() for value in field.shape.schema.enum]
+    if choices and not any(map(_PROGRESS.search, choices)):
         return None
     message = "A field with this name usually reports what the server did."
     return Evidence(Claim.SERVER_SETS, Strength.HINT, field.at, message)
+
+
+@rule(Question.FILL)
+def status_is_filled(field: Field) -> Evidence | None:
+    """In a shared schema, a status that nothing shows to be an input may be the server's."""
+    is_assumed = field.answers[Question.SETTER].strength is Strength.FALLBACK
+    if is_assumed and field.shape.type.is_scalar and is_status(field):
+        message = "A server usually gives a field with this name a value."
+        return Evidence(Claim.SERVER_FILLS, Strength.HINT, field.at, message)
+    return None
 
 
 @rule(Question.SETTER)
@@ -129,10 +137,15 @@ def time_of_last_event(field: Field) -> Evidence | None:
 
 @rule(Question.NEED)
 def name_is_needed(field: Field) -> Evidence | None:
-    """Where a create has no `required` list, the resource's name is usually needed."""
-    if _is_resources_name(field):
-        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "Most APIs need a name.")
-    return None
+    """Where a create has no `required` list, the resource's name is usually needed. It is only a
+    label if users give the resource an identifier as well."""
+    if not _is_resources_name(field) or not field.parent:
+        return None
+    own_id = fold(field.subject.noun) + "id"
+    inputs = (f for f in field.parent.members if f is not field and f.create and f.is_settable)
+    if any(f.is_identifier or fold(f.wire_name) == own_id for f in inputs):
+        return None
+    return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "Most APIs need a name.")
 
 
 @rule(Question.FILL)
@@ -141,68 +154,4 @@ def name_is_generated(field: Field) -> Evidence | None:
     if _is_resources_name(field) and field.returned and not field.returned.schema.is_nullable:
         message = "A server usually makes up a name that is omitted."
         return Evidence(Claim.SERVER_FILLS, Strength.HINT, field.at, message)
-    return None
-
-
-@lru_cache(maxsize=8192)
-def _secrecy(name: str) -> Strength | None:
-    """How surely a name in snake case is that of a secret."""
-    if _NOT_SECRET.fullmatch(name):
-        return None
-    if _SECRET.fullmatch(name):
-        return Strength.CONVENTION
-    return Strength.HINT if _MAYBE_SECRET.fullmatch(name) else None
-
-
-@rule(Question.SECRECY)
-def secret_name(field: Field) -> Evidence | None:
-    """Text that is named like a password, a token or a private key is a secret."""
-    shape, strength = field.shape, _secrecy(_name(field))
-    if not strength or shape.schema.enum:
-        return None
-    if (shape.type, *shape.elements)[-1] not in (Type.STRING, Type.JSON):
-        return None
-    often = "often " if strength is Strength.HINT else ""
-    return Evidence(Claim.SECRET, strength, field.at, f"Secrets {often}have this name.")
-
-
-@rule(Question.SECRECY)
-def secret_inside_json(field: Field) -> Evidence | None:
-    """A JSON string hides the flags of its members, so one secret member makes it all secret."""
-    if field.shape.type is not Type.JSON:
-        return None
-    schema = field.shape.schema
-    for member in (schema.element or schema).properties.values():
-        is_named = _secrecy(snake(member.name)) is Strength.CONVENTION
-        if (is_named and member.schema.kind is Kind.STRING) or member.marked(Mark.SECRET):
-            return Evidence(Claim.SECRET, Strength.CONVENTION, member.at, "It holds a secret.")
-    return None
-
-
-@rule(Question.SECRECY)
-def value_of_a_secret(field: Field) -> Evidence | None:
-    """The `key` or `value` of a token, a secret or a credential is the secret itself."""
-    if field.words not in (("key",), ("value",)) or field.shape.type is not Type.STRING:
-        return None
-    holder = field.parent if field.parent and field.parent.sides else None
-    name = singular(_name(holder)) if holder else field.subject.noun
-    if _secrecy(name):
-        message = "It is the value of something that is named like a secret."
-        return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
-    return None
-
-
-@rule(Question.FILL)
-def generated_secret(field: Field) -> Evidence | None:
-    """The create's response has a secret that its request may omit, so the server can make one.
-    A password is the user's to choose."""
-    reply = field.sides.get("reply")
-    if (
-        reply
-        and field.is_top
-        and field.says(Question.SECRECY, Claim.SECRET)
-        and "password" not in (*field.words, reply.schema.format)
-    ):
-        message = "The create's response has this secret, so the server may generate it."
-        return Evidence(Claim.SERVER_FILLS, Strength.HINT, reply.at, message)
     return None

@@ -7,41 +7,50 @@ from providergen.infer.rulebook import rule
 
 
 def _is_identifier(field: Field) -> bool:
-    reference = field.parent.reference if field.parent else None
-    return reference is not None and field.key == (reference.identifier,)
+    return field.parent is not None and field.key == (field.parent.referring_member,)
 
 
 @rule(Question.SETTER)
 def member_of_reference(field: Field) -> Evidence | None:
-    """Of another resource, users give the identifier and what requests require or send. With
-    no example to show that, it is a guess."""
+    """Of another resource, users give the identifier, even if that is marked read-only, and what
+    requests require or send. With no example to show that, it is a guess."""
     parent, sent = field.parent, field.sent
-    if not parent or not parent.reference or not sent:
+    if not parent or not parent.referring_member or not sent:
         return None
     if _is_identifier(field):
         message = "It identifies the resource that this object refers to."
-        return Evidence(Claim.USER_SETS, Strength.STRUCTURE, sent.at, message)
+        return Evidence(Claim.USER_SETS, Strength.WORDING, sent.at, message)
     if sent.required or holding([*parent.instances, *field.pooled], field.key):
         return None
-    if field.words in (("type",), ("kind",)):
+    if field.names_another_resource:
         message = "Many APIs name a resource by its type and its identifier."
         return Evidence(Claim.USER_SETS, Strength.HINT, sent.at, message)
     message = "It describes another resource, which its identifier is enough to name."
     is_shown = bool(parent.instances or field.pooled)
     return Evidence(
-        Claim.SERVER_SETS, Strength.STRUCTURE if is_shown else Strength.HINT, sent.at, message
+        Claim.SERVER_SETS, Strength.WORDING if is_shown else Strength.HINT, sent.at, message
     )
 
 
 @rule(Question.NEED)
 def identifier_of_reference(field: Field) -> Evidence | None:
-    """A reference needs its identifier, unless another member can name the resource. With no
-    example at this place and no `required` list, that is a guess."""
+    """A reference needs its identifier, unless it has another member that users can set. With no
+    `required` list, that is a guess."""
     if not field.parent or not field.sent or not _is_identifier(field):
         return None
-    message, here = "Without it the reference names nothing.", field.parent.instances
-    if field.sent.required or (here and len(holding(here, field.key)) == len(here)):
+    message = "Without it the reference names nothing."
+    if field.sent.required:
         return Evidence(Claim.REQUIRED, Strength.CONVENTION, field.at, message)
     if not any(member.is_settable for member in field.parent.members if member is not field):
         return Evidence(Claim.REQUIRED, Strength.HINT, field.at, message)
+    return None
+
+
+@rule(Question.FILL)
+def id_of_embedded_resource(field: Field) -> Evidence | None:
+    """A request embeds another resource whose id is read-only, and no example shows whether it
+    creates or names that one. Users may give the id or the other members."""
+    if field.may_name_another_resource:
+        message = "It names an existing resource, or the server assigns it to a new one."
+        return Evidence(Claim.SERVER_FILLS, Strength.HINT, field.at, message)
     return None

@@ -3,15 +3,15 @@
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
-from providergen.infer.rules.examples import unlisted_but_always_sent
 from providergen.spec import Mark
 
 
 @rule(Question.SETTER)
 def read_only(field: Field) -> Evidence | None:
-    """`readOnly` makes a field computed, unless a request declares it apart without the mark."""
+    """`readOnly` makes a field computed, unless a request declares it apart without the mark, or
+    it is the id by which a request refers to another resource."""
     requests = [side for side in (field.create, field.update) if side] or field.sides.values()
-    places = [side.marked(Mark.READ_ONLY) for side in requests]
+    places = [field.read_only_in(side) for side in requests]
     if places and all(places) and places[0]:
         return Evidence(Claim.SERVER_SETS, Strength.STATED, places[0], "It is marked read-only.")
     return None
@@ -54,14 +54,18 @@ def required_list(field: Field) -> Evidence | None:
     sent, holder = field.sent, field.holder
     if not sent or not holder or field.is_parameter or field.is_for_update_alone:
         return None
-    if sent.required and field.parent and field.parent.is_whole_resource:
+    if (
+        sent.required
+        and field.parent
+        and (field.parent.is_whole_resource or field.parent.may_refer_by)
+    ):
         return None
     if sent.required and sent.schema.default is not None:
         message = "It is required but has a default, which is sent when it is unset."
         return Evidence(Claim.OPTIONAL, Strength.STATED, sent.schema.place_of("default"), message)
     if sent.required:
         return Evidence(Claim.REQUIRED, Strength.STATED, sent.required, "The request requires it.")
-    if holder.lists_required and not unlisted_but_always_sent(field):
+    if holder.lists_required:
         message = "The request lists what it requires, and does not always require this."
         return Evidence(Claim.OPTIONAL, Strength.STATED, holder.place_of("required"), message)
     return None

@@ -4,6 +4,7 @@ from providergen.document import Place
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
+from providergen.infer.rules.later_inputs import set_later
 from providergen.infer.rules.names import (
     is_free_text,
     is_named_like_an_id,
@@ -11,7 +12,6 @@ from providergen.infer.rules.names import (
     repeated_identifier,
     time_of_last_event,
 )
-from providergen.model import Type
 from providergen.spec import Mark
 
 _LINKS = frozenset({"href", "self", "links", "_links"})
@@ -27,7 +27,7 @@ def read_only_sibling(field: Field) -> Place | None:
 @rule(Question.SETTER)
 def only_in_responses(field: Field) -> Evidence | None:
     """No request can carry the field, so the server sets it."""
-    if field.sent or field.is_parameter:
+    if field.sent or field.is_parameter or set_later(field):
         return None
     message = "Only responses carry it." if field.sides else "The server supplies it."
     return Evidence(Claim.SERVER_SETS, Strength.STRUCTURE, field.at, message)
@@ -83,16 +83,17 @@ def default_in_shared_schema(field: Field) -> Evidence | None:
 @rule(Question.NEED)
 def update_only(field: Field) -> Evidence | None:
     """The create does not take the field, so a resource can exist without it."""
-    if field.is_for_update_alone and not field.is_parameter:
-        return Evidence(Claim.OPTIONAL, Strength.STRUCTURE, field.at, "Only the update takes it.")
+    if (field.is_for_update_alone and not field.is_parameter) or set_later(field):
+        return Evidence(Claim.OPTIONAL, Strength.STRUCTURE, field.at, "Only an update takes it.")
     return None
 
 
 @rule(Question.NEED)
 def only_input(field: Field) -> Evidence | None:
-    """A nested object has one settable member, so without it there is nothing to send."""
+    """A nested object, outside any list or map, has one settable member, so without it there is
+    nothing to send."""
     holder = field.parent
-    if not holder or field.is_top or not field.shape.type.is_scalar:
+    if not holder or field.is_top or field.is_in_collection or not field.shape.type.is_scalar:
         return None
     if [member for member in holder.members if member.is_settable] != [field]:
         return None
@@ -100,6 +101,16 @@ def only_input(field: Field) -> Evidence | None:
         return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "It is its object's only member.")
     if holder.says(Question.NEED, Claim.REQUIRED):
         message = "It is the only member that users set of an object that they must give."
+        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, message)
+    return None
+
+
+@rule(Question.NEED)
+def chosen_identifier(field: Field) -> Evidence | None:
+    """The resource's address has a name, not an id, and the create takes that name."""
+    is_address = field.is_identifier and field.is_top and field.create is not None
+    if is_address and not field.is_parameter and not is_named_like_an_id(field):
+        message = "The resource is found by it, and servers seldom make up a name to be found by."
         return Evidence(Claim.REQUIRED, Strength.HINT, field.at, message)
     return None
 
@@ -116,23 +127,6 @@ def always_returned(field: Field) -> Evidence | None:
         return None
     message = "The request may omit it, yet the response always has it."
     return Evidence(Claim.SERVER_FILLS, Strength.STRUCTURE, read.required, message)
-
-
-@rule(Question.FILL)
-def never_null(field: Field) -> Evidence | None:
-    """A number or an enum has no empty value and may not be null, where its siblings may."""
-    sent, holder = field.create, field.holder
-    if not sent or not holder or not field.is_read_back or sent.schema.is_nullable:
-        return None
-    is_choice = bool(sent.schema.enum) and "" not in sent.schema.enum
-    if not is_choice and field.shape.type not in (Type.INTEGER, Type.NUMBER):
-        return None
-    if field.returned and field.returned.schema.is_nullable:
-        return None
-    if sent.in_every_variant and any(m.schema.is_nullable for m in holder.properties.values()):
-        message = "Its siblings may be null, but it may not, and it has no empty value."
-        return Evidence(Claim.SERVER_FILLS, Strength.HINT, sent.at, message)
-    return None
 
 
 @rule(Question.FILL)

@@ -5,16 +5,16 @@ from providergen.infer.fields import Field
 from providergen.infer.patches import touching
 from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import is_named_like_an_id
+from providergen.infer.rules.secrets import looks_secret
 from providergen.infer.rules.structure import read_only_sibling
 from providergen.naming import fold, words
-from providergen.spec import Mark
 
 
 @rule(Question.CHANGE)
 def no_update(field: Field) -> Evidence | None:
     """The resource has no update operation."""
     lifecycle = field.subject.lifecycle
-    if lifecycle.update or side_update(field):
+    if lifecycle.update or field.side_update or named_by_an_action(field):
         return None
     if at := field.subject.lacks_update_at:
         return Evidence(Claim.REPLACES, Strength.STATED, at, "The config says there is no update.")
@@ -51,9 +51,9 @@ def not_in_update(field: Field) -> Evidence | None:
     holder = field.parent.shape.objects.get("update") if field.parent else None
     if not holder or not field.create or field.is_in_collection:
         return None
-    if field.update and not field.update.marked(Mark.READ_ONLY):
+    if field.update and not field.read_only_in(field.update):
         return None
-    if side_update(field) or creation_option(field):
+    if field.side_update or named_by_an_action(field) or creation_option(field):
         return None
     if loose := _member_updated_alone(field):
         message = f'The update does not take it, but takes "{loose.wire_name}" beside it.'
@@ -74,7 +74,10 @@ def _member_updated_alone(field: Field) -> Field | None:
 def in_update(field: Field) -> Evidence | None:
     """The update takes the field. That says less where it reuses another operation's schema."""
     update = field.update
-    if not update or update.marked(Mark.READ_ONLY):
+    if not update or field.read_only_in(update) or field.side_update:
+        return None
+    # An update of a union repeats the tag only to say which variant it is.
+    if selects_the_variant(field):
         return None
     if not field.create or field.create.at != update.at:
         return Evidence(Claim.UPDATES, Strength.STRUCTURE, update.at, "The update takes it.")
@@ -87,12 +90,23 @@ def in_update(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def side_update(field: Field) -> Evidence | None:
-    """The update does not take the field, but an operation below the resource's path does."""
-    top = [field, *field.ancestors][-2]
-    if top.update or top.slot or field.subject.lacks_update_at:
-        return None
-    if found := field.subject.side_updates.get(fold(top.wire_name)):
+    """An operation below the resource's path takes the field, and the update either does not or
+    is only the create again."""
+    if found := field.side_update:
         message = f"{found[0]} takes it, so a change need not replace the resource."
+        return Evidence(Claim.UPDATES, Strength.HINT, found[1], message, on_change="refuse")
+    return None
+
+
+@rule(Question.CHANGE)
+def named_by_an_action(field: Field) -> Evidence | None:
+    """The update does not take the field, but an action on the resource names it, such as
+    `.../raise-priority` or the kind `enable_backups`. So the API can change it in place."""
+    top, subject = field.top, field.subject
+    if top.update or top.slot or subject.lacks_update_at or subject.patch or field.side_update:
+        return None
+    if found := subject.action_topics.get(fold(top.wire_name)):
+        message = f"{found[0]} seems to change it, so a change is refused and destroys nothing."
         return Evidence(Claim.UPDATES, Strength.HINT, found[1], message, on_change="refuse")
     return None
 
@@ -104,8 +118,7 @@ def creation_option(field: Field) -> Evidence | None:
     lifecycle = field.subject.lifecycle
     if not field.is_top or not field.create or field.update or field.returned or field.slot:
         return None
-    is_secret = field.says(Question.SECRECY, Claim.SECRET)
-    if not field.shape.type.is_scalar or is_named_like_an_id(field) or is_secret:
+    if not field.shape.type.is_scalar or is_named_like_an_id(field) or looks_secret(field):
         return None
     if lifecycle.updated and lifecycle.stored and not field.says(Question.NEED, Claim.REQUIRED):
         message = "Only the create knows it, so a later change is stored and not sent."

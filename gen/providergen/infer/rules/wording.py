@@ -67,12 +67,13 @@ def says_read_only(field: Field) -> Evidence | None:
     return _quoted(field, _READ_ONLY, Claim.SERVER_SETS, Strength.WORDING)
 
 
-@rule(Question.SETTER)
+@rule(Question.FILL)
 def says_assigned(field: Field) -> Evidence | None:
-    """In a shared schema, the description says "system-generated" or "set by the server"."""
-    if not field.is_dual_role or _WHEN_OMITTED(field.description):
+    """In a shared schema, the description says "system-generated" or "set by the server". The
+    words may be about something else, so the field stays settable."""
+    if not field.is_dual_role:
         return None
-    return _quoted(field, _ASSIGNED, Claim.SERVER_SETS, Strength.HINT)
+    return _quoted(field, _ASSIGNED, Claim.SERVER_FILLS, Strength.HINT)
 
 
 @rule(Question.NEED)
