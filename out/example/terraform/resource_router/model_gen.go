@@ -9,7 +9,7 @@ import (
 
 // RouterModel holds the attributes of the acme_router resource.
 type RouterModel struct {
-	// Account is required. It holds [Router_AccountModel].
+	// Account is optional. It holds [Router_AccountModel].
 	Account types.Object `tfsdk:"account"`
 	// Asn is computed.
 	Asn types.Int64 `tfsdk:"asn"`
@@ -19,13 +19,13 @@ type RouterModel struct {
 	ID types.String `tfsdk:"id"`
 	// Labels is optional.
 	Labels types.Map `tfsdk:"labels"`
-	// Location is required. It holds [Router_LocationModel].
+	// Location is optional. It holds [Router_LocationModel].
 	Location types.Object `tfsdk:"location"`
 	// Name is required.
 	Name types.String `tfsdk:"name"`
 	// Notifications is optional. It holds [Router_NotificationsModel] elements.
 	Notifications types.List `tfsdk:"notifications"`
-	// Package is required. It holds [Router_PackageModel].
+	// Package is optional. It holds [Router_PackageModel].
 	Package types.Object `tfsdk:"package"`
 	// State is computed.
 	State types.String `tfsdk:"state"`

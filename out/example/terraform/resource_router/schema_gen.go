@@ -25,7 +25,7 @@ func RouterResourceSchema(_ context.Context) schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"account": schema.SingleNestedAttribute{
 				MarkdownDescription: "The account that is billed.",
-				Required:            true,
+				Optional:            true,
 				PlanModifiers: []planmodifier.Object{
 					replace.Object(),
 				},
@@ -67,7 +67,7 @@ func RouterResourceSchema(_ context.Context) schema.Schema {
 			},
 			"location": schema.SingleNestedAttribute{
 				MarkdownDescription: "Where the router runs.",
-				Required:            true,
+				Optional:            true,
 				PlanModifiers: []planmodifier.Object{
 					replace.Object(),
 				},
@@ -117,7 +117,7 @@ func RouterResourceSchema(_ context.Context) schema.Schema {
 				},
 			},
 			"package": schema.SingleNestedAttribute{
-				Required: true,
+				Optional: true,
 				Attributes: map[string]schema.Attribute{
 					"code": schema.StringAttribute{
 						MarkdownDescription: "The router's size.",
