@@ -12,8 +12,8 @@ inputs:
     description: The committed output folder, as a relative path.
     default: out
   base:
-    description: The revision to compare with.
-    default: ${{ github.event.pull_request.base.sha || github.event.repository.default_branch }}
+    description: The revision to compare with. By default, what the pull request is merged into.
+    required: false
   released:
     description: The last released version, from which the report works out the next.
     required: false
@@ -81,9 +81,18 @@ runs:
         CONFIG: ${{ inputs.config }}
         OUT: ${{ inputs.out }}
         BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.repository.default_branch }}
+        EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
         RELEASED: ${{ inputs.released }}
         STALE: ${{ steps.regenerate.outputs.stale }}
       run: |
+        if [ -z "$BASE" ]; then
+          # GitHub merges a pull request into the branch as it is now, and the event's base may be
+          # older. cat-file shows the parents even in a shallow clone.
+          read -r first second _ <<< "$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | xargs)"
+          BASE=$EVENT_BASE
+          if [ -n "$second" ] && [ "$second" = "$EVENT_HEAD" ]; then BASE=$first; fi
+        fi
         if ! commit=$(git rev-parse --verify --quiet --end-of-options "$BASE^{commit}"); then
           git fetch --quiet --no-tags --depth=1 --end-of-options origin "$BASE"
           commit=$(git rev-parse FETCH_HEAD)

@@ -55,13 +55,18 @@ class Runner:
             (self.temp / path).chmod(0o755)
         self.comments.write_text('["Looks good."]')
 
-    def run(self, origin, base, token="write", **inputs):
-        """In a shallow clone, as actions/checkout makes. Returns the last step that ran."""
+    def run(self, origin, base, /, token="write", head="", **inputs):
+        """In a shallow clone, as actions/checkout makes. Returns the last step that ran.
+
+        `base` and `head` are the event's."""
         shutil.rmtree(self.checkout, ignore_errors=True)
         git(origin, "clone", "--depth=1", origin.as_uri(), self.checkout)
         self.summary.write_text("")
         values = {f"inputs.{k}": found.get("default", "") for k, found in ACTION["inputs"].items()}
-        values |= {f"inputs.{k}": v for k, v in (inputs | {"base": base, "token": token}).items()}
+        values |= {f"inputs.{k}": v for k, v in (inputs | {"token": token}).items()}
+        event = "github.event.pull_request"
+        values[f"{event}.base.sha || github.event.repository.default_branch"] = base
+        values[f"{event}.head.sha"] = head
         values["github.event.pull_request.number"] = "7"
         for step in ACTION["runs"]["steps"]:
             if step["id"] not in ("python", "install"):
@@ -113,6 +118,29 @@ def test_a_pull_request_from_start_to_finish(cli, save, tmp_path):
     assert runner.run(origin, base, **inputs).returncode == 0
     theirs, ours = json.loads(runner.comments.read_text())
     assert theirs == "Looks good." and "(1 accepted)" in ours and "stale" not in ours
+
+
+def test_a_merge_commit_is_compared_with_its_first_parent(cli, save, tmp_path):
+    runner, origin = Runner(tmp_path), tmp_path / "origin"
+
+    def release(spec):
+        cli("generate", save(spec, "origin/spec.yaml"), "-o", origin / "out")
+        return commit(origin)
+
+    opened_at = release(widget(size=STRING))
+    git(origin, "checkout", "-b", "topic")
+    save("Notes.", "origin/README.md")
+    head = commit(origin)
+    git(origin, "checkout", "main")
+    release(widget())
+    git(origin, "merge", "--no-ff", "--message=Merge", "topic")
+
+    assert runner.run(origin, opened_at, head=head, spec="spec.yaml").returncode == 0
+    assert "No changes." in runner.summary.read_text()
+    # A base that the workflow names, and a merge that is not GitHub's, are left alone.
+    for given in ({"head": head, "base": opened_at}, {"head": git(origin, "rev-parse", "HEAD")}):
+        assert runner.run(origin, opened_at, spec="spec.yaml", **given).returncode == 1
+        assert "widget.size" in runner.summary.read_text()
 
 
 def test_a_first_pull_request_from_a_fork(save, tmp_path):
