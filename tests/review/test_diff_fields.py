@@ -1,12 +1,14 @@
 """No field of the model can change without `diff` saying so, whenever that field was added."""
 
-import re
-from dataclasses import is_dataclass, make_dataclass, replace
+from dataclasses import dataclass, field, fields, is_dataclass, make_dataclass, replace
 from enum import Enum
 from types import NoneType, UnionType
 from typing import get_args, get_origin, get_type_hints
 
-from providergen.model import Attribute, Auth, Flag, Model, Type, Variant
+import pytest
+
+from providergen.model import Attribute, Auth, Flag, Model, Operation, Type, Variant
+from providergen.review.diff.behaviour import other_changes
 from providergen.review.diff.kinds import LEVELS, Level
 from providergen.review.diff.models import changes
 
@@ -41,7 +43,8 @@ def variations(value, hint, label):
     """Each value that differs from this one in one field, with that field's name."""
     origin, arguments = get_origin(hint), get_args(hint)
     if is_dataclass(value):
-        for name, inner in get_type_hints(type(value)).items():
+        hints = get_type_hints(type(value))
+        for name, inner in ((f.name, hints[f.name]) for f in fields(value) if f.compare):
             own = f"{type(value).__name__}.{name}"
             for changed, other in variations(getattr(value, name), inner, own):
                 yield changed, replace(value, **{name: other})
@@ -78,20 +81,47 @@ def test_a_change_to_any_field_is_reported():
         may_be_counted = any(part in label for part in ONLY_COUNTED)
         if not (levels if may_be_counted else levels - {Level.WORDING}):
             missed.add(label)
-    assert {"Attribute.wire_name", "Operation.polling", "Auth.token_url", "Checks.enum"} <= tried
+    assert {"Attribute.wire_name", "Operation.path", "Auth.token_url", "Checks.enum"} <= tried
     assert missed == PROVENANCE
 
 
-def test_no_message_falls_back_on_the_name_of_a_field():
-    model = sample(Model)
-    raw = {
-        label
-        for label, other in variations(model, Model, "")
-        for change in changes(model, other)
-        if re.search(r"(^|: )[a-z_]+ was ", str(change.difference.message))
-    }
-    # The sample's value is none that providergen writes.
-    assert raw == {"Attribute.carried_by", "Attribute.on_change"}
+@dataclass(frozen=True)
+class Job:
+    status_path: tuple[str, ...] = ()
+    path: str = ""
+    reason: str = field(default="", compare=False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (False, True, ['The setting "wait for" is now on.']),
+        (None, Job(), ['The setting "wait for" was none, and is on.']),
+        (
+            Job(("a",), reason="x"),
+            None,
+            ['The setting "wait for" was (status path: a), and is none.'],
+        ),
+        (Job(path="/a"), Job(path="/b"), ['The setting "wait for": The path was /a, and is /b.']),
+        ((404,), (404, 410), ['The setting "wait for" was 404, and is 404, 410.']),
+        ({"a": 1, "b": 2}, {"a": 1, "b": 3}, ['The setting "wait for" was b: 2, and is b: 3.']),
+        (Job(reason="x"), Job(reason="y"), []),
+        ((Job(reason="x"),), (Job(reason="y"),), []),
+    ],
+)
+def test_a_setting_with_no_phrase_is_told_from_its_name(old, new, expected):
+    later = make_dataclass("Later", ["wait_for", ("why", int, field(compare=False))])
+    assert [str(d.message) for d in other_changes(later(old, 0), later(new, 1))] == expected
+
+
+def test_an_operation_that_users_never_see_breaks_nothing():
+    old = sample(Model)
+    (resource,) = old.resources
+    operations = resource.operations | {"list": Operation("GET", "/widgets")}
+    new = replace(old, resources=(replace(resource, operations=operations),))
+    (gained,), (lost,) = changes(old, new), changes(new, old)
+    assert str(gained.difference.message) == "It now calls GET /widgets as its list operation."
+    assert lost.difference.rule == "other-change"
 
 
 def test_a_variant_that_loses_a_member_is_reported():
@@ -107,7 +137,9 @@ def test_a_field_that_diff_has_never_heard_of_is_shown():
         for n in (0, 1)
     )
     (found,) = changes(old, new)
-    assert str(found.difference.message) == "Signing in by basic: novel was 0, and is 1."
+    assert (
+        str(found.difference.message) == 'Signing in by basic: The setting "novel" was 0, and is 1.'
+    )
 
 
 def test_another_variable_behind_a_setting_breaks():

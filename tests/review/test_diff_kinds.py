@@ -48,7 +48,14 @@ def served_at(url):
     return widget(top={"servers": [{"url": url}]})
 
 
+def reporting(*states):
+    return widget(status=READ_ONLY | {"enum": list(states)})
+
+
 PLAIN = size()
+SWAPPED = entry(
+    schema={"attributes": {"overrides": {"size": {"name": "bulk"}, "colour": {"name": "size"}}}}
+)
 CREATE = {"create": {"path": "/widgets", "method": "POST"}}
 CONFLICT = entry(constraints=[{"conflicts": ["size", "colour"]}])
 NO_UPDATE = widget(without=["PATCH"], size=STRING)
@@ -95,6 +102,11 @@ PAIRS = [
     ("range-narrowed", SIZE, size(INTEGER), size(INTEGER, minimum=0)),
     ("range-widened", SIZE, size(minLength=2), size(minLength=1)),
     ("pattern-changed", SIZE, size(pattern="a"), size(pattern="b")),
+    ("pattern-widened", SIZE, size(pattern="^a$"), size(pattern="^[ab]$")),
+    ("pattern-rewritten", SIZE, size(pattern=r"\ba\b"), size(pattern=r"\b[a]\b")),
+    ("output-narrowed", SIZE, size(READ_ONLY, enum=["s", "m"]), size(READ_ONLY, enum=["s"])),
+    ("stops-waiting", "widget", reporting("creating", "active"), reporting("active", "idle")),
+    ("name-taken", SIZE, (TWO, None), (TWO, SWAPPED)),
     ("pattern-removed", SIZE, size(pattern="a"), PLAIN),
     ("variants-narrowed", SIZE, union(), union("c")),
     ("variants-widened", SIZE, union("c"), union()),
@@ -140,7 +152,7 @@ def test_kind(diff, rule, place, old, new):
 def test_every_kind_has_a_pair():
     listed = {rule for rule, level in LEVELS.items() if level is not Level.WORDING}
     # Only another version of the generator can name a variable differently; see test_diff_fields.
-    assert listed - {pair[0] for pair in PAIRS} == {"environment-changed"}
+    assert listed - {pair[0] for pair in PAIRS} == {"environment-changed", "server-changed"}
 
 
 @pytest.mark.parametrize(
@@ -152,7 +164,7 @@ def test_the_offered_config_keeps_the_old_behaviour(diff, rule, old, new):
     can_keep = rule in {
         *("provider-renamed", "operation-added", "required-attribute-added", "now-required"),
         *("now-computed", "now-optional", "computed-dropped", "now-replaces", "no-longer-replaces"),
-        *("sensitivity-changed", "pulumi-output-optional"),
+        *("sensitivity-changed", "pulumi-output-optional", "stops-waiting"),
     }
     assert "keep" in found or not can_keep
     if "keep" in found:
@@ -171,10 +183,6 @@ def test_wording_is_counted_and_not_listed(diff):
     found = report(diff(size(description="Big."), size(description="Large.")))
     assert found["findings"] == []
     assert (found["summary"]["wording"], found["summary"]["bump"]) == (1, "patch")
-
-
-def test_an_output_may_narrow_its_enum(diff):
-    assert changes(diff(size(READ_ONLY, enum=["s", "m"]), size(READ_ONLY, enum=["s"]))) == []
 
 
 def test_a_new_optional_object_may_have_required_members(diff):
@@ -220,7 +228,8 @@ def test_members_that_follow_their_object_are_in_its_entry(diff):
 
 def test_a_lost_update_replaces_everything_in_one_entry(diff):
     result = diff(TWO, widget(without=["PATCH"], size=STRING, colour=STRING))
-    assert [rule for rule, _ in changes(result)] == ["operation-removed", "now-replaces"]
+    (found,) = report(result)["findings"]
+    assert [each["rule"] for each in found["effects"]] == ["operation-removed", "now-replaces"]
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,8 @@ def test_published_text_is_inert_in_an_audit(cli, save, text, options, columns):
 
 def test_a_long_report_is_cut_cleanly(cli, save):
     many = {f"größe_{n:03}_{'x' * 40}": STRING for n in range(300)}
-    old, new = save(widget(**many), "old.yaml"), save(widget(many, **many, more=STRING), "new.yaml")
+    limited = dict.fromkeys(many, STRING | {"maxLength": 9})
+    old, new = save(widget(**many), "old.yaml"), save(widget(**limited, more=STRING), "new.yaml")
     markdown = cli("diff", old, new, "--format", "markdown").stdout
     assert 60_000 < len(markdown.encode()) < 65_536
     assert markdown.startswith("**300 breaking changes, 1 safe")

@@ -10,11 +10,12 @@ from typing import Any
 import yaml
 
 from providergen.document import Place, pointer_steps
+from providergen.document.labels import label
 from providergen.infer.fields import Field
 from providergen.lint.inspection import grouped
 from providergen.lint.run import Lint, LintFinding
 from providergen.lint.statements import Statement
-from providergen.lint.wording import label, quoted
+from providergen.lint.wording import quoted
 from providergen.model import Certainty, Model, walk
 from providergen.pipeline import Build
 

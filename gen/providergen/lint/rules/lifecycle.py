@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from providergen.document import Place
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.graph import Route
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Problem, rule
-from providergen.lint.wording import label, quoted, series
+from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, words
 from providergen.spec import Encoding, Kind, Operation, Property, Schema
 from providergen.spec.untidy import mapping, sequence, text

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Problem, rule
-from providergen.lint.wording import label, literal, quoted
+from providergen.lint.wording import literal, quoted
 from providergen.spec import Kind, Property, Schema
 from providergen.spec.keywords import as_kind
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.evidence import Question, Strength
 from providergen.infer.examples import holding
@@ -9,7 +10,7 @@ from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.rule import Problem, rule
-from providergen.lint.wording import label, quoted, series
+from providergen.lint.wording import quoted, series
 from providergen.model import Flag
 
 _EXAMPLES = 2

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Question, Strength
@@ -11,7 +12,7 @@ from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Problem, rule
 from providergen.lint.rules.wrongly_required import is_demanded
-from providergen.lint.wording import label, quoted, series
+from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, singular
 from providergen.spec import Mark, Property
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from providergen.config.observations import Departure
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Problem, rule
-from providergen.lint.wording import label, quoted, series
+from providergen.lint.wording import quoted, series
 from providergen.spec import Kind, Schema
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.evidence import Claim, Question, Strength
 from providergen.infer.fields import Field
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Problem, rule
-from providergen.lint.wording import label, quoted, series, type_of
+from providergen.lint.wording import quoted, series, type_of
 from providergen.model import Type
 from providergen.spec import BrokenPart, Definition, Kind, Mark, Schema
 

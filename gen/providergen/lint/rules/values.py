@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from providergen.document import Place
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Problem, rule
-from providergen.lint.wording import label, literal, quoted, series
+from providergen.lint.wording import literal, quoted, series
 from providergen.spec import Definition, Encoding, Mark
 from providergen.spec.untidy import mapping, sequence
 

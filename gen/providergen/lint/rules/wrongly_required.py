@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.graph import Role
 from providergen.infer.evidence import Question, Strength
@@ -10,7 +11,7 @@ from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.rule import Problem, rule
-from providergen.lint.wording import label, quoted, series
+from providergen.lint.wording import quoted, series
 from providergen.naming import fold
 from providergen.spec import Definition, Mark, Schema
 from providergen.spec.untidy import mapping, sequence, text

@@ -39,12 +39,14 @@ def _report(comparison: Comparison, released: Version | None, shown: list[Entry]
     if cut:
         left_out = counted(cut, "more change is", "more changes are")
         parts.append(f"{left_out} left out to fit a comment. `providergen diff` lists them all.")
-    if reaching := [entry for entry in shown if len(entry.changes) > 1]:
+    if reaching := [entry for entry in shown if len(entry.places) > 1]:
         parts.append(
             _folded("Everything that these changes reach", "\n".join(map(_reach, reaching)))
         )
+    if holding := phrases.holding(comparison):
+        parts.append(holding.rendered(code))
     # Lines for entries that are cut could outgrow the limit by themselves.
-    blocking = [entry for entry in shown if entry.level.breaks and not entry.accepted]
+    blocking = [entry for entry in shown if entry.is_blocking]
     if keep := comparison.keeping(blocking):
         title = "Config that keeps the old behaviour, if the API allows it"
         parts.append(_folded(title, fenced(config_text(keep))))
@@ -56,21 +58,25 @@ def _report(comparison: Comparison, released: Version | None, shown: list[Entry]
 
 def _row(entry: Entry) -> str:
     title, where = phrases.title(entry), code(str(entry.first.site), in_table=True)
-    if others := len(entry.changes) - 1:
+    if others := len(entry.places) - 1:
         where += f" and {others:,} more"
-    effect = phrases.effect(entry)
+    first, *rest = phrases.lines(entry)
+    effect = first.message
+    for line in rest[:_PLACES]:
+        effect += say("And {}:", line.places[0]) + line.message
+    if rest[_PLACES:]:
+        effect += say(f"And {len(rest) - _PLACES:,} more.")
     if keep := phrases.keeping(entry):
         effect += say("To keep it as it was: {}", keep)
     if entry.accepted:
         effect += say("Accepted: {}", entry.accepted)
-    is_blocking = entry.level.breaks and not entry.accepted
     cause = phrases.cause(entry, with_evidence=entry.level.breaks)
-    return row(f"**{title}**" if is_blocking else title, where, cell(effect), cell(cause))
+    return row(f"**{title}**" if entry.is_blocking else title, where, cell(effect), cell(cause))
 
 
 def _reach(entry: Entry) -> str:
-    first, *others = (code(str(change.site)) for change in entry.changes[: _PLACES + 1])
-    more = len(entry.changes) - 1 - len(others)
+    first, *others = (code(str(site)) for site in entry.places[: _PLACES + 1])
+    more = len(entry.places) - 1 - len(others)
     return f"- With {first}: {', '.join(others)}" + (f" and {more:,} more" if more else "")
 
 

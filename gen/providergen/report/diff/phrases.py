@@ -1,19 +1,23 @@
 """What every format of the diff report says."""
 
 from collections import Counter
+from typing import Any, NamedTuple
 
 from providergen.report.layout import config_text
 from providergen.report.phrases import counted
+from providergen.review.diff.change import Site
 from providergen.review.diff.comparison import Comparison
+from providergen.review.diff.effects import Effect
 from providergen.review.diff.entries import Entry
 from providergen.review.diff.kinds import Level
-from providergen.review.sentence import Sentence, say
+from providergen.review.sentence import Sentence, listed, say
 
 Version = tuple[int, int, int]
 
 TITLES = {
     Level.BREAKING: "Breaking",
     Level.PULUMI: "Breaking in Pulumi",
+    Level.CAUTION: "Caution",
     Level.GUESS: "New guess",
     Level.SAFE: "Safe",
     Level.OTHER: "Other",
@@ -25,7 +29,11 @@ def listed_entries(comparison: Comparison) -> list[Entry]:
 
 
 def title(entry: Entry) -> str:
-    return f"{TITLES[entry.level]}, accepted" if entry.accepted else TITLES[entry.level]
+    if entry.accepted:
+        return f"{TITLES[entry.level]}, accepted"
+    return TITLES[entry.level] + (
+        ", by providergen's own guess" if entry.cause.is_our_guess else ""
+    )
 
 
 def headline(comparison: Comparison) -> str:
@@ -34,9 +42,14 @@ def headline(comparison: Comparison) -> str:
     levels = Counter(entry.level for entry in comparison.entries)
     breaking = levels[Level.BREAKING] + levels[Level.PULUMI]
     start = counted(breaking, "breaking change") if breaking else "No breaking changes"
-    if accepted := breaking - len(comparison.blocking):
-        start += f" ({accepted:,} accepted)"
+    among = {
+        "accepted": breaking - len(comparison.blocking),
+        "by providergen's own guess": sum(e.cause.is_our_guess for e in comparison.blocking),
+    }
+    if told := ", ".join(f"{number:,} {what}" for what, number in among.items() if number):
+        start += f" ({told})"
     rest = {
+        Level.CAUTION: counted(levels[Level.CAUTION], "caution"),
         Level.SAFE: f"{levels[Level.SAFE]:,} safe",
         Level.GUESS: counted(levels[Level.GUESS], "new guess", "new guesses"),
         Level.OTHER: f"{levels[Level.OTHER]:,} other",
@@ -56,13 +69,44 @@ def advice(comparison: Comparison, released: Version | None) -> str:
     return f"Next version: {version}. Stored state {state}."
 
 
-def effect(entry: Entry) -> Sentence:
-    message, guesses = entry.first.difference.message, entry.guesses
-    if guesses and entry.level is not Level.GUESS:
-        is_addition = entry.first.old is None
+def holding(comparison: Comparison) -> Sentence | None:
+    """How to stop guesses from changing."""
+    if not any(entry.cause.is_our_guess for entry in comparison.blocking):
+        return None
+    if comparison.config.settings.released:
+        return None
+    return say(
+        "The spec does not ask for what changed by providergen's own guess. To hold every name and "
+        "decision, keep a copy of the last release's model.json and add {} to the config.",
+        "released: FILE",
+    )
+
+
+class Line(NamedTuple):
+    """What happens, at the places where it reads the same."""
+
+    rule: str
+    places: list[Site]
+    message: Sentence
+
+
+def lines(entry: Entry) -> list[Line]:
+    found: dict[Sentence, Line] = {}
+    for effect in entry.effects:
+        message = _message(effect)
+        line = found.setdefault(message, Line(effect.rule, [], message))
+        line.places.extend(change.site for change in effect.changes)
+    return list(found.values())
+
+
+def _message(effect: Effect) -> Sentence:
+    difference, guesses = effect.first.difference, effect.guesses
+    message = difference.message + difference.remark
+    if guesses and effect.level is not Level.GUESS:
+        is_addition = effect.first.old is None
         number = counted(guesses, "new guess", "new guesses")
         message += say(f"It brings {number}." if is_addition else "That is a guess.")
-    return message + say("State needs an upgrade.") if entry.needs_upgrade else message
+    return message + say("State needs an upgrade.") if effect.needs_upgrade else message
 
 
 def cause(entry: Entry, with_evidence: bool) -> Sentence:
@@ -75,20 +119,27 @@ def cause(entry: Entry, with_evidence: bool) -> Sentence:
         sentence = say(f"{inputs}, {{}}", f"{file}#{found.pointer}")
     else:
         sentence = say(inputs)
+    if with_evidence and found.origin and found.origin.summary and not found.is_our_guess:
+        summary = found.origin.summary
+        return sentence + Sentence(f"({summary.template})", summary.quoted)
     return sentence + say("({})", found.evidence) if with_evidence and found.evidence else sentence
 
 
 def keeping(entry: Entry) -> str:
     """The heart of `entry.keep`, short enough for one line. Empty for a change that is welcome."""
-    change = entry.first
-    is_wanted = entry.level.breaks or entry.level is Level.GUESS or entry.rule == "operation-added"
-    if not entry.keep or entry.accepted or not is_wanted:
+    is_wanted = entry.level in (Level.CAUTION, Level.GUESS) or entry.rule == "operation-added"
+    if not entry.is_blocking and not is_wanted:
         return ""
-    keys = dict(change.difference.keep)
-    if change.site.section != "provider":
-        (name,) = entry.keep[change.site.section] if not change.site.path else (change.site.path,)
-        keys = {name: keys}
-    return config_text(keys, one_line=True).strip()[1:-1]
+    kept = [_kept(effect) for effect in entry.effects if effect.keep]
+    return listed((config_text(keys, one_line=True).strip()[1:-1] for keys in kept), most=3)
+
+
+def _kept(effect: Effect) -> dict[str, Any]:
+    site, keys = effect.first.site, dict(effect.first.difference.keep)
+    if site.section == "provider":
+        return keys
+    (name,) = (site.path,) if site.path else effect.keep[site.section]
+    return {name: keys}
 
 
 def acceptance(entries: list[Entry]) -> str:

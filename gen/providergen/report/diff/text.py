@@ -10,13 +10,19 @@ from providergen.findings import Finding, Severity, printable
 from providergen.report.diff import phrases
 from providergen.report.diff.phrases import Version
 from providergen.report.json_report import json_report
-from providergen.report.layout import config_text
+from providergen.report.layout import config_text, wrapped
 from providergen.review.diff.comparison import Comparison
 from providergen.review.diff.entries import Entry
 from providergen.review.diff.kinds import Level
 from providergen.review.sentence import listed
 
-_COLOURS = {Level.BREAKING: "red", Level.PULUMI: "red", Level.GUESS: "yellow", Level.SAFE: "green"}
+_COLOURS = {
+    Level.BREAKING: "red",
+    Level.PULUMI: "red",
+    Level.CAUTION: "yellow",
+    Level.GUESS: "yellow",
+    Level.SAFE: "green",
+}
 
 
 def diff_text(comparison: Comparison, released: Version | None) -> str:
@@ -26,6 +32,8 @@ def diff_text(comparison: Comparison, released: Version | None) -> str:
         group = list(grouped)
         lines += ["", click.style(title, fg=_COLOURS.get(group[0].level), bold=True)]
         lines += [printable(line) for entry in group for line in _entry(entry)]
+    if holding := phrases.holding(comparison):
+        lines += ["", *wrapped(str(holding), 0)]
     if keep := comparison.keeping(comparison.blocking):
         lines += [
             "",
@@ -43,9 +51,12 @@ def _indented(text: str) -> list[str]:
 
 
 def _entry(entry: Entry) -> list[str]:
-    lines = [f"  {entry.first.site}: {phrases.effect(entry)}"]
-    if others := [str(change.site) for change in entry.changes[1:]]:
-        lines.append(f"    also {listed(others, most=3 if entry.level.breaks else 1)}")
+    lines: list[str] = []
+    for line in phrases.lines(entry):
+        lines.append(f"  {'  and ' if lines else ''}{line.places[0]}: {line.message}")
+        if others := list(map(str, line.places[1:])):
+            indent = " " * (6 if len(lines) > 1 else 4)
+            lines.append(f"{indent}also {listed(others, most=3 if entry.level.breaks else 1)}")
     lines.append(f"    cause: {phrases.cause(entry, with_evidence=entry.level is not Level.SAFE)}")
     if keep := phrases.keeping(entry):
         lines.append(f"    to keep it as it was: {keep}")
@@ -61,6 +72,8 @@ class _DiffFinding(Finding):
     pointer: str | None
     evidence: str | None
     guesses: int
+    our_guess: bool
+    effects: list[dict[str, Any]] | None
     state_upgrade: bool
     keep: dict[str, Any] | None
     accepted: str | None
@@ -82,18 +95,27 @@ def _finding(entry: Entry) -> Finding:
     if entry.level.breaks:
         severity = Severity.WARNING if entry.accepted else Severity.ERROR
     else:
-        severity = Severity.WARNING if entry.level is Level.GUESS else Severity.NOTE
+        severity = (
+            Severity.WARNING if entry.level in (Level.CAUTION, Level.GUESS) else Severity.NOTE
+        )
     site, cause = entry.first.site, entry.cause
+    lines = phrases.lines(entry)
+    effects = [
+        {"rule": line.rule, "message": str(line.message), "reaches": list(map(str, line.places))}
+        for line in lines
+    ]
     return _DiffFinding(
-        *(entry.rule, severity, str(phrases.effect(entry)), site.owner, site.path),
+        *(entry.rule, severity, str(lines[0].message), site.owner, site.path),
         *(cause.file, cause.line),
         id=entry.id,
         level=entry.level,
-        reaches=[str(change.site) for change in entry.changes],
+        reaches=list(map(str, entry.places)),
         cause=list(cause.inputs),
         pointer=cause.pointer,
         evidence=cause.evidence,
-        guesses=entry.guesses,
+        guesses=entry.effects[0].guesses,
+        our_guess=cause.is_our_guess,
+        effects=effects if len(effects) > 1 else None,
         state_upgrade=entry.needs_upgrade,
         keep=entry.keep or None,
         accepted=entry.accepted,

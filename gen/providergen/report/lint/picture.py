@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from providergen.document.labels import label
 from providergen.graph import Role
 from providergen.infer.fields import Field
 from providergen.lint.inspection import Inspection
-from providergen.lint.wording import label
 from providergen.spec import Definition, Kind, Schema
 
 _COLUMNS = ((0, 110), (150, 200), (390, 200))

@@ -9,7 +9,7 @@ from providergen.model import Attribute, Flag, Type
 from providergen.review.diff import decisions, validation
 from providergen.review.diff.behaviour import other_changes
 from providergen.review.diff.change import Change, Difference, Site, wording
-from providergen.review.diff.counterparts import on_the_wire, paired
+from providergen.review.diff.counterparts import displaced, name_taken, on_the_wire, paired
 from providergen.review.sentence import listed, say
 
 _CLASSIFIED = frozenset(
@@ -23,21 +23,35 @@ _IN_STATE = {Type.INTEGER: Type.NUMBER, Type.JSON: Type.STRING}
 
 
 def member_changes(
-    old: Sequence[Attribute], new: Sequence[Attribute], holder: Site, was_settable: bool = True
+    old: Sequence[Attribute],
+    new: Sequence[Attribute],
+    holders: tuple[Site, Site],
+    was_settable: bool = True,
 ) -> Iterator[Change]:
-    for before, after in paired(old, new, on_the_wire):
+    """`holders` has the holder's old and new place."""
+    pairs = list(paired(old, new, on_the_wire))
+    taken = displaced(pairs)
+    for before, after in pairs:
+        if after and after.name in taken:
+            site = holders[1].child(after.name)
+            yield Change(site, name_taken(after, taken[after.name]), None, after, follows=site)
         if before and after:
-            site = holder.child(after.name)
+            was, site = holders[0].child(before.name), holders[1].child(after.name)
             for difference in _differences(before, after, was_settable):
-                yield Change(site, difference, before, after)
+                is_displaced = difference.rule == "attribute-renamed" and before.name in taken
+                cause = holders[1].child(before.name) if is_displaced else None
+                yield Change(site, difference, before, after, was, cause)
             if (before.attributes and after.attributes) or before.type_name == after.type_name:
-                is_open = before.flag.is_settable
-                yield from member_changes(before.attributes, after.attributes, site, is_open)
+                members = before.attributes, after.attributes
+                yield from member_changes(*members, (was, site), before.flag.is_settable)
         elif after:
-            yield Change(holder.child(after.name), _added(after, was_settable), None, after)
+            added = _added(after, was_settable)
+            if after.name not in taken or added.about:
+                yield Change(holders[1].child(after.name), added, None, after)
         elif before:
             removed = Difference("attribute-removed", say("Removed."))
-            yield Change(holder.child(before.name), removed, before, None)
+            was, site = (holder.child(before.name) for holder in holders)
+            yield Change(site, removed, before, None, was)
 
 
 def new_names(old: Sequence[Attribute], new: Sequence[Attribute]) -> dict[str, str]:
@@ -112,8 +126,9 @@ def _retyped(old: Attribute, new: Attribute) -> Difference:
     is_scalar = old.type.is_scalar and (new.type.is_scalar or new.type is Type.JSON)
     keep = {"type": old.type.value} if is_reordered or is_scalar or old.type is Type.JSON else {}
     if old.type_name.replace("integer", "number") == new.type_name:
-        return Difference("pulumi-type-changed", message, keep)
-    return Difference("type-changed", message, keep, needs_upgrade=_stored(old) != _stored(new))
+        return Difference("pulumi-type-changed", message, keep, keywords=("type",))
+    needs_upgrade = _stored(old) != _stored(new)
+    return Difference("type-changed", message, keep, needs_upgrade, keywords=("type",))
 
 
 def _pulumi_enum(old: Attribute, new: Attribute) -> Iterator[Difference]:
@@ -122,7 +137,9 @@ def _pulumi_enum(old: Attribute, new: Attribute) -> Iterator[Difference]:
         for values in (enum_values(old), enum_values(new))
     )
     if before and not after:
-        yield Difference("pulumi-type-changed", say("Its Pulumi enum type is gone."))
+        yield Difference(
+            "pulumi-type-changed", say("Its Pulumi enum type is gone."), keywords=("enum",)
+        )
     elif renamed := [name for value, name in before.items() if after.get(value, name) != name]:
         message = say("Its Pulumi enum's member {} has a new name.", listed(renamed))
-        yield Difference("pulumi-renamed", message)
+        yield Difference("pulumi-renamed", message, keywords=("enum",))

@@ -11,6 +11,9 @@ from providergen.review.sentence import Sentence, literal, say
 # Their order is the spec's, and means nothing.
 _UNORDERED = frozenset({"patch_paths", "scopes", "pending", "ready", "failed", "gone"})
 
+# Their members' phrases need no introduction.
+_SELF_EXPLAINING = frozenset({"echo", "states"})
+
 # What a field means when it is on. The gap takes "now" or "no longer".
 _SWITCHES = {
     "stable": "Plans {} assume that an update leaves it as it is.",
@@ -59,6 +62,7 @@ _NOUNS = {
     "gone": "The list of states that mean deleted",
     "method": "The method",
     "path": "The path",
+    "server": "The server",
     "arguments": "The list of parameters",
     "encoding": "The body's encoding",
     "media_type": "The body's media type",
@@ -81,25 +85,46 @@ def other_changes(
 ) -> Iterator[Difference]:
     """One for each field of two dataclasses that differs and is not `classified`, so that a field
     which is new to the model is shown too. `part` opens each message."""
-    for name in (each.name for each in fields(old) if each.name not in classified):
-        before, after = getattr(old, name), getattr(new, name)
-        if before == after or (name in _UNORDERED and set(before) == set(after)):
-            continue
-        if is_dataclass(before) and type(before) is type(after):
-            yield from other_changes(before, after, (), part)
-        else:
-            told = _told(name, before, after)
-            yield Difference("other-change", part + told if part else told)
+    for each in fields(old):
+        if each.compare and each.name not in classified:
+            before, after = getattr(old, each.name), getattr(new, each.name)
+            if before != after:
+                yield from _changes(each.name, before, after, part or say(""))
+
+
+def _changes(name: str, before: Any, after: Any, part: Sentence) -> Iterator[Difference]:
+    are_lists = isinstance(before, tuple) and isinstance(after, tuple)
+    if are_lists and name in _UNORDERED and set(before) == set(after):
+        return
+    if is_dataclass(before) and type(before) is type(after):
+        within = say("" if name in _SELF_EXPLAINING else f"{_noun(name)}:")
+        yield from other_changes(before, after, (), part + within)
+    else:
+        rule = "server-changed" if name == "server" else "other-change"
+        yield Difference(rule, part + _told(name, before, after))
+
+
+def _noun(name: str) -> str:
+    return _NOUNS.get(name, f'The setting "{_words(name)}"')
+
+
+def _words(name: str) -> str:
+    return name.strip("_").replace("_", " ")
 
 
 def _told(name: str, before: Any, after: Any) -> Sentence:
-    if name in _SWITCHES:
+    if name in _SWITCHES and isinstance(after, bool):
         return say(_switched(_SWITCHES[name], after))
     if name == "on_change" and after in _ON_CHANGE:
         return say(_ON_CHANGE[after])
     if name == "carried_by" and (steps := _CARRIERS.keys() & (set(before) ^ set(after))):
         return say(" ".join(_switched(_CARRIERS[step], step in after) for step in sorted(steps)))
-    return say(f"{_NOUNS.get(name, name)} was {{}}, and is {{}}.", _shown(before), _shown(after))
+    if isinstance(before, bool) and isinstance(after, bool):
+        return say(f"{_noun(name)} is now {'on' if after else 'off'}.")
+    if isinstance(before, dict) and isinstance(after, dict):
+        same = {key for key in before if key in after and before[key] == after[key]}
+        before, after = ({k: v for k, v in d.items() if k not in same} for d in (before, after))
+    return say(f"{_noun(name)} was {{}}, and is {{}}.", _shown(before), _shown(after))
 
 
 def _switched(template: str, is_on: bool) -> str:
@@ -120,4 +145,8 @@ def _shown(value: Any) -> str:
             return ", ".join(map(_shown, value))
         case dict():
             return ", ".join(f"{key}: {_shown(held)}" for key, held in value.items()) or "none"
-    return _shown(vars(value)) if is_dataclass(value) else literal(value)
+    if not is_dataclass(value):
+        return literal(value)
+    own = {f: getattr(value, f.name) for f in fields(value) if f.compare}
+    told = {_words(f.name): held for f, held in own.items() if held != f.default}
+    return f"({_shown(told)})" if told else "on"

@@ -1,18 +1,17 @@
 """Which input caused a change, and where."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 from providergen.document import Place
-from providergen.infer.coherence import descendants
-from providergen.infer.resources import decided_fields
 from providergen.model import Attribute, Reason
 from providergen.review.diff.change import Change
+from providergen.review.diff.guesses import is_our_guess
 from providergen.review.diff.kinds import LEVELS, Level
+from providergen.review.diff.origins import Origin, origin_of
 from providergen.review.diff.sides import Side
 
 # A config can drop a check along with an attribute's flag or type, but not alter it.
-_BEYOND_THE_CONFIG = ("enum-", "range-", "pattern-", "deprecation-")
+_BEYOND_THE_CONFIG = ("enum-", "range-", "pattern-", "output-", "deprecation-")
 _CLAIMS = {
     "now-computed": "server_sets",
     "now-settable": "user_sets",
@@ -33,6 +32,8 @@ class Cause:
     line: int | None = None
     pointer: str | None = None
     evidence: str | None = None
+    is_our_guess: bool = False
+    origin: Origin | None = None
 
 
 class Causes:
@@ -48,19 +49,26 @@ class Causes:
             for name, stamp in stamps.items()
             if getattr(old.model, stamp) != getattr(new.model, stamp)
         )
-        self._places = cache(self._declarations)
 
     def of(self, change: Change) -> Cause:
         side = self._old if _is_gone(change) else self._new
-        cause = Cause(self._inputs(change))
+        inputs = self._inputs(change)
+        cause = Cause(inputs)
         rule, about = change.difference.rule, change.difference.about
         reasons = _winning(change.new, about)
         reason = next((r for r in reasons if r.claim == _CLAIMS.get(rule, r.claim)), None)
         if reason:
             cause = replace(cause, evidence=reason.message)
-        is_listed = LEVELS[rule] is not Level.WORDING
-        if not is_listed or (not reason and "spec" not in cause.inputs):
+        if LEVELS[rule] is Level.WORDING:
             return cause
+        is_guess = LEVELS[rule].breaks and is_our_guess(change, inputs)
+        origin = origin_of(change, self._old, self._new)
+        cause = replace(cause, is_our_guess=is_guess, origin=origin)
+        if not reason and "spec" not in inputs:
+            return cause
+        if origin and origin.side and origin.at and "spec" in inputs and not is_guess:
+            edit = origin.side.position(origin.at)
+            return replace(cause, file=edit[0], line=edit[1], pointer=origin.at.pointer)
         if side.inference:
             place = self._cited(side, reason) if reason else self._declared(side, change)
             file, line = side.position(place) if place else (None, None)
@@ -87,20 +95,13 @@ class Causes:
         return Place(document, reason.pointer) if document else None
 
     def _declared(self, side: Side, change: Change) -> Place | None:
-        site, is_new = change.site, side is self._new
-        places = self._places(is_new, site.section, site.name)
-        step = change.difference.step
-        return places.get(f"/{step}" if step else site.path)
-
-    def _declarations(self, is_new: bool, section: str, name: str) -> dict[str, Place]:
-        """Of a resource and its attributes by path, and of its operations by `/` and step."""
-        inference = (self._new if is_new else self._old).inference
-        choice = next((c for c in getattr(inference, section, ()) if c.name == name), None)
-        if inference is None or choice is None:
-            return {}
-        root = decided_fields(choice, replace(inference.survey, findings=[], unmatched=[]))
-        steps = {f"/{step}": found.at for step, found in choice.lifecycle.operations.items()}
-        return steps | {field.path: field.at for field in (root, *descendants(root))}
+        site = change.site if side is self._new else change.old_site or change.site
+        if step := change.difference.step:
+            choice = side.choice(site)
+            operation = choice.lifecycle.operations.get(step) if choice else None
+            return operation.at if operation else None
+        field = side.field(site)
+        return field.at if field else None
 
 
 def _is_gone(change: Change) -> bool:

@@ -1,6 +1,6 @@
 """One difference at one place."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -22,6 +22,10 @@ class Site(NamedTuple):
     def __str__(self) -> str:
         return f"{self.owner}.{self.path}" if self.path else self.owner
 
+    @property
+    def holder(self) -> "Site":
+        return self._replace(path=self.path.rpartition(".")[0])
+
     def child(self, name: str) -> "Site":
         return self._replace(path=f"{self.path}.{name}" if self.path else name)
 
@@ -39,6 +43,10 @@ class Difference:
     """The operation that came or went."""
     detail: str = ""
     """What tells it from a like difference, where the message is cut short."""
+    keywords: tuple[str, ...] = ()
+    """Those of a schema that can cause it."""
+    remark: Sentence = field(default_factory=lambda: say(""))
+    """Follows the message. Unlike the message, it is no part of what `accept` names."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,10 @@ class Change:
     difference: Difference
     old: Attribute | Resource | None = None
     new: Attribute | Resource | None = None
+    old_site: Site | None = None
+    """Where it was, which differs from `site` after a rename."""
+    follows: Hashable = None
+    """The same for changes that the models alone show to have one cause."""
 
 
 def wording(old: Attribute | Resource, new: Attribute | Resource) -> Iterator[Difference]:

@@ -7,12 +7,19 @@ from providergen.config import Config
 from providergen.document import merged
 from providergen.findings import Finding, suggestion
 from providergen.review.diff.causes import Causes
-from providergen.review.diff.entries import Entry, entries
+from providergen.review.diff.effects import effects
+from providergen.review.diff.entries import Entry, entries, mark, marks_in
 from providergen.review.diff.kinds import LEVELS, Level
 from providergen.review.diff.models import changes
+from providergen.review.diff.outputs import output_changes
 from providergen.review.diff.sides import opened
 
-_BUMPS = {Level.BREAKING: "major", Level.PULUMI: "major", Level.SAFE: "minor"}
+_BUMPS = {
+    Level.BREAKING: "major",
+    Level.PULUMI: "major",
+    Level.CAUTION: "minor",
+    Level.SAFE: "minor",
+}
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Comparison:
 
     @property
     def blocking(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.level.breaks and not entry.accepted]
+        return [entry for entry in self.entries if entry.is_blocking]
 
     @property
     def bump(self) -> str:
@@ -36,8 +43,10 @@ class Comparison:
         """The part of a config that undoes these entries."""
         keep = merged([entry.keep for entry in undone])
         # The overrides of a resource that gets its old name back belong under that name.
-        for entry in (entry for entry in undone if entry.rule == "resource-renamed"):
-            site, old = entry.first.site, entry.first.old
+        for effect in (
+            e for entry in undone for e in entry.effects if e.rule == "resource-renamed"
+        ):
+            site, old = effect.first.site, effect.first.old
             section = keep.get(site.section, {})
             if old and old.name in section and "schema" in section.get(site.name, {}):
                 section[old.name]["schema"] = section[site.name].pop("schema")
@@ -65,30 +74,41 @@ def compare(
 ) -> Comparison:
     reasons = _acceptances(config)
     with opened(old, new, config, name, allow_remote_refs, overlays) as (before, after, warnings):
-        found = entries(changes(before.model, after.model), Causes(before, after))
-    found = [
-        replace(e, accepted=reasons.get(e.id) or reasons.get(e.rule)) if e.level.breaks else e
-        for e in found
-    ]
-    found.sort(key=lambda entry: (not entry.level.breaks, bool(entry.accepted)))
-    blocking = [entry for entry in found if entry.level.breaks and not entry.accepted]
+        every = [*changes(before.model, after.model), *output_changes(before, after)]
+        alike = effects(every, Causes(before, after))
+    found = entries(
+        replace(e, accepted=reasons.get(mark(e.id)) or reasons.get(e.rule)) if e.level.breaks else e
+        for e in alike
+    )
+    found.sort(key=_order)
+    blocking = [entry for entry in found if entry.is_blocking]
     warnings += _outdated(config, blocking)
     return Comparison(tuple(found), tuple(warnings), config)
 
 
+def _order(entry: Entry) -> tuple[object, ...]:
+    level = list(Level).index(entry.level)
+    return not entry.level.breaks, bool(entry.accepted), entry.cause.is_our_guess, level
+
+
 def _acceptances(config: Config) -> dict[str, str]:
+    """The reason for each rule, and for each effect's mark."""
     breaking = [rule for rule, level in LEVELS.items() if level.breaks]
     for index, acceptance in enumerate(config.settings.accept):
         rule = acceptance.change.partition("/")[0]
         if rule not in breaking:
             message = f'"{rule}" is not a kind of breaking change.{suggestion(rule, breaking)}'
             raise config.at("accept", index, "change").error("config", message)
-    return {acceptance.change: acceptance.reason for acceptance in config.settings.accept}
+    return {
+        key: acceptance.reason
+        for acceptance in config.settings.accept
+        for key in (acceptance.change, *marks_in(acceptance.change))
+    }
 
 
 def _outdated(config: Config, blocking: list[Entry]) -> list[Finding]:
     """Acceptances from earlier releases match nothing and are quiet. A near miss is not."""
-    ids = {entry.id.rpartition("/")[0]: entry.id for entry in blocking}
+    ids = {e.id.rpartition("/")[0]: entry.id for entry in blocking for e in entry.effects}
     return [
         config.at("accept", index, "change").warning(
             "accept", f'this does not accept the change that is there now, which is "{now}".'

@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from providergen.graph.routes import Route
 from providergen.model import Attribute, Resource
+from providergen.review.diff.change import Difference
+from providergen.review.sentence import say
 
 Named = TypeVar("Named", Attribute, Resource)
 
@@ -26,6 +28,22 @@ def paired(
                 yield left.pop(before.name), right.pop(after.name)
     yield from ((before, None) for before in left.values())
     yield from ((None, after) for after in right.values())
+
+
+def displaced(pairs: Sequence[tuple[Named | None, Named | None]]) -> dict[str, Named]:
+    """By each old name that something else now has, what its old owner has become."""
+    moved = {old.name: new for old, new in pairs if old and new and old.name != new.name}
+    return {new.name: moved[new.name] for _, new in pairs if new and new.name in moved}
+
+
+def name_taken(new: Named, moved: Named) -> Difference:
+    if isinstance(new, Attribute):
+        meaning = new.wire_name or new.name
+    else:
+        first = new.operations.get("create") or new.operations.get("read")
+        meaning = f"{first.method} {first.path}" if first else new.name
+    message = "The name now stands for {}. What it stood for is now {}."
+    return Difference("name-taken", say(message, meaning, moved.name))
 
 
 def on_the_wire(attribute: Attribute) -> Hashable:

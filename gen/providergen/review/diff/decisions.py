@@ -55,7 +55,8 @@ def default_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
         return
     if new.flag.is_settable:
         before, after = ("none" if a.default is None else literal(a.default) for a in (old, new))
-        yield Difference("default-changed", say("The default was {}, and is {}.", before, after))
+        message = say("The default was {}, and is {}.", before, after)
+        yield Difference("default-changed", message, keywords=("default",))
 
 
 def evidence_changes(old: Attribute, new: Attribute, changed: set[str]) -> Iterator[Difference]:

@@ -1,126 +1,81 @@
 """Changes as a reviewer reads them: one entry for one cause, with every place that it reaches."""
 
 import hashlib
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from providergen.document import merged
-from providergen.model import Attribute, Resource, walk
-from providergen.review.diff.causes import Cause, Causes
+from providergen.review.diff.causes import Cause
 from providergen.review.diff.change import Change, Site
-from providergen.review.diff.kinds import LEVELS, Level
-
-# What happens to an object happens to its members too.
-_INHERITED = frozenset(
-    {"now-computed", "now-settable", "now-replaces", "no-longer-replaces", "sensitivity-changed"}
-    | {"computed-added", "computed-dropped", "new-guess"}
-)
-_OF_VALUES = ("enum-", "range-", "pattern-", "default-", "type-", "pulumi-type-")
-_ADDITIONS = ("attribute-added", "required-attribute-added", "resource-added")
+from providergen.review.diff.effects import Effect
+from providergen.review.diff.kinds import Level
 
 
 @dataclass(frozen=True)
 class Entry:
-    changes: tuple[Change, ...]
-    cause: Cause
-    accepted: str | None = None
-    """The config's reason."""
+    effects: tuple[Effect, ...]
+    """The gravest first."""
 
     @property
     def first(self) -> Change:
-        return self.changes[0]
+        return self.effects[0].first
 
     @property
     def rule(self) -> str:
-        return self.first.difference.rule
+        return self.effects[0].rule
 
     @property
     def level(self) -> Level:
-        return LEVELS[self.rule]
+        return self.effects[0].level
+
+    @property
+    def cause(self) -> Cause:
+        return self.effects[0].cause
+
+    @property
+    def accepted(self) -> str | None:
+        return self.effects[0].accepted
+
+    @property
+    def is_blocking(self) -> bool:
+        return self.level.breaks and not self.accepted
 
     @property
     def id(self) -> str:
-        """Covers the values and the places, so that accepting it accepts nothing later."""
-        facts = sorted(f"{c.site} {c.difference.message.quoted} {_facts(c)}" for c in self.changes)
-        digest = hashlib.sha256(ascii(facts).encode()).hexdigest()
-        return f"{self.rule}/{self.first.site}/{digest[:6]}"
+        """Names each effect, so it holds whether or not the specs are there to join them."""
+        first, *others = (effect.id for effect in self.effects)
+        return "+".join([first, *map(mark, others)])
 
     @property
-    def guesses(self) -> int:
-        """How many decisions at the first place are new guesses."""
-        new, difference = self.first.new, self.first.difference
-        if self.rule in _ADDITIONS and new:
-            members = (attribute for _, attribute in walk(new.attributes))
-            own = len(new.guesses) if isinstance(new, Attribute) else 0
-            return own + sum(len(attribute.guesses) for attribute in members)
-        return int(isinstance(new, Attribute) and difference.about in new.guesses)
+    def places(self) -> list[Site]:
+        return list(dict.fromkeys(c.site for effect in self.effects for c in effect.changes))
 
     @property
     def needs_upgrade(self) -> bool:
-        stored = (change for change in self.changes if _is_stored(change.site))
-        return any(change.difference.needs_upgrade for change in stored)
+        return any(effect.needs_upgrade for effect in self.effects)
 
     @property
     def keep(self) -> dict[str, Any]:
-        """The part of a config that keeps the old behaviour."""
-        return merged([_fragment(change) for change in self.changes])
+        return merged([effect.keep for effect in self.effects])
 
 
-def _facts(change: Change) -> str:
-    """What the message's values leave out, such as which way sensitivity went."""
-    return f"{change.difference.detail} {sorted(change.difference.keep.items())}"
+def mark(effect_id: str) -> str:
+    return hashlib.sha256(ascii(effect_id).encode()).hexdigest()[:6]
 
 
-def _is_stored(site: Site) -> bool:
-    return site.section == "resources" or site == Site("provider")
+def marks_in(entry_id: str) -> list[str]:
+    """Those of the effects that an entry's identifier names."""
+    first, *others = entry_id.split("+")
+    return [mark(first), *others]
 
 
-def entries(changes: list[Change], causes: Causes) -> list[Entry]:
-    groups: dict[Hashable, list[Change]] = {}
-    inherited: dict[tuple[Site, str, str], Hashable] = {}
-    # With its update, a whole resource starts or stops changing in place.
-    updates = {change.site for change in changes if change.difference.step == "update"}
-    for rule in ("now-replaces", "no-longer-replaces"):
-        inherited |= {(site, rule, "replace"): (site, rule) for site in updates}
-    for change in sorted(changes, key=_order):
-        site, rule, about = change.site, change.difference.rule, change.difference.about
-        holder = site._replace(path=site.path.rpartition(".")[0])
-        key = inherited.get((holder, rule, about)) or _likeness(change)
-        if rule in _INHERITED:
-            inherited[site, rule, about] = key
-        groups.setdefault(key, []).append(change)
-    found = [Entry(tuple(group), causes.of(group[0])) for group in groups.values()]
-    return sorted(found, key=lambda entry: (list(LEVELS).index(entry.rule), _order(entry.first)))
-
-
-def _order(change: Change) -> tuple[object, ...]:
-    """Resources before data sources, so that an entry leads with an input if it has one."""
-    site = change.site
-    return site.section == "data_sources", site.path.count("."), site.name, site.path
-
-
-def _likeness(change: Change) -> Hashable:
-    """A model has no schemas, so a shared one is known by its property's name and description."""
-    subject, difference = change.new or change.old, change.difference
-    if subject is None or isinstance(subject, Resource):
-        return change.site, difference.rule, difference.message, difference.step
-    # A schema of one value is shared under many names, so it is known by what it holds.
-    if isinstance(change.old, Attribute) and difference.rule.startswith(_OF_VALUES):
-        old = change.old
-        values = frozenset((*old.checks.enum, *old.element_checks.enum))
-        mark = values or old.checks.pattern or old.description or old.wire_name
-        return difference.rule, difference.message, difference.detail, mark
-    # One property is an input in some places and computed in others.
-    what = subject.type_name if difference.rule == "attribute-added" else difference.message
-    return difference.rule, what, difference.detail, subject.wire_name, subject.description
-
-
-def _fragment(change: Change) -> dict[str, Any]:
-    site, keep = change.site, dict(change.difference.keep)
-    if not keep or site.section == "provider":
-        return {} if site.path else keep
-    if site.path:
-        keep = {"schema": {"attributes": {"overrides": {site.path: keep}}}}
-    is_renamed = change.difference.rule == "resource-renamed"
-    return {site.section: {change.old.name if change.old and is_renamed else site.name: keep}}
+def entries(effects: Iterable[Effect]) -> list[Entry]:
+    groups: dict[Hashable, list[Effect]] = {}
+    for number, effect in enumerate(effects):
+        cause = effect.cause
+        # What is reported apart, or was accepted apart, stays apart.
+        kind = effect.level.breaks or effect.level, effect.accepted, cause.is_our_guess
+        key = (cause.origin.key, kind, cause.inputs) if cause.origin else number
+        groups.setdefault(key, []).append(effect)
+    return [Entry(tuple(group)) for group in groups.values()]

@@ -7,6 +7,8 @@ class Level(StrEnum):
     BREAKING = "breaking"
     PULUMI = "breaking-pulumi"
     """Terraform configurations keep working, and programs that use a Pulumi SDK may not."""
+    CAUTION = "caution"
+    """Configurations still plan, and an apply or what reads its results may go wrong."""
     GUESS = "guess"
     SAFE = "safe"
     OTHER = "other"
@@ -20,18 +22,20 @@ class Level(StrEnum):
 
 _BY_LEVEL = {
     Level.BREAKING: """
-        provider-renamed resource-removed resource-renamed operation-removed identity-changed
-        attribute-removed attribute-renamed type-changed required-attribute-added now-required
+        provider-renamed name-taken resource-removed resource-renamed operation-removed
+        identity-changed attribute-removed attribute-renamed type-changed
+        required-attribute-added now-required
         now-computed computed-dropped now-replaces now-fixed default-changed enum-narrowed
         range-narrowed pattern-changed variants-narrowed constraint-added sensitivity-changed
         auth-removed environment-changed schema-version-lowered
     """,
     Level.PULUMI: "pulumi-renamed pulumi-type-changed pulumi-output-optional",
+    Level.CAUTION: "stops-waiting server-changed output-narrowed pattern-rewritten",
     Level.GUESS: "new-guess",
     Level.SAFE: """
         operation-added resource-added attribute-added auth-added now-settable now-optional
         computed-added no-longer-replaces enum-widened range-widened pattern-removed
-        variants-widened constraint-removed deprecation-changed
+        pattern-widened variants-widened constraint-removed deprecation-changed
     """,
     Level.OTHER: "other-change",
     Level.WORDING: "description-changed evidence-changed",

@@ -23,7 +23,7 @@ def changes(old: Model, new: Model) -> list[Change]:
     ]
     return [
         *(Change(site, difference) for difference in own),
-        *member_changes(old.provider.attributes, new.provider.attributes, site),
+        *member_changes(old.provider.attributes, new.provider.attributes, (site, site)),
         *resource_changes(old.resources, new.resources, "resources"),
         *resource_changes(old.data_sources, new.data_sources, "data_sources"),
     ]

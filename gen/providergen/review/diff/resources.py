@@ -1,15 +1,15 @@
 """Changes to resources, data sources and their operations."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from providergen.model import Constraint, Operation, Resource, walk
+from providergen.model import Constraint, Operation, Resource, States, walk
 from providergen.review.diff.attributes import member_changes, new_names
 from providergen.review.diff.behaviour import other_changes
 from providergen.review.diff.change import Change, Difference, Site, wording
-from providergen.review.diff.counterparts import first_operation, paired
+from providergen.review.diff.counterparts import displaced, first_operation, name_taken, paired
 from providergen.review.diff.validation import variant_changes
-from providergen.review.sentence import say
+from providergen.review.sentence import listed, say
 
 _CLASSIFIED = frozenset(
     {"name", "description", "deprecated", "identity", "operations", "variants", "attributes"}
@@ -31,14 +31,15 @@ def resource_changes(
     old: Sequence[Resource], new: Sequence[Resource], section: str
 ) -> Iterator[Change]:
     kind = "resource" if section == "resources" else "data source"
-    for before, after in paired(old, new, first_operation):
-        if before and after:
+    pairs = list(paired(old, new, first_operation))
+    taken = displaced(pairs)
+    for before, after in pairs:
+        if after and after.name in taken:
             site = Site(section, after.name)
-            members = list(member_changes(before.attributes, after.attributes, site))
-            for difference in _differences(before, after, _moved(members)):
-                yield Change(site, difference, before, after)
-            yield from members
-        elif after:
+            yield Change(site, name_taken(after, taken[after.name]), None, after, follows=site)
+        if before and after:
+            yield from _changes(before, after, section, before.name in taken)
+        elif after and after.name not in taken:
             size = sum(1 for _ in walk(after.attributes))
             message = say(f"New {kind}, with {size:,} attribute{'s' * (size != 1)}.")
             yield Change(
@@ -46,7 +47,24 @@ def resource_changes(
             )
         elif before:
             removed = Difference("resource-removed", say(f"The {kind} is gone."))
-            yield Change(Site(section, before.name), removed, before, None)
+            site = Site(section, before.name)
+            yield Change(site, removed, before, None, site)
+
+
+def _changes(old: Resource, new: Resource, section: str, is_displaced: bool) -> Iterator[Change]:
+    was, site = Site(section, old.name), Site(section, new.name)
+    members = list(member_changes(old.attributes, new.attributes, (was, site)))
+    own = list(_differences(old, new, _moved(members)))
+    for difference in own:
+        cause: Hashable = (site, "update") if difference.step == "update" else None
+        if difference.rule == "resource-renamed" and is_displaced:
+            cause = was
+        yield Change(site, difference, old, new, was, cause)
+    # With its update, a whole resource starts or stops changing in place.
+    by_update = any(difference.step == "update" for difference in own)
+    for change in members:
+        is_effect = by_update and change.difference.rule in ("now-replaces", "no-longer-replaces")
+        yield replace(change, follows=(site, "update")) if is_effect else change
 
 
 def _moved(members: list[Change]) -> dict[str, str]:
@@ -81,7 +99,19 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
             message += say("Terraform refuses state of a later version.")
             yield Difference("schema-version-lowered", message, {"schema_version": versions[0]})
     yield from wording(old, new)
-    yield from other_changes(old, new, _CLASSIFIED)
+    if stopped := _stopped_waiting(old.states, new.states):
+        yield stopped
+    yield from other_changes(old, new, _CLASSIFIED | ({"states"} if stopped else set()))
+
+
+def _stopped_waiting(old: States | None, new: States | None) -> Difference | None:
+    if not old or not old.pending or (new and new.pending):
+        return None
+    message = say("No longer waits while {} is {},", old.attribute, listed(old.pending))
+    message += say("so an apply may end before the object is ready.")
+    keys = {name: list(getattr(old, name)) for name in ("pending", "ready", "failed", "gone")}
+    state = {"attribute": old.attribute} | {name: held for name, held in keys.items() if held}
+    return Difference("stops-waiting", message, {"state": state})
 
 
 def _constraints(old: Sequence[Constraint], new: Sequence[Constraint]) -> Iterator[Difference]:
@@ -106,6 +136,10 @@ def _operation(
     if old and new:
         part = say("Its {} operation:", step)
         yield from other_changes(_settled(old, moved), _settled(new, {}), (), part)
+    elif step not in ("create", *_GAINED) and (either := new or old):
+        # Such as the list, which the provider calls for its own purposes.
+        template = f"It {'now' if new else 'no longer'} calls {{}} as its {{}} operation."
+        yield Difference("other-change", say(template, f"{either.method} {either.path}", step))
     elif new:
         message = say("Gains the operation {}.", f"{new.method} {new.path}") + say(
             _GAINED.get(step, "")

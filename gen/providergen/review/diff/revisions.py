@@ -36,6 +36,14 @@ class Revision:
         self._git("-C", self._top, "checkout-index", "--force", prefix, *which, stdin=listed)
         return self.folder / self.path
 
+    def version_of(self, file: str) -> Path:
+        """Another file of the working tree as it was, with all that it could refer to."""
+        path = Path(file).resolve()
+        if not path.is_relative_to(self._top):
+            return path
+        self.check_out(everything=True)
+        return self.folder / path.relative_to(self._top)
+
     def _git(self, *arguments: str, stdin: str = "") -> str:
         own = {"GIT_INDEX_FILE": str(self._scratch / "index"), "GIT_LITERAL_PATHSPECS": "1"}
         try:

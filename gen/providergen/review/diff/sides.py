@@ -1,10 +1,11 @@
 """Opens OLD and NEW: specs, output folders or model.json files, on disk or at a git revision."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,11 +13,16 @@ from providergen import model as models
 from providergen.config import Config
 from providergen.document import Place, read, read_bytes
 from providergen.findings import Finding, InputError, Severity, unusable
-from providergen.infer import Inference, infer
+from providergen.infer import Inference
+from providergen.infer.coherence import descendants
+from providergen.infer.fields import Field
+from providergen.infer.resources import decided_fields
+from providergen.infer.selection import Choice
 from providergen.model import Model
 from providergen.pipeline import open_spec, warnings_of
-from providergen.review.diff.leniency import Part, infer_leniently
+from providergen.review.diff.change import Site
 from providergen.review.diff.revisions import Revision
+from providergen.review.diff.shared_config import Part, infer_what_matches
 from providergen.writer import MANIFEST
 
 # A resource that these leave out would otherwise pass for one that the vendor removed.
@@ -28,8 +34,26 @@ class Side:
     model: Model
     inference: Inference | None = None
     """None for a stored model."""
-    unmatched: dict[Part, Finding | None] = field(default_factory=dict)
+    unmatched: dict[Part, Finding | None] = dataclasses.field(default_factory=dict)
     revision: Revision | None = None
+    _fields: dict[Site, dict[str, Field]] = dataclasses.field(default_factory=dict)
+
+    def choice(self, site: Site) -> Choice | None:
+        choices = getattr(self.inference, site.section, ())
+        return next((choice for choice in choices if choice.name == site.name), None)
+
+    def field(self, site: Site | None) -> Field | None:
+        """The spec's side of a resource or an attribute, if the spec is at hand."""
+        if site is None or self.inference is None:
+            return None
+        owner = site._replace(path="")
+        if owner not in self._fields:
+            self._fields[owner] = {}
+            if choice := self.choice(site):
+                survey = replace(self.inference.survey, findings=[], unmatched=[])
+                root = decided_fields(choice, survey)
+                self._fields[owner] = {f.path: f for f in (root, *descendants(root))}
+        return self._fields[owner].get(site.path)
 
     def position(self, place: Place) -> tuple[str, int]:
         file, line = place.position()
@@ -62,6 +86,8 @@ def opened(
             _side(source, config, name, allow_remote_refs, overlays) for source in sources
         )
         warnings = [*_unmatched(before, after), *_unread(before), *_unread(after)]
+        if before.model.spec_digest != after.model.spec_digest:
+            before = _traced(before, config, overlays)
         yield before, _traced(after, config, overlays), warnings
 
 
@@ -103,21 +129,26 @@ def _side(
     overlays: tuple[str, ...],
 ) -> Side:
     if source.stored:
-        return Side(source.stored)
+        return Side(source.stored, revision=source.revision)
     with _in_terms_of(source.revision):
         api = open_spec(source.location, config, overlays, allow_remote_refs)
-        done = infer_leniently(api, config, name)
+        done = infer_what_matches(api, config, name)
     return Side(done.inference.model, done.inference, done.unmatched, source.revision)
 
 
 def _traced(side: Side, config: Config, overlays: tuple[str, ...]) -> Side:
-    """A stored model has no lines to cite. The config's spec has, if it gives that very model."""
-    if side.inference is None and config.settings.spec and "://" not in config.settings.spec:
-        with suppress(InputError):
-            api = open_spec(None, config, overlays, allow_remote_refs=False)
-            inference = infer(api, config, side.model.provider.name)
-            if inference.model == side.model:
-                return Side(side.model, inference)
+    """A stored model has no schemas or lines. The config's spec has, if the model came from it."""
+    spec = config.settings.spec
+    if side.inference or not spec or "://" in spec:
+        return side
+    with suppress(InputError):
+        location = config.locate(spec)
+        if side.revision:
+            location = str(side.revision.version_of(location))
+        api = open_spec(location, config, overlays, allow_remote_refs=False)
+        inference = infer_what_matches(api, config, side.model.provider.name).inference
+        if inference.model.spec_digest == side.model.spec_digest:
+            return replace(side, inference=inference)
     return side
 
 

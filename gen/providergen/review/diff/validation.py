@@ -6,9 +6,14 @@ from dataclasses import asdict, replace
 from providergen.model import Attribute, Checks, Resource, Type, Variant
 from providergen.review.diff.behaviour import other_changes
 from providergen.review.diff.change import Difference
+from providergen.review.diff.patterns import newly_refused
 from providergen.review.sentence import listed, literal, say
 
 _CLASSIFIED = frozenset({"enum", "minimum", "maximum", "pattern"})
+_BOUNDS = {
+    "minimum": ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"),
+    "maximum": ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"),
+}
 
 
 def check_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
@@ -20,7 +25,9 @@ def check_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
 
 
 def _checks(old: Checks, new: Checks, kind: Type, start: str) -> Iterator[Difference]:
-    for difference in (*_enum(old, new), *_range(old, new, kind), *_pattern(old, new)):
+    enums = (replace(difference, keywords=("enum",)) for difference in _enum(old, new))
+    patterns = (replace(difference, keywords=("pattern",)) for difference in _pattern(old, new))
+    for difference in (*enums, *_range(old, new, kind), *patterns):
         yield replace(difference, message=say(start) + difference.message)
     yield from other_changes(old, new, _CLASSIFIED, say(start))
 
@@ -52,7 +59,8 @@ def _range(old: Checks, new: Checks, kind: Type) -> Iterator[Difference]:
         if a != b:
             values = ("none" if value is None else value for value in (before, after))
             message = say(f"The {bound}{measure} was {{}}, and is {{}}.", *values)
-            yield Difference("range-narrowed" if b > a else "range-widened", message)
+            rule = "range-narrowed" if b > a else "range-widened"
+            yield Difference(rule, message, keywords=_BOUNDS[bound])
 
 
 def _pattern(old: Checks, new: Checks) -> Iterator[Difference]:
@@ -60,11 +68,18 @@ def _pattern(old: Checks, new: Checks) -> Iterator[Difference]:
         return
     if not new.pattern:
         yield Difference("pattern-removed", say("Need no longer match {}.", old.pattern))
-    elif not old.pattern:
-        yield Difference("pattern-changed", say("Must now match {}.", new.pattern))
-    else:
+        return
+    message = say("Must now match {}.", new.pattern)
+    if old.pattern:
         message = say("The pattern was {}, and is {}.", old.pattern, new.pattern)
-        yield Difference("pattern-changed", message)
+    refused = newly_refused(old, new.pattern)
+    if refused.value is not None:
+        rule, remark = "pattern-changed", say("It now refuses {}.", literal(refused.value))
+    elif refused.is_certain:
+        rule, remark = "pattern-widened", say("It accepts what it did before.")
+    else:
+        rule, remark = "pattern-rewritten", say("No refused value was found, but there may be one.")
+    yield Difference(rule, message, remark=remark)
 
 
 def variant_changes(

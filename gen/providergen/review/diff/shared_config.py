@@ -15,13 +15,13 @@ Part = tuple[object, ...]
 
 
 @dataclass(frozen=True)
-class Lenient:
+class PartialInference:
     inference: Inference
     unmatched: dict[Part, Finding | None]
     """What this spec lacks. An override has no finding of its own if its resource is lacking."""
 
 
-def infer_leniently(api: Api, config: Config, name: str | None) -> Lenient:
+def infer_what_matches(api: Api, config: Config, name: str | None) -> PartialInference:
     unmatched: dict[Part, Finding | None] = {}
     try:
         inference = infer(api, config, name)
@@ -34,7 +34,7 @@ def infer_leniently(api: Api, config: Config, name: str | None) -> Lenient:
         inference = replace(inference, model=model)
     for finding in inference.survey.unmatched:
         unmatched[finding.line, finding.message.partition(" matches nothing")[0]] = finding
-    return Lenient(inference, unmatched)
+    return PartialInference(inference, unmatched)
 
 
 def _fitted(discovery: Discovery, config: Config, unmatched: dict[Part, Finding | None]) -> Config:
