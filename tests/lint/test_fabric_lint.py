@@ -62,7 +62,7 @@ def test_the_overlay_keeps_the_flags_states_more_and_removes_its_findings(result
     assert flag_sources(after)["stated"] > flag_sources(result.build)["stated"]
     fixed = {(finding.rule, finding.pointer) for finding in overlay.fixed}
     assert ("missing-required-list", "#/components/schemas/CloudRouterPostRequest") in fixed
-    remaining = {(finding.rule, finding.pointer) for finding in lint(after).findings}
+    remaining = {(finding.rule, finding.pointer) for finding in lint(after).reported}
     # A member that two variants declare is reported for one variant at a time.
     remaining -= {("missing-read-only", "#/components/schemas/ServiceProfileAccessPointTypeVD")}
-    assert remaining == {(finding.rule, finding.pointer) for finding in result.findings} - fixed
+    assert remaining == {(finding.rule, finding.pointer) for finding in result.reported} - fixed

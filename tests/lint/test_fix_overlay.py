@@ -120,3 +120,29 @@ def test_a_schema_in_another_file_is_fixed_there(fixed, save):
     save(obj("id", "name"), "parts/widget.yaml")
     text, _, left = fixed(openapi(crud("/widgets", {"$ref": "parts/widget.yaml"})))
     assert ("x-file: parts/widget.yaml" in text, left) == (True, [])
+
+
+def test_a_secret_gains_its_format_and_a_shared_string_does_not(fixed):
+    spec = widgets("3.0.3", {"Text": STRING}, password=ref("Text"), note=ref("Text"))
+    _, data, left = fixed(spec)
+    assert properties(data)["password"] == {"allOf": [ref("Text")], "format": "password"}
+    assert (data["components"]["schemas"]["Text"], left) == (STRING, [])
+
+
+def test_a_format_is_never_overwritten(fixed):
+    text, data, _ = fixed(widgets(privateKey=STRING | {"format": "byte"}))
+    assert properties(data)["privateKey"]["format"] == "byte" and "has the format `byte`" in text
+
+
+TIER = STRING | {"description": "One of `basic` or `gold`."}
+
+
+def test_values_in_prose_become_an_enum_where_they_are_described(fixed):
+    _, data, left = fixed(widgets("3.0.3", {"Tier": TIER}, tier=ref("Tier"), next=ref("Tier")))
+    assert (data["components"]["schemas"]["Tier"]["enum"], left) == (["basic", "gold"], [])
+
+
+@pytest.mark.parametrize("keyword", ["default", "example"])
+def test_an_enum_that_the_spec_contradicts_is_left_out(fixed, keyword):
+    text, data, _ = fixed(widgets(tier=TIER | {keyword: "free"}))
+    assert "enum" not in properties(data)["tier"] and 'also shows `"free"`' in text

@@ -185,3 +185,23 @@ def test_an_edited_fix_overlay_is_not_overwritten(cli, tmp_path):
     assert [cli(*arguments).exit_code for _ in range(2)] == [0, 0]
     (tmp_path / "fixes.yaml").write_text("edited")
     assert (cli(*arguments).exit_code, (tmp_path / "fixes.yaml").read_text()) == (2, "edited")
+
+
+def repeating(*names):
+    return widgets(**{name: STRING | {"example": 1} for name in names})
+
+
+def test_a_baseline_of_the_last_release_covers_repeats_and_no_new_one(cli, save):
+    pointers = {f"#/components/schemas/Widget/properties/{n}/type": [f"Widget.{n}"] for n in "ab"}
+    known = save(json.dumps({"format": 1, "known": {"invalid-example": pointers}}), "known.json")
+    options = "--baseline", known, "--format", "json"
+    assert listed(cli("lint", save(repeating("a", "b")), *options)) == []
+    (new,) = json.loads(cli("lint", save(repeating(*"abc")), *options).stdout)["findings"]
+    assert new["subject"] == "Widget.c" and "repeats" not in new
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html", "json", "sarif"])
+def test_every_format_shows_each_repeat_as_text(cli, save, form):
+    text = cli("lint", save(repeating("a", "b", MARKUP)), "--format", form).stdout
+    assert text.count("An example breaks") == 3
+    assert "\x1b" not in text and (form != "html" or "<img" not in text)

@@ -1,5 +1,8 @@
 """Each rule on a small spec where it fires, and on the nearest one where it must not."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import providergen
@@ -326,9 +329,43 @@ def test_a_pattern_that_backtracks_for_ever_is_still_checked(found):
     assert len(found(spec, "invalid-example")) == 1
 
 
-def test_one_cause_is_one_finding_ranked_by_its_attributes(build):
+def test_one_schema_is_one_finding_and_a_secret_comes_first(build):
     stamped = {"Stamp": obj("note", "createdAt")}
     spec = widgets(schemas=stamped, first=ref("Stamp"), second=ref("Stamp"), password=STRING)
     findings = lint(build(spec)).findings
-    assert [finding.subject for finding in findings] == ["Stamp", "Widget.password"]
-    assert {"widget.first.created_at", "widget.second.created_at"} <= set(findings[0].attributes)
+    assert [finding.subject for finding in findings] == ["Widget.password", "Stamp"]
+    assert {"widget.first.created_at", "widget.second.created_at"} <= set(findings[1].attributes)
+
+
+def test_advice_never_takes_away_a_reference(build):
+    spec = (Path(__file__).parent / "faults/01-reference.yaml").read_text()
+    assert [f.message for f in lint(build(spec)).findings if "`readOnly" in f.fix] == []
+    assert "required-server-field" not in {f.rule for f in lint(build(spec)).findings}
+
+
+@pytest.mark.parametrize("needed", [["name", "owner"], ["name"]])
+@pytest.mark.parametrize(
+    "owner",
+    [obj(id=ID, kind=ID), array(obj(uuid=ID, href=STRING)), obj("id", "label"), obj(key=ID)],
+)
+def test_what_may_refer_to_another_object_is_not_called_the_servers(found, owner, needed):
+    spec = openapi(crud("/widgets", ref("W")), W=obj("name", id=ID, owner=owner, required=needed))
+    advice = found(spec, "required-server-field") + found(spec, "missing-read-only")
+    assert [text for text in advice if re.search(r"`(W\.)?(owner|id|uuid)`", text)] == []
+
+
+def test_a_mistake_that_examples_repeat_is_one_finding(build):
+    spec = widgets(
+        **{name: STRING | {"example": 1} for name in "abc"}, d=INTEGER | {"example": "1"}
+    )
+    repeated, other = lint(build(spec)).findings
+    assert repeated.message.startswith("Examples have a number where the schema has `string`, at 3")
+    assert repeated.attributes == ("widget.a", "widget.b", "widget.c")
+    assert len({repeat.line for repeat in repeated.repeats}) == 3
+    assert (other.subject, other.repeats) == ("Widget.d", ())
+
+
+def test_one_example_that_breaks_several_schemas_is_one_finding(found):
+    spec = showing(widgets(size=INTEGER, tier={"enum": ["a"]}), {"size": "s", "tier": "b"})
+    (text,) = found(spec, "invalid-example")
+    assert "breaks its schema, at 3 places" in text

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from providergen.document import read
 from providergen.findings import unusable
-from providergen.lint.run import Lint, LintFinding
+from providergen.lint.finding import LintFinding
+from providergen.lint.run import Lint
 
 
 class _Stored(BaseModel):
@@ -38,8 +39,8 @@ def without_known(result: Lint, path: str) -> Lint:
     if not Path(path).exists():
         raise unusable("baseline", "there is no such baseline. --update-baseline writes it.", path)
     known = read_baseline(path)
-    new = tuple(finding for finding in result.findings if not _entries(finding) <= known)
-    return replace(result, findings=new, known=len(result.findings) - len(new))
+    new = tuple(finding for finding in result.reported if not _entries(finding) <= known)
+    return replace(result, reported=new)
 
 
 def read_baseline(path: str) -> set[tuple[str, str, str]]:

@@ -12,11 +12,12 @@ import yaml
 from providergen.document import Place, pointer_steps
 from providergen.document.labels import label
 from providergen.infer.fields import Field
+from providergen.lint.finding import LintFinding
 from providergen.lint.inspection import grouped
-from providergen.lint.run import Lint, LintFinding
+from providergen.lint.run import Lint
 from providergen.lint.statements import Statement
 from providergen.lint.wording import quoted
-from providergen.model import Certainty, Model, walk
+from providergen.model import Attribute, Certainty, Model, walk
 from providergen.pipeline import Build
 
 Address = tuple[str, str]
@@ -56,15 +57,15 @@ def fix_overlay(result: Lint, rebuild: Callable[[Path], Build]) -> FixOverlay:
         left_out |= _blamed(result, written, changed)
 
 
-def _flags(model: Model) -> dict[Address, object]:
+def _attributes(model: Model) -> dict[Address, Attribute]:
     named = [(r.name, r) for r in model.resources] + [
         (f"data.{d.name}", d) for d in model.data_sources
     ]
-    return {
-        (name, path): (a.type, a.flag, a.replace, a.sensitive)
-        for name, holder in named
-        for path, a in walk(holder.attributes)
-    }
+    return {(name, path): a for name, holder in named for path, a in walk(holder.attributes)}
+
+
+def _flags(model: Model) -> dict[Address, object]:
+    return {at: (a.type, a.flag, a.replace, a.sensitive) for at, a in _attributes(model).items()}
 
 
 def _rest_of_lists(wanted: Fixes, left_out: dict[Statement, str]) -> dict[Statement, str]:
@@ -83,7 +84,13 @@ def _blamed(result: Lint, written: list[Statement], changed: list[Address]) -> d
         for use in result.spec.sent_as(statement.member.at):
             within.setdefault(use.parent, []).append(statement)
     blamed: dict[Statement, str] = {}
+    attributes = _attributes(result.build.model)
     for address in changed:
+        # A format can make a value sensitive wherever its schema is used, even in a data source.
+        name = attributes[address].wire_name if address in attributes else None
+        if formats := [s for s in written if s.keyword == "format" and s.member.name == name]:
+            blamed |= dict.fromkeys(formats, f"it would change {quoted('.'.join(address))}")
+            continue
         around = [fields[address], *fields[address].ancestors] if address in fields else []
         for statement in next((within[field] for field in around if field in within), ()):
             blamed.setdefault(statement, f"it would change {quoted('.'.join(address))}")
@@ -120,13 +127,12 @@ def _actions(statements: list[Statement], wraps: bool) -> Iterator[dict[str, Any
             "remove": True,
         }
         yield {"target": _target(site.at)} | file | {"update": {"allOf": [{"$ref": ref}]}}
-    for statement in {(s.keyword, s.member.name): s for s in statements}.values():
+    for statement in {(s.keyword, repr(s.value)): s for s in statements}.values():
         is_guess = statement.certainty is Certainty.GUESSED
-        value = [statement.member.name] if statement.keyword == "required" else True
         yield {"target": _target(site.at)} | file | {
             "description": ("GUESS. " if is_guess else "") + statement.reason,
             "x-certainty": statement.certainty.value,
-            "update": {statement.keyword: value},
+            "update": {statement.keyword: statement.value},
         }
 
 

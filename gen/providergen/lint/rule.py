@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from inspect import cleandoc
+from typing import NamedTuple
 
 from providergen.document import Place
 from providergen.findings import Severity
@@ -11,9 +13,33 @@ from providergen.lint.inspection import Inspection
 from providergen.lint.statements import Statement
 
 
+class Cost(IntEnum):
+    """What a finding costs a provider's users, for each attribute that it affects."""
+
+    INCONVENIENCE = 1
+    LATE_ERROR = 5
+    """A plan passes and its apply fails."""
+    WRONG_RESULT = 10
+    """A plan is wrong, or a valid configuration is refused."""
+    DAMAGE = 50
+    """A secret is shown, or an object or a whole resource is lost."""
+
+    def of(self, attributes: int) -> int:
+        # What reaches no resource still reaches the users of an SDK.
+        return self * (attributes + 1)
+
+
+class Cause(NamedTuple):
+    """A mistake that a spec may repeat. The problems of one rule that share it are one finding."""
+
+    message: str
+    """A sentence without its full stop."""
+    fix: str
+
+
 @dataclass(frozen=True)
 class Problem:
-    """One cause. Any text from the spec in `message` and `fix` has been through `quoted`."""
+    """One place. Any text from the spec in `message` and `fix` has been through `quoted`."""
 
     at: Place
     subject: str
@@ -25,6 +51,7 @@ class Problem:
     """The fields or examples that it is made of, by name."""
     statements: Sequence[Statement] = ()
     """What the fix overlay can write to cure it."""
+    cause: Cause | None = None
 
 
 Check = Callable[[Inspection], Iterable[Problem]]
@@ -34,6 +61,7 @@ Check = Callable[[Inspection], Iterable[Problem]]
 class Rule:
     id: str
     severity: Severity
+    cost: Cost
     title: str
     consequence: str
     explanation: str
@@ -44,12 +72,13 @@ class Rule:
 RULES: dict[str, Rule] = {}
 
 
-def rule(severity: Severity, title: str, consequence: str) -> Callable[[Check], Check]:
+def rule(severity: Severity, cost: Cost, title: str, consequence: str) -> Callable[[Check], Check]:
     """Registers a rule. The function's name is its id, and the docstring its documentation."""
 
     def register(check: Check) -> Check:
         name = check.__name__.replace("_", "-")
-        RULES[name] = Rule(name, severity, title, consequence, cleandoc(check.__doc__ or ""), check)
+        explanation = cleandoc(check.__doc__ or "")
+        RULES[name] = Rule(name, severity, cost, title, consequence, explanation, check)
         return check
 
     return register

@@ -2,35 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import providergen.lint.rules  # noqa: F401 (importing them registers them)
 from providergen.config import Config
-from providergen.findings import Finding, Severity, suggestion
+from providergen.findings import Severity, suggestion
 from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field
+from providergen.lint.finding import LintFinding, Part
 from providergen.lint.inspection import Inspection
+from providergen.lint.repeats import by_cause
 from providergen.lint.rule import RULES, Problem, Rule
 from providergen.model import Attribute, Certainty, walk
 from providergen.pipeline import Build
-
-
-@dataclass(frozen=True)
-class Part:
-    name: str
-    file: str
-    line: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class LintFinding(Finding):
-    subject: str
-    consequence: str
-    fix: str
-    pointer: str
-    """`FILE#POINTER`, where the file is relative to the spec's own. No line moves it."""
-    affects: int
-    attributes: tuple[str, ...]
-    parts: tuple[Part, ...]
 
 
 @dataclass(frozen=True)
@@ -38,10 +22,23 @@ class Lint:
     build: Build
     spec: Inspection
     problems: dict[LintFinding, Problem] = field(repr=False)
-    findings: tuple[LintFinding, ...]
-    """Those to report, the most attributes first."""
-    known: int = 0
-    """How many more the baseline holds."""
+    """One finding for each place, as a baseline records them."""
+    reported: tuple[LintFinding, ...]
+    """Those that the baseline lacks, the costliest first."""
+
+    @cached_property
+    def causes(self) -> dict[LintFinding, list[LintFinding]]:
+        return by_cause({finding: self.problems[finding] for finding in self.reported})
+
+    @cached_property
+    def findings(self) -> tuple[LintFinding, ...]:
+        """What is reported, with the repeats of one cause as one finding."""
+        return tuple(sorted(self.causes, key=_rank))
+
+    @property
+    def known(self) -> int:
+        """How many more the baseline holds."""
+        return len(self.problems) - len(self.reported)
 
 
 def lint(build: Build) -> Lint:
@@ -67,7 +64,8 @@ def _levels(config: Config) -> dict[str, str]:
 
 def _rank(finding: LintFinding) -> tuple[object, ...]:
     severity = list(Severity).index(finding.severity)
-    return -finding.affects, severity, finding.rule, finding.file, finding.line, finding.message
+    cost = RULES[finding.rule].cost.of(finding.affects)
+    return -cost, severity, finding.rule, finding.file, finding.line, finding.message
 
 
 def _finding(rule: Rule, severity: Severity, problem: Problem) -> LintFinding:

@@ -1,10 +1,11 @@
-"""The `readOnly`, `writeOnly` and `required` that a spec lacks, and where each is safe to add.
+"""The keywords that a spec lacks, and where each is safe to add.
 
 A schema has uses besides the attribute that gave rise to a statement. It must hold for them all.
 """
 
 from dataclasses import dataclass, replace
 
+from providergen.document import dig
 from providergen.graph import Role
 from providergen.infer.evidence import Answer, Question
 from providergen.infer.examples import holding
@@ -12,9 +13,9 @@ from providergen.infer.fields import Field
 from providergen.infer.patches import touching
 from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.lint.inspection import Inspection
-from providergen.lint.wording import quoted
+from providergen.lint.wording import literal, quoted
 from providergen.model import Certainty, Flag
-from providergen.spec import Definition, Operation, Property
+from providergen.spec import Definition, Kind, Operation, Property
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Statement:
     reason: str
     obstacle: str = ""
     """Why it cannot be written."""
+    value: object = True
 
 
 def _drawn_from(answers: list[Answer], keyword: str, on: Definition, member: Property) -> Statement:
@@ -89,6 +91,35 @@ def write_only(spec: Inspection, member: Property) -> Statement:
     return Statement("writeOnly", on, member, Certainty.INFERRED, reason, obstacle)
 
 
+def password(field: Field, member: Property) -> Statement:
+    on, known = member.schema.definition, member.schema.format
+    statement = _drawn_from([field.answers[Question.SECRECY]], "format", on, member)
+    obstacle = f"it has the format {quoted(known)}" if known else ""
+    if member.schema.kind is not Kind.STRING:
+        obstacle = "it is not a string there"
+    return replace(statement, obstacle=statement.obstacle or obstacle, value="password")
+
+
+def enum(
+    spec: Inspection, member: Property, values: tuple[str | None, ...], phrase: str
+) -> Statement:
+    """On the schema whose description lists the values."""
+    schema = member.schema
+    described = schema.place_of("description")
+    parts = (p for p in spec.parts(schema.definition) if p.place("description") == described)
+    on = next(parts, schema.definition)
+    pool = spec.survey.examples
+    sent = (e for as_body in (True, False) for e in pool.sent(member.declared_in, as_body))
+    shown = [dig(e.value, member.key) for e in (*sent, *pool.returned(member.declared_in))]
+    shown += [schema.default, *(value for value, _ in schema.examples)]
+    other = next((value for value in shown if value is not None and value not in values), None)
+    obstacle = "" if other is None else f"the spec also shows {quoted(literal(other))}"
+    if on.synthetic:
+        obstacle = "the dialect has no such keyword"
+    reason = f"Its description says: {phrase}"
+    return Statement("enum", on, member, Certainty.INFERRED, reason, obstacle, list(values))
+
+
 def required(spec: Inspection, field: Field, member: Property) -> Statement:
     """On the schema that declares the field or, failing that, where the create refers to it."""
     answers = [field.answers[Question.NEED]]
@@ -96,7 +127,7 @@ def required(spec: Inspection, field: Field, member: Property) -> Statement:
     obstacles = {site: _why_not_required(spec, site, member) for site in sites}
     site = min(sites, key=lambda site: bool(obstacles[site]))
     statement = _drawn_from(answers, "required", site, member)
-    return replace(statement, obstacle=statement.obstacle or obstacles[site])
+    return replace(statement, obstacle=statement.obstacle or obstacles[site], value=[member.name])
 
 
 def _why_not_required(spec: Inspection, site: Definition, member: Property) -> str:

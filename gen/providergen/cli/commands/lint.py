@@ -47,7 +47,7 @@ _FILE = click.Path(dir_okay=False, readable=False)
 @click.option(
     "--fix-overlay",
     type=_FILE,
-    help="Write an OpenAPI Overlay with the missing readOnly, writeOnly and required.",
+    help="Write an OpenAPI Overlay with the keywords that the spec lacks.",
 )
 @options.overlays
 @options.allow_remote_refs

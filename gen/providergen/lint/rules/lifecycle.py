@@ -9,7 +9,7 @@ from providergen.graph import Route
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.lint.inspection import Inspection, grouped, with_members
-from providergen.lint.rule import Problem, rule
+from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, words
 from providergen.spec import Encoding, Kind, Operation, Property, Schema
@@ -40,6 +40,7 @@ def _lacking(spec: Inspection, step: str, method: str) -> Iterator[tuple[Field, 
 
 @rule(
     Severity.WARNING,
+    Cost.WRONG_RESULT,
     "Resources cannot be read",
     "Providers cannot notice changes or deletions made elsewhere, and cannot import.",
 )
@@ -54,6 +55,7 @@ def no_read(spec: Inspection) -> Iterator[Problem]:
 
 @rule(
     Severity.WARNING,
+    Cost.WRONG_RESULT,
     "Resources cannot be deleted",
     "`terraform destroy` can only forget the object, which lives on and may still be billed. "
     "A change that needs a replacement leaves the old one behind.",
@@ -99,6 +101,7 @@ def _may_identify(schema: Schema, endings: frozenset[str], depth: int = 2) -> bo
 
 @rule(
     Severity.ERROR,
+    Cost.DAMAGE,
     "Creates do not return an identifier",
     "The caller cannot find what it has just made, so a provider loses track of the object.",
 )
@@ -118,12 +121,14 @@ def no_identifier(spec: Inspection) -> Iterator[Problem]:
         if create.response and _may_identify(create.response.schema, endings):
             continue
         parameter = quoted(own.slot.parameter.name)
+        fix = "Return the new object, or its address in a `Location` header."
         yield Problem(
             create.at.child("responses"),
             str(create),
             f"{quoted(create)} does not return the {parameter} that the other operations take.",
-            "Return the new object, or its address in a `Location` header.",
+            fix,
             _inputs([root]),
+            cause=Cause("Creates do not return the id that the other operations take", fix),
         )
 
 
@@ -136,6 +141,7 @@ def _open_path(operation: Operation) -> Property | None:
 
 @rule(
     Severity.WARNING,
+    Cost.WRONG_RESULT,
     "JSON Patch operations do not say which paths they allow",
     "Providers cannot tell a change that updates in place from one that needs a replacement, "
     "so applies fail or destroy what could have been kept.",

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from providergen.document.labels import label
 from providergen.findings import Severity
+from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped
-from providergen.lint.rule import Problem, rule
+from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import literal, quoted
 from providergen.spec import Kind, Property, Schema
 from providergen.spec.keywords import as_kind
 
-Reading = tuple[str, str]
-"""The phrase, and the keywords that would state it."""
+
+class Reading(NamedTuple):
+    phrase: str
+    keywords: str
+    """Those that would state it."""
+    enum: tuple[str | None, ...] = ()
+
 
 _VALUE = r"(?:`\"?([^`\"]+)\"?`|\"([^\"]+)\"|'([^']+)'|(-?\w+(?:\.\d+)?))"
 _DEFAULT = re.compile(rf"\b(?:defaults to|default(?: value)?(?: is|:))\**:? +{_VALUE}", re.I)
@@ -45,9 +52,12 @@ def _problems(
     by_text = grouped(members, lambda field: members[field].schema.place_of("description"))
     for at, fields in by_text.items():
         if reading := read(members[fields[0]]):
-            name, (phrase, keywords) = label(at), reading
+            name, (phrase, keywords, values) = label(at), reading
             message = f"Only the description of {quoted(name)} gives its {what}: {quoted(phrase)}."
-            yield Problem(at, name, message, f"Add {quoted(keywords)}.", fields)
+            fix = f"Add {quoted(keywords)}."
+            cause = Cause(f"Only the description says {quoted(keywords)}", fix)
+            listed = [statements.enum(spec, members[fields[0]], values, phrase)] if values else []
+            yield Problem(at, name, message, fix, fields, statements=listed, cause=cause)
 
 
 def _sentence(found: re.Match[str]) -> str:
@@ -71,11 +81,12 @@ def _default(member: Property) -> Reading | None:
         return None
     if str(value).lower() in ("null", "none") and not schema.enum:
         return None
-    return found[0], f"default: {literal(value)}"
+    return Reading(found[0], f"default: {literal(value)}")
 
 
 @rule(
     Severity.NOTE,
+    Cost.INCONVENIENCE,
     "Defaults are given only in prose",
     "Plans show the value as unknown, or as a change that nobody made.",
 )
@@ -101,20 +112,21 @@ def _constraint(member: Property) -> Reading | None:
         return None
     is_text = schema.kind is Kind.STRING
     if is_text and bounds.most is None and (found := _LENGTH.search(prose)):
-        return found[0], f"maxLength: {_numbers(found)[0]}"
+        return Reading(found[0], f"maxLength: {_numbers(found)[0]}")
     is_open = bounds.least is None and bounds.most is None
     is_number = schema.kind in (Kind.INTEGER, Kind.NUMBER)
     if is_number and is_open and (found := _RANGE.search(prose)):
-        return found[0], "minimum: {}, maximum: {}".format(*_numbers(found))
+        return Reading(found[0], "minimum: {}, maximum: {}".format(*_numbers(found)))
     is_listed = schema.place_of("enum") != schema.at  # an open list, as with x-ms-enum
     if is_text and not is_listed and (found := _CHOICES.search(prose)):
-        values = re.findall(_CHOICE, found[1])
-        return found[0], f"enum: {literal(values + [None] * schema.is_nullable)}"
+        values = (*re.findall(_CHOICE, found[1]), *[None] * schema.is_nullable)
+        return Reading(found[0], f"enum: {literal(values)}", values)
     return None
 
 
 @rule(
     Severity.NOTE,
+    Cost.LATE_ERROR,
     "Constraints are given only in prose",
     "A bad value passes SDKs and `terraform plan`, and fails halfway through an apply.",
 )

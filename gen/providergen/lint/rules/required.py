@@ -9,7 +9,7 @@ from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
-from providergen.lint.rule import Problem, rule
+from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.model import Flag
 
@@ -51,6 +51,7 @@ def _evidence(fields: list[Field]) -> str:
 
 @rule(
     Severity.WARNING,
+    Cost.LATE_ERROR,
     "Requests do not list what they require",
     "Every field looks optional, so a call that lacks one passes SDKs and `terraform plan`, "
     "and fails only at the server.",
@@ -97,6 +98,7 @@ def missing_required_list(spec: Inspection) -> Iterator[Problem]:
 
 @rule(
     Severity.WARNING,
+    Cost.LATE_ERROR,
     "Shared schemas hide what one request requires",
     "The field looks optional everywhere, so users learn that a create needs it only when the "
     "server refuses.",

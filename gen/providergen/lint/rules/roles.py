@@ -10,8 +10,8 @@ from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped, with_members
-from providergen.lint.rule import Problem, rule
-from providergen.lint.rules.wrongly_required import is_demanded
+from providergen.lint.rule import Cost, Problem, rule
+from providergen.lint.rules.wrongly_required import is_demanded, may_refer
 from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, singular
 from providergen.spec import Mark, Property
@@ -33,6 +33,8 @@ def _is_unmarked_output(spec: Inspection, field: Field) -> bool:
         return False
     if field.members and all(member.marked(Mark.READ_ONLY) for member in field.members):
         return False
+    if may_refer(field):
+        return False
     # A guess about an object, or at only some of a schema's places, is as often a rare input.
     is_guess = field.answers[Question.SETTER].strength <= Strength.HINT
     uses = spec.sent_as(sent.at)
@@ -47,6 +49,7 @@ def _is_unmarked_output(spec: Inspection, field: Field) -> bool:
 
 @rule(
     Severity.WARNING,
+    Cost.WRONG_RESULT,
     "Schemas shared by requests and responses do not mark what the server sets",
     "SDKs offer the server's fields as inputs, and providers must guess which ones users set. "
     "A wrong guess gives endless diffs or needless replacements.",
@@ -54,7 +57,8 @@ def _is_unmarked_output(spec: Inspection, field: Field) -> bool:
 def missing_read_only(spec: Inspection) -> Iterator[Problem]:
     """A schema serves both requests and responses, and has fields that the server sets but that
     are not `readOnly`. The evidence is that of the flags: the config, traffic, examples, wording
-    and names. A field that any request is known to send is not reported.
+    and names. A field that any request is known to send is not reported, nor is one that may
+    refer to another object.
 
     ```yaml
     Order:
@@ -129,6 +133,7 @@ def _is_never_returned(spec: Inspection, field: Field) -> bool:
 
 @rule(
     Severity.NOTE,
+    Cost.INCONVENIENCE,
     "Fields are accepted but never returned",
     "Nobody can tell an input that is not stored from one that the response's schema forgot. "
     "Providers cannot see it drift, and an import loses it.",

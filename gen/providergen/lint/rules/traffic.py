@@ -6,7 +6,7 @@ from providergen.config.observations import Departure
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
-from providergen.lint.rule import Problem, rule
+from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.spec import Kind, Schema
 
@@ -42,6 +42,7 @@ def _departures(
 
 @rule(
     Severity.WARNING,
+    Cost.INCONVENIENCE,
     "The API returns fields that the spec lacks",
     "SDKs and providers drop them, so users cannot reach the data.",
 )
@@ -73,6 +74,7 @@ _VALUES = {
 
 @rule(
     Severity.ERROR,
+    Cost.LATE_ERROR,
     "The API returns values that the spec rules out",
     "Strict SDKs fail to decode the whole response.",
 )

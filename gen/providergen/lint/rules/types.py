@@ -6,8 +6,9 @@ from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.evidence import Claim, Question, Strength
 from providergen.infer.fields import Field
+from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped, with_members
-from providergen.lint.rule import Problem, rule
+from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import quoted, series, type_of
 from providergen.model import Type
 from providergen.spec import BrokenPart, Definition, Kind, Mark, Schema
@@ -24,6 +25,7 @@ def _differ(sent: Schema, returned: Schema) -> bool:
 
 @rule(
     Severity.WARNING,
+    Cost.WRONG_RESULT,
     "Fields have one type in requests and another in responses",
     "What was read cannot be sent back or compared with what was sent, so providers miss drift "
     "or report it for ever.",
@@ -64,6 +66,7 @@ def _is_unmarked_secret(field: Field) -> bool:
 
 @rule(
     Severity.WARNING,
+    Cost.DAMAGE,
     "Secrets are not marked",
     "Tools that do not guess from names print the value in plans, logs and documentation.",
 )
@@ -80,7 +83,15 @@ def unmarked_secret(spec: Inspection) -> Iterator[Problem]:
         places = {label(side.at): side.at for field in fields for side in field.sides.values()}
         message = f"{quoted(name)} holds a secret, and nothing marks it as one."
         fix = f"Add `format: password` to {series(places)}."
-        yield Problem(at, name, message, fix, fields, places if len(places) > 1 else {})
+        marks = {
+            side.at: statements.password(field, side)
+            for field in fields
+            for side in field.sides.values()
+        }
+        unmarked = f"Nothing marks {quoted(fields[0].wire_name)} as a secret"
+        cause = Cause(unmarked, "Add `format: password` to each.")
+        parts = places if len(places) > 1 else {}
+        yield Problem(at, name, message, fix, fields, parts, list(marks.values()), cause)
 
 
 def _object_variants(union: Definition) -> list[Schema]:
@@ -99,6 +110,7 @@ def _tag(variants: list[Schema]) -> str | None:
 
 @rule(
     Severity.NOTE,
+    Cost.INCONVENIENCE,
     "Unions have no discriminator",
     "SDKs try each variant in turn and may settle on the wrong one, dropping its other fields.",
 )
@@ -158,6 +170,7 @@ def _free_form(spec: Inspection, field: Field) -> Definition | None:
 
 @rule(
     Severity.NOTE,
+    Cost.INCONVENIENCE,
     "Objects do not say what they hold",
     "Users get a JSON string or an untyped map, with no checks, completion or documentation.",
 )
@@ -173,6 +186,7 @@ def free_form_object(spec: Inspection) -> Iterator[Problem]:
 
 @rule(
     Severity.ERROR,
+    Cost.DAMAGE,
     "References lead nowhere",
     "Most generators stop. providergen leaves out the attribute or the resource that needs it.",
 )

@@ -1,5 +1,6 @@
 """Examples and defaults that their own schemas reject."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,7 @@ from providergen.document import Place
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
-from providergen.lint.rule import Problem, rule
+from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import literal, quoted, series
 from providergen.spec import Definition, Encoding, Mark
 from providergen.spec.untidy import mapping, sequence
@@ -57,16 +58,46 @@ def _breach(violations: list["Violation"]) -> str:
     )
 
 
+_WHICHEVER = "Correct whichever of the schema and the example the API does not follow."
+_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array"}
+
+
+def _mistake(violations: list["Violation"], values: str) -> Cause | None:
+    """The habit behind the violations of one keyword. `values` names what holds them."""
+    schema, keyword = violations[0].schema, violations[0].keyword
+    if all(violation.value is None for violation in violations):
+        fix = "Allow null wherever the API uses it, and elsewhere leave the value out."
+        return Cause(f"{values} have `null` where the schema does not allow it", fix)
+    if keyword == "required":
+        fix = "Shorten each `required` list to what is always there, or complete the values."
+        return Cause(f"{values} leave out members that are required", fix)
+    fix = "Correct the schemas if the API does that, and otherwise the values."
+    if keyword == "enum":
+        return Cause(f"{values} have values that the `enum` lacks", fix)
+    given = {_TYPES.get(type(v.value), "object") for v in violations if v.value is not None}
+    if keyword != "type":
+        return None
+    stated = schema.data.get("type")
+    if given & {"object", "array"} or stated in ("object", "array"):
+        return Cause(f"{values} have another structure than the schema", fix)
+    if given == {"string"}:
+        return Cause(f"{values} have strings where the schema has numbers or booleans", fix)
+    return Cause(f"{values} have a {min(given)} where the schema has {quoted(stated)}", fix)
+
+
 @rule(
     Severity.WARNING,
+    Cost.INCONVENIENCE,
     "Examples break their schemas",
     "If the example is what the API really does, SDKs reject or cannot send real data. "
     "If not, users copy a call that fails.",
 )
 def invalid_example(spec: Inspection) -> Iterator[Problem]:
     """An example of a JSON request, of a successful response or of a schema does not fit that
-    schema. All the examples that break one keyword make one finding, at the keyword. `format` is
-    not checked, and an example may fit more than one variant of a `oneOf`.
+    schema. All the examples that break one keyword count once, at the keyword. One example that
+    alone breaks several, and one mistake made throughout, such as `null` where it is not allowed,
+    are each one finding. `format` is not checked, and an example may fit more than one
+    variant of a `oneOf`.
 
     ```yaml
     port: {type: integer, example: "443"}   # should be 443
@@ -77,21 +108,30 @@ def invalid_example(spec: Inspection) -> Iterator[Problem]:
         for value, at, schema, absent in _examples(spec)
         for violation in spec.validation.violations(value, schema, *absent)
     ]
-    for (schema, keyword), cases in grouped(found, lambda c: (c[0].schema, c[0].keyword)).items():
-        name, count = label(schema.at), len({at for _, at in cases})
+    broken = grouped(found, lambda case: (case[0].schema, case[0].keyword))
+    culprits = {key: {at for _, at in cases} for key, cases in broken.items()}
+    alone = Counter(at for places in culprits.values() if len(places) == 1 for at in places)
+    for (schema, keyword), cases in broken.items():
+        name, count = label(schema.at), len(culprits[schema, keyword])
+        violations, example = [violation for violation, _ in cases], cases[0][1]
+        cause = _mistake(violations, "Examples")
+        if count == 1 and alone[example] > 1:
+            cause = Cause(f"The example {quoted(label(example))} breaks its schema", _WHICHEVER)
         examples = "An example breaks" if count == 1 else f"{count} examples break"
         yield Problem(
             schema.place(keyword),
             name,
-            f"{examples} {quoted(name)}, which {_breach([violation for violation, _ in cases])}.",
-            "Correct whichever of the schema and the example the API does not follow.",
+            f"{examples} {quoted(name)}, which {_breach(violations)}.",
+            _WHICHEVER,
             spec.described_by(schema),
             {label(at): at.child(*violation.path) for violation, at in reversed(cases)},
+            cause=cause,
         )
 
 
 @rule(
     Severity.ERROR,
+    Cost.LATE_ERROR,
     "Defaults break their schemas",
     "SDKs send the default for users who set nothing, or fail to compile.",
 )
@@ -113,4 +153,5 @@ def invalid_default(spec: Inspection) -> Iterator[Problem]:
                 f"The default of {quoted(name)} breaks a schema that {_breach(violations[:1])}.",
                 "Correct the default, or remove it.",
                 spec.described_by(schema),
+                cause=_mistake(violations[:1], "Defaults"),
             )

@@ -10,9 +10,9 @@ from providergen.infer.evidence import Question, Strength
 from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
-from providergen.lint.rule import Problem, rule
+from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
-from providergen.naming import fold
+from providergen.naming import ID_WORDS, fold
 from providergen.spec import Definition, Mark, Schema
 from providergen.spec.untidy import mapping, sequence, text
 
@@ -24,6 +24,7 @@ def _listed(definition: Definition) -> dict[str, int]:
 
 @rule(
     Severity.ERROR,
+    Cost.LATE_ERROR,
     "`required` names a property that does not exist",
     "Validators reject every real object, or SDKs leave the intended field optional.",
 )
@@ -67,6 +68,7 @@ def required_unknown_property(spec: Inspection) -> Iterator[Problem]:
 
 @rule(
     Severity.ERROR,
+    Cost.WRONG_RESULT,
     "Requests require fields that they may not send",
     "Some SDKs demand the field and others leave it out, so one kind cannot make the call.",
 )
@@ -97,23 +99,40 @@ def required_read_only(spec: Inspection) -> Iterator[Problem]:
             )
 
 
+def may_refer(field: Field) -> bool:
+    """Whether it may be how a request names another object: that object, or its id.
+
+    Such an id is often `readOnly`, since the other object's own schema is reused. To mark it, or
+    what holds it, would leave callers no way to send it. Only the config or traffic can tell.
+    """
+    if field.answers[Question.SETTER].strength >= Strength.TRAFFIC:
+        return False
+    if not field.members:
+        return not field.is_top and field.wire_name.lower() in ID_WORDS
+    is_required = field.create is not None and field.create.required is not None
+    has_id = any(member.wire_name.lower() in ID_WORDS for member in field.members)
+    return is_required or has_id or field.reference is not None
+
+
 def is_demanded(field: Field) -> bool:
     """Whether a create requires what the server surely sets."""
     sent = field.create
     if not field.is_top or field.is_settable or not sent or not sent.required:
         return False
     is_sure = field.answers[Question.SETTER].strength > Strength.HINT
-    return is_sure and not sent.marked(Mark.READ_ONLY)
+    return is_sure and not sent.marked(Mark.READ_ONLY) and not may_refer(field)
 
 
 @rule(
     Severity.WARNING,
+    Cost.WRONG_RESULT,
     "Creates require what the server assigns",
     "SDKs make users invent a value, which the server ignores or refuses.",
 )
 def required_server_field(spec: Inspection) -> Iterator[Problem]:
     """A create's body is a schema that responses use too, and its `required` list has a field that
-    the server sets, such as the id. Only `readOnly` lifts that for requests.
+    the server sets, such as the id. Only `readOnly` lifts that for requests. A required
+    object is not reported, since it may refer to something else by a read-only id.
 
     ```yaml
     required: [uuid, purpose]

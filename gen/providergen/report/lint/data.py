@@ -28,9 +28,10 @@ def as_json(result: Lint) -> str:
 
 def sarif(result: Lint) -> str:
     rules = [_descriptor(RULES[name]) for name in sorted(RULES)]
+    # Code scanning shows a result at one line and follows it over time, so repeats stay apart.
     run = {
         "tool": {"driver": {"name": "providergen", "version": VERSION, "rules": rules}},
-        "results": [_result(finding) for finding in result.findings],
+        "results": [_result(finding) for finding in result.reported],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from providergen.findings import printable
 from providergen.lint import Lint
+from providergen.lint.rule import Problem
 from providergen.lint.run import source_of
 from providergen.model import Attribute, walk
 from providergen.rendering import templates
@@ -32,9 +33,9 @@ def page(result: Lint) -> str:
     style, script = (environment.get_template(f"page.{kind}.j2").render() for kind in ("css", "js"))
     lines_of = cache(partial(source_lines, result.build.documents))
     findings = [
-        (f, excerpts_of(f, problem, lines_of), sorted({a.subject.name for a in problem.affected}))
+        (f, excerpts_of(f, problems[0], lines_of), _resources(problems))
         for f in result.findings
-        for problem in [result.problems[f]]
+        for problems in [[result.problems[each] for each in result.causes[f]]]
     ]
     counts = Counter(name for _, _, names in findings for name in names)
     roots = {root.subject.name: root for root in result.spec.roots}
@@ -57,6 +58,10 @@ def page(result: Lint) -> str:
         script=Markup(script),
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _resources(problems: list[Problem]) -> list[str]:
+    return sorted({field.subject.name for problem in problems for field in problem.affected})
 
 
 def _rows(attributes: tuple[Attribute, ...], prefix: str = "") -> list[Row]:

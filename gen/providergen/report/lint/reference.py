@@ -8,14 +8,15 @@ _OPENING = """\
 Generated from the rules in `gen/providergen/lint/rules/`. [lint.md](lint.md) shows how to run them,
 change their severity and switch them off.
 
-| Rule | Severity | Finds |
-| --- | --- | --- |
+| Rule | Severity | Cost | Finds |
+| --- | --- | --- | --- |
 """
 
 
 def lint_reference() -> str:
     rules = [RULES[name] for name in sorted(RULES)]
-    rows = (f"| [{r.id}](#{r.id}) | {r.severity} | {r.title} |\n" for r in rules)
+    costs = {r.id: r.cost.name.lower().replace("_", " ") for r in rules}
+    rows = (f"| [{r.id}](#{r.id}) | {r.severity} | {costs[r.id]} | {r.title} |\n" for r in rules)
     sections = (
         f"\n## {r.id}\n\n{r.explanation}\n\n**Consequence:** {r.consequence}\n" for r in rules
     )

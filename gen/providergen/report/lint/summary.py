@@ -18,7 +18,7 @@ _NAMED = 5
 
 @dataclass(frozen=True)
 class Group:
-    """One rule's findings, the most attributes first."""
+    """One rule's findings, the costliest first."""
 
     rule: Rule
     findings: list[LintFinding]
@@ -49,7 +49,9 @@ class Summary:
         self.flags = sum(self.sources.values())
         by_rule = grouped(result.findings, lambda finding: finding.rule)
         groups = (Group(RULES[name], findings) for name, findings in by_rule.items())
-        self.groups = sorted(groups, key=lambda group: (-group.affects, group.rule.id))
+        self.groups = sorted(
+            groups, key=lambda group: (-group.rule.cost.of(group.affects), group.rule.id)
+        )
         self.first = sorted(self.groups, key=lambda g: g.severity is Severity.NOTE)[:_FIRST]
         self.severities = Counter(finding.severity for finding in result.findings)
         self.known = result.known

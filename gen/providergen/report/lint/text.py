@@ -6,6 +6,7 @@ import click
 
 from providergen.findings import Severity, printable
 from providergen.lint import Lint, LintFinding
+from providergen.lint.finding import Repeat
 from providergen.lint.overlay import FixOverlay
 from providergen.lint.run import flag_sources
 from providergen.model import Certainty
@@ -25,6 +26,10 @@ def _parts(finding: LintFinding) -> str:
     order = sorted(places, key=lambda place: (place[0] != finding.file, place))
     shown = [f"line {n}" if file == finding.file else f"{file}:{n}" for file, n in order[:_PARTS]]
     return ", ".join(shown) + (f" and {len(order) - _PARTS} more" if len(order) > _PARTS else "")
+
+
+def _place(repeat: Repeat, finding: LintFinding) -> str:
+    return f"line {repeat.line}" if repeat.file == finding.file else f"{repeat.file}:{repeat.line}"
 
 
 def _reach(finding: LintFinding) -> str:
@@ -52,7 +57,9 @@ def _terminal_lines(summary: Summary) -> Iterator[str]:
             place = click.style(printable(f"{finding.file}:{finding.line}"), underline=True)
             yield f"\n  {place}{_reach(finding)}"
             yield from wrapped(finding.message, 4)
-            if parts := _parts(finding):
+            for repeat in finding.repeats:
+                yield from wrapped(f"{printable(_place(repeat, finding))}: {repeat.message}", 6)
+            if not finding.repeats and (parts := _parts(finding)):
                 yield from wrapped(f"See: {printable(parts)}", 4)
             yield from wrapped(f"Fix: {finding.fix}", 4)
     yield f"\n{summary.tally}"
@@ -74,9 +81,11 @@ def _markdown_lines(summary: Summary) -> Iterator[str]:
         yield f"`{group.rule.id}`, {group.severity}: {group.size}. {group.rule.consequence}\n"
         for finding in group.findings:
             yield f"- {code(f'{finding.file}:{finding.line}')}{_reach(finding)}: {finding.message}"
-            if parts := _parts(finding):
+            if not finding.repeats and (parts := _parts(finding)):
                 yield f"  See {code(parts)}."
             yield f"  **Fix:** {finding.fix}"
+            for repeat in finding.repeats:
+                yield f"  - {code(_place(repeat, finding))}: {repeat.message}"
 
 
 def overlay_summary(result: Lint, overlay: FixOverlay, path: str) -> str:
