@@ -88,7 +88,11 @@ def _blamed(result: Lint, written: list[Statement], changed: list[Address]) -> d
     for address in changed:
         # A format can make a value sensitive wherever its schema is used, even in a data source.
         name = attributes[address].wire_name if address in attributes else None
-        if formats := [s for s in written if s.keyword == "format" and s.member.name == name]:
+        formats = [s for s in written if s.keyword == "format" and s.member.name == name]
+        if address in fields:
+            own = {side.at for side in fields[address].sides.values()}
+            formats = [statement for statement in formats if statement.member.at in own]
+        if formats:
             blamed |= dict.fromkeys(formats, f"it would change {quoted('.'.join(address))}")
             continue
         around = [fields[address], *fields[address].ancestors] if address in fields else []

@@ -12,7 +12,7 @@ from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
-from providergen.naming import ID_WORDS, fold
+from providergen.naming import ID_WORDS, fold, is_id
 from providergen.spec import Definition, Mark, Schema
 from providergen.spec.untidy import mapping, sequence, text
 
@@ -100,7 +100,7 @@ def required_read_only(spec: Inspection) -> Iterator[Problem]:
 
 
 def may_refer(field: Field) -> bool:
-    """Whether it may be how a request names another object: that object, or its id.
+    """Whether it may be how a request names another object: that object, or a nested id.
 
     Such an id is often `readOnly`, since the other object's own schema is reused. To mark it, or
     what holds it, would leave callers no way to send it. Only the config or traffic can tell.
@@ -108,7 +108,7 @@ def may_refer(field: Field) -> bool:
     if field.answers[Question.SETTER].strength >= Strength.TRAFFIC:
         return False
     if not field.members:
-        return not field.is_top and field.wire_name.lower() in ID_WORDS
+        return not field.is_top and is_id(field.wire_name)
     is_required = field.create is not None and field.create.required is not None
     has_id = any(member.wire_name.lower() in ID_WORDS for member in field.members)
     return is_required or has_id or field.reference is not None
