@@ -21,6 +21,7 @@ SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", Path(__file__).parents[2] / "
 FABRIC = SHARED / "corpus/equinix-fabric-4.13/spec.yaml"
 NEXT_FABRIC = SHARED / "cases/fabric/spec-4.14.yaml"
 GITHUB = SHARED / "corpus/github/spec.json"
+MAKE_SUBTYPES = SHARED / "cases/faults/make_subtypes.py"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 FLOOR = "import sys, networkx, jinja2, providergen.document as d; d.read(sys.argv[1])"
 
@@ -69,6 +70,13 @@ def _tenfold(path: Path) -> Path:
     return path
 
 
+def _subtypes(scratch: Path, count: int) -> Path:
+    """A spec with one base schema and this many discriminated subtypes."""
+    with (path := scratch / f"subtypes-{count}.json").open("wb") as file:
+        subprocess.run([sys.executable, MAKE_SUBTYPES, str(count)], stdout=file, check=True)
+    return path
+
+
 def _commands(scratch: Path) -> dict[str, Command]:
     # Apart, because a child's peak memory starts from that of the process that forks it.
     with ProcessPoolExecutor(1) as pool:
@@ -86,6 +94,8 @@ def _commands(scratch: Path) -> dict[str, Command]:
         "Ten times Fabric: `generate`": [ours, "generate", tenfold],
         "GitHub: `generate`": [ours, "generate", GITHUB],
         "GitHub: datamodel-codegen": [*peer, GITHUB],
+        "2,000 subtypes: `generate`": [ours, "generate", _subtypes(scratch, 2_000)],
+        "20,000 subtypes: `generate`": [ours, "generate", _subtypes(scratch, 20_000)],
     }
 
 
@@ -107,7 +117,8 @@ def report(costs: dict[str, Cost]) -> bool:
     print("| Work | Seconds | Peak MB |\n| --- | --: | --: |")
     for name, cost in costs.items():
         print(f"| {name} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
-    help_, floor, fabric, fabric_peer, lint, diff, tenfold, github, github_peer = costs.values()
+    *others, few, many = costs.values()
+    help_, floor, fabric, fabric_peer, lint, diff, tenfold, github, github_peer = others
     targets = [
         ("`--help`, seconds", help_.seconds, 0.15),
         ("Fabric, times the floor", fabric.seconds / floor.seconds, 2.5),
@@ -116,6 +127,7 @@ def report(costs: dict[str, Cost]) -> bool:
         ("GitHub, MB", github.megabytes, 400),
         ("Ten times Fabric, times Fabric's time", tenfold.seconds / fabric.seconds, 12),
         ("Ten times Fabric, times Fabric's memory", tenfold.megabytes / fabric.megabytes, 12),
+        ("20,000 subtypes, times the time of 2,000", many.seconds / few.seconds, 12),
         ("`lint`, times `generate`", lint.seconds / fabric.seconds, 2),
         ("`diff`, times `generate`", diff.seconds / fabric.seconds, 2),
     ]

@@ -1,11 +1,13 @@
+import cProfile
 import json
+import pstats
 import subprocess
 import sys
 
 import pytest
 
 from providergen import InputError, limits
-from small_specs import STRING, attributes, built, obj, ref, save, warnings, widgets
+from small_specs import STRING, attributes, built, crud, obj, openapi, ref, save, warnings, widgets
 
 
 def too_large(path):
@@ -136,3 +138,23 @@ def test_too_much_in_all_is_refused_before_a_large_file_is_parsed(tmp_path):
         stream.truncate(limits.TOTAL_BYTES - 1)
     with pytest.raises(InputError, match="larger than the limit"):
         built(tmp_path, widgets(a={"$ref": "parts/a.yaml#/S"}))
+
+
+@pytest.mark.parametrize("listed_in", ["mapping", "oneOf", "nothing"])
+def test_work_grows_in_step_with_the_number_of_subtypes(tmp_path, listed_in):
+    def calls(count):
+        names = [f"Shape{number}" for number in range(count)]
+        base = obj("id", "kind") | {"discriminator": {"propertyName": "kind"}}
+        if listed_in == "mapping":
+            base["discriminator"]["mapping"] = {name: name for name in names}
+        elif listed_in == "oneOf":
+            base["oneOf"] = list(map(ref, names))
+        paths = {k: op for name in names[::50] for k, op in crud(f"/{name}", ref(name)).items()}
+        subtypes = {name: {"allOf": [ref("Base"), obj("label")]} for name in names}
+        profile = cProfile.Profile()
+        result = profile.runcall(built, tmp_path, openapi(paths, Base=base, **subtypes))
+        assert len(result.model.resources) == count // 50
+        return pstats.Stats(profile).total_calls
+
+    calls(50)  # The first run also imports.
+    assert calls(2000) < 6 * calls(400)

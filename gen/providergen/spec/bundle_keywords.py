@@ -1,5 +1,6 @@
 """The keywords of one schema that hold no other schema, as a version of OpenAPI spells them."""
 
+import json
 from typing import Any
 
 from providergen.spec import keywords
@@ -33,8 +34,7 @@ def plain_keywords(definition: Definition, is_modern: bool) -> dict[str, Any]:
     listed = keywords.enum(form)
     values = [keywords.as_kind(value, kind) for value in listed] if kind.is_scalar else listed
     if values and None not in values and kind not in (Kind.ARRAY, Kind.OBJECT):
-        unique = [value for index, value in enumerate(values) if value not in values[:index]]
-        found["enum"] = unique + ([None] if nullable else [])
+        found["enum"] = _unique(values) + ([None] if nullable else [])
     default = keywords.as_kind(data.get("default"), kind) if kind.is_scalar else data.get("default")
     if _fits(default, kind) and default in found.get("enum", [default]):
         found["default"] = default
@@ -47,6 +47,14 @@ def holds_ref(value: Any) -> bool:
     if isinstance(value, dict):
         return "$ref" in value or any(map(holds_ref, value.values()))
     return any(map(holds_ref, sequence(value)))
+
+
+def _unique(values: list[Any]) -> list[Any]:
+    found: dict[object, Any] = {}
+    for value in values:
+        is_scalar = not isinstance(value, dict | list)
+        found.setdefault((value,) if is_scalar else json.dumps(value, sort_keys=True), value)
+    return list(found.values())
 
 
 def _type(

@@ -1,7 +1,8 @@
 """Copies schemas into one document, with every `$ref` leading to one of its components."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -9,7 +10,7 @@ from providergen.document import Place, pointer_steps
 from providergen.spec.bundle_keywords import plain_keywords
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
-from providergen.spec.untidy import is_true, mapping, sequence, text
+from providergen.spec.untidy import is_true, sequence, text
 
 
 class Components:
@@ -20,6 +21,7 @@ class Components:
         self._is_modern = is_modern
         self._names: dict[Definition, str] = {}
         self._schemas: dict[str, dict[str, Any]] = {}
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         self._waiting: deque[Definition] = deque()
 
     def ref(self, definition: Definition, name: str | None = None) -> str:
@@ -28,7 +30,7 @@ class Components:
             steps = pointer_steps(definition.at.pointer)
             wanted = name or definition.name or "_".join(steps[-3:]).replace("_properties_", "_")
             wanted = re.sub(r"[^A-Za-z0-9._-]+", "_", wanted) or "Schema"
-            choices = (f"{wanted}{number if number > 1 else ''}" for number in count(1))
+            choices = (f"{wanted}{n if n > 1 else ''}" for n in self._numbers[wanted])
             free = self._names[definition] = next(c for c in choices if c not in self._schemas)
             self._schemas[free] = {}
             self._waiting.append(definition)
@@ -93,12 +95,11 @@ class Components:
         return {"additionalProperties": {"anyOf": values}}
 
     def _discriminator(self, definition: Definition) -> dict[str, Any]:
-        stated = definition.data.get("discriminator")
-        name = text(stated) or text(mapping(stated).get("propertyName"))
-        if not name:
+        discriminator = definition.discriminator
+        if not discriminator or not (name := discriminator.property_name):
             return {}
-        tags = {tag: self.ref(subtype) for tag, subtype in definition.tags().items()}
-        for subtype in definition.subtypes():
+        tags = {tag: self.ref(subtype) for tag, subtype in discriminator.tags.items()}
+        for subtype in discriminator.subtypes:
             ref = self.ref(subtype)
             if tag := text(subtype.data.get("x-ms-discriminator-value")):
                 tags[tag] = ref

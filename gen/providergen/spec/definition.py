@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from providergen.document import Document, Place, pointer_steps
@@ -23,6 +24,7 @@ class Definitions:
         self.schemas: dict[object, Any] = {}
         self.members: dict[object, Any] = {}
         self.too_dense_to_flatten: set[frozenset[Definition]] = set()
+        self.options: dict[tuple[Definition, str], tuple[list[Definition], set[Definition]]] = {}
         self._known: dict[tuple[Place, int], Definition] = {}
         self._heirs: dict[Document, dict[Definition, list[Definition]]] = {}
 
@@ -56,13 +58,14 @@ class Definitions:
 
 
 class Definition:
-    __slots__ = ("_members", "at", "cache", "data", "definitions", "synthetic")
+    __slots__ = ("_discriminator", "_members", "at", "cache", "data", "definitions", "synthetic")
 
     def __init__(
         self, definitions: Definitions, data: dict[str, Any], at: Place, synthetic: bool
     ) -> None:
         self.definitions, self.data, self.at, self.synthetic = definitions, data, at, synthetic
         self.cache: Any = None
+        self._discriminator: Discriminator | None = None
         self._members: dict[str, dict[str, Definition]] = {}
 
     def __repr__(self) -> str:
@@ -121,27 +124,11 @@ class Definition:
     def lookup(self, ref: str, at: Place) -> "Definition":
         return self.definitions.at(*self.definitions.files.resolve(ref, at))
 
-    def subtypes(self) -> list["Definition"]:
-        """What a discriminator chooses between, where no `oneOf` or `anyOf` lists it."""
-        if "discriminator" not in self.data or "oneOf" in self.data or "anyOf" in self.data:
-            return []
-        found = list(dict.fromkeys([*self.tags().values(), *self.definitions.heirs(self)]))
-        for subtype in found:
-            if "discriminator" not in subtype.data:
-                found += [heir for heir in self.definitions.heirs(subtype) if heir not in found]
-        return found
-
-    def tags(self) -> dict[str, "Definition"]:
-        """The discriminator's mapping, less the entries that lead nowhere."""
-        tags = {}
-        for tag, ref in sorted(
-            mapping(mapping(self.data.get("discriminator")).get("mapping")).items()
-        ):
-            ref = text(ref)
-            with suppress(BrokenPart):
-                ref = ref if "/" in ref or "#" in ref else f"#/components/schemas/{ref}"
-                tags[text(tag)] = self.lookup(ref, self.place("discriminator", "mapping", tag))
-        return tags
+    @property
+    def discriminator(self) -> "Discriminator | None":
+        if self._discriminator is None and "discriminator" in self.data:
+            self._discriminator = Discriminator(self)
+        return self._discriminator
 
     def contents(self) -> Iterator[tuple[str, "Definition"]]:
         """The schemas that this one holds or is built from, each with the keyword that says so."""
@@ -157,4 +144,47 @@ class Definition:
                 yield keyword, self.child(keyword)
         for keyword in ("allOf", "oneOf", "anyOf"):
             yield from ((keyword, part) for part in self.each(keyword))
-        yield from (("discriminator", subtype) for subtype in self.subtypes())
+        if self.discriminator:
+            yield from (("discriminator", subtype) for subtype in self.discriminator.subtypes)
+
+
+class Discriminator:
+    """A base may have thousands of subtypes that each lead back to it, so nothing is redone."""
+
+    def __init__(self, union: Definition) -> None:
+        self._union = union
+        stated = union.data["discriminator"]
+        self.property_name = text(stated) or text(mapping(stated).get("propertyName"))
+        self._mapping = mapping(mapping(stated).get("mapping"))
+
+    @cached_property
+    def tags(self) -> dict[str, Definition]:
+        """The mapping, less the entries that lead nowhere."""
+        union, tags = self._union, {}
+        for tag, ref in sorted(self._mapping.items()):
+            ref = text(ref)
+            with suppress(BrokenPart):
+                ref = ref if "/" in ref or "#" in ref else f"#/components/schemas/{ref}"
+                tags[text(tag)] = union.lookup(ref, union.place("discriminator", "mapping", tag))
+        return tags
+
+    @cached_property
+    def tags_by_subtype(self) -> dict[Definition, list[str]]:
+        found: dict[Definition, list[str]] = {}
+        for tag, subtype in self.tags.items():
+            found.setdefault(subtype, []).append(tag)
+        return found
+
+    @cached_property
+    def subtypes(self) -> list[Definition]:
+        """What it chooses between, where no `oneOf` or `anyOf` lists that."""
+        if "oneOf" in self._union.data or "anyOf" in self._union.data:
+            return []
+        heirs = self._union.definitions.heirs
+        found = list(dict.fromkeys([*self.tags.values(), *heirs(self._union)]))
+        seen = set(found)
+        for subtype in found:
+            if "discriminator" not in subtype.data:
+                found += [heir for heir in heirs(subtype) if heir not in seen]
+                seen.update(heirs(subtype))
+        return found

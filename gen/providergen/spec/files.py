@@ -18,6 +18,7 @@ from providergen.spec.identifiers import Identifiers, joined
 from providergen.spec.sizing import check_total_size
 
 _QUICK_TO_PARSE = 10_000_000
+_INDEX = re.compile(r"0|[1-9][0-9]{0,9}")
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][A-Za-z0-9+.-]*:")
 
 
@@ -183,9 +184,11 @@ def _relative(location: str, entry: str) -> str:
 
 def _descend(value: Any, steps: list[str], ref: str, at: Place) -> Any:
     for step in steps:
-        members = {str(i): item for i, item in enumerate(value)} if type(value) is list else value
-        if not isinstance(members, dict) or step not in members:
-            hint = suggestion(step, members) if isinstance(members, dict) else ""
+        if type(value) is list and _INDEX.fullmatch(step) and int(step) < len(value):
+            value = value[int(step)]
+        elif isinstance(value, dict) and step in value:
+            value = value[step]
+        else:
+            hint = suggestion(step, value) if isinstance(value, dict) else ""
             raise BrokenPart("broken-ref", f'$ref "{ref}" does not exist.{hint}', at)
-        value = members[step]
     return value

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from providergen import limits
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
-from providergen.spec.untidy import mapping, text
+from providergen.spec.untidy import text
 
 _STEPS = 5_000
 
@@ -96,16 +96,16 @@ class _Expansion:
     def _choices(
         self, union: Definition, keyword: str, trail: tuple[Definition, ...]
     ) -> list[Form]:
-        options = union.subtypes() if keyword == "discriminator" else union.each(keyword)
-        targets = [option.target() or option for option in options]
-        if any(target in trail[:-1] for target in targets):
+        options, targets = _options(union, keyword)
+        if not targets.isdisjoint(trail[:-1]):
             return []  # A subtype led here, so the choice is made.
-        discriminator = union.data.get("discriminator")
-        tag_name = text(discriminator) or text(mapping(discriminator).get("propertyName"))
-        mapped = union.tags()
+        discriminator = union.discriminator
+        tag_name = discriminator.property_name if discriminator else ""
+        mapped = discriminator.tags_by_subtype if discriminator else {}
         choices = []
-        for option, target in zip(options, targets, strict=True):
-            values = tuple(tag for tag, subtype in mapped.items() if subtype is target)
+        for option in options:
+            target = option.target() or option
+            values = tuple(mapped.get(target, ()))
             if stated := text(target.data.get("x-ms-discriminator-value")):
                 values = (stated,)
             # A subtype with subtypes of its own may leave the choice of value to them.
@@ -116,3 +116,14 @@ class _Expansion:
             if len(choices) > limits.VARIANTS:
                 raise TooManyForms
         return choices
+
+
+def _options(union: Definition, keyword: str) -> tuple[list[Definition], set[Definition]]:
+    """And what they refer to. Each of thousands of options may inherit from the union, and ask."""
+    known = union.definitions.options
+    if (union, keyword) not in known:
+        options = union.each(keyword)
+        if keyword == "discriminator" and union.discriminator:
+            options = union.discriminator.subtypes
+        known[union, keyword] = options, {option.target() or option for option in options}
+    return known[union, keyword]

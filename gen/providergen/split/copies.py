@@ -109,9 +109,11 @@ class Copies:
         tags = {tag: ref.removeprefix(HOME) for tag, ref in stated.items()}
         options = [_target(part) for key in ("oneOf", "anyOf") for part in schema.get(key, ())]
         heirs = list(self._heirs.get(name, ()))
+        seen, mapped = set(heirs), set(tags.values())
         for heir in heirs:
-            heirs += [each for each in self._heirs.get(heir, ()) if each not in heirs]
-        unmapped = (held for held in options or heirs if held and held not in tags.values())
+            heirs += [each for each in self._heirs.get(heir, ()) if each not in seen]
+            seen.update(self._heirs.get(heir, ()))
+        unmapped = (held for held in options or heirs if held and held not in mapped)
         return {held: held for held in unmapped} | tags
 
     def has_members(self, name: str) -> bool:
