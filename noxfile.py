@@ -56,6 +56,14 @@ def corpus(session: nox.Session) -> None:
     _pytest(session, "corpus")
 
 
+@nox.session(default=False, venv_backend="uv")
+def lowest(session: nox.Session) -> None:
+    """Run the tests that need only Python, with the oldest versions that pyproject.toml allows."""
+    session.install("--resolution", "lowest-direct", "--editable", ".")
+    session.install("--editable", ".[test]")
+    session.run("pytest", "-m", "not targets and not corpus", *session.posargs)
+
+
 @nox.session(default=False)
 def golden(session: nox.Session) -> None:
     """Regenerate out/ and the generated pages of docs/."""
