@@ -22,7 +22,7 @@ def result(shared):
 
 def test_the_first_screen(result):
     screen = " ".join(" ".join(terminal(result).splitlines()[:24]).split())
-    assert "Schemas shared by requests and responses" in screen and "`AccessPoint`" in screen
+    assert "Schemas shared by requests and responses" in screen and "`ServiceToken`" in screen
     assert "`CloudRouterPostRequest`" in screen.partition("do not list what they require")[2]
 
 

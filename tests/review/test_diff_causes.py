@@ -39,6 +39,12 @@ def with_schemas(spec, **schemas):
     return spec
 
 
+@pytest.mark.parametrize("addition", ["example", "description", "endpoint"])
+def test_an_addition_that_states_nothing_breaks_nothing(fault, addition):
+    result = fault(f"17-new-{addition}")
+    assert (result.exit_code, report(result)["summary"]["bump"] == "major") == (0, False)
+
+
 def test_a_name_that_a_new_path_takes_is_breaking(fault):
     (found,) = report(fault("18-name-taken"))["findings"]
     assert (found["rule"], found["resource"], found["severity"]) == (

@@ -23,7 +23,7 @@ def _joined(alike: list[LintFinding], first: Problem) -> LintFinding:
     subjects = series(finding.subject for finding in alike)
     return replace(
         alike[0],
-        message=f"{first.cause.message}, at {len(alike):,} places: {subjects}.",
+        message=f"{first.cause.message}, at {len(alike):,} places in {subjects}.",
         fix=first.cause.fix,
         resource=resources.pop() if len(resources) == 1 else None,
         attribute=None,
