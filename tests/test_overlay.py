@@ -107,7 +107,7 @@ def test_an_action_can_name_another_file_of_the_spec(tmp_path):
     [
         ({"target": "$.paths[", "remove": True}, "not a valid JSONPath"),
         ({"target": "$.paths[?@.a =~ /(/]", "remove": True}, "not a valid JSONPath"),
-        ({"target": "$.paths"}, "needs a `target`, and `update` or `remove: true`"),
+        ({"target": "$.paths"}, "needs a `target`, and `update`, `copy` or `remove: true`"),
         ({"update": {}}, "needs a `target`"),
         ({"target": "$", "remove": True}, "the whole spec cannot be removed"),
         ({"target": "$.paths.~", "remove": True}, "values, not keys"),
@@ -125,3 +125,23 @@ def test_a_bad_action_is_refused_with_its_place(tmp_path, action, cause):
 def test_a_file_that_is_no_overlay_is_refused(tmp_path):
     with pytest.raises(InputError, match="not an OpenAPI Overlay"):
         built(tmp_path, widgets(), overlays=[str(tmp_path / "spec.json")])
+
+
+def test_a_copy_merges_another_part_of_the_spec(tmp_path):
+    spec = widgets(schemas={"Labelled": obj("label")})
+    action = {"target": WIDGET, "copy": "$.components.schemas.Labelled"}
+    assert sorted(attributes(amended(tmp_path, action, spec=spec))) == ["id", "label", "name"]
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        ({"copy": "$.nothing"}, "must select one value, and this selects 0"),
+        ({"copy": "$.paths.*"}, "must select one value, and this selects 2"),
+        ({"copy": "$["}, "the copy is not a valid JSONPath"),
+        ({"copy": "$.info", "update": {}}, "Make it two actions"),
+    ],
+)
+def test_a_copy_needs_one_source(tmp_path, action, message):
+    with pytest.raises(InputError, match=message):
+        amended(tmp_path, {"target": WIDGET} | action)

@@ -3,7 +3,7 @@
 from providergen.graph.discovery import Discovery
 from providergen.graph.identifiers import identifier_of
 from providergen.graph.identity import Identity, Slot, identify
-from providergen.graph.lifecycle import Lifecycle
+from providergen.graph.lifecycle import Doubt, Lifecycle
 from providergen.graph.operation_graph import OperationGraph, Role
 from providergen.graph.payloads import Payload
 from providergen.graph.references import Reference, References
@@ -12,6 +12,7 @@ from providergen.graph.routes import Route
 
 __all__ = [
     "Discovery",
+    "Doubt",
     "Identity",
     "Lifecycle",
     "OperationGraph",

@@ -2,19 +2,18 @@
 
 from functools import cached_property
 
-from providergen.graph import payloads
+from providergen.graph import intent, lists, payloads
+from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.pairing import Pairing
+from providergen.graph.placement import JOBS
 from providergen.graph.routes import ANY, Route, Template
-from providergen.graph.sitemap import Sitemap, acts_as, says_create
-from providergen.naming import singular
-from providergen.spec import Kind, Operation
+from providergen.graph.sitemap import Sitemap, acts_as
+from providergen.naming import is_id, singular
+from providergen.spec import Kind, Mark, Operation
 
 __all__ = ["Discovery", "is_unreadable"]
-
-# Started and watched, but not managed, unless the API can also delete them.
-_JOBS = frozenset({"analysis", "build", "execution", "export", "job", "run", "scan", "task"})
 
 
 class Discovery:
@@ -38,6 +37,14 @@ class Discovery:
         """The other operations of whatever this one creates."""
         return self._pairing.complete(create)
 
+    def listing(self, lifecycle: Lifecycle) -> Operation | None:
+        """The GET or POST that lists a resource and its siblings, even if its answer is untyped."""
+        return lists.listing(self._map, lifecycle)
+
+    def parent_read(self, lifecycle: Lifecycle) -> Operation | None:
+        """The GET of the nearest item that a resource lies under."""
+        return lists.parent_read(self._map, lifecycle)
+
     @cached_property
     def resources(self) -> list[Lifecycle]:
         found: list[Lifecycle] = []
@@ -46,7 +53,9 @@ class Discovery:
             if Route.of(create.path).template in taken:
                 continue
             lifecycle = self.complete(create)
-            if _is_resource(create, lifecycle) and not self._is_part_of_another(lifecycle):
+            if not _is_resource(create, lifecycle) or self._only_changes(lifecycle):
+                continue
+            if not self._is_part_of_another(lifecycle):
                 found.append(lifecycle)
                 routes = [Route.of(op.path) for op in lifecycle.operations.values()]
                 taken |= {route.template for route in routes if route.is_item}
@@ -78,6 +87,25 @@ class Discovery:
             or (method == "PATCH" and not Route.of(operation.path).is_item)
         ]
         return sorted(creates, key=lambda operation: (rank(operation), operation.path))
+
+    def _only_changes(self, lifecycle: Lifecycle) -> bool:
+        """Whether the supposed create changes what exists: one item, or a whole collection."""
+        create, route = lifecycle.first, lifecycle.route
+        if route.is_item:
+            is_at_item = lifecycle.item_route.outline == route.outline
+            return is_at_item and (intent.only_updates(create) or _needs_an_assigned_id(lifecycle))
+        if acts_as(create) == "POST":
+            return False
+        if lifecycle.item_route.is_item:
+            return intent.only_updates(create)
+        read = lifecycle.read
+        if not read or not read.response or not lists.is_list(read):
+            return False
+        # A list that is read and written whole, such as a firewall's rules, is one setting.
+        sent = create.request.schema.by_fold.keys() if create.request else set()
+        is_written_as_read = bool(sent & read.response.schema.by_fold.keys())
+        has_items = bool(self._map.on((*route.template, ANY), "GET"))
+        return has_items or not (is_written_as_read or intent.mentions_create(create))
 
     def _is_part_of_another(self, lifecycle: Lifecycle) -> bool:
         """Whether it only offers another way to change what has its own operations."""
@@ -112,14 +140,29 @@ class Discovery:
                 lookup, route = Lifecycle(read=read), Route.of(read.path)
                 if read in resource_reads:
                     wanted = bool(lookup.stored) or is_unreadable(read)
-                elif route.is_action:
+                elif route.is_action and not (route.is_item and "PUT" in operations):
                     wanted = False
                 elif lookup.stored:
                     wanted = route.is_item or bool(lookup.stored.array)
                 else:
                     wanted = is_unreadable(read)
                 found += [lookup] if wanted else []
+            if (search := operations.get("POST")) and self._is_only_list(search):
+                found.append(Lifecycle(read=search))
         return found
+
+    def _is_only_list(self, post: Operation) -> bool:
+        """Whether it is a search that lists what no GET does."""
+        return lists.typed_list(self._map, Route.of(post.path).queried.template) is post
+
+
+def _needs_an_assigned_id(lifecycle: Lifecycle) -> bool:
+    """Whether `PUT /devices/{id}` takes an id that only the server gives out."""
+    parameters, sent = lifecycle.route.parameters, lifecycle.created
+    if len(parameters) != 1 or not is_id(parameters[0][0]) or intent.may_create(lifecycle.first):
+        return False
+    member = sent and (sent.schema.member(parameters[0][0]) or sent.schema.member("id"))
+    return bool(member and member.marked(Mark.READ_ONLY))
 
 
 def _is_right_above_item(lifecycle: Lifecycle) -> bool:
@@ -145,10 +188,14 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
         is_custom_method = f"{ANY}:" in route.template[-1]
         return readable and bool(delete) and lifecycle.item_route.is_item and not is_custom_method
     is_post = acts_as(create) == "POST"
-    if is_post and lifecycle.item_route.is_item and lifecycle.item_route.outline != route.outline:
+    if lifecycle.created and lifecycle.created.array:
+        # A PUT of an array replaces the collection. A POST adds to it, if one can be taken out.
+        can_go = bool(delete) and (lifecycle.item_route.is_item or bool(lifecycle.deleted))
+        return is_post and readable and can_go and not (route.is_item and is_one)
+    if lifecycle.item_route.is_item and lifecycle.item_route.outline != route.outline:
         if delete:
             return readable or not _returns_only_its_parent(lifecycle)
-        is_job = lifecycle.item_route.noun.rpartition("_")[2] in _JOBS
+        is_job = lifecycle.item_route.noun.rpartition("_")[2] in JOBS
         if is_job and not (is_one and lifecycle.update):
             return False
         return is_one or (readable and says_create(create))
@@ -164,4 +211,6 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
 def _returns_only_its_parent(lifecycle: Lifecycle) -> bool:
     """Then nothing gives the identifier that its delete needs."""
     parents = {singular(noun) for noun, _ in lifecycle.route.nouns[:-1]}
+    if lifecycle.created and lifecycle.created.schema.member("id"):
+        return False
     return bool(lifecycle.reply and parents.intersection(lifecycle.reply.envelope))

@@ -45,6 +45,24 @@ def own_field(
     return min(filter(None, (dig(schemas, way) for way in ways)), key=doubt, default=())
 
 
+def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:
+    """For `PUT /groups/{id}/members/{user_id}`, the `id` of a user in the list of members.
+
+    Empty where the read is no list, or its elements have the field that is already `known`.
+    """
+    stored = lifecycle.stored
+    if not stored or not stored.array or dig([stored.schema], [member.name for member in known]):
+        return ()
+    schemas, parts = [stored.schema], words(parameter.name)
+    # Beside `user.id`, an element's own `id` is that of the membership.
+    if nested := dig(schemas, ["_".join(parts[:-1]), *parts[-1:]]):
+        return nested
+    ways = [[name] for name in _endings(parameter, lifecycle.noun, schemas)]
+    ways += [[m.name] for m in stored.schema.properties.values() if words(m.name)[-1:] == parts]
+    ways += [[name] for name in fallbacks(parameter)]
+    return next(filter(None, (dig(schemas, way) for way in ways)), ())
+
+
 def _always_known(lifecycle: Lifecycle) -> set[str]:
     """The fields that have a value after every create."""
     sent = lifecycle.created.schema.properties.values() if lifecycle.created else ()

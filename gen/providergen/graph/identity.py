@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from providergen.document import pointer_steps
-from providergen.graph.identifiers import GENERIC, dig, fallbacks, own_field
+from providergen.graph.identifiers import GENERIC, dig, fallbacks, key_in_list, own_field
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.routes import Route, Template
@@ -33,6 +33,10 @@ class Slot:
     members: tuple[Property, ...] = ()
     """The way to the body field that holds the same value, if one does."""
     constant: Scalar | None = None
+    listed_as: tuple[Property, ...] = ()
+    """Where the read is a list that has it under another name, the way to it in an element."""
+    is_nesting: bool = False
+    """It names a parent of the resource's own kind."""
 
     @property
     def steps(self) -> list[str]:
@@ -52,12 +56,17 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
         payload.schema for payload in sides if payload and (lifecycle.create or not payload.array)
     ]
     used = set()
+    own_names = {parameter.name for slot in slots if slot.is_own for _, parameter in slot.uses}
     for slot in slots:
         names = [parameter.name for _, parameter in slot.uses if parameter.name in aliases]
+        if slot.is_nesting:
+            names = [name for name in names if name not in own_names]
         used.update(names)
         if names:
             alias = aliases[names[0]]
             slot.name, slot.members = snake(alias), dig(schemas, alias.split("."))
+        elif slot.is_nesting:
+            slot.members = dig(schemas, [slot.name]) or dig(schemas, ["parent_id"])
         elif (constant := _constant(slot)) is not None:
             slot.constant = constant
         else:
@@ -70,38 +79,53 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
         is_parent = not slot.is_own and slot.parameter.location == "path"
         if is_parent and slot.members in own and slot.parameter.name not in used:
             slot.members, slot.name = (), f"parent_{slot.name}"
+        if slot.is_own and "read" not in slot.steps:
+            slot.listed_as = key_in_list(slot.parameter, slot.members, lifecycle)
     return Identity(_merged(slots), [name for name in aliases if name not in used])
 
 
 def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
     by_position: dict[tuple[Template, int], Slot] = {}
     slots: list[Slot] = []
+    by_name: list[Slot] = []
+    item = lifecycle.item_route
     for step, operation in lifecycle.operations.items():
         route = Route.of(operation.path)
         parameters = {p.name: p for p in operation.parameters if p.location == "path"}
         for order, (name, index) in enumerate(route.parameters):
+            above = Route(route.template[: index + 1], ())
             is_last = route.is_item and index == len(route.template) - 1
-            is_own = is_last and not _lies_above(route, lifecycle.item_route)
+            is_at_item = item.is_item and above.outline == item.outline
+            is_nesting = is_at_item and step == "create" and lifecycle.is_nested
+            is_view = is_at_item and step == "read" and not route.is_item and item != route
+            is_own = (is_last and not route.lies_above(item)) or (is_view and not _lists(lifecycle))
+            if lifecycle.created and lifecycle.created.array and item == lifecycle.route:
+                is_own = False  # The path names what holds the array's elements.
             owner = route.owner_of(index)
             bare = fold(name) in GENERIC and owner and not is_own
             label = f"{owner}_{snake(name)}" if bare else snake(name)
-            position = route.template[: index + 1], order
+            if is_nesting:
+                label = f"parent_{label.removeprefix('parent_')}"
+                slots.append(Slot(parameters[name], label, is_nesting=True))
+                slots[-1].uses.append((step, parameters[name]))
+                continue
+            position = above.template, order
             free = [slot for slot in slots if step not in slot.steps]
             same = (s for s in free if s.is_own == is_own and (is_own or s.name == label))
+            # `/widgets/{id}` and `/widgets/name/{name}` reach one thing by two values.
+            same = (s for s in same if not is_own or (s in by_name) == above.is_by_name)
             slot = by_position.get(position) or next(same, None)
             if slot is None:
                 slot = Slot(parameters[name], label, is_own)
                 slots.append(slot)
+                by_name += [slot] if above.is_by_name else []
             slot.uses.append((step, parameters[name]))
             by_position[position] = slot
     return slots
 
 
-def _lies_above(route: Route, item: Route) -> bool:
-    return (
-        len(route.outline) < len(item.outline)
-        and route.outline == item.outline[: len(route.outline)]
-    )
+def _lists(lifecycle: Lifecycle) -> bool:
+    return bool(lifecycle.stored and lifecycle.stored.array)
 
 
 def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:

@@ -1,13 +1,23 @@
 """The operations that make one resource or data source, and the objects that they carry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from providergen.graph import payloads
+from providergen.graph import intent, payloads
 from providergen.graph.payloads import Payload
-from providergen.graph.routes import Route
+from providergen.graph.routes import ANY, Route
 from providergen.naming import ID_WORDS, singular, snake
 from providergen.spec import Operation
+
+
+class Doubt(NamedTuple):
+    """An operation that is left out, because it may address something else."""
+
+    step: str
+    operation: Operation
+    instead: str
+    """What it may address, such as "its parent"."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,7 @@ class Lifecycle:
     read: Operation | None = None
     update: Operation | None = None
     delete: Operation | None = None
+    doubts: tuple[Doubt, ...] = field(default=(), compare=False)
 
     @cached_property
     def operations(self) -> dict[str, Operation]:
@@ -43,11 +54,30 @@ class Lifecycle:
         routes = [Route.of(op.path) for op in (self.read, self.delete, self.update) if op]
         items = [route for route in routes if route.is_item]
         below = (route for route in items if route.outline[:-1] == items[0].outline)
-        return next(below, items[0]) if items else self.route
+        if items:
+            return next(below, items[0])
+        read = Route.of(self.read.path) if self.read and self.create else self.route
+        if read.template[:-2] == self.route.template and read.template[-2:-1] == (ANY,):
+            return Route(read.template[:-1], read.parameters)  # It is read at `/{id}/details`.
+        return self.route
+
+    @cached_property
+    def is_nested(self) -> bool:
+        """Whether it is created under another of its kind, and then lives where that one does."""
+        create, item = self.create, self.item_route
+        if not create or create.method != "POST" or not item.is_item:
+            return False
+        if self.route.adds_child_of(item):
+            return True
+        sent, stored = self.created, self.stored
+        is_same = bool(sent and stored and sent.schema.identity == stored.schema.identity)
+        is_below = item.lies_above(self.route) and not self.route.is_item
+        return is_below and is_same and intent.says_create(create)
 
     @cached_property
     def noun(self) -> str:
-        return self.first.noun or self.route.noun
+        is_search = not self.create and intent.searches(self.first)
+        return self.first.noun or (self.route.queried if is_search else self.route).noun
 
     @cached_property
     def stored(self) -> Payload | None:
@@ -77,6 +107,8 @@ class Lifecycle:
         if self.create is None:
             return None
         reply = payloads.returned(self.create.response, self.noun, self.create.request)
+        if payloads.sent_in_array(self.create.request):
+            reply = payloads.listed(self.create.response, self.noun) or reply
         if reply and self.stored and not _is_same_thing(reply, self.stored):
             return None
         return reply
@@ -87,11 +119,28 @@ class Lifecycle:
 
     @cached_property
     def created(self) -> Payload | None:
-        return payloads.sent(self.create.request, self.noun, self.returned) if self.create else None
+        """What a create sends. `array` is set where it goes as an array of one."""
+        request = self.create.request if self.create else None
+        if request and payloads.is_undescribed(request) and self.item_route.is_item:
+            # The update's body is the best description that there is.
+            like = self._sent(self.update)
+            return like._replace(body=request) if like else None
+        return self._sent(self.create) or payloads.sent_in_array(request)
 
     @cached_property
     def updated(self) -> Payload | None:
-        return payloads.sent(self.update.request, self.noun, self.returned) if self.update else None
+        whole = self._sent(self.update)
+        known = [payload for payload in (self.created, self.returned) if payload]
+        return (payloads.beside_siblings(whole, known) or whole) if whole else None
+
+    @cached_property
+    def deleted(self) -> Payload | None:
+        """What a delete sends. `array` is set where it goes as an array of one."""
+        request = self.delete.request if self.delete else None
+        return self._sent(self.delete) or payloads.sent_in_array(request)
+
+    def _sent(self, operation: Operation | None) -> Payload | None:
+        return payloads.sent(operation.request, self.noun, self.returned) if operation else None
 
 
 def is_unreadable(operation: Operation) -> bool:

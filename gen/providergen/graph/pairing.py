@@ -1,17 +1,39 @@
 """Finds the read, update and delete that go with a create."""
 
+from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
-from providergen.graph import payloads
-from providergen.graph.lifecycle import Lifecycle, is_unreadable
+from providergen.graph import intent, lists, payloads
+from providergen.graph.intent import says_create
+from providergen.graph.lifecycle import Doubt, Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
+from providergen.graph.placement import why_another
 from providergen.graph.routes import ANY, Route, Template
-from providergen.graph.sitemap import Sitemap, acts_as, says_create
-from providergen.naming import fold, words
+from providergen.graph.sitemap import Sitemap, acts_as
+from providergen.naming import ID_WORDS, fold, words
 from providergen.spec import Encoding, Operation
 
 _UPDATE_METHODS = ("PATCH", "PUT", "POST")
+# What may follow an item's path in its read. `/parent` and `/latest` have its schema too.
+_VIEWS = frozenset(
+    {"config", "configuration", "definition", "describe", "detail", "full", "info", "information"}
+    | {"inspect", "json", "metadata", "overview", "property", "read", "summary", "view"}
+)
+
+# The share of their fields that two bodies must have in common to be taken for one thing: less
+# where something else, such as a link or the path, already says so.
+_LIKENESS_WITH_OTHER_EVIDENCE = 0.5
+_LIKENESS_OF_READ = 0.7
+_LIKENESS_OF_UPDATE = 0.8
+
+
+class _Item(NamedTuple):
+    read: Operation | None
+    homes: list[Template]
+    """Every template at which it can be changed."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Pairing:
@@ -19,57 +41,110 @@ class Pairing:
         self._graph, self._map = graph, sitemap
 
     def complete(self, create: Operation) -> Lifecycle:
-        route = Route.of(create.path)
-        if self.adds_to_collection(create):
-            read, homes = self._item_of(create)
+        route, adds = Route.of(create.path), self.adds_to_collection(create)
+        if adds:
+            read, homes, doubts = self._item_of(create)
         else:
             homes = self._spellings(route.template, create) if route.is_item else [route.template]
-            read = self._first(homes, "GET")
+            homes = [t for t in homes if Route(t, ()).is_by_name == route.is_by_name]
+            read, doubts = self._first(homes, "GET") or self._view(create, route.template), ()
         if read is None:
             listing = self._listing(route.template) if homes[:1] != [route.template] else None
             read = listing or self._listing(route.collection)
-        bare = Lifecycle(create, read, None, self._first(homes, "DELETE"))
-        updates = [op for t in homes for m in _UPDATE_METHODS if (op := self._map.on(t, m))]
+        read, delete = (
+            op and self._map.nearest(op, create) for op in (read, self._first(homes, "DELETE"))
+        )
+        bare = Lifecycle(create, read, None, delete, doubts)
+        found = (self._map.on(t, method) for t in homes for method in _UPDATE_METHODS)
+        updates = [self._map.nearest(update, create) for update in found if update]
+        if adds and homes == [route.template] and self._holds_many(bare):
+            bare, updates = _without_bulk(bare, updates), []
         return _best(bare, updates) or _best(bare, self._updates_elsewhere(bare)) or bare
 
     def adds_to_collection(self, create: Operation) -> bool:
         """Whether it makes something new below its path, rather than at it."""
         route = Route.of(create.path)
+        below = (*route.template, ANY)
+        if acts_as(create) == "PUT" and not route.is_item:
+            return self._puts_one_item(create, below)
         if acts_as(create) != "POST":
             return False
         if route.is_item:
             # In `/flags/{project}` above `/flags/{project}/{flag}`, the parameter is a parent.
-            below = (*route.template, ANY)
             return below in self._map.at and not self._map.on(route.template, "DELETE")
         read = self._map.on(route.template, "GET")
         stored = Lifecycle(read=read).stored if read else None
         is_one = stored and not stored.array and self._map.on(route.template, "DELETE")
-        return not is_one or (*route.template, ANY) in self._map.at
+        return not is_one or below in self._map.at
 
-    def _item_of(self, create: Operation) -> tuple[Operation | None, list[Template]]:
-        """The read of a new item, and every template at which the item can be changed."""
+    def _puts_one_item(self, put: Operation, item: Template) -> bool:
+        """Whether a PUT on a collection takes what is then found at `/{id}` below it."""
+        read, sent = self._map.on(item, "GET") or self._listing(item[:-1]), Lifecycle(put).created
+        stored = Lifecycle(read=read).stored if read and item in self._map.at else None
+        own = Lifecycle(read=self._map.on(item[:-1], "GET"))
+        is_singleton = own.read and own.stored and not own.stored.array
+        if not sent or sent.array or not stored or is_singleton:
+            return False
+        return payloads.likeness(sent.names, stored.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
+
+    def _holds_many(self, bare: Lifecycle) -> bool:
+        """Whether the create's own path is a collection, and not the one thing that it makes."""
+        if bare.stored:
+            return bool(bare.stored.array)
+        is_plural = bool(bare.route.nouns) and bare.route.nouns[-1][0] != bare.route.noun
+        return is_plural and bare.first.request is not None
+
+    def _item_of(self, create: Operation) -> _Item:
         collection = Route.of(create.path).template
         below = (self._spellings(collection + (ANY,) * count, create) for count in (1, 2, 3))
         # Of `/buckets/{region}` and `/buckets/{region}/{name}`, the item is what can be deleted.
         depths = list(filter(None, below))
         homes = min(depths, key=lambda homes: not self._first(homes, "DELETE"), default=[])
-        if read := self._first(homes, "GET"):
-            return read, homes
-        read = self._linked_read(create) or self._read_elsewhere(create)
-        if read is None:
-            homes = homes or self._unclaimed_homes(create)
-            return (None, homes) if homes else (self._map.on(collection, "GET"), [collection])
-        there = Route.of(read.path).template
-        owner = self._map.creator_of(there)
-        if owner in (None, create):
-            return read, [*homes, *self._spellings(there, create)]
-        # What is there has a create of its own, so this one may only attach it. Its update and
-        # delete would then act on the thing itself.
-        if homes:
-            return self._listing(collection) or read, homes
-        if owner and _takes_the_same(create, owner) and _returns_the_same(create, owner):
-            return read, [there]
-        return self._map.on(collection, "GET"), [collection]
+        if read := self._first(homes, "GET") or self._view(create, (*collection, ANY)):
+            return _Item(read, homes)
+        alone = (
+            _Item(None, homes) if homes else _Item(self._map.on(collection, "GET"), [collection])
+        )
+        read = self._parent_of_its_kind(create) or self._linked_read(create)
+        read = read or self._read_elsewhere(create)
+        places = [Route.of(read.path).template] if read else []
+        if not (places := places or ([] if homes else self._unclaimed_homes(create))):
+            return alone
+        there = places[0]
+        home, owner = Route(there, ()), self._map.creator_of(there)
+        is_child = Route.of(create.path).adds_child_of(home)
+        instead = why_another(create, home)
+        if owner not in (None, create) and not is_child:
+            # What is there has a create of its own, so this one may only attach it.
+            if homes and not instead:
+                return _Item(self._listing(collection) or read, homes)
+            if not (owner and _takes_the_same(create, owner) and _returns_the_same(create, owner)):
+                instead = instead or "what another operation creates"
+        if not instead:
+            own = self._spellings(there, create) if owner in (None, create) else [there]
+            return _Item(read, [*homes, *own])
+        left_out = {
+            "read": None if alone.read or self._listing(collection) else read,
+            "update": None if homes else self._first(places, "PATCH") or self._first(places, "PUT"),
+            "delete": None if self._first(alone.homes, "DELETE") else self._first(places, "DELETE"),
+        }
+        doubts = tuple(Doubt(step, op, instead) for step, op in left_out.items() if op)
+        return alone._replace(doubts=doubts)
+
+    def _view(self, create: Operation, item: Template) -> Operation | None:
+        """A read such as `/widgets/{id}/details`."""
+        reads = (op for view in sorted(_VIEWS) for op in self._map.about(view, "GET"))
+        below = [read for read in reads if Route.of(read.path).template[:-1] == item]
+        best = max(below, key=lambda read: _resemblance(create, read), default=None)
+        return best if best and _resemblance(create, best) >= _LIKENESS_OF_READ else None
+
+    def _parent_of_its_kind(self, create: Operation) -> Operation | None:
+        """The read that serves both a folder and what `/folders/{id}/children` makes."""
+        route = Route.of(create.path)
+        read = self._map.on(route.template[:-1], "GET")
+        if not read or not route.adds_child_of(Route.of(read.path)):
+            return None
+        return read if _resemblance(create, read) >= _LIKENESS_OF_READ else None
 
     def _unclaimed_homes(self, create: Operation) -> list[Template]:
         """A top-level item path with the same noun, which has a delete but no create or read."""
@@ -98,16 +173,13 @@ class Pairing:
         return min(found, key=lambda operation: operation.deprecated, default=None)
 
     def _listing(self, collection: Template) -> Operation | None:
-        for template in self._map.spellings(collection):
-            read = self._map.on(template, "GET")
-            if read and payloads.listed(read.response, Route.of(read.path).noun):
-                return read
-        return None
+        return lists.typed_list(self._map, collection)
 
     def _linked_read(self, create: Operation) -> Operation | None:
         """A link may also lead to a related resource, so what the two return must be alike."""
         linked = [op for op in self._graph.supplied_by(create) if op.method == "GET"]
-        return next((read for read in linked if _resemblance(create, read) >= 0.5), None)
+        alike = (r for r in linked if _resemblance(create, r) >= _LIKENESS_WITH_OTHER_EVIDENCE)
+        return next(alike, None)
 
     def _read_elsewhere(self, create: Operation) -> Operation | None:
         route = Route.of(create.path)
@@ -120,7 +192,7 @@ class Pairing:
 
         reads = (op for op in self._map.about(route.noun, "GET") if Route.of(op.path).is_item)
         best = max(reads, key=fit, default=None)
-        if best and _resemblance(create, best) >= 0.7:
+        if best and _resemblance(create, best) >= _LIKENESS_OF_READ:
             return best
         return self._read_by_schema(create)
 
@@ -155,14 +227,15 @@ class Pairing:
     def _updates_elsewhere(self, bare: Lifecycle) -> list[Operation]:
         """On the collection with the id in the body, or on an item path that nothing creates."""
         found: list[Operation] = []
-        if not bare.created:
+        if not bare.created or (bare.doubts and bare.item_route.is_item):
             return found  # It only attaches something, which such an update would change.
         for method in ("PATCH", "PUT"):
             for update in self._map.about(bare.route.noun, method):
                 route = Route.of(update.path)
                 if route.template == bare.route.template:
                     sent = Lifecycle(bare.create, bare.read, update).updated
-                    fits = bool(sent and sent.names & _id_names(bare))
+                    would_add_another = update is bare.create and not intent.says_change(update)
+                    fits = bool(sent and sent.names & _id_names(bare)) and not would_add_another
                 else:
                     is_claimed = self._map.creator_of(route.template) or says_create(update)
                     is_simpler = len(route.parameters) <= len(bare.item_route.parameters)
@@ -174,7 +247,7 @@ class Pairing:
 
 def _id_names(lifecycle: Lifecycle) -> set[str]:
     if not lifecycle.item_route.is_item:
-        return set()
+        return {*ID_WORDS, *(fold(lifecycle.noun) + word for word in ID_WORDS)}
     parameter = lifecycle.item_route.parameters[-1][0]
     return {fold(parameter), *words(parameter)[-1:]}
 
@@ -186,7 +259,7 @@ def _is_alike(lifecycle: Lifecycle, update: Operation) -> bool:
     if not other.created or not lifecycle.created:
         return is_shared
     return payloads.likeness(lifecycle.created.names, other.created.names) >= (
-        0.5 if is_shared else 0.8
+        _LIKENESS_WITH_OTHER_EVIDENCE if is_shared else _LIKENESS_OF_UPDATE
     )
 
 
@@ -194,19 +267,21 @@ def _takes_the_same(create: Operation, other: Operation) -> bool:
     mine, theirs = Lifecycle(create).created, Lifecycle(other).created
     if not mine or not theirs:
         return says_create(create) and not theirs
-    return payloads.likeness(mine.names - {"id"}, theirs.names) >= 0.5
+    return payloads.likeness(mine.names - {"id"}, theirs.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
 
 
 def _returns_the_same(create: Operation, other: Operation) -> bool:
     mine, theirs = Lifecycle(create).reply, Lifecycle(other).reply
     if not mine or not theirs:
         return True
-    return len(mine.names & theirs.names) >= 0.7 * len(mine.names | theirs.names)
+    return len(mine.names & theirs.names) >= _LIKENESS_OF_READ * len(mine.names | theirs.names)
 
 
 def _resemblance(create: Operation, read: Operation) -> float:
     made, stored = Lifecycle(create), Lifecycle(read=read).stored
     mine = made.reply or made.created
+    if lists.is_list(create) and not (mine and mine.array) and not says_create(create):
+        return 0  # It answers one request with many, as a search does.
     if not mine or not stored or stored.array:
         return 0
     if mine.schema.identity == stored.schema.identity:
@@ -214,14 +289,39 @@ def _resemblance(create: Operation, read: Operation) -> float:
     return payloads.likeness(mine.names, stored.names)
 
 
+def _without_bulk(bare: Lifecycle, updates: list[Operation]) -> Lifecycle:
+    """On a collection, only a request that names the member leaves the others alone."""
+    delete, doubts = bare.delete, list(bare.doubts)
+    if delete and not delete.request and all(p.location != "query" for p in delete.parameters):
+        doubts.append(Doubt("delete", delete, "the whole collection"))
+        delete = None
+    others = [update for update in updates if update is not bare.create]
+    doubts += [Doubt("update", update, "the whole collection") for update in others[:1]]
+    return replace(bare, delete=delete, doubts=tuple(doubts))
+
+
 def _best(bare: Lifecycle, updates: list[Operation]) -> Lifecycle | None:
-    candidates = [
-        Lifecycle(bare.create, bare.read, update, bare.delete)
-        for update in updates
-        if (update.request or is_unreadable(update))
-        and (update is not bare.create or acts_as(update) != "POST")
-    ]
+    create = bare.first
+    if acts_as(create) == "POST" and create in updates:
+        others = [update for update in updates if update is not create]
+        if not _also_updates(bare):
+            updates = others
+        elif bare.route.is_item and intent.says_change(create):
+            updates = [create, *others]  # Between equals the first wins, and this is known to fit.
+        else:
+            updates = others or [create]
+    candidates = [replace(bare, update=op) for op in updates if op.request or is_unreadable(op)]
     return max(candidates, key=_merit, default=None)
+
+
+def _also_updates(bare: Lifecycle) -> bool:
+    """Whether a second POST changes what the first one made."""
+    sent, stored = bare.created, bare.stored
+    if bare.route.is_item:
+        return not intent.only_creates(bare.first) and not (sent and sent.array)
+    if not sent or not stored or stored.array or not intent.says_change(bare.first):
+        return False
+    return payloads.likeness(sent.names, stored.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
 
 
 def _merit(lifecycle: Lifecycle) -> tuple[bool, float]:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from providergen.naming import ID_WORDS, fold, singular, snake
+from providergen.naming import ID_WORDS, fold, is_id, singular, snake
 from providergen.spec import Body, Encoding, Example, Kind, Property, Schema
 
 _WRAPPERS = frozenset(
@@ -28,6 +28,12 @@ class Payload(NamedTuple):
     @property
     def names(self) -> set[str]:
         return set(self.schema.by_fold)
+
+    @property
+    def siblings(self) -> list[Property]:
+        """What a request has beside its envelope, such as the id."""
+        members = _as_object(self.body.schema).properties.values() if self.envelope else ()
+        return [member for member in members if member.key != self.envelope[:1]]
 
     @property
     def examples(self) -> list[Example]:
@@ -117,6 +123,37 @@ def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | No
         if resembles or only.name in _WRAPPERS or snake(only.name) == noun
         else Payload(body, schema)
     )
+
+
+def sent_in_array(body: Body | None) -> Payload | None:
+    """The element of a request that is an array of objects."""
+    if body is None or body.encoding is not Encoding.JSON or body.schema.kind is not Kind.ARRAY:
+        return None
+    item = body.schema.element
+    return Payload(body, item, (), body.schema) if item and item.kind is Kind.OBJECT else None
+
+
+def beside_siblings(whole: Payload, known: list[Payload]) -> Payload | None:
+    """The resource in a request such as `{"rule": {...}, "rule_id": ...}`.
+
+    `known` is the resource as the other operations carry it. A member that they have too is one
+    of its fields, and a request with such a member, other than an id, is no envelope.
+    """
+    names = {name for payload in known for name in payload.names}
+    members = [m for m in whole.schema.properties.values() if not is_id(m.name)]
+    if whole.envelope or any(fold(m.name) in names or len(m.key) > 1 for m in members):
+        return None
+    inner = [Payload(whole.body, m.schema, m.key) for m in members if m.schema.kind is Kind.OBJECT]
+    alike = [payload for payload in inner if 2 * len(payload.names & names) > len(payload.names)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def is_undescribed(body: Body) -> bool:
+    """JSON of no stated shape. Java's frameworks declare such a body as a binary string."""
+    schema = body.schema
+    is_stream = schema.kind is Kind.STRING and schema.format == "binary"
+    is_open = schema.kind is Kind.ANY and schema.kinds <= {Kind.OBJECT, Kind.ANY}
+    return body.encoding is Encoding.JSON and not schema.broken and (is_stream or is_open)
 
 
 def likeness(a: set[str], b: set[str]) -> float:

@@ -50,9 +50,21 @@ class _Name:
 def name_all(lifecycles: Iterable[Lifecycle], reserved: Iterable[str] = ()) -> dict[Lifecycle, str]:
     """A name depends on its own path, and on others only where they want the same name."""
     ordered = sorted(lifecycles, key=lambda one: (len(one.route.template), str(one.first)))
+    taken = {fold(name) for name in reserved}
+    named = _name_group([one for one in ordered if not _chooses_last(one)], taken)
+    return named | _name_group(list(filter(_chooses_last, ordered)), taken)
+
+
+def _chooses_last(lifecycle: Lifecycle) -> bool:
+    """A search, a subgroup or a mapping never costs a plain list or resource its name."""
+    if not lifecycle.create:
+        return lifecycle.first.method == "POST"
+    return lifecycle.is_nested or bool(lifecycle.created and lifecycle.created.array)
+
+
+def _name_group(ordered: list[Lifecycle], taken: set[str]) -> dict[Lifecycle, str]:
     creates_per_read = Counter(lifecycle.read for lifecycle in ordered)
     names = [_preferred(one, creates_per_read[one.read] == 1) for one in ordered]
-    taken = {fold(name) for name in reserved}
     while _tell_apart(names, taken):
         pass
     return {name.lifecycle: numbered(str(name), taken) for name in names}
@@ -60,6 +72,8 @@ def name_all(lifecycles: Iterable[Lifecycle], reserved: Iterable[str] = ()) -> d
 
 def _preferred(lifecycle: Lifecycle, is_only_create: bool) -> _Name:
     route, home = lifecycle.route, lifecycle.item_route
+    if not lifecycle.create and lifecycle.first.method == "POST":
+        route = home = route.queried
     if lifecycle.first.noun or not (route.nouns or home.is_item):
         return _Name(lifecycle, [lifecycle.noun], {0})
     if not route.nouns:

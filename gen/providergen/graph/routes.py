@@ -8,6 +8,7 @@ from providergen.naming import ID_WORDS, fold, singular, snake, words
 
 Template = tuple[str, ...]
 ANY = "{}"
+QUERY_WORDS = frozenset({"filter", "find", "list", "lookup", "paginate", "query", "search"})
 
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
 _FORMAT_SUFFIX = re.compile(r"\.(json|\{format\})$")
@@ -98,6 +99,39 @@ class Route:
             return True
         parts = self.noun.split("_")
         return parts[-1] in _ACTIONS or parts[0] in ("batch", "bulk", "search", "validate")
+
+    @cached_property
+    def queried(self) -> "Route":
+        """`/widgets` for `/widgets/search`, `/search/widgets` or `/widgets:search`."""
+        kept = [
+            head if verb in QUERY_WORDS else segment
+            for segment in self.template
+            for head, _, verb in [segment.partition(":")]
+            if fold(segment) not in QUERY_WORDS
+        ]
+        return self if tuple(kept) == self.template else Route(tuple(kept), ())
+
+    @property
+    def is_by_name(self) -> bool:
+        """Whether it is `/widgets/name/{name}`, which takes another key than `/widgets/{id}`."""
+        key = _LOOKUP_KEY.fullmatch(fold(self.template[-2])) if len(self.template) > 2 else None
+        return bool(self.is_item and key and key[2] not in ID_WORDS)
+
+    @property
+    def parents(self) -> set[str]:
+        """The nouns of the items that it lies under."""
+        above = (i for i, segment in enumerate(self.template[:-1]) if segment == ANY)
+        return {noun for index in above if (noun := self.owner_of(index))} - {self.noun}
+
+    def lies_above(self, other: "Route") -> bool:
+        size = len(self.outline)
+        return size < len(other.outline) and self.outline == other.outline[:size]
+
+    def adds_child_of(self, item: "Route") -> bool:
+        """Whether it is `/folders/{id}/folders`, `/subfolders` or `/children` for that item."""
+        names = {prefix + fold(item.noun) for prefix in ("", "sub", "child", "nested")}
+        is_below = item.is_item and not self.is_item and self.outline[:-1] == item.outline
+        return is_below and fold(self.noun) in {"child", *names}
 
     def owner_of(self, index: int) -> str | None:
         """The noun just before a segment: `/projects/{id}` gives project."""

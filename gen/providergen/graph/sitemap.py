@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from providergen.graph import intent
 from providergen.graph.routes import Route, Template
-from providergen.naming import words
 from providergen.spec import Operation
 
 _METHOD_OF_STEP = {"create": "POST", "read": "GET", "update": "PATCH", "delete": "DELETE"}
@@ -14,6 +14,8 @@ class Sitemap:
         self.at: dict[Template, dict[str, Operation]] = {}
         self._by_outline: dict[Template, dict[Template, None]] = {}
         self._by_noun: dict[tuple[str, str], list[Operation]] = {}
+        self._twins: dict[tuple[Template, str | None], list[Operation]] = {}
+        self._searches: dict[Template, list[Operation]] = {}
         for operation in sorted(operations, key=_preference):
             route, method = Route.of(operation.path), acts_as(operation)
             if method is None:
@@ -21,9 +23,22 @@ class Sitemap:
             self.at.setdefault(route.template, {}).setdefault(method, operation)
             self._by_outline.setdefault(route.outline, {})[route.template] = None
             self._by_noun.setdefault((method, route.noun), []).append(operation)
+            self._twins.setdefault((route.template, method), []).append(operation)
+            if intent.searches(operation):
+                self._searches.setdefault(route.queried.outline, []).append(operation)
 
     def on(self, template: Template, method: str) -> Operation | None:
         return self.at.get(template, {}).get(method)
+
+    def nearest(self, operation: Operation, to: Operation) -> Operation:
+        """`/{db}/roles` and `/{queue}/roles` share a template. This is the one spelt like `to`."""
+        twins = self._twins[Route.of(operation.path).template, acts_as(operation)]
+        alike = (twin for twin in twins if _preference(twin) == _preference(operation))
+        segments = set(enumerate(to.path.split("/")))
+        return max(alike, key=lambda twin: len(segments & set(enumerate(twin.path.split("/")))))
+
+    def searches(self, collection: Template) -> list[Operation]:
+        return self._searches.get(Route(collection, ()).outline, [])
 
     def about(self, noun: str, method: str) -> list[Operation]:
         return self._by_noun.get((method, noun), [])
@@ -31,7 +46,11 @@ class Sitemap:
     def spellings(self, template: Template) -> list[Template]:
         """The same place under any version or number of its nouns, the newest version first."""
         found = self._by_outline.get(Route(template, ()).outline, {})
-        return sorted(found, key=lambda t: (t == template, _version(t), -len(t)), reverse=True)
+
+        def merit(other: Template) -> tuple[object, ...]:
+            return other == template, _version(other), not Route(other, ()).is_by_name, -len(other)
+
+        return sorted(found, key=merit, reverse=True)
 
     def creator_of(self, item: Template) -> Operation | None:
         """The POST on the collection right above an item."""
@@ -49,11 +68,6 @@ def acts_as(operation: Operation) -> str | None:
     if step == "read" and operation.method != "GET":
         return None
     return _METHOD_OF_STEP[step]
-
-
-def says_create(operation: Operation) -> bool:
-    by_path = Route.of(operation.path).step == "create"
-    return by_path or operation.answers_created or "create" in words(operation.id)
 
 
 def _preference(operation: Operation) -> tuple[bool, bool]:

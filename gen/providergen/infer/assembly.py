@@ -13,7 +13,7 @@ from providergen.infer.examples import ExamplePool
 from providergen.infer.fields import Survey
 from providergen.infer.provider import go_module, provider_name, provider_of
 from providergen.infer.resources import resource_of
-from providergen.infer.selection import Choice, choose_data_sources, choose_resources
+from providergen.infer.selection import Choice, choose_data_sources, choose_resources, doubts_of
 from providergen.model import FORMAT, Model, Resource
 from providergen.spec import Api, BrokenPart
 from providergen.version import VERSION
@@ -46,9 +46,16 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     )
     resources = choose_resources(discovery, config)
     lookups = choose_data_sources(discovery, config, resources)
+    survey.findings += [finding for choice in resources for finding in doubts_of(choice)]
     by_create = {choice.lifecycle.create: choice.name for choice in reversed(resources)}
     names = {c: by_create[c.create] for c in discovery.resources if c.create in by_create}
     built = tuple(_built(resources, survey, names)), tuple(_built(lookups, survey, names))
+    if config.settings.discovers and not resources and lookups:
+        message = (
+            "no resource was found, so the provider has only data sources. `providergen init` "
+            "shows the operations left over; name one as a resource's `create` in the config."
+        )
+        survey.findings.append(api.files.entry.root.child("paths").warning("no-resources", message))
     provider = provider_of(name, survey, config)
     model = Model(
         format=FORMAT,

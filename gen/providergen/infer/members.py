@@ -4,7 +4,7 @@ from providergen.graph import Slot
 from providergen.infer.fields import Field, Subject
 from providergen.infer.shapes import Shape, shape_of
 from providergen.model import Type
-from providergen.naming import snake
+from providergen.naming import fold, snake
 from providergen.spec import BrokenPart, Kind, Mark, Property
 
 _STEPS = ("create", "update", "read", "reply")
@@ -17,6 +17,7 @@ def members_of(holder: Field) -> list[Field]:
         for key, member in schema.properties.items():
             if step not in ("read", "reply") or not member.marked(Mark.WRITE_ONLY):
                 declared.setdefault(key, {})[step] = member
+    _join_spellings(declared)
     if holder.parent is None:
         _join_synonyms(declared, holder.subject.noun)
     fields = [field for key in sorted(declared) if (field := _field(holder, key, declared[key]))]
@@ -52,6 +53,22 @@ def parameters_of(root: Field, fields: list[Field]) -> list[Field]:
                 Field(subject, root, (parameter.name,), parameter.at, _shape(slot), slot=slot)
             )
     return found
+
+
+def _join_spellings(declared: dict[tuple[str, ...], dict[str, Property]]) -> None:
+    """A form's `DisplayName` is the response's `display_name`, unless one body has both."""
+    alike: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    for key in declared:
+        alike.setdefault(tuple(map(fold, key)), []).append(key)
+    for keys in (keys for keys in alike.values() if len(keys) > 1):
+        sides = {step: member for key in keys for step, member in declared[key].items()}
+        is_one_each = len(sides) == sum(len(declared[key]) for key in keys)
+        if is_one_each and len({key[:-1] for key in keys}) == 1:
+            for key in keys:
+                del declared[key]
+            ordered = {step: sides[step] for step in _STEPS if step in sides}
+            # The model has no name of its own for a create's answer, so a response gives the key.
+            declared[list(ordered.values())[-1].key] = ordered
 
 
 def _join_synonyms(declared: dict[tuple[str, ...], dict[str, Property]], noun: str) -> None:

@@ -25,13 +25,17 @@ def name_siblings(fields: list[Field], reserved: frozenset[str]) -> dict[Field, 
 
 
 def _own_name(field: Field) -> str:
-    return field.slot.name if field.slot and not field.sides else snake(field.wire_name)
+    if field.slot and not field.sides:
+        return field.slot.name
+    is_respelt = field.sent and fold(field.sent.name) == fold(field.wire_name)
+    return snake(field.sent.name if field.sent and is_respelt else field.wire_name)
 
 
 def _priority(field: Field, name: str) -> tuple[bool, bool, int, bool, tuple[str, ...]]:
     """The plain name goes to what users type most: a field that they send, spelt that way."""
     is_parameter = not field.sides and field.slot is not None
-    return is_parameter, not field.sent, len(field.key), field.wire_name != name, field.key
+    is_typed = field.sent or field.is_parameter
+    return is_parameter, not is_typed, len(field.key), field.wire_name != name, field.key
 
 
 def _second_choice(field: Field, name: str, reserved: frozenset[str]) -> str:

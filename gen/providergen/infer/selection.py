@@ -1,10 +1,12 @@
 """Which resources and data sources to generate, and their names: the config's, then the found."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from providergen.config import Config, DataSourceEntry, OperationRef, ResourceEntry
 from providergen.document import Place
-from providergen.findings import suggestion
+from providergen.findings import Finding, suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
 from providergen.naming import fold
 from providergen.spec import Operation
@@ -29,7 +31,7 @@ def choose_resources(discovery: Discovery, config: Config) -> list[Choice]:
             lifecycle = discovery.complete(_operation(discovery, entry.create, at.child("create")))
         else:
             lifecycle = _by_name(name, found, at, "create")
-        stated = {
+        stated: dict[str, Any] = {
             step: _operation(discovery, ref, at.child(step)) if ref else None
             for step in ("read", "update", "delete")
             if step in entry.model_fields_set
@@ -52,7 +54,8 @@ def choose_data_sources(
     """One that reads a single resource has that resource's name."""
     if not config.settings.discovers and not config.settings.data_sources:
         return []
-    by_read = {choice.lifecycle.read: choice.name for choice in reversed(resources)}
+    plainest_first = sorted(resources, key=lambda choice: choice.lifecycle.is_nested)
+    by_read = {choice.lifecycle.read: choice.name for choice in reversed(plainest_first)}
     paired = {
         by_read[lookup.read]: lookup
         for lookup in discovery.data_sources
@@ -76,6 +79,20 @@ def choose_data_sources(
         empty = DataSourceEntry()
         chosen += [Choice(n, c, empty, config.at("data_sources", n)) for c, n in names.items()]
     return _distinct(chosen)
+
+
+def doubts_of(choice: Choice) -> Iterator[Finding]:
+    """A warning for each operation that pairing left out, unless the config has settled it."""
+    settled = {*choice.lifecycle.operations, *choice.entry.model_fields_set}
+    for step, operation, instead in choice.lifecycle.doubts:
+        if step not in settled:
+            settled.add(step)
+            message = (
+                f'it has no {step}, because "{operation}" may address {instead}. If that is its '
+                f'{step}, give the resource `{step}: {{method: {operation.method}, path: "'
+                f'{operation.path}"}}` in the config; if it has none, `{step}: null`.'
+            )
+            yield replace(operation.at.warning("unpaired", message), resource=choice.name)
 
 
 def _keeping(

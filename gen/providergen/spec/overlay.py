@@ -1,4 +1,4 @@
-"""OpenAPI Overlay 1.0: local corrections that outlive a version of the spec."""
+"""OpenAPI Overlay 1.0 and 1.1: local corrections that outlive a version of the spec."""
 
 import re
 from pathlib import Path
@@ -47,31 +47,50 @@ def _unshared(value: Any) -> Any:
 
 
 def _act(action: dict[str, Any], at: Place, document: Document) -> bool:
-    import jsonpath
-
     remove = is_true(action.get("remove"))
-    if not text(action.get("target")) or not (remove or "update" in action):
-        raise at.error("overlay", "an action needs a `target`, and `update` or `remove: true`.")
-    try:
-        matches: list[Any] = list(jsonpath.finditer(text(action["target"]), document.data))
-    except (jsonpath.JSONPathError, re.error) as error:
-        message = f"the target is not a valid JSONPath: {error.args[0]}."
-        raise at.child("target").error("overlay", message) from error
-    unique = {match.parts: match for match in matches}
+    if not text(action.get("target")) or not (remove or "update" in action or "copy" in action):
+        message = "an action needs a `target`, and `update`, `copy` or `remove: true`."
+        raise at.error("overlay", message)
+    unique = _selected(action, "target", at, document)
+    update, source = (None, at) if remove else _update(action, at, document)
     # Last first, so that removing an item leaves the indexes of the others as they were.
     for parts in sorted(unique, key=lambda p: [(str(type(s)), s) for s in p], reverse=True):
         match, place = unique[parts], document.root.child(*parts)
-        if not parts and (remove or not isinstance(action["update"], dict)):
+        if not parts and (remove or not isinstance(update, dict)):
             raise at.error("overlay", "the whole spec cannot be removed or replaced.")
         if parts and not _holds(match.parent.obj, parts[-1]):
             raise at.child("target").error("overlay", "the target must select values, not keys.")
         if remove:
             del match.parent.obj[parts[-1]]
             continue
-        merged = _merged(match.obj, action["update"], place, at.child("update"))
+        merged = _merged(match.obj, update, place, source)
         if parts:
             match.parent.obj[parts[-1]] = merged
-    return bool(matches)
+    return bool(unique)
+
+
+def _selected(action: dict[str, Any], key: str, at: Place, document: Document) -> dict[Any, Any]:
+    """The matches of the action's JSONPath, by their place."""
+    import jsonpath
+
+    try:
+        return {m.parts: m for m in jsonpath.finditer(text(action[key]), document.data)}
+    except (jsonpath.JSONPathError, re.error) as error:
+        message = f"the {key} is not a valid JSONPath: {error.args[0]}."
+        raise at.child(key).error("overlay", message) from error
+
+
+def _update(action: dict[str, Any], at: Place, document: Document) -> tuple[Any, Place]:
+    """The value to merge into each target, and where the overlay gives it."""
+    if "copy" not in action:
+        return action["update"], at.child("update")
+    if "update" in action:
+        raise at.error("overlay", "an action has `update` or `copy`. Make it two actions.")
+    matches = list(_selected(action, "copy", at, document).values())
+    if len(matches) != 1:
+        message = f"`copy` must select one value, and this selects {len(matches)}."
+        raise at.child("copy").error("overlay", message)
+    return _unshared(matches[0].obj), at.child("copy")
 
 
 def _holds(container: Any, key: str | int) -> bool:

@@ -1,0 +1,75 @@
+"""Finds the operation that lists a collection, and the read of a parent."""
+
+from providergen.graph import intent, payloads
+from providergen.graph.lifecycle import Lifecycle
+from providergen.graph.routes import ANY, Route, Template
+from providergen.graph.sitemap import Sitemap
+from providergen.spec import Operation
+
+
+def typed_list(sitemap: Sitemap, collection: Template) -> Operation | None:
+    """A list whose elements the spec describes."""
+    return next(filter(is_list, _candidates(sitemap, collection)), None)
+
+
+def is_list(operation: Operation) -> bool:
+    noun = Route.of(operation.path).queried.noun
+    return payloads.listed(operation.response, noun) is not None
+
+
+def needs_no_filter(search: Operation) -> bool:
+    """Nothing fills the body of a search, so an empty one must be allowed."""
+    members = search.request.schema.properties.values() if search.request else ()
+    return intent.searches(search) and not any(member.required for member in members)
+
+
+def listing(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
+    if lifecycle.stored and lifecycle.stored.array:
+        return lifecycle.read
+    if not lifecycle.item_route.is_item:
+        return None
+    # A nested child is listed under its parent, and not among those at the top.
+    routes = [lifecycle.route, *([] if lifecycle.is_nested else [lifecycle.item_route])]
+    found = [op for route in routes for op in _candidates(sitemap, route.collection)]
+    exact = sitemap.on(lifecycle.item_route.collection, "GET")
+    # Where no list is described, the one right above the item has the keys that address it.
+    untyped = sorted((op for op in found if not _is_one(op, lifecycle)), key=lambda o: o != exact)
+    best = next(filter(is_list, found), None) or next(iter(untyped), None)
+    return best and sitemap.nearest(best, lifecycle.first)
+
+
+def parent_read(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
+    item = lifecycle.item_route
+    routes = [item] if lifecycle.is_nested else [item, lifecycle.route]
+    for route in routes:
+        for end in range(len(route.collection), 0, -1):
+            above = route.template[:end]
+            for template in sitemap.spellings(above) if above[-1] == ANY else ():
+                read = sitemap.on(template, "GET")
+                is_same_key = Route(template, ()).is_by_name == Route(above, ()).is_by_name
+                if read and read is not lifecycle.read and is_same_key:
+                    stored = Lifecycle(read=read).stored
+                    if not (stored and stored.array):
+                        return sitemap.nearest(read, lifecycle.first)
+    return None
+
+
+def _candidates(sitemap: Sitemap, collection: Template) -> list[Operation]:
+    """The GETs, and then the searches by POST."""
+    spellings = sitemap.spellings(collection) or [collection]
+    gets = [op for template in spellings if (op := sitemap.on(template, "GET"))]
+
+    def is_of_this_collection(operation: Operation) -> bool:
+        """Another version that has a create of its own may hold other things."""
+        theirs = Route.of(operation.path).queried
+        return theirs.version == version or not sitemap.on(theirs.template, "POST")
+
+    version = Route(collection, ()).version
+    searches = filter(needs_no_filter, sitemap.searches(collection))
+    return list(filter(is_of_this_collection, (*gets, *searches)))
+
+
+def _is_one(operation: Operation, lifecycle: Lifecycle) -> bool:
+    """As `GET /user` is, beside `/user/{id}`."""
+    one, stored = Lifecycle(read=operation).stored, lifecycle.stored
+    return bool(one and stored and not one.array and one.schema.identity == stored.schema.identity)
