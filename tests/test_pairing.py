@@ -78,6 +78,7 @@ JOBS = {
     "GET /jobs/{id}": op(gives=obj("id", "progress"), operationId="job"),
     "DELETE /jobs/{id}": DONE,
 }
+TAG = {"name": "tag", "in": "query", "schema": STRING}
 PLAYLIST = obj("id", "title")
 # The first operation is the supposed create. Then comes the delete that it must not get.
 IN_DOUBT = {
@@ -98,6 +99,10 @@ IN_DOUBT = {
         | USERS,
         "DELETE /users/{user_id}",
     ),
+    "attached from the top": (
+        {"POST /memberships": op(obj("user_id", "team_id", "role"), USER, "201")} | USERS,
+        "DELETE /users/{user_id}",
+    ),
     "attached whole": (
         {"POST /shelves/{s}/widgets": UPDATE | {"operationId": "assignWidget"}},
         "DELETE /widgets/{id}",
@@ -112,7 +117,7 @@ IN_DOUBT = {
     ),
     "search": ({"POST /search/widgets": op(obj("name"), WIDGET)}, "DELETE /widgets/{id}"),
     "whole collection": (
-        {"POST /notes": CREATE, "GET /notes": LIST, "DELETE /notes": DONE},
+        {"POST /notes": CREATE, "GET /notes": LIST, "DELETE /notes": DONE | {"parameters": [TAG]}},
         "DELETE /notes",
     ),
 }
@@ -194,6 +199,15 @@ def test_an_alias_does_not_join_a_folder_to_its_parent(build):
     result = build(operations, create=named("POST /widgets/{key}/widgets"), schema=schema)
     assert filled(result, "create", "thing") == {"key": "parent_widget_key"}
     assert filled(result, "read", "thing") == {"key": "id"}
+
+
+def test_an_attachment_with_its_own_delete_never_updates_what_it_attaches(complete):
+    attach = {
+        "POST /teams/{team}/users": op(obj("email"), USER, summary="Add a user"),
+        "DELETE /teams/{team}/users/{user_id}": DONE,
+    }
+    _, found = complete(attach | {"PUT /users/{user_id}": op(USER, USER)})
+    assert steps(found) == [None, None, "DELETE /teams/{team}/users/{user_id}"]
 
 
 def test_linking_an_existing_child_never_deletes_it(complete):

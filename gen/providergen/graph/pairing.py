@@ -241,6 +241,7 @@ class Pairing:
                     is_simpler = len(route.parameters) <= len(bare.item_route.parameters)
                     is_free = route.is_item and is_simpler and not is_claimed
                     fits = is_free and bare.item_route.is_item and _is_alike(bare, update)
+                    fits = fits and not why_another(bare.first, route)
                 found += [update] if fits else []
         return found
 
@@ -292,7 +293,9 @@ def _resemblance(create: Operation, read: Operation) -> float:
 def _without_bulk(bare: Lifecycle, updates: list[Operation]) -> Lifecycle:
     """On a collection, only a request that names the member leaves the others alone."""
     delete, doubts = bare.delete, list(bare.doubts)
-    if delete and not delete.request and all(p.location != "query" for p in delete.parameters):
+    # An optional parameter is never sent, so it picks nothing.
+    picks = delete and any(p.location == "query" and p.required for p in delete.parameters)
+    if delete and not delete.request and not picks:
         doubts.append(Doubt("delete", delete, "the whole collection"))
         delete = None
     others = [update for update in updates if update is not bare.create]

@@ -7,7 +7,7 @@ from providergen.graph import intent
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import Route
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake
-from providergen.spec import Operation
+from providergen.spec import Mark, Operation
 
 # Started and watched, but not managed, unless the API can also delete them.
 JOBS = frozenset({"analysis", "build", "execution", "export", "job", "run", "scan", "task"})
@@ -31,25 +31,29 @@ def why_another(create: Operation, home: Route) -> str | None:
     if route.parents - home.parents and home.parents - route.parents:
         return "something under another parent"
     is_under_more = bool(route.parents - home.parents) or route.adds_child_of(home)
-    if is_under_more and _only_attaches(create, home):
+    if intent.says_attach(create) or _only_points(create, home, is_under_more):
         return "what the create only attaches"
     return None
 
 
-def _only_attaches(create: Operation, home: Route) -> bool:
-    if intent.says_attach(create):
-        return True
+def _only_points(create: Operation, home: Route, is_under_more: bool) -> bool:
+    """Whether the body picks something that exists, rather than describing something new.
+
+    Under a parent that the item does not have, a body that could be either is taken to pick.
+    """
     sent = Lifecycle(create).created
     if sent is None:
-        return not intent.mentions_create(create)
-    nouns = {home.noun, Route.of(create.path).noun}
-    own_ids = {fold(noun) + word for noun in (*nouns, "") for word in ID_WORDS} | {*ID_WORDS}
-    members = list(sent.schema.properties.values())
-    own = [m for m in members if fold(singular(snake(m.name))) in own_ids | set(map(fold, nouns))]
+        return is_under_more and not intent.mentions_create(create)
+    nouns = {fold(home.noun), fold(Route.of(create.path).noun)}
+    keys = nouns | {noun + word for noun in (*nouns, "") for word in ID_WORDS}
+    members = [m for m in sent.schema.properties.values() if not m.marked(Mark.READ_ONLY)]
+    own = [m for m in members if fold(singular(snake(m.name))) in keys]
     content = [m for m in members if m not in own and not is_id(singular(snake(m.name)))]
-    if any(member.required and not member.marks for member in own):
+    if any(member.required for member in own):
         return not intent.mentions_create(create) or not content
     if any(fold(member.name) not in _PICKS for member in content):
         return False
+    if not is_under_more:
+        return any(fold(m.name) not in ID_WORDS for m in own) and not intent.mentions_create(create)
     is_new = intent.says_create(create) or intent.mentions_create(create)
     return not content or not is_new or intent.says_add(create)
