@@ -207,6 +207,14 @@ def test_our_guess_is_shown_apart_with_the_way_to_hold_it(diff):
     assert "released: FILE" in " ".join(text.split()) and "size: {replace: false}" in text
 
 
+def test_a_dropped_list_does_not_ask_for_what_we_then_require(diff):
+    members = {"id": ID, "size": STRING | {"description": "Required."}, "colour": STRING}
+    old = openapi(crud("/widgets", obj(**members | {"size": STRING}, required=["colour"])))
+    found = report(diff(old, openapi(crud("/widgets", obj(**members))), *JSON))["findings"]
+    guessed = {f["rule"]: f["our_guess"] for f in found if f["severity"] == "error"}
+    assert guessed == {"now-required": True, "pulumi-output-optional": False}
+
+
 def test_what_the_spec_now_states_is_not_our_guess(diff):
     old, new = (openapi(crud("/widgets", obj("name", id=ID, size=s))) for s in (STRING, READ_ONLY))
     text = diff(old, new).stdout

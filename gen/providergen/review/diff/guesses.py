@@ -9,6 +9,11 @@ _SETTER = Claim.USER_SETS, Claim.SERVER_SETS
 _NEED = Claim.OPTIONAL, Claim.REQUIRED
 _FILL = Claim.SERVER_LEAVES, Claim.SERVER_FILLS
 _CLAIMS = {"replace": (Claim.UPDATES, Claim.REPLACES), "sensitive": (Claim.SECRET, Claim.PLAIN)}
+_RESTRICTIONS = {
+    "now-required": Claim.REQUIRED,
+    "now-computed": Claim.SERVER_SETS,
+    "now-replaces": Claim.REPLACES,
+}
 # No spec says what a resource is called.
 _OF_NAMES = ("resource-renamed", "name-taken")
 
@@ -29,7 +34,9 @@ def is_our_guess(change: Change, inputs: tuple[str, ...]) -> bool:
         {(r.claim, r.strength) for r in reasons if r.claim in claims and r.strength in _FIRM}
         for reasons in (old.reasons if isinstance(old, Attribute) else (), new.reasons)
     )
-    return before == after
+    # A statement that is withdrawn can allow more, but only a guess makes it allow less.
+    restriction = _RESTRICTIONS.get(change.difference.rule)
+    return before == after or bool(restriction and all(claim != restriction for claim, _ in after))
 
 
 def _flag_claims(old: Flag | None, new: Flag) -> tuple[Claim, ...]:
