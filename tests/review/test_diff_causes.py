@@ -215,6 +215,21 @@ def test_a_dropped_list_does_not_ask_for_what_we_then_require(diff):
     assert guessed == {"now-required": True, "pulumi-output-optional": False}
 
 
+def test_an_object_that_we_stop_spelling_out_is_our_doing(diff):
+    site = obj("label", id=ID, place=obj("city"))
+    old, new = (with_schemas(widget(site=ref("Site")), Site=site) for _ in range(2))
+    site["readOnly"] = True
+    new["paths"] |= openapi(crud("/sites", ref("Site")))["paths"]
+    (found,) = [f for f in report(diff(old, new, *JSON))["findings"] if f["severity"] == "error"]
+    assert (found["rule"], found["attribute"], found["our_guess"]) == (
+        "type-changed",
+        "site.place",
+        True,
+    )
+    untyped = report(diff(widget(place=obj("city")), widget(place={"type": "object"}), *JSON))
+    assert not untyped["findings"][0]["our_guess"]
+
+
 def test_what_the_spec_now_states_is_not_our_guess(diff):
     old, new = (openapi(crud("/widgets", obj("name", id=ID, size=s))) for s in (STRING, READ_ONLY))
     text = diff(old, new).stdout

@@ -61,7 +61,7 @@ class Causes:
             cause = replace(cause, evidence=reason.message)
         if LEVELS[rule] is Level.WORDING:
             return cause
-        is_guess = LEVELS[rule].breaks and is_our_guess(change, inputs)
+        is_guess = LEVELS[rule].breaks and is_our_guess(change, inputs, (self._old, self._new))
         origin = origin_of(change, self._old, self._new)
         cause = replace(cause, is_our_guess=is_guess, origin=origin)
         if not reason and "spec" not in inputs:

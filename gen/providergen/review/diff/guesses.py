@@ -1,8 +1,11 @@
 """Whether a change is providergen deciding otherwise, where the spec states what it did before."""
 
 from providergen.infer.evidence import Claim, Strength
-from providergen.model import Attribute, Flag
+from providergen.infer.fields import Field
+from providergen.model import Attribute, Flag, Type
 from providergen.review.diff.change import Change
+from providergen.review.diff.sides import Side
+from providergen.spec import Kind
 
 _FIRM = frozenset(s.name.lower() for s in Strength if s >= Strength.STRUCTURE)
 _SETTER = Claim.USER_SETS, Claim.SERVER_SETS
@@ -18,12 +21,14 @@ _RESTRICTIONS = {
 _OF_NAMES = ("resource-renamed", "name-taken")
 
 
-def is_our_guess(change: Change, inputs: tuple[str, ...]) -> bool:
+def is_our_guess(change: Change, inputs: tuple[str, ...], sides: tuple[Side, Side]) -> bool:
     """`inputs` are those that may have caused it."""
     if not {"spec", "generator"} & set(inputs):
         return False
     if inputs == ("generator",) or change.difference.rule in _OF_NAMES:
         return True
+    if change.difference.rule == "type-changed":
+        return _is_collapsed_otherwise(sides[0].field(change.old_site), sides[1].field(change.site))
     old, new, about = change.old, change.new, change.difference.about
     if not about or not isinstance(new, Attribute):
         return False
@@ -37,6 +42,15 @@ def is_our_guess(change: Change, inputs: tuple[str, ...]) -> bool:
     # A statement that is withdrawn can allow more, but only a guess makes it allow less.
     restriction = _RESTRICTIONS.get(change.difference.rule)
     return before == after or bool(restriction and all(claim != restriction for claim, _ in after))
+
+
+def _is_collapsed_otherwise(old: Field | None, new: Field | None) -> bool:
+    """Whether an object of the spec is spelt out on one side, and a JSON string on the other."""
+    if old is None or new is None or Type.JSON not in (old.shape.type, new.shape.type):
+        return False
+    schemas = old.shape.schema, new.shape.schema
+    held = (s.element if s.element and s.kind is not Kind.OBJECT else s for s in schemas)
+    return schemas[0].kind is schemas[1].kind and all(s.kind is Kind.OBJECT for s in held)
 
 
 def _flag_claims(old: Flag | None, new: Flag) -> tuple[Claim, ...]:
