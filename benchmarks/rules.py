@@ -154,7 +154,7 @@ def print_precision() -> None:
 
 
 def _best(name: str, folders: list[str]) -> int:
-    """The value with the most right flags, among those where the rule is right nine times in ten."""
+    """The value with the most right flags, of those that keep the rule precise enough."""
     rule, values = (THRESHOLDS[name], COUNTS) if name in THRESHOLDS else (name, (False, True))
     totals = {v: _total(_results_with(name, v)[folder] for folder in folders) for v in values}
 
@@ -187,12 +187,14 @@ def print_left_out() -> None:
         )
         print("|", " | ".join(map(str, cells)), "|")
 
-    unseen = []
+    unseen, with_every_rule = [], []
     for folder in FOLDERS:
         choices = _chosen([other for other in FOLDERS if _vendor(other) != _vendor(folder)])
         unseen.append(_results(choices, [folder])[folder])
         row(folder, unseen[-1], choices)
+        with_every_rule.append(_results({k: choices[k] for k in THRESHOLDS}, [folder])[folder])
     row("**Each in turn**", _total(unseen), {})
+    row("Each in turn, with no rule switched off", _total(with_every_rule), {})
     choices = _chosen(list(FOLDERS))
     row("None", _total(_results(choices).values()), choices)
 

@@ -42,6 +42,12 @@ class Build:
         return self._inference.survey.observations
 
     @property
+    def held_back(self) -> int | None:
+        """How many decisions stayed only because of the last release. None without `released`."""
+        release = self._inference.survey.release
+        return release.held_back if release else None
+
+    @property
     def documents(self) -> list[Document]:
         """Every file that a reason may cite."""
         return self._inference.documents
@@ -99,6 +105,9 @@ def rebuilt(built: Build, text: str, name: str) -> Build:
     if observations := built.observations:
         absolute = str(Path(observations.document.name).resolve())
         settings = settings.model_copy(update={"observations": absolute})
+    if settings.released and (released := built.config.settings.released):
+        absolute = str(Path(built.config.locate(released)).resolve())
+        settings = settings.model_copy(update={"released": absolute})
     inference = infer(built.api, Config(settings, document))
     if inference.survey.unmatched:
         raise InputError(*inference.survey.unmatched)

@@ -12,6 +12,9 @@ from providergen.graph import Discovery, Lifecycle, OperationGraph, References
 from providergen.infer.examples import ExamplePool
 from providergen.infer.fields import Survey
 from providergen.infer.provider import go_module, provider_name, provider_of
+from providergen.infer.release.holding import hold_decisions
+from providergen.infer.release.loading import load_release
+from providergen.infer.release.naming import lost_resources, released_entries
 from providergen.infer.resources import resource_of
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources, doubts_of
 from providergen.model import FORMAT, Model, Resource
@@ -43,9 +46,9 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         References(graph, discovery.resources),
         ExamplePool(api),
         load_observations(config),
+        load_release(config),
     )
-    resources = choose_resources(discovery, config)
-    lookups = choose_data_sources(discovery, config, resources)
+    resources, lookups = _chosen(survey, config)
     survey.findings += [finding for choice in resources for finding in doubts_of(choice)]
     by_create = {choice.lifecycle.create: choice.name for choice in reversed(resources)}
     names = {c: by_create[c.create] for c in discovery.resources if c.create in by_create}
@@ -71,11 +74,26 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     return Inference(model, survey, resources, lookups, config)
 
 
+def _chosen(survey: Survey, config: Config) -> tuple[list[Choice], list[Choice]]:
+    """The resources and the data sources."""
+    discovery, release = survey.discovery, survey.release
+    released = (release.model.resources, release.model.data_sources) if release else ((), ())
+    resources = choose_resources(discovery, config, released[0])
+    lookups = choose_data_sources(discovery, config, resources, released[1])
+    if release:
+        for choices, section in zip((resources, lookups), released, strict=True):
+            release.entries |= released_entries({c.name: c.lifecycle for c in choices}, section)
+        if config.settings.discovers:
+            survey.findings += lost_resources(release, set(map(str, survey.graph.api.operations)))
+    return resources, lookups
+
+
 def _built(
     choices: list[Choice], survey: Survey, names: Mapping[Lifecycle, str]
 ) -> Iterator[Resource]:
     for choice in progress.counting("Inferring", choices, lambda choice: choice.name):
         try:
+            hold_decisions(choice, survey)
             yield resource_of(choice, survey, names)
         except BrokenPart as broken:
             finding = broken.finding("What needs it is left out.")

@@ -3,6 +3,7 @@
 import providergen.infer.rules  # noqa: F401 (importing them registers them)
 from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.release.decisions import keep_released
 from providergen.infer.rulebook import ask
 from providergen.infer.rules.names import is_server_owned
 from providergen.spec import Mark
@@ -56,5 +57,5 @@ def decide_rest(field: Field) -> None:
 
 
 def _ask(question: Question, field: Field) -> None:
-    if answer := ask(question, field):
+    if answer := keep_released(question, field, ask(question, field)):
         field.settle(question, answer)

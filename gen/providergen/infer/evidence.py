@@ -38,10 +38,11 @@ class Strength(IntEnum):
     HINT = 1
     CONVENTION = 2
     WORDING = 3
-    STRUCTURE = 4
-    STATED = 5
-    TRAFFIC = 6
-    CONFIG = 7
+    RELEASE = 4
+    STRUCTURE = 5
+    STATED = 6
+    TRAFFIC = 7
+    CONFIG = 8
 
     @cached_property
     def certainty(self) -> Certainty:

@@ -20,9 +20,10 @@ from providergen.graph.routes import Template
 from providergen.infer.evidence import Answer, Claim, Evidence, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.patches import PatchPaths
+from providergen.infer.release.loading import Release
 from providergen.infer.shapes import Shape, shape_of
 from providergen.infer.side_updates import SideUpdates, action_topics, side_updates
-from providergen.model import Flag, Reason, Type
+from providergen.model import Attribute, Flag, Reason, Resource, Type
 from providergen.naming import ID_WORDS, fold, words
 from providergen.spec import Definition, Example, Mark, Operation, Property, Schema
 
@@ -35,6 +36,7 @@ class Survey:
     references: References
     examples: ExamplePool
     observations: Observations | None
+    release: Release | None = None
     findings: list[Finding] = field(default_factory=list)
     unmatched: list[Finding] = field(default_factory=list)
     """An error for each override that matches nothing."""
@@ -84,6 +86,11 @@ class Subject:
         return self.lifecycle.noun if self.lifecycle.operations else self.name
 
     @cached_property
+    def released(self) -> Resource | None:
+        release = self.survey.release
+        return release.entries.get((self.name, self.lifecycle)) if release else None
+
+    @cached_property
     def patch(self) -> PatchPaths | None:
         return PatchPaths.of(self.lifecycle.update)
 
@@ -130,6 +137,8 @@ class Field:
     reference: Reference | None = None
     may_refer_by: str | None = None
     """The id of an embedded resource, where nothing shows whether a request creates or names it."""
+    released: Attribute | None = None
+    """What it was in the last release."""
     members: list["Field"] = field(default_factory=list)
     answers: dict[Question, Answer] = field(default_factory=dict)
 
@@ -153,6 +162,11 @@ class Field:
     def path(self) -> str:
         above = self.parent.path if self.parent else ""
         return f"{above}.{self.name}" if above else self.name
+
+    @property
+    def released_members(self) -> tuple[Attribute, ...]:
+        released = self.released if self.parent else self.subject.released
+        return released.attributes if released else ()
 
     @property
     def is_in_collection(self) -> bool:

@@ -9,12 +9,23 @@ RESERVED = frozenset(
 RESERVED_IN_PROVIDER = RESERVED | {"alias", "locals", "source", "version"}
 
 
-def name_siblings(fields: list[Field], reserved: frozenset[str]) -> dict[Field, str]:
-    """Names them. Returns those that could not have their own name, with the one they wanted."""
-    wanted = {field: _own_name(field) for field in fields}
-    taken: set[str] = set()
+def name_siblings(
+    holder: Field, reserved: frozenset[str], configured: set[str]
+) -> dict[Field, str]:
+    """Names its members. Returns those that could not have their own name, with the one they
+    wanted. A released attribute keeps its name, and no other gets it. The config still gives the
+    `configured` names itself, to fields that it finds by the names that they had before."""
+    taken = {fold(a.name) for a in holder.released_members if a.name not in configured}
+    wanted = {}
+    for field in holder.members:
+        if field.released and field.released.name not in configured:
+            field.name = field.released.name
+        else:
+            wanted[field] = _own_name(field)
+    # The `id` that a release added for imports.
+    reserved |= {a.name for a in holder.released_members if a.wire_name is None}
     waiting = []
-    for field in sorted(fields, key=lambda f: _priority(f, wanted[f])):
+    for field in sorted(wanted, key=lambda f: _priority(f, wanted[f])):
         if wanted[field] in reserved or fold(wanted[field]) in taken:
             waiting.append(field)
         else:
@@ -52,8 +63,11 @@ def pulumi_names(fields: list[Field], is_resource_root: bool) -> dict[Field, str
     taken = {fold(field.name) for field in fields}
     names: dict[Field, str | None] = {}
     for field in fields:
+        kept = field.released.pulumi_name if field.released else None
         if fold(field.name) not in reserved:
             names[field] = camel(field.name)
+        elif kept and fold(kept) not in taken and fold(kept) not in reserved:
+            names[field] = kept
         elif field.name == "id" and _is_pulumis_id(field):
             names[field] = None
         else:

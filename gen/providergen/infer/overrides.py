@@ -28,6 +28,13 @@ def directives(entry: SchemaEntry, at: Place) -> list[Directive]:
     ]
 
 
+def names_given(pending: list[Directive]) -> set[str]:
+    """Those for the fields of this level."""
+    return {
+        d.override.name for d in pending if d.override and d.override.name and "." not in d.rest
+    }
+
+
 class Matches(NamedTuple):
     ignored: list[Field]
     passed_down: dict[Field, list[Directive]]

@@ -1,6 +1,6 @@
 """Which resources and data sources to generate, and their names: the config's, then the found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +8,8 @@ from providergen.config import Config, DataSourceEntry, OperationRef, ResourceEn
 from providergen.document import Place
 from providergen.findings import Finding, suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
+from providergen.infer.release.naming import with_released_names
+from providergen.model import Resource
 from providergen.naming import fold
 from providergen.spec import Operation
 
@@ -22,8 +24,11 @@ class Choice:
     is_configured: bool = False
 
 
-def choose_resources(discovery: Discovery, config: Config) -> list[Choice]:
+def choose_resources(
+    discovery: Discovery, config: Config, released: Sequence[Resource] = ()
+) -> list[Choice]:
     found = {name: lifecycle for lifecycle, name in name_all(discovery.resources).items()}
+    found = with_released_names(found, released)
     chosen = []
     for name, entry in config.settings.resources.items():
         at = config.at("resources", name)
@@ -49,7 +54,7 @@ def choose_resources(discovery: Discovery, config: Config) -> list[Choice]:
 
 
 def choose_data_sources(
-    discovery: Discovery, config: Config, resources: list[Choice]
+    discovery: Discovery, config: Config, resources: list[Choice], released: Sequence[Resource] = ()
 ) -> list[Choice]:
     """One that reads a single resource has that resource's name."""
     if not config.settings.discovers and not config.settings.data_sources:
@@ -64,6 +69,7 @@ def choose_data_sources(
     reserved = [choice.name for choice in resources]
     unpaired = [lookup for lookup in discovery.data_sources if lookup not in paired.values()]
     found = paired | {name: lookup for lookup, name in name_all(unpaired, reserved).items()}
+    found = with_released_names(found, released)
     chosen = []
     for name, entry in config.settings.data_sources.items():
         at = config.at("data_sources", name)

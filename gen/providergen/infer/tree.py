@@ -10,8 +10,10 @@ from providergen.infer.fields import Field
 from providergen.infer.members import members_of, parameters_of
 from providergen.infer.names import name_siblings
 from providergen.infer.overrides import Directive
+from providergen.infer.release.matching import match_fields
 from providergen.infer.retyping import retyped
 from providergen.model import Type
+from providergen.naming import fold
 from providergen.spec import Mark, Schema
 
 _ANCESTORS_IN_ONE_CYCLE = 3
@@ -50,12 +52,16 @@ def _adopt(
     holder: Field, members: list[Field], pending: list[Directive], reserved: frozenset[str]
 ) -> dict[Field, list[Directive]]:
     holder.members = members
-    renamed = name_siblings(members, reserved)
+    for field, released in match_fields(holder, members).items():
+        field.released = released
+    renamed = name_siblings(holder, reserved, overrides.names_given(pending))
     matches = overrides.apply(pending, holder, reserved)
     holder.members = sorted((f for f in members if f not in matches.ignored), key=lambda f: f.name)
     for field, wanted in renamed.items():
         if field not in matches.ignored and not (field.override and field.override.name):
-            cause = "Terraform reserves" if wanted in reserved else "another attribute has"
+            is_siblings = any(fold(wanted) == fold(other.name) for other in members)
+            cause = "another attribute has" if is_siblings else "the last release has"
+            cause = "Terraform reserves" if wanted in reserved else cause
             field.warn("renamed", f'renamed, because {cause} the name "{wanted}".')
     return matches.passed_down
 
@@ -68,10 +74,8 @@ def _is_past_limits(holder: Field, count: int) -> bool:
 
 def _settle_shape(field: Field) -> None:
     shape = field.shape
-    if shape.objects and field.sides:
-        in_reference = field.parent is not None and field.parent.reference is not None
-        if (in_reference and not field.is_settable) or _closes_a_cycle(field):
-            field.shape = shape.as_json()
+    if shape.objects and field.sides and (_is_detail_of_reference(field) or _closes_a_cycle(field)):
+        field.shape = shape.as_json()
     field.shape = retyped(field)
     if field.shape.objects and field.sides:
         _find_reference(field)
@@ -84,6 +88,16 @@ def _settle_shape(field: Field) -> None:
             effect = "it is not read back" if step == "read" else "check what an update sends"
             message = f"the {step} operation gives it a type that does not fit, so {effect}."
             field.warn("type-conflict", message, field.sides[step].at)
+
+
+def _is_detail_of_reference(field: Field) -> bool:
+    """A new path or example can change what counts as a reference, but not a released type."""
+    holder = field.parent
+    if holder is None or field.is_settable:
+        return False
+    if field.released and (holder.reference or (holder.released and holder.released.reference)):
+        return field.released.type is Type.JSON
+    return holder.reference is not None
 
 
 def _closes_a_cycle(field: Field) -> bool:
@@ -102,10 +116,20 @@ def _find_reference(field: Field) -> None:
     reference = field.subject.survey.reference_in(schema, field.wire_name)
     if not reference:
         return
-    if not (field.sent and _creates_inline(field, schema, reference.identifier)):
+    was_reference = field.released is not None and field.released.reference is not None
+    if was_reference or not (field.sent and _creates_inline(field, schema, reference.identifier)):
         field.reference = reference
-    elif field.is_dual_role and not field.instances and field.shape.type is Type.OBJECT:
+    elif _may_refer(field, schema, reference.identifier):
         field.may_refer_by = reference.identifier
+
+
+def _may_refer(field: Field, schema: Schema, identifier: str) -> bool:
+    """Whether users can give the read-only id. No example takes that from a released provider."""
+    if all(member.name != identifier for member in schema.read_only_members):
+        return False
+    if any(a.wire_name == identifier and a.flag.is_settable for a in field.released_members):
+        return True
+    return field.is_dual_role and not field.instances and field.shape.type is Type.OBJECT
 
 
 def _creates_inline(field: Field, schema: Schema, identifier: str) -> bool:

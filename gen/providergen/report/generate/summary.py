@@ -13,7 +13,7 @@ _LISTED = 10
 
 def summary(done: Generation, out: str, explain: str) -> str:
     """`explain` is the command that lists the guesses."""
-    model, changes = done.build.model, done.changes
+    model, changes, held = done.build.model, done.changes, done.build.held_back
     guessed = Counter(guess.about for guess in guesses_in(model))
     guesses = counted(guessed.total(), "guess", "guesses")
     if guessed:
@@ -28,6 +28,7 @@ def summary(done: Generation, out: str, explain: str) -> str:
         _size(model.resources, "resource"),
         _size(model.data_sources, "data source"),
         guesses,
+        *([] if held is None else [f"{counted(held, 'decision')} held back by the last release"]),
         counted(len(done.build.warnings), "warning"),
         files,
     )

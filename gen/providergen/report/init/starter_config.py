@@ -9,6 +9,10 @@ from providergen.infer import Inference
 from providergen.model import Resource
 from providergen.report.explain.snippets import key
 
+_HOW_TO_KEEP_A_RELEASE = """\
+# When you release, copy out/model.json to released.json and turn this on. Names and flags
+# then stay as they are, until the spec or this config says otherwise.
+# released: released.json"""
 _HOW_TO_OVERRIDE = """\
 # Only what is listed here is generated, so a new spec cannot add or rename a resource.
 # Rename or delete entries freely. `discover: true` would add whatever else is found.
@@ -26,7 +30,8 @@ def starter_config(inference: Inference, spec: str, overlays: list[str]) -> str:
     lines = [f"spec: {_scalar(spec)}"]
     if overlays:
         lines.append(f"overlays: [{', '.join(map(_scalar, overlays))}]")
-    lines += ["provider:", f"  name: {key(model.provider.name)}", "", _HOW_TO_OVERRIDE]
+    lines += ["provider:", f"  name: {key(model.provider.name)}"]
+    lines += ["", _HOW_TO_KEEP_A_RELEASE, "", _HOW_TO_OVERRIDE]
     for section, found in (("resources", model.resources), ("data_sources", model.data_sources)):
         if found:
             lines += ["", f"{section}:", *(line for entry in found for line in _entry(entry))]

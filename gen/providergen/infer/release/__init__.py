@@ -1,0 +1,1 @@
+"""The last release's model, whose names and decisions stay. docs/flags.md says when."""

@@ -1,0 +1,37 @@
+"""Reads the file that `released` names."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from providergen.config import Config
+from providergen.document import Place
+from providergen.graph import Lifecycle
+from providergen.model import Model, Resource, load
+
+
+@dataclass(eq=False)
+class Release:
+    model: Model
+    at: Place
+    """Of `released` in the config. Reasons cite it, since the file's own lines move when it is the
+    output folder's model."""
+    entries: dict[tuple[str, Lifecycle], Resource] = field(default_factory=dict)
+    """For each resource and data source that is generated today, the one that it was."""
+    disputed: set[tuple[str, Lifecycle, str, str]] = field(default_factory=set)
+    """The decisions that would change: a resource, an attribute's path, and which decision."""
+    held_back: int = 0
+    """How many of those stayed."""
+
+
+def load_release(config: Config) -> Release | None:
+    written = config.settings.released
+    if written is None:
+        return None
+    path, at = config.locate(written), config.at("released")
+    if not Path(path).is_file():
+        message = (
+            f"there is no file {path}. `released` names the model.json of the last release. "
+            "Before the first one, generate without the key."
+        )
+        raise at.error("config", message)
+    return Release(load(path), at)
