@@ -232,10 +232,13 @@ class Field:
     def may_name_another_resource(self) -> bool:
         return self.parent is not None and self.key == (self.parent.may_refer_by,)
 
-    def read_only_in(self, side: Property) -> Place | None:
+    @property
+    def is_sent_despite_read_only(self) -> bool:
         """A reference inherits the mark on the other resource's id, yet must send that id."""
-        is_sent = self.names_another_resource or self.may_name_another_resource
-        return None if is_sent else side.marked(Mark.READ_ONLY)
+        return self.names_another_resource or self.may_name_another_resource
+
+    def read_only_in(self, side: Property) -> Place | None:
+        return None if self.is_sent_despite_read_only else side.marked(Mark.READ_ONLY)
 
     @property
     def is_identifier(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from providergen.document import Place
 from providergen.graph import Discovery, Lifecycle, Route
 from providergen.naming import fold, singular, snake, words
-from providergen.spec import Operation, Schema
+from providergen.spec import Operation, Property, Schema
 
 SideUpdates = dict[str, tuple[Operation, Place]]
 # These take a resource's fields, and leave the resource as it is.
@@ -23,23 +23,31 @@ def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
     """For each field that one takes, by its folded name, the operation and the declaration."""
     found: SideUpdates = {}
     for operation, segment in _changes_below(lifecycle, discovery):
-        if not (body := operation.request):
-            continue
-        found.setdefault(fold(segment), (operation, operation.at))
-        for member in body.schema.properties.values():
-            # What every kind of action takes says which resource is meant.
-            is_common = bool(body.schema.variants) and member.in_every_variant
-            if not is_common and not _describes_something_new(operation, member.name):
+        # `.../actions` needs to be told which action, and its `description` is the action's own.
+        if operation.request and Route.of(operation.path).noun != "action":
+            found.setdefault(fold(segment), (operation, operation.at))
+            for member in _members_taken(operation):
                 found.setdefault(fold(member.name), (operation, member.at))
     return found
 
 
+def _members_taken(operation: Operation) -> Iterator[Property]:
+    body = operation.request
+    for member in body.schema.properties.values() if body else ():
+        # What every kind of action takes says which resource is meant.
+        is_common = body and body.schema.variants and member.in_every_variant
+        if not is_common and not _describes_something_new(operation, member.name):
+            yield member
+
+
 def action_topics(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
-    """The folded names of fields that such an operation mentions, and does not simply take."""
+    """The folded names of fields that such an operation mentions in any way."""
     found: SideUpdates = {}
     for operation, segment in _changes_below(lifecycle, discovery):
         if topic := _after_verb(segment):
             found.setdefault(topic, (operation, operation.at))
+        for member in _members_taken(operation):
+            found.setdefault(fold(member.name), (operation, member.at))
         for member in operation.request.schema.properties.values() if operation.request else ():
             topics = [fold(segment) + fold(member.name)]
             if Route.of(operation.path).is_action:
@@ -86,9 +94,7 @@ def _describes_something_new(operation: Operation, member: str) -> bool:
 
 def value_taken(operation: Operation, name: str) -> Schema | None:
     """What a side update takes as the field's new value, if that is all that it needs."""
-    route = Route.of(operation.path)
-    # The `description` that `.../actions` takes is that of the action.
-    if not operation.request or route.noun == "action":
+    if not operation.request:
         return None
     body = operation.request.schema
     members = list(body.properties.values())

@@ -6,11 +6,12 @@ from typing import Any
 
 from providergen.document import dig
 from providergen.graph import Payload, Slot
+from providergen.infer.coherence import descendants
 from providergen.naming import is_id
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import declared
+from providergen.traffic.wire import Steps, declared
 from providergen.verify import records
 from providergen.verify.inventing import invent
 from providergen.verify.subjects import Subject
@@ -66,6 +67,12 @@ class Collection:
         """The fields whose values the create takes in its path."""
         return [_way(slot) for slot in self._slots if slot.members and "create" in slot.steps]
 
+    def names_another_resource(self, steps: Steps) -> bool:
+        """Whether a request may send this member although the spec marks it read-only."""
+        path = tuple(step for step in steps if isinstance(step, str))
+        fields = (f for f in descendants(self.subject.root) if f.wire_path == path)
+        return any(field.is_sent_despite_read_only for field in fields)
+
     def create(self, match: Match) -> Record:
         record = Record(address=self._arguments(match, "create"))
         body = self.taken(match, "create")
@@ -81,11 +88,13 @@ class Collection:
     def taken(self, match: Match, step: str) -> dict[str, Any]:
         """What a request holds, under the names that responses use."""
         payload = self.lifecycle.created if step == "create" else self.lifecycle.updated
-        sent = dig(match.call.sent, payload.envelope) if payload else None
-        if payload is None or not isinstance(sent, dict):
+        sent = dig(match.call.sent, payload.envelope if payload else ())
+        if not isinstance(sent, dict):
             return {}
+        # A body that lists no fields may set any that the resource has.
+        kept = records.accepted(sent, payload.schema if payload else self.schema, self.subject.root)
         names = self._renamed(step)
-        return {names.get(k, k): v for k, v in records.accepted(sent, payload.schema).items()}
+        return {names.get(key, key): value for key, value in kept.items()}
 
     def kept_by_put(self, record: Record) -> dict[str, Any]:
         updated, names = self.lifecycle.updated, self._renamed("update")

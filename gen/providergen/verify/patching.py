@@ -54,7 +54,9 @@ def _against_schemas(
     lifecycle, found = collection.lifecycle, list[Fault]()
     created, stored = lifecycle.created, lifecycle.stored
     if lifecycle.create and created:
-        sent = wrapped(records.accepted(body, created.schema), created.envelope)
+        sent = wrapped(
+            records.accepted(body, created.schema, collection.subject.root), created.envelope
+        )
         faults = conformance.of_request(Match(replace(match.call, sent=sent), lifecycle.create, {}))
         found += unwrapped([f for f in faults if not f.parameter], created.envelope)
     if lifecycle.read and stored and not stored.array:

@@ -5,6 +5,7 @@ from copy import deepcopy
 from typing import Any
 
 from providergen.graph import identifier_of
+from providergen.infer.fields import Field
 from providergen.naming import words
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
@@ -16,16 +17,22 @@ _SERVERS_TURN = 5
 _MOVING = frozenset({"updated", "modified", "etag", "revision"})
 
 
-def accepted(value: Any, schema: Schema | None) -> Any:
-    """Less the members that the request's schema lacks or marks read-only."""
+def accepted(value: Any, schema: Schema | None, holder: Field | None) -> Any:
+    """Less the members that the request's schema lacks or marks read-only. `holder` knows which
+    of those name another resource."""
     if schema is None:
         return value
     if isinstance(value, list):
-        return [accepted(item, inner(schema, 0)) for item in value]
+        return [accepted(item, inner(schema, 0), holder) for item in value]
     if not isinstance(value, dict) or schema.kind is not Kind.OBJECT:
         return value
-    members = {key: member for key in value if (member := inner(schema, key))}
-    return {k: accepted(value[k], m) for k, m in members.items() if not m.marked(Mark.READ_ONLY)}
+    fields = {field.wire_name: field for field in holder.members} if holder else {}
+    naming = [key for key, field in fields.items() if field.is_sent_despite_read_only]
+    return {
+        key: accepted(value[key], member, fields.get(key))
+        for key in value
+        if (member := inner(schema, key)) and (key in naming or not member.marked(Mark.READ_ONLY))
+    }
 
 
 def merged(record: Any, patch: Any, schema: Schema | None) -> Any:

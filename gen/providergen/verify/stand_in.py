@@ -96,7 +96,9 @@ class StandIn:
             given = dig(match.call.sent, sent.envelope)
             faults += (
                 Fault("readOnly", steps)
-                for steps in records.differences(given, records.accepted(given, sent.schema))
+                for steps in records.differences(
+                    given, records.accepted(given, sent.schema, collection.subject.root)
+                )
                 if schema_at(collection.schema, steps) and not schema_at(sent.schema, steps)
                 if steps not in collection.named_in_path
             )
@@ -105,6 +107,7 @@ class StandIn:
             for fault in faults
             if not (fault.is_null and match.operation.method == "PATCH" and step == "update")
             and not (fault.keyword == "required" and fault.steps in collection.assigned)
+            and not (fault.keyword == "readOnly" and collection.names_another_resource(fault.steps))
         ]
 
     def _update(self, collection: Collection, match: Match, record: Record) -> list[Fault]:
