@@ -139,6 +139,16 @@ def test_operations_and_states_are_always_todays(tmp_path):
     assert 'has the resource "edit"' in warnings(result)
 
 
+def test_a_decision_that_cannot_stay_leaves_no_trace(after):
+    result = after(widget(b=obj("c") | {"readOnly": True}), widget(b=obj("c", required=["c"])))
+    b = attributes(result)["b"]
+    assert (b.flag, "released" in {reason.rule for reason in b.reasons}) == ("optional", False)
+
+
+def test_a_field_with_an_empty_name_is_found_again(after):
+    assert "unnamed" in attributes(after(widget(**{"": STRING}), widget(**{"": STRING})))
+
+
 def test_the_output_folders_own_model_is_a_stable_release(cli, tmp_path):
     save(tmp_path / "spec.json", widget(b=STRING))
     generate = ("generate", "spec.json", "-c", "config.yaml", "--target", "model")
@@ -216,6 +226,8 @@ def test_fabric_keeps_its_names_and_changes_nothing_on_a_guess(shared, tmp_path)
     assert guessed == []
     assert "the last release has" not in warnings(new)
     assert new.held_back > 0
+    save(tmp_path / "model.json", dumps(new.model))
+    assert providergen.build(spec("more/equinix-fabric-4.30"), config, "equinix").model == new.model
 
 
 NAMES = ["name", "status", "size", "project_id", "token", "state", "created_at", "owner"]

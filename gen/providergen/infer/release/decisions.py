@@ -53,7 +53,7 @@ def keep_released(question: Question, field: Field, today: Answer | None) -> Ans
     release = subject.survey.release
     if release is None or (today and today.strength > Strength.RELEASE):
         return today
-    if (subject.name, subject.lifecycle, field.path, question.about) not in release.disputed:
+    if (subject.name, subject.lifecycle, field.path, question) not in release.disputed:
         return today
     claim = _released_claim(question, was)
     if claim is None or claim is (today.claim if today else _UNANSWERED.get(question)):

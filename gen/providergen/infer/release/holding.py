@@ -20,11 +20,29 @@ def hold_decisions(choice: Choice, survey: Survey) -> None:
     if release is None or owner not in release.entries:
         return
     quiet = replace(survey, findings=[], unmatched=[])
-    unheld = left = set(_differences(decided_fields(choice, quiet)))
-    while new := {(*owner, *decision) for decision in left} - release.disputed:
-        release.disputed |= new
-        left = set(_differences(decided_fields(choice, quiet)))
-    release.held_back += len(unheld - left)
+    root, tried = decided_fields(choice, quiet), set[tuple[str, str]]()
+    while new := _outermost(set(_differences(root)) - tried):
+        tried |= new
+        release.disputed |= {
+            (*owner, path, q) for path, about in new for q in Question if q.about == about
+        }
+        root = decided_fields(choice, quiet)
+    held = set()
+    for field in descendants(root):
+        for question, answer in field.answers.items():
+            key = (*owner, field.path, question)
+            # Not all can stay: an object that gains a required member is not Optional+Computed.
+            if answer.evidence[0].at != release.at:
+                release.disputed.discard(key)
+            elif key in release.disputed:
+                held.add((field.path, question.about))
+    release.held_back += len(held)
+
+
+def _outermost(decisions: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """An object comes before its members, which may follow it with no need to be held."""
+    depth = min((path.count(".") for path, _ in decisions), default=0)
+    return {(path, about) for path, about in decisions if path.count(".") == depth}
 
 
 def _differences(root: Field) -> Iterator[tuple[str, str]]:

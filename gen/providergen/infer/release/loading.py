@@ -6,6 +6,7 @@ from pathlib import Path
 from providergen.config import Config
 from providergen.document import Place
 from providergen.graph import Lifecycle
+from providergen.infer.evidence import Question
 from providergen.model import Model, Resource, load
 
 
@@ -17,8 +18,8 @@ class Release:
     output folder's model."""
     entries: dict[tuple[str, Lifecycle], Resource] = field(default_factory=dict)
     """For each resource and data source that is generated today, the one that it was."""
-    disputed: set[tuple[str, Lifecycle, str, str]] = field(default_factory=set)
-    """The decisions that would change: a resource, an attribute's path, and which decision."""
+    disputed: set[tuple[str, Lifecycle, str, Question]] = field(default_factory=set)
+    """The decisions that would change: a resource, an attribute's path, and a question."""
     held_back: int = 0
     """How many of those stayed."""
 

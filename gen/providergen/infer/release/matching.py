@@ -62,7 +62,8 @@ def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:
         return not one.sides and one.slot is not None, one.key
 
     def was_on_wire(one: Attribute) -> Hashable:
-        return one.location != "body", (*one.wire_parents, one.wire_name or one.name)
+        name = one.name if one.wire_name is None else one.wire_name
+        return one.location != "body", (*one.wire_parents, name)
 
     def position(one: Field) -> Hashable:
         if not one.slot or one.sides or one.slot.parameter.location != "path":
@@ -82,7 +83,9 @@ def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:
         return fold(one.sent.name) if one.sent else None
 
     # What the provider adds, such as an import's `id`, is no field, except for a list's `items`.
-    declared = [one for one in holder.released_members if one.wire_name or one.attributes]
+    declared = [
+        one for one in holder.released_members if one.wire_name is not None or one.attributes
+    ]
     return _paired(
         fields,
         declared,
