@@ -63,6 +63,4 @@ def test_the_overlay_keeps_the_flags_states_more_and_removes_its_findings(result
     fixed = {(finding.rule, finding.pointer) for finding in overlay.fixed}
     assert ("missing-required-list", "#/components/schemas/CloudRouterPostRequest") in fixed
     remaining = {(finding.rule, finding.pointer) for finding in lint(after).reported}
-    # A member that two variants declare is reported for one variant at a time.
-    remaining -= {("missing-read-only", "#/components/schemas/ServiceProfileAccessPointTypeVD")}
     assert remaining == {(finding.rule, finding.pointer) for finding in result.reported} - fixed
