@@ -115,7 +115,8 @@ data_sources:
     assert found["order.number"].description == "The order's number."
     assert resource(result).identity == ("name",)
     assert [lookup.name for lookup in result.model.data_sources] == ["gadget"]
-    assert sorted(settings) == ["api_token", "demo_version", "endpoint", "region"]
+    own = [name for name in settings if not name.startswith(("tls_", "extra_"))]
+    assert sorted(own) == ["api_token", "demo_version", "endpoint", "region"]
     assert (settings["region"].flag, settings["api_token"].sensitive) == ("required", True)
 
 

@@ -11,7 +11,6 @@ require (
 	github.com/hashicorp/terraform-plugin-framework-validators v0.19.0
 	github.com/hashicorp/terraform-plugin-go v0.31.0
 	github.com/hashicorp/terraform-plugin-log v0.10.0
-	github.com/peterhellberg/link v1.2.0
 	golang.org/x/oauth2 v0.34.0
 )
 

@@ -180,7 +180,7 @@ class TestGoMod:
         older = ours.replace("framework v1.19.0", "framework v1.9.0").replace(
             "go 1.25.0", "go 1.21"
         )
-        link = next(line for line in ours.splitlines(keepends=True) if "/link " in line)
+        link = next(line for line in ours.splitlines(keepends=True) if "/oauth2 " in line)
         self.mod.write_text(older.replace(link, "") + self.OWN)
         self.sum.write_text("example.com/mine v1.2.3 h1:x\n")
         generate({"terraform": {"import_path": "example.com/moved"}})
@@ -189,7 +189,7 @@ class TestGoMod:
             self.mod.read_text()
             == f"module example.com/moved\n{body}{self.OWN}\nrequire (\n{link})\n"
         )
-        assert "example.com/mine" in self.sum.read_text() and "/link " in self.sum.read_text()
+        assert "example.com/mine" in self.sum.read_text() and "/oauth2 " in self.sum.read_text()
 
     def test_a_file_with_nothing_of_the_users_is_written_afresh(self, generate):
         ours = self.mod.read_text()

@@ -10,6 +10,7 @@ from providergen.config.lint_keys import LintSettings
 from providergen.config.review_keys import ReviewSettings
 from providergen.config.runtime_keys import RuntimeOverride, RuntimeProvider, RuntimeResource
 from providergen.config.section import Section
+from providergen.config.wire_keys import ApiEntry, AttributeKeys, OperationKeys
 from providergen.model import Flag, Type
 
 
@@ -52,12 +53,19 @@ Method = Annotated[
 ]
 
 
-class OperationRef(Section):
+class OperationRef(OperationKeys):
     path: str
     method: Method
 
 
-class Override(RuntimeOverride):
+class FurtherUpdate(Section):
+    path: str
+    method: Method
+    takes: dict[str, str] | list[str] | None = None
+    """Attributes, or each with its key in the body. By default, those that the body names."""
+
+
+class Override(RuntimeOverride, AttributeKeys):
     flag: Flag | None = None
     name: Name | None = None
     type: Type | None = None
@@ -89,7 +97,7 @@ class SchemaEntry(Section):
     attributes: AttributesEntry = Field(default_factory=AttributesEntry)
 
 
-class DataSourceEntry(Section):
+class DataSourceEntry(ApiEntry):
     read: OperationRef | None = None
     description: str | None = None
     schema_: SchemaEntry = Field(default_factory=SchemaEntry, alias="schema")
@@ -99,6 +107,9 @@ class ResourceEntry(DataSourceEntry, RuntimeResource):
     create: OperationRef | None = None
     update: OperationRef | None = None
     delete: OperationRef | None = None
+    updates: list[FurtherUpdate] | None = None
+    list_: OperationRef | None = Field(default=None, alias="list")
+    job_read: OperationRef | None = None
 
 
 class ProviderEntry(RuntimeProvider):
@@ -126,6 +137,7 @@ class Settings(ReviewSettings, LintSettings):
     released: str | None = None
     discover: bool | None = None
     provider: ProviderEntry = Field(default_factory=ProviderEntry)
+    api: ApiEntry = Field(default_factory=ApiEntry)
     terraform: TerraformEntry = Field(default_factory=TerraformEntry)
     resources: dict[Name, ResourceEntry] = {}
     data_sources: dict[Name, DataSourceEntry] = {}

@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -110,6 +110,8 @@ def _keys_at(path: list[str | int]) -> list[str]:
                 section = get_args(section)[0]
         else:
             section = get_args(section)[-1]
+        if get_origin(section) is Annotated:
+            section = get_args(section)[0]
     return list(_fields(section))
 
 

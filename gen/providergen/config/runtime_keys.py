@@ -91,25 +91,33 @@ class ConstraintEntry(Section):
 class RuntimeResource(Section):
     """Under a resource."""
 
-    whole_body: bool | None = None
     state: StateEntry | None = None
     constraints: list[ConstraintEntry] = []
     schema_version: Annotated[int, Field(ge=0, lt=2**31)] = 0
 
 
 class AuthEntry(Section):
-    kind: Literal["bearer", "basic", "api_key", "client_credentials"]
+    kind: Literal["bearer", "basic", "api_key", "client_credentials", "password", "login"]
     location: Literal["header", "query", "cookie"] = "header"
     parameter: str | None = None
     prefix: str | None = None
     token_url: str | None = None
     scopes: list[str] = []
+    username_field: str = "username"
+    password_field: str = "password"
+    token_field: str = "token"
+    form: bool = False
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> "AuthEntry":
         keys = {
             "api_key": ("parameter", "location", "prefix"),
             "client_credentials": ("token_url", "scopes"),
+            "password": ("token_url", "scopes"),
+            "login": (
+                *("token_url", "username_field", "password_field", "token_field", "form"),
+                *("parameter", "location", "prefix"),
+            ),
         }.get(self.kind, ())
         if keys and not getattr(self, keys[0]):
             raise ValueError(f'{self.kind} needs the key "{keys[0]}"')

@@ -34,7 +34,9 @@ def own_field(
         ways = [[name] for name in endings if name == endings[0] or name not in ID_WORDS]
     else:
         ways = [[name] for name in _assigned_names(parameter, lifecycle, endings, schemas)]
-        if not (lifecycle.create and lifecycle.create.returns_location):
+        # Where the spec describes no response, the id may well be in it.
+        is_described = not lifecycle.read or bool(lifecycle.returned and lifecycle.returned.names)
+        if is_described and not (lifecycle.create and lifecycle.create.returns_location):
             ways += _last_resorts(parameter, schemas)
     known = set() if chosen_by_user else _always_known(lifecycle)
 

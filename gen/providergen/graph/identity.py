@@ -12,7 +12,7 @@ from providergen.graph.routes import Route, Template
 from providergen.naming import fold, snake, words
 from providergen.spec import Operation, Parameter, Property, Scalar, Schema
 
-_RUNTIME_HEADERS = frozenset({"accept", "authorization", "contenttype", "ifmatch", "ifnonematch"})
+RUNTIME_HEADERS = frozenset({"accept", "authorization", "contenttype", "ifmatch", "ifnonematch"})
 _PAGING = frozenset(
     {"after", "before", "continuationtoken", "cursor", "endingbefore", "limit", "marker"}
     | {"maxresults", "nexttoken", "offset", "page", "pagenumber", "pagesize", "pagetoken"}
@@ -137,7 +137,7 @@ def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:
             name, location = fold(parameter.name), parameter.location
             if location == "path" or (location, parameter.name) in credentials:
                 continue
-            if location == "header" and name in _RUNTIME_HEADERS:
+            if location == "header" and name in RUNTIME_HEADERS:
                 continue
             is_filter = not lifecycle.create and location == "query" and name not in _PAGING
             if parameter.required or is_filter:

@@ -29,6 +29,9 @@ class Lifecycle:
     update: Operation | None = None
     delete: Operation | None = None
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
+    request_envelope: tuple[str, ...] | None = field(default=None, compare=False)
+    response_envelope: tuple[str, ...] | None = field(default=None, compare=False)
+    """These two are the config's, where it has them."""
 
     @cached_property
     def operations(self) -> dict[str, Operation]:
@@ -89,6 +92,9 @@ class Lifecycle:
         route = Route.of(self.read.path)
         is_singleton = self.create and self.item_route.template == route.template and self.update
         many = payloads.listed(self.read.response, self.noun)
+        stated = payloads.at(self.read.response, self.response_envelope)
+        if stated and (route.is_item or not many):
+            return stated
         is_named_list = many and [singular(snake(key)) for key in many.envelope] == [self.noun]
         if one and (is_singleton and not route.is_item):
             return one
@@ -106,7 +112,8 @@ class Lifecycle:
         """What a create returns, unless that is something else, such as a job to wait for."""
         if self.create is None:
             return None
-        reply = payloads.returned(self.create.response, self.noun, self.create.request)
+        reply = payloads.at(self.create.response, self.response_envelope)
+        reply = reply or payloads.returned(self.create.response, self.noun, self.create.request)
         if payloads.sent_in_array(self.create.request):
             reply = payloads.listed(self.create.response, self.noun) or reply
         if reply and self.stored and not _is_same_thing(reply, self.stored):
@@ -131,7 +138,9 @@ class Lifecycle:
     def updated(self) -> Payload | None:
         whole = self._sent(self.update)
         known = [payload for payload in (self.created, self.returned) if payload]
-        return (payloads.beside_siblings(whole, known) or whole) if whole else None
+        if not whole or self.request_envelope is not None:
+            return whole
+        return payloads.beside_siblings(whole, known) or whole
 
     @cached_property
     def deleted(self) -> Payload | None:
@@ -140,7 +149,11 @@ class Lifecycle:
         return self._sent(self.delete) or payloads.sent_in_array(request)
 
     def _sent(self, operation: Operation | None) -> Payload | None:
-        return payloads.sent(operation.request, self.noun, self.returned) if operation else None
+        if not operation:
+            return None
+        request = operation.request
+        stated = payloads.at(request, self.request_envelope)
+        return stated or payloads.sent(request, self.noun, self.returned)
 
 
 def is_unreadable(operation: Operation) -> bool:

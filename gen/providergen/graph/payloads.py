@@ -94,6 +94,13 @@ def returned(body: Body | None, noun: str, request: Body | None = None) -> Paylo
     sent = _as_object(request.schema).properties if request else {}
     while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun, Kind.OBJECT)):
         is_sent = inner.key in sent and sent[inner.key].schema.kind is Kind.OBJECT
+        is_named = (
+            fold(inner.name) in _WRAPPERS - {"value", "values", "content"}
+            or snake(inner.name) == noun
+        )
+        if inner.schema.kind is Kind.ANY and is_named and inner.key not in sent and request:
+            # The spec describes the envelope, and not what it holds.
+            return Payload(body, inner.schema, (*envelope, inner.name))
         if inner.schema.kind is not Kind.OBJECT or (is_sent and len(sent) > 1):
             break
         if envelope and inner.name not in _WRAPPERS and singular(snake(inner.name)) != noun:
@@ -123,6 +130,18 @@ def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | No
         if resembles or only.name in _WRAPPERS or snake(only.name) == noun
         else Payload(body, schema)
     )
+
+
+def at(body: Body | None, envelope: tuple[str, ...] | None) -> Payload | None:
+    """The object under the keys that the config gives, if the spec has those keys."""
+    if body is None or envelope is None:
+        return None
+    schema = _as_object(body.schema)
+    for key in envelope:
+        if not (member := schema.member(key)):
+            return None
+        schema = member.schema
+    return Payload(body, schema, envelope) if schema.kind in (Kind.OBJECT, Kind.ANY) else None
 
 
 def sent_in_array(body: Body | None) -> Payload | None:

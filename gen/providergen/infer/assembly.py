@@ -46,6 +46,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         References(graph, discovery.resources),
         ExamplePool(api),
         load_observations(config),
+        config,
         load_release(config),
     )
     resources, lookups = _chosen(survey, config)
@@ -59,7 +60,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
             "shows the operations left over; name one as a resource's `create` in the config."
         )
         survey.findings.append(api.files.entry.root.child("paths").warning("no-resources", message))
-    provider = provider_of(name, survey, config)
+    provider = provider_of(name, survey, config, (*built[0], *built[1]))
     model = Model(
         format=FORMAT,
         generator_version=VERSION,

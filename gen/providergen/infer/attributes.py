@@ -10,6 +10,8 @@ from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
 from providergen.infer.runtime import requests, responses
+from providergen.infer.runtime.settings import Wiring
+from providergen.infer.runtime.values import is_live_counter, settings_of_input, with_override
 from providergen.infer.runtime.write_only import with_write_only
 from providergen.infer.variants import variants_of
 from providergen.model import Attribute, Certainty, Flag, Reason
@@ -26,17 +28,20 @@ _RESTS_ON = {
 _NEVER_CHANGES = frozenset({*ID_WORDS, "created", "creation"})
 
 
-def attributes_of(holder: Field, resource_names: Mapping[Lifecycle, str]) -> tuple[Attribute, ...]:
+def attributes_of(
+    holder: Field, resource_names: Mapping[Lifecycle, str], wiring: Wiring
+) -> tuple[Attribute, ...]:
     is_resource_root = holder.parent is None and bool(holder.subject.lifecycle.create)
     in_pulumi = pulumi_names(holder.members, is_resource_root)
     found: list[Attribute] = []
     for field in holder.members:
-        found += with_write_only(field, _attribute(field, in_pulumi[field], resource_names))
+        attribute = _attribute(field, in_pulumi[field], resource_names, wiring)
+        found += with_write_only(field, with_override(attribute, field))
     return tuple(sorted(found, key=attrgetter("name")))
 
 
 def _attribute(
-    field: Field, pulumi_name: str | None, resource_names: Mapping[Lifecycle, str]
+    field: Field, pulumi_name: str | None, resource_names: Mapping[Lifecycle, str], wiring: Wiring
 ) -> Attribute:
     override, shape, declared = field.override, field.shape, field.sent or field.returned
     description = override.description if override else None
@@ -59,32 +64,37 @@ def _attribute(
         deprecated=(declared is not None and Mark.DEPRECATED in declared.marks),
         location=field.slot.parameter.location if field.slot and not field.sides else "body",
         wire_parents=field.key[:-1],
-        carried_by=(*requests.requests_of(field), *read) if is_input else read,
+        carried_by=(*requests.requests_of(field, wiring), *read) if is_input else read,
         returned_once=responses.is_returned_once(field),
         echo=responses.echo_of(field),
         former_names=_former_names(field),
+        read_path=responses.read_path(field),
         read_from=shape.read_from,
         reference=resource_names.get(field.reference.lifecycle) if field.reference else None,
         reasons=_reasons(field),
-        attributes=attributes_of(field, resource_names) if field.members else (),
-        **(_of_input(field) if is_input else {}),
+        attributes=attributes_of(field, resource_names, wiring) if field.members else (),
+        **(_of_input(field, wiring) if is_input else {}),
     )
 
 
-def _of_input(field: Field) -> dict[str, Any]:
+def _of_input(field: Field, wiring: Wiring) -> dict[str, Any]:
     """What concerns only the fields that a request can carry, which most cannot."""
     checks, element_checks = checks_of(field)
     names = {s: side.name for s, side in field.sides.items() if side.key != field.key}
     return {
         "wire_names": {step: name for step, name in names.items() if step != "reply"},
-        "default": default_of(field),
+        "default": (
+            None if field in wiring.filled_in or is_live_counter(field) else default_of(field)
+        ),
         "checks": checks,
         "element_checks": element_checks,
         "variants": variants_of(field),
         "in_every_update": requests.is_in_every_update(field),
         "nullable": requests.is_nullable(field),
         "cleared_by_empty": requests.is_cleared_by_empty(field, checks),
-        "on_change": requests.on_change(field),
+        "on_change": requests.on_change(field, wiring),
+        "may_be_absent": responses.may_be_absent(field),
+        **settings_of_input(field, checks, wiring),
     }
 
 

@@ -1,6 +1,6 @@
 """The last pass: makes each subtree one that Terraform can plan without endless changes."""
 
-from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.model import Flag, Type
 
@@ -27,11 +27,6 @@ def descendants(holder: Field) -> list[Field]:
     return found
 
 
-def _overrule(field: Field, question: Question, evidence: Evidence) -> None:
-    before = field.answers.get(question)
-    field.settle(question, before.overruled_by(evidence) if before else Answer((evidence,)))
-
-
 def _is_configured(field: Field, question: Question) -> bool:
     return question in field.answers and field.answers[question].strength is Strength.CONFIG
 
@@ -45,7 +40,7 @@ def _compute_what_has_no_input(field: Field) -> None:
     message = "The server sets every one of its members."
     strength = min(weakest, Strength.STRUCTURE)
     evidence = Evidence(Claim.SERVER_SETS, strength, field.at, message, "no_settable_member")
-    _overrule(field, Question.SETTER, evidence)
+    field.overrule(Question.SETTER, evidence)
     for question in (Question.NEED, Question.FILL, Question.CHANGE):
         field.answers.pop(question, None)
 
@@ -57,7 +52,7 @@ def _follow_holder(field: Field, holder: Field) -> None:
             raise field.override_at.error("config", message)
         above = holder.answers[Question.FILL].evidence[0]
         message = "The server fills in the object that holds it."
-        _overrule(field, Question.FILL, above._replace(message=message, rule="in_filled_object"))
+        field.overrule(Question.FILL, above._replace(message=message, rule="in_filled_object"))
     if Question.CHANGE not in holder.answers:
         return
     above = holder.answers[Question.CHANGE].evidence[0]
@@ -66,7 +61,7 @@ def _follow_holder(field: Field, holder: Field) -> None:
             message = f"{field.path} cannot update in place while {holder.path} replaces."
             raise field.override_at.error("config", f"{message} Override that too.")
         message = "Any change to the object that holds it replaces the resource."
-        _overrule(field, Question.CHANGE, above._replace(message=message, rule="in_fixed_object"))
+        field.overrule(Question.CHANGE, above._replace(message=message, rule="in_fixed_object"))
 
 
 def _leave_null_if_members_are_needed(field: Field) -> None:
@@ -80,7 +75,7 @@ def _leave_null_if_members_are_needed(field: Field) -> None:
     message = "It has a required member, so it must stay null when unset."
     rule = "has_required_member"
     evidence = Evidence(Claim.SERVER_LEAVES, Strength.STRUCTURE, needed.at, message, rule)
-    _overrule(field, Question.FILL, evidence)
+    field.overrule(Question.FILL, evidence)
 
 
 def _check_set(field: Field) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from providergen.config import Override
+from providergen.config import Config, Override
 from providergen.config.observations import Observations
 from providergen.document import Place
 from providergen.findings import Finding
@@ -14,6 +14,7 @@ from providergen.graph import (
     Reference,
     References,
     Role,
+    Route,
     Slot,
 )
 from providergen.graph.routes import Template
@@ -36,6 +37,7 @@ class Survey:
     references: References
     examples: ExamplePool
     observations: Observations | None
+    config: Config
     release: Release | None = None
     findings: list[Finding] = field(default_factory=list)
     unmatched: list[Finding] = field(default_factory=list)
@@ -64,6 +66,14 @@ class Survey:
         for resource in self.discovery.resources:
             homes.setdefault(resource.item_route.template, []).append(resource)
         return homes
+
+    @cached_property
+    def job_reads(self) -> list[Operation]:
+        """The reads of one item that has a status, any of which may report a job."""
+        reads = (op for op in self.graph.api.operations if op.method == "GET")
+        lookups = (Lifecycle(read=read) for read in reads if Route.of(read.path).is_item)
+        statuses = {"done", "phase", "state", "status"}
+        return [each.first for each in lookups if each.stored and each.stored.names & statuses]
 
     def serves_responses(self, member: Property) -> bool:
         return Role.RESPONSE in self.graph.roles(member.declared_in)
@@ -298,6 +308,10 @@ class Field:
 
     def says(self, question: Question, claim: Claim) -> bool:
         return question in self.answers and self.answers[question].claim is claim
+
+    def overrule(self, question: Question, evidence: Evidence) -> None:
+        before = self.answers.get(question)
+        self.settle(question, before.overruled_by(evidence) if before else Answer((evidence,)))
 
     def settle(self, question: Question, answer: Answer) -> None:
         self.answers[question] = answer

@@ -1,82 +1,157 @@
-"""A lifecycle's operations, with what fills each parameter and how each body is wrapped."""
+"""A resource's operations, with what fills each parameter and how each body is wrapped."""
 
-from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
-from providergen.graph import Slot
-from providergen.infer.fields import Field, Subject
-from providergen.infer.runtime.paging import paging_of
-from providergen.model import Argument, Operation
+from providergen.config import ResourceEntry
+from providergen.graph import payloads
+from providergen.infer.runtime import creating, failures, http, paging  # noqa: F401 (they register)
+from providergen.infer.runtime.arguments import borrowed_arguments, name_filters, own_arguments
+from providergen.infer.runtime.jobs import job_read
+from providergen.infer.runtime.paths import field_at
+from providergen.infer.runtime.settings import Call, Wiring, decided
+from providergen.infer.selection import operation_at
+from providergen.model import Argument, Operation, Wire
 from providergen.naming import fold
-from providergen.spec import Body, Encoding
+from providergen.spec import Body, Encoding, Kind
+from providergen.spec import Operation as SpecOperation
 
 
-def operations_of(
-    root: Field, paths: Mapping[Slot, str], whole_body: bool | None
-) -> dict[str, Operation | None]:
-    """`paths` has the attribute that fills each slot. `whole_body` is the config's word."""
-    steps = ("create", "read", "update", "delete") if root.subject.lifecycle.create else ("read",)
-    return {step: _operation(step, root, paths, whole_body) for step in steps}
+def calls_of(wiring: Wiring) -> dict[str, Any]:
+    """The fields of a Resource that say how it is called."""
+    lifecycle, wire = wiring.root.subject.lifecycle, decided(Wire(), wiring)
+    if said := wiring.stated("match_by"):
+        keys = (field_at(wiring.root, path, said.at) for path in said.value)
+        wire = replace(wire, match_by=tuple(field.path for field in keys if field))
+    steps = ("create", "read", "update", "delete") if lifecycle.create else ("read",)
+    found = {"operations": {step: _own(wiring, step) for step in steps}, "wire": wire}
+    return (
+        found
+        | (_further(wiring, wire) if lifecycle.create else {})
+        | {"reasons": tuple(wiring.reasons)}
+    )
 
 
-def _operation(
-    step: str, root: Field, paths: Mapping[Slot, str], whole_body: bool | None
-) -> Operation | None:
-    subject, lifecycle = root.subject, root.subject.lifecycle
+def _own(wiring: Wiring, step: str) -> Operation | None:
+    lifecycle = wiring.root.subject.lifecycle
     operation = lifecycle.operations.get(step)
     if operation is None:
         return None
-    slots = {parameter: s for s in subject.slots for used, parameter in s.uses if used == step}
-    filled = [(p, slots[p]) for p in operation.parameters if p in slots]
-    request = operation.request
     sent = {"create": lifecycle.created, "update": lifecycle.updated}.get(step)
     returned = {"create": lifecycle.reply, "read": lifecycle.stored}.get(step)
+    is_listed = bool(returned and returned.array) or bool(
+        step == "read" and wiring.choice.entry.list_envelope is not None
+    )
+    call = Call(wiring, step, operation, step == "read" and is_listed)
+    described = replace(
+        _plain(call, own_arguments(call)),
+        request_envelope=sent.envelope if sent else (),
+        response_envelope=returned.envelope if returned else (),
+        returns_other=step == "create"
+        and bool(operation.response and operation.response.schema.properties and not returned),
+    )
+    return _settled(described, call)
+
+
+def _further(wiring: Wiring, wire: Wire) -> dict[str, Any]:
+    """The calls besides the four, each only if attributes can fill its parameters."""
+    subject = wiring.root.subject
+    discovery, lifecycle = subject.survey.discovery, subject.lifecycle
+    listing = _named(wiring, "list") or discovery.listing(lifecycle)
+    if (
+        (said := wiring.choice.entry.model_fields_set)
+        and "list_" in said
+        and not _named(wiring, "list")
+    ):
+        listing = None
+    is_read_by_list = lifecycle.stored and lifecycle.stored.array and listing is lifecycle.read
+    listed = _other(wiring, "list", None if is_read_by_list else listing)
+    if listed and listing:
+        listed = replace(
+            listed, filters=name_filters(Call(wiring, "list", listing, True), wire.match_by)
+        )
+    updates = [
+        replace(call, takes={field.name: key for field, key in taken.items()})
+        for operation, taken in wiring.further_updates.items()
+        if (call := _other(wiring, "updates", operation))
+    ]
+    return {
+        "listing": listed,
+        "parent_read": _other(wiring, "parent_read", discovery.parent_read(lifecycle)),
+        "job_read": _other(wiring, "job_read", _named(wiring, "job_read") or job_read(wiring)),
+        "updates": tuple(updates),
+    }
+
+
+def _named(wiring: Wiring, key: str) -> SpecOperation | None:
+    entry, discovery = wiring.choice.entry, wiring.root.subject.survey.discovery
+    assert isinstance(entry, ResourceEntry)
+    ref = entry.list_ if key == "list" else entry.job_read
+    return operation_at(discovery, ref, wiring.choice.at.child(key)) if ref else None
+
+
+def _other(wiring: Wiring, step: str, operation: SpecOperation | None) -> Operation | None:
+    if operation is None or operation.broken:
+        return None
+    call = Call(wiring, step, operation, step == "list")
+    arguments = borrowed_arguments(call)
+    if arguments is None:
+        return None
+    envelope = _items_at(operation.response, wiring.root.subject.noun) if call.is_list else ()
+    return _settled(replace(_plain(call, arguments), response_envelope=envelope), call)
+
+
+def _plain(call: Call, arguments: tuple[Argument, ...]) -> Operation:
+    operation, request = call.operation, call.operation.request
+    has_members = any(argument.location == "body" for argument in arguments)
+    if (
+        request
+        and operation.method in ("GET", "DELETE")
+        and call.step in ("read", "delete", "list")
+    ):
+        request = request if has_members or request.is_required else None
     headers = {fold(p.name) for p in operation.parameters if p.location == "header"}
-    if whole_body is None:
-        whole_body = operation.method == "PUT" or operation is lifecycle.create
     return Operation(
         method=operation.method,
         path=operation.path,
-        arguments=tuple(
-            Argument(parameter.name, parameter.location, paths.get(slot), slot.constant)
-            for parameter, slot in filled
-            if slot in paths or slot.constant is not None
-        )
-        + (_from_state(request, root) if request and step == "delete" else ()),
+        arguments=arguments,
         encoding=request.encoding.value if request else None,
         media_type=request.media_type if request else None,
-        request_envelope=sent.envelope if sent else (),
-        response_envelope=returned.envelope if returned else (),
-        returns_list=bool(returned and returned.array),
+        returns_list=call.is_list,
         returns_location=operation.returns_location,
         if_match="ifmatch" in headers,
         polling=operation.polling,
-        returns_other=step == "create" and _returns_other(subject),
-        whole_body=step == "update" and whole_body and not subject.patch,
         patch_paths=_patch_paths(request),
-        paging=paging_of(operation) if returned and returned.array else None,
     )
 
 
-def _from_state(request: Body, root: Field) -> tuple[Argument, ...]:
-    """The attributes that fill the required members of a delete's body."""
-    names = {fold(field.wire_name): field.name for field in root.members}
-    needed = [member.name for member in request.schema.properties.values() if member.required]
-    found = []
-    for name in needed:
-        if fold(name) in names:
-            found.append(Argument(name, "body", names[fold(name)]))
-        else:
-            message = f'the delete requires "{name}", which no attribute holds. A hook can send it.'
-            root.subject.report(request.schema.at.warning("unrepresented", message))
-    return tuple(found)
+def _settled(described: Operation, call: Call) -> Operation:
+    result = decided(described, call)
+    if result.media_type and result.media_type != described.media_type:
+        encoding = Encoding.of(result.media_type).value
+        result = replace(
+            result, encoding=described.encoding if described.encoding == "json_patch" else encoding
+        )
+    if not call.is_list or result.response_envelope != described.response_envelope:
+        return result
+    if said := call.wiring.stated("list_envelope"):
+        call.wiring.note(f"{call.step}.response_envelope", said, "configured")
+        return replace(result, response_envelope=tuple(said.value))
+    # An envelope that the spec leaves off its objects is round its lists too.
+    outer = call.wiring.stated("response_envelope")
+    response = call.operation.response
+    if outer and outer.value and not (response and response.schema.member(outer.value[0])):
+        return replace(result, response_envelope=(*outer.value, *result.response_envelope))
+    return result
 
 
-def _returns_other(subject: Subject) -> bool:
-    """Whether the create answers with an object that is not the resource, such as a job."""
-    create = subject.lifecycle.first
-    return bool(
-        create.response and create.response.schema.properties and not subject.lifecycle.reply
-    )
+def _items_at(response: Body | None, noun: str) -> tuple[str, ...]:
+    """The items may also be bare names, or of no stated type."""
+    if found := payloads.listed(response, noun):
+        return found.envelope
+    members = paging.members_within(response.schema, 2) if response else ()
+    arrays = [path for path, schema in members if schema.kind is Kind.ARRAY]
+    return arrays[0] if len(arrays) == 1 else ()
 
 
 def _patch_paths(request: Body | None) -> tuple[str, ...]:

@@ -1,8 +1,11 @@
 """The provider itself: its name, its endpoint and its credentials."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
+from urllib.parse import urlsplit
 
-from providergen.config import Config, SchemaEntry, provider_name_fault
+from providergen.config import Config, DataSourceEntry, SchemaEntry, provider_name_fault
 from providergen.document import Place
 from providergen.findings import unusable
 from providergen.graph import Lifecycle
@@ -12,24 +15,49 @@ from providergen.infer.evidence import Question
 from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.names import RESERVED_IN_PROVIDER
 from providergen.infer.overrides import directives
+from providergen.infer.runtime.settings import Wiring
+from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
-from providergen.model import Attribute, Auth, Certainty, Flag, GoModule, Provider, Reason, Type
+from providergen.model import (
+    Attribute,
+    Auth,
+    Certainty,
+    Flag,
+    GoModule,
+    Login,
+    Operation,
+    Provider,
+    Reason,
+    Resource,
+    Type,
+)
 from providergen.naming import camel, fold, numbered, snake
 from providergen.spec import Api, BrokenPart
 from providergen.spec import Auth as Scheme
 
 _FILLER = frozenset({"api", "open", "openapi", "rest", "swagger", "the"})
+_USER = {"username": "The user name.", "password": "The password."}
 _CREDENTIALS = {
     "bearer": {"token": "The bearer token."},
-    "basic": {"username": "The user name.", "password": "The password."},
+    "basic": _USER,
     "api_key": {"api_key": "The API key."},
     "client_credentials": {
         "client_id": "The OAuth2 client's identifier.",
         "client_secret": "The OAuth2 client's secret.",
         "token_url": "Where the OAuth2 client gets its token, if not where the API says.",
     },
+    "login": _USER,
 }
+_CREDENTIALS["password"] = _USER | _CREDENTIALS["client_credentials"]
+_CONNECTION = {
+    "endpoint": "The API's base URL.",
+    "extra_headers": "Headers to send with every call.",
+    "tls_ca_certificate": "A private certificate authority to trust, as PEM text.",
+    "tls_client_certificate": "The certificate to present to the API, as PEM text.",
+    "tls_client_key": "That certificate's private key, as PEM text.",
+}
+_SECRETS = frozenset({"token", "password", "client_secret", "extra_headers", "tls_client_key"})
 
 
 def provider_name(api: Api, config: Config, name: str | None) -> str:
@@ -38,34 +66,44 @@ def provider_name(api: Api, config: Config, name: str | None) -> str:
     usable = (
         w
         for w in map(fold, re.findall(r"[^\W_]+", api.title))
-        if w not in _FILLER and not provider_name_fault(w)
+        if not re.search(r"u[0-9][0-9a-f]{3}", w)
+        and w not in _FILLER
+        and not provider_name_fault(w)
     )
     return name or config.settings.provider.name or next(usable, "api")
 
 
-def provider_of(name: str, survey: Survey, config: Config) -> Provider:
-    api = survey.graph.api
+def provider_of(
+    name: str, survey: Survey, config: Config, resources: Iterable[Resource]
+) -> Provider:
+    api, operations = survey.graph.api, [op for each in resources for op in each.calls]
     attributes = {fold(a.name): a for a in _declared(name, survey, config)}
-    settings = (
-        {"endpoint": ("The API's base URL.", api.files.entry.root)} if api.is_callable else {}
-    )
-    schemes, keys = [], set[str]()
-    offered = _schemes(api, config)
-    for scheme, prefix, scopes in offered:
+    root = api.files.entry.root
+    settings = {key: (text, root) for key, text in _CONNECTION.items() if api.is_callable}
+    servers = _other_hosts(operations, api.endpoint)
+    settings |= {
+        key: (f"The URL to call in place of `{url}`.", root) for url, key in servers.items()
+    }
+    schemes, keys, secrets = [], set[str](), set(_SECRETS)
+    offered = _schemes(api, config, operations)
+    for scheme, auth in offered:
         names = dict(_CREDENTIALS[scheme.kind])
         if scheme.kind == "api_key" and sum(other[0].kind == "api_key" for other in offered) > 1:
             label = snake(scheme.name)
-            label = (
-                f"{label}_key" if label in RESERVED_IN_PROVIDER | {"endpoint", "pulumi"} else label
-            )
+            is_taken = label in RESERVED_IN_PROVIDER | {*_CONNECTION, "pulumi"}
+            label = f"{label}_key" if is_taken else label
             names = {numbered(label, keys): f"The API key sent as `{scheme.parameter}`."}
+        secrets.update(names if scheme.kind == "api_key" else ())
         settings |= {key: (text, scheme.at) for key, text in names.items() if key not in settings}
-        placed = scheme.location, scheme.parameter, scheme.token_url
-        auth = Auth(scheme.kind, tuple(names), *placed, prefix, scopes)
+        if "client_id" in names:
+            text = "The OAuth2 scopes to ask for, separated by spaces, if not those of the spec."
+            settings.setdefault("oauth_scopes", (text, scheme.at))
+        auth = replace(auth, attributes=tuple(names))
         schemes += [] if auth in schemes else [auth]
     environment = {key: f"{name}_{key}".upper().replace("-", "_") for key in sorted(settings)}
     for key, (text, at) in settings.items():
-        attributes[fold(key)] = _setting(key, f"{text} Also read from `{environment[key]}`.", at)
+        text += f" Also read from `{environment[key]}`."
+        attributes[fold(key)] = _setting(key, text, at, key in secrets)
     if not api.is_callable:
         message = "this file describes no HTTP API, so the provider serves schemas only: it can "
         message += "validate and plan, but not apply."
@@ -76,22 +114,49 @@ def provider_of(name: str, survey: Survey, config: Config) -> Provider:
         endpoint=api.endpoint,
         auth=tuple(schemes),
         environment=environment,
+        servers=servers,
         attributes=tuple(sorted(attributes.values(), key=lambda attribute: attribute.name)),
     )
 
 
-def _schemes(api: Api, config: Config) -> list[tuple[Scheme, str | None, tuple[str, ...]]]:
-    """Each with its prefix and its scopes. The config's list stands in for the spec's."""
+def _other_hosts(operations: list[Operation], endpoint: str | None) -> dict[str, str]:
+    """An attribute for each server that does not move with the endpoint."""
+    home, taken = urlsplit(endpoint or "")[:2], set[str]()
+    urls = sorted({op.server for op in operations if op.server and "://" in op.server})
+    return {
+        url: numbered(f"endpoint_{snake(url.partition('://')[2].partition('.')[0])}", taken)
+        for url in urls
+        if urlsplit(url)[:2] != home
+    }
+
+
+def _schemes(api: Api, config: Config, operations: list[Operation]) -> list[tuple[Scheme, Auth]]:
+    """Each as yet without its attributes. The config's list stands in for the spec's."""
     stated = config.settings.provider.auth
     if stated is None:
-        return [(scheme, None, ()) for scheme in api.auth]
+        # A server may refuse a token to a client that asks for more than it may have.
+        called = {(op.method, op.path) for op in operations}
+        needs = [op.scopes for op in api.operations if (op.method, op.path) in called]
+        return [
+            (scheme, _auth(scheme, sorted({s for n in needs for s in n.get(scheme.name, ())})))
+            for scheme in api.auth
+        ]
     found = []
     for index, entry in enumerate(stated):
         at, location = config.at("provider", "auth", index), entry.parameter and entry.location
         name = entry.parameter or entry.kind
         scheme = Scheme(name, entry.kind, at, location, entry.parameter, entry.token_url)
-        found.append((scheme, entry.prefix, tuple(entry.scopes)))
+        auth = replace(_auth(scheme, entry.scopes), prefix=entry.prefix)
+        if entry.kind == "login":
+            login = Login(entry.username_field, entry.password_field, entry.token_field, entry.form)
+            auth = replace(auth, login=login)
+        found.append((scheme, auth))
     return found
+
+
+def _auth(scheme: Scheme, scopes: list[str]) -> Auth:
+    asked = tuple(scopes) if scheme.token_url else ()
+    return Auth(scheme.kind, (), scheme.location, scheme.parameter, scheme.token_url, None, asked)
 
 
 def go_module(name: str, config: Config) -> GoModule:
@@ -103,19 +168,20 @@ def go_module(name: str, config: Config) -> GoModule:
     )
 
 
-def _setting(name: str, description: str, at: Place) -> Attribute:
+def _setting(name: str, description: str, at: Place, is_secret: bool) -> Attribute:
     message = "It may come from the environment instead."
     file = at.document.relative_name
     return Attribute(
         name=name,
         wire_name=None,
         pulumi_name=camel(name),
-        type=Type.STRING,
+        type=Type.MAP if name == "extra_headers" else Type.STRING,
+        elements=(Type.STRING,) if name == "extra_headers" else (),
         flag=Flag.OPTIONAL,
         certainty=Certainty.INFERRED,
         replace=False,
         replace_certainty=Certainty.INFERRED,
-        sensitive=name not in ("endpoint", "username", "client_id", "token_url"),
+        sensitive=is_secret,
         sensitive_certainty=Certainty.INFERRED,
         description=description,
         reasons=(Reason("setting", "flag", "optional", "structure", message, at.pointer, file),),
@@ -140,4 +206,4 @@ def _declared(name: str, survey: Survey, config: Config) -> tuple[Attribute, ...
     for field in [root, *descendants(root)]:
         field.members = [member for member in field.members if member.is_settable]
         field.answers.pop(Question.FILL, None)
-    return attributes_of(root, {})
+    return attributes_of(root, {}, Wiring(root, Choice(name, Lifecycle(), DataSourceEntry(), at)))

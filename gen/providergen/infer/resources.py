@@ -1,8 +1,11 @@
 """One resource or data source, from its operations and its entry in the config."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from providergen.config import Override, ResourceEntry
+from providergen.config.wire_keys import ApiEntry, stated
 from providergen.findings import suggestion
 from providergen.graph import Lifecycle, Slot, identify
 from providergen.graph.routes import ANY
@@ -11,16 +14,21 @@ from providergen.infer.coherence import descendants, make_coherent
 from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.names import RESERVED
-from providergen.infer.operations import operations_of
+from providergen.infer.operations import calls_of
 from providergen.infer.overrides import directives
+from providergen.infer.runtime.arguments import settle_slots
 from providergen.infer.runtime.constraints import constraints_of
+from providergen.infer.runtime.filled_in import apply_filled_in
+from providergen.infer.runtime.further_updates import find_further_updates
+from providergen.infer.runtime.paths import field_at
+from providergen.infer.runtime.settings import Wiring
 from providergen.infer.runtime.states import states_of
 from providergen.infer.runtime.write_only import write_only_constraints
 from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
 from providergen.infer.variants import variants_of
-from providergen.model import Attribute, Certainty, Flag, Reason, Resource, Type
+from providergen.model import Attribute, Certainty, Flag, Operation, Reason, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold
 from providergen.spec import Schema
 
@@ -29,17 +37,18 @@ _ON_ONE_INSTANCE: tuple[str, ...] = ("read", "delete", "update")
 
 def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) -> Resource:
     """Raises BrokenPart if it needs a part of the spec that cannot be read."""
-    root = decided_fields(choice, survey)
-    subject, lifecycle = root.subject, choice.lifecycle
+    wiring = _decided(choice, survey)
+    root = wiring.root
+    subject, lifecycle = root.subject, root.subject.lifecycle
     filled = {field.slot: field for field in descendants(root) if field.slot}
     identity = [filled[slot] for slot in _addressing(subject) if slot in filled]
-    identity += _key_in_list(root, identity)
+    wiring.identity = identity = identity + _key_in_list(wiring, identity)
     entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
     _check_version(root, entry)
-    _report_unsupplied(identity)
-    paths = {slot: field.path for slot, field in filled.items()}
-    attributes = attributes_of(root, names)
+    calls = calls_of(wiring)
+    _report_unsupplied(identity, calls["wire"])
+    attributes = attributes_of(root, names, wiring)
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
         attributes = tuple(sorted((*attributes, _id(root, identity)), key=lambda a: a.name))
     described = (lifecycle.returned or lifecycle.created) if lifecycle.create else None
@@ -51,18 +60,22 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         deprecated=lifecycle.first.deprecated,
         parent=_parent(subject, names),
         identity=tuple(field.path for field in identity),
-        operations=operations_of(root, paths, entry.whole_body),
         variants=variants_of(root),
         constraints=(*constraints, *write_only_constraints(root)),
         states=states_of(root, entry.state, choice.at.child("state")) if lifecycle.create else None,
         schema_version=entry.schema_version,
         attributes=attributes,
+        **calls,
     )
 
 
 def decided_fields(choice: Choice, survey: Survey) -> Field:
     """The root of the fields, with every question answered."""
-    lifecycle, entry = choice.lifecycle, choice.entry.schema_
+    return _decided(choice, survey).root
+
+
+def _decided(choice: Choice, survey: Survey) -> Wiring:
+    lifecycle, entry = _with_envelopes(choice, survey.config.settings.api), choice.entry.schema_
     _check_readable(lifecycle)
     subject = Subject(choice.name, lifecycle, survey)
     if isinstance(choice.entry, ResourceEntry) and "update" in choice.entry.model_fields_set:
@@ -81,19 +94,37 @@ def decided_fields(choice: Choice, survey: Survey) -> Field:
     root = Field(subject, None, (), lifecycle.first.at, shape)
     root.override = Override(check_variants=entry.check_variants)
     given = [_items(root, listed, objects)] if listed else []
+    wiring = Wiring(root, choice)
+    settle_slots(wiring)
     grow(root, given, directives(entry, choice.at.child("schema")), RESERVED)
+    apply_filled_in(wiring)
+    find_further_updates(wiring)
     make_coherent(root)
     _report_gaps(subject)
-    return root
+    return wiring
 
 
-def _report_unsupplied(identity: list[Field]) -> None:
+def _with_envelopes(choice: Choice, api: ApiEntry) -> Lifecycle:
+    """An envelope that the spec describes as a field is not also an attribute."""
+    entries = [stated(entry, Operation) for entry in (api, choice.entry)]
+    keys = ("request_envelope", "response_envelope")
+    given: dict[str, Any] = {
+        key: tuple(each[key]) for each in entries for key in keys if key in each
+    }
+    return replace(choice.lifecycle, **given) if given else choice.lifecycle
+
+
+def _report_unsupplied(identity: list[Field], wire: Wire) -> None:
     for field in identity:
         create = field.subject.lifecycle.create
         if not create or field.is_settable or field.sides or not field.slot:
             continue
         # With no object for an answer, the id may be the whole body, or in an undeclared Location.
-        if field.subject.lifecycle.reply and not create.returns_location:
+        if (
+            field.subject.lifecycle.reply
+            and not create.returns_location
+            and wire.id_from == Wire().id_from
+        ):
             name = field.slot.parameter.name
             message = f'no field of the create\'s answer fills "{{{name}}}", so a new resource '
             message += (
@@ -124,7 +155,7 @@ def _check_readable(lifecycle: Lifecycle) -> None:
 
 def _slots(choice: Choice, subject: Subject) -> list[Slot]:
     aliases = choice.entry.schema_.attributes.aliases
-    identity = identify(choice.lifecycle, subject.survey.graph, aliases)
+    identity = identify(subject.lifecycle, subject.survey.graph, aliases)
     known = {parameter.name for slot in identity.slots for _, parameter in slot.uses}
     for name in identity.unused_aliases:
         at = choice.at.child("schema", "attributes", "aliases", name)
@@ -153,13 +184,15 @@ def _addressing(subject: Subject) -> list[Slot]:
     return list(dict.fromkeys(slots[parameter] for parameter in needed if parameter in slots))
 
 
-def _key_in_list(root: Field, identity: list[Field]) -> list[Field]:
+def _key_in_list(wiring: Wiring, identity: list[Field]) -> list[Field]:
     """What picks the resource out of a list, where no path parameter does."""
-    lifecycle = root.subject.lifecycle
+    root, lifecycle = wiring.root, wiring.root.subject.lifecycle
     if not lifecycle.create or not lifecycle.stored or not lifecycle.stored.array:
         return []
     if any(field.slot and "read" not in field.slot.steps for field in identity):
         return []
+    if said := wiring.stated("match_by"):
+        return [field for path in said.value if (field := field_at(root, path, said.at))]
     scalars = [f for f in root.members if f.shape.type.is_scalar and "read" in f.sides]
     known = [f for f in scalars if f not in identity and (f.create or "reply" in f.sides)]
     named = [f for name in (*ID_WORDS, "name") for f in known if fold(f.wire_name) == name]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from providergen.config import Config, DataSourceEntry, OperationRef, ResourceEntry
+from providergen.config.keys import FurtherUpdate
 from providergen.document import Place
 from providergen.findings import Finding, suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
@@ -33,11 +34,13 @@ def choose_resources(
     for name, entry in config.settings.resources.items():
         at = config.at("resources", name)
         if entry.create:
-            lifecycle = discovery.complete(_operation(discovery, entry.create, at.child("create")))
+            lifecycle = discovery.complete(
+                operation_at(discovery, entry.create, at.child("create"))
+            )
         else:
             lifecycle = _by_name(name, found, at, "create")
         stated: dict[str, Any] = {
-            step: _operation(discovery, ref, at.child(step)) if ref else None
+            step: operation_at(discovery, ref, at.child(step)) if ref else None
             for step in ("read", "update", "delete")
             if step in entry.model_fields_set
             for ref in [getattr(entry, step)]
@@ -74,7 +77,7 @@ def choose_data_sources(
     for name, entry in config.settings.data_sources.items():
         at = config.at("data_sources", name)
         if entry.read:
-            lookup = Lifecycle(read=_operation(discovery, entry.read, at.child("read")))
+            lookup = Lifecycle(read=operation_at(discovery, entry.read, at.child("read")))
         else:
             lookup = _by_name(name, found, at, "read")
         chosen.append(Choice(name, lookup, entry, at, is_configured=True))
@@ -110,7 +113,7 @@ def _keeping(
     return kept | name_all([c for c in rest if c not in kept], [*configured, *kept.values()])
 
 
-def _operation(discovery: Discovery, ref: OperationRef, at: Place) -> Operation:
+def operation_at(discovery: Discovery, ref: OperationRef | FurtherUpdate, at: Place) -> Operation:
     if operation := discovery.operation(ref.method, ref.path):
         return operation
     wanted = f"{ref.method} {ref.path}"

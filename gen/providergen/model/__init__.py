@@ -17,17 +17,19 @@ from providergen.model.provider import (
     Auth,
     Constraint,
     GoModule,
+    Login,
     Model,
     Operation,
-    Paging,
     Provider,
     Resource,
     States,
 )
 from providergen.model.storage import dumps, load
+from providergen.model.wire import Answer, Failure, FieldMask, Job, Paging, Wire
 
 __all__ = [
     "FORMAT",
+    "Answer",
     "Argument",
     "Attribute",
     "Auth",
@@ -35,8 +37,12 @@ __all__ = [
     "Checks",
     "Constraint",
     "Echo",
+    "Failure",
+    "FieldMask",
     "Flag",
     "GoModule",
+    "Job",
+    "Login",
     "Model",
     "Operation",
     "Paging",
@@ -46,6 +52,7 @@ __all__ = [
     "States",
     "Type",
     "Variant",
+    "Wire",
     "dumps",
     "load",
     "walk",

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, cached_property
+from typing import Any
+
+from providergen.model.settings import setting
 
 Scalar = bool | int | float | str
 
@@ -93,7 +96,9 @@ class Echo:
 class Attribute:
     name: str
     wire_name: str | None
-    wire_names: dict[str, str] = field(default_factory=dict)
+    wire_names: dict[str, str] = setting(
+        {}, "Its name in the `create`, `update` or `read`, where that differs.", adds=True
+    )
     pulumi_name: str | None
     type: Type
     elements: tuple[Type, ...] = ()
@@ -113,7 +118,7 @@ class Attribute:
     location: str = "body"
     wire_parents: tuple[str, ...] = ()
     carried_by: tuple[str, ...] = ()
-    in_every_update: bool = False
+    in_every_update: bool = setting(False, "Every update sends it, changed or not.")
     nullable: bool = False
     cleared_by_empty: bool = False
     on_change: str | None = None
@@ -123,6 +128,21 @@ class Attribute:
     former_names: tuple[str, ...] = ()
     read_from: str | None = None
     reference: str | None = None
+    read_path: tuple[str, ...] = setting(
+        (), "Where responses hold it, from the object that holds the attribute.", is_path=True
+    )
+    may_be_absent: bool = setting(False, "A response without it is no sign that it was removed.")
+    clear: tuple[str, ...] = setting(
+        (),
+        "How an update removes it. With several ways, the next is tried if the value stays.",
+        choices=("omit", "null", "empty", "default"),
+    )
+    clear_with: Any = setting(None, "What `clear: default` sends.", is_json=True)
+    merges: bool = setting(False, "The server merges this map, so a removed key is sent as null.")
+    compare_as: str = setting(
+        "", "The string is compared by its meaning.", choices=("timestamp", "duration", "json")
+    )
+    keep_slashes: bool = setting(False, "In a path, its slashes separate segments.")
     reasons: tuple[Reason, ...]
     attributes: tuple["Attribute", ...]
 

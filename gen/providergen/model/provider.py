@@ -1,8 +1,11 @@
 """A provider, its resources and their operations. docs/model.md describes each field."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
-from providergen.model.attribute import Attribute, Scalar, Variant
+from providergen.model.attribute import Attribute, Reason, Scalar, Variant
+from providergen.model.settings import in_go, setting
+from providergen.model.wire import FieldMask, Paging, Wire
 
 FORMAT = 1
 
@@ -12,15 +15,12 @@ class Argument:
     """What fills one parameter of an operation."""
 
     name: str
-    location: str
+    location: str = in_go("In")
     attribute: str | None = None
     value: Scalar | None = None
 
 
-@dataclass(frozen=True)
-class Paging:
-    style: str
-    parameter: str
+_WRITES = ("create", "update")
 
 
 @dataclass(frozen=True)
@@ -29,17 +29,51 @@ class Operation:
     path: str
     arguments: tuple[Argument, ...] = ()
     encoding: str | None = None
-    media_type: str | None = None
-    request_envelope: tuple[str, ...] = ()
-    response_envelope: tuple[str, ...] = ()
+    media_type: str | None = setting(None, "The request's Content-Type.", steps=_WRITES)
+    request_envelope: tuple[str, ...] = setting(
+        (), "The keys round the object in a request.", steps=_WRITES, is_path=True
+    )
+    response_envelope: tuple[str, ...] = setting(
+        (), "The keys round the object in a response.", steps=("create", "read"), is_path=True
+    )
     returns_list: bool = False
-    returns_location: bool = False
+    returns_location: bool = in_go(None, default=False)
     if_match: bool = False
     polling: str | None = None
     returns_other: bool = False
-    whole_body: bool = False
+    whole_body: bool = setting(
+        False, "The update sends every attribute, not only those that changed.", steps=("update",)
+    )
     patch_paths: tuple[str, ...] = ()
-    paging: Paging | None = None
+    paging: Paging | None = setting(None, "How a list goes on.", steps=("list",))
+    server: str | None = setting(None, "A URL or a path to call in place of the endpoint.")
+    accept: str | None = setting(None, "The request's Accept header.")
+    headers: dict[str, str] = setting({}, "Headers with constant values.", adds=True)
+    parameters: dict[str, str] = setting(
+        {}, "Constant values for the spec's parameters, or for the query.", adds=True
+    )
+    fields: dict[str, Any] = setting(
+        {}, "Constant members of the body, by dotted path.", steps=_WRITES, adds=True, is_json=True
+    )
+    styles: dict[str, str] = setting(
+        {},
+        "How a query parameter or a form's field holds several values: `brackets`, `flat`, or a "
+        "separator. By default its key repeats.",
+        adds=True,
+    )
+    array_body: bool = setting(False, "The body is an array of one.", steps=("create", "delete"))
+    field_mask: FieldMask | None = setting(
+        None, "Where the update lists the fields that it changes.", steps=("update",)
+    )
+    send_back: bool = setting(
+        False, "The update sends back what the user does not manage.", steps=("update",)
+    )
+    read_only: tuple[str, ...] = setting(
+        (), "Dotted paths, by the API's names, never to send back.", steps=("update",), adds=True
+    )
+    refuses_unknown: bool = False
+    filters: tuple[Argument, ...] = ()
+    takes: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,18 +109,41 @@ class Resource:
     constraints: tuple[Constraint, ...] = ()
     states: States | None = None
     schema_version: int = 0
+    updates: tuple[Operation, ...] = ()
+    listing: Operation | None = None
+    parent_read: Operation | None = None
+    job_read: Operation | None = None
+    wire: Wire = field(default_factory=Wire)
+    reasons: tuple[Reason, ...] = field(default=(), compare=False)
     attributes: tuple[Attribute, ...]
+
+    @property
+    def calls(self) -> list[Operation]:
+        """Every operation that the provider may call for it."""
+        further = (*self.updates, self.listing, self.parent_read, self.job_read)
+        return [operation for operation in (*self.operations.values(), *further) if operation]
+
+
+@dataclass(frozen=True)
+class Login:
+    """A call that takes a user name and a password, and returns a token."""
+
+    username_field: str
+    password_field: str
+    token_field: str
+    form: bool = False
 
 
 @dataclass(frozen=True)
 class Auth:
     kind: str
     attributes: tuple[str, ...]
-    location: str | None = None
+    location: str | None = in_go("In", default=None)
     parameter: str | None = None
     token_url: str | None = None
     prefix: str | None = None
     scopes: tuple[str, ...] = ()
+    login: Login | None = None
 
 
 @dataclass(frozen=True)
@@ -97,6 +154,7 @@ class Provider:
     auth: tuple[Auth, ...] = ()
     environment: dict[str, str] = field(default_factory=dict)
     attributes: tuple[Attribute, ...] = ()
+    servers: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

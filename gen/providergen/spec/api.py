@@ -46,6 +46,9 @@ class Body:
     schema: Schema
     media_type: str
     stated_examples: tuple[Example, ...] = ()
+    is_required: bool = False
+    styles: dict[str, str] = field(default_factory=dict)
+    """For a form, each field's style as in `Parameter.style`."""
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -74,6 +77,9 @@ class Parameter:
     at: Place
     fixed: Scalar | None = None
     """The value that the dialect prescribes."""
+    style: str = ""
+    """How it holds several values: `brackets`, `flat`, a separator, or empty to repeat the key."""
+    spans_segments: bool = False
 
 
 class Link(NamedTuple):
@@ -106,6 +112,13 @@ class Operation:
     broken: BrokenPart | None = None
     noun: str | None = None
     """The name of the resource that it acts on, where the dialect states one."""
+    statuses: dict[str, str] = field(default_factory=dict)
+    """The description of each response, by its status."""
+    statuses_with_body: frozenset[str] = frozenset()
+    server: str | None = None
+    """Where it is called, if that is not the API's endpoint."""
+    scopes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The OAuth2 scopes that it needs, by the name of the scheme."""
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -114,7 +127,7 @@ class Operation:
 class Auth(NamedTuple):
     name: str
     kind: str
-    """`bearer`, `basic`, `api_key` or `client_credentials`."""
+    """`bearer`, `basic`, `api_key`, `client_credentials`, `password` or `login`."""
     at: Place
     location: str | None = None
     parameter: str | None = None

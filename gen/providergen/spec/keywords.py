@@ -106,6 +106,7 @@ def allows_null(form: Form) -> bool:
 
 def _kind_of(value: Any) -> Kind:
     by_type = {str: Kind.STRING, bool: Kind.BOOLEAN, int: Kind.INTEGER, type(None): Kind.NULL}
+    by_type[dict] = Kind.OBJECT
     return Kind.NUMBER if isinstance(value, float) else by_type.get(type(value), Kind.ANY)
 
 

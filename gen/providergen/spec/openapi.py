@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ from providergen.spec.untidy import is_true, mapping, sequence, text
 Node = tuple[dict[str, Any], Place]
 METHODS = ("delete", "get", "patch", "post", "put")
 PATH_PARAMETER = re.compile(r"\{([^{}]+)\}")
+_KEEPS_SLASHES = ("allowReserved", "x-ms-skip-url-encoding", "x-multi-segment")
 
 
 class OpenApi:
@@ -33,18 +35,12 @@ class OpenApi:
             operations=tuple(self._operations()),
             definitions=self.definitions,
             endpoint=self.endpoint(),
-            auth=auth_schemes(self.files),
+            auth=auth_schemes(self.files, self.findings),
             findings=self.findings,
         )
 
     def endpoint(self) -> str | None:
-        server = mapping(next(iter(sequence(self.root.get("servers"))), None))
-        variables = mapping(server.get("variables"))
-        url = PATH_PARAMETER.sub(
-            lambda found: text(mapping(variables.get(found[1])).get("default")) or found[0],
-            text(server.get("url")),
-        )
-        return url.rstrip("/") or None
+        return _server(self.root)
 
     def follow(self, value: Any, at: Place) -> Node:
         value, at = self.files.follow(value, at)
@@ -87,6 +83,9 @@ class OpenApi:
             return Operation(method.upper(), path, at, parameters=in_path, broken=broken)
         bodies = [body for node in successes if (body := self.response(node))]
         headers = {name.lower() for node, _ in successes for name in mapping(node.get("headers"))}
+        responses = self._entries(data.get("responses"), at.child("responses"))
+        answers = {code: self._follow_or_empty(value, place) for code, value, place in responses}
+        server = _server(data) or _server(item[0])
         return Operation(
             method=method.upper(),
             path=path,
@@ -96,13 +95,37 @@ class OpenApi:
             deprecated=is_true(data.get("deprecated")),
             parameters=self._parameters(path, declared, at),
             request=request,
-            response=bodies[0] if bodies else None,
+            response=self.produced(bodies[0], data) if bodies else None,
             other_responses=(*bodies[1:], *filter(None, map(self.response, failures))),
             returns_location="location" in headers,
             answers_created="201" in mapping(data.get("responses")),
             links=tuple(link for node in successes for link in self._links(node)),
             polling=_polling(data),
+            statuses={code: text(answer.get("description")) for code, answer in answers.items()},
+            statuses_with_body=frozenset(
+                code for code, a in answers.items() if a.get("content") or a.get("schema")
+            ),
+            server=server if server != self.endpoint() else None,
+            scopes=_scopes(data.get("security", self.root.get("security"))),
         )
+
+    def _follow_or_empty(self, value: Any, at: Place) -> dict[str, Any]:
+        with suppress(BrokenPart):
+            return self.follow(value, at)[0]
+        return {}
+
+    def produced(self, body: Body, operation: dict[str, Any]) -> Body:
+        """A response with the media type that its operation gives it."""
+        return body
+
+    def style(self, data: dict[str, Any]) -> str:
+        """Of a query parameter, or of a form's field by its `encoding`."""
+        style = text(data.get("style")) or "form"
+        if style == "deepObject":
+            return "brackets"
+        if is_true(data.get("explode", style == "form")):
+            return ""
+        return {"spaceDelimited": " ", "pipeDelimited": "|"}.get(style, ",")
 
     def _declared_parameters(self, holder: Node) -> dict[tuple[str, str], Node]:
         listed = enumerate(sequence(holder[0].get("parameters")))
@@ -128,18 +151,18 @@ class OpenApi:
         name, location = text(data.get("name")), text(data.get("in"))
         # By convention, this parameter carries the version of the spec that the caller follows.
         version = text(mapping(self.root.get("info")).get("version"))
+        schema = self.schema(*((data["schema"], at.child("schema")) if "schema" in data else node))
+        style = self.style(data) if location == "query" else ""
         return Parameter(
             name=name,
             location=location,
             required=location == "path" or is_true(data.get("required")),
-            schema=(
-                self.schema(data["schema"], at.child("schema"))
-                if "schema" in data
-                else self.schema(data, at)
-            ),
+            schema=schema,
             description=text(data.get("description")).strip(),
             at=at,
             fixed=version if name == "api-version" and version else None,
+            style=style,
+            spans_segments=location == "path" and any(is_true(data.get(k)) for k in _KEEPS_SLASHES),
         )
 
     def _responses(self, operation: Node) -> tuple[list[Node], list[Node]]:
@@ -156,15 +179,19 @@ class OpenApi:
 
     def request(self, operation: Node, parameters: list[Node]) -> Body | None:
         data, at = operation
-        return self.response(self.follow(data.get("requestBody"), at.child("requestBody")))
+        node = self.follow(data.get("requestBody"), at.child("requestBody"))
+        body = self.response(node)
+        return body and replace(body, is_required=is_true(node[0].get("required")))
 
     def response(self, node: Node) -> Body | None:
-        content = mapping(node[0].get("content"))
-        described = [name for name, media in content.items() if "schema" in mapping(media)]
+        content = {}
+        for name, media in mapping(node[0].get("content")).items():
+            content[name] = self.follow(media, node[1].child("content", name))
+        described = [name for name, (media, _) in content.items() if "schema" in media]
         if not described:
             return None
         media_type = best_media_type(described)
-        media, at = content[media_type], node[1].child("content", media_type)
+        media, at = content[media_type]
         examples = [Example(media["example"], at.child("example"))] if "example" in media else []
         for name in sorted(mapping(media.get("examples"))):
             with suppress(BrokenPart):
@@ -172,7 +199,10 @@ class OpenApi:
                 if "value" in example:
                     examples.append(Example(example["value"], place.child("value")))
         schema = self.schema(media["schema"], at.child("schema"))
-        return Body(schema, text(media_type), tuple(examples))
+        styles = {
+            text(k): self.style(mapping(v)) for k, v in mapping(media.get("encoding")).items()
+        }
+        return Body(schema, text(media_type), tuple(examples), styles=styles)
 
     def _links(self, response: Node) -> Iterator[Link]:
         links = mapping(response[0].get("links"))
@@ -199,3 +229,28 @@ def _polling(operation: dict[str, Any]) -> str | None:
         return None
     options = mapping(operation.get("x-ms-long-running-operation-options"))
     return text(options.get("final-state-via")) or "original-uri"
+
+
+def _server(holder: dict[str, Any]) -> str | None:
+    """The first, unless that would send credentials in the clear where another would not."""
+    urls = list(filter(None, (_url(mapping(each)) for each in sequence(holder.get("servers")))))
+    if urls and urls[0].startswith("http://"):
+        return next((url for url in urls if url.startswith("https://")), urls[0])
+    return urls[0] if urls else None
+
+
+def _url(server: dict[str, Any]) -> str:
+    variables = mapping(server.get("variables"))
+    url = PATH_PARAMETER.sub(
+        lambda found: text(mapping(variables.get(found[1])).get("default")) or found[0],
+        text(server.get("url")),
+    )
+    return url.rstrip("/")
+
+
+def _scopes(requirements: Any) -> dict[str, tuple[str, ...]]:
+    """Each requirement is an alternative, so a scheme's first is enough."""
+    entries = (
+        entry for each in reversed(sequence(requirements)) for entry in mapping(each).items()
+    )
+    return {text(name): tuple(map(text, sequence(scopes))) for name, scopes in entries}

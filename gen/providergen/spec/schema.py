@@ -14,7 +14,7 @@ from providergen.spec.files import BrokenPart
 from providergen.spec.forms import Form, TooManyForms, forms_of
 from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
 from providergen.spec.properties import Key, Property, Variant, flattened, required_names
-from providergen.spec.untidy import is_true, mapping, sequence, text
+from providergen.spec.untidy import mapping, sequence, text
 
 
 class Schema:
@@ -249,7 +249,7 @@ class Schema:
     @property
     def is_unordered(self) -> bool:
         """Whether an array's order means nothing and no item repeats."""
-        return bool(self.marked(Mark.UNIQUE)) and not is_true(self._shared("insertionOrder"))
+        return bool(self.marked(Mark.UNIQUE)) and self._shared("insertionOrder") is False
 
     def _shared(self, keyword: str) -> Any:
         first = self._forms[0].get(keyword)
@@ -262,6 +262,15 @@ class Schema:
     @cached_property
     def has_default(self) -> bool:
         return self._shared("default") is not None
+
+    @property
+    def raw_default(self) -> Any:
+        return self._shared("default")
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether an object allows no other members than those that it names."""
+        return self._shared("additionalProperties") is False
 
     @property
     def has_empty_default(self) -> bool:

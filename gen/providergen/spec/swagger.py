@@ -1,5 +1,8 @@
 """Where Swagger 2.0 differs from OpenAPI 3: servers and bodies."""
 
+from dataclasses import replace
+from typing import Any
+
 from providergen.spec.api import Body, Encoding, Example
 from providergen.spec.openapi import Node, OpenApi, best_media_type
 from providergen.spec.schema import Schema
@@ -19,7 +22,8 @@ class Swagger(OpenApi):
         for data, at in parameters:
             if data.get("in") == "body" and "schema" in data:
                 schema = self.schema(data["schema"], at.child("schema"))
-                return Body(schema, best_media_type(offered or ["application/json"]))
+                media_type = best_media_type(offered or ["application/json"])
+                return Body(schema, media_type, is_required=is_true(data.get("required")))
         fields = [(data, at) for data, at in parameters if data.get("in") == "formData"]
         if not fields:
             return None
@@ -30,7 +34,18 @@ class Swagger(OpenApi):
         definition = self.definitions.at(form, operation[1].child("parameters"), synthetic=True)
         forms = [m for m in offered if Encoding.of(m) in (Encoding.FORM, Encoding.MULTIPART)]
         media_type = best_media_type(forms or ["application/x-www-form-urlencoded"])
-        return Body(Schema.of(definition), media_type)
+        styles = {text(data.get("name")): self.style(data) for data, _ in fields}
+        return Body(Schema.of(definition), media_type, styles=styles)
+
+    def style(self, data: dict[str, Any]) -> str:
+        separators = {"multi": "", "ssv": " ", "tsv": "\t", "pipes": "|"}
+        is_array = data.get("type") == "array"
+        return separators.get(text(data.get("collectionFormat")), ",") if is_array else ""
+
+    def produced(self, body: Body, operation: dict[str, Any]) -> Body:
+        offered = sequence(operation.get("produces") or self.root.get("produces"))
+        usable = [text(each) for each in offered if "json" in text(each)]
+        return replace(body, media_type=best_media_type(usable)) if usable else body
 
     def response(self, node: Node) -> Body | None:
         data, at = node

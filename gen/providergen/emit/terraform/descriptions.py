@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from providergen.emit.terraform.syntax import exported, quote, strings
-from providergen.model import Attribute, Auth, Flag, Operation, Resource, States
-from providergen.model.attribute import Scalar
+from providergen.emit.terraform.literals import Go, inline, literal, struct_fields
+from providergen.emit.terraform.syntax import exported
+from providergen.model import Argument, Attribute, Flag, Operation, Resource, Wire
+from providergen.model.settings import settings_of
 
-
-class Go(str):
-    """An expression, which is printed as it is."""
+# Go has a field for each step's name.
+_ATTRIBUTE_SETTINGS = tuple(name for name in settings_of(Attribute) if name != "wire_names")
 
 
 class Line(NamedTuple):
@@ -20,64 +21,47 @@ class Line(NamedTuple):
 
 
 class Call(NamedTuple):
-    step: str
     fields: dict[str, str]
     arguments: list[str]
 
 
 def described(resource: Resource) -> dict[str, object]:
+    operations = {exported(step): op for step, op in resource.operations.items()}
+    operations |= {"List": resource.listing, "Parent": resource.parent_read}
+    operations |= {"Job": resource.job_read}
     return {
         "identity": resource.identity,
-        "operations": [_call(step, op) for step, op in resource.operations.items() if op],
-        "states": _states(resource.states) if resource.states else None,
+        "operations": {name: _call(op) for name, op in operations.items() if op},
+        "updates": list(map(_call, resource.updates)),
+        "wire": _wire(resource.wire),
+        "states": struct_fields(resource.states) if resource.states else None,
         "members": _lines(resource.attributes),
     }
 
 
-def scheme(auth: Auth) -> str:
-    return _inline(
-        Kind=auth.kind,
-        In=auth.location,
-        Parameter=auth.parameter,
-        Prefix=auth.prefix,
-        TokenURL=auth.token_url,
-        Scopes=auth.scopes,
-        Attributes=auth.attributes,
-    )
+@cache
+def usual_wire() -> dict[str, str]:
+    """Written once, since its lists of words are long and most resources share them."""
+    return struct_fields(Wire())
 
 
-def _call(step: str, operation: Operation) -> Call:
-    paging = operation.paging
-    fields = _fields(
-        Method=operation.method,
-        Path=operation.path,
-        Encoding=operation.encoding,
-        MediaType=operation.media_type,
-        RequestEnvelope=operation.request_envelope,
-        ResponseEnvelope=operation.response_envelope,
-        PatchPaths=operation.patch_paths,
-        PagingStyle=paging.style if paging else None,
-        PagingParameter=paging.parameter if paging else None,
-        ReturnsList=operation.returns_list,
-        ReturnsOther=operation.returns_other,
-        IfMatch=operation.if_match,
-        WholeBody=operation.whole_body,
-    )
-    arguments = [
-        _inline(Name=a.name, In=a.location, Attribute=a.attribute, Value=_text(a.value))
-        for a in operation.arguments
-    ]
-    return Call(exported(step), fields, arguments)
+@cache
+def _wire(wire: Wire) -> dict[str, str]:
+    usual = usual_wire()
+    return {
+        name: f"usualWireSettings.{name}" if value == usual.get(name) and "{" in value else value
+        for name, value in struct_fields(wire).items()
+    }
 
 
-def _states(states: States) -> dict[str, str]:
-    return _fields(
-        Attribute=states.attribute,
-        Pending=states.pending,
-        Ready=states.ready,
-        Failed=states.failed,
-        Gone=states.gone,
-    )
+def _call(operation: Operation) -> Call:
+    arguments = [inline(struct_fields(_with_text(each))) for each in operation.arguments]
+    return Call(struct_fields(replace(operation, arguments=())), arguments)
+
+
+def _with_text(argument: Argument) -> Argument:
+    is_text = argument.value is None or isinstance(argument.value, str)
+    return argument if is_text else replace(argument, value=json.dumps(argument.value))
 
 
 def _lines(attributes: Iterable[Attribute]) -> list[Line]:
@@ -87,11 +71,12 @@ def _lines(attributes: Iterable[Attribute]) -> list[Line]:
 def _attribute(a: Attribute) -> str:
     on_change = "replace" if a.replace else a.on_change
     has_default = a.default is not None and a.flag is Flag.OPTIONAL_COMPUTED
-    return _inline(
+    own = _inline(
         Name=a.name,
         Wire=a.wire_name,
         CreateWire=a.wire_names.get("create"),
         UpdateWire=a.wire_names.get("update"),
+        ReadWire=a.wire_names.get("read"),
         Parents=a.wire_parents,
         Type=_constants((a.type,)),
         Elements=Go(f"[]api.Type{{{_constants(a.elements, ', ')}}}") if a.elements else None,
@@ -103,10 +88,9 @@ def _attribute(a: Attribute) -> str:
         WriteOnlyFor=a.write_only_for,
         FormerNames=a.former_names,
         Sensitive=a.sensitive,
+        Stable=a.stable,
+        IsUnion=bool(a.variants),
         ReturnedOnce=a.returned_once,
-        InEveryUpdate=a.in_every_update,
-        Nullable=a.nullable,
-        ClearedByEmpty=a.cleared_by_empty,
         AnyCase=a.echo.any_case,
         AnyWhitespace=a.echo.any_whitespace,
         Unordered=a.echo.unordered,
@@ -114,6 +98,8 @@ def _attribute(a: Attribute) -> str:
         Strip=a.echo.strip,
         UnreadKeys=a.echo.unread_keys,
     )
+    settings = struct_fields(a, _ATTRIBUTE_SETTINGS)
+    return f"{own}, {inline(settings)}" if settings else own
 
 
 @cache
@@ -121,23 +107,6 @@ def _constants(names: tuple[str, ...], separator: str = "") -> Go:
     return Go(separator.join(f"api.{exported(str(name))}" for name in names))
 
 
-def _text(value: Scalar | None) -> str | None:
-    return value if value is None or isinstance(value, str) else json.dumps(value)
-
-
-def _fields(**values: str | bool | tuple[str, ...] | None) -> dict[str, str]:
-    """The fields of a struct literal, less those that hold Go's zero value."""
-    return {name: _literal(value) for name, value in values.items() if value}
-
-
 @lru_cache(maxsize=4096, typed=True)
 def _inline(**values: str | bool | tuple[str, ...] | None) -> str:
-    return ", ".join([f"{name}: {_literal(value)}" for name, value in values.items() if value])
-
-
-def _literal(value: str | bool | tuple[str, ...]) -> str:
-    if isinstance(value, tuple):
-        return f"[]string{strings(value)}"
-    if isinstance(value, bool):
-        return "true"
-    return value if isinstance(value, Go) else quote(value)
+    return inline({name: literal(value) for name, value in values.items() if value})

@@ -12,6 +12,7 @@ from providergen.emit.terraform.framework import (
     STANDARD_IMPORTS,
 )
 from providergen.emit.terraform.layout import go_file, laid_out
+from providergen.emit.terraform.literals import inline, literal, struct_fields
 from providergen.emit.terraform.structs import structs
 from providergen.model import Model
 from providergen.rendering import templates
@@ -54,12 +55,16 @@ def emit(model: Model) -> dict[str, str]:
             "provider.go.j2",
             package=provider,
             provider=model.provider,
-            auth=[descriptions.scheme(auth) for auth in model.provider.auth],
+            auth=[inline(struct_fields(auth)) for auth in model.provider.auth],
+            servers=literal(model.provider.servers),
+            usual=descriptions.usual_wire(),
             resources=resources,
             data_sources=sources,
         )
         files["internal/provider/provider_gen.go"] = go_file(
-            laid_out(definition), IMPORTS, _imports(root, "internal/serve", provider.name)
+            laid_out(definition),
+            IMPORTS,
+            _imports(root, "internal/api", "internal/serve", provider.name),
         )
         files["main.go"] = go_file(
             _render("main.go.j2", provider=provider, address=model.terraform.address),

@@ -1,1 +1,1 @@
-"""What a running provider must know beyond the flags. docs/runtime.md describes it."""
+"""What a running provider must know beyond the flags. docs/api-differences.md describes it."""

@@ -3,23 +3,29 @@
 from providergen.config.observations import Fact
 from providergen.infer.evidence import Claim, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rules.later_inputs import set_later
 from providergen.infer.runtime.responses import observed
+from providergen.infer.runtime.settings import Wiring
 from providergen.model import Checks, Type
 from providergen.spec import Mark
 
 
-def requests_of(field: Field) -> tuple[str, ...]:
+def requests_of(field: Field, wiring: Wiring) -> tuple[str, ...]:
     """Which of `create` and `update` send it."""
     if not field.is_settable or not field.sides or not field.subject.lifecycle.create:
         return tuple(s for s in ("create", "update") if s in field.sides and field.is_settable)
-    above = requests_of(field.parent) if field.parent and field.parent.sides else None
+    if wiring.is_taken_elsewhere(field):
+        return tuple(step for step in ("create", "update") if step in field.sides)
+    above = requests_of(field.parent, wiring) if field.parent and field.parent.sides else None
     if not field.sent and field.is_parameter:
         return ()
     # Where no request declares it, the config or a recording has made it an input.
-    is_created = field.create or (not field.sent and (above is None or "create" in above))
+    is_undeclared = not field.sent and not set_later(field)
+    is_created = field.create or (is_undeclared and (above is None or "create" in above))
     is_updated = field.update or (_is_updated(field) and (above is None or "update" in above))
-    steps = {"create": is_created, "update": is_updated and not on_change(field)}
-    return tuple(step for step, is_sent in steps.items() if is_sent)
+    steps = {"create": is_created, "update": is_updated and not on_change(field, wiring)}
+    named = field.override.wire_names or {} if field.override else {}
+    return tuple(step for step, is_sent in steps.items() if is_sent or step in named)
 
 
 def _is_updated(field: Field) -> bool:
@@ -30,11 +36,13 @@ def _is_updated(field: Field) -> bool:
     return not holder or not field.sent or field.answers[Question.CHANGE].strength > Strength.STATED
 
 
-def on_change(field: Field) -> str | None:
+def on_change(field: Field, wiring: Wiring) -> str | None:
     """`store` or `refuse`, for an input that neither replaces nor goes in an update."""
     if not field.subject.lifecycle.create or not field.sides or field.update:
         return None
     if not field.is_settable or not field.says(Question.CHANGE, Claim.UPDATES):
+        return None
+    if wiring.is_taken_elsewhere(field):
         return None
     answer = field.answers[Question.CHANGE]
     if answer.evidence[0].on_change == "refuse" or not field.subject.lifecycle.update:
@@ -62,8 +70,18 @@ def is_nullable(field: Field) -> bool:
 
 def is_cleared_by_empty(field: Field, checks: Checks) -> bool:
     """Whether the update refuses null for it, and takes "", 0, false, [] or {}."""
-    update = field.update
-    if not update or is_nullable(field) or not field.is_settable or field.flag.is_computed:
+    is_optional = field.is_settable and not field.flag.is_computed
+    return (
+        bool(field.update)
+        and is_optional
+        and not is_nullable(field)
+        and allows_empty(field, checks)
+    )
+
+
+def allows_empty(field: Field, checks: Checks) -> bool:
+    update = field.update or field.create
+    if not update:
         return False
     if field.shape.type is Type.OBJECT:
         return not any(member.required for member in update.schema.properties.values())

@@ -2,9 +2,11 @@
 
 from providergen.config import Override
 from providergen.config.observations import Fact
+from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.patterns import go_pattern
 from providergen.model import Echo, Type
+from providergen.spec import Kind, Mark
 
 _EXACT = Echo()
 _SUITED = {
@@ -23,7 +25,28 @@ def observed(field: Field, fact: Fact) -> bool:
 def is_read_back(field: Field) -> bool:
     if field.override and field.override.read_back is not None:
         return field.override.read_back
-    return field.is_read_back and not observed(field, Fact.NEVER_RETURNED)
+    is_shown = field.is_read_back or may_be_absent(field) or bool(read_path(field))
+    is_placed = field.override and (
+        field.override.read_path or "read" in (field.override.wire_names or {})
+    )
+    return bool(is_placed) or (is_shown and not observed(field, Fact.NEVER_RETURNED))
+
+
+def may_be_absent(field: Field) -> bool:
+    """A read that the spec does not describe is taken to return what was sent, or some of it."""
+    lifecycle = field.subject.lifecycle
+    if not lifecycle.read or not field.sent or field.returned or field.marked(Mark.WRITE_ONLY):
+        return False
+    if lifecycle.stored:
+        return not lifecycle.stored.names
+    response = lifecycle.read.response
+    return response is None or response.schema.kind in (Kind.ANY, Kind.MAP)
+
+
+def read_path(field: Field) -> tuple[str, ...]:
+    """Where the items of a list have an id that the resource takes as a parameter."""
+    way = field.slot.listed_as if field.slot else ()
+    return tuple(key for member in way for key in member.key)
 
 
 def is_returned_once(field: Field) -> bool:
@@ -34,7 +57,10 @@ def is_returned_once(field: Field) -> bool:
 
 def echo_of(field: Field) -> Echo:
     seen = observed(field, Fact.NORMALISED)
-    unordered = field.shape.type is Type.LIST and (seen or field.shape.schema.is_unordered)
+    schema = field.shape.schema
+    # The order of unique items may matter, but is no reason to replace anything.
+    is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
+    unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or schema.is_unordered)
     if not (field.override or seen or unordered):
         return _EXACT
     override = field.override or Override()

@@ -19,7 +19,8 @@ _READY = frozenset(
     | {"succeeded"}
 )
 _FAILED = frozenset({"error", "errored", "failed", "failure"})
-_GONE = frozenset({"deleted", "deprovisioned", "destroyed", "terminated"})
+# A TERMINATED machine may only be switched off.
+_GONE = frozenset({"deleted", "destroyed"})
 _DECIDED_BY_A_PERSON = frozenset({"accepted", "approved", "declined", "rejected", "verified"})
 
 
@@ -29,7 +30,10 @@ def states_of(root: Field, entry: StateEntry | None, at: Place) -> States | None
     if not root.subject.lifecycle.read:
         return None
     # A state that the user sets is a wish, not a report.
-    reports = {fold(f.wire_name): f for f in root.members if not f.is_settable and f.returned}
+    nested = [m for f in root.members if f.shape.type is Type.OBJECT for m in f.members]
+    # Inside an object, a plain `status` is that of the object.
+    fields = [*(f for f in nested if fold(f.wire_name) in _NAMES[:2]), *root.members]
+    reports = {fold(f.wire_name): f for f in fields if not f.is_settable and f.returned}
     return next(filter(None, (_worded(reports[name]) for name in _NAMES if name in reports)), None)
 
 
@@ -45,6 +49,10 @@ def _stated(root: Field, entry: StateEntry, at: Place) -> States | None:
 
 def _worded(field: Field) -> States | None:
     values = [value for value in field.shape.schema.enum if isinstance(value, str)]
+    if not values and fold(field.wire_name) in _NAMES[:2] and field.shape.type is Type.STRING:
+        return States(
+            field.path, tuple(sorted(_PENDING | {"accepted"})), (), tuple(sorted(_FAILED))
+        )
 
     def among(words: frozenset[str]) -> tuple[str, ...]:
         return tuple(value for value in values if fold(value) in words)
@@ -54,4 +62,7 @@ def _worded(field: Field) -> States | None:
     pending = among(_QUEUED if is_automatic else _PENDING)
     if not pending or not among(_READY):
         return None
-    return States(field.path, pending, among(_READY), among(_FAILED), among(_GONE))
+    # A DEPROVISIONED user is only deactivated, unless DEPROVISIONING leads there.
+    is_torn_down = among(frozenset({"deprovisioning"})) and not among(_GONE)
+    gone = among(frozenset({"deprovisioned"})) if is_torn_down else among(_GONE)
+    return States(field.path, pending, among(_READY), among(_FAILED), gone)

@@ -27,6 +27,8 @@ def with_write_only(field: Field, attribute: Attribute) -> tuple[Attribute, ...]
         in_every_update=False,
         on_change=None,
         echo=Echo(),
+        read_path=(),
+        clear=(),
         former_names=(),
         write_only_for=usual.name,
         description=f"Like `{usual.name}`, but never stored in a plan or in state.",

@@ -19,6 +19,7 @@ def relocated(
     inputs: dict[str, Any] = {"spec": from_folder(spec or config.locate(settings.spec or ""))}
     if amendments := [*map(config.locate, settings.overlays), *overlays]:
         inputs["overlays"] = list(map(from_folder, amendments))
-    if settings.observations:
-        inputs["observations"] = from_folder(config.locate(settings.observations))
+    for key, written in (("observations", settings.observations), ("released", settings.released)):
+        if written:
+            inputs[key] = from_folder(config.locate(written))
     return inputs | {key: value for key, value in data.items() if key not in inputs}

@@ -1,18 +1,24 @@
-// Package client calls the API. It talks to one origin only, so credentials can go nowhere else.
+// Package client calls the API. It talks only to the origins that the provider is configured with,
+// so credentials can go nowhere else.
 package client
 
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-cleanhttp"
+
+	"providergen.invalid/terraform/internal/api"
 )
 
 // Client is safe for concurrent use.
@@ -20,12 +26,16 @@ type Client struct {
 	// Pause is the first wait of a retry or a poll. Later ones double.
 	Pause time.Duration
 
-	endpoint  *url.URL
+	endpoint *url.URL
+	servers  func(string) (string, error)
+	// others holds as keys the origins of the further servers that have been called.
+	others    *sync.Map
 	http      *http.Client
 	signer    *signer
 	userAgent string
 	secrets   []string
 	log       Log
+	wire      api.Wire
 }
 
 // Log is told of each call. The status is 0 if there was no answer.
@@ -36,27 +46,60 @@ type Options struct {
 	Endpoint, UserAgent string
 	Credentials         []Credential
 	Log                 Log
+	// Servers maps each server that an operation names to its URL, or to the reason why it has none.
+	Servers func(server string) (string, error)
+	// Headers go with every call.
+	Headers map[string]string
+	// TLS is nil for the system's settings.
+	TLS *tls.Config
 	// Wrap may put a transport between the client, with its credentials added, and the network.
 	Wrap func(http.RoundTripper) http.RoundTripper
 }
 
 // New makes no call.
 func New(o Options) (*Client, error) {
-	endpoint, err := url.Parse(strings.TrimRight(strings.TrimSpace(o.Endpoint), "/"))
-	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
-		return nil, errors.New("the endpoint must be a URL that starts with https:// or http://")
+	endpoint, err := parseEndpoint(o.Endpoint)
+	if err != nil {
+		return nil, err
 	}
-	c := &Client{Pause: 250 * time.Millisecond, endpoint: endpoint, userAgent: o.UserAgent, log: o.Log}
-	var transport http.RoundTripper = cleanhttp.DefaultPooledTransport()
+	c := &Client{Pause: firstPause, endpoint: endpoint, servers: o.Servers, others: &sync.Map{}, userAgent: o.UserAgent, log: o.Log}
+	pooled := cleanhttp.DefaultPooledTransport()
+	pooled.TLSClientConfig = o.TLS
+	var transport http.RoundTripper = pooled
 	if o.Wrap != nil {
 		transport = o.Wrap(transport)
 	}
 	for _, credential := range o.Credentials {
 		c.secrets = append(c.secrets, credential.secrets()...)
 	}
-	c.signer = newSigner(transport, o.Credentials)
+	c.secrets = slices.AppendSeq(c.secrets, maps.Values(o.Headers))
+	c.signer = newSigner(transport, o.Credentials, o.Headers)
 	c.http = &http.Client{Transport: c.signer, CheckRedirect: checkRedirect}
 	return c, nil
+}
+
+func parseEndpoint(text string) (*url.URL, error) {
+	endpoint, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
+	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
+		return nil, errors.New("the endpoint must be a URL that starts with https:// or http://")
+	}
+	return endpoint, nil
+}
+
+// base is the URL that a request's path goes below.
+func (c *Client) base(server string) (*url.URL, error) {
+	if server == "" || c.servers == nil {
+		return c.endpoint, nil
+	}
+	text, err := c.servers(server)
+	if err != nil {
+		return nil, err
+	}
+	other, err := parseEndpoint(text)
+	if err == nil {
+		c.others.Store(origin(other), nil)
+	}
+	return other, err
 }
 
 // Hiding returns a client that also keeps these secrets out of its errors and logs.
@@ -64,6 +107,13 @@ func (c *Client) Hiding(secrets ...string) *Client {
 	hiding := *c
 	hiding.secrets = slices.Concat(c.secrets, secrets)
 	return &hiding
+}
+
+// For returns a client that follows one resource's settings.
+func (c *Client) For(wire api.Wire) *Client {
+	following := *c
+	following.wire = wire
+	return &following
 }
 
 // Get fetches a URL that a response gave.
@@ -74,17 +124,19 @@ func (c *Client) Get(ctx context.Context, target *url.URL) (*Response, error) {
 	return c.send(ctx, &Request{Method: http.MethodGet, Repeatable: true}, target)
 }
 
-// Serves reports whether a URL has the endpoint's origin.
+// Serves reports whether a URL has the origin of the endpoint, or of an operation's own server.
 func (c *Client) Serves(target *url.URL) bool {
-	return SameOrigin(c.endpoint, target)
+	_, isOther := c.others.Load(origin(target))
+	return isOther || SameOrigin(c.endpoint, target)
 }
 
 // SameOrigin compares scheme, host and port.
 func SameOrigin(a, b *url.URL) bool {
-	port := func(u *url.URL) string {
-		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-	}
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)
+	return origin(a) == origin(b)
+}
+
+func origin(u *url.URL) [3]string {
+	return [3]string{u.Scheme, strings.ToLower(u.Hostname()), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])}
 }
 
 type refusal string
@@ -101,29 +153,4 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 		return refusal("the API redirects in a loop")
 	}
 	return nil
-}
-
-// Sleep waits before the given attempt, or for as long as the last response asks.
-func (c *Client) Sleep(ctx context.Context, attempt int, last *Response) error {
-	var header http.Header
-	if last != nil {
-		header = last.Header
-	}
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(c.pause(attempt, header)):
-		return nil
-	}
-}
-
-func (c *Client) pause(attempt int, header http.Header) time.Duration {
-	after := header.Get("Retry-After")
-	if seconds, err := time.ParseDuration(after + "s"); err == nil {
-		return max(seconds, c.Pause)
-	}
-	if when, err := http.ParseTime(after); err == nil {
-		return max(time.Until(when), c.Pause)
-	}
-	return min(c.Pause<<min(attempt, 10), 40*c.Pause)
 }

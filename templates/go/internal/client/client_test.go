@@ -3,6 +3,7 @@ package client
 import (
 	"errors"
 	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -28,7 +29,7 @@ func connect(t *testing.T, endpoint string, credentials ...Credential) *Client {
 		t.Fatal(err)
 	}
 	c.Pause = time.Microsecond
-	return c
+	return c.For(api.Wire{Paging: api.Paging{Next: []string{"next", "next_cursor"}, Total: []string{"total"}, More: []string{"more"}}})
 }
 
 func TestWhatIsRepeated(t *testing.T) {
@@ -162,6 +163,59 @@ func TestFormBodies(t *testing.T) {
 	} {
 		if resp, err := c.Do(t.Context(), &Request{Method: "POST", Path: "/a", Body: body, MediaType: mediaType}); err != nil || resp.Body != want {
 			t.Errorf("%s: %v, %v", mediaType, resp, err)
+		}
+	}
+}
+
+func TestAListThatSaysItIsLongerIsAnError(t *testing.T) {
+	for body, isShort := range map[string]bool{
+		`{"l":[1],"total":2}`: true, `{"l":[1],"meta":{"next":"b"}}`: true, `{"l":[1],"more":true}`: true, `{"other":[1]}`: true,
+		`{"l":[1],"total":1}`: false, `{"l":[1],"next":null}`: false, `{"l":[1],"next":"b","more":false}`: false, `{}`: false,
+	} {
+		c := connect(t, serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }))
+		if _, err := c.List(t.Context(), &api.Operation{ResponseEnvelope: []string{"l"}}, &Request{Method: "GET", Path: "/a"}); (err != nil) != isShort {
+			t.Errorf("%s: %v", body, err)
+		}
+	}
+}
+
+func TestLinkHeaders(t *testing.T) {
+	for header, want := range map[string]string{
+		`</a?ids=1,2;x>; rel="next", </b>; rel="last"`:           "/a?ids=1,2;x",
+		`</b>; title="a, b; rel=next"; rel=prev, </a>; REL=next`: "/a",
+		`</a>; rel="last next"`:                                  "/a",
+		`</a>; rel="nextish"`:                                    "",
+	} {
+		if got := linkTo(http.Header{"Link": {header}}, "next"); got != want {
+			t.Errorf("%s: got %q", header, got)
+		}
+	}
+}
+
+func TestASecretIsHiddenInAnySpelling(t *testing.T) {
+	const secret = "p\"ä<ss/w ord😀"
+	inJSON := `p\"\u00e4<ss\/w ord\ud83d\ude00`
+	c := connect(t, "http://127.0.0.1").Hiding(secret)
+	for _, spelling := range []string{
+		secret, inJSON, strings.Trim(value.JSON(inJSON), `"`), strings.Trim(value.JSON(secret), `"`), html.EscapeString(secret), "p\"ä<s\x1b[0ms/w ord😀",
+		url.QueryEscape(secret), strings.ToLower(url.PathEscape(secret)), url.QueryEscape(url.QueryEscape(secret)),
+	} {
+		if got := c.Quote("a " + spelling + " \x1b]0;title\x07\x1b[31mz"); got != "a (sensitive) z" {
+			t.Errorf("%s: got %q", spelling, got)
+		}
+	}
+}
+
+func TestARateLimitsReset(t *testing.T) {
+	soon := time.Now().Add(time.Hour)
+	for _, reset := range []any{3600, soon.Unix(), soon.UnixMilli()} {
+		header := http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {fmt.Sprint(reset)}}
+		if wait, _ := askedWait(header); wait.Round(time.Minute) != time.Hour {
+			t.Errorf("%v: %s", reset, wait)
+		}
+		header.Set("X-RateLimit-Remaining", "7")
+		if _, isTimed := askedWait(header); isTimed {
+			t.Error("a limit that has not run out is waited for")
 		}
 	}
 }

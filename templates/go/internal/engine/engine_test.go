@@ -26,6 +26,10 @@ func thing() *api.Resource {
 		Create:   &api.Operation{Method: "POST", Path: "/things", Encoding: "json"},
 		Read:     one("GET"), Update: one("PATCH"), Delete: one("DELETE"),
 		States: api.States{Attribute: "state", Pending: []string{"BUSY"}, Ready: []string{"OK"}, Failed: []string{"BAD"}, Gone: []string{"GONE"}},
+		Wire: api.Wire{
+			IDFrom: []string{"body", "location", "text"}, LagSeconds: 30,
+			Job: api.Job{Status: []string{"status"}, Pending: []string{"running"}, Ready: []string{"done"}, Result: []string{"resource_location"}},
+		},
 		Attributes: []api.Attribute{
 			{Name: "key", Wire: "key", Flag: api.Computed, In: api.Read},
 			{Name: "name", Wire: "name", In: api.Create | api.Update | api.Read},
@@ -64,7 +68,7 @@ func scripted(t *testing.T, r *api.Resource, script ...string) caller {
 	})
 	c, _ := client.New(client.Options{Endpoint: server.URL})
 	c.Pause = time.Microsecond
-	return caller{Resource{Description: r}, c, &Result{}}
+	return caller{Resource{Description: r}, c.For(r.Wire), &Result{}, nil}
 }
 
 const ready = `GET /things/k|200||{"key":"k","state":"OK"}`
@@ -127,7 +131,7 @@ func TestAJobsIDIsNotTheResources(t *testing.T) {
 func TestAnUpdateThatMovesTheResourceAndFailsKeepsTrackOfIt(t *testing.T) {
 	c := scripted(t, thing(), ready, `PATCH /things/k|200||{"key":"new"}`, `GET /things/new|200||{"state":"BAD"}`)
 	change := wire.Change{Planned: value.Object{"key": value.Unknown, "name": "b"}, Prior: value.Object{"key": "k", "name": "a"}}
-	state, _, err := c.update(t.Context(), change, nil)
+	state, err := c.update(t.Context(), change, nil)
 	if value.JSON(state) != `{"key":"new","name":"a"}` || err == nil {
 		t.Errorf("got %v, %v", state, err)
 	}
@@ -136,9 +140,9 @@ func TestAnUpdateThatMovesTheResourceAndFailsKeepsTrackOfIt(t *testing.T) {
 func TestARenameThatTheAPIIgnoresDoesNotLoseTheResource(t *testing.T) {
 	r := thing()
 	r.Attributes[0].Flag, r.Attributes[0].In = api.OptionalComputed, api.Update|api.Read
-	ignored := slices.Concat([]string{ready, `PATCH /things/k|204||`}, slices.Repeat([]string{`GET /things/new|404||`}, patience+1), []string{ready})
+	ignored := slices.Concat([]string{ready, `PATCH /things/k|204||`}, slices.Repeat([]string{`GET /things/new|404||`}, 5), []string{ready})
 	planned := value.Object{"key": "new"}
-	updated, _, err1 := scripted(t, r, ignored...).update(t.Context(), wire.Change{Planned: planned, Prior: value.Object{"key": "k"}}, nil)
+	updated, err1 := scripted(t, r, ignored...).update(t.Context(), wire.Change{Planned: planned, Prior: value.Object{"key": "k"}}, nil)
 	created, err2 := scripted(t, r, append([]string{`POST /things|201||{"key":"k"}`, ready}, ignored...)...).create(t.Context(), planned, nil)
 	if value.At(updated, "key") != "k" || value.At(created, "key") != "k" || err1 == nil || err2 == nil {
 		t.Errorf("got %v, %v and %v, %v", updated, err1, created, err2)
@@ -167,7 +171,7 @@ func TestDelete(t *testing.T) {
 
 func TestPathParametersStayOneSegment(t *testing.T) {
 	for key, want := range map[string]string{"a/b?c#{d}": "/things/a%2Fb%3Fc%23%7Bd%7D", "..": "", "": ""} {
-		r, err := addressed(thing().Delete, value.Object{"key": key})
+		r, err := caller{Resource: Resource{Description: thing()}}.addressed(thing().Delete, value.Object{"key": key})
 		if (err != nil) != (want == "") || err == nil && r.Path != want {
 			t.Errorf("%q: %v, %v", key, r, err)
 		}
@@ -181,7 +185,7 @@ func TestTheTokenURLMovesWithTheEndpoint(t *testing.T) {
 		"/token":                          "https://mine.example/token",
 		"https://login.example.com/token": "https://login.example.com/token",
 	} {
-		if got := p.tokenURL(Auth{TokenURL: stated}, "https://mine.example/v1"); got != want {
+		if got := p.movedWith("https://mine.example/v1", stated); got != want {
 			t.Errorf("%s: got %s", stated, got)
 		}
 	}

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"slices"
 
+	"providergen.invalid/terraform/internal/api"
 	"providergen.invalid/terraform/internal/value"
 	"providergen.invalid/terraform/internal/wire"
 )
@@ -17,7 +19,7 @@ func (c caller) read(ctx context.Context, prior any) error {
 	if err != nil {
 		return err
 	}
-	state := wire.Refresh(c.Root(), prior, now.decoded)
+	state := known.Rewrites.Undo(c.Root(), prior, wire.Refresh(c.Root(), prior, now.decoded))
 	if known.Imported && known.Reads == 0 {
 		state = wire.Adopt(c.Root(), now.decoded)
 	}
@@ -31,6 +33,11 @@ func (c caller) read(ctx context.Context, prior any) error {
 			state = value.With(state, keys, kept)
 		}
 	}
+	for _, a := range c.Attributes {
+		if isRefused(a) && wire.Differs(a, value.At(state, a.Name), value.At(prior, a.Name)) && !slices.Contains(known.Drifted, a.Name) {
+			known.Drifted = append(known.Drifted, a.Name)
+		}
+	}
 	state = withID(c.Description, state, prior)
 	// Other configurations may refer to an id that an earlier provider made in its own way.
 	if id := value.At(prior, "id"); hasOwnID(c.Description) && id != nil && importID(c.Description, prior) == importID(c.Description, state) {
@@ -38,4 +45,9 @@ func (c caller) read(ctx context.Context, prior any) error {
 	}
 	c.result.State = state
 	return nil
+}
+
+// isRefused reports whether a change to the attribute, or to one of its members, is an error.
+func isRefused(a api.Attribute) bool {
+	return a.OnChange == api.Refuse || slices.ContainsFunc(a.Members, isRefused)
 }

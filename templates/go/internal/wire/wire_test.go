@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ var (
 	secret    option = func(a *api.Attribute) { a.Sensitive = true }
 	unordered option = func(a *api.Attribute) { a.Unordered = true }
 	added     option = func(a *api.Attribute) { a.ServerAdds = true }
-	emptied   option = func(a *api.Attribute) { a.ClearedByEmpty = true }
+	emptied   option = func(a *api.Attribute) { a.Clear = []string{"empty"} }
 	needed    option = func(a *api.Attribute) { a.InEveryUpdate = true }
 	anyCase   option = func(a *api.Attribute) { a.AnyCase = true }
 	hidesKey  option = func(a *api.Attribute) { a.UnreadKeys = []string{"key"} }
@@ -170,13 +171,101 @@ func TestUpdateBody(t *testing.T) {
 		Held:    parse(t, `{'version':'2','left':'now'}`),
 	}
 	for want, op := range map[string]api.Operation{
-		`{'gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`:                         {Method: "PATCH"},
-		`{'gone':null,'version':'2','map':{'a':'1','b':null},'inner':{'x':'1','y':null}}`:              {Method: "PATCH", Encoding: "merge_patch"},
-		`{'same':'s','left':'now','version':'2','map':{'a':'1'},'inner':{'x':'1'}}`:                    {Method: "PUT", WholeBody: true},
-		`{'same':'s','left':'now','gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`: {Method: "PATCH", WholeBody: true},
+		`{'gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`:                         {},
+		`{'gone':'','version':'2','map':{'a':'1','b':null},'inner':{'x':'1','y':null}}`:                {Encoding: "merge_patch"},
+		`{'same':'s','left':'now','gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`: {WholeBody: true},
 	} {
-		expect(t, op.Method+" "+op.Encoding, UpdateBody(r, &op, c), want)
+		expect(t, op.Encoding, UpdateBody(r, &op, c), want)
 	}
+}
+
+func TestEachWayToClear(t *testing.T) {
+	ways := func(a *api.Attribute) {
+		a.Clear, a.ClearWith = []string{"omit", "null", "empty", "default"}, `{"d":"1"}`
+	}
+	r, c := root(field("m", api.Map, texts, ways)), Change{Planned: value.Object{}, Prior: parse(t, `{'m':{'k':'v'}}`)}
+	for _, want := range []string{`{}`, `{'m':null}`, `{'m':{}}`, `{'m':{'d':'1'}}`} {
+		expect(t, "clear", UpdateBody(r, &api.Operation{}, c), want)
+		if HasAnotherWay(r, c) != (c.Attempt < 3) {
+			t.Errorf("attempt %d is, or is not, the last", c.Attempt)
+		}
+		c.Attempt++
+	}
+	r.Members[0].Merges, c.Attempt = true, 2
+	expect(t, "a map that merges", UpdateBody(r, &api.Operation{}, c), `{'m':{'k':null}}`)
+}
+
+func TestSendBack(t *testing.T) {
+	omitted := func(a *api.Attribute) { a.Clear = []string{"omit"} }
+	flat := func(a *api.Attribute) { a.Parents = []string{"p"} }
+	byID := func(a *api.Attribute) { a.ReadFrom = "id" }
+	r := root(text("name"), text("gone", omitted), text("f", flat), text("owner", byID), text("wrong", unread), text("pin", secret),
+		field("map", api.Map, texts), field("kids", api.List, with(text("n"), text("id", computed))), field("o", api.Object, with(text("x"))))
+	c := Change{
+		Planned: parse(t, `{'name':'new','f':'1','map':{'a':'1'},'o':{'x':'2'}}`),
+		Prior:   parse(t, `{'name':'old','gone':'g','f':'1','map':{'a':'1','b':'2'},'o':{'x':'1'}}`),
+		Held: parse(t, `{'id':'7','name':'old','gone':'g','p':{'f':'1','u':'2'},'owner':{'id':'4'},'wrong':'w','pin':'','extra':{'key':'***','v':1},
+			'map':{'a':'1','b':'2','theirs':'3'},'kids':[{'n':'k','id':'9','u':1}],'o':{'x':'1','u':2}}`),
+	}
+	op := api.Operation{WholeBody: true, SendBack: true, ReadOnly: []string{"id", "kids.id"}}
+	expect(t, "open", UpdateBody(r, &op, c),
+		`{'name':'new','p':{'f':'1','u':'2'},'owner':'4','extra':{'v':1},'map':{'a':'1','theirs':'3'},'kids':[{'n':'k','u':1}],'o':{'x':'2','u':2}}`)
+	op.RefusesUnknown = true
+	expect(t, "closed", UpdateBody(r, &op, c), `{'name':'new','p':{'f':'1'},'owner':'4','map':{'a':'1','theirs':'3'},'kids':[{'n':'k'}],'o':{'x':'2'}}`)
+}
+
+func TestMaskedIsWhatPythonCallsMasked(t *testing.T) {
+	text, err := os.ReadFile("testdata/masked.json")
+	examples, _ := value.Parse(text)
+	for kind, want := range map[string]bool{"masked": true, "plain": false} {
+		if err != nil || len(value.Elements(value.At(examples, kind))) == 0 {
+			t.Fatal("no examples", err)
+		}
+		for _, example := range value.Elements(value.At(examples, kind)) {
+			if isMasked(example) != want {
+				t.Errorf("%q should be %s", example, kind)
+			}
+		}
+	}
+}
+
+func TestMeaning(t *testing.T) {
+	for _, c := range []struct {
+		kind, a, b string
+		same       bool
+	}{
+		{"timestamp", "2031-05-01T09:00:00+02:00", "2031-05-01 07:00:00", true},
+		{"timestamp", "2031-05-01T07:00:00.123456Z", "2031-05-01T07:00:00.123Z", true},
+		{"timestamp", "2031-05-01T07:00:00.1Z", "2031-05-01T07:00:00.2Z", false},
+		{"timestamp", "2031-05-01T09:00:00+02:00", "2031-05-01T09:00:00Z", false},
+		{"timestamp", "soon", "later", false},
+		{"duration", "1h30m", "5400", true},
+		{"duration", "P1DT2H", "26h0m0s", true},
+		{"duration", "01:30:00", "PT90M", true},
+		{"duration", "P1M", "1m", false},
+		{"duration", "5M", "300", false},
+		{"duration", "", "0", false},
+		{"json", `{"a": 1, "b": [2]}`, `{"b":[2.0],"a":1}`, true},
+		{"json", `[1,2]`, `[2,1]`, false},
+	} {
+		if meansTheSame(c.kind, c.a, c.b) != c.same {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestARewriteIsUndoneUntilTheValueReallyChanges(t *testing.T) {
+	r := root(text("s"), field("m", api.Map, texts), field("l", api.List, texts), field("j", api.JSON))
+	ours := `{'s':'A','m':{'k':'v'},'l':['b','a'],'j':'{\"x\":1}'}`
+	rewrites := Rewrites{}
+	for _, d := range Differences(r, parse(t, ours), parse(t, `{'s':'a','m':{'k':'v','added':'1'},'l':['a','b'],'j':'{\"x\":1,\"y\":1}'}`)) {
+		if rewrites.Add(d); !d.IsRecognisable() {
+			t.Errorf("%v is not recognised", d.Path)
+		}
+	}
+	expect(t, "again", rewrites.Undo(r, parse(t, ours), parse(t, `{'s':'a','m':{'k':'v','added':'2'},'l':['a','b'],'j':'{\"x\":1,\"y\":2}'}`)), ours)
+	drifted := `{'s':'b','m':{'k':'v','other':'1'},'l':['a'],'j':'{\"x\":2,\"y\":1}'}`
+	expect(t, "drift", rewrites.Undo(r, parse(t, ours), parse(t, drifted)), drifted)
 }
 
 func TestPatchIsAgainstWhatTheServerHolds(t *testing.T) {
@@ -191,9 +280,9 @@ func TestPatchIsAgainstWhatTheServerHolds(t *testing.T) {
 		{`{'o':{'x':'1'}}`, `{}`, `{'o':{'y':'theirs'}}`, `[{'op':'add','path':'/o/x','value':'1'}]`},
 		{`{'f':'1','g':'2'}`, `{}`, `{}`, `[{'op':'add','path':'/p','value':{'f':'1'}},{'op':'add','path':'/p/g','value':'2'}]`},
 	} {
-		expect(t, c.planned+c.held, Patch(r, &api.Operation{}, Change{parse(t, c.planned), parse(t, c.prior), parse(t, c.held)}), c.want)
+		expect(t, c.planned+c.held, Patch(r, &api.Operation{}, Change{parse(t, c.planned), parse(t, c.prior), parse(t, c.held), 0}), c.want)
 	}
-	whole := Change{parse(t, `{'o':{'x':'2'}}`), parse(t, `{'o':{'x':'1'}}`), parse(t, `{'o':{'x':'1'}}`)}
+	whole := Change{parse(t, `{'o':{'x':'2'}}`), parse(t, `{'o':{'x':'1'}}`), parse(t, `{'o':{'x':'1'}}`), 0}
 	expect(t, "listed path", Patch(r, &api.Operation{PatchPaths: []string{"/o"}}, whole), `[{'op':'replace','path':'/o','value':{'x':'2'}}]`)
 }
 

@@ -1,0 +1,54 @@
+"""The model's dataclasses as literals of the structs in package api, which mirror them by name."""
+
+import json
+from dataclasses import MISSING, Field, fields, is_dataclass
+from functools import cache
+from typing import Any
+
+from providergen.emit.terraform.syntax import exported, quote
+
+
+class Go(str):
+    """An expression, which is printed as it is."""
+
+
+def struct_fields(value: Any, only: tuple[str, ...] | None = None) -> dict[str, str]:
+    """The Go of each field, less those that hold Go's zero value."""
+    kind: type = type(value)
+    found = {}
+    for name, each in _in_go(kind, only):
+        held = getattr(value, each.name)
+        # Where None means "as usual", an empty value says something.
+        if held or (held is not None and each.default is None and held != ""):
+            found[name] = quote(json.dumps(held)) if each.metadata.get("is_json") else literal(held)
+    return found
+
+
+@cache
+def _in_go(kind: type, only: tuple[str, ...] | None) -> list[tuple[str, Field[Any]]]:
+    named = ((each.metadata.get("go", MISSING), each) for each in fields(kind))
+    return [
+        (exported(each.name) if name is MISSING else name, each)
+        for name, each in named
+        if name is not None and (only is None or each.name in only)
+    ]
+
+
+def inline(named: dict[str, str]) -> str:
+    return ", ".join([f"{name}: {value}" for name, value in named.items()])
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, str):
+        return value if isinstance(value, Go) else quote(value)
+    if isinstance(value, int):
+        return str(value).lower()
+    if isinstance(value, dict):
+        return f"map[string]string{{{inline({quote(k): quote(value[k]) for k in sorted(value)})}}}"
+    if is_dataclass(value):
+        return f"api.{type(value).__name__}{{{inline(struct_fields(value))}}}"
+    if value and is_dataclass(value[0]):
+        items = ", ".join(f"{{{inline(struct_fields(item))}}}" for item in value)
+        return f"[]api.{type(value[0]).__name__}{{{items}}}"
+    kind = "int" if value and isinstance(value[0], int) else "string"
+    return f"[]{kind}{{{', '.join(map(literal, value))}}}"

@@ -1,0 +1,32 @@
+"""Attachments"""
+
+from providergen.infer.evidence import Claim, Evidence, Question, Strength
+from providergen.infer.fields import Field
+from providergen.infer.rulebook import rule
+from providergen.naming import ID_WORDS
+
+
+def _names_what_is_attached(field: Field) -> bool:
+    lifecycle = field.subject.lifecycle
+    is_in_list = bool(lifecycle.stored and lifecycle.stored.array)
+    has_no_path = is_in_list and not lifecycle.item_route.is_item and bool(lifecycle.deleted)
+    is_by_array = bool(lifecycle.created and lifecycle.created.array)
+    is_id = field.is_top and bool(field.create) and field.name in ID_WORDS
+    return has_no_path and is_by_array and is_id
+
+
+@rule(Question.SETTER)
+def id_of_attached(field: Field) -> Evidence | None:
+    """Objects are added to a list and taken out of it in arrays, and have no path of their own. So
+    they exist already, and the user says which by its id."""
+    if _names_what_is_attached(field):
+        return Evidence(Claim.USER_SETS, Strength.STRUCTURE, field.at, "It says what to attach.")
+    return None
+
+
+@rule(Question.FILL)
+def id_of_attached_is_found(field: Field) -> Evidence | None:
+    """Where the user names what is attached in another way, the list gives its id."""
+    if _names_what_is_attached(field):
+        return Evidence(Claim.SERVER_FILLS, Strength.STRUCTURE, field.at, "The list always has it.")
+    return None

@@ -1,0 +1,122 @@
+"""How one input is cleared, compared and addressed."""
+
+import re
+from typing import Any
+
+from providergen.config.wire_keys import stated, with_stated
+from providergen.infer.fields import Field
+from providergen.infer.runtime import requests
+from providergen.infer.runtime.http import mask_of
+from providergen.infer.runtime.settings import Wiring
+from providergen.model import Attribute, Checks, Flag, Type
+from providergen.spec import Encoding
+
+_MERGES = re.compile(
+    r"\bmerge[ds]?\b|\bnull\b[^.]*\b(remove|delete)s? (it|the key|that key|a key)", re.I
+)
+_HOLDS_JSON = re.compile(
+    r"\bjson[- ](encoded|string|formatted|document|serialized)|\b(as|in) json\b", re.I
+)
+_COUNTS = frozenset(
+    {"active", "consumed", "count", "counter", "current", "denied", "hits", "occupied", "pending"}
+    | {"running", "usage", "use", "used"}
+)
+_LIMITS = frozenset({"limit", "max", "maximum", "min", "minimum", "retry"})
+_SAYS_LIVE = re.compile(r"\b(so far|currently|right now|in use|incremented)\b", re.I)
+_DURATIONS = frozenset({"duration", "interval", "period", "timeout", "ttl"})
+
+
+def settings_of_input(field: Field, checks: Checks, wiring: Wiring) -> dict[str, Any]:
+    ways = _ways_to_clear(field, checks, wiring)
+    return {
+        "clear": ways,
+        "clear_with": field.sent.schema.raw_default if field.sent and "default" in ways else None,
+        "merges": _merges(field),
+        "compare_as": _meaning(field),
+        "keep_slashes": _spans_segments(field),
+    }
+
+
+def is_live_counter(field: Field) -> bool:
+    """A number that the API counts up from 0. To plan its default would reset it."""
+    schema = field.create.schema if field.create else None
+    if not schema or schema.default != 0 or field.shape.type not in (Type.INTEGER, Type.NUMBER):
+        return False
+    is_named = not _COUNTS.isdisjoint(field.words) and _LIMITS.isdisjoint(field.words)
+    return bool(field.returned) and (is_named or bool(_SAYS_LIVE.search(field.description)))
+
+
+def with_override(attribute: Attribute, field: Field) -> Attribute:
+    values = stated(field.override, Attribute) if field.override else {}
+    if "clear_with" in values:
+        values.setdefault("clear", ["default"])
+    if unknown := values.get("wire_names", {}).keys() - {"create", "read", "update"}:
+        at = (field.override_at or field.at).child("wire_names", min(unknown))
+        raise at.error("config", "the keys of wire_names are create, read and update.")
+    return with_stated(attribute, values)
+
+
+def _ways_to_clear(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, ...]:
+    """The way that the spec suggests, and then any other that can only mean the same."""
+    update, said = field.subject.lifecycle.update, wiring.stated("clear")
+    is_elsewhere = wiring.is_taken_elsewhere(field)
+    if "update" not in requests.requests_of(field, wiring) and not is_elsewhere:
+        return ()
+    if is_live_counter(field) and not (field.override and field.override.clear):
+        return ("default",)
+    if field.override and field.override.clear:
+        return tuple(field.override.clear)
+    is_filled = field in wiring.filled_in and field.is_top
+    if (field.flag is not Flag.OPTIONAL and not is_filled) or field.subject.patch:
+        return ()
+    if said:
+        return tuple(said.value)
+    is_empty_allowed = requests.allows_empty(field, checks)
+    # 0 and false are values of their own, so they are never a second try.
+    is_blank = is_empty_allowed and field.shape.type not in (
+        Type.INTEGER,
+        Type.NUMBER,
+        Type.BOOLEAN,
+    )
+    fallback = ("empty",) if is_blank else ()
+    if update and not is_elsewhere and mask_of(update):
+        return ("omit",)
+    is_merge_patch = update and update.request and update.request.encoding is Encoding.MERGE_PATCH
+    if requests.is_nullable(field) or (is_merge_patch and not is_elsewhere):
+        return ("null", *fallback)
+    whole = wiring.stated("whole_body", "update")
+    is_replaced = update and update.method == "PUT" and (not whole or whole.value)
+    if is_replaced and not is_elsewhere and not requests.is_in_every_update(field):
+        return ("omit", *fallback, "null")
+    return ("empty", "null") if is_empty_allowed else ("null",)
+
+
+def _merges(field: Field) -> bool:
+    update = field.update.schema if field.update else None
+    if not update or field.shape.type not in (Type.MAP, Type.JSON):
+        return False
+    takes_null = field.shape.is_map and update.element is not None and update.element.is_nullable
+    is_patch = field.subject.lifecycle.update and field.subject.lifecycle.update.method != "PUT"
+    return bool(_MERGES.search(update.description) or (takes_null and is_patch))
+
+
+def _meaning(field: Field) -> str:
+    leaf, schema = (field.shape.type, *field.shape.elements)[-1], field.shape.schema
+    if leaf not in (Type.STRING, Type.INTEGER) or schema.enum:
+        return ""
+    form = (schema.element or schema).format
+    if "duration" in form or (leaf is Type.STRING and _DURATIONS.intersection(field.words[-1:])):
+        return "duration"
+    if leaf is Type.STRING and form in ("date-time", "datetime", "date"):
+        return "timestamp"
+    holds_json = form in ("json", "json-string") or _HOLDS_JSON.search(field.description)
+    return "json" if leaf is Type.STRING and holds_json else ""
+
+
+def _spans_segments(field: Field) -> bool:
+    taken = [p for _, p in field.slot.uses if p.location == "path"] if field.slot else []
+    # As in RFC 6570's {+path}, a gateway's {path+} and Google's {name=**}.
+    return any(
+        p.spans_segments or p.schema.format == "path" or re.search(r"^\+|[+*]$|=.*/", p.name)
+        for p in taken
+    )

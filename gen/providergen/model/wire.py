@@ -1,0 +1,151 @@
+"""How a running API behaves towards one resource. docs/api-differences.md has examples."""
+
+from dataclasses import dataclass
+
+from providergen.model.settings import in_go, setting
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A failed call, by its status and the words in its body."""
+
+    status: tuple[int, ...] = setting((), "Any of these statuses. With none, any status.")
+    words: Words = setting((), "The body has one of these phrases, in any case or punctuation.")
+    unless: Words = setting((), "The body has none of these.")
+    methods: Words = setting((), "The call has one of these methods. With none, any method.")
+    confirm: bool = setting(False, "For `gone`: the object must also be missing from the list.")
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A 2xx response that reports an error."""
+
+    field: str = setting("", "A dotted path in the body. Alone, any value there is a failure.")
+    equals: Words = setting((), "It is a failure with one of these values.")
+    not_equals: Words = setting((), "It is a failure with any other value than these.")
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work that outlasts the call which started it."""
+
+    headers: Words = setting(
+        ("Azure-AsyncOperation", "Operation-Location"), "Headers that hold a job's URL."
+    )
+    steps: Words = setting(
+        (), "The calls whose response body names a job.", choices=("create", "update", "delete")
+    )
+    link: str = setting("", "The dotted path of the job's URL in that body.")
+    id: str = setting("", "The dotted path of the job's id in that body.")
+    status: Words = setting(("status", "state"), "Where the job has its status.")
+    pending: Words = setting(
+        (
+            *("accepted", "in_progress", "not_started", "pending", "processing", "queued"),
+            *("running", "started", "waiting"),
+        ),
+        "Statuses to wait through.",
+    )
+    ready: Words = setting(
+        ("complete", "completed", "done", "finished", "succeeded", "success", "successful", "ok"),
+        "Statuses that mean success.",
+    )
+    failed: Words = setting(
+        ("aborted", "canceled", "cancelled", "error", "errored", "failed", "failure"),
+        "Statuses that mean failure.",
+    )
+    result: Words = setting(
+        ("resource_location", "resource_id", "target_id", "result", "response", "resource"),
+        "Where the finished job has the resource, its id or its URL.",
+    )
+    error: Words = setting(("error", "message"), "Where the job says why it failed.")
+
+
+@dataclass(frozen=True)
+class Paging:
+    """How a list goes on. A name may be a dotted path, and is looked for at any depth."""
+
+    style: str = setting(
+        "",
+        "What the parameter counts. With none, only links are followed.",
+        choices=("page", "page_from_zero", "offset", "offset_from_one", "cursor", "last_id"),
+    )
+    parameter: str = setting("", "The parameter that asks for the next page.")
+    location: str = setting("query", "Where that parameter goes.", choices=("query", "body"))
+    size: str = setting("", "The parameter that sets a page's length.")
+    next: Words | None = setting(None, "Where a page has the next one's link or cursor.")
+    total: Words | None = setting(None, "Where a page, or a header, has the length of the list.")
+    more: Words | None = setting(None, "Where a page says whether more follow.")
+
+
+@dataclass(frozen=True)
+class FieldMask:
+    name: str = setting("", "The parameter or member that lists the changed fields.")
+    location: str = setting("query", "Where it goes.", choices=("query", "body"))
+
+
+USUAL_PAGE_MARKERS = Paging(
+    next=(
+        *("next", "next_link", "@odata.nextLink", "next_url", "next_page_url", "next_page_uri"),
+        *("next_page", "next_cursor", "next_page_token", "next_token", "next_marker"),
+        *("next_offset", "continuation_token", "continue"),
+    ),
+    total=(
+        *("total_count", "total", "total_items", "total_results", "total_entries"),
+        *("total_elements", "total_records", "X-Total-Count", "count"),
+    ),
+    more=("has_more", "has_next", "has_next_page", "more", "is_truncated"),
+)
+NOT_FOUND = (
+    *("not found", "does not exist", "doesn't exist", "not exist", "no such", "unknown"),
+    *("could not find", "couldn't find", "cannot find", "can't find", "unable to find"),
+    *("not be found", "no longer exists", "nonexistent", "invalid id"),
+)
+BUSY = (
+    *("busy", "in progress", "try again", "retry", "locked", "another operation", "not ready"),
+    *("being created", "being updated", "being modified", "pending operation", "still running"),
+)
+TAKEN = (
+    *("exists", "taken", "duplicate", "unique", "already in use", "already used"),
+    *("different name", "another name", "latest version", "stale", "etag", "do not retry"),
+)
+
+
+@dataclass(frozen=True)
+class Wire:
+    gone: tuple[Answer, ...] = setting(
+        (Answer((403,), confirm=True), Answer(words=NOT_FOUND, confirm=True)),
+        "Answers to a read that mean the object has gone, besides the API's own 404 and 410.",
+        adds=True,
+    )
+    retry: tuple[Answer, ...] = setting(
+        (Answer((409, 423), BUSY, TAKEN),),
+        "Answers that mean nothing happened, and the call should be made again until it times out.",
+        adds=True,
+    )
+    error_when: tuple[Failure, ...] = setting(
+        (Failure("ok", ("false",)), Failure("success", ("false",))),
+        "What makes a 2xx response a failure.",
+    )
+    id_from: Words = setting(
+        ("body", "location", "text", "list"),
+        "Where a create gives the id, in order: `body`, `location`, `text`, `list`, or a path in "
+        "the response such as `$.meta.id`.",
+    )
+    match_by: Words = setting((), "The attributes that find the object in the list without its id.")
+    lists_first: bool = False
+    create_overwrites: bool = setting(
+        False, "The create would change an object that exists, so the provider looks first."
+    )
+    created_status: int = setting(0, "The only status that means the create made something new.")
+    adopt_existing: bool = setting(False, "A create may take over an object that exists.")
+    job: Job = setting(Job(), "How to follow a job.")
+    page_markers: Paging = in_go("Paging", default=USUAL_PAGE_MARKERS)
+    lag_seconds: int = setting(
+        30,
+        "How long reads may trail a write that the API has confirmed. Where the write may as well "
+        "have been ignored, an eighth of that.",
+    )
+    max_pages: int = setting(10_000, "The most pages that are read of one list.")
+    max_megabytes: int = setting(128, "The most that is read of one response, or of one list.")

@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/client"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// errBlank is a read that succeeds and returns nothing.
+var errBlank = errors.New("the response does not hold the object that the spec describes")
+
+// remoteObject is the resource as the server has it.
+type remoteObject struct {
+	wire, decoded any
+	response      *client.Response
+}
+
+// fetch reads the resource. If only an input's type is wrong, it returns the rest with the error.
+func (c caller) fetch(ctx context.Context, values any) (remoteObject, error) {
+	r, err := c.request(ctx, api.Read, c.Read, values, nil)
+	if err != nil {
+		return remoteObject{}, err
+	}
+	var found remoteObject
+	if c.Read.ReturnsList {
+		found.wire, err = c.pick(ctx, r, values)
+	} else {
+		found, err = c.get(ctx, r)
+	}
+	if err != nil {
+		return remoteObject{}, c.asGone(ctx, err, values)
+	}
+	found.decoded, err = c.decode(ctx, c.Root(), found.wire)
+	if c.isIn(c.States.Gone, found) {
+		return remoteObject{}, fmt.Errorf("%w: %s is %q", ErrGone, c.States.Attribute, c.state(found))
+	}
+	return found, c.tolerate(err, values)
+}
+
+func (c caller) get(ctx context.Context, r *client.Request) (remoteObject, error) {
+	resp, err := c.client.Do(ctx, r)
+	if err != nil {
+		return remoteObject{}, err
+	}
+	if resp.Malformed != nil {
+		return remoteObject{}, resp.Malformed
+	}
+	object := only(value.At(resp.Body, c.Read.ResponseEnvelope...))
+	return remoteObject{wire: value.Members(object), response: resp}, c.mustHoldFields(object, resp.Body)
+}
+
+// only is the element of a list of one, or else v.
+func only(v any) any {
+	if list := value.Elements(v); len(list) == 1 {
+		return list[0]
+	}
+	return v
+}
+
+// mustHoldFields refuses a response in which the resource is not where the description says. To take
+// that for an object with nothing in it would wipe the state.
+func (c caller) mustHoldFields(object, body any) error {
+	readable := slices.DeleteFunc(slices.Clone(c.Attributes), func(a api.Attribute) bool { return !a.Carried(api.Read) })
+	fieldsIn := func(v any) (count int) {
+		for _, a := range readable {
+			if _, ok := value.Members(v)[a.Key(api.Read)[0]]; ok {
+				count++
+			}
+		}
+		return count
+	}
+	most, advice := fieldsIn(object), "response_envelope in providergen's config says where the object is, and error_when what a failure looks like"
+	for _, key := range value.Keys(object) {
+		isField := slices.ContainsFunc(readable, func(a api.Attribute) bool { return a.Key(api.Read)[0] == key })
+		if count := fieldsIn(only(value.At(object, key))); count > most && !isField {
+			envelope := strings.Join(append(slices.Clip(c.Read.ResponseEnvelope), key), ".")
+			most, advice = count, fmt.Sprintf("It seems to be inside %q: set `response_envelope: %s` in providergen's config", key, envelope)
+		}
+	}
+	call := c.Read.Method + " " + c.Read.Path
+	isAlwaysThere := func(a api.Attribute) bool { return a.Flag == api.Required || slices.Contains(c.Identity, a.Name) }
+	switch {
+	case len(readable) == 0 || most > 0 && most == fieldsIn(object):
+		return nil
+	case value.Members(object) != nil && value.IsBlank(object) && !slices.ContainsFunc(readable, isAlwaysThere):
+		return nil
+	case value.IsBlank(body):
+		return fmt.Errorf("%s: %w", call, errBlank)
+	}
+	keys := cmp.Or(c.client.Quote(strings.Join(value.Keys(body), ", ")), "none")
+	return fmt.Errorf("%s: the response does not hold the object that the spec describes. Its keys are: %s. %s", call, keys, advice)
+}
+
+// pick finds the resource in a list, by the part of its identity that is not in the request.
+func (c caller) pick(ctx context.Context, r *client.Request, values any) (any, error) {
+	items, err := c.client.List(ctx, c.Read, r)
+	if err != nil {
+		return nil, err
+	}
+	keys := c.keysIn(c.Read)
+	found, err := c.matching(items, keys, values)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s %s: %w", c.Read.Method, c.Read.Path, err)
+	case len(found) == 0:
+		return nil, ErrGone
+	case len(found) > 1:
+		return nil, fmt.Errorf("%s %s lists %d objects that could be this one; match_by in providergen's config says what tells them apart", c.Read.Method, c.Read.Path, len(found))
+	}
+	return found[0], nil
+}
+
+// keysIn lists the parts of the identity that tell the items of a list apart.
+func (c caller) keysIn(list *api.Operation) []string {
+	return slices.DeleteFunc(slices.Clone(c.Identity), func(path string) bool {
+		return slices.ContainsFunc(list.Arguments, func(a api.Argument) bool { return a.Attribute == path })
+	})
+}
+
+// matching returns the items that agree with the values on each key. A list of names has only the last.
+func (c caller) matching(items []any, keys []string, values any) (found []any, err error) {
+	for _, item := range items {
+		if value.Members(item) == nil && len(keys) > 0 {
+			key := keys[len(keys)-1]
+			if a := c.Attribute(key); value.Equal(wire.Scalar(a.Type, item), value.At(values, value.Steps(key)...)) {
+				found = append(found, value.With(nil, a.Key(api.Read), item))
+			}
+			continue
+		}
+		decoded, _ := wire.Decode(c.Root(), item)
+		shown, agrees := false, true
+		for _, path := range keys {
+			ours, theirs := value.At(values, value.Steps(path)...), value.At(decoded, value.Steps(path)...)
+			shown = shown || theirs != nil
+			agrees = agrees && (!c.Attribute(path).Carried(api.Read) || theirs != nil && value.Equal(ours, wire.Refresh(c.Attribute(path), ours, theirs)))
+		}
+		if !shown && len(keys) > 0 {
+			return nil, fmt.Errorf("an item has no %s to tell it by. Its keys are: %s. read_path in providergen's config says where an attribute is read from",
+				strings.Join(keys, " or "), c.client.Quote(strings.Join(value.Keys(item), ", ")))
+		}
+		if agrees {
+			found = append(found, item)
+		}
+	}
+	return found, nil
+}
+
+func (c caller) decode(ctx context.Context, a api.Attribute, object any) (any, error) {
+	if members := value.Members(object); members != nil && c.Hooks.Response != nil {
+		if err := c.Hooks.Response(ctx, members); err != nil {
+			return nil, err
+		}
+	}
+	return wire.Decode(a, object)
+}
+
+var subscript = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
+
+// tolerate makes a warning of each value of the wrong type that the user has not set.
+func (c caller) tolerate(err error, values any) error {
+	mismatches := wire.Mismatches(err)
+	if mismatches == nil {
+		return err
+	}
+	var faults []error
+	for _, mismatch := range mismatches {
+		path := subscript.ReplaceAllString(mismatch.Path, "")
+		flag, top := c.Attribute(path).Flag, value.At(values, value.Steps(path)[0])
+		switch {
+		case flag != api.Computed && value.IsSet(top):
+			faults = append(faults, fmt.Errorf("%w; `type` or `read_back: false` in providergen's config settles that", mismatch))
+		case flag != api.Optional || c.result.Memory.Imported:
+			c.warn("A value has another type than the spec says", "In %s, %s. It is left null. `type` in providergen's config corrects that.",
+				c.Name, subscript.ReplaceAllString(mismatch.Error(), ""))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// reply decodes the answer to a create or an update, which specs describe less carefully than a
+// read. A fault in it is left for the read to report.
+func (c caller) reply(ctx context.Context, body any) any {
+	for _, op := range []*api.Operation{c.Create, c.Read} {
+		if op != nil && len(op.ResponseEnvelope) > 0 && value.Members(only(value.At(body, op.ResponseEnvelope...))) != nil {
+			body = value.At(body, op.ResponseEnvelope...)
+			break
+		}
+	}
+	decoded, _ := c.decode(ctx, c.Root(), only(body))
+	return decoded
+}

@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/client"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+var (
+	token = regexp.MustCompile(`^[\pL\pN][\pL\pN_.:@~=+|-]{0,200}$`)
+	// What a server says in place of an id.
+	acknowledgements = []string{"ok", "true", "false", "success", "created", "accepted", "done"}
+)
+
+// created returns what the answer to a create, and any job that it starts, say about the resource.
+func (c caller) created(ctx context.Context, planned any, resp *client.Response) (responses []any, err error) {
+	job, err := c.await(ctx, "create", resp, planned)
+	// What comes with a job is the job's, unless the spec says that it is the resource.
+	isJob := job != nil || resp.Status == http.StatusAccepted
+	location, reply := resp.Link(resp.Header.Get("Location")), c.reply(ctx, resp.Body)
+	for _, source := range c.Wire.IDFrom {
+		switch at, isPath := strings.CutPrefix(source, "$."); {
+		case isPath:
+			responses = append(responses, c.ownIdentifier(planned, value.Follow(only(resp.Body), at)))
+		case source == "body" && !(isJob && c.Create.ReturnsOther):
+			responses = append(responses, withID(c.Description, nil, reply))
+		case source == "location":
+			responses = append(responses, identityFromURL(c.Description, location), identityFromURL(c.Description, resp.URL))
+			if location != nil && !isJob {
+				responses = append(responses, c.ownIdentifier(planned, path.Base(location.Path)))
+			}
+		case source == "text" && !isJob:
+			text, isScalar := wire.Scalar(api.String, only(resp.Body)).(string)
+			if !isScalar {
+				text = strings.TrimSpace(string(resp.Text))
+			}
+			responses = append(responses, c.identifierIn(planned, resp, text))
+		}
+	}
+	if job != nil {
+		responses = append(responses, c.resultOf(ctx, planned, resp, job, err == nil)...)
+	}
+	if !c.Create.ReturnsOther {
+		for _, missing := range missingIdentity(c.Description, planned) {
+			reply = value.Without(reply, value.Steps(missing))
+		}
+		responses = append(responses, reply)
+	}
+	return responses, err
+}
+
+// resultOf returns what a job's last answer says about the resource.
+func (c caller) resultOf(ctx context.Context, planned any, started, last *client.Response, succeeded bool) (responses []any) {
+	responses = []any{identityFromURL(c.Description, last.Link(last.Header.Get("Location"))), identityFromURL(c.Description, last.URL)}
+	for _, name := range c.Wire.Job.Result {
+		if result := only(value.Find(last.Body, name)); value.Members(result) != nil {
+			responses = append(responses, c.reply(ctx, result), c.ownIdentifier(planned, value.At(result, "id")))
+		} else if !value.IsAmong(result, c.Wire.Job.Ready) && !value.IsAmong(result, c.Wire.Job.Failed) {
+			responses = append(responses, c.identifierIn(planned, last, value.Text(result)))
+		}
+	}
+	if result := started.Link(started.Header.Get("Location")); succeeded && c.Create.Polling == "location" && result != nil && started.Monitor != nil {
+		if resp, err := c.client.Get(ctx, result); err == nil {
+			responses = append(responses, c.reply(ctx, resp.Body))
+		}
+	}
+	if succeeded && c.client.JobStatus(last) == nil {
+		responses = append(responses, c.reply(ctx, last.Body))
+	}
+	return responses
+}
+
+// identifierIn takes a text for the resource's URL or its id, if it can be either.
+func (c caller) identifierIn(planned any, resp *client.Response, text string) any {
+	if link := resp.LinkIn(text); link != nil {
+		return identityFromURL(c.Description, link)
+	}
+	if !token.MatchString(text) || value.IsAmong(text, acknowledgements) {
+		return nil
+	}
+	return c.ownIdentifier(planned, text)
+}
+
+// newInList returns the identity of the one listed object that has the resource's name and is not
+// among the older ones. If none appears, it returns an older one, and says so.
+func (c caller) newInList(ctx context.Context, planned any, older []any) (identity any, isOlder bool) {
+	for attempt := 0; ; attempt++ {
+		found, err := c.namesakes(ctx, planned)
+		found = slices.DeleteFunc(found, func(each any) bool {
+			return slices.ContainsFunc(older, func(other any) bool { return value.Equal(each, other) })
+		})
+		switch {
+		case err != nil || len(found) > 1:
+			return nil, false
+		case len(found) == 1:
+			return found[0], false
+		case len(older) == 1 && !c.mayLag(attempt, false):
+			return older[0], true
+		case !c.mayLag(attempt, true) || c.client.Sleep(ctx, attempt, nil) != nil:
+			return nil, false
+		}
+	}
+}
+
+// ownIdentifier takes v for the one part of the identity that the plan lacks.
+func (c caller) ownIdentifier(planned, v any) any {
+	missing := missingIdentity(c.Description, planned)
+	if len(missing) != 1 {
+		return nil
+	}
+	return value.With(nil, value.Steps(missing[0]), wire.Scalar(c.Attribute(missing[0]).Type, v))
+}
+
+func errUnidentified(missing []string) error {
+	return fmt.Errorf("the API created the resource, but its %s is not known. It is kept in state so that it is not "+
+		"created twice. Find it in the API, remove it from state with `state rm`, and import it. "+
+		"id_from in providergen's config says where a create gives the id", strings.Join(missing, " and "))
+}

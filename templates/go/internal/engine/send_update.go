@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/client"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// changes reports whether op, the update or one of the further ones, is what changes a top-level attribute.
+func (c caller) changes(op *api.Operation, name string) bool {
+	_, isTaken := op.Takes[name]
+	return isTaken || op == c.Update && !c.isTakenElsewhere(name)
+}
+
+func (c caller) isTakenElsewhere(name string) bool {
+	return slices.ContainsFunc(c.Updates, func(op *api.Operation) bool {
+		_, isTaken := op.Takes[name]
+		return isTaken
+	})
+}
+
+// needs reports whether the change touches anything that op sends.
+func (c caller) needs(op *api.Operation, change wire.Change) bool {
+	differs := func(path string) bool {
+		a, keys := c.Attribute(path), value.Steps(path)
+		return a.OnChange == api.Send && wire.Differs(a, value.At(change.Planned, keys...), value.At(change.Prior, keys...))
+	}
+	if op != c.Update {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(op.Takes)), differs)
+	}
+	for _, a := range c.Attributes {
+		if c.isTakenElsewhere(a.Name) {
+			change.Prior = value.With(change.Prior, []string{a.Name}, value.At(change.Planned, a.Name))
+		}
+	}
+	return wire.NeedsUpdate(c.Root(), change) || slices.ContainsFunc(op.Arguments, func(argument api.Argument) bool {
+		return argument.In != "path" && argument.Attribute != "" && differs(argument.Attribute)
+	})
+}
+
+// send returns no response if the server holds the planned values already.
+func (c caller) send(ctx context.Context, op *api.Operation, change wire.Change) (*client.Response, error) {
+	var now remoteObject
+	if c.Read != nil {
+		var err error
+		if now, err = c.fetch(ctx, change.Prior); err != nil && now.decoded == nil {
+			return nil, err
+		}
+		change.Held = now.wire
+		c.client = c.client.Hiding(wire.Secrets(c.Root(), now.decoded)...)
+	}
+	var body any
+	switch {
+	case op != c.Update:
+		body = c.partOf(op, change)
+	case op.Encoding == "json_patch":
+		steps := wire.Patch(c.Root(), op, change)
+		if len(steps) == 0 {
+			return nil, nil
+		}
+		body = steps
+	default:
+		body = wire.UpdateBody(c.Root(), op, change)
+	}
+	// The path has the old identity, and any other parameter its new value.
+	values := change.Planned
+	for _, argument := range op.Arguments {
+		if keys := value.Steps(argument.Attribute); argument.In == "path" && argument.Attribute != "" {
+			values = value.With(values, keys, value.At(change.Prior, keys...))
+		}
+	}
+	if mask := op.FieldMask; mask.Name != "" {
+		masked := *op
+		changed := api.Argument{Name: mask.Name, In: mask.Location, Value: strings.Join(wire.ChangedFields(c.Root(), change), ",")}
+		masked.Arguments = append(slices.Clip(op.Arguments), changed)
+		op = &masked
+	}
+	r, err := c.request(ctx, api.Update, op, wire.Fill(c.Root(), values, now.decoded, change.Prior), body)
+	if err != nil {
+		return nil, err
+	}
+	ifMatch(op, r, now)
+	return c.client.Do(ctx, r)
+}
+
+// partOf is the body of one of the further updates.
+func (c caller) partOf(op *api.Operation, change wire.Change) (body any) {
+	for name, key := range op.Takes {
+		sent, ok := wire.Sent(c.Attribute(name), change)
+		if ok && key == "" {
+			return sent
+		} else if ok {
+			body = value.With(body, []string{key}, sent)
+		}
+	}
+	return body
+}

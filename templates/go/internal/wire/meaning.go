@@ -1,0 +1,80 @@
+package wire
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"providergen.invalid/terraform/internal/value"
+)
+
+// meansTheSame compares two strings as a timestamp, a duration or JSON.
+func meansTheSame(kind, a, b string) bool {
+	switch kind {
+	case "timestamp":
+		x, y := parseTime(a), parseTime(b)
+		// Servers keep fewer digits of a second than they are sent.
+		isCut := func(long, short time.Time) bool {
+			return slices.ContainsFunc([]time.Duration{0, time.Microsecond, time.Millisecond, time.Second}, func(unit time.Duration) bool {
+				return long.Truncate(unit).Equal(short)
+			})
+		}
+		return !x.IsZero() && !y.IsZero() && (isCut(x, y) || isCut(y, x))
+	case "duration":
+		x, isX := parseSeconds(a)
+		y, isY := parseSeconds(b)
+		return isX && isY && math.Abs(x-y) < 1e-9
+	case "json":
+		x, errX := value.Parse([]byte(a))
+		y, errY := value.Parse([]byte(b))
+		return errX == nil && errY == nil && value.Equal(x, y)
+	}
+	return false
+}
+
+// parseTime takes a time with no zone for UTC. The result is zero for anything but a time.
+func parseTime(text string) time.Time {
+	text = strings.Replace(text, " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", time.DateOnly} {
+		if parsed, err := time.Parse(layout, text); err == nil {
+			return parsed
+		}
+	}
+	return time.Time{}
+}
+
+var (
+	durationPart = regexp.MustCompile(`(\d+(?:\.\d+)?)(ms|us|µs|ns|[wdhms])`)
+	isoDuration  = regexp.MustCompile(`^p((?:[\d.]+[wd])*)(?:t((?:[\d.]+[hms])+))?$`)
+	clock        = regexp.MustCompile(`^(?:(\d+)[ .])?(\d+):(\d\d):(\d\d(?:\.\d+)?)$`)
+	secondsIn    = map[string]float64{"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
+)
+
+// parseSeconds reads 90, 1m30s, PT1M30S and 00:01:30. Months and years have no fixed length.
+func parseSeconds(text string) (seconds float64, ok bool) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	// Outside ISO 8601, 5M may be months or megabytes.
+	if iso := strings.ToLower(text); isoDuration.MatchString(iso) {
+		text = isoDuration.ReplaceAllString(iso, "$1$2")
+	}
+	text = clock.ReplaceAllString(text, "0${1}d${2}h${3}m${4}s")
+	for _, part := range durationPart.FindAllStringSubmatch(text, -1) {
+		number, _ := strconv.ParseFloat(part[1], 64)
+		seconds += number * secondsIn[part[2]]
+	}
+	return seconds, text != "" && strings.TrimSpace(durationPart.ReplaceAllString(text, "")) == ""
+}
+
+// isRespelt reports whether the answer to our own write is recognisably the text that we sent.
+func isRespelt(sent, got string) bool {
+	plain := func(text string) string {
+		return strings.ToLower(strings.Trim(strings.Join(strings.Fields(text), " "), "#/."))
+	}
+	return plain(sent) == plain(got) || isMasked(got) ||
+		slices.ContainsFunc([]string{"timestamp", "duration", "json"}, func(kind string) bool { return meansTheSame(kind, sent, got) })
+}

@@ -1,0 +1,131 @@
+package wire
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+)
+
+// sendBack completes the body of an update that replaces the whole object, so that it erases
+// nothing which the user does not manage.
+type sendBack struct {
+	op *api.Operation
+}
+
+// into returns body, the encoding of c.Planned, with the rest of c.Held added. The path is that on the wire.
+func (s sendBack) into(body any, a api.Attribute, c Change, path string) any {
+	switch {
+	case c.Held == nil || body == nil:
+	// What the server holds of a union may belong to another variant than the planned one.
+	case a.Type == api.Object && a.IsUnion && a.Name != "" && Differs(a, c.Planned, c.Prior):
+	case a.Type == api.Object:
+		return s.intoObject(body, a, c, path)
+	case a.Type == api.Map:
+		for key, element := range value.Members(s.copyOf(a, c.Held, path)) {
+			if _, isSent := value.Members(body)[key]; !isSent && value.At(c.Prior, key) == nil {
+				body = value.With(body, []string{key}, element)
+			}
+		}
+	case len(a.Members) > 0 && len(value.Elements(body)) == len(value.Elements(c.Planned)):
+		planned, prior, held := value.Elements(c.Planned), value.Elements(c.Prior), value.Elements(c.Held)
+		decoded, _ := Decode(a, c.Held)
+		elements, before := slices.Clone(value.Elements(body)), pair(a, planned, prior)
+		for i, j := range pair(a, planned, value.Elements(decoded)) {
+			// An edited element may be a new one in its place, which must not inherit from it.
+			if before[i] >= 0 && j >= 0 && j < len(held) && !Differs(a.Element(), planned[i], prior[before[i]]) {
+				elements[i] = s.into(elements[i], a.Element(), Change{Planned: planned[i], Prior: planned[i], Held: held[j]}, path)
+			}
+		}
+		return elements
+	}
+	return body
+}
+
+func (s sendBack) intoObject(body any, a api.Attribute, c Change, path string) any {
+	unmanaged := s.copyOf(a, c.Held, path)
+	for _, m := range a.Members {
+		if m.Wire == "" {
+			continue
+		}
+		keys, change := m.Key(api.Update), c.of(m)
+		sent := value.At(body, keys...)
+		switch {
+		case !value.IsSet(change.Planned) && (change.Prior == nil || change.Planned == value.Unknown) || m.Flag == api.Computed:
+			if value.At(unmanaged, keys...) != nil {
+				body = value.Without(body, keys)
+			}
+		case change.Planned == nil:
+			unmanaged = value.Without(unmanaged, keys)
+		case sent != nil:
+			unmanaged = value.Without(unmanaged, keys)
+			body = value.With(body, keys, s.into(sent, m, change, join(path, strings.Join(m.Key(api.Read), "."))))
+		}
+	}
+	return overlaid(unmanaged, body)
+}
+
+// overlaid merges objects, which only the parents of flattened members are on both sides.
+func overlaid(under, over any) any {
+	if value.Members(under) == nil || value.Members(over) == nil {
+		return over
+	}
+	merged := maps.Clone(value.Members(under))
+	for key, member := range value.Members(over) {
+		merged[key] = overlaid(merged[key], member)
+	}
+	return merged
+}
+
+// copyOf returns what the server holds in the form that the update takes, or nil if it cannot go back.
+func (s sendBack) copyOf(a api.Attribute, held any, path string) any {
+	if slices.Contains(s.op.ReadOnly, path) || isMasked(held) || isWithheld(a, held) {
+		return nil
+	}
+	element := api.Attribute{Type: api.JSON}
+	if len(a.Elements) > 0 {
+		element = a.Element()
+	}
+	switch held := held.(type) {
+	case []any:
+		copied := []any{}
+		for _, each := range held {
+			if each = s.copyOf(element, each, path); each != nil {
+				copied = append(copied, each)
+			}
+		}
+		return copied
+	case value.Object:
+		if a.Type < api.Object {
+			return held[a.ReadFrom]
+		}
+		return s.copyOfObject(a, element, held, path)
+	}
+	return held
+}
+
+func (s sendBack) copyOfObject(a, element api.Attribute, held value.Object, path string) value.Object {
+	copied, undeclared := value.Object{}, held
+	for _, m := range a.Members {
+		if m.Wire != "" && a.Type == api.Object {
+			undeclared = value.Without(undeclared, m.Key(api.Read))
+		}
+	}
+	for key, member := range undeclared {
+		if member = s.copyOf(element, member, join(path, key)); member != nil && !(a.Type == api.Object && s.op.RefusesUnknown) {
+			copied[key] = member
+		}
+	}
+	for _, m := range a.Members {
+		if a.Type != api.Object || !m.Carried(api.Read) || s.op.RefusesUnknown && !isSent(a, m, api.Update) {
+			continue
+		}
+		keys := m.Key(api.Read)
+		if member := s.copyOf(m, value.At(held, keys...), join(path, strings.Join(keys, "."))); member != nil {
+			copied = value.With(copied, m.Key(api.Update), member)
+		}
+	}
+	return copied
+}
