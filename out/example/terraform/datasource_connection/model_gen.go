@@ -31,7 +31,7 @@ type ConnectionModel struct {
 	// UUID is required.
 	UUID types.String `tfsdk:"uuid"`
 	// Vlans is computed.
-	Vlans types.Set `tfsdk:"vlans"`
+	Vlans types.List `tfsdk:"vlans"`
 }
 
 // ConnectionAttributeTypes returns the type of each attribute of [ConnectionModel].
@@ -47,7 +47,7 @@ func ConnectionAttributeTypes() map[string]attr.Type {
 	t["router"] = types.ObjectType{AttrTypes: Connection_RouterAttributeTypes()}
 	t["state"] = types.StringType
 	t["uuid"] = types.StringType
-	t["vlans"] = types.SetType{ElemType: types.Int64Type}
+	t["vlans"] = types.ListType{ElemType: types.Int64Type}
 	return t
 }
 

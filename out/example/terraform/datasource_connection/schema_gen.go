@@ -113,7 +113,7 @@ func ConnectionDataSourceSchema(_ context.Context) schema.Schema {
 			"uuid": schema.StringAttribute{
 				Required: true,
 			},
-			"vlans": schema.SetAttribute{
+			"vlans": schema.ListAttribute{
 				ElementType: types.Int64Type,
 				Computed:    true,
 			},

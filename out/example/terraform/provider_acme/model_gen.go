@@ -11,6 +11,14 @@ import (
 type AcmeModel struct {
 	// Endpoint is optional.
 	Endpoint types.String `tfsdk:"endpoint"`
+	// ExtraHeaders is optional.
+	ExtraHeaders types.Map `tfsdk:"extra_headers"`
+	// TLSCaCertificate is optional.
+	TLSCaCertificate types.String `tfsdk:"tls_ca_certificate"`
+	// TLSClientCertificate is optional.
+	TLSClientCertificate types.String `tfsdk:"tls_client_certificate"`
+	// TLSClientKey is optional.
+	TLSClientKey types.String `tfsdk:"tls_client_key"`
 	// Token is optional.
 	Token types.String `tfsdk:"token"`
 }
@@ -19,6 +27,10 @@ type AcmeModel struct {
 func AcmeAttributeTypes() map[string]attr.Type {
 	t := make(map[string]attr.Type)
 	t["endpoint"] = types.StringType
+	t["extra_headers"] = types.MapType{ElemType: types.StringType}
+	t["tls_ca_certificate"] = types.StringType
+	t["tls_client_certificate"] = types.StringType
+	t["tls_client_key"] = types.StringType
 	t["token"] = types.StringType
 	return t
 }

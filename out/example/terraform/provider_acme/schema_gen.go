@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
 // AcmeProviderSchema returns the schema of the acme provider.
@@ -16,6 +17,25 @@ func AcmeProviderSchema(_ context.Context) schema.Schema {
 			"endpoint": schema.StringAttribute{
 				MarkdownDescription: "The API's base URL. Also read from `ACME_ENDPOINT`.",
 				Optional:            true,
+			},
+			"extra_headers": schema.MapAttribute{
+				MarkdownDescription: "Headers to send with every call. Also read from `ACME_EXTRA_HEADERS`.",
+				ElementType:         types.StringType,
+				Optional:            true,
+				Sensitive:           true,
+			},
+			"tls_ca_certificate": schema.StringAttribute{
+				MarkdownDescription: "A private certificate authority to trust, as PEM text. Also read from `ACME_TLS_CA_CERTIFICATE`.",
+				Optional:            true,
+			},
+			"tls_client_certificate": schema.StringAttribute{
+				MarkdownDescription: "The certificate to present to the API, as PEM text. Also read from `ACME_TLS_CLIENT_CERTIFICATE`.",
+				Optional:            true,
+			},
+			"tls_client_key": schema.StringAttribute{
+				MarkdownDescription: "That certificate's private key, as PEM text. Also read from `ACME_TLS_CLIENT_KEY`.",
+				Optional:            true,
+				Sensitive:           true,
 			},
 			"token": schema.StringAttribute{
 				MarkdownDescription: "The bearer token. Also read from `ACME_TOKEN`.",

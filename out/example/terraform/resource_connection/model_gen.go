@@ -33,7 +33,7 @@ type ConnectionModel struct {
 	// UUID is computed.
 	UUID types.String `tfsdk:"uuid"`
 	// Vlans is optional.
-	Vlans types.Set `tfsdk:"vlans"`
+	Vlans types.List `tfsdk:"vlans"`
 }
 
 // ConnectionAttributeTypes returns the type of each attribute of [ConnectionModel].
@@ -50,7 +50,7 @@ func ConnectionAttributeTypes() map[string]attr.Type {
 	t["router"] = types.ObjectType{AttrTypes: Connection_RouterAttributeTypes()}
 	t["state"] = types.StringType
 	t["uuid"] = types.StringType
-	t["vlans"] = types.SetType{ElemType: types.Int64Type}
+	t["vlans"] = types.ListType{ElemType: types.Int64Type}
 	return t
 }
 

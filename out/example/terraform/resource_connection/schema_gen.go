@@ -8,7 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-jsontypes/jsontypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
-	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/objectplanmodifier"
@@ -149,11 +149,11 @@ func ConnectionResourceSchema(_ context.Context) schema.Schema {
 					stringplanmodifier.UseStateForUnknown(),
 				},
 			},
-			"vlans": schema.SetAttribute{
+			"vlans": schema.ListAttribute{
 				ElementType: types.Int64Type,
 				Optional:    true,
-				Validators: []validator.Set{
-					setvalidator.ValueInt64sAre(int64validator.Between(2, 4094)),
+				Validators: []validator.List{
+					listvalidator.ValueInt64sAre(int64validator.Between(2, 4094)),
 				},
 			},
 		},

@@ -22,7 +22,7 @@ type ThingModel struct {
 	// Rules is optional. It holds [Thing_RulesModel] elements.
 	Rules types.List `tfsdk:"rules"`
 	// Tags is optional.
-	Tags types.Set `tfsdk:"tags"`
+	Tags types.List `tfsdk:"tags"`
 }
 
 // ThingAttributeTypes returns the type of each attribute of [ThingModel].
@@ -34,7 +34,7 @@ func ThingAttributeTypes() map[string]attr.Type {
 	t["ports"] = types.ListType{ElemType: types.Int64Type}
 	t["routes"] = types.MapType{ElemType: types.ObjectType{AttrTypes: Thing_RoutesAttributeTypes()}}
 	t["rules"] = types.ListType{ElemType: types.ObjectType{AttrTypes: Thing_RulesAttributeTypes()}}
-	t["tags"] = types.SetType{ElemType: types.StringType}
+	t["tags"] = types.ListType{ElemType: types.StringType}
 	return t
 }
 

@@ -80,7 +80,7 @@ func ThingResourceSchema(_ context.Context) schema.Schema {
 					},
 				},
 			},
-			"tags": schema.SetAttribute{
+			"tags": schema.ListAttribute{
 				ElementType: types.StringType,
 				Optional:    true,
 			},

@@ -3,7 +3,10 @@
 // Package api describes how a resource travels on the wire. It mirrors model.json.
 package api
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Type is an attribute's type.
 type Type uint8
@@ -45,6 +48,8 @@ const (
 	Read
 	Update
 	Delete
+	// Whole stands for a request that takes every input, whichever steps carry it.
+	Whole
 )
 
 // OnChange says what a change to a configured value does.
@@ -62,7 +67,9 @@ const (
 type Attribute struct {
 	Name string
 	// Wire is empty for an attribute that the body does not hold.
-	Wire, CreateWire, UpdateWire string
+	Wire, CreateWire, UpdateWire, ReadWire string
+	// ReadPath is where responses hold it, if not under its own key.
+	ReadPath []string
 	// Parents are the keys of flattened objects around it.
 	Parents  []string
 	Type     Type
@@ -77,7 +84,15 @@ type Attribute struct {
 	WriteOnlyFor string
 	FormerNames  []string
 
-	Sensitive, ReturnedOnce, InEveryUpdate, Nullable, ClearedByEmpty bool
+	Sensitive, ReturnedOnce, MayBeAbsent, InEveryUpdate, Merges, KeepSlashes, IsUnion bool
+	// Stable says that no update changes what the server has set.
+	Stable bool
+	// Clear lists the ways to remove a value, in the order to try them: omit, null, empty and default.
+	Clear []string
+	// ClearWith is the JSON that the way named default sends.
+	ClearWith string
+	// CompareAs is timestamp, duration or json, for a string that is compared by its meaning.
+	CompareAs string
 
 	AnyCase, AnyWhitespace, Unordered, ServerAdds bool
 	// Strip is a pattern that is left out when strings are compared.
@@ -90,10 +105,15 @@ type Attribute struct {
 // Key is its place in the body of a step, inside whatever holds it.
 func (a Attribute) Key(step Step) []string {
 	name := a.Wire
-	if step == Create && a.CreateWire != "" {
-		name = a.CreateWire
-	} else if step == Update && a.UpdateWire != "" {
-		name = a.UpdateWire
+	switch {
+	case step == Create:
+		name = cmp.Or(a.CreateWire, name)
+	case step == Update:
+		name = cmp.Or(a.UpdateWire, name)
+	case step == Read && a.ReadPath != nil:
+		return a.ReadPath
+	case step == Read:
+		name = cmp.Or(a.ReadWire, name)
 	}
 	return append(slices.Clip(a.Parents), name)
 }
@@ -106,7 +126,7 @@ func (a Attribute) Carried(step Step) bool {
 // Element describes one element of a collection.
 func (a Attribute) Element() Attribute {
 	a.Type, a.Elements = a.Elements[0], a.Elements[1:]
-	a.Default, a.ServerAdds, a.UnreadKeys = "", false, nil
+	a.Default, a.ServerAdds, a.UnreadKeys, a.MayBeAbsent = "", false, nil, false
 	return a
 }
 

@@ -9,8 +9,15 @@ type Resource struct {
 	// Identity holds the dotted paths of the attributes that address one instance.
 	Identity                     []string
 	Create, Read, Update, Delete *Operation
-	States                       States
-	Attributes                   []Attribute
+	// Updates are further calls, each of which changes the attributes that it takes.
+	Updates []*Operation
+	// List and Parent are asked where a read leaves it in doubt whether the resource exists.
+	List, Parent *Operation
+	// Job reads a job that a write names by its id.
+	Job        *Operation
+	Wire       Wire
+	States     States
+	Attributes []Attribute
 }
 
 // Root describes the resource as one object.
@@ -30,19 +37,40 @@ func (r *Resource) Attribute(path string) Attribute {
 // Operation is one call to the API.
 type Operation struct {
 	Method, Path string
-	Arguments    []Argument
+	// Server is a URL or a path, where the operation is not below the endpoint.
+	Server    string
+	Arguments []Argument
+	// Filters narrow a list down to the resource. They are sent only to find it by its name.
+	Filters []Argument
+	// Takes maps each attribute that one of Resource.Updates changes to its key, or to "" for the whole body.
+	Takes map[string]string
+
 	// Encoding is json, merge_patch, json_patch, form, multipart or other; empty without a body.
-	Encoding, MediaType               string
+	Encoding, MediaType, Accept       string
 	RequestEnvelope, ResponseEnvelope []string
+	// Styles maps a query parameter or a form's field to brackets, or to what separates its elements.
+	Styles map[string]string
+	// Headers, Parameters and Fields are constants. Fields is a JSON object with dotted keys.
+	Headers, Parameters map[string]string
+	Fields              string
 	// PatchPaths are those that a JSON Patch allows, if the spec lists them.
 	PatchPaths []string
-	// PagingStyle is page, page_from_zero, offset, cursor or last_id.
-	PagingStyle, PagingParameter string
+	// ReadOnly holds the dotted wire paths that SendBack leaves out.
+	ReadOnly []string
+	// FieldMask is where an update lists the fields that it changes.
+	FieldMask FieldMask
+	Paging    Paging
+	// Polling is location if the result of a job is at the Location of the call that started it.
+	Polling string
 
-	ReturnsList, ReturnsOther, IfMatch, WholeBody bool
+	ReturnsList, ReturnsOther, IfMatch, WholeBody, SendBack, RefusesUnknown, ArrayBody bool
+
+	// Deprecated: use Paging.
+	PagingStyle, PagingParameter string
 }
 
 // Argument fills a parameter, from the attribute at a dotted path or else with a constant.
+// In is path, query, header, cookie or body. The body's arguments go outside any envelope.
 type Argument struct {
 	Name, In, Attribute, Value string
 }

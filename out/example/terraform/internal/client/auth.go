@@ -3,34 +3,34 @@
 package client
 
 import (
-	"context"
+	"cmp"
 	"encoding/base64"
-	"errors"
 	"net/http"
 	"net/url"
 	"sync"
 	"time"
 
 	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
+
+	"example.com/terraform-provider-acme/internal/api"
 )
 
 // Credential is one way to authenticate, with its values.
 type Credential struct {
-	// Kind is bearer, basic, api_key or client_credentials.
+	// Kind is bearer, basic, api_key, client_credentials, password or login.
 	Kind string
 	// In is header, query or cookie.
 	In, Parameter, Prefix string
 	TokenURL              string
 	Scopes                []string
 	User, Secret          string
+	// ClientID and ClientSecret are those of the password flow.
+	ClientID, ClientSecret string
+	Login                  api.Login
 }
 
 func (c Credential) secrets() []string {
-	if c.Kind == "basic" {
-		return []string{c.Secret, c.basic()}
-	}
-	return []string{c.Secret}
+	return []string{c.Secret, c.basic(), c.ClientSecret}
 }
 
 func (c Credential) basic() string {
@@ -41,18 +41,19 @@ func (c Credential) basic() string {
 type signer struct {
 	next        http.RoundTripper
 	credentials []Credential
-	tokens      map[int]oauth2.TokenSource
-	// issued holds each OAuth2 token as a key, to keep it out of messages.
+	headers     map[string]string
+	tokens      map[int]*renewing
+	// issued holds each token as a key, to keep it out of messages.
 	issued sync.Map
 }
 
-func newSigner(next http.RoundTripper, credentials []Credential) *signer {
-	s := &signer{next: next, credentials: credentials, tokens: map[int]oauth2.TokenSource{}}
-	fetcher := &http.Client{Transport: next, CheckRedirect: checkRedirect, Timeout: time.Minute}
+func newSigner(next http.RoundTripper, credentials []Credential, headers map[string]string) *signer {
+	s := &signer{next: next, credentials: credentials, headers: headers, tokens: map[int]*renewing{}}
+	// A gateway that wants the extra headers is in front of the token's URL too.
+	fetcher := &http.Client{Transport: &signer{next: next, headers: headers}, CheckRedirect: checkRedirect, Timeout: time.Minute}
 	for i, c := range credentials {
-		if c.Kind == "client_credentials" {
-			config := clientcredentials.Config{ClientID: c.User, ClientSecret: c.Secret, TokenURL: c.TokenURL, Scopes: c.Scopes}
-			s.tokens[i] = config.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient, fetcher))
+		if fetch := c.tokenFetcher(fetcher); fetch != nil {
+			s.tokens[i] = &renewing{fetch: fetch}
 		}
 	}
 	return s
@@ -63,41 +64,66 @@ type unsent struct{ error }
 
 func (u unsent) Unwrap() error { return u.error }
 
+// RoundTrip tries once more with a new token if the API no longer takes the one that it issued.
 func (s *signer) RoundTrip(req *http.Request) (*http.Response, error) {
-	signed := req.Clone(req.Context())
+	for attempt := 0; ; attempt++ {
+		signed, used, err := s.sign(req)
+		if err != nil {
+			return nil, err
+		}
+		if attempt > 0 && req.GetBody != nil {
+			signed.Body, _ = req.GetBody()
+		}
+		resp, err := s.next.RoundTrip(signed)
+		if err != nil {
+			return nil, err
+		}
+		if resp.Request = req; resp.StatusCode != http.StatusUnauthorized || attempt > 0 || len(used) == 0 {
+			return resp, nil
+		}
+		resp.Body.Close()
+		for source, token := range used {
+			source.forget(token)
+		}
+	}
+}
+
+// sign also returns the tokens that it used.
+func (s *signer) sign(req *http.Request) (*http.Request, map[*renewing]*oauth2.Token, error) {
+	signed, used := req.Clone(req.Context()), map[*renewing]*oauth2.Token{}
+	for name, text := range s.headers {
+		signed.Header.Set(name, text)
+	}
 	for i, c := range s.credentials {
-		// Where two schemes use one header, the first has it.
-		header, text := "Authorization", "Bearer "+c.Secret
-		switch {
-		case c.Kind == "api_key" && c.In == "query":
-			if !signed.URL.Query().Has(c.Parameter) {
-				signed.URL.RawQuery = joinQuery(signed.URL.RawQuery, url.Values{c.Parameter: {c.Prefix + c.Secret}}.Encode())
-			}
-			continue
-		case c.Kind == "api_key" && c.In == "cookie":
-			signed.AddCookie(&http.Cookie{Name: c.Parameter, Value: c.Prefix + c.Secret})
-			continue
-		case c.Kind == "api_key":
-			header, text = c.Parameter, c.Prefix+c.Secret
-		case c.Kind == "basic":
-			text = "Basic " + c.basic()
-		}
-		if signed.Header.Get(header) != "" {
+		name, text := cmp.Or(c.Parameter, "Authorization"), c.Prefix+c.Secret
+		// Where two schemes use one header or parameter, the first has it.
+		if c.In == "query" && signed.URL.Query().Has(name) || c.In != "query" && c.In != "cookie" && signed.Header.Get(name) != "" {
 			continue
 		}
-		if source := s.tokens[i]; source != nil {
-			token, err := source.Token()
+		switch source := s.tokens[i]; {
+		case source != nil:
+			token, err := source.token()
 			if err != nil {
-				return nil, unsent{errors.Join(errors.New("cannot get an OAuth2 token"), err)}
+				return nil, nil, unsent{err}
 			}
 			s.issued.Store(token.AccessToken, nil)
-			text = token.Type() + " " + token.AccessToken
+			used[source], text = token, c.Prefix+token.AccessToken
+			if c.Parameter == "" {
+				text = cmp.Or(c.Prefix, token.Type()+" ") + token.AccessToken
+			}
+		case c.Kind == "basic":
+			text = "Basic " + c.basic()
+		case c.Kind == "bearer":
+			text = "Bearer " + c.Secret
 		}
-		signed.Header.Set(header, text)
+		switch c.In {
+		case "query":
+			signed.URL.RawQuery = joinQuery(signed.URL.RawQuery, url.Values{name: {text}}.Encode())
+		case "cookie":
+			signed.AddCookie(&http.Cookie{Name: name, Value: text})
+		default:
+			signed.Header.Set(name, text)
+		}
 	}
-	resp, err := s.next.RoundTrip(signed)
-	if err == nil {
-		resp.Request = req
-	}
-	return resp, err
+	return signed, used, nil
 }

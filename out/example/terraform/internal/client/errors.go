@@ -3,15 +3,17 @@
 package client
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 )
 
@@ -21,15 +23,28 @@ type Error struct {
 	Status int
 	// MayHaveHappened is false where the server is known not to have acted.
 	MayHaveHappened bool
-	message         string
+	// IsJSON and IsEmpty describe the response's body.
+	IsJSON, IsEmpty bool
+
+	message, words, method string
+	// redirected: the answer is not to the request that was sent.
+	redirected bool
+	header     http.Header
+}
+
+// AsError returns the failed call in err, or one with no status if there is none.
+func AsError(err error) *Error {
+	failed := &Error{}
+	errors.As(err, &failed)
+	return failed
 }
 
 func (e *Error) Error() string { return e.message }
 
 // IsGone reports whether err is a 404 or a 410.
 func IsGone(err error) bool {
-	var failed *Error
-	return errors.As(err, &failed) && (failed.Status == http.StatusNotFound || failed.Status == http.StatusGone)
+	status := AsError(err).Status
+	return status == http.StatusNotFound || status == http.StatusGone
 }
 
 func (c *Client) unanswered(ctx context.Context, call string, err error) error {
@@ -41,47 +56,57 @@ func (c *Client) unanswered(ctx context.Context, call string, err error) error {
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return &Error{MayHaveHappened: arrived, message: call + ": " + c.redact(err.Error())}
+	return &Error{MayHaveHappened: arrived, message: call + ": " + c.Quote(err.Error())}
 }
 
-func (c *Client) refused(call string, answer *Response, text []byte, redirected bool) error {
+func (c *Client) refused(call string, answer *Response, text []byte, redirected bool) *Error {
 	var said any = string(text)
 	if answer.Body != nil {
 		said = answer.Body
 	}
 	message := fmt.Sprintf("%s: the API answered %d %s", call, answer.Status, http.StatusText(answer.Status))
+	if field := c.failureIn(answer.Body); field != "" && answer.Status/100 == 2 {
+		message += fmt.Sprintf(`, but its %q reports a failure (see error_when in providergen's config)`, field)
+	}
 	if quoted := c.Quote(said); quoted != "" {
 		message += ": " + quoted
 	}
-	return &Error{answer.Status, answer.Status >= 500 || redirected, message}
+	return &Error{
+		Status: answer.Status, MayHaveHappened: answer.Status >= 500 || redirected,
+		IsJSON: answer.Body != nil, IsEmpty: len(bytes.TrimSpace(text)) == 0,
+		message: message, words: asWords(string(text[:min(len(text), 10_000)])), method: strings.Fields(call)[0], header: answer.Header, redirected: redirected,
+	}
 }
 
-// Quote shows what the API said, on one line of limited length and without secrets.
-func (c *Client) Quote(said any) string {
-	const limit = 1000
-	line := []rune(strings.Join(strings.Fields(c.redact(value.Text(said))), " "))
-	if len(line) > limit {
-		return string(line[:limit]) + "..."
-	}
-	return string(line)
-}
-
-func (c *Client) redact(text string) string {
-	secrets := slices.Clone(c.secrets)
-	for token := range c.signer.issued.Range {
-		secrets = append(secrets, token.(string))
-	}
-	var spellings []string
-	for _, secret := range secrets {
-		// Hiding every "a" would garble the message, and give the secret away.
-		if len(secret) >= 4 {
-			inJSON := value.JSON(secret)
-			spellings = append(spellings, secret, inJSON[1:len(inJSON)-1], url.QueryEscape(secret), url.PathEscape(secret))
+// failureIn returns the field by which a 2xx response says that the call failed, if one does.
+func (c *Client) failureIn(body any) string {
+	for _, f := range c.wire.ErrorWhen {
+		v := value.At(body, value.Steps(f.Field)...)
+		switch {
+		case v == nil:
+		case f.Equals != nil && !value.IsAmong(v, f.Equals):
+		case f.NotEquals != nil && value.IsAmong(v, f.NotEquals):
+		case f.Equals != nil || f.NotEquals != nil || !value.IsZero(v):
+			return f.Field
 		}
 	}
-	slices.SortFunc(spellings, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, spelling := range spellings {
-		text = strings.ReplaceAll(text, spelling, "(sensitive)")
-	}
-	return text
+	return ""
+}
+
+var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[^\pL\pN]+`)
+
+// asWords spells NotFound, not_found and "Not found." alike, with a space at each end.
+func asWords(text string) string {
+	return " " + strings.ToLower(strings.TrimSpace(wordBreak.ReplaceAllString(text, "$1 $2"))) + " "
+}
+
+// Says reports whether the response's body has any of these phrases.
+func (e *Error) Says(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.words, asWords(phrase)) })
+}
+
+// Matches reports whether the API gave this answer.
+func (e *Error) Matches(a api.Answer) bool {
+	return e.Status != 0 && (a.Status == nil || slices.Contains(a.Status, e.Status)) &&
+		(a.Methods == nil || value.IsAmong(e.method, a.Methods)) && (a.Words == nil || e.Says(a.Words...)) && !e.Says(a.Unless...)
 }

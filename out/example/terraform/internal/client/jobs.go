@@ -8,35 +8,34 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-var (
-	running   = []string{"accepted", "inprogress", "notstarted", "pending", "processing", "queued", "running", "started", "waiting"}
-	succeeded = []string{"complete", "completed", "done", "finished", "succeeded", "success"}
-	failed    = []string{"aborted", "canceled", "cancelled", "error", "errored", "failed", "failure"}
-)
-
 // Job returns where the progress of an unfinished call is reported, or nil.
 func (r *Response) Job() *url.URL {
-	if monitor := r.monitor(); monitor != nil || r.Status != http.StatusAccepted {
-		return monitor
+	if r.Monitor != nil || r.Status != http.StatusAccepted {
+		return r.Monitor
 	}
 	return r.Link(r.Header.Get("Location"))
 }
 
-func (r *Response) monitor() *url.URL {
-	return r.Link(cmp.Or(r.Header.Get("Azure-AsyncOperation"), r.Header.Get("Operation-Location")))
+func (c *Client) monitorOf(r *Response) *url.URL {
+	for _, name := range c.wire.Job.Headers {
+		if monitor := r.Link(r.Header.Get(name)); monitor != nil {
+			return monitor
+		}
+	}
+	return nil
 }
 
 // Await polls the job that a call started, and returns the last answer even if the job failed.
 func (c *Client) Await(ctx context.Context, started *Response) (*Response, error) {
-	job, last := started.Job(), started
+	words, job, last := c.wire.Job, started.Job(), started
 	for attempt := 0; ; attempt++ {
 		if err := c.Sleep(ctx, attempt, last); err != nil {
-			return last, fmt.Errorf("the operation has not finished: %w", err)
+			return last, fmt.Errorf("the operation has not finished (its status is %q, and job in providergen's config "+
+				"says what each status means): %w", c.Quote(c.JobStatus(last)), err)
 		}
 		resp, err := c.Get(ctx, job)
 		if err != nil {
@@ -46,29 +45,30 @@ func (c *Client) Await(ctx context.Context, started *Response) (*Response, error
 		if resp.Malformed != nil {
 			return last, resp.Malformed
 		}
-		status := value.Fold(cmp.Or(text(resp.Body, "status"), text(resp.Body, "state")))
+		status, reason := c.JobStatus(resp), value.Find(resp.Body, words.Error...)
 		switch {
 		case resp.URL.Path != job.Path:
 			// A redirect leads to the result, whose status is its own.
 			return last, nil
-		case slices.Contains(failed, status):
-			reason := value.At(resp.Body, "error")
-			if reason == nil {
-				reason = value.At(resp.Body, "message")
-			}
-			return last, fmt.Errorf("the operation ended as %q: %s", status, cmp.Or(c.Quote(reason), "the API gives no reason"))
-		case slices.Contains(succeeded, status):
+		case value.IsAmong(status, words.Failed), status == true && value.Members(reason) != nil:
+			return last, fmt.Errorf("the operation ended as %q: %s", c.Quote(status), cmp.Or(c.Quote(reason), "the API gives no reason"))
+		case value.IsAmong(status, words.Ready):
 			return last, nil
 		case resp.Status == http.StatusAccepted:
 			job = cmp.Or(resp.Job(), job)
-		case slices.Contains(running, status) || status != "" && started.monitor() != nil:
+		case value.IsAmong(status, words.Pending) || status != nil && started.Monitor != nil:
 		default:
 			return last, nil
 		}
 	}
 }
 
-func text(body any, key string) string {
-	found, _ := value.At(body, key).(string)
-	return found
+// JobStatus is nil if a response is not a job's.
+func (c *Client) JobStatus(resp *Response) any {
+	for _, name := range c.wire.Job.Status {
+		if status := value.Follow(resp.Body, name); status != "" && status != nil && value.Members(status) == nil {
+			return status
+		}
+	}
+	return nil
 }

@@ -3,7 +3,10 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -11,121 +14,179 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/peterhellberg/link"
-
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-// List returns the items of every page.
+// List returns the items of every page, or an error. A request that chooses its own page gets that alone.
 func (c *Client) List(ctx context.Context, op *api.Operation, r *Request) ([]any, error) {
-	items, seen := []any{}, map[string]bool{}
+	p := op.Paging.Or(c.wire.Paging)
+	p.Style, p.Parameter = cmp.Or(op.PagingStyle, p.Style), cmp.Or(op.PagingParameter, p.Parameter)
+	call, most := op.Method+" "+op.Path, cmp.Or(c.wire.MaxPages, 10_000)
+	items, size, seen := []any{}, 0, map[[sha256.Size]byte]bool{}
 	resp, err := c.Do(ctx, r)
-	for number, linked := 1, false; ; number++ {
-		if err != nil && number > 1 {
-			// Some APIs refuse the page after the last. That must not pass for a missing list.
-			if IsGone(err) && !linked {
-				return items, nil
-			}
-			return nil, fmt.Errorf("page %d: %s", number, err)
-		}
+	if err != nil {
+		return nil, err
+	}
+	for number, linked, previous := 1, false, ""; ; number++ {
+		page, err := itemsIn(call, op, resp)
 		if err != nil {
 			return nil, err
 		}
-		if resp.Malformed != nil {
-			return nil, resp.Malformed
+		if size += len(resp.Text); size > c.byteLimit() {
+			return nil, c.tooLarge(call)
 		}
-		listed := value.At(resp.Body, op.ResponseEnvelope...)
-		page, ok := listed.([]any)
-		if !ok && (listed != nil || value.Elements(resp.Body) != nil) {
-			return nil, fmt.Errorf("%s %s: the response does not hold a list where the spec says", op.Method, op.Path)
-		}
-		next := nextLink(resp)
 		// A server that ignores the parameter sends the same page for ever.
-		mark := value.JSON(resp.Body)
+		mark := sha256.Sum256(resp.Text)
 		if len(page) > 0 {
-			mark = value.JSON(page)
+			mark = sha256.Sum256([]byte(value.JSON(page)))
 		}
 		if seen[mark] {
-			return items, nil
+			return complete(call, p, resp, items, false)
 		}
 		seen[mark], items = true, append(items, page...)
-
-		if next != nil {
-			linked = true
-			resp, err = c.Get(ctx, next)
-			continue
-		}
-		position := nextPosition(op, resp, page, number, len(items))
-		if linked || position == "" {
+		if number == 1 && choosesItsPage(op, r) {
 			return items, nil
 		}
-		again := *r
-		again.Query = url.Values{}
-		maps.Copy(again.Query, r.Query)
-		again.Query.Set(op.PagingParameter, position)
-		resp, err = c.Do(ctx, &again)
+
+		next, position := nextLink(p, resp), ""
+		if linked = linked || next != nil; !linked {
+			position = nextPosition(p, resp, page, number, len(items))
+		}
+		// A response may echo the cursor that asked for it.
+		if next == nil && (position == "" || position == previous) {
+			return complete(call, p, resp, items, linked || p.Style != "")
+		}
+		if number == most {
+			return nil, fmt.Errorf("%s: the list has more than the limit of %d pages; max_pages in providergen's config sets it", call, most)
+		}
+		last := resp
+		previous = position
+		if next != nil {
+			resp, err = c.Get(ctx, next)
+		} else {
+			resp, err = c.Do(ctx, atPosition(r, p, position))
+		}
+		// Some APIs refuse the page after the last. That must not pass for a missing list.
+		if IsGone(err) && !linked {
+			return complete(call, p, last, items, false)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("page %d: %s", number+1, err)
+		}
 	}
 }
 
-func nextLink(resp *Response) *url.URL {
-	if next := link.ParseHeader(resp.Header)["next"]; next != nil {
-		return resp.Link(next.URI)
+func itemsIn(call string, op *api.Operation, resp *Response) ([]any, error) {
+	if resp.Malformed != nil {
+		return nil, resp.Malformed
 	}
-	found := aboutThePage(resp.Body, "next", "nextlink", "@odata.nextlink", "nexturl", "nextpageurl", "nextpageuri", "nextpage")
-	if href := value.At(found, "href"); href != nil {
-		found = href
+	listed := value.At(resp.Body, op.ResponseEnvelope...)
+	page, ok := listed.([]any)
+	// An empty list may be left out, but then no other list takes its place.
+	if !ok && (listed != nil || holdsItems(resp.Body)) {
+		return nil, fmt.Errorf("%s: the response does not hold a list where the spec says. Its keys are: %s. "+
+			"list_envelope in providergen's config says where the list is", call, cmp.Or(strings.Join(value.Keys(resp.Body), ", "), "none"))
 	}
-	text := value.Text(found)
-	if slices.ContainsFunc([]string{"http://", "https://", "/", "?"}, func(p string) bool { return strings.HasPrefix(text, p) }) {
-		return resp.Link(text)
+	return page, nil
+}
+
+func holdsItems(v any) bool {
+	return len(value.Elements(v)) > 0 || slices.ContainsFunc(value.Keys(v), func(key string) bool { return holdsItems(value.At(v, key)) })
+}
+
+// complete returns the items, unless the last response says that there are more. If paging ended as it
+// should, a marker that is still set is only that of the page itself.
+func complete(call string, p api.Paging, last *Response, items []any, ended bool) ([]any, error) {
+	var evidence string
+	switch more := value.Find(last.Body, p.More...); {
+	case totalOf(p, last) > len(items):
+		evidence = fmt.Sprintf("its total is %d", totalOf(p, last))
+	case more == false:
+		return items, nil
+	case more == true:
+		evidence = "it says that there are more"
+	case !ended && (!value.IsZero(value.Find(last.Body, p.Next...)) || linkTo(last.Header, "next") != ""):
+		evidence = "it has a marker for the next page"
+	default:
+		return items, nil
+	}
+	return nil, fmt.Errorf("%s: the list stops after %d items, though %s. paging in providergen's config says how to get the rest", call, len(items), evidence)
+}
+
+// totalOf is -1 if the response gives none, in its body or in a header.
+func totalOf(p api.Paging, resp *Response) int {
+	for _, name := range p.Total {
+		if total, err := strconv.Atoi(cmp.Or(value.Text(value.Find(resp.Body, name)), resp.Header.Get(name))); err == nil {
+			return total
+		}
+	}
+	return -1
+}
+
+func choosesItsPage(op *api.Operation, r *Request) bool {
+	return slices.ContainsFunc(op.Arguments, func(a api.Argument) bool {
+		isPaging := a.Name == op.Paging.Parameter || a.Name == op.Paging.Size
+		return isPaging && a.Attribute != "" && (r.Query.Has(a.Name) || value.At(r.Body, a.Name) != nil)
+	})
+}
+
+func nextLink(p api.Paging, resp *Response) *url.URL {
+	if next := linkTo(resp.Header, "next"); next != "" {
+		return resp.Link(next)
+	}
+	// An opaque cursor may happen to start like a path.
+	if next := value.Find(resp.Body, p.Next...); p.Style != "cursor" || strings.Contains(value.Text(next), "?") {
+		return resp.LinkIn(next)
 	}
 	return nil
 }
 
 // nextPosition is the value of the paging parameter for the next page, or empty after the last.
-func nextPosition(op *api.Operation, resp *Response, page []any, number, count int) string {
-	if aboutThePage(resp.Body, "hasmore", "hasnext", "hasnextpage") == false {
+func nextPosition(p api.Paging, resp *Response, page []any, number, count int) string {
+	more := value.Find(resp.Body, p.More...)
+	if more == false {
 		return ""
 	}
-	if op.PagingStyle == "cursor" {
-		own := value.Fold(op.PagingParameter)
-		cursor, _ := aboutThePage(resp.Body, "next"+own, "nextcursor", "nextpagetoken", "nexttoken", "endcursor", "next", own).(string)
-		return cursor
+	if p.Style == "cursor" {
+		cursor := value.Find(resp.Body, p.Next...)
+		if value.Members(cursor) != nil {
+			cursor = value.Find(cursor, slices.Concat([]string{p.Parameter}, p.Next)...)
+		}
+		if value.IsZero(cursor) {
+			return ""
+		}
+		return value.Text(cursor)
 	}
-	total := value.Text(aboutThePage(resp.Body, "totalcount", "total"))
 	// A total that equals the first page's length may be that page's own count.
-	if len(page) == 0 || number > 1 && total == strconv.Itoa(count) {
+	if len(page) == 0 || number > 1 && more != true && totalOf(p, resp) == count {
 		return ""
 	}
-	switch op.PagingStyle {
+	switch p.Style {
 	case "page":
 		return strconv.Itoa(number + 1)
 	case "page_from_zero":
 		return strconv.Itoa(number)
 	case "offset":
 		return strconv.Itoa(count)
+	case "offset_from_one":
+		return strconv.Itoa(count + 1)
 	case "last_id":
-		return value.Text(value.At(page[len(page)-1], "id"))
+		return value.Text(value.Named(page[len(page)-1], "id"))
 	}
 	return ""
 }
 
-// aboutThePage finds the first of these folded names in the objects around the list.
-func aboutThePage(body any, names ...string) any {
-	object := value.Members(body)
-	keys := slices.Sorted(maps.Keys(object))
-	for _, name := range names {
-		for _, key := range keys {
-			if value.Fold(key) == name && object[key] != nil {
-				return object[key]
-			}
-		}
+func atPosition(r *Request, p api.Paging, position string) *Request {
+	again := *r
+	if p.Location != "body" {
+		again.Query = url.Values{}
+		maps.Copy(again.Query, r.Query)
+		again.Query.Set(p.Parameter, position)
+	} else if p.Style == "cursor" || p.Style == "last_id" {
+		again.Body = value.With(r.Body, value.Steps(p.Parameter), position)
+	} else {
+		again.Body = value.With(r.Body, value.Steps(p.Parameter), json.Number(position))
 	}
-	for _, key := range keys {
-		if found := aboutThePage(object[key], names...); found != nil {
-			return found
-		}
-	}
-	return nil
+	return &again
 }

@@ -21,13 +21,17 @@ import (
 type Request struct {
 	Method string
 	// Path is below the endpoint, and escaped already.
-	Path   string
+	Path string
+	// Server is empty, unless the operation has one of its own.
+	Server string
 	Query  url.Values
 	Header http.Header
 	// Body is nil, or anything that encoding/json can write.
 	Body any
 	// MediaType chooses a form, and is JSON if empty.
 	MediaType string
+	// Styles says how a form writes a field that holds several values.
+	Styles map[string]string
 	// Repeatable lets the request be sent again when it is not known to have arrived.
 	Repeatable bool
 }
@@ -40,7 +44,9 @@ func (r *Request) encode() (body []byte, mediaType string, err error) {
 	switch {
 	case strings.Contains(mediaType, "form-urlencoded"):
 		form := url.Values{}
-		flatten(form, "", r.Body)
+		for name, field := range value.Members(r.Body) {
+			AddField(form, name, field, r.Styles[name])
+		}
 		return []byte(form.Encode()), r.MediaType, nil
 	case strings.HasPrefix(mediaType, "multipart/"):
 		return parts(value.Members(r.Body))
@@ -55,30 +61,53 @@ func (r *Request) encode() (body []byte, mediaType string, err error) {
 	return body, mediaType, err
 }
 
-// flatten repeats a key for a list of scalars, and writes anything deeper as a[b][0][c].
-func flatten(form url.Values, key string, v any) {
+// AddField writes a value into a query or a form. A style is "brackets", as in a[0]=x and a[b]=y;
+// "flat", which gives each member a key of its own; or a separator, as in a=x,y. With no style, a list of
+// scalars repeats its key and anything deeper has brackets.
+func AddField(form url.Values, key string, v any, style string) {
+	isJoined := style != "" && style != "brackets" && style != "flat"
 	switch v := v.(type) {
 	case value.Object:
+		if isJoined {
+			form.Add(key, Joined(v, style))
+			return
+		}
 		for name, member := range v {
-			if key != "" {
+			if style != "flat" {
 				name = key + "[" + name + "]"
 			}
-			flatten(form, name, member)
+			AddField(form, name, member, style)
 		}
 	case []any:
-		if len(v) == 0 {
-			form.Add(key, "")
+		if isJoined || len(v) == 0 {
+			form.Add(key, Joined(v, style))
+			return
 		}
 		for i, element := range v {
-			if value.Members(element) != nil || value.Elements(element) != nil {
-				flatten(form, fmt.Sprintf("%s[%d]", key, i), element)
+			if style == "brackets" || value.Members(element) != nil || value.Elements(element) != nil {
+				AddField(form, fmt.Sprintf("%s[%d]", key, i), element, style)
 			} else {
-				flatten(form, key, element)
+				AddField(form, key, element, style)
 			}
 		}
 	default:
 		form.Add(key, value.Text(v))
 	}
+}
+
+// Joined is a scalar's text, or a list's elements or an object's keys and values between separators.
+func Joined(v any, separator string) string {
+	if value.Members(v) == nil && value.Elements(v) == nil {
+		return value.Text(v)
+	}
+	var texts []string
+	for _, element := range value.Elements(v) {
+		texts = append(texts, value.Text(element))
+	}
+	for _, key := range value.Keys(v) {
+		texts = append(texts, key, value.Text(value.At(v, key)))
+	}
+	return strings.Join(texts, separator)
 }
 
 func parts(fields value.Object) ([]byte, string, error) {

@@ -4,12 +4,12 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"net"
 	"net/http"
 	"net/url"
 	"time"
@@ -17,12 +17,6 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 
 	"example.com/terraform-provider-acme/internal/value"
-)
-
-const (
-	retries = 5
-	// The most that is read of a response.
-	bodyLimit = 256 << 20
 )
 
 // Response is a successful answer.
@@ -34,31 +28,66 @@ type Response struct {
 	Body any
 	// Malformed says why a body could not be read. The call succeeded all the same.
 	Malformed error
-}
-
-// Link resolves a reference that the response holds, or returns nil.
-func (r *Response) Link(reference string) *url.URL {
-	target, err := r.URL.Parse(reference)
-	if err != nil || reference == "" {
-		return nil
-	}
-	return target
+	// Text is the body as it came.
+	Text []byte
+	// Monitor is the URL of a job that the response names, or nil.
+	Monitor *url.URL
 }
 
 // Do makes the call, with retries. Any status but 2xx is an [*Error].
 func (c *Client) Do(ctx context.Context, r *Request) (*Response, error) {
-	base := *c.endpoint
-	base.RawQuery = ""
-	target, err := url.Parse(base.String() + r.Path)
-	if err != nil || !c.Serves(target) {
-		return nil, fmt.Errorf("%q is not a path below the endpoint", c.redact(r.Path))
+	target, err := c.URL(r)
+	if err != nil {
+		return nil, err
 	}
-	target.RawQuery = joinQuery(c.endpoint.RawQuery, target.RawQuery, r.Query.Encode())
 	return c.send(ctx, r, target)
 }
 
+// URL is where a request goes.
+func (c *Client) URL(r *Request) (*url.URL, error) {
+	endpoint, err := c.base(r.Server)
+	if err != nil {
+		return nil, err
+	}
+	base := *endpoint
+	base.RawQuery = ""
+	target, err := url.Parse(base.String() + r.Path)
+	if err != nil || !SameOrigin(endpoint, target) {
+		return nil, fmt.Errorf("%q is not a path below the endpoint", c.Redact(r.Path))
+	}
+	target.RawQuery = joinQuery(endpoint.RawQuery, target.RawQuery, r.Query.Encode())
+	return target, nil
+}
+
+// send waits out a rate limit or a busy API for as long as the step has.
 func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (*Response, error) {
-	call := c.redact(r.Method + " " + target.EscapedPath())
+	for attempt := 0; ; attempt++ {
+		resp, err := c.exchange(ctx, r, target)
+		failed := AsError(err)
+		if err == nil || !c.isPostponed(failed) {
+			return resp, err
+		}
+		// The cause is not wrapped, so that a rate limit's 403 is never taken for a missing object.
+		if deadline, ok := ctx.Deadline(); ok && c.pause(attempt, failed.header) > time.Until(deadline) {
+			return nil, fmt.Errorf("%s\n\nThe step would have timed out before the next try; the resource's timeouts set the limit", err)
+		}
+		if cause := c.Sleep(ctx, attempt, &Response{Header: failed.header}); cause != nil {
+			return nil, fmt.Errorf("%s: %w", err, cause)
+		}
+	}
+}
+
+// byteLimit is the most that is read of a response, or of all the pages of a list.
+func (c *Client) byteLimit() int {
+	return cmp.Or(c.wire.MaxMegabytes, 128) << 20
+}
+
+func (c *Client) tooLarge(call string) error {
+	return fmt.Errorf("%s: the API returns more than the limit of %d MB; max_megabytes in providergen's config sets it", call, c.byteLimit()>>20)
+}
+
+func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Response, error) {
+	call := c.Redact(r.Method + " " + target.EscapedPath())
 	body, mediaType, err := r.encode()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", call, err)
@@ -84,7 +113,7 @@ func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (*Respon
 			status := 0
 			if err == nil {
 				status = resp.StatusCode
-				text, cut = io.ReadAll(http.MaxBytesReader(nil, resp.Body, bodyLimit))
+				text, cut = io.ReadAll(http.MaxBytesReader(nil, resp.Body, int64(c.byteLimit())))
 			}
 			if c.log != nil {
 				c.log(ctx, call, status)
@@ -104,36 +133,18 @@ func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (*Respon
 	}
 	defer resp.Body.Close()
 
-	answer := &Response{Status: resp.StatusCode, Header: resp.Header, URL: resp.Request.URL}
+	answer := &Response{Status: resp.StatusCode, Header: resp.Header, URL: resp.Request.URL, Text: text}
 	if cut == nil && len(bytes.TrimSpace(text)) > 0 {
 		answer.Body, cut = value.Parse(text)
 	}
-	if resp.StatusCode/100 != 2 {
+	if resp.StatusCode/100 != 2 || c.failureIn(answer.Body) != "" {
 		return nil, c.refused(call, answer, text, resp.Request.Method != r.Method)
 	}
-	if cut != nil {
+	answer.Monitor = c.monitorOf(answer)
+	if errors.As(cut, new(*http.MaxBytesError)) {
+		answer.Malformed, answer.Text = c.tooLarge(call), nil
+	} else if cut != nil {
 		answer.Malformed = fmt.Errorf("%s: the response (%s) is not valid JSON: %w", call, resp.Status, cut)
 	}
 	return answer, nil
-}
-
-func isWorthRepeating(r *Request, resp *http.Response, err, cut error) bool {
-	if err != nil {
-		if errors.As(err, new(refusal)) || errors.As(err, new(unsent)) {
-			return false
-		}
-		// The library knows which failures, such as a bad certificate, will not pass.
-		mayPass, _ := retryablehttp.DefaultRetryPolicy(context.Background(), nil, err)
-		return mayPass && (r.Repeatable || neverLeft(err))
-	}
-	// After a redirect, the answer is not to the request that would be repeated.
-	if resp.StatusCode == http.StatusTooManyRequests && resp.Request.Method == r.Method {
-		return true
-	}
-	return r.Repeatable && (cut != nil || resp.StatusCode >= 500 && resp.StatusCode != http.StatusNotImplemented)
-}
-
-func neverLeft(err error) bool {
-	var failed *net.OpError
-	return errors.As(err, new(unsent)) || errors.As(err, &failed) && failed.Op == "dial"
 }

@@ -4,14 +4,15 @@ package engine
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 
+	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/client"
 	"example.com/terraform-provider-acme/internal/value"
 )
@@ -23,6 +24,7 @@ var errSchemasOnly = errors.New("this provider serves schemas only, because its 
 type Auth struct {
 	Kind, In, Parameter, Prefix, TokenURL string
 	Scopes, Attributes                    []string
+	Login                                 api.Login
 }
 
 // Setting is a provider attribute, with the environment variable behind it.
@@ -36,24 +38,29 @@ type Provider struct {
 	SchemasOnly bool
 	// Endpoint is the spec's server, for when none is configured.
 	Endpoint string
+	// Servers maps each other host that an operation names to the attribute which stands in for it.
+	Servers  map[string]string
 	Auth     []Auth
 	Settings []Setting
 	// Transport is a hook that wraps every call, given the provider's configuration.
 	Transport func(config map[string]any, next http.RoundTripper) http.RoundTripper
 	UserAgent string
 	Log       client.Log
+	// ImportCommand is what the user types to import a resource. The id is quoted for a shell.
+	ImportCommand func(resource, id string) string
 }
 
 // Connection is a client, or the reason why there is none.
 type Connection struct {
-	client *client.Client
-	err    error
+	client        *client.Client
+	err           error
+	importCommand func(resource, id string) string
 }
 
 // Connect makes no call. It keeps any error for the first, so that a plan which needs none still works.
 func (p *Provider) Connect(config value.Object) Connection {
 	connected, err := p.connect(config)
-	return Connection{connected, err}
+	return Connection{connected, err, p.ImportCommand}
 }
 
 func (p *Provider) connect(config value.Object) (*client.Client, error) {
@@ -67,31 +74,23 @@ func (p *Provider) connect(config value.Object) (*client.Client, error) {
 		if name == "endpoint" {
 			advice += ", or " + setting.Variable
 		}
-		if config[name] == value.Unknown {
+		if !value.IsKnown(config[name]) {
 			return nil, fmt.Errorf("the provider's %s is not known until apply", name)
 		}
 		settings[name] = strings.TrimRight(cmp.Or(value.Text(config[name]), os.Getenv(setting.Variable)), "\r\n")
 	}
-	options := client.Options{Endpoint: cmp.Or(settings["endpoint"], p.Endpoint), UserAgent: p.UserAgent, Log: p.Log}
+	endpoint := p.endpoint(settings["endpoint"])
+	options := client.Options{Endpoint: endpoint, Credentials: p.credentials(config, settings, endpoint), UserAgent: p.UserAgent, Log: p.Log}
+	options.Servers = func(server string) (string, error) { return p.server(server, endpoint, settings) }
+	var err error
+	if options.TLS, err = tlsConfig(settings); err != nil {
+		return nil, err
+	}
+	if text := settings["extra_headers"]; text != "" && json.Unmarshal([]byte(text), &options.Headers) != nil {
+		return nil, errors.New(`the provider's extra_headers must be a JSON object of strings, such as {"X-Tenant": "acme"}`)
+	}
 	if p.Transport != nil {
 		options.Wrap = func(next http.RoundTripper) http.RoundTripper { return p.Transport(config, next) }
-	}
-	// What the configuration sets comes before what the environment happens to hold.
-	for _, configured := range []bool{true, false} {
-		for _, auth := range p.Auth {
-			if configured != slices.ContainsFunc(auth.Attributes, func(name string) bool { return config[name] != nil }) {
-				continue
-			}
-			c := client.Credential{Kind: auth.Kind, In: auth.In, Parameter: auth.Parameter, Prefix: auth.Prefix, Scopes: auth.Scopes}
-			c.Secret = settings[auth.Attributes[0]]
-			if len(auth.Attributes) > 1 {
-				c.User, c.Secret = c.Secret, settings[auth.Attributes[1]]
-			}
-			c.TokenURL = cmp.Or(settings["token_url"], p.tokenURL(auth, options.Endpoint))
-			if c.User != "" || c.Secret != "" {
-				options.Credentials = append(options.Credentials, c)
-			}
-		}
 	}
 	connected, err := client.New(options)
 	if err != nil {
@@ -100,16 +99,38 @@ func (p *Provider) connect(config value.Object) (*client.Client, error) {
 	return connected, nil
 }
 
-// tokenURL moves with the endpoint if the spec has it on the API's own server.
-func (p *Provider) tokenURL(auth Auth, endpoint string) string {
-	stated, err1 := url.Parse(auth.TokenURL)
+// endpoint adds the spec's server to a bare host, if that server is only a path.
+func (p *Provider) endpoint(configured string) string {
+	given, err := url.Parse(strings.TrimSpace(configured))
+	if err == nil && given.Host != "" && strings.Trim(given.Path, "/") == "" && strings.HasPrefix(p.Endpoint, "/") && !strings.HasPrefix(p.Endpoint, "//") {
+		return given.JoinPath(p.Endpoint).String()
+	}
+	return cmp.Or(configured, p.Endpoint)
+}
+
+// server is the URL of an operation's own server. Whoever has moved the endpoint, to a sandbox perhaps,
+// would not expect their credentials to go to another of the spec's hosts.
+func (p *Provider) server(stated, endpoint string, settings map[string]string) (string, error) {
+	attribute, isElsewhere := p.Servers[stated]
+	switch {
+	case settings[attribute] != "":
+		return settings[attribute], nil
+	case isElsewhere && strings.TrimRight(endpoint, "/") != p.Endpoint:
+		return "", fmt.Errorf("the spec has this operation on %s, and the provider's endpoint is not the spec's. Set the provider's %s too", stated, attribute)
+	}
+	return p.movedWith(endpoint, stated), nil
+}
+
+// movedWith moves a URL with the endpoint, if the spec has it on the API's own host.
+func (p *Provider) movedWith(endpoint, text string) string {
+	stated, err1 := url.Parse(text)
 	usual, err2 := url.Parse(p.Endpoint)
 	actual, err3 := url.Parse(strings.TrimRight(endpoint, "/") + "/")
 	if cmp.Or(err1, err2, err3) != nil {
-		return auth.TokenURL
+		return text
 	}
 	if client.SameOrigin(stated, usual) {
-		stated.Scheme, stated.Host = "", ""
+		stated.Scheme, stated.Host, stated.Path = "", "", cmp.Or(stated.Path, "/")
 	}
 	return actual.ResolveReference(stated).String()
 }

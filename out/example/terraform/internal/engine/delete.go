@@ -11,7 +11,6 @@ import (
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/client"
 	"example.com/terraform-provider-acme/internal/value"
-	"example.com/terraform-provider-acme/internal/wire"
 )
 
 func (c caller) delete(ctx context.Context, state any) error {
@@ -24,32 +23,34 @@ func (c caller) delete(ctx context.Context, state any) error {
 			return err
 		}
 	}
-	body := value.Object{}
+	values := state
 	for _, argument := range c.Delete.Arguments {
 		// The server's value comes first, as it may be a version.
-		for _, source := range []any{state, now.decoded} {
-			if v := value.At(source, argument.Attribute); isInBody(argument) && !value.IsBlank(v) {
-				body[argument.Name] = wire.Encode(c.Attribute(argument.Attribute), v, api.Create)
-			}
+		keys := value.Steps(argument.Attribute)
+		if v := value.At(now.decoded, keys...); isInBody(argument) && !value.IsBlank(v) {
+			values = value.With(values, keys, v)
 		}
 	}
-	r, err := c.request(ctx, api.Delete, c.Delete, state, body)
+	r, err := c.request(ctx, api.Delete, c.Delete, values, nil)
 	if err != nil {
 		return err
 	}
 	ifMatch(c.Delete, r, now)
 	resp, err := c.client.Do(ctx, r)
+	if err != nil && c.Read == nil {
+		err = c.asGone(ctx, err, state)
+	}
+	// Some APIs refuse to delete what they have deleted already. The read has the last word, since
+	// a 404 may only mean that there is no such delete.
+	if errors.Is(err, ErrGone) || err != nil && c.Read != nil && c.isGone(ctx, state) {
+		return nil
+	}
 	if err != nil {
-		// Some APIs refuse to delete what they have deleted already.
-		if client.IsGone(err) || c.Read != nil && c.isGone(ctx, state) {
-			return nil
-		}
 		return err
 	}
-	if c.hasJob(resp) {
-		if _, err = c.client.Await(ctx, resp); client.IsGone(err) {
-			return nil
-		}
+	if job, err := c.await(ctx, "delete", resp, state); client.IsGone(err) {
+		return nil
+	} else if job != nil || err != nil {
 		return err
 	}
 	if c.Read != nil && (resp.Status == http.StatusAccepted || len(c.States.Pending) > 0 && len(c.Identity) > 0) {
@@ -60,9 +61,4 @@ func (c caller) delete(ctx context.Context, state any) error {
 
 func isInBody(argument api.Argument) bool {
 	return argument.In == "body"
-}
-
-func (c caller) isGone(ctx context.Context, state any) bool {
-	_, err := c.fetch(ctx, state)
-	return errors.Is(err, ErrGone)
 }

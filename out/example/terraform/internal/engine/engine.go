@@ -8,7 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"fmt"
 	"time"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -67,19 +67,15 @@ func (c Connection) Read(ctx context.Context, r Resource, prior any, memory Memo
 // Update changes the resource in place.
 func (c Connection) Update(ctx context.Context, r Resource, planned, config, prior any, memory Memory) (Result, error) {
 	return c.run(r, Result{State: prior, Memory: memory}, []any{planned, prior, config}, func(c caller) error {
+		for _, refusal := range r.Plan(config, prior, Memory{Imported: memory.Imported, Reads: memory.Reads}).Errors {
+			return fmt.Errorf("%s. %s", refusal.Summary, refusal.Detail)
+		}
 		if memory.isAdopting() {
 			prior = wire.Disown(c.Root(), config, prior)
 		}
-		state, unremoved, err := c.update(ctx, wire.Change{Planned: planned, Prior: prior}, config)
-		if c.result.State = state; err != nil {
-			return err
-		}
-		if len(unremoved) > 0 {
-			c.warn("The API kept a removed value", "%s still has %s, so the next plan will "+
-				"show the removal again. Set the value that you want.", c.Name, strings.Join(unremoved, " and "))
-		}
-		c.result.Memory = Memory{Unremoved: unremoved}
-		return nil
+		var err error
+		c.result.State, err = c.update(ctx, wire.Change{Planned: planned, Prior: prior}, config)
+		return err
 	})
 }
 
@@ -120,6 +116,19 @@ func (c Connection) run(r Resource, result Result, values []any, step func(calle
 	if c.client == nil {
 		return result, cmp.Or(c.err, errors.New("the provider is not configured"))
 	}
-	err := step(caller{r, c.client.Hiding(wire.Secrets(r.Root(), values)...), &result})
+	hiding := c.client.For(r.Wire).Hiding(wire.Secrets(r.Root(), values)...)
+	err := step(caller{r, hiding, &result, c.importCommand})
+	if err != nil {
+		err = redacted{hiding.Redact(err.Error()), err}
+	}
 	return result, err
 }
+
+// redacted is an error whose message is fit to show, whichever hook or response had a part in it.
+type redacted struct {
+	message string
+	cause   error
+}
+
+func (r redacted) Error() string { return r.message }
+func (r redacted) Unwrap() error { return r.cause }

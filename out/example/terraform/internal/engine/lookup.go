@@ -26,11 +26,7 @@ func (c caller) lookUp(ctx context.Context, config any) (any, error) {
 }
 
 func (c caller) list(ctx context.Context, config any) (any, error) {
-	r, err := c.request(ctx, api.Read, c.Read, config, value.Object{})
-	if err != nil {
-		return nil, err
-	}
-	items, err := c.client.List(ctx, c.Read, r)
+	items, err := c.items(ctx, c.Read, config)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +39,7 @@ func (c caller) list(ctx context.Context, config any) (any, error) {
 			continue
 		}
 		for i := range items {
-			if items[i], err = c.decode(ctx, a.Element(), items[i]); err != nil {
+			if items[i], err = c.decode(ctx, a.Element(), items[i]); c.tolerate(err, nil) != nil {
 				return nil, err
 			}
 		}

@@ -15,13 +15,22 @@ import (
 // Plan is what becomes of the changes that no update can send.
 type Plan struct {
 	// Replace holds the path of each attribute whose change replaces the resource.
-	Replace          [][]string
+	Replace [][]string
+	// Clear holds top-level attributes that become unknown, because the update clears them.
+	Clear []string
+	// IsEmpty says that the state stays as it is, though the configuration spells some of it differently.
+	IsEmpty          bool
 	Warnings, Errors []Diagnostic
 }
 
 // Plan compares a configuration with the prior state. It makes no call.
 func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
 	root := r.Root()
+	plan.Clear = r.toClear(config, prior, known)
+	// An import stores the server's spelling, which is no reason for an update.
+	if plan.IsEmpty = known.Imported && wire.IsSame(root, config, prior); plan.IsEmpty {
+		return plan
+	}
 	if known.Imported {
 		owned := wire.Disown(root, config, prior)
 		if known.isAdopting() && !value.Equal(owned, prior) {
@@ -57,10 +66,16 @@ func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
 				"%s only steers how a %s is created. The new value is stored in state, and the API is not told.", name, r.Name)})
 			continue
 		}
-		plan.Errors = append(plan.Errors, Diagnostic{at, "The update cannot change " + name, fmt.Sprintf(
-			"The API's update of a %s does not take %s. Keep the old value, or taint the resource to create it anew.\n\n"+
-				"The provider's author can add a hook, Hooks.Change[%q], that calls the operation which changes it, "+
-				"or set `replace: true` for it in providergen's config.", r.Name, name, change.Path[0])})
+		refusal := Diagnostic{at, "The update cannot change " + name, fmt.Sprintf(
+			"The API's update of a %s does not take %s. Keep the value that the API has, or replace the resource.\n\n"+
+				"In providergen's config, `updates` names the call that changes it, and `replace: true` makes a change replace the resource. "+
+				"A hook, Hooks.Change[%q], can make any other call.", r.Name, name, at)}
+		// A destroy begins with a plan like any other, so drift must not fail that. The update does.
+		if slices.Contains(known.Drifted, at) {
+			plan.Warnings = append(plan.Warnings, refusal)
+		} else {
+			plan.Errors = append(plan.Errors, refusal)
+		}
 	}
 	return plan
 }

@@ -4,7 +4,9 @@ package engine
 
 import (
 	"context"
+	"slices"
 
+	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
 )
@@ -19,7 +21,7 @@ func (c caller) read(ctx context.Context, prior any) error {
 	if err != nil {
 		return err
 	}
-	state := wire.Refresh(c.Root(), prior, now.decoded)
+	state := known.Rewrites.Undo(c.Root(), prior, wire.Refresh(c.Root(), prior, now.decoded))
 	if known.Imported && known.Reads == 0 {
 		state = wire.Adopt(c.Root(), now.decoded)
 	}
@@ -33,6 +35,11 @@ func (c caller) read(ctx context.Context, prior any) error {
 			state = value.With(state, keys, kept)
 		}
 	}
+	for _, a := range c.Attributes {
+		if isRefused(a) && wire.Differs(a, value.At(state, a.Name), value.At(prior, a.Name)) && !slices.Contains(known.Drifted, a.Name) {
+			known.Drifted = append(known.Drifted, a.Name)
+		}
+	}
 	state = withID(c.Description, state, prior)
 	// Other configurations may refer to an id that an earlier provider made in its own way.
 	if id := value.At(prior, "id"); hasOwnID(c.Description) && id != nil && importID(c.Description, prior) == importID(c.Description, state) {
@@ -40,4 +47,9 @@ func (c caller) read(ctx context.Context, prior any) error {
 	}
 	c.result.State = state
 	return nil
+}
+
+// isRefused reports whether a change to the attribute, or to one of its members, is an error.
+func isRefused(a api.Attribute) bool {
+	return a.OnChange == api.Refuse || slices.ContainsFunc(a.Members, isRefused)
 }

@@ -21,6 +21,17 @@ var accessTokenDataSource = serve.DataSource{
 				{Name: "tokenId", In: "path", Attribute: "uuid"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
 			{Name: "connection_limit", Wire: "count", Type: api.Integer, Flag: api.Computed, In: api.Read},
 			{Name: "created_at", Wire: "createdAt", Type: api.String, Flag: api.Computed, In: api.Read},

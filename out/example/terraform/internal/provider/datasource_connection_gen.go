@@ -21,6 +21,17 @@ var connectionDataSource = serve.DataSource{
 				{Name: "connectionId", In: "path", Attribute: "uuid"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
 			{Name: "bandwidth", Wire: "bandwidth", Type: api.Integer, Flag: api.Computed, In: api.Read},
 			{Name: "change_log", Wire: "changeLog", Type: api.Object, Flag: api.Computed, In: api.Read, Members: []api.Attribute{
@@ -49,7 +60,7 @@ var connectionDataSource = serve.DataSource{
 			}},
 			{Name: "state", Wire: "state", Type: api.String, Flag: api.Computed, In: api.Read},
 			{Name: "uuid", Wire: "uuid", Type: api.String, Flag: api.Required, In: api.Read},
-			{Name: "vlans", Wire: "vlans", Type: api.Set, Elements: []api.Type{api.Integer}, Flag: api.Computed, In: api.Read},
+			{Name: "vlans", Wire: "vlans", Type: api.List, Elements: []api.Type{api.Integer}, Flag: api.Computed, In: api.Read},
 		},
 	},
 }

@@ -21,6 +21,17 @@ var routerDataSource = serve.DataSource{
 				{Name: "routerId", In: "path", Attribute: "uuid"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
 			{Name: "account", Wire: "account", Type: api.Object, Flag: api.Computed, In: api.Read, Members: []api.Attribute{
 				{Name: "account_name", Wire: "accountName", Type: api.String, Flag: api.Computed, In: api.Read},

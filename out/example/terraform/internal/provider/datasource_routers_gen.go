@@ -17,12 +17,22 @@ var routersDataSource = serve.DataSource{
 			Method:           "GET",
 			Path:             "/routers",
 			ResponseEnvelope: []string{"data"},
-			PagingStyle:      "offset",
-			PagingParameter:  "offset",
 			ReturnsList:      true,
+			Paging:           api.Paging{Style: "offset", Parameter: "offset", Location: "query", Size: "limit"},
 			Arguments: []api.Argument{
 				{Name: "metro", In: "query", Attribute: "metro"},
 			},
+		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
 		},
 		Attributes: []api.Attribute{
 			{Name: "items", Type: api.List, Elements: []api.Type{api.Object}, Flag: api.Computed, Members: []api.Attribute{

@@ -22,6 +22,17 @@ var routingProtocolDataSource = serve.DataSource{
 				{Name: "protocolId", In: "path", Attribute: "uuid"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
 			{Name: "enabled", Wire: "enabled", Type: api.Boolean, Flag: api.Computed, In: api.Read},
 			{Name: "next_hop", Wire: "nextHop", Type: api.String, Flag: api.Computed, In: api.Read},

@@ -7,6 +7,7 @@ package provider
 import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/serve"
 	"example.com/terraform-provider-acme/provider_acme"
 )
@@ -25,6 +26,10 @@ var definition = serve.Provider{
 	},
 	Settings: []serve.Setting{
 		{Attribute: "endpoint", Variable: "ACME_ENDPOINT"},
+		{Attribute: "extra_headers", Variable: "ACME_EXTRA_HEADERS"},
+		{Attribute: "tls_ca_certificate", Variable: "ACME_TLS_CA_CERTIFICATE"},
+		{Attribute: "tls_client_certificate", Variable: "ACME_TLS_CLIENT_CERTIFICATE"},
+		{Attribute: "tls_client_key", Variable: "ACME_TLS_CLIENT_KEY"},
 		{Attribute: "token", Variable: "ACME_TOKEN"},
 	},
 	Resources: []*serve.Resource{
@@ -40,4 +45,17 @@ var definition = serve.Provider{
 		&routersDataSource,
 		&routingProtocolDataSource,
 	},
+}
+
+// usualWireSettings holds what applies wherever neither the spec nor the config says otherwise.
+var usualWireSettings = api.Wire{
+	Gone:         []api.Answer{{Status: []int{403}, Confirm: true}, {Words: []string{"not found", "does not exist", "doesn't exist", "not exist", "no such", "unknown", "could not find", "couldn't find", "cannot find", "can't find", "unable to find", "not be found", "no longer exists", "nonexistent", "invalid id"}, Confirm: true}},
+	Retry:        []api.Answer{{Status: []int{409, 423}, Words: []string{"busy", "in progress", "try again", "retry", "locked", "another operation", "not ready", "being created", "being updated", "being modified", "pending operation", "still running"}, Unless: []string{"exists", "taken", "duplicate", "unique", "already in use", "already used", "different name", "another name", "latest version", "stale", "etag", "do not retry"}}},
+	ErrorWhen:    []api.Failure{{Field: "ok", Equals: []string{"false"}}, {Field: "success", Equals: []string{"false"}}},
+	IDFrom:       []string{"body", "location", "text", "list"},
+	Job:          api.Job{Headers: []string{"Azure-AsyncOperation", "Operation-Location"}, Status: []string{"status", "state"}, Pending: []string{"accepted", "in_progress", "not_started", "pending", "processing", "queued", "running", "started", "waiting"}, Ready: []string{"complete", "completed", "done", "finished", "succeeded", "success", "successful", "ok"}, Failed: []string{"aborted", "canceled", "cancelled", "error", "errored", "failed", "failure"}, Result: []string{"resource_location", "resource_id", "target_id", "result", "response", "resource"}, Error: []string{"error", "message"}},
+	Paging:       api.Paging{Location: "query", Next: []string{"next", "next_link", "@odata.nextLink", "next_url", "next_page_url", "next_page_uri", "next_page", "next_cursor", "next_page_token", "next_token", "next_marker", "next_offset", "continuation_token", "continue"}, Total: []string{"total_count", "total", "total_items", "total_results", "total_entries", "total_elements", "total_records", "X-Total-Count", "count"}, More: []string{"has_more", "has_next", "has_next_page", "more", "is_truncated"}},
+	LagSeconds:   30,
+	MaxPages:     10000,
+	MaxMegabytes: 128,
 }

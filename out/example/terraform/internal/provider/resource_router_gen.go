@@ -44,12 +44,30 @@ var routerResource = serve.Resource{
 				{Name: "routerId", In: "path", Attribute: "uuid"},
 			},
 		},
+		List: &api.Operation{
+			Method:           "GET",
+			Path:             "/routers",
+			ResponseEnvelope: []string{"data"},
+			ReturnsList:      true,
+			Paging:           api.Paging{Style: "offset", Parameter: "offset", Location: "query", Size: "limit"},
+		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			MatchBy:      []string{"name"},
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		States: api.States{
 			Attribute: "state",
 			Pending:   []string{"PROVISIONING"},
 			Ready:     []string{"ACTIVE"},
 			Failed:    []string{"FAILED"},
-			Gone:      []string{"DEPROVISIONED"},
 		},
 		Attributes: []api.Attribute{
 			{Name: "account", Wire: "account", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, Members: []api.Attribute{
@@ -61,7 +79,7 @@ var routerResource = serve.Resource{
 				{Name: "created_at", Wire: "createdAt", Type: api.String, Flag: api.Computed, In: api.Read},
 				{Name: "updated_at", Wire: "updatedAt", Type: api.String, Flag: api.Computed, In: api.Read},
 			}},
-			{Name: "id", Type: api.String, Flag: api.Computed},
+			{Name: "id", Type: api.String, Flag: api.Computed, Stable: true},
 			{Name: "labels", Wire: "labels", Type: api.Map, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read},
 			{Name: "location", Wire: "location", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, Members: []api.Attribute{
 				{Name: "metro_code", Wire: "metroCode", Type: api.String, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace},
@@ -77,7 +95,7 @@ var routerResource = serve.Resource{
 				{Name: "code", Wire: "code", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read},
 			}},
 			{Name: "state", Wire: "state", Type: api.String, Flag: api.Computed, In: api.Read},
-			{Name: "uuid", Wire: "uuid", Type: api.String, Flag: api.Computed, In: api.Read},
+			{Name: "uuid", Wire: "uuid", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
 		},
 	},
 }

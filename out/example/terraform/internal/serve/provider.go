@@ -24,7 +24,9 @@ type Provider struct {
 	// SchemasOnly is set where the spec describes no HTTP API.
 	SchemasOnly bool
 	// Endpoint is the spec's server, for when none is configured.
-	Endpoint    string
+	Endpoint string
+	// Servers maps each other host that an operation names to the attribute which stands in for it.
+	Servers     map[string]string
 	Auth        []Auth
 	Settings    []Setting
 	Resources   []*Resource
@@ -48,7 +50,7 @@ func (p *servedProvider) Schema(ctx context.Context, _ provider.SchemaRequest, r
 
 // Engine returns what any adapter needs to reach the API.
 func (p *Provider) Engine() *engine.Provider {
-	return &engine.Provider{SchemasOnly: p.SchemasOnly, Endpoint: p.Endpoint, Auth: p.Auth, Settings: p.Settings, Transport: p.Transport}
+	return &engine.Provider{SchemasOnly: p.SchemasOnly, Endpoint: p.Endpoint, Servers: p.Servers, Auth: p.Auth, Settings: p.Settings, Transport: p.Transport}
 }
 
 func (p *servedProvider) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
@@ -57,6 +59,7 @@ func (p *servedProvider) Configure(_ context.Context, req provider.ConfigureRequ
 	reach.Log = func(ctx context.Context, call string, status int) {
 		tflog.Debug(ctx, "Called the API", map[string]any{"call": call, "status": status})
 	}
+	reach.ImportCommand = func(resource, id string) string { return "terraform import " + resource + ".NAME " + id }
 	connection := reach.Connect(value.Members(fromTerraform(req.Config.Raw)))
 	resp.ResourceData, resp.DataSourceData = connection, connection
 }

@@ -86,10 +86,20 @@ func (r *servedResource) deadline(ctx context.Context, verb string, values any) 
 }
 
 func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() || req.Plan.Raw.Equal(req.State.Raw) {
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
 		return
 	}
-	plan := r.of.Engine().Plan(fromTerraform(req.Config.Raw), fromTerraform(req.State.Raw), recall(ctx, req.Private))
+	config, prior := fromTerraform(req.Config.Raw), fromTerraform(req.State.Raw)
+	plan := r.of.Engine().Plan(config, prior, recall(ctx, req.Private))
+	if plan.IsEmpty && (!r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))) {
+		resp.Plan.Raw = req.State.Raw
+	}
+	for _, name := range plan.Clear {
+		resp.Plan.Raw = toTerraform(req.Plan.Raw.Type(), value.With(fromTerraform(resp.Plan.Raw), []string{name}, value.Unknown))
+	}
+	if resp.Plan.Raw.Equal(req.State.Raw) {
+		return
+	}
 	for _, path := range plan.Replace {
 		replace(ctx, path)
 	}

@@ -152,3 +152,69 @@ func Equal(a, b any) bool {
 func Fold(name string) string {
 	return strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(name))
 }
+
+// Without returns a copy of holder that has nothing under the keys, nor an object which that empties.
+func Without(holder any, keys []string) Object {
+	changed := Object{}
+	maps.Copy(changed, Members(holder))
+	if inner := Members(changed[keys[0]]); len(keys) > 1 && len(inner) > 0 {
+		if changed[keys[0]] = Without(inner, keys[1:]); !IsBlank(changed[keys[0]]) {
+			return changed
+		}
+	} else if len(keys) > 1 {
+		return changed
+	}
+	delete(changed, keys[0])
+	return changed
+}
+
+// Keys are those of an object, in order.
+func Keys(v any) []string {
+	return slices.Sorted(maps.Keys(Members(v)))
+}
+
+// Named returns the value of the first of these names that an object has, in any spelling.
+func Named(v any, names ...string) any {
+	for _, name := range names {
+		if found := At(v, name); found != nil {
+			return found
+		}
+		for _, key := range Keys(v) {
+			if Fold(key) == Fold(name) && At(v, key) != nil {
+				return At(v, key)
+			}
+		}
+	}
+	return nil
+}
+
+// Follow is At for a dotted path, with each step in any spelling.
+func Follow(v any, path string) any {
+	if found := Named(v, path); found != nil {
+		return found
+	}
+	for _, step := range Steps(path) {
+		v = Named(v, step)
+	}
+	return v
+}
+
+// Find is Follow for the first of these paths that leads anywhere, from v or else from an object in it.
+func Find(v any, paths ...string) any {
+	for _, path := range paths {
+		if found := Follow(v, path); found != nil {
+			return found
+		}
+	}
+	for _, key := range Keys(v) {
+		if found := Find(At(v, key), paths...); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// IsAmong reports whether a scalar is one of the words, in any spelling.
+func IsAmong(v any, words []string) bool {
+	return v != nil && slices.ContainsFunc(words, func(word string) bool { return Fold(word) == Fold(Text(v)) })
+}

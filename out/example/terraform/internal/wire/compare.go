@@ -14,17 +14,22 @@ import (
 
 var masked = regexp.MustCompile(`(?i)\*{3}|•{3}|^\*+$|^x{4}|^\W*(redacted|masked|hidden|filtered|encrypted)\W*$`)
 
+// isMasked has a twin in Python. Both are tested against testdata/masked.json.
+func isMasked(got any) bool {
+	text, _ := got.(string)
+	return masked.MatchString(text)
+}
+
 // isWithheld reports whether the server has kept a secret to itself.
 func isWithheld(a api.Attribute, got any) bool {
-	text, _ := got.(string)
-	return a.Sensitive && (value.IsBlank(got) || masked.MatchString(text))
+	return a.Sensitive && (value.IsBlank(got) || isMasked(got))
 }
 
 // isEcho reports whether got, a scalar or JSON, is the server's way of writing sent.
 func isEcho(a api.Attribute, sent, got any) bool {
 	switch a.Type {
 	case api.String:
-		return normal(a, value.Text(sent)) == normal(a, value.Text(got))
+		return normal(a, value.Text(sent)) == normal(a, value.Text(got)) || meansTheSame(a.CompareAs, value.Text(sent), value.Text(got))
 	case api.Number:
 		// Servers hold a float64, which has fewer digits than Terraform computes.
 		x, errX := json.Number(value.Text(sent)).Float64()
@@ -68,7 +73,7 @@ func isSameJSON(a api.Attribute, sent, got any) bool {
 		}
 		return ok
 	}
-	return value.Equal(sent, got)
+	return value.Equal(sent, got) || sent != nil && isMasked(got)
 }
 
 // Differs reports whether a plan changes anything that the user sets.

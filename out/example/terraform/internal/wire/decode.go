@@ -24,6 +24,25 @@ func Decode(a api.Attribute, body any) (any, error) {
 	return decoded, errors.Join(d.faults...)
 }
 
+// Mismatch is a value of another type than its attribute's.
+type Mismatch struct {
+	// Path is dotted, with the indexes and keys of collections.
+	Path    string
+	message string
+}
+
+func (m Mismatch) Error() string { return m.message }
+
+// Mismatches lists those in an error from Decode.
+func Mismatches(err error) (found []Mismatch) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			found = append(found, each.(Mismatch))
+		}
+	}
+	return found
+}
+
 type decoder struct {
 	faults []error
 }
@@ -56,9 +75,15 @@ func (d *decoder) decode(a api.Attribute, v any, path string) any {
 		if converted := Scalar(a.Type, v); converted != nil {
 			return converted
 		}
+		if a.CompareAs == "json" {
+			return value.JSON(v)
+		}
+		if seconds, ok := parseSeconds(value.Text(v)); ok && a.CompareAs == "duration" {
+			return Scalar(a.Type, strconv.FormatFloat(seconds, 'f', -1, 64))
+		}
 	}
 	if !value.IsBlank(v) {
-		d.faults = append(d.faults, fmt.Errorf("%s should be %s, but the API returned %s", path, a.Type, kind(v)))
+		d.faults = append(d.faults, Mismatch{path, fmt.Sprintf("%s should be %s, but the API returned %s", path, a.Type, kind(v))})
 	}
 	return nil
 }

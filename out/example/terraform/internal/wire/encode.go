@@ -51,7 +51,7 @@ func isSent(holder, m api.Attribute, step api.Step) bool {
 	if m.Wire == "" || m.Flag == api.Computed {
 		return false
 	}
-	return m.Carried(step) || holder.Carried(step) &&
+	return step == api.Whole || m.Carried(step) || holder.Carried(step) &&
 		!slices.ContainsFunc(holder.Members, func(other api.Attribute) bool { return other.Carried(step) })
 }
 

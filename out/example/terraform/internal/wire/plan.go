@@ -137,7 +137,7 @@ func Disown(a api.Attribute, config, prior any) any {
 				kept[name] = Disown(m, value.At(config, name), prior[name])
 			} else if a.Type == api.Map && value.At(config, name) != nil {
 				kept[name] = Disown(a.Element(), value.At(config, name), prior[name])
-			} else if a.ServerAdds {
+			} else if a.Type == api.Map {
 				delete(kept, name)
 			}
 		}
@@ -166,8 +166,8 @@ func Unremoved(a api.Attribute, planned, prior, got any) []string {
 		wanted, before, held := value.At(planned, m.Name), value.At(prior, m.Name), value.At(got, m.Name)
 		switch {
 		case m.Flag == api.Computed || m.OnChange != api.Send || m.Sensitive || held == nil || value.IsZero(before):
-		case wanted == nil && m.Flag == api.Optional:
-			if !Differs(m, before, Refresh(m, before, held)) && Adopt(m, held) != nil {
+		case wanted == nil && (m.Flag == api.Optional || m.Clear != nil):
+			if isKept(m, before, held) {
 				paths = append(paths, m.Name)
 			}
 		case m.Type == api.Object && value.IsSet(wanted):
@@ -177,4 +177,25 @@ func Unremoved(a api.Attribute, planned, prior, got any) []string {
 		}
 	}
 	return paths
+}
+
+// isKept reports whether the server still has a value, or any key of a map, that was removed.
+func isKept(a api.Attribute, before, held any) bool {
+	refreshed := Refresh(a, before, held)
+	if a.Type == api.Map {
+		return keepsRemoved(before, nil, refreshed)
+	}
+	return !Differs(a, before, refreshed) && Adopt(a, held) != nil
+}
+
+// IsSame reports whether a configuration says what the state holds, if perhaps in another spelling or order.
+func IsSame(root api.Attribute, config, prior any) bool {
+	return !slices.ContainsFunc(root.Members, func(m api.Attribute) bool {
+		wanted, before := value.At(config, m.Name), value.At(prior, m.Name)
+		// Terraform lets a plan keep another spelling of a value, but not null for a value or the reverse.
+		if !value.IsKnown(wanted) || m.Flag != api.Computed && (wanted == nil) != (before == nil) && (m.Flag != api.OptionalComputed || wanted != nil) {
+			return true
+		}
+		return isAltered(m, wanted, before, false)
+	})
 }

@@ -68,7 +68,7 @@ func Adopt(a api.Attribute, got any) any {
 		return adopted
 	case api.Map:
 		for key, element := range value.Members(got) {
-			if !slices.Contains(a.UnreadKeys, key) {
+			if !slices.Contains(a.UnreadKeys, key) && !isMasked(element) {
 				adopted[key] = adoptElement(a, element)
 			}
 		}
@@ -96,7 +96,7 @@ func adoptElement(a api.Attribute, got any) any {
 
 // missing decides whether the server has lost a value, or only does not mention it.
 func missing(a api.Attribute, prior any) any {
-	if a.ReturnedOnce || a.OnChange == api.Replace || value.IsZero(prior) && a.Flag != api.Computed {
+	if a.ReturnedOnce || a.MayBeAbsent || a.OnChange == api.Replace || value.IsZero(prior) && a.Flag != api.Computed {
 		return prior
 	}
 	var unchanged bool
@@ -130,13 +130,13 @@ func refreshMembers(a api.Attribute, prior, got any) value.Object {
 func refreshMap(a api.Attribute, prior, got value.Object) value.Object {
 	state := value.Object{}
 	for key, element := range got {
-		if _, ours := prior[key]; !ours && !a.ServerAdds && !slices.Contains(a.UnreadKeys, key) {
+		if _, ours := prior[key]; !ours && !a.ServerAdds && !slices.Contains(a.UnreadKeys, key) && !value.IsBlank(element) {
 			state[key] = adoptElement(a, element)
 		}
 	}
 	for key, before := range prior {
 		element, held := got[key]
-		if slices.Contains(a.UnreadKeys, key) || !held && value.IsBlank(before) {
+		if slices.Contains(a.UnreadKeys, key) || !held && value.IsBlank(before) || isMasked(element) {
 			state[key] = before
 		} else if held {
 			state[key] = Refresh(a.Element(), before, element)

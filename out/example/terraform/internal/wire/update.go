@@ -4,7 +4,9 @@ package wire
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
+	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
@@ -14,10 +16,12 @@ import (
 // form of the wire, or nil if that is not known.
 type Change struct {
 	Planned, Prior, Held any
+	// Attempt chooses among each attribute's ways to clear it. It is 0 for the first.
+	Attempt int
 }
 
 func (c Change) of(m api.Attribute) Change {
-	return Change{value.At(c.Planned, m.Name), value.At(c.Prior, m.Name), value.At(c.Held, m.Key(api.Read)...)}
+	return Change{value.At(c.Planned, m.Name), value.At(c.Prior, m.Name), value.At(c.Held, m.Key(api.Read)...), c.Attempt}
 }
 
 // NeedsUpdate reports whether the change touches anything that an update sends.
@@ -38,13 +42,51 @@ func isChanged(holder, m api.Attribute, c Change) bool {
 
 // UpdateBody returns the body of any update but a JSON Patch.
 func UpdateBody(root api.Attribute, op *api.Operation, c Change) value.Object {
-	u := update{merges: op.Encoding == "merge_patch", replaces: op.Method == "PUT" && op.WholeBody}
-	return u.object(root, c, op.WholeBody)
+	body := update{merges: op.Encoding == "merge_patch"}.object(root, c, op.WholeBody)
+	if op.SendBack {
+		return value.Members(sendBack{op}.into(body, root, c, ""))
+	}
+	return body
+}
+
+// ChangedFields lists the API's names of what an update changes, for a field mask.
+func ChangedFields(root api.Attribute, c Change) (names []string) {
+	for _, m := range root.Members {
+		if isChanged(root, m, c.of(m)) {
+			names = append(names, strings.Join(m.Key(api.Update), "."))
+		}
+	}
+	return names
+}
+
+// Sent returns what a request that takes the whole of a top-level attribute sends for it.
+func Sent(m api.Attribute, c Change) (sent any, ok bool) {
+	if c = c.of(m); value.IsSet(c.Planned) {
+		return Encode(m, c.Planned, api.Whole), true
+	}
+	return update{}.member(m, c)
+}
+
+// HasAnotherWay reports whether the change removes something, and its next attempt would ask for that differently.
+func HasAnotherWay(a api.Attribute, c Change) bool {
+	return slices.ContainsFunc(a.Members, func(m api.Attribute) bool {
+		switch c := c.of(m); {
+		case c.Prior == nil || m.OnChange != api.Send || m.Flag == api.Computed:
+			return false
+		case c.Planned == nil:
+			return c.Attempt+1 < len(m.Clear)
+		case m.Type == api.Object:
+			return HasAnotherWay(m, c)
+		default:
+			planned := Encode(m, c.Planned, api.Whole)
+			return c.Attempt == 0 && !m.Merges && !value.Equal(planned, withRemovals(planned, Encode(m, c.Prior, api.Whole)))
+		}
+	})
 }
 
 type update struct {
-	// merges: null removes a key at any depth. replaces: so does leaving it out.
-	merges, replaces bool
+	// merges: null removes a key at any depth.
+	merges bool
 }
 
 func (u update) object(a api.Attribute, c Change, whole bool) value.Object {
@@ -62,8 +104,8 @@ func (u update) object(a api.Attribute, c Change, whole bool) value.Object {
 
 func (u update) member(m api.Attribute, c Change) (sent any, ok bool) {
 	switch {
-	case c.Planned == nil && c.Prior != nil && m.Flag == api.Optional:
-		return u.removal(m, c.Prior)
+	case c.Planned == nil && c.Prior != nil && (m.Flag == api.Optional || m.Flag == api.OptionalComputed && m.Clear != nil):
+		return u.removal(m, c)
 	case m.Flag == api.Computed || !value.IsSet(c.Planned):
 		// The server's own value goes back, where leaving it out would lose it or be refused.
 		if c.Planned == nil && !m.InEveryUpdate {
@@ -76,26 +118,29 @@ func (u update) member(m api.Attribute, c Change) (sent any, ok bool) {
 		return Encode(m, held, api.Update), held != nil
 	case m.Type == api.Object:
 		return u.object(m, c, true), true
-	case u.merges:
+	case u.merges || m.Merges || c.Attempt > 0:
 		return withRemovals(Encode(m, c.Planned, api.Update), Encode(m, c.Prior, api.Update)), true
 	}
 	return Encode(m, c.Planned, api.Update), true
 }
 
-func (u update) removal(m api.Attribute, prior any) (sent any, ok bool) {
-	switch {
-	case u.merges || m.Nullable:
-		return nil, true
-	case u.replaces && !m.InEveryUpdate:
-		return nil, false
-	case !m.ClearedByEmpty:
-		return nil, true
+func (u update) removal(m api.Attribute, c Change) (sent any, ok bool) {
+	way := "null"
+	if len(m.Clear) > 0 {
+		way = m.Clear[min(c.Attempt, len(m.Clear)-1)]
 	}
-	switch m.Type {
-	case api.Object:
-		return u.object(m, Change{Planned: value.Object{}, Prior: prior}, true), true
-	case api.JSON:
-		return zeroOf(Encode(m, prior, api.Update)), true
+	switch {
+	case way == "omit" || way == "null":
+		return nil, way == "null"
+	case way == "default":
+		parsed, _ := value.Parse([]byte(m.ClearWith))
+		return parsed, true
+	case m.Type == api.Object:
+		return u.object(m, Change{Planned: value.Object{}, Prior: c.Prior, Attempt: c.Attempt}, true), true
+	}
+	prior := Encode(m, c.Prior, api.Update)
+	if m.Merges {
+		return withRemovals(zeroOf(prior), prior), true
 	}
 	return zeroOf(prior), true
 }
@@ -120,6 +165,7 @@ func withRemovals(planned, prior any) any {
 	if !ok {
 		return planned
 	}
+	object = maps.Clone(object)
 	for key, before := range value.Members(prior) {
 		object[key] = withRemovals(object[key], before)
 	}

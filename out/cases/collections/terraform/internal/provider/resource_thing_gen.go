@@ -33,6 +33,8 @@ var thingResource = serve.Resource{
 			Encoding:  "json",
 			MediaType: "application/json",
 			WholeBody: true,
+			SendBack:  true,
+			ReadOnly:  []string{"id", "routes.hits", "rules.hits"},
 			Arguments: []api.Argument{
 				{Name: "id", In: "path", Attribute: "id"},
 			},
@@ -44,20 +46,31 @@ var thingResource = serve.Resource{
 				{Name: "id", In: "path", Attribute: "id"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
-			{Name: "headers", Wire: "headers", Type: api.Map, Elements: []api.Type{api.List, api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
-			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read},
-			{Name: "labels", Wire: "labels", Type: api.Map, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
+			{Name: "headers", Wire: "headers", Type: api.Map, Elements: []api.Type{api.List, api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
+			{Name: "labels", Wire: "labels", Type: api.Map, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
 			{Name: "ports", Wire: "ports", Type: api.List, Elements: []api.Type{api.Integer}, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
-			{Name: "routes", Wire: "routes", Type: api.Map, Elements: []api.Type{api.Object}, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true, Members: []api.Attribute{
+			{Name: "routes", Wire: "routes", Type: api.Map, Elements: []api.Type{api.Object}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
 				{Name: "action", Wire: "action", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
 				{Name: "hits", Wire: "hits", Type: api.Integer, Flag: api.Computed, In: api.Read},
 			}},
-			{Name: "rules", Wire: "rules", Type: api.List, Elements: []api.Type{api.Object}, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true, Unordered: true, Members: []api.Attribute{
+			{Name: "rules", Wire: "rules", Type: api.List, Elements: []api.Type{api.Object}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
 				{Name: "action", Wire: "action", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
 				{Name: "hits", Wire: "hits", Type: api.Integer, Flag: api.Computed, In: api.Read},
 			}},
-			{Name: "tags", Wire: "tags", Type: api.Set, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
+			{Name: "tags", Wire: "tags", Type: api.List, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
 		},
 	},
 }

@@ -33,6 +33,8 @@ var thingResource = serve.Resource{
 			Encoding:  "json",
 			MediaType: "application/json",
 			WholeBody: true,
+			SendBack:  true,
+			ReadOnly:  []string{"id", "urn"},
 			Arguments: []api.Argument{
 				{Name: "id", In: "path", Attribute: "id"},
 			},
@@ -44,23 +46,35 @@ var thingResource = serve.Resource{
 				{Name: "id", In: "path", Attribute: "id"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			MatchBy:      []string{"thing_count"},
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
-			{Name: "content_type", Wire: "content-type", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
-			{Name: "disk", Wire: "disk", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true, Members: []api.Attribute{
-				{Name: "settings", Wire: "settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true, Members: []api.Attribute{
-					{Name: "boot", Wire: "boot", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
-					{Name: "size", Wire: "size", Type: api.Integer, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
+			{Name: "content_type", Wire: "content-type", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "disk", Wire: "disk", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
+				{Name: "settings", Wire: "settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
+					{Name: "boot", Wire: "boot", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "null"}},
+					{Name: "size", Wire: "size", Type: api.Integer, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "null"}},
 				}},
 			}},
-			{Name: "disk_settings", Wire: "disk_settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true, Members: []api.Attribute{
-				{Name: "cached", Wire: "cached", Type: api.Boolean, Flag: api.Required, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
+			{Name: "disk_settings", Wire: "disk_settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
+				{Name: "cached", Wire: "cached", Type: api.Boolean, Flag: api.Required, In: api.Create | api.Update | api.Read},
 			}},
-			{Name: "func", Wire: "func", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
-			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read},
-			{Name: "ip_v4", Wire: "ip_v4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
-			{Name: "ipv4_2", Wire: "ipv4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
-			{Name: "n_2fa", Wire: "2fa", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
-			{Name: "thing_count", Wire: "count", Type: api.Integer, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true, ClearedByEmpty: true},
+			{Name: "func", Wire: "func", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
+			{Name: "ip_v4", Wire: "ip_v4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "ipv4_2", Wire: "ipv4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "n_2fa", Wire: "2fa", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "null"}},
+			{Name: "thing_count", Wire: "count", Type: api.Integer, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
 			{Name: "urn", Wire: "urn", Type: api.String, Flag: api.Computed, In: api.Read},
 		},
 	},

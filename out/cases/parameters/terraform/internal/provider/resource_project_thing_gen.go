@@ -55,9 +55,20 @@ var projectThingResource = serve.Resource{
 				{Name: "X-Version", In: "header", Value: "2024-01"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
-			{Name: "archived", Wire: "archived", Type: api.Boolean, Flag: api.Optional, In: api.Update | api.Read, ClearedByEmpty: true},
-			{Name: "id", Type: api.String, Flag: api.Computed},
+			{Name: "archived", Wire: "archived", Type: api.Boolean, Flag: api.Optional, In: api.Update | api.Read, Clear: []string{"empty", "null"}},
+			{Name: "id", Type: api.String, Flag: api.Computed, Stable: true},
 			{Name: "project_id", Wire: "projectId", Type: api.String, Flag: api.Required, OnChange: api.Replace},
 			{Name: "region", Wire: "region", Type: api.Object, Flag: api.Optional, In: api.Create, OnChange: api.Replace, Members: []api.Attribute{
 				{Name: "code", Wire: "code", Type: api.String, Flag: api.Optional, In: api.Create, OnChange: api.Replace},
@@ -65,7 +76,7 @@ var projectThingResource = serve.Resource{
 			}},
 			{Name: "region_parameter", Wire: "region", Type: api.String, Flag: api.Required, OnChange: api.Replace},
 			{Name: "slug", Wire: "slug", Type: api.String, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace},
-			{Name: "title", Wire: "title", Type: api.String, Flag: api.OptionalComputed, In: api.Create | api.Update | api.Read},
+			{Name: "title", Wire: "title", Type: api.String, Flag: api.OptionalComputed, In: api.Create | api.Update | api.Read, Stable: true},
 		},
 	},
 }

@@ -33,6 +33,8 @@ var thingResource = serve.Resource{
 			Encoding:  "json",
 			MediaType: "application/json",
 			WholeBody: true,
+			SendBack:  true,
+			ReadOnly:  []string{"id"},
 			Arguments: []api.Argument{
 				{Name: "id", In: "path", Attribute: "id"},
 			},
@@ -44,12 +46,23 @@ var thingResource = serve.Resource{
 				{Name: "id", In: "path", Attribute: "id"},
 			},
 		},
+		Wire: api.Wire{
+			Gone:         usualWireSettings.Gone,
+			Retry:        usualWireSettings.Retry,
+			ErrorWhen:    usualWireSettings.ErrorWhen,
+			IDFrom:       usualWireSettings.IDFrom,
+			Job:          usualWireSettings.Job,
+			Paging:       usualWireSettings.Paging,
+			LagSeconds:   30,
+			MaxPages:     10000,
+			MaxMegabytes: 128,
+		},
 		Attributes: []api.Attribute{
-			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read},
-			{Name: "network", Wire: "network", Type: api.Object, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true, ClearedByEmpty: true, Members: []api.Attribute{
+			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
+			{Name: "network", Wire: "network", Type: api.Object, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true, Members: []api.Attribute{
 				{Name: "cidr", Wire: "cidr", Type: api.String, Flag: api.Computed, In: api.Read},
 				{Name: "gateway", Wire: "gateway", Type: api.JSON, Flag: api.Computed, In: api.Read},
-				{Name: "id", Wire: "id", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read, ClearedByEmpty: true},
+				{Name: "id", Wire: "id", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read},
 			}},
 		},
 	},
