@@ -7,6 +7,8 @@ import pytest
 from repository import commit
 from spec_pairs import ID, READ_ONLY, changes, report, widget, with_gadget
 
+from corpus import FABRIC
+from providergen.document import dig, pointer_steps, read
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref
 
 FAULTS = Path(__file__).parent / "faults"
@@ -228,6 +230,24 @@ def test_an_object_that_we_stop_spelling_out_is_our_doing(diff):
     )
     untyped = report(diff(widget(place=obj("city")), widget(place={"type": "object"}), *JSON))
     assert not untyped["findings"][0]["our_guess"]
+
+
+def test_the_last_release_holds_what_was_called_our_guess(cli, fault, save):
+    cli("generate", FAULTS / "18-name-taken.old.yaml", "--target", "model")
+    result = fault("18-name-taken", "-c", save({"released": "out/model.json"}, "config.yaml"))
+    assert [rule for rule, _ in changes(result)] == ["resource-added"]
+
+
+def test_every_break_in_a_real_upgrade_is_one_edit_of_the_spec(cli, save, shared):
+    specs = shared / FABRIC, shared / "corpus/more/equinix-fabric-4.30/spec.yaml"
+    cli("generate", specs[0], "--target", "model")
+    config = save({"released": "out/model.json"}, "config.yaml")
+    found = report(cli("diff", *specs, "-c", config, *JSON))["findings"]
+    pointers = [each["pointer"] for each in found if each["severity"] == "error"]
+    assert len(set(pointers)) == len(pointers) > 30
+    assert not any(each["our_guess"] for each in found)
+    old, new = (read(spec).data for spec in specs)
+    assert [p for p in pointers if dig(old, pointer_steps(p)) == dig(new, pointer_steps(p))] == []
 
 
 def test_what_the_spec_now_states_is_not_our_guess(diff):

@@ -114,6 +114,13 @@ def test_a_setting_with_no_phrase_is_told_from_its_name(old, new, expected):
     assert [str(d.message) for d in other_changes(later(old, 0), later(new, 1))] == expected
 
 
+def test_another_server_is_a_caution():
+    served = make_dataclass("Served", ["server"])
+    (found,) = other_changes(served("https://a.test"), served("https://b.test"))
+    assert str(found.message) == "The server was https://a.test, and is https://b.test."
+    assert LEVELS[found.rule] is Level.CAUTION
+
+
 def test_an_operation_that_users_never_see_breaks_nothing():
     old = sample(Model)
     (resource,) = old.resources
