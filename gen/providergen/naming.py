@@ -16,6 +16,15 @@ _LONGEST_NAME = 120
 _MIXED_CASE_WORDS = re.compile(r"IPv[46]|IPsec|OAuth|GitHub|GraphQL|[A-Z]{2,}s(?![a-z])")
 _WORD = re.compile(r"[A-Z]+[0-9]*(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[0-9][a-z0-9]*")
 _SIGNS = {"+": "plus_", "-": "minus_"}
+_COMPARISONS = {
+    "<": "less_than",
+    ">": "greater_than",
+    "<=": "at_most",
+    ">=": "at_least",
+    "!": "not",
+    "!=": "not",
+    "~": "like",
+}
 
 _UNCOUNTED = re.compile(
     r"(ss|us|sis|tis|dis|axis|series|species|news|alias|canvas|kubernetes|postgres|aas|dns|tls)$"
@@ -93,6 +102,11 @@ def singular(name: str) -> str:
 def is_id(name: str) -> bool:
     """`id`, `projectId` and `router_uuid` are; `paid` is not."""
     return any(word in ID_WORDS for word in words(name)[-1:])
+
+
+def comparison(name: str) -> str:
+    """The sign at the end of a filter's name, in words: `StartTime<` gives less_than."""
+    return next((said for sign, said in _COMPARISONS.items() if name.endswith(sign)), "")
 
 
 def numbered(name: str, taken: set[str]) -> str:

@@ -1,5 +1,6 @@
 """Works out what fills each parameter of a resource's operations."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from providergen.graph.identifiers import GENERIC, dig, fallbacks, key_in_list, 
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.routes import Route, Template
-from providergen.naming import fold, snake, words
+from providergen.naming import comparison, fold, snake, words
 from providergen.spec import Operation, Parameter, Property, Scalar, Schema
 
 RUNTIME_HEADERS = frozenset({"accept", "authorization", "contenttype", "ifmatch", "ifnonematch"})
@@ -131,7 +132,7 @@ def _lists(lifecycle: Lifecycle) -> bool:
 def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:
     """Required query and header parameters; for a data source, its filters too."""
     credentials = {(auth.location, auth.parameter) for auth in graph.api.auth}
-    slots: dict[str, Slot] = {}
+    slots: dict[tuple[str, str], Slot] = {}
     for step, operation in lifecycle.operations.items():
         for parameter in operation.parameters:
             name, location = fold(parameter.name), parameter.location
@@ -141,8 +142,14 @@ def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:
                 continue
             is_filter = not lifecycle.create and location == "query" and name not in _PAGING
             if parameter.required or is_filter:
-                slot = slots.setdefault(name, Slot(parameter, snake(parameter.name)))
+                key = name, comparison(parameter.name)
+                slot = slots.setdefault(key, Slot(parameter, snake(parameter.name)))
                 slot.uses.append((step, parameter))
+    # A filter with no rival keeps the plain name, which users' configurations already hold.
+    rivals = Counter(name for name, _ in slots)
+    for (name, compares), slot in slots.items():
+        if compares and rivals[name] > 1:
+            slot.name += f"_{compares}"
     return list(slots.values())
 
 
