@@ -7,6 +7,7 @@ from pathlib import Path
 import nox
 
 nox.options.default_venv_backend = "none"
+_QUICK = "not corpus and not servers and not pulumi and not release"
 
 
 def _run(session: nox.Session, tool: str, *arguments: str) -> None:
@@ -41,13 +42,13 @@ def layers(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests that need only Python. Arguments after -- go to pytest."""
-    _pytest(session, "not targets and not corpus")
+    _pytest(session, f"not targets and {_QUICK}")
 
 
 @nox.session
 def targets(session: nox.Session) -> None:
     """Run the tests that need other programs, such as Go and OpenTofu."""
-    _pytest(session, "targets and not corpus")
+    _pytest(session, f"targets and {_QUICK}")
 
 
 @nox.session(default=False)
@@ -61,7 +62,25 @@ def lowest(session: nox.Session) -> None:
     """Run the tests that need only Python, with the oldest versions that pyproject.toml allows."""
     session.install("--resolution", "lowest-direct", "--editable", ".")
     session.install("--editable", ".[test]")
-    session.run("pytest", "-m", "not targets and not corpus", *session.posargs)
+    session.run("pytest", "-m", f"not targets and {_QUICK}", *session.posargs)
+
+
+@nox.session(default=False)
+def servers(session: nox.Session) -> None:
+    """Take generated resources through their life on real Keycloak, Prefect and Vault servers."""
+    _pytest(session, "servers")
+
+
+@nox.session(default=False)
+def pulumi(session: nox.Session) -> None:
+    """Build the Pulumi CLI, and run the plugin and its SDKs under it."""
+    _pytest(session, "pulumi")
+
+
+@nox.session(default=False)
+def release(session: nox.Session) -> None:
+    """Release a new repository with goreleaser, and install what that builds."""
+    _pytest(session, "release")
 
 
 @nox.session(default=False)
