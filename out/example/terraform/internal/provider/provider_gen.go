@@ -17,6 +17,11 @@ func New(version string) func() tfprotov6.ProviderServer {
 	return func() tfprotov6.ProviderServer { return definition.Server(version) }
 }
 
+// Definition returns the descriptions and their hooks, for another adapter to serve.
+func Definition() *serve.Provider {
+	return &definition
+}
+
 var definition = serve.Provider{
 	Name:     "acme",
 	Schema:   provider_acme.AcmeProviderSchema,
