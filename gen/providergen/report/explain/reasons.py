@@ -7,23 +7,26 @@ from providergen.model import Attribute, Flag
 from providergen.pipeline import Build
 from providergen.report.explain.addresses import Address, find
 from providergen.report.explain.snippets import key, override_lines
+from providergen.report.explain.wire import attribute_settings, further_calls, wire_settings
 from providergen.report.phrases import decision
 
 
 def explanation(built: Build, typed: str) -> str:
     address = find(built.model, typed)
     attribute = address.attribute
-    lines = _attribute(built, address, attribute) if attribute else _resource(address)
+    lines = _attribute(built, address, attribute) if attribute else _resource(built, address)
     return "\n".join(map(printable, lines))
 
 
-def _resource(address: Address) -> Iterator[str]:
+def _resource(built: Build, address: Address) -> Iterator[str]:
     resource = address.resource
     yield str(address)
     for step, operation in resource.operations.items():
         yield f"  {step:<7}" + (f"{operation.method} {operation.path}" if operation else "none")
+    yield from further_calls(resource)
     if resource.identity:
         yield f"  identified by {', '.join(resource.identity)}"
+    yield from wire_settings(built, resource)
     yield ""
     yield from _members(address)
     yield ""
@@ -62,6 +65,7 @@ def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator
             yield f"    {file}:{line} ({reason.rule}, {reason.strength})"
         if not reasons:
             yield "  Nothing suggests otherwise."
+    yield from attribute_settings(attribute)
     if attribute.attributes:
         yield from ("", "Members", *_members(address))
     if attribute.wire_name:

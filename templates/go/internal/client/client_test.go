@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -37,7 +38,7 @@ func TestWhatIsRepeated(t *testing.T) {
 		status     int
 		repeatable bool
 		calls      int32
-	}{{429, false, 6}, {500, false, 1}, {503, false, 1}, {0, false, 1}, {500, true, 6}, {0, true, 6}, {400, true, 1}} {
+	}{{429, false, 6}, {500, false, 1}, {503, false, 1}, {0, false, 1}, {500, true, 6}, {0, true, 6}, {400, true, 1}, {501, true, 1}} {
 		var calls atomic.Int32
 		endpoint := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			if calls.Add(1); c.status == 0 {
@@ -217,5 +218,60 @@ func TestARateLimitsReset(t *testing.T) {
 		if _, isTimed := askedWait(header); isTimed {
 			t.Error("a limit that has not run out is waited for")
 		}
+	}
+}
+
+func TestACreateThatNeverLeftIsRepeated(t *testing.T) {
+	calls := 0
+	c, _ := New(Options{Endpoint: serve(t, func(http.ResponseWriter, *http.Request) {}), Wrap: func(next http.RoundTripper) http.RoundTripper {
+		return roundTrip(func(r *http.Request) (*http.Response, error) {
+			if calls++; calls == 1 {
+				return nil, &net.OpError{Op: "dial", Err: errors.New("refused")}
+			}
+			return next.RoundTrip(r)
+		})
+	}})
+	c.Pause = time.Microsecond
+	if _, err := c.Do(t.Context(), &Request{Method: "POST", Path: "/a"}); err != nil || calls != 2 {
+		t.Errorf("%d calls, %v", calls, err)
+	}
+}
+
+type roundTrip func(*http.Request) (*http.Response, error)
+
+func (f roundTrip) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestAReadThatIsCutShortIsRepeated(t *testing.T) {
+	var calls atomic.Int32
+	c := connect(t, serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		if calls.Add(1) == 1 {
+			w.Header().Set("Content-Length", "99")
+		}
+		fmt.Fprint(w, "1")
+	}))
+	if resp, err := c.Do(t.Context(), &Request{Method: "GET", Path: "/a", Repeatable: true}); err != nil || resp.Malformed != nil || calls.Load() != 2 {
+		t.Errorf("%d calls, %v", calls.Load(), err)
+	}
+}
+
+func TestPausesDoubleUpToALimit(t *testing.T) {
+	c := &Client{Pause: time.Second}
+	for attempt, want := range map[int]time.Duration{0: 1, 1: 2, 3: 8, 6: 40, 99: 40} {
+		if got := c.pause(attempt, nil); got != want*time.Second {
+			t.Errorf("attempt %d: %s", attempt, got)
+		}
+	}
+}
+
+func TestThePasswordFlow(t *testing.T) {
+	endpoint := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = r.ParseForm()
+		fmt.Fprint(w, value.JSON(value.Object{"access_token": r.PostForm.Encode(), "sent": r.Header.Get("Authorization")}))
+	})
+	credential := Credential{Kind: "password", User: "u", Secret: "p", ClientID: "c", Scopes: []string{"s"}, TokenURL: endpoint}
+	resp, err := connect(t, endpoint, credential).Do(t.Context(), &Request{Method: "GET", Path: "/a"})
+	if err != nil || value.At(resp.Body, "sent") != "Bearer client_id=c&grant_type=password&password=p&scope=s&username=u" {
+		t.Errorf("got %v, %v", resp, err)
 	}
 }

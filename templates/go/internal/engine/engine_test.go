@@ -48,6 +48,9 @@ func scripted(t *testing.T, r *api.Resource, script ...string) caller {
 		if body, _ := io.ReadAll(req.Body); req.Method == http.MethodDelete {
 			call += string(body)
 		}
+		if tag := req.Header.Get("If-Match"); tag != "" {
+			call += " if " + tag
+		}
 		if len(script) == 0 || !strings.HasPrefix(script[0], call+"|") {
 			t.Errorf("got %s, want %v", call, script)
 			w.WriteHeader(http.StatusBadRequest)
@@ -195,5 +198,72 @@ func TestAnUnknownEndpointIsNotTheSpecsServer(t *testing.T) {
 	p := Provider{Endpoint: "https://api.example.com", Settings: []Setting{{"endpoint", "UNSET"}}}
 	if _, err := p.connect(value.Object{"endpoint": value.Unknown}); err == nil {
 		t.Error("there is a client")
+	}
+}
+
+func TestIfMatchHasTheVersionThatWasJustRead(t *testing.T) {
+	withHeader := &client.Response{Header: http.Header{"Etag": {`"header"`}}}
+	for want, c := range map[string]struct {
+		takesIt bool
+		own     string
+		now     remoteObject
+	}{
+		`"header"`: {true, "", remoteObject{wire: value.Object{"etag": "body"}, response: withHeader}},
+		"body":     {true, "", remoteObject{wire: value.Object{"eTag": "body"}, response: &client.Response{}}},
+		"*":        {true, "", remoteObject{}},
+		"hook's":   {true, "hook's", remoteObject{response: withHeader}},
+		"":         {false, "", remoteObject{response: withHeader}},
+	} {
+		r := &client.Request{Header: http.Header{"If-Match": {c.own}}}
+		if ifMatch(&api.Operation{IfMatch: c.takesIt}, r, c.now); r.Header.Get("If-Match") != want {
+			t.Errorf("got %q, want %q", r.Header.Get("If-Match"), want)
+		}
+	}
+}
+
+func TestAnUpdateAndADeleteAreConditional(t *testing.T) {
+	r, tagged := thing(), `GET /things/k|200||{"key":"k","etag":"7"}`
+	r.States, r.Update.IfMatch, r.Delete.IfMatch = api.States{}, true, true
+	c := scripted(t, r, tagged, `PATCH /things/k if 7|412||`, tagged, `DELETE /things/k if 7|204||`)
+	state := value.Object{"key": "k", "name": "a"}
+	if _, err := c.update(t.Context(), wire.Change{Planned: value.Object{"key": "k", "name": "b"}, Prior: state}, nil); err == nil {
+		t.Error("a lost race is no error")
+	}
+	if err := c.delete(t.Context(), state); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEveryStepButTheCreateIsRepeated(t *testing.T) {
+	r := thing()
+	r.States = api.States{}
+	c := scripted(t, r, `POST /things|503||`, `GET /things/k|503||`, ready, `DELETE /things/k|503||`, `DELETE /things/k|204||`)
+	_, created := c.create(t.Context(), value.Object{"key": value.Unknown}, nil)
+	_, read := c.fetch(t.Context(), value.Object{"key": "k"})
+	if deleted := c.delete(t.Context(), value.Object{"key": "k"}); created == nil || read != nil || deleted != nil {
+		t.Errorf("got %v, %v, %v", created, read, deleted)
+	}
+}
+
+func TestAnOperationsOwnServer(t *testing.T) {
+	p := Provider{Endpoint: "https://api.example.com/v1", Servers: map[string]string{"https://up.example.com": "endpoint_up"}}
+	for _, c := range []struct{ stated, endpoint, own, want string }{
+		{"https://api.example.com/v2", "https://mine.example/v1", "", "https://mine.example/v2"},
+		{"https://up.example.com", "https://api.example.com/v1", "", "https://up.example.com"},
+		{"https://up.example.com", "https://mine.example/v1", "https://up.mine.example", "https://up.mine.example"},
+		{"https://up.example.com", "https://mine.example/v1", "", ""},
+	} {
+		if got, err := p.server(c.stated, c.endpoint, map[string]string{"endpoint_up": c.own}); got != c.want || (err != nil) != (c.want == "") {
+			t.Errorf("%+v: got %q, %v", c, got, err)
+		}
+	}
+}
+
+func TestARelativeServerCompletesABareHost(t *testing.T) {
+	p := Provider{Endpoint: "/api/v3"}
+	for given, want := range map[string]string{"https://a.example/": "https://a.example/api/v3", "https://a.example/mine": "https://a.example/mine"} {
+		if got := p.endpoint(given); got != want {
+			t.Errorf("%s: got %s", given, got)
+		}
 	}
 }
