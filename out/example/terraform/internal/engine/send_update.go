@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -94,6 +95,10 @@ func (c caller) send(ctx context.Context, op *api.Operation, change wire.Change)
 // partOf is the body of one of the further updates.
 func (c caller) partOf(op *api.Operation, change wire.Change) (body any) {
 	for name, key := range op.Takes {
+		// Only a PUT would lose what it is not sent.
+		if value.At(change.Planned, name) == value.Unknown && op.Method != http.MethodPut {
+			continue
+		}
 		sent, ok := wire.Sent(c.Attribute(name), change)
 		if ok && key == "" {
 			return sent

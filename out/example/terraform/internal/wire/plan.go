@@ -129,6 +129,12 @@ func Disown(a api.Attribute, config, prior any) any {
 		}
 		return prior
 	}
+	if a.Type == api.JSON {
+		held := Encode(a, prior, api.Whole)
+		if owned := withKeysOf(Encode(a, config, api.Whole), held); !value.Equal(owned, held) {
+			return value.JSON(owned)
+		}
+	}
 	switch prior := prior.(type) {
 	case value.Object:
 		kept := maps.Clone(prior)

@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -126,28 +127,30 @@ func (d Difference) digest() string {
 	if d.IsAddedKey() {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(value.JSON(withKeysOf(d.encoded(d.Ours), d.encoded(d.Theirs)))))
+	sum := sha256.Sum256([]byte(value.JSON(inAnyOrder(withKeysOf(d.encoded(d.Ours), d.encoded(d.Theirs))))))
 	return hex.EncodeToString(sum[:12])
 }
 
+// withKeysOf returns theirs without the keys that ours lacks, at any depth outside lists.
 func withKeysOf(ours, theirs any) any {
-	if list := value.Elements(theirs); len(list) > 0 {
-		// A server that reorders a list may not do so in the same way twice.
-		texts := make([]string, len(list))
-		for i, element := range list {
-			texts[i] = value.JSON(element)
-		}
-		slices.Sort(texts)
-		return texts
-	}
 	if value.Members(ours) == nil || value.Members(theirs) == nil {
 		return theirs
 	}
 	kept := value.Object{}
-	for key, member := range value.Members(ours) {
-		kept[key] = withKeysOf(member, value.At(theirs, key))
+	for key, member := range value.Members(theirs) {
+		if wanted, ok := value.Members(ours)[key]; ok {
+			kept[key] = withKeysOf(wanted, member)
+		}
 	}
 	return kept
+}
+
+// inAnyOrder sorts a list, since a server that reorders one may not do so in the same way twice.
+func inAnyOrder(v any) any {
+	if value.Elements(v) == nil {
+		return v
+	}
+	return slices.SortedFunc(slices.Values(value.Elements(v)), func(a, b any) int { return cmp.Compare(value.JSON(a), value.JSON(b)) })
 }
 
 // Undo returns a refreshed state with the prior form of each value that only the server has rewritten.
