@@ -139,7 +139,7 @@ class Workspace:
         """Applies a configuration, after which the plan must be empty. Returns what was done."""
         self.configure(configuration)
         applied = self.outcome("apply", "-auto-approve")
-        assert applied.errors == []
+        assert applied.errors == [], applied.errors
         assert self.pending() == {}, self.tofu("plan", "-no-color").stdout
         return applied.actions
 

@@ -70,7 +70,8 @@ paths:
               type: object
               required: [name]
               properties:
-                {name: *text, zone: *text, image_id: *text, size: *text, disk: *text, fast_start: {type: boolean}}
+                {name: *text, zone: *text, image_id: *text, size: *text, disk: *text, kernel: *text,
+                 fast_start: {type: boolean}}
       responses:
         "201": &server
           description: The server.
@@ -79,7 +80,7 @@ paths:
               schema:
                 type: object
                 properties:
-                  {id: *text, name: *text, zone: *text, size: *text, disk: *text, locked: {type: boolean},
+                  {id: *text, name: *text, zone: *text, size: *text, disk: *text, kernel: *text, locked: {type: boolean},
                    status: {type: string, enum: [creating, active, stopped, error, deleting, deleted]}}
   /servers/{id}:
     parameters: *id
@@ -97,6 +98,12 @@ paths:
       requestBody:
         content: {application/json: {schema: {type: object, properties: {size: *text, disk: *text}}}}
       responses: {"202": {description: Resizing.}}
+  /servers/{id}/rebuild:
+    parameters: *id
+    post:
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {kernel: *text}}}}
+      responses: {"202": {description: Rebuilding.}}
 
   # An envelope, a name for an identifier, a rename, a required header and If-Match.
   /teams/{team}/rooms:

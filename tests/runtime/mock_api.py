@@ -25,14 +25,16 @@ class Request:
 
 
 class MockApi:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.objects, self.requests, self._overrides, self._count = {}, [], [], 0
         self.key = "id"
         self.show = lambda held: held
         """What a response makes of a stored object."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.api = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -45,6 +47,10 @@ class MockApi:
     def on(self, method, answer, times=1000, path=None):
         """`answer` is (status, body[, headers]), DROP, or a function from a request to one."""
         self._overrides.append([method, path, answer, times])
+
+    def forget(self):
+        """Undoes every `on`."""
+        self._overrides.clear()
 
     def sent(self, method):
         return [request.body for request in self.requests if request.method == method]

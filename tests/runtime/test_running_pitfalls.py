@@ -17,7 +17,7 @@ def test_the_server_fills_in_omitted_fields(space, api):
     api.show = lambda held: {"body": "boilerplate", "weight": 0.1, "tags": ["new"]} | held
     space.settle(note())
     state = space.state(NOTE)
-    assert (state["content"], state["tags"], state["weight"]) == (None, None, 0.1)
+    assert (state["content"], state["tags"], state["weight"]) == (None, None, None)
 
 
 def test_the_server_swaps_absent_null_and_empty(space, api):
@@ -153,11 +153,15 @@ def test_the_status_changes_after_the_create(space, api):
 
 
 @pytest.mark.parametrize("changed", [note('content = "y"'), note()], ids=["edit", "removal"])
-def test_an_update_that_the_api_ignores_shows_as_drift(space, api, changed):
+def test_an_update_that_the_api_ignores_is_a_warning_and_shows_as_drift(space, api, changed):
     api.on("PATCH", lambda _: (200, api.only))
     space.configure(note('content = "x"'))
     assert space.apply() == []
     space.configure(changed)
-    assert space.apply() == []
+    applied = space.outcome("apply", "-auto-approve")
+    assert (
+        applied.errors,
+        ["content" in warning for warning in applied.warnings if "API" in warning],
+    ) == ([], [True])
     change = space.plan()[NOTE]
     assert (change["actions"], change["before"]["content"]) == (["update"], "x")

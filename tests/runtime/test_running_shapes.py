@@ -54,7 +54,7 @@ def test_a_singleton_and_a_resource_with_no_read_are_only_forgotten(space, api):
     invitation = block("demo_invitation", 'email = "a@example.com"')
     space.settle(invitation + block("demo_banner", 'text = "a"', 'colour = "red"'))
     space.settle(invitation + block("demo_banner", 'text = "b"', 'colour = "red"'))
-    assert api.sent("PUT")[-1] == {"text": "b", "colour": "red"}
+    assert api.sent("PUT")[-1] == {"id": "banner", "text": "b", "colour": "red"}
     assert space.state("demo_invitation.it")["id"] == "1"
     destroyed = space.outcome("destroy", "-auto-approve")
     assert sum("it still exists" in warning for warning in destroyed.warnings) == 2
@@ -91,9 +91,25 @@ def test_changes_that_no_update_carries(space, api):
     applied = space.outcome("apply", "-auto-approve")
     assert "fast_start only steers how" in "".join(applied.warnings)
     assert (space.state(SERVER)["fast_start"], api.sent("PATCH")) == (False, [])
-    space.configure(server("fast_start = false", 'disk = "large"'))
+    space.configure(server("fast_start = false", 'disk = "small"', 'kernel = "new"'))
     (error,) = space.outcome("plan").errors
-    assert 'Hooks.Change["disk"]' in error and "`replace: true`" in error
+    assert 'Hooks.Change["kernel"]' in error and "`replace: true`" in error and "`updates`" in error
+
+
+def test_drift_that_no_update_can_mend_does_not_block_a_destroy(space, api):
+    space.settle(server('kernel = "old"'))
+    api.only["kernel"] = "new"
+    assert "cannot change kernel" in "".join(space.outcome("plan").warnings)
+    (error,) = space.apply()
+    assert "cannot change kernel" in error
+    assert (space.outcome("destroy", "-auto-approve").errors, api.objects) == ([], {})
+
+
+def test_an_update_of_several_calls_gives_each_its_own_attributes(space, api):
+    api.on("POST", lambda r: (202, api.only.update(r.body)), path="/servers/1/resize")
+    space.settle(server('disk = "small"'))
+    assert space.settle(server('disk = "large"', name="b")) == {SERVER: "update"}
+    assert (api.sent("PATCH"), api.sent("POST")[1:]) == ([{"name": "b"}], [{"disk": "large"}])
 
 
 def test_hooks(space, api):

@@ -15,6 +15,9 @@ _ABOUT_THE_CALL = frozenset(
     | {"pagination", "paging", "previous", "requestid", "resultinfo", "status", "success"}
     | {"total", "totalcount", "warnings"}
 )
+_ABOUT_THE_PAGE = frozenset(
+    {"continue", "cursor", "limit", "more", "next", "offset", "page", "pages", "start", "total"}
+)
 _IDENTIFIERS = (*ID_WORDS, "name")
 
 
@@ -70,13 +73,30 @@ def _wrapped(content: list[Property], noun: str, kind: Kind) -> Property | None:
     return next((found[0] for found in (content, named, of_kind) if len(found) == 1), None)
 
 
+def _is_about_the_page(member: Property, depth: int = 0) -> bool:
+    if member.schema.kind is Kind.OBJECT:
+        members = member.schema.properties.values()
+        return depth < 2 and any(_is_about_the_page(inner, depth + 1) for inner in members)
+    words = snake(member.name).split("_")
+    return member.schema.kind is not Kind.ARRAY and not _ABOUT_THE_PAGE.isdisjoint(words)
+
+
+def _rows_of_a_page(schema: Schema) -> Property | None:
+    """The only list of objects, whatever its name, where most of the rest is about paging."""
+    items = [(member, member.schema.element) for member in _content(schema)]
+    rows = [m for m, i in items if m.schema.kind is Kind.ARRAY and i and i.kind is Kind.OBJECT]
+    others = len(schema.properties) - 1
+    paging = sum(map(_is_about_the_page, schema.properties.values()))
+    return rows[0] if len(rows) == 1 and 2 * paging > others else None
+
+
 def listed(body: Body | None, noun: str) -> Payload | None:
     """The objects that a response lists, if that is what it does."""
     if body is None:
         return None
     schema, envelope = body.schema, list[str]()
     while schema.kind is Kind.OBJECT and len(envelope) < 2:
-        if not (inner := _wrapped(_content(schema), noun, Kind.ARRAY)):
+        if not (inner := _wrapped(_content(schema), noun, Kind.ARRAY) or _rows_of_a_page(schema)):
             return None
         schema = inner.schema
         envelope.append(inner.name)
