@@ -88,6 +88,13 @@ RESIZE = {"PUT /widgets/{id}/resize": op(obj("size"), status="202")}
 ACTIONS = {"POST /widgets/{id}/actions": op(obj("description", type={"enum": ["enable_backups"]}))}
 FREE_FORM = apart(obj("a"), obj("id", "a", "b", "status", "createdAt"), {"type": "object"})
 NULLABLE = STRING | {"nullable": True}
+ATTACHED = openapi(
+    {
+        "POST /widgets": op(array(obj("id", "name")), status="204"),
+        "GET /widgets": op(gives=array(obj("id", "name"))),
+        "DELETE /widgets": op(array(obj("id", "name")), status="204"),
+    }
+)
 LAST_USED = STRING | {"format": "date-time"}
 
 # The rule, the spec, the attribute, and what the attribute must show. A ? marks a guess.
@@ -187,6 +194,8 @@ CASES = [
         "c",
         "sensitive",
     ),
+    ("id_of_attached", ATTACHED, "id", "optional_computed?"),
+    ("id_of_attached_is_found", ATTACHED, "id", "optional_computed?"),
     ("says_read_only", shared(a=said("Output only. The address.")), "a", "computed"),
     ("value_of_a_secret", shared(token=obj("key", "label")), "token.key", "sensitive?"),
     (

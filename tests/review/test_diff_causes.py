@@ -169,6 +169,11 @@ def test_a_value_that_an_output_loses_is_reported(fault):
     assert '"degraded"' in found["message"]
 
 
+def test_an_operation_that_moves_to_another_host_is_reported(fault):
+    found = {each["rule"]: each for each in report(fault("20-operation-server"))["findings"]}
+    assert "https://uploads.example.com" in found["server-changed"]["message"]
+
+
 def test_a_committed_output_is_traced_to_the_spec_of_its_revision(cli, save, tmp_path):
     def generate(*values):
         save(widget(log=obj(levels=array(STRING | {"enum": list(values)})) | {"readOnly": True}))

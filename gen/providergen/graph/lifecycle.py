@@ -92,7 +92,7 @@ class Lifecycle:
         route = Route.of(self.read.path)
         is_singleton = self.create and self.item_route.template == route.template and self.update
         many = payloads.listed(self.read.response, self.noun)
-        stated = payloads.at(self.read.response, self.response_envelope)
+        stated = self._in_stated_envelope(self.read)
         if stated and (route.is_item or not many):
             return stated
         is_named_list = many and [singular(snake(key)) for key in many.envelope] == [self.noun]
@@ -101,6 +101,13 @@ class Lifecycle:
         if one and route.is_item and not (is_named_list and not one.envelope and self._sends_one):
             return one
         return many or one
+
+    def _in_stated_envelope(self, operation: Operation) -> Payload | None:
+        """None if the spec leaves the envelope out, even where a field has the envelope's name."""
+        found = payloads.at(operation.response, self.response_envelope)
+        request = self.create.request if self.create and not self.request_envelope else None
+        is_field = found and not found.names and payloads.at(request, self.response_envelope)
+        return None if is_field and self.response_envelope else found
 
     @property
     def _sends_one(self) -> bool:
@@ -112,7 +119,7 @@ class Lifecycle:
         """What a create returns, unless that is something else, such as a job to wait for."""
         if self.create is None:
             return None
-        reply = payloads.at(self.create.response, self.response_envelope)
+        reply = self._in_stated_envelope(self.create)
         reply = reply or payloads.returned(self.create.response, self.noun, self.create.request)
         if payloads.sent_in_array(self.create.request):
             reply = payloads.listed(self.create.response, self.noun) or reply

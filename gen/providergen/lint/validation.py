@@ -1,13 +1,12 @@
 """Checks a value against a schema of the spec, and traces each violation to its line."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import Any, NamedTuple
 
 from jsonschema import Draft4Validator, Draft202012Validator, ValidationError, validators
-from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from providergen.document import pointer_steps
+from providergen.patterns.keywords import KEYWORDS
 from providergen.spec import Api, Definition, Mark, Schema
 from providergen.spec.bundle import Bundle
 
@@ -35,10 +34,7 @@ class Validation:
         keywords = {
             "$ref": self._ref,
             "required": _required,
-            # A spec's pattern can take Python's engine for ever, so only Rust's sees one.
-            "pattern": _pattern,
-            "patternProperties": lambda *_: (),
-            "additionalProperties": _additional_properties,
+            **KEYWORDS,
             # That variants overlap is no fault of the example.
             "oneOf": base.VALIDATORS["anyOf"],
         }
@@ -116,23 +112,3 @@ def _lacks_members(found: list[Violation], path: tuple[str | int, ...]) -> bool:
 def _required(_: Any, names: list[str], value: Any, __: Json) -> Errors:
     if isinstance(value, dict):
         yield from (ValidationError(name) for name in names if name not in value)
-
-
-def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Json) -> Errors:
-    if "patternProperties" not in schema:
-        check = Draft4Validator.VALIDATORS["additionalProperties"]
-        yield from check(validator, allowed, value, schema)
-
-
-@cache
-def _matcher(pattern: str) -> SchemaValidator | None:
-    try:
-        return SchemaValidator(core_schema.str_schema(pattern=pattern))
-    except SchemaError:
-        return None
-
-
-def _pattern(_: Any, pattern: str, value: Any, __: Json) -> Errors:
-    matcher = _matcher(pattern) if isinstance(value, str) else None
-    if matcher and not matcher.isinstance_python(value):
-        yield ValidationError(pattern)

@@ -72,8 +72,9 @@ def value_of_a_secret(field: Field) -> Evidence | None:
     if (shape.type, *shape.elements)[-1] not in (Type.STRING, Type.JSON):
         return None
     holder = field.parent if field.parent and field.parent.sides else None
-    name = singular(snake(holder.wire_name)) if holder else field.subject.noun
-    if _secrecy(name) or name.startswith("secret_"):
+    subject = field.subject
+    names = [singular(snake(holder.wire_name))] if holder else [subject.noun, subject.name]
+    if any(_secrecy(name) or name.startswith("secret_") for name in names):
         message = "It is the value of something that is named like a secret."
         return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
     return None

@@ -82,7 +82,10 @@ def id_from(wiring: Wiring) -> Found | None:
 
 @infers(Wire)
 def match_by(wiring: Wiring) -> Found | None:
-    if not _unsent_id(wiring):
+    subject = wiring.root.subject
+    if not _unsent_id(wiring) or not (
+        wiring.stated("list_") or subject.survey.discovery.listing(subject.lifecycle)
+    ):
         return None
     root, noun = wiring.root, fold(wiring.root.subject.noun)
     sent = [f for f in root.members if f.create and f.is_settable and f.shape.type.is_scalar]

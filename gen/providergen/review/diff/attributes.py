@@ -97,7 +97,7 @@ def _caught_up(old: Attribute, new: Attribute, decided: list[Difference]) -> Att
         names.add("in_every_update")
     if old.flag.is_computed != new.flag.is_computed:
         names.add("cleared_by_empty")
-    if old.flag is not new.flag:
+    if old.flag is not new.flag or old.in_every_update != new.in_every_update:
         names.add("clear")
     if old.flag.is_settable != new.flag.is_settable or any(d.rule in _OF_CHANGE for d in decided):
         names |= _OF_UPDATES

@@ -76,6 +76,7 @@ _NOUNS = {
     "token_url": "The token URL",
     "prefix": "The prefix",
     "scopes": "The list of scopes",
+    "servers": "The list of further servers",
     "import_path": "The Go import path",
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from providergen.model import Constraint, Operation, Resource, States, walk
+from providergen.model import Attribute, Constraint, Operation, Resource, States, walk
 from providergen.review.diff.attributes import member_changes, new_names
 from providergen.review.diff.behaviour import other_changes
 from providergen.review.diff.change import Change, Difference, Site, wording
@@ -87,7 +87,7 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
         is_importable = old.identity and old.operations.get("create")
         yield Difference("identity-changed" if is_importable else "other-change", message)
     for step in dict.fromkeys([*old.operations, *new.operations]):
-        yield from _operation(step, old.operations.get(step), new.operations.get(step), moved)
+        yield from _operation(step, _call(old, step), _call(new, step), moved)
     yield from variant_changes(old, new, new_names(old.attributes, new.attributes))
     yield from _constraints(old.constraints, new.constraints)
     if old.schema_version != new.schema_version:
@@ -128,6 +128,24 @@ def _spelt(constraint: Constraint) -> str:
     when = (f"{path} in [{', '.join(sorted(v))}]" for path, v in sorted(constraint.when.items()))
     text += f" when {' and '.join(when)}" if constraint.when else ""
     return f"{text} within {constraint.scope}" if constraint.scope else text
+
+
+def _call(resource: Resource, step: str) -> Operation | None:
+    """That an output is not sent back follows from its flag, which is reported by itself."""
+    operation = resource.operations.get(step)
+    if not operation or not operation.read_only:
+        return operation
+    outputs = set(_wire_paths_of_outputs(resource.attributes))
+    return replace(operation, read_only=tuple(p for p in operation.read_only if p not in outputs))
+
+
+def _wire_paths_of_outputs(attributes: Sequence[Attribute], prefix: str = "") -> Iterator[str]:
+    for each in attributes:
+        path = prefix + ".".join((*each.wire_parents, each.wire_name or ""))
+        if each.flag.is_settable:
+            yield from _wire_paths_of_outputs(each.attributes, f"{path}.")
+        else:
+            yield path
 
 
 def _operation(
