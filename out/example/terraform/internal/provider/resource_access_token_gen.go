@@ -39,7 +39,6 @@ var accessTokenResource = serve.Resource{
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
-			MatchBy:      []string{"purpose"},
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,

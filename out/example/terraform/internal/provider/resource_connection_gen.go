@@ -48,7 +48,6 @@ var connectionResource = serve.Resource{
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
-			MatchBy:      []string{"name"},
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,

@@ -65,7 +65,6 @@ var routingProtocolResource = serve.Resource{
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
-			MatchBy:      []string{"type"},
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,

@@ -51,7 +51,6 @@ var thingResource = serve.Resource{
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
-			MatchBy:      []string{"thing_count"},
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,
