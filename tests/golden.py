@@ -7,6 +7,7 @@ from pathlib import Path
 
 import providergen
 import providergen.infer.rules
+from config_reference import config_reference
 from corpus import FABRIC
 from providergen import writer
 from providergen.emit import TARGETS, emit
@@ -64,9 +65,15 @@ def rule_reference():
     return "\n".join(lines) + "\n"
 
 
+PAGES = {
+    "rules.md": rule_reference,
+    "lint-rules.md": lint_reference,
+    "config-reference.md": config_reference,
+}
+
 if __name__ == "__main__":
     for case in CASES:
         generate(case)
     generate_fabric(SHARED)
-    (ROOT / "docs/rules.md").write_text(rule_reference(), encoding="utf-8")
-    (ROOT / "docs/lint-rules.md").write_text(lint_reference(), encoding="utf-8")
+    for name, page in PAGES.items():
+        (ROOT / "docs" / name).write_text(page(), encoding="utf-8")

@@ -19,5 +19,6 @@ def test_the_committed_listing_is_what_fabric_generates(shared):
     assert stale(golden.generate_fabric(shared, check=True)) == []
 
 
-def test_the_rule_reference_is_current():
-    assert (golden.ROOT / "docs/rules.md").read_text(encoding="utf-8") == golden.rule_reference()
+@pytest.mark.parametrize("name", golden.PAGES)
+def test_a_generated_page_is_current(name):
+    assert (golden.ROOT / "docs" / name).read_text(encoding="utf-8") == golden.PAGES[name]()

@@ -9,7 +9,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conftest import ROOT
-from providergen.report.lint.reference import lint_reference
 from small_specs import STRING, obj, widgets
 
 MARKUP = "`a` <img src=x> [b](http://example.com) {0} @c *d*\n# e\x1b[2J"
@@ -155,11 +154,6 @@ def test_a_finding_about_what_is_absent_shows_what_is_around_it(cli, save):
     spec = widgets()
     spec["paths"]["/widgets"]["post"] = ["no operation"]
     assert "no operation" in cli("lint", save(json.dumps(spec)), "--format", "html").stdout
-
-
-def test_the_rule_reference_is_current(request):
-    page = request.config.rootpath / "docs/lint-rules.md"
-    assert page.read_text(encoding="utf-8") == lint_reference()
 
 
 def test_a_baseline_with_a_name_in_place_of_a_list_is_refused_at_its_line(cli, save):

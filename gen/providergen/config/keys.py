@@ -1,15 +1,15 @@
-"""Every key of the config. docs/config.md describes them."""
+"""Every key of the config."""
 
 import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from providergen.config.lint_keys import LintSettings
 from providergen.config.review_keys import ReviewSettings
 from providergen.config.runtime_keys import RuntimeOverride, RuntimeProvider, RuntimeResource
-from providergen.config.section import Section
+from providergen.config.section import Section, key
 from providergen.config.wire_keys import ApiEntry, AttributeKeys, OperationKeys
 from providergen.model import Flag, Type
 
@@ -54,29 +54,38 @@ Method = Annotated[
 
 
 class OperationRef(OperationKeys):
-    path: str
-    method: Method
+    path: str = key(..., "The spec's own key under `paths`.")
+    method: Method = key(..., "The HTTP method.")
 
 
 class FurtherUpdate(Section):
-    path: str
-    method: Method
-    takes: dict[str, str] | list[str] | None = None
-    """Attributes, or each with its key in the body. By default, those that the body names."""
+    path: str = key(..., "The spec's own key under `paths`.")
+    method: Method = key(..., "The HTTP method.")
+    takes: dict[str, str] | list[str] | None = key(
+        None,
+        "The attributes that it changes, or each with its key in the body. By default, those that "
+        "the body names.",
+    )
 
 
 class Override(RuntimeOverride, AttributeKeys):
-    flag: Flag | None = None
-    name: Name | None = None
-    type: Type | None = None
-    replace: bool | None = None
-    sensitive: bool | None = None
-    description: str | None = None
-    check_variants: bool | None = None
-    reason: str | None = None
+    flag: Flag | None = key(None, "Who sets the attribute: the user, the server or either.")
+    name: Name | None = key(None, "The attribute's name in the provider.")
+    type: Type | None = key(
+        None,
+        "Anything can become `json`; a scalar another scalar; a list a `set` and back; and `json` "
+        "a scalar or a collection of strings.",
+    )
+    replace: bool | None = key(None, "A change replaces the resource.")
+    sensitive: bool | None = key(None, "The value is masked in plans and errors.")
+    description: str | None = key(None, "Replaces the spec's description.")
+    check_variants: bool | None = key(None, "`false` turns off the check of this union.")
+    reason: str | None = key(
+        None, "Why you decided so. `explain` shows it, and `model.json` keeps it."
+    )
     computed_optional_required: (
         Literal["computed", "computed_optional", "optional", "required"] | None
-    ) = None
+    ) = key(None, "HashiCorp's spelling of `flag`.")
 
     @property
     def stated_flag(self) -> Flag | None:
@@ -87,41 +96,69 @@ class Override(RuntimeOverride, AttributeKeys):
 
 
 class AttributesEntry(Section):
-    aliases: dict[str, str] = {}
-    overrides: dict[str, Override] = {}
+    aliases: dict[str, str] = key(
+        {}, "Parameters, each with the field that fills it, such as `owner: owner.login`."
+    )
+    overrides: dict[str, Override] = key(
+        {},
+        "Corrections by attribute path. Each step of a path may be the attribute's name, the "
+        "API's name for it, or the `name` that another override gives.",
+    )
 
 
 class SchemaEntry(Section):
-    ignores: list[str] = []
-    check_variants: bool = True
-    attributes: AttributesEntry = Field(default_factory=AttributesEntry)
+    ignores: list[str] = key([], "Attribute paths to leave out.")
+    check_variants: bool = key(
+        True, "`false` turns off the check of a union that is the whole body."
+    )
+    attributes: AttributesEntry = key(AttributesEntry, "Aliases and overrides.")
 
 
 class DataSourceEntry(ApiEntry):
-    read: OperationRef | None = None
-    description: str | None = None
-    schema_: SchemaEntry = Field(default_factory=SchemaEntry, alias="schema")
+    read: OperationRef | None = key(
+        None, "The read. Left out, it is discovered. `null` says that the API has none."
+    )
+    description: str | None = key(None, "Replaces the spec's description.")
+    schema_: SchemaEntry = key(
+        SchemaEntry, "What to leave out of the schema, and what to correct in it.", alias="schema"
+    )
 
 
 class ResourceEntry(DataSourceEntry, RuntimeResource):
-    create: OperationRef | None = None
-    update: OperationRef | None = None
-    delete: OperationRef | None = None
-    updates: list[FurtherUpdate] | None = None
-    list_: OperationRef | None = Field(default=None, alias="list")
-    job_read: OperationRef | None = None
+    create: OperationRef | None = key(
+        None, "The create. An entry with a discovered name needs none."
+    )
+    update: OperationRef | None = key(
+        None, "The update. Left out, it is discovered. `null` says that the API has none."
+    )
+    delete: OperationRef | None = key(
+        None, "The delete. Left out, it is discovered. `null` says that the API has none."
+    )
+    updates: list[FurtherUpdate] | None = key(
+        None, "Further calls that change some attributes, such as a resize."
+    )
+    list_: OperationRef | None = key(
+        None,
+        "The list in which to look for a new object's id, or to confirm that an object has gone.",
+        alias="list",
+    )
+    job_read: OperationRef | None = key(None, "The call that reads a job by its id.")
 
 
 class ProviderEntry(RuntimeProvider):
-    name: Annotated[str, _checked(provider_name_fault)] | None = None
-    schema_ref: str | None = None
-    ignores: list[str] = []
+    name: Annotated[str, _checked(provider_name_fault)] | None = key(
+        None,
+        "The prefix of every resource. `--name` wins, and the default comes from the spec's "
+        "title.",
+    )
+    schema_ref: str | None = key(None, "A schema whose members become provider attributes.")
+    ignores: list[str] = key([], "Members of that schema to leave out.")
 
 
 class TerraformEntry(Section):
-    import_path: ImportPath | None = None
-    packages_only: bool = False
-    address: Address | None = None
+    import_path: ImportPath | None = key(None, "The Go import path of the `terraform/` folder.")
+    packages_only: bool = key(False, "Write only packages, for a Go module of your own.")
+    address: Address | None = key(None, "The provider's source address, `HOST/NAMESPACE/NAME`.")
 
     @model_validator(mode="after")
     def _packages_need_a_path(self) -> "TerraformEntry":
@@ -131,16 +168,26 @@ class TerraformEntry(Section):
 
 
 class Settings(ReviewSettings, LintSettings):
-    spec: str | None = None
-    overlays: list[str] = []
-    observations: str | None = None
-    released: str | None = None
-    discover: bool | None = None
-    provider: ProviderEntry = Field(default_factory=ProviderEntry)
-    api: ApiEntry = Field(default_factory=ApiEntry)
-    terraform: TerraformEntry = Field(default_factory=TerraformEntry)
-    resources: dict[Name, ResourceEntry] = {}
-    data_sources: dict[Name, DataSourceEntry] = {}
+    spec: str | None = key(None, "A path or a URL. `SPEC` on the command line wins.")
+    overlays: list[str] = key([], "OpenAPI Overlay files, applied in order before any `--overlay`.")
+    observations: str | None = key(None, "The file that `probe` or `observe` wrote.")
+    released: str | None = key(
+        None, "The `model.json` of the last release, whose names and decisions stay."
+    )
+    discover: bool | None = key(
+        None, "Whether to add what is not listed. The default is true only if nothing is listed."
+    )
+    provider: ProviderEntry = key(
+        ProviderEntry, "The provider's name, attributes and authentication."
+    )
+    api: ApiEntry = key(
+        ApiEntry, "How the whole API behaves. A resource's own keys win over these."
+    )
+    terraform: TerraformEntry = key(TerraformEntry, "Where the Go module lives.")
+    resources: dict[Name, ResourceEntry] = key({}, "Resources, by the name that each is to have.")
+    data_sources: dict[Name, DataSourceEntry] = key(
+        {}, "Data sources, by the name that each is to have."
+    )
 
     @property
     def discovers(self) -> bool:

@@ -1,19 +1,21 @@
-"""The keys that `lint` reads. docs/lint.md describes them."""
+"""The keys that `lint` reads."""
 
 from typing import Literal
 
-from pydantic import Field
-
-from providergen.config.section import Section
+from providergen.config.section import Section, key
 
 
 class LintEntry(Section):
-    rules: dict[str, Literal["error", "warning", "note", "off"]] = {}
-    fail_on: Literal["error", "warning", "note", "never"] = "error"
-    baseline: str | None = None
+    rules: dict[str, Literal["error", "warning", "note", "off"]] = key(
+        {}, "Rules by name, each with the severity that it is to have."
+    )
+    fail_on: Literal["error", "warning", "note", "never"] = key(
+        "error", "The lowest severity that makes `lint` exit with status 1."
+    )
+    baseline: str | None = key(None, "A file of known findings, which are not reported again.")
 
 
 class LintSettings(Section):
     """At the top of the config."""
 
-    lint: LintEntry = Field(default_factory=LintEntry)
+    lint: LintEntry = key(LintEntry, "What `lint` reports, and what makes it fail.")

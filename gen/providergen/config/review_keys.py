@@ -1,10 +1,10 @@
-"""The keys that `diff` reads. docs/review.md describes them."""
+"""The keys that `diff` reads."""
 
 from typing import Annotated
 
 from pydantic import AfterValidator
 
-from providergen.config.section import Section
+from providergen.config.section import Section, key
 
 
 def _given(reason: str) -> str:
@@ -14,11 +14,11 @@ def _given(reason: str) -> str:
 
 
 class Acceptance(Section):
-    change: str
-    reason: Annotated[str, AfterValidator(_given)]
+    change: str = key(..., "The change, as `diff` names it.")
+    reason: Annotated[str, AfterValidator(_given)] = key(..., "Why it is acceptable.")
 
 
 class ReviewSettings(Section):
     """At the top of the config."""
 
-    accept: list[Acceptance] = []
+    accept: list[Acceptance] = key([], "Breaking changes that `diff` is not to fail on.")

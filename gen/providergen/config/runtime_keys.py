@@ -1,4 +1,4 @@
-"""The keys for what no spec says about a running API. docs/runtime.md describes them."""
+"""The keys for what no spec says about a running API."""
 
 from typing import Annotated, Literal
 
@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from providergen.config.section import Section
+from providergen.config.section import Section, key
 from providergen.config.verify_keys import VerifyOverride
 
 Several = Annotated[list[str], Field(min_length=2)]
@@ -31,30 +31,46 @@ Values = Annotated[list[Value], Field(min_length=1)]
 
 
 class NormalizeEntry(Section):
-    case: bool = False
-    whitespace: bool = False
-    strip: str | None = None
+    case: bool = key(False, "Ignore upper and lower case.")
+    whitespace: bool = key(False, "Ignore extra whitespace.")
+    strip: str | None = key(None, "Ignore what this pattern matches.")
 
 
 class RuntimeOverride(VerifyOverride):
     """Under an attribute's override."""
 
-    normalize: NormalizeEntry | None = None
-    unordered: bool | None = None
-    server_adds: bool | None = None
-    read_back: bool | None = None
-    unread_keys: list[str] = []
-    changes_on_update: bool | None = None
-    write_only: bool = False
-    former_names: list[str] = []
+    normalize: NormalizeEntry | None = key(
+        None, "How the server may rewrite a string without that being drift."
+    )
+    unordered: bool | None = key(
+        None,
+        "The server reorders this list. Elements are matched by value, and stay in your order.",
+    )
+    server_adds: bool | None = key(
+        None, "The server adds elements or keys to this collection or JSON, and they are not drift."
+    )
+    read_back: bool | None = key(None, "`false` if what comes back is not what was sent.")
+    unread_keys: list[str] = key(
+        [],
+        "Keys of this map or JSON that do not come back. Their values count as secrets in errors.",
+    )
+    changes_on_update: bool | None = key(
+        None, "Whether an update can change this computed value. If not, a plan keeps it."
+    )
+    write_only: bool = key(
+        False,
+        "Adds `NAME_wo`, which is never stored, and `NAME_wo_version`, which you change to send "
+        "it again. It is for a string outside collections, and needs Terraform or OpenTofu 1.11.",
+    )
+    former_names: list[str] = key([], "Names that it may have in older state.")
 
 
 class StateEntry(Section):
-    attribute: str
-    pending: list[str] = []
-    ready: list[str] = []
-    failed: list[str] = []
-    gone: list[str] = []
+    attribute: str = key(..., "The attribute to watch. With no values below, nothing is watched.")
+    pending: list[str] = key([], "Values to wait through.")
+    ready: list[str] = key([], "Values to wait for, where `pending` is empty.")
+    failed: list[str] = key([], "Values that are an error.")
+    gone: list[str] = key([], "Values that mean the object has been deleted.")
 
     @model_validator(mode="after")
     def _values_have_one_meaning(self) -> "StateEntry":
@@ -65,22 +81,24 @@ class StateEntry(Section):
 
 
 class ConstraintEntry(Section):
-    required_together: Several | None = None
-    conflicts: Several | None = None
-    exactly_one_of: Several | None = None
-    required: Some | None = None
-    allowed: Some | None = None
-    forbidden: Some | None = None
-    when: dict[str, Values] = {}
+    required_together: Several | None = key(None, "Either all of these are set, or none.")
+    conflicts: Several | None = key(None, "At most one of these is set.")
+    exactly_one_of: Several | None = key(None, "Exactly one of these is set.")
+    required: Some | None = key(None, "These must be set where `when` holds.")
+    allowed: Some | None = key(None, "These may be set only where `when` holds.")
+    forbidden: Some | None = key(None, "These may not be set where `when` holds.")
+    when: dict[str, Values] = key(
+        {}, "The rule applies if each of these attributes is configured with one of its values."
+    )
 
     @property
     def rules(self) -> dict[str, list[str]]:
-        return {key: paths for key, paths in self if key != "when" and paths}
+        return {name: paths for name, paths in self if name != "when" and paths}
 
     @model_validator(mode="after")
     def _is_one_rule(self) -> "ConstraintEntry":
         if len(self.rules) != 1:
-            keys = ", ".join(key for key, _ in self if key != "when")
+            keys = ", ".join(name for name, _ in self if name != "when")
             raise ValueError(f"a constraint has exactly one of the keys {keys}")
         (rule,) = self.rules
         if rule in ("required", "allowed", "forbidden") and not self.when:
@@ -91,22 +109,38 @@ class ConstraintEntry(Section):
 class RuntimeResource(Section):
     """Under a resource."""
 
-    state: StateEntry | None = None
-    constraints: list[ConstraintEntry] = []
-    schema_version: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    state: StateEntry | None = key(
+        None, "The field that reports the object's progress, and what its values mean."
+    )
+    constraints: list[ConstraintEntry] = key(
+        [], "Rules between attributes, one to an entry, which are checked before any call."
+    )
+    schema_version: Annotated[int, Field(ge=0, lt=2**31)] = key(
+        0, "The version that Terraform stores with the state. It must never go down."
+    )
 
 
 class AuthEntry(Section):
-    kind: Literal["bearer", "basic", "api_key", "client_credentials", "password", "login"]
-    location: Literal["header", "query", "cookie"] = "header"
-    parameter: str | None = None
-    prefix: str | None = None
-    token_url: str | None = None
-    scopes: list[str] = []
-    username_field: str = "username"
-    password_field: str = "password"
-    token_field: str = "token"
-    form: bool = False
+    kind: Literal["bearer", "basic", "api_key", "client_credentials", "password", "login"] = key(
+        ...,
+        "`password` is OAuth2's password grant. `login` is any other call that trades a user name "
+        "and a password for a token.",
+    )
+    location: Literal["header", "query", "cookie"] = key(
+        "header", "For `api_key` and `login`: where the key or token goes."
+    )
+    parameter: str | None = key(
+        None, "For `api_key` and `login`: the name of that header, parameter or cookie."
+    )
+    prefix: str | None = key(
+        None, "For `api_key` and `login`: text to put before the key or token."
+    )
+    token_url: str | None = key(None, "Where to get a token: a URL, or a path on the endpoint.")
+    scopes: list[str] = key([], "The OAuth2 scopes to ask for.")
+    username_field: str = key("username", "For `login`: the request's member for the user name.")
+    password_field: str = key("password", "For `login`: the request's member for the password.")
+    token_field: str = key("token", "For `login`: where the response has the token.")
+    form: bool = key(False, "For `login`: send a form in place of JSON.")
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> "AuthEntry":
@@ -129,4 +163,4 @@ class AuthEntry(Section):
 class RuntimeProvider(Section):
     """Under `provider`."""
 
-    auth: list[AuthEntry] | None = None
+    auth: list[AuthEntry] | None = key(None, "Authentication schemes, in place of the spec's.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 
 class Section(BaseModel):
@@ -22,3 +22,9 @@ class Section(BaseModel):
         meaningful = ("read", "update", "delete", "list", "clear")
         known = {field.alias or name for name, field in cls.model_fields.items()}
         return {k: v for k, v in data.items() if v is not None or k in meaningful or k not in known}
+
+
+def key(default: Any, meaning: str, **options: Any) -> Any:
+    """A key, with its text for editors and the reference. As a default, a class is an empty one."""
+    options["default_factory" if isinstance(default, type) else "default"] = default
+    return Field(description=meaning, **options)

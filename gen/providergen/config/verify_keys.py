@@ -1,14 +1,12 @@
-"""The keys for `verify`. docs/verify.md describes them."""
+"""The keys for `verify`."""
 
 from pydantic import JsonValue
 
-from providergen.config.section import Section
+from providergen.config.section import Section, key
 
 
 class VerifyOverride(Section):
     """Under an attribute's override."""
 
-    sample: JsonValue = None
-    """The value that `verify` creates the resource with."""
-    sample_update: JsonValue = None
-    """The value that `verify` changes it to."""
+    sample: JsonValue = key(None, "The value that `probe` and `verify` create the resource with.")
+    sample_update: JsonValue = key(None, "The value that they change it to.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, ge
 
 from pydantic import BeforeValidator, Field, JsonValue, create_model
 
-from providergen.config.section import Section
+from providergen.config.section import Section, key
 from providergen.model import Attribute, Operation, Wire
 from providergen.model.settings import settings_of
 
@@ -66,7 +66,7 @@ def keys_of(kind: type) -> type[Section]:
     keys: dict[str, Any] = {
         name: (
             _annotation(each.type, each) | None,
-            Field(default=None, description=each.metadata["meaning"]),
+            key(None, each.metadata["meaning"]),
         )
         for name, each in settings_of(kind).items()
     }
@@ -124,14 +124,10 @@ else:
 class ApiEntry(OperationKeys, WireKeys):
     """Under `api` for the whole API, or under a resource or data source for that alone."""
 
-    list_envelope: Steps | None = Field(
-        default=None, description="The keys round the items of a list."
-    )
-    clear: Ways | None = Field(
-        default=None, description="How an update removes a value, as in an override."
-    )
-    filled_in: Names | None = Field(
-        default=None,
-        description="Optional attributes that the server gives a value of its own, or `all`. "
+    list_envelope: Steps | None = key(None, "The keys round the items of a list.")
+    clear: Ways | None = key(None, "How an update removes a value, as in an override.")
+    filled_in: Names | None = key(
+        None,
+        "Optional attributes that the server gives a value of its own, or `all`. "
         "They become optional_computed, and the spec's defaults for them are not sent.",
     )
