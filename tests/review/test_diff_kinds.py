@@ -77,6 +77,8 @@ PAIRS = [
     ("attribute-removed", SIZE, PLAIN, widget()),
     ("attribute-added", SIZE, widget(), PLAIN),
     ("attribute-renamed", "widget.bulk", (PLAIN, None), (PLAIN, override(name="bulk"))),
+    ("syntax-changed", SIZE, (size(obj("a")), None), (size(obj("a")), override(block=True))),
+    ("syntax-changed", SIZE, (size(obj("a")), override(wrapped_in="set")), (size(obj("a")), None)),
     ("type-changed", SIZE, PLAIN, size(INTEGER)),
     ("type-changed", SIZE, size(obj("a")), size(array(obj("a")))),
     ("type-changed", SIZE, size({"type": "number"}), size(INTEGER)),

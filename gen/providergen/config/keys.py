@@ -76,6 +76,12 @@ class Override(RuntimeOverride, AttributeKeys):
         "Anything can become `json`; a scalar another scalar; a list a `set` and back; and `json` "
         "a scalar or a collection of strings.",
     )
+    block: bool | None = key(
+        None, "In Terraform, this object or list of objects is a block: `rule { ... }`."
+    )
+    wrapped_in: Literal["list", "set"] | None = key(
+        None, "In Terraform, this object is the one element of a list or set: `account[0].number`."
+    )
     replace: bool | None = key(None, "A change replaces the resource.")
     sensitive: bool | None = key(None, "The value is masked in plans and errors.")
     description: str | None = key(None, "Replaces the spec's description.")
@@ -86,6 +92,12 @@ class Override(RuntimeOverride, AttributeKeys):
     computed_optional_required: (
         Literal["computed", "computed_optional", "optional", "required"] | None
     ) = key(None, "HashiCorp's spelling of `flag`.")
+
+    @property
+    def is_spelt_out(self) -> bool:
+        """Whether it asks for members, where inference would give a JSON string."""
+        holders = (Type.OBJECT, Type.LIST, Type.SET)
+        return bool(self.block or self.wrapped_in or self.type in holders)
 
     @property
     def stated_flag(self) -> Flag | None:
@@ -158,6 +170,7 @@ class ProviderEntry(RuntimeProvider):
 class TerraformEntry(Section):
     import_path: ImportPath | None = key(None, "The Go import path of the `terraform/` folder.")
     packages_only: bool = key(False, "Write only packages, for a Go module of your own.")
+    blocks: bool = key(False, "Each object and list of objects that users can set is a block.")
     address: Address | None = key(None, "The provider's source address, `HOST/NAMESPACE/NAME`.")
 
     @model_validator(mode="after")

@@ -35,6 +35,10 @@ def _header(kind: str, resource: Resource) -> str:
 
 def _line(path: str, attribute: Attribute) -> str:
     facts = [path, attribute.type_name, attribute.flag]
+    if attribute.block:
+        facts.append("block")
+    if attribute.wrapped_in:
+        facts.append(f"wrapped_in={attribute.wrapped_in}")
     if attribute.replace:
         facts.append("replace")
     if attribute.sensitive:

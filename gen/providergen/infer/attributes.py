@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from providergen.graph import Lifecycle
+from providergen.infer.blocks import is_block, wrapped_in
 from providergen.infer.checks import checks_of, default_of
 from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
@@ -53,6 +54,8 @@ def _attribute(
         pulumi_name=pulumi_name,
         type=shape.type,
         elements=shape.elements,
+        block=is_block(field),
+        wrapped_in=wrapped_in(field),
         flag=field.flag,
         certainty=_flag_certainty(field),
         replace=field.says(Question.CHANGE, Claim.REPLACES),

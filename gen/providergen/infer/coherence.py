@@ -1,5 +1,9 @@
-"""The last pass: makes each subtree one that Terraform can plan without endless changes."""
+"""The last pass: makes each subtree one that Terraform can plan without endless changes.
 
+The provider plans a block itself, so there the config may ask for what an attribute cannot have.
+"""
+
+from providergen.infer.blocks import is_block
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.model import Flag, Type
@@ -46,7 +50,8 @@ def _compute_what_has_no_input(field: Field) -> None:
 
 
 def _follow_holder(field: Field, holder: Field) -> None:
-    if holder.flag is Flag.OPTIONAL_COMPUTED and field.flag is Flag.OPTIONAL:
+    is_free = _is_configured(field, Question.FILL) and is_block(holder)
+    if holder.flag is Flag.OPTIONAL_COMPUTED and field.flag is Flag.OPTIONAL and not is_free:
         if _is_configured(field, Question.FILL) and field.override_at:
             message = f"{field.path} must be optional_computed, because {holder.path} is."
             raise field.override_at.error("config", message)
@@ -67,7 +72,7 @@ def _follow_holder(field: Field, holder: Field) -> None:
 def _leave_null_if_members_are_needed(field: Field) -> None:
     """Terraform plans null for ever over an unset Optional+Computed object with such a member."""
     needed = next((m for m in descendants(field) if m.flag is Flag.REQUIRED), None)
-    if needed is None:
+    if needed is None or (_is_configured(field, Question.FILL) and is_block(field)):
         return
     if _is_configured(field, Question.FILL) and field.override_at:
         message = f"{field.path} cannot be optional_computed while {needed.path} is required."
@@ -80,6 +85,6 @@ def _leave_null_if_members_are_needed(field: Field) -> None:
 
 def _check_set(field: Field) -> None:
     computed = next((m for m in descendants(field) if m.flag.is_computed), None)
-    if computed and field.override_at:
+    if computed and field.override_at and field.is_settable and not is_block(field):
         message = f"{field.path} cannot be a set while {computed.path} is {computed.flag}"
         raise field.override_at.child("type").error("config", f"{message}: its plans never settle.")

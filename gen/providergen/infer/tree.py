@@ -93,7 +93,7 @@ def _settle_shape(field: Field) -> None:
 def _is_detail_of_reference(field: Field) -> bool:
     """A new path or example can change what counts as a reference, but not a released type."""
     holder = field.parent
-    if holder is None or field.is_settable:
+    if holder is None or field.is_settable or (field.override and field.override.is_spelt_out):
         return False
     if field.released and (holder.reference or (holder.released and holder.released.reference)):
         return field.released.type is Type.JSON

@@ -102,6 +102,10 @@ class Attribute:
     pulumi_name: str | None
     type: Type
     elements: tuple[Type, ...] = ()
+    block: bool = False
+    """Terraform's users write it as a block. Other targets take no notice of this or the next."""
+    wrapped_in: Type | None = None
+    """The list or set in which Terraform holds this one object."""
     flag: Flag
     certainty: Certainty
     replace: bool
@@ -150,6 +154,11 @@ class Attribute:
     def guesses(self) -> tuple[str, ...]:
         """Which of `flag`, `replace` and `sensitive` are guessed."""
         return _guessed(self.certainty, self.replace_certainty, self.sensitive_certainty)
+
+    @property
+    def terraform_types(self) -> tuple[Type, ...]:
+        """Outermost first."""
+        return (self.wrapped_in, self.type) if self.wrapped_in else (self.type, *self.elements)
 
     @property
     def type_name(self) -> str:

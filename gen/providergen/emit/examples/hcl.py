@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
+
+from providergen.model import Attribute
 
 _BARE_KEY = re.compile(r"(?!(for|null|true|false)\Z)[A-Za-z_][A-Za-z0-9_]*")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -29,10 +31,38 @@ class Line(NamedTuple):
     """The way to the value that is on this line."""
 
 
-def block(heading: str, values: Mapping[str, Any]) -> list[Line]:
+def block(
+    heading: str,
+    values: Mapping[str, Any],
+    attributes: Iterable[Attribute] = (),
+    keys: tuple[str, ...] = (),
+) -> list[Line]:
+    """`attributes` say which of the values are blocks, or objects in a collection of one."""
     if not values:
-        return [Line(f"{heading} {{}}")]
-    return [Line(f"{heading} {{"), *_entries(values, (), quote_keys=False), Line("}")]
+        return [Line(f"{heading} {{}}", keys)]
+    blocks = {a.name: a for a in attributes if a.block and a.name in values}
+    plain = _with_wrappers({k: v for k, v in values.items() if k not in blocks}, attributes)
+    lines = list(_entries(plain, keys, quote_keys=False))
+    for name, attribute in blocks.items():
+        for element in values[name] if attribute.elements else [values[name]]:
+            inner = block(name, element, attribute.attributes, (*keys, name))
+            lines += [Line("", keys)] if lines else []
+            lines += [line._replace(text=f"  {line.text}".rstrip()) for line in inner]
+    return [Line(f"{heading} {{", keys), *lines, Line("}", keys)]
+
+
+def _with_wrappers(values: Mapping[str, Any], attributes: Iterable[Attribute]) -> dict[str, Any]:
+    found = dict(values)
+    for a in (a for a in attributes if a.attributes and isinstance(found.get(a.name), dict | list)):
+        held = found[a.name]
+        if isinstance(held, list):
+            held = [_with_wrappers(element, a.attributes) for element in held]
+        elif a.elements:
+            held = {key: _with_wrappers(element, a.attributes) for key, element in held.items()}
+        else:
+            held = _with_wrappers(held, a.attributes)
+        found[a.name] = [held] if a.wrapped_in else held
+    return found
 
 
 def text(lines: list[Line]) -> str:

@@ -46,8 +46,12 @@ def _anchor(path: str) -> str:
 
 
 def _entry(holder: str, attribute: Attribute) -> str:
-    kinds = (attribute.type, *attribute.elements)
-    label = _label(kinds, attribute.sensitive, bool(attribute.write_only_for), attribute.deprecated)
+    marks = attribute.sensitive, bool(attribute.write_only_for), attribute.deprecated
+    label = _label(attribute.terraform_types, *marks)
+    if attribute.block:
+        label = "Block " + label.replace(" of Object", "", 1)
+    if attribute.wrapped_in:
+        label += ", Max: 1"
     description = prose(attribute.description)
     notes = list(_notes(attribute)) if attribute.flag.is_settable else []
     if notes and description[-1:] not in ".!?:":

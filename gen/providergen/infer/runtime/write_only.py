@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from providergen.infer.blocks import is_in_set
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Checks, Constraint, Echo, Flag, Type
@@ -62,7 +63,7 @@ def _check(field: Field) -> None:
         cause = "it is not an input in a resource's body"
     elif field.shape.type is not Type.STRING:
         cause = "it is not a string"
-    elif field.is_in_collection or is_in_computed:
+    elif field.is_in_collection or is_in_set(field) or is_in_computed:
         cause = "it is inside a collection or a computed object"
     elif siblings & {fold(f"{field.name}_wo"), fold(f"{field.name}_wo_version")}:
         cause = f"{field.name}_wo or {field.name}_wo_version exists already"

@@ -15,6 +15,7 @@ from providergen.review.sentence import listed, say
 _CLASSIFIED = frozenset(
     {"name", "pulumi_name", "type", "elements", "description", "deprecated", "attributes"}
     | {"flag", "replace", "sensitive", "default", "checks", "element_checks", "variants"}
+    | {"block", "wrapped_in"}
     | {"certainty", "replace_certainty", "sensitive_certainty", "reasons"}
 )
 _OF_UPDATES = frozenset({"in_every_update", "nullable", "cleared_by_empty", "clear", "on_change"})
@@ -79,6 +80,7 @@ def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
         yield _retyped(old, new)
     else:
         yield from decisions.default_changes(old, new)
+    yield from _respelt(old, new)
     if is_input and _stored(old) == _stored(new):
         yield from validation.check_changes(old, new)
         yield from validation.variant_changes(old, new, new_names(old.attributes, new.attributes))
@@ -116,6 +118,17 @@ def _renames(old: Attribute, new: Attribute) -> Iterator[Difference]:
     elif old.pulumi_name != new.pulumi_name:
         before, after = old.pulumi_name or "id", new.pulumi_name or "id"
         yield Difference("pulumi-renamed", say("In Pulumi it was {}, and is {}.", before, after))
+
+
+def _respelt(old: Attribute, new: Attribute) -> Iterator[Difference]:
+    if old.block != new.block:
+        message = say("It is now a block." if new.block else "It is no longer a block.")
+        yield Difference("syntax-changed", message, {"block": old.block})
+    if old.wrapped_in != new.wrapped_in and old.type is new.type:
+        places = (f"in a {a.wrapped_in}" if a.wrapped_in else "alone" for a in (old, new))
+        message = say("The object was {}, and is {}.".format(*places))
+        keep = {"wrapped_in": old.wrapped_in.value} if old.wrapped_in else {}
+        yield Difference("syntax-changed", message, keep)
 
 
 def _stored(attribute: Attribute) -> list[Type]:

@@ -23,7 +23,7 @@ class Level(StrEnum):
 _BY_LEVEL = {
     Level.BREAKING: """
         provider-renamed name-taken resource-removed resource-renamed operation-removed
-        identity-changed attribute-removed attribute-renamed type-changed
+        identity-changed attribute-removed attribute-renamed type-changed syntax-changed
         required-attribute-added now-required
         now-computed computed-dropped now-replaces now-fixed default-changed enum-narrowed
         range-narrowed pattern-changed variants-narrowed constraint-added sensitivity-changed
