@@ -334,7 +334,7 @@ def test_no_other_file_is_overwritten(observe, cli, tmp_path, file):
     ("text", "message"),
     [
         ("log: {}", "seen.yaml:1: not a file of observations"),
-        ("format: 2", "reads format 1"),
+        ("format: 3", "reads formats 1 and 2"),
         ("format: 1\nresource: {}", 'seen.yaml:2: unknown key. Did you mean "resources"?'),
         ("format: 1\nresources:\n  POST /w:\n    /a: [filled]", 'Did you mean "filled_in"?'),
         ("format: 1\nresources:\n  POST /w:\n    a: [omitted]", 'starts with "/"'),

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from providergen.config import Config, load_config
-from providergen.config.observations import Departure, Table, dump_observations
+from providergen.config.observations import SECTIONS, Departure, Record, Table, dump_observations
 from providergen.document import read
 from providergen.findings import Finding, InputError, unusable
 from providergen.infer import infer
@@ -77,7 +77,7 @@ def observe(
         if choice.name in built and called & {choice.lifecycle.create, choice.lifecycle.update}:
             root = decided_fields(choice, inference.survey)
             if seen := facts_of(root, changes_of(root.subject, matches)):
-                facts[str(choice.lifecycle.create)] = seen
+                facts[str(choice.lifecycle.create)] = Record(seen)
                 names.append(choice.name)
                 for field in descendants(root):
                     findings += advice_on(field, seen.get(field.wire_path, frozenset()))
@@ -116,6 +116,6 @@ def _check_replaceable(out: Path) -> None:
         data = read(out).data
     except InputError:
         data = None
-    if not isinstance(data, dict) or data.keys() != {"format", "resources", "responses"}:
+    if not isinstance(data, dict) or not {"format", "resources"} <= data.keys() <= {*SECTIONS}:
         message = "this is not a file of observations, so it is left alone. Name another with -o."
         raise unusable("output", message, str(out))

@@ -12,7 +12,7 @@ from providergen.model import Argument, Attribute, Flag, Operation, Resource, Wi
 from providergen.model.settings import settings_of
 
 # Go has a field for each step's name.
-_ATTRIBUTE_SETTINGS = tuple(name for name in settings_of(Attribute) if name != "wire_names")
+ATTRIBUTE_SETTINGS = tuple(name for name in settings_of(Attribute) if name != "wire_names")
 
 
 class Line(NamedTuple):
@@ -55,11 +55,11 @@ def _wire(wire: Wire) -> dict[str, str]:
 
 
 def _call(operation: Operation) -> Call:
-    arguments = [inline(struct_fields(_with_text(each))) for each in operation.arguments]
+    arguments = [inline(struct_fields(with_text(each))) for each in operation.arguments]
     return Call(struct_fields(replace(operation, arguments=())), arguments)
 
 
-def _with_text(argument: Argument) -> Argument:
+def with_text(argument: Argument) -> Argument:
     is_text = argument.value is None or isinstance(argument.value, str)
     return argument if is_text else replace(argument, value=json.dumps(argument.value))
 
@@ -69,37 +69,41 @@ def _lines(attributes: Iterable[Attribute]) -> list[Line]:
 
 
 def _attribute(a: Attribute) -> str:
+    own, settings = _inline(**own_fields(a)), struct_fields(a, ATTRIBUTE_SETTINGS)
+    return f"{own}, {inline(settings)}" if settings else own
+
+
+def own_fields(a: Attribute) -> dict[str, str | bool | tuple[str, ...] | None]:
+    """Those of an api.Attribute that are not settings."""
     on_change = "replace" if a.replace else a.on_change
     has_default = a.default is not None and a.flag is Flag.OPTIONAL_COMPUTED
-    own = _inline(
-        Name=a.name,
-        Wire=a.wire_name,
-        CreateWire=a.wire_names.get("create"),
-        UpdateWire=a.wire_names.get("update"),
-        ReadWire=a.wire_names.get("read"),
-        Parents=a.wire_parents,
-        Type=_constants((a.type,)),
-        Elements=Go(f"[]api.Type{{{_constants(a.elements, ', ')}}}") if a.elements else None,
-        Flag=_constants((a.flag,)),
-        In=_constants(a.carried_by, " | "),
-        OnChange=_constants((on_change,)) if on_change else None,
-        Default=json.dumps(a.default) if has_default else None,
-        ReadFrom=a.read_from,
-        WriteOnlyFor=a.write_only_for,
-        FormerNames=a.former_names,
-        Sensitive=a.sensitive,
-        Stable=a.stable,
-        IsUnion=bool(a.variants),
-        ReturnedOnce=a.returned_once,
-        AnyCase=a.echo.any_case,
-        AnyWhitespace=a.echo.any_whitespace,
-        Unordered=a.echo.unordered,
-        ServerAdds=a.echo.server_adds,
-        Strip=a.echo.strip,
-        UnreadKeys=a.echo.unread_keys,
-    )
-    settings = struct_fields(a, _ATTRIBUTE_SETTINGS)
-    return f"{own}, {inline(settings)}" if settings else own
+    return {
+        "Name": a.name,
+        "Wire": a.wire_name,
+        "CreateWire": a.wire_names.get("create"),
+        "UpdateWire": a.wire_names.get("update"),
+        "ReadWire": a.wire_names.get("read"),
+        "Parents": a.wire_parents,
+        "Type": _constants((a.type,)),
+        "Elements": Go(f"[]api.Type{{{_constants(a.elements, ', ')}}}") if a.elements else None,
+        "Flag": _constants((a.flag,)),
+        "In": _constants(a.carried_by, " | "),
+        "OnChange": _constants((on_change,)) if on_change else None,
+        "Default": json.dumps(a.default) if has_default else None,
+        "ReadFrom": a.read_from,
+        "WriteOnlyFor": a.write_only_for,
+        "FormerNames": a.former_names,
+        "Sensitive": a.sensitive,
+        "Stable": a.stable,
+        "IsUnion": bool(a.variants),
+        "ReturnedOnce": a.returned_once,
+        "AnyCase": a.echo.any_case,
+        "AnyWhitespace": a.echo.any_whitespace,
+        "Unordered": a.echo.unordered,
+        "ServerAdds": a.echo.server_adds,
+        "Strip": a.echo.strip,
+        "UnreadKeys": a.echo.unread_keys,
+    }
 
 
 @cache

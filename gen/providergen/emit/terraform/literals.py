@@ -16,7 +16,7 @@ def struct_fields(value: Any, only: tuple[str, ...] | None = None) -> dict[str, 
     """The Go of each field, less those that hold Go's zero value."""
     kind: type = type(value)
     found = {}
-    for name, each in _in_go(kind, only):
+    for name, each in fields_in_go(kind, only):
         held = getattr(value, each.name)
         # Where None means "as usual", an empty value says something.
         if held or (held is not None and each.default is None and held != ""):
@@ -25,7 +25,7 @@ def struct_fields(value: Any, only: tuple[str, ...] | None = None) -> dict[str, 
 
 
 @cache
-def _in_go(kind: type, only: tuple[str, ...] | None) -> list[tuple[str, Field[Any]]]:
+def fields_in_go(kind: type, only: tuple[str, ...] | None) -> list[tuple[str, Field[Any]]]:
     named = ((each.metadata.get("go", MISSING), each) for each in fields(kind))
     return [
         (exported(each.name) if name is MISSING else name, each)

@@ -1,0 +1,49 @@
+"""The settings that observations may hold. Each has the config's own name and shape."""
+
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from providergen.config.section import Section
+from providergen.config.wire_keys import AttributeKeys, OperationKeys, Ways, WireKeys
+from providergen.document import Place
+from providergen.findings import suggestion
+
+T = TypeVar("T", bound=Section)
+
+
+class ResourceSettings(OperationKeys, WireKeys):
+    pass
+
+
+class FieldSettings(AttributeKeys):
+    server_adds: bool | None = None
+
+
+class Habits(OperationKeys):
+    clear: Ways | None = None
+    fills_zeros: bool | None = None
+    """A number or a boolean that a create leaves out comes back with a value."""
+
+
+# Nothing here can say where calls go or what they carry, which is for the config alone.
+_OBSERVABLE: dict[type, tuple[str, ...]] = {
+    ResourceSettings: ("create_overwrites", "gone", "response_envelope", "send_back", "whole_body"),
+    FieldSettings: ("clear", "in_every_update", "merges", "read_path", "server_adds"),
+    Habits: ("clear", "fills_zeros", "response_envelope", "send_back", "whole_body"),
+}
+
+
+def validated(kind: type[T], data: object, at: Place) -> T:
+    known = _OBSERVABLE[kind]
+    if data is not None and not isinstance(data, dict):
+        raise at.error("observations", "expected keys with values.")
+    for key in sorted((data or {}).keys() - known):
+        hint = suggestion(key, known) or f" The keys here are: {', '.join(known)}."
+        raise at.child(key).error("observations", f'unknown key "{key}".{hint}')
+    try:
+        return kind.model_validate({k: v for k, v in (data or {}).items() if v is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        message = f"{first['loc'][0]}: {first['msg']}."
+        raise at.child(*first["loc"]).error("observations", message) from error

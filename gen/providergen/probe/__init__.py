@@ -1,0 +1,1 @@
+"""Experiments on a running API, whose results are observations."""

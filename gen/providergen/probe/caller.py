@@ -1,0 +1,145 @@
+"""Builds and drives templates/go/caller.go, which makes every call through the engine."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.resources import as_file, files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from providergen import progress
+from providergen.findings import unusable
+from providergen.model import Provider, Resource
+from providergen.probe.descriptions import Values, description, provider_description, with_json
+
+USUAL_RATE = 20.0
+# Enough to wait for a slow create, or to page through a long list.
+_CALLS_IN_A_STEP = 300
+_SECONDS_IN_A_STEP = 20 * 60
+
+
+class Exchange(NamedTuple):
+    method: str
+    path: str
+    status: int
+    """0 if there was no answer."""
+    body: Any
+
+
+@dataclass(frozen=True, repr=False)
+class Reply:
+    state: Any = None
+    """By the attributes' names. For `find`, a list of identities."""
+    wire: Any = None
+    """For `read`, the object as the API wrote it."""
+    error: str = ""
+    """It may quote values, though no credential."""
+    is_gone: bool = False
+    exchanges: list[Exchange] = field(default_factory=list)
+
+    @property
+    def write(self) -> Exchange | None:
+        """The last call that was not a GET."""
+        return next((each for each in self.exchanges[::-1] if each.method != "GET"), None)
+
+
+class Caller:
+    def __init__(self, program: Path, settings: dict[str, Any]) -> None:
+        self.calls = 0
+        self._program, self._settings = program, settings
+        self._process: subprocess.Popen[str] | None = None
+        self._described: Resource | None = None
+
+    def create(self, resource: Resource, values: Values) -> Reply:
+        return self._step("create", resource, values)
+
+    def read(self, resource: Resource, identity: Values) -> Reply:
+        return self._step("read", resource, identity)
+
+    def update(self, resource: Resource, planned: Values, prior: Values) -> Reply:
+        """Sends the change once, and does not check that it took effect."""
+        return self._step("update", resource, planned, prior)
+
+    def delete(self, resource: Resource, identity: Values) -> Reply:
+        return self._step("delete", resource, identity)
+
+    def find(self, resource: Resource, values: Values) -> Reply:
+        """The listed objects that agree with the values on `match_by`."""
+        return self._step("find", resource, values)
+
+    def stop(self) -> None:
+        if process := self._process:
+            self._process = self._described = None
+            process.kill()
+            process.communicate()
+
+    def _step(self, step: str, resource: Resource, values: Values, prior: Any = None) -> Reply:
+        request = {
+            "Step": step,
+            "Name": resource.name,
+            "Description": None if resource is self._described else description(resource),
+            "Values": with_json(resource.attributes, values, json.dumps),
+            "Prior": with_json(resource.attributes, prior, json.dumps),
+            "Calls": _CALLS_IN_A_STEP,
+            "Seconds": _SECONDS_IN_A_STEP,
+        }
+        try:
+            answer = self._ask(request)
+        except BaseException:
+            # Its answer would be taken for that of the next request.
+            self.stop()
+            raise
+        self._described = resource
+        exchanges = [Exchange(**each) for each in answer["exchanges"]]
+        self.calls += len(exchanges)
+        state = with_json(resource.attributes, answer["state"], json.loads)
+        return Reply(state, answer["wire"], answer["error"], answer["is_gone"], exchanges)
+
+    def _ask(self, request: dict[str, Any]) -> Any:
+        lines = [request] if self._process else [self._settings, request]
+        process = self._process = self._process or subprocess.Popen(
+            [self._program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+        )
+        assert process.stdin and process.stdout
+        print(*map(json.dumps, lines), sep="\n", file=process.stdin, flush=True)
+        if not (line := process.stdout.readline()):
+            raise unusable("caller", "the program that makes the calls has stopped.")
+        return json.loads(line)
+
+
+@contextmanager
+def calling(provider: Provider, endpoint: str, rate: float = USUAL_RATE) -> Iterator[Caller]:
+    """Credentials come from the provider's own variables. No other origin is ever called."""
+    with TemporaryDirectory(prefix="providergen-") as folder:
+        settings = {"Provider": provider_description(provider), "Endpoint": endpoint, "Rate": rate}
+        caller = Caller(_built(Path(folder)), settings)
+        try:
+            yield caller
+        finally:
+            caller.stop()
+
+
+def _built(folder: Path) -> Path:
+    if shutil.which("go") is None:
+        message = "Go is not on PATH. Install Go 1.25 or later: https://go.dev/doc/install"
+        raise unusable("missing-program", message)
+    program = folder / "caller.exe"
+    with progress.doing("Building the engine"), as_file(files("providergen.templates")) as home:
+        built = subprocess.run(
+            ["go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", str(program), "."],
+            cwd=home / "go",
+            env=os.environ | {"GOWORK": "off"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+    if built.returncode:
+        said = [line for line in built.stderr.splitlines() if "go: downloading" not in line]
+        raise unusable("build", f"`go build` failed: {' '.join(said[:5])}")
+    return program

@@ -1,0 +1,88 @@
+"""Deletes what the journal lists, and nothing else."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from providergen.document import dig
+from providergen.findings import Finding, Severity
+from providergen.model import Resource
+from providergen.probe.caller import Caller, Reply
+from providergen.probe.descriptions import Values
+from providergen.probe.journal import Entry, Journal, has_prefix
+
+
+def sweep(journal: Journal, caller: Caller, resources: Mapping[str, Resource]) -> list[Finding]:
+    """Children go before their parents. Returns an error for each object that is left."""
+    faults = [
+        (entry, remove(entry, journal, caller, resources.get(entry.resource)))
+        for entry in journal.entries[::-1]
+    ]
+    return [left(entry, fault, journal) for entry, fault in faults if fault]
+
+
+def left(entry: Entry, fault: str, journal: Journal) -> Finding:
+    verb = "is" if entry.is_confirmed else "may be"
+    message = f"an object {verb} left on the server ({entry}): {fault}. {journal.path} lists it."
+    return Finding("left-behind", Severity.ERROR, message, entry.resource)
+
+
+def remove(entry: Entry, journal: Journal, caller: Caller, resource: Resource | None) -> str:
+    """Closes the entry, or returns why it cannot."""
+    if resource is None:
+        return "the config has no such resource now"
+    found = [entry.values]
+    if not is_identified(resource, entry.values):
+        names = resource.wire.match_by[:1]
+        if not any(has_prefix(entry.address.get(name), entry.prefix) for name in names):
+            return "its id is not known, and it has no name to find it by"
+        listed = caller.find(resource, entry.values)
+        if listed.error:
+            return "its id is not known, and no list shows it"
+        found = [entry.values | identity for identity in listed.state or ()]
+        if entry.is_confirmed and not found:
+            return "its id is not known, and the list does not show it"
+    # Two creates under one name may share an object, or make two.
+    others = [o.values for o in journal.entries if o is not entry and o.resource == entry.resource]
+    for values in found:
+        is_listed = any(is_same_object(resource, values, other) for other in others)
+        if not is_listed and (fault := _delete(entry, caller, resource, values)):
+            return fault
+    journal.close(entry)
+    return ""
+
+
+def _delete(entry: Entry, caller: Caller, resource: Resource, values: Values) -> str:
+    if resource.operations["read"]:
+        now = caller.read(resource, values)
+        # A server may give the id of a deleted object to somebody else's new one.
+        if (now.is_gone and not entry.is_confirmed) or is_anothers(entry, resource, now.state):
+            return ""
+    if not resource.operations["delete"]:
+        return "the API has no delete for it"
+    reply = caller.delete(resource, values)
+    if not reply.error or (not entry.is_confirmed and status_of(reply) in (404, 410)):
+        return ""
+    return f"its delete got {status_of(reply) or 'no answer'}"
+
+
+def status_of(reply: Reply) -> int:
+    exchange = reply.write or next(iter(reply.exchanges[::-1]), None)
+    return exchange.status if exchange else 0
+
+
+def is_anothers(entry: Entry, resource: Resource, state: Any) -> bool:
+    """Whether the object that its id leads to has another name than it was given."""
+    named = [path for path, value in entry.address.items() if has_prefix(value, entry.prefix)]
+    if resource.identity[-1:] and resource.identity[-1] in named:
+        return False
+    shown = [dig(state, path.split(".")) for path in named if path in resource.wire.match_by]
+    return any(name and not has_prefix(name, entry.prefix) for name in shown)
+
+
+def is_identified(resource: Resource, values: Any) -> bool:
+    return all(dig(values, path.split(".")) not in (None, "") for path in resource.identity)
+
+
+def is_same_object(resource: Resource, values: Values, other: Values) -> bool:
+    ways = [path.split(".") for path in resource.identity]
+    return all(dig(values, way) == dig(other, way) for way in ways)

@@ -1,0 +1,88 @@
+"""The model's resources and values as the Go caller reads them."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import is_dataclass
+from typing import Any
+
+from providergen.emit.terraform.descriptions import ATTRIBUTE_SETTINGS, own_fields, with_text
+from providergen.emit.terraform.literals import Go, fields_in_go
+from providergen.model import Argument, Attribute, Provider, Resource, Type
+from providergen.version import VERSION
+
+Values = dict[str, Any]
+"""By the attributes' names. That of a `json` attribute is the value itself, not its text."""
+
+
+def provider_description(provider: Provider) -> dict[str, Any]:
+    return {
+        "Endpoint": provider.endpoint,
+        "Servers": provider.servers,
+        "Auth": _plain(provider.auth),
+        "Settings": [{"Attribute": a, "Variable": v} for a, v in provider.environment.items()],
+        "UserAgent": f"providergen/{VERSION}",
+    }
+
+
+def description(resource: Resource) -> dict[str, Any]:
+    parts = {
+        **resource.operations,
+        "Identity": resource.identity,
+        "Updates": resource.updates,
+        "List": resource.listing,
+        "Parent": resource.parent_read,
+        "Job": resource.job_read,
+        "Wire": resource.wire,
+        "States": resource.states,
+        "Attributes": resource.attributes,
+    }
+    return {name: _plain(part) for name, part in parts.items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Go):
+        return re.findall(r"api\.(\w+)", value.removeprefix("[]api.Type"))
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    if isinstance(value, Attribute):
+        own = {name: _plain(held) for name, held in own_fields(value).items() if held}
+        # package api reads one constant, or several steps, as text.
+        own |= {n: "|".join(own[n]) for n in ("Type", "Flag", "In", "OnChange") if n in own}
+        return own | _struct(value, ATTRIBUTE_SETTINGS) | {"Members": _plain(value.attributes)}
+    if isinstance(value, Argument):
+        value = with_text(value)
+    return _struct(value, None) if is_dataclass(value) else value
+
+
+def _struct(value: Any, only: tuple[str, ...] | None) -> dict[str, Any]:
+    kind: type = type(value)
+    found = {}
+    for name, each in fields_in_go(kind, only):
+        held = getattr(value, each.name)
+        if held or (held is not None and each.default is None):
+            found[name] = json.dumps(held) if each.metadata.get("is_json") else _plain(held)
+    return found
+
+
+def with_json(attributes: Sequence[Attribute], values: Any, convert: Callable[[Any], Any]) -> Any:
+    """The values, with `convert` applied to each one of type `json`."""
+    if not isinstance(values, dict):
+        return values
+
+    def converted(attribute: Attribute, layers: tuple[Type, ...], value: Any) -> Any:
+        kind, inner = layers[0], layers[1:]
+        if value is None:
+            return None
+        if kind is Type.JSON:
+            return convert(value)
+        if kind is Type.OBJECT:
+            return with_json(attribute.attributes, value, convert)
+        if inner and isinstance(value, dict):
+            return {key: converted(attribute, inner, held) for key, held in value.items()}
+        if inner and isinstance(value, list):
+            return [converted(attribute, inner, held) for held in value]
+        return value
+
+    known = (a for a in attributes if a.name in values)
+    return {a.name: converted(a, (a.type, *a.elements), values[a.name]) for a in known}

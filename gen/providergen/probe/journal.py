@@ -1,0 +1,108 @@
+"""The file that lists each object before it is created, until it has been deleted."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from providergen.document import dig
+from providergen.findings import unusable
+from providergen.model import Resource, walk
+from providergen.naming import is_id
+from providergen.probe.descriptions import Values
+
+
+class Entry(BaseModel):
+    resource: str
+    prefix: str
+    """What the names that this run made up begin with."""
+    address: dict[str, JsonValue]
+    """Its name and ids, by the attributes' dotted paths."""
+    is_confirmed: bool = False
+    """Whether the API has said that it created it."""
+
+    @property
+    def values(self) -> Values:
+        nested: Values = {}
+        for path, value in self.address.items():
+            *above, name = path.split(".")
+            holder = nested
+            for step in above:
+                holder = holder.setdefault(step, {})
+            holder[name] = value
+        return nested
+
+    def __str__(self) -> str:
+        return ", ".join(f"{path} {value}" for path, value in self.address.items()) or "no name"
+
+
+class _Contents(BaseModel):
+    endpoint: str
+    objects: list[Entry]
+
+
+class Journal:
+    """The file exists only while it lists something."""
+
+    def __init__(self, path: Path, endpoint: str) -> None:
+        self.path, self._endpoint = path, endpoint.rstrip("/")
+        self.entries: list[Entry] = self._stored() if path.exists() else []
+
+    def add(self, resource: Resource, values: Values, prefix: str) -> Entry:
+        """To be called before the create is sent."""
+        address = _address(resource, values, prefix)
+        self.entries.append(entry := Entry(resource=resource.name, prefix=prefix, address=address))
+        self._write()
+        return entry
+
+    def confirm(self, entry: Entry, resource: Resource, state: Values) -> None:
+        entry.address |= _address(resource, state, entry.prefix)
+        entry.is_confirmed = True
+        self._write()
+
+    def close(self, entry: Entry) -> None:
+        self.entries = [other for other in self.entries if other is not entry]
+        self._write()
+
+    def _stored(self) -> list[Entry]:
+        try:
+            stored = _Contents.model_validate_json(self.path.read_bytes().decode("utf-8-sig"))
+        except (ValidationError, UnicodeError):
+            message = "this is not a journal of created objects. Move it away."
+            raise unusable("journal", message, str(self.path)) from None
+        if stored.endpoint != self._endpoint:
+            message = f"this lists objects that are left at {stored.endpoint}. Run with that "
+            raise unusable("journal", message + "--endpoint first.", str(self.path))
+        return stored.objects
+
+    def _write(self) -> None:
+        if not self.entries:
+            self.path.unlink(missing_ok=True)
+            return
+        contents = _Contents(endpoint=self._endpoint, objects=self.entries)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.path.with_name(f"{self.path.name}.new")
+        with draft.open("w", encoding="utf-8") as file:
+            print(contents.model_dump_json(indent=1), file=file, flush=True)
+            os.fsync(file.fileno())
+        draft.replace(self.path)
+
+
+def has_prefix(value: Any, prefix: str) -> bool:
+    """Whether it is a name that the run made up, however the server has respelt it."""
+    return isinstance(value, str) and prefix in value.lower()
+
+
+def _address(resource: Resource, values: Values, prefix: str) -> dict[str, JsonValue]:
+    """What it takes to find and delete the object."""
+    calls = (resource.operations["read"], resource.operations["delete"], resource.listing)
+    needed = {each.attribute for call in calls if call for each in call.arguments}
+    found = {}
+    for path, attribute in walk(resource.attributes):
+        value = dig(values, path.split("."))
+        is_named = path in resource.wire.match_by and (has_prefix(value, prefix) or is_id(path))
+        is_wanted = is_named or path in needed or path in resource.identity
+        if is_wanted and isinstance(value, str | int) and not attribute.sensitive:
+            found[path] = value
+    return dict(found)

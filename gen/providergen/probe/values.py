@@ -1,0 +1,131 @@
+"""Values to try. Each text begins with the run's random prefix, and no two are the same."""
+
+import secrets
+import string
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import Any
+from uuid import uuid4
+
+from providergen.emit.examples.scalars import formatted, scalars
+from providergen.infer.fields import Field
+from providergen.model import Attribute, Checks, Type
+from providergen.naming import singular
+from providergen.patterns import matches
+from providergen.spec import Kind, Schema
+
+_URLS = frozenset({"callback", "endpoint", "href", "iri", "link", "uri", "url", "website"})
+_COLOURS = frozenset({"color", "colour"})
+# One order in 24 survives a server that sorts or hashes them.
+_ELEMENTS = 4
+_MOST_CHOICES = 4
+
+
+class Inventor:
+    def __init__(self) -> None:
+        self.prefix = "pg" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(5))
+        # Backwards, so that a list is not in sorted order already.
+        self._serials = (f"{999 - n % 900}{n // 900 or ''}" for n in count())
+        self._turns = count()
+
+    def text(self, checks: Checks | None = None) -> str | None:
+        """A new name with the prefix, if the checks allow one."""
+        checks, name = checks or Checks(), self.prefix + next(self._serials)
+        letters = name.translate(str.maketrans(string.digits, "abcdefghij"))
+        spellings = (name, letters, name.upper(), letters.upper(), f"/{name}", f"{name}.invalid")
+        padded = (each.ljust(int(checks.minimum or 0), each[-1]) for each in spellings)
+        return next((each for each in padded if _fits(each, checks)), None)
+
+    def candidates(self, field: Field, attribute: Attribute, usual: Any = None) -> list[Any]:
+        """For a field with no members, the likeliest first. None of them is the `usual` value."""
+        *layers, kind = attribute.type, *attribute.elements
+        schema = field.shape.schema
+        for _ in layers:
+            schema = schema.element or schema
+        checks = attribute.element_checks if layers else attribute.checks
+
+        def leaves() -> list[Any]:
+            if kind is Type.JSON:
+                return self._json(schema, usual)
+            return list(self._scalars(kind, checks, field, attribute, schema.format, usual))
+
+        found = leaves()
+        if layers[-1:] == [Type.LIST] and kind is Type.STRING and len(layers) == 1 and found:
+            most = int(min(attribute.checks.maximum or _ELEMENTS, _ELEMENTS))
+            several = found if checks.enum else [leaves()[0] for _ in range(most)]
+            found = [list(dict.fromkeys(several))[:most], *([each] for each in found)]
+        else:
+            for layer in reversed(layers):
+                found = [self.collection(layer, each) for each in found]
+        distinct = [each for n, each in enumerate(found) if each != usual and each not in found[:n]]
+        return distinct[:_MOST_CHOICES]
+
+    def collection(self, layer: Type, element: Any) -> Any:
+        return {self.text(): element} if layer is Type.MAP else [element]
+
+    def _scalars(
+        self, kind: Type, checks: Checks, field: Field, attribute: Attribute, form: str, usual: Any
+    ) -> Iterator[Any]:
+        if checks.enum or kind is Type.BOOLEAN:
+            choices = list(scalars(kind, checks))
+            is_switch = kind is Type.BOOLEAN
+            yield from [not usual] if is_switch else (each for each in choices if each != "")
+            return
+        turn = next(self._turns)
+        if kind is not Type.STRING:
+            # Small, since a number may be how many to pay for.
+            numbers = [each for each in islice(scalars(kind, checks), 1, 9) if each != usual]
+            numbers = numbers or list(islice(scalars(kind, checks), 2))
+            yield from [numbers[turn % len(numbers)]] if numbers else ()
+            return
+        fitting = [
+            text
+            for text in self._texts(field, attribute, form, usual, turn, checks)
+            if text and _fits(text, checks)
+        ]
+        yield from fitting or islice(scalars(kind, checks, attribute.name, form), _MOST_CHOICES)
+
+    def _texts(
+        self, field: Field, attribute: Attribute, form: str, usual: Any, turn: int, checks: Checks
+    ) -> Iterator[str | None]:
+        last, hours = singular(field.words[-1]) if field.words else "", 2 + turn % 7
+        hints = {form, last}
+        if attribute.compare_as == "duration":
+            yield from (f"{hours}h", f"PT{hours}H", str(hours * 3600))
+            return
+        if isinstance(usual, str) and usual.lstrip("-").isdecimal():
+            yield str(hours)
+        # No name under .invalid resolves, so the server has nobody to call.
+        if hints & _URLS or "uri" in form:
+            yield f"https://{self.text()}.invalid/"
+        elif hints & {"email", "mail"}:
+            yield f"{self.text()}@example.com"
+        elif hints & {"domain", "host", "hostname"}:
+            yield f"{self.text()}.invalid"
+        elif hints & {"uuid", "guid"}:
+            yield str(uuid4())
+        elif hints & _COLOURS:
+            yield f"#{secrets.token_hex(3)}"
+        elif attribute.compare_as == "json":
+            yield f'{{"{self.text()}":"{self.text()}"}}'
+        elif known := formatted(form, 1 + turn % 28) or formatted(last, 1 + turn % 28):
+            yield known
+        elif attribute.sensitive:
+            yield f"{self.text()}Aa1!{secrets.token_hex(8)}"
+        yield self.text(checks)
+
+    def _json(self, schema: Schema, usual: Any) -> list[Any]:
+        by_kind = {
+            Kind.OBJECT: {self.text(): self.text()},
+            Kind.STRING: self.text(),
+            Kind.ARRAY: [self.text()],
+            Kind.INTEGER: 2 + next(self._turns) % 7,
+        }
+        kinds = {Kind.ARRAY} if isinstance(usual, list) else schema.kinds | {schema.kind}
+        allowed = [value for kind, value in by_kind.items() if kind in kinds]
+        return allowed or list(by_kind.values())[:2]
+
+
+def _fits(text: str, checks: Checks) -> bool:
+    is_short = checks.maximum is None or len(text) <= checks.maximum
+    return is_short and len(text) >= (checks.minimum or 0) and matches(checks.pattern, text)

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// The steps here are for `providergen probe`, which has to see what the usual ones make up for.
+
+// Inspect waits until the resource is ready, and returns it as the API wrote it and by its attributes.
+// If only a value's type is wrong, it returns both with the error.
+func (c Connection) Inspect(ctx context.Context, r Resource, address any) (asWritten, decoded any, err error) {
+	_, err = c.run(r, Result{}, []any{address}, func(c caller) error {
+		now, err := c.fetch(ctx, address)
+		if err == nil && c.isPending(now) {
+			now, err = c.waitUntilReady(ctx, address, nil, false)
+		}
+		asWritten, decoded = now.wire, now.decoded
+		return err
+	})
+	return asWritten, decoded, err
+}
+
+// Send makes each call that a change needs, once, with the first way to clear each value.
+func (c Connection) Send(ctx context.Context, r Resource, planned, prior any) error {
+	_, err := c.run(r, Result{}, []any{planned, prior}, func(c caller) error {
+		change := wire.Change{Planned: planned, Prior: prior}
+		for _, op := range slices.Concat([]*api.Operation{c.Update}, c.Updates) {
+			if op == nil || !c.needs(op, change) {
+				continue
+			}
+			resp, err := c.send(ctx, op, change)
+			if err == nil && resp != nil {
+				_, err = c.await(ctx, "update", resp, prior)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+// Namesakes returns the identity of each listed object that agrees with the values on Wire.MatchBy.
+func (c Connection) Namesakes(ctx context.Context, r Resource, values any) (found []any, err error) {
+	_, err = c.run(r, Result{}, []any{values}, func(c caller) (err error) {
+		found, err = c.namesakes(ctx, values)
+		return err
+	})
+	return found, err
+}
+
+// Redact takes the credentials out of a text.
+func (c Connection) Redact(text string) string {
+	if c.client == nil {
+		return text
+	}
+	return c.client.Redact(text)
+}
+
+// WithUnknowns is the plan of a create: the values, and Unknown for what the server may decide.
+func (r Resource) WithUnknowns(values any) any {
+	for _, a := range r.Attributes {
+		if value.At(values, a.Name) == nil && (a.Flag == api.Computed || a.Flag == api.OptionalComputed) {
+			values = value.With(values, []string{a.Name}, value.Unknown)
+		}
+	}
+	return values
+}
