@@ -7,8 +7,8 @@ from providergen.config import Settings
 OPENING = """\
 # Config reference
 
-`nox -s golden` writes this page from the config's models, and `providergen schema` prints the same as
-JSON Schema. [The config](config.md) shows how the file fits together, and
+`nox -s golden` writes this page from the config's models, and `providergen schema` prints the same
+as JSON Schema. [The config](config.md) shows how the file fits together, and
 [When the API differs from its spec](api-differences.md) goes from a symptom to its key.
 
 Where no default is given, the value is inferred from the spec and the observations.

@@ -1,23 +1,21 @@
 """The docs' commands, examples and links."""
 
-import os
 import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 
 import pytest
+import yaml
 
 from conftest import ROOT
+from providergen.config import Settings
+from providergen.document import read
 from tofu import require
+from transcripts import bash, blocks, commands, fits, outputs
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(text, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
 
 
 @pytest.fixture
@@ -27,12 +25,8 @@ def clone(tmp_path):
 
 
 def shell(script, folder):
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "GOFLAGS": "-buildvcs=false"}
-    run = subprocess.run(
-        ["bash", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True
-    )
-    assert run.returncode == 0, run.stdout + run.stderr
+    run = bash(script, folder, "-e")
+    assert run.returncode == 0, run.stdout
     return run.stdout
 
 
@@ -63,8 +57,57 @@ def test_the_readmes_table_of_jobs(clone):
 
 def test_the_readmes_example_is_real(clone):
     assert blocks(README, "yaml")[0] in (clone / "specs/example/spec.yaml").read_text()
-    command, _, shown = blocks(README, "console")[0].partition("\n")
-    assert shell(command.removeprefix("$ "), clone) == shown
+
+
+def with_transcripts():
+    for page in PAGES:
+        script = "".join(command for command, _ in commands(page.read_text(encoding="utf-8")))
+        needs_go = re.search(r"\b(go|tofu|probe|verify) ", script)
+        if script:
+            yield pytest.param(page, id=page.name, marks=[pytest.mark.targets] if needs_go else [])
+
+
+@pytest.mark.parametrize("page", list(with_transcripts()))
+def test_commands_print_what_the_page_shows(page, clone, request):
+    if request.node.get_closest_marker("targets"):
+        require("go"), require("tofu")
+    text = page.read_text(encoding="utf-8")
+    for (command, shown), (printed, status) in zip(
+        commands(text), outputs(text, clone), strict=True
+    ):
+        assert status in (0, 1), command + printed
+        assert fits(shown, printed), f"{command}{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_config_is_valid(page, save):
+    for block in blocks(page.read_text(encoding="utf-8"), "yaml"):
+        data = read(save(block, "block.yaml")).data
+        # Observations have `resources` too.
+        if (
+            isinstance(data, dict)
+            and "format" not in data
+            and data.keys() & Settings.model_fields.keys()
+        ):
+            Settings.model_validate(data)
+
+
+def test_each_remedy_is_valid():
+    page = (ROOT / "docs/api-differences.md").read_text(encoding="utf-8")
+    cells = "\n".join(re.findall(r"(?m)^\|.*\| (.*) \|$", page))
+    remedies = [yaml.safe_load(text) for text in re.findall(r"`(\w+: [^`]+)`", cells)]
+    assert len(remedies) > 40
+    for remedy in remedies:
+        places = (remedy, {"schema": {"attributes": remedy}})
+        places += ({"schema": {"attributes": {"overrides": remedy}}},)
+        assert any(map(is_a_resource_entry, places)), remedy
+
+
+def is_a_resource_entry(entry):
+    try:
+        return bool(Settings.model_validate({"resources": {"it": entry}}))
+    except ValueError:
+        return False
 
 
 @pytest.mark.targets

@@ -106,6 +106,8 @@ def test_a_configuration_generated_from_an_import_changes_nothing(space, api):
     api.objects["/probes/7"] = {"id": "7", "name": "a", "note": "", "tags": {"k": "v"}, "seen": 1}
     space.configure('import {\n to = odd_probe.it\n id = "7"\n provider = odd\n}')
     space.tofu("plan", "-generate-config-out=generated.tf")
+    # OpenTofu 1.11 needs `provider` to generate, and then refuses it beside what it generated.
+    space.configure('import {\n to = odd_probe.it\n id = "7"\n}')
     assert space.apply() == [] and space.state("odd_probe.it")["tags"] == {"k": "v"}
     assert space.pending() == {} and {r.method for r in api.requests} == {"GET"}
 
