@@ -37,6 +37,7 @@ def generate(case, check=False):
         files["terraform"] = {
             p: text for p, text in files["terraform"].items() if "/resource_" in p
         }
+        files["pulumi"] = {p: text for p, text in files["pulumi"].items() if p.endswith(".json")}
     return (writer.compare if check else writer.write)(ROOT / "out" / case, files)
 
 

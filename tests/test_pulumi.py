@@ -173,3 +173,9 @@ def test_resources_and_functions_avoid_claimed_names():
     names = [token.rpartition(":")[2] for token in [*package["resources"], *package["functions"]]]
     assert names[:5] == ["CloudRouter", "AArgs_", "AOutput", "GetA_", "Outputs_"]
     assert names[5:] == ["getCloudRouter", "getAArgs", "getAOutput_"]
+
+
+@pytest.mark.parametrize("kind", ["json", "list json", "map json"])
+def test_a_free_form_input_takes_anything_so_that_json_text_still_compiles(kind):
+    root, _ = thing(attribute("a", kind))
+    assert root["inputProperties"]["a"]["$ref"] == "pulumi.json#/Any"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, JsonValue, model_validator
 
 from providergen.config.lint_keys import LintSettings
 from providergen.config.review_keys import ReviewSettings
@@ -180,6 +180,22 @@ class TerraformEntry(Section):
         return self
 
 
+class PulumiEntry(Section):
+    schema_only: bool = key(False, "Write only `schema.json`, for a plugin of your own.")
+    package: dict[str, JsonValue] = key(
+        {}, "Further keys for the top of the schema, such as `pluginDownloadURL` and `language`."
+    )
+
+    @model_validator(mode="after")
+    def _generated_keys_stay(self) -> "PulumiEntry":
+        if "version" in self.package:
+            raise ValueError('package cannot set version; build with -ldflags "-X main.version=…"')
+        for name in ("name", "config", "provider", "resources", "functions", "types"):
+            if name in self.package:
+                raise ValueError(f"package cannot set {name}, which is generated")
+        return self
+
+
 class Settings(ReviewSettings, LintSettings):
     spec: str | None = key(None, "A path or a URL. `SPEC` on the command line wins.")
     overlays: list[str] = key([], "OpenAPI Overlay files, applied in order before any `--overlay`.")
@@ -197,6 +213,7 @@ class Settings(ReviewSettings, LintSettings):
         ApiEntry, "How the whole API behaves. A resource's own keys win over these."
     )
     terraform: TerraformEntry = key(TerraformEntry, "Where the Go module lives.")
+    pulumi: PulumiEntry = key(PulumiEntry, "The Pulumi package.")
     resources: dict[Name, ResourceEntry] = key({}, "Resources, by the name that each is to have.")
     data_sources: dict[Name, DataSourceEntry] = key(
         {}, "Data sources, by the name that each is to have."

@@ -17,7 +17,7 @@ from providergen.infer.release.loading import load_release
 from providergen.infer.release.naming import lost_resources, released_entries
 from providergen.infer.resources import resource_of
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources, doubts_of
-from providergen.model import FORMAT, Model, Resource
+from providergen.model import FORMAT, Model, PulumiPackage, Resource
 from providergen.spec import Api, BrokenPart
 from providergen.version import VERSION
 
@@ -69,6 +69,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         config_digest=config.digest(),
         provider=provider,
         terraform=go_module(name, config),
+        pulumi=PulumiPackage(**config.settings.pulumi.model_dump()),
         resources=built[0],
         data_sources=built[1],
     )

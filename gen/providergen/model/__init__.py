@@ -21,6 +21,7 @@ from providergen.model.provider import (
     Model,
     Operation,
     Provider,
+    PulumiPackage,
     Resource,
     States,
 )
@@ -47,6 +48,7 @@ __all__ = [
     "Operation",
     "Paging",
     "Provider",
+    "PulumiPackage",
     "Reason",
     "Resource",
     "States",

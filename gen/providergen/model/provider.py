@@ -164,6 +164,12 @@ class GoModule:
     packages_only: bool = False
 
 
+@dataclass(frozen=True)
+class PulumiPackage:
+    schema_only: bool = False
+    package: dict[str, Any] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Model:
     format: int
@@ -172,5 +178,6 @@ class Model:
     config_digest: str
     provider: Provider
     terraform: GoModule
+    pulumi: PulumiPackage = field(default_factory=PulumiPackage)
     resources: tuple[Resource, ...]
     data_sources: tuple[Resource, ...]

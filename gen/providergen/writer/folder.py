@@ -13,7 +13,7 @@ from providergen.writer.paths import MANIFEST, in_the_way, is_inside, is_plain_f
 from providergen.writer.swap import is_unfinished, roll_back, swap
 
 _FORMAT = 1
-_GO_MOD, _GO_SUM = "terraform/go.mod", "terraform/go.sum"
+_GO_MODULES = ("terraform", "pulumi")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ def _plan(
     after = {target: paths - files.keys() for target, paths in before.items()}
     after |= {target: set(found) for target, found in files_by_target.items()}
     ours = {path for paths in before.values() for path in paths if is_plain_file(folder, path)}
-    files |= _with_requirements(folder, files, ours)
+    for module in _GO_MODULES:
+        files |= _with_requirements(folder, module, files, ours)
     stale = ours.difference(*after.values())
     same = {p for p in files if is_plain_file(folder, p) and _holds(folder / p, files[p])}
     texts = {path: files[path] for path in sorted(files.keys() - same)}
@@ -80,17 +81,19 @@ def _plan(
     return Changes(tuple(created), changed, tuple(sorted(stale)), tuple(sorted(same))), texts
 
 
-def _with_requirements(folder: Path, files: dict[str, str], ours: set[str]) -> dict[str, str]:
+def _with_requirements(
+    folder: Path, module: str, files: dict[str, str], ours: set[str]
+) -> dict[str, str]:
     """go.mod and go.sum, with what the user has added to them."""
-    paths = _GO_MOD, _GO_SUM
-    if _GO_MOD not in ours or not files.keys() >= set(paths):
+    paths = go_mod, go_sum = f"{module}/go.mod", f"{module}/go.sum"
+    if go_mod not in ours or not files.keys() >= set(paths):
         return {}
     try:
         mod, sums = ((folder / p).read_text("utf-8-sig") if p in ours else "" for p in paths)
     except UnicodeDecodeError as error:
         message = "go.mod and go.sum must be saved as UTF-8."
-        raise unusable("output", message, str(folder / _GO_MOD)) from error
-    return dict(zip(paths, merged((files[_GO_MOD], files[_GO_SUM]), (mod, sums)), strict=True))
+        raise unusable("output", message, str(folder / go_mod)) from error
+    return dict(zip(paths, merged((files[go_mod], files[go_sum]), (mod, sums)), strict=True))
 
 
 def _read_manifest(file: Path) -> dict[str, set[str]]:

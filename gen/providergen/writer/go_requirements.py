@@ -4,16 +4,23 @@ import re
 
 _VERSIONED = re.compile(r"^(?:require\s+|\s*)(?P<name>[^\s(]+)\s+v?(?P<version>\d\S*)")
 _MODULE = re.compile(r"^module\s.*", re.MULTILINE)
+_SIBLING = re.compile(r"^replace\s+(\S+)\s+=>\s+\.\./terraform$", re.MULTILINE)
 
 
 def merged(ours: tuple[str, str], theirs: tuple[str, str]) -> tuple[str, str]:
     """Each is the text of go.mod and of go.sum. Theirs changes only where ours needs more."""
     needed, lines = _versions(ours[0].splitlines()), theirs[0].splitlines()
+    sibling, former = _SIBLING.search(ours[0]), _SIBLING.search(theirs[0])
+    if sibling and former and sibling[1] != former[1]:
+        # The Terraform module has a new import path.
+        lines = [sibling[0] if line == former[0] else line for line in lines]
+        lines = [line for line in lines if line.split()[:1] != [former[1]]]
     held = _versions(lines)
     is_newer = any(n in needed and _order(v) > _order(needed[n][1]) for n, (_, v) in held.items())
     places = {held[name][0] for name in held.keys() & needed.keys()}
     others = {line.strip() for number, line in enumerate(lines) if number not in places}
-    if not is_newer and all(_MODULE.match(o) or o in ("", "require (", ")") for o in others):
+    usual = ("", "require (", ")", sibling[0] if sibling else "")
+    if not is_newer and all(_MODULE.match(o) or o in usual for o in others):
         return ours
 
     missing = []

@@ -25,7 +25,7 @@ func TestRules(t *testing.T) {
 	} {
 		for i, config := range append(c.fine, c.fail...) {
 			object := types.ObjectValueMust(kinds, map[string]attr.Value{"a": values[config[0]], "b": values[config[1]]})
-			if got := c.rule.isBroken(object); got != (i >= len(c.fine)) {
+			if got := c.rule.IsBroken(lookIn(object)); got != (i >= len(c.fine)) {
 				t.Errorf("%s with %s: broken is %v", c.rule.Kind, config, got)
 			}
 		}

@@ -69,6 +69,9 @@ def generate(
         check=check,
     )
     print_warnings(done.build.warnings, verbose)
+    plugin, engine = (Path(out, module, "go.mod") for module in ("pulumi", "terraform"))
+    if "pulumi" in targets and plugin.is_file() and not engine.is_file():
+        click.echo("note: to build the Pulumi plugin, add --target terraform.", err=True)
     given = [spec, config and "-c", config, *(w for path in overlays for w in ("--overlay", path))]
     explain = shlex.join(["providergen", "explain", *filter(None, given), "--guesses"])
     click.echo(staleness(done, out) if check else summary(done, out, explain))

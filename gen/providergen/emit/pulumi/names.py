@@ -7,7 +7,9 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Container, Sequence
+from dataclasses import replace
 
+from providergen.model import Resource
 from providergen.model.attribute import Scalar
 from providergen.naming import pascal, snake
 
@@ -22,6 +24,10 @@ _SUFFIXES = ("Args", "ArgsDict", "Array", "Input", "Map", "Output", "Ptr", "Resu
 _ONLY_SUFFIXES = re.compile(f"({'|'.join(_SUFFIXES)})+")
 
 
+def token(package: str, name: str) -> str:
+    return f"{package}:index:{name}"
+
+
 def resource_name(name: str) -> str:
     return _escaped(pascal(name), _CLAIMED_BY_RESOURCES.fullmatch(pascal(name)))
 
@@ -33,6 +39,19 @@ def function_name(name: str) -> str:
 
 def function_property_name(name: str) -> str:
     return _escaped(name, name in _CLAIMED_IN_FUNCTIONS)
+
+
+def as_function(source: Resource) -> Resource:
+    """The data source, with the names that its attributes have as arguments and results."""
+    members = (
+        (
+            replace(a, pulumi_name=function_property_name(a.pulumi_name))
+            if a.pulumi_name in _CLAIMED_IN_FUNCTIONS
+            else a
+        )
+        for a in source.attributes
+    )
+    return replace(source, attributes=tuple(members))
 
 
 def input_type_name(owner: str, path: Sequence[str]) -> str:

@@ -1,7 +1,5 @@
 """The package: its config, resources and functions."""
 
-from dataclasses import replace
-
 # The standard library indents in pure Python, which is ten times slower.
 import orjson
 
@@ -11,13 +9,14 @@ from providergen.emit.pulumi.values import documentation
 from providergen.model import Model, Provider, Resource
 
 
-def emit(model: Model) -> dict[str, str]:
+def schema(model: Model) -> str:
     types = Types(model.provider.name)
     config = _config(model.provider, types)
     resources = dict(_resource(resource, types) for resource in model.resources)
     functions = dict(_function(source, types) for source in model.data_sources)
     package = {
         "name": model.provider.name,
+        **model.pulumi.package,
         # `defaults` is Pulumi's key for the required variables.
         "config": {"variables": config["properties"], "defaults": config["required"]},
         "provider": {"inputProperties": config["properties"], "requiredInputs": config["required"]},
@@ -25,7 +24,7 @@ def emit(model: Model) -> dict[str, str]:
         "functions": functions,
         "types": types.definitions(),
     }
-    return {"pulumi/schema.json": orjson.dumps(package, option=orjson.OPT_INDENT_2).decode() + "\n"}
+    return orjson.dumps(package, option=orjson.OPT_INDENT_2).decode() + "\n"
 
 
 def _config(provider: Provider, types: Types) -> Json:
@@ -53,11 +52,7 @@ def _resource(resource: Resource, types: Types) -> tuple[str, Json]:
 
 def _function(source: Resource, types: Types) -> tuple[str, Json]:
     name = names.function_name(source.name)
-    members = [
-        replace(attribute, pulumi_name=names.function_property_name(attribute.pulumi_name))
-        for attribute in source.attributes
-        if attribute.pulumi_name
-    ]
+    members = names.as_function(source).attributes
     return types.token(name), {
         **documentation(source.description, source.deprecated),
         "inputs": {"type": "object", **types.inputs(name, members)},

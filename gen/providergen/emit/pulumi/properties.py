@@ -10,6 +10,9 @@ from providergen.model.attribute import Scalar
 
 Json = dict[str, Any]
 
+_ANY = {"$ref": "pulumi.json#/Any"}
+_FREE_FORM = {Type.JSON: "A free-form value", Type.MAP: "A map of free-form values"}
+
 
 @dataclass
 class Types:
@@ -20,7 +23,7 @@ class Types:
     _enums: dict[str, tuple[Type, tuple[Scalar, ...]]] = field(default_factory=dict)
 
     def token(self, name: str) -> str:
-        return f"{self.package}:index:{name}"
+        return names.token(self.package, name)
 
     def inputs(self, owner: str, members: Iterable[Attribute], path: tuple[str, ...] = ()) -> Json:
         settable = {name: a for name, a in _named(members).items() if a.flag.is_settable}
@@ -46,6 +49,10 @@ class Types:
 
     def _input(self, owner: str, attribute: Attribute, path: tuple[str, ...]) -> Json:
         name, kind = names.input_type_name(owner, path), values.innermost_type(attribute)
+        if kind is Type.JSON:
+            # The whole of a collection too, so that programs which pass JSON text still compile.
+            shape = _FREE_FORM.get(attribute.type, "A list of free-form values")
+            return _described(attribute, _ANY, f"{shape}. A string that holds JSON is decoded.")
         innermost = self._reference(name)
         if kind is Type.OBJECT:
             self._objects[name] = self.inputs(owner, attribute.attributes, path)
@@ -86,10 +93,13 @@ def _property(attribute: Attribute, innermost: Json) -> Json:
             found = {"type": "object", "additionalProperties": found}
         else:
             found = {"type": "array", "items": found}
-    description = attribute.description
-    if values.innermost_type(attribute) is Type.JSON:
-        description += "\n\nJSON, encoded as a string."
-    found |= values.documentation(description, attribute.deprecated)
+    is_json = values.innermost_type(attribute) is Type.JSON
+    return _described(attribute, found, "JSON, encoded as a string." if is_json else "")
+
+
+def _described(attribute: Attribute, shape: Json, remark: str) -> Json:
+    description = f"{attribute.description}\n\n{remark}" if remark else attribute.description
+    found = {**shape, **values.documentation(description, attribute.deprecated)}
     if attribute.sensitive:
         found["secret"] = True
     if attribute.replace:

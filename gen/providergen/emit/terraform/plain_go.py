@@ -1,4 +1,4 @@
-"""The Go module under templates/go, as files of the user's module."""
+"""A Go module under templates/, as files of the user's module."""
 
 from collections.abc import Iterator
 from importlib.resources import files
@@ -9,16 +9,16 @@ from providergen.emit.terraform.layout import HEADER
 _MODULE = "providergen.invalid/terraform"
 
 
-def module_files(import_path: str) -> dict[str, str]:
-    root = files("providergen.templates") / "go"
+def module_files(import_path: str, folder: str = "go") -> dict[str, str]:
+    root = files("providergen.templates") / folder
     return {name: _rehomed(root / name, import_path) for name in ("go.mod", "go.sum")}
 
 
-def package_files(import_path: str) -> dict[str, str]:
+def package_files(import_path: str, folder: str = "go") -> dict[str, str]:
     """Every package below the module's root, less its tests."""
     return {
         path: HEADER + _rehomed(file, import_path)
-        for path, file in _tree(files("providergen.templates") / "go")
+        for path, file in _tree(files("providergen.templates") / folder)
         if "/" in path and path.endswith(".go") and not path.endswith("_test.go")
     }
 

@@ -1,0 +1,25 @@
+"""The Go module whose root builds the plugin."""
+
+import re
+
+from providergen.emit.pulumi.metadata import metadata
+from providergen.emit.terraform import plain_go
+from providergen.emit.terraform.layout import HEADER
+from providergen.model import Model
+from providergen.rendering import templates
+
+
+def module_files(model: Model) -> dict[str, str]:
+    """Its path lies under the Terraform module's, which lets it import that one's internals."""
+    root = model.terraform.import_path
+    files = plain_go.package_files(root, "pulumi") | plain_go.module_files(root, "pulumi")
+    # Go takes a major version only from the end of a module's path.
+    major = re.search(r"(?:/|^gopkg\.in/.*\.)v(\d+)$", root)
+    files["go.mod"] = (
+        files["go.mod"]
+        .replace("=> ../go", "=> ../terraform")
+        .replace(f"\t{root} v0.0.0", f"\t{root} v{major[1] if major else 0}.0.0")
+    )
+    main = templates("pulumi", keep_trailing_newline=True).get_template("main.go.j2")
+    files["main.go"] = HEADER + main.render(name=model.provider.name, root=root)
+    return files | {"metadata.json": metadata(model)}

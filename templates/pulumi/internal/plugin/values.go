@@ -1,0 +1,210 @@
+package plugin
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+)
+
+var unknowns = []string{
+	sig.UnknownBoolValue, sig.UnknownNumberValue, sig.UnknownStringValue, sig.UnknownArrayValue,
+	sig.UnknownAssetValue, sig.UnknownArchiveValue, sig.UnknownObjectValue,
+}
+
+// fromProto gives the values of package value, with a secret wherever Pulumi marks one.
+func fromProto(s *structpb.Struct) value.Object {
+	return value.Members(fromProtoValue(structpb.NewStructValue(s)))
+}
+
+func fromProtoValue(v *structpb.Value) any {
+	switch kind := v.GetKind().(type) {
+	case *structpb.Value_StructValue:
+		fields := kind.StructValue.GetFields()
+		if fields[sig.Key].GetStringValue() == sig.Secret {
+			return secret{fromProtoValue(fields["value"])}
+		}
+		object := value.Object{}
+		for key, field := range fields {
+			object[key] = fromProtoValue(field)
+		}
+		return object
+	case *structpb.Value_ListValue:
+		return each(kind.ListValue.GetValues(), fromProtoValue)
+	case *structpb.Value_NumberValue:
+		return json.Number(strconv.FormatFloat(kind.NumberValue, 'f', -1, 64))
+	case *structpb.Value_StringValue:
+		if slices.Contains(unknowns, kind.StringValue) {
+			return value.Unknown
+		}
+	}
+	return v.AsInterface()
+}
+
+func toProto(object any) *structpb.Struct {
+	fields := map[string]*structpb.Value{}
+	for key, member := range value.Members(object) {
+		fields[key] = toProtoValue(member)
+	}
+	return &structpb.Struct{Fields: fields}
+}
+
+func toProtoValue(v any) *structpb.Value {
+	switch v := v.(type) {
+	case nil:
+		return structpb.NewNullValue()
+	case secret:
+		return toProtoValue(value.Object{sig.Key: sig.Secret, "value": v.value})
+	case value.Object:
+		return structpb.NewStructValue(toProto(v))
+	case []any:
+		return structpb.NewListValue(&structpb.ListValue{Values: each(v, toProtoValue)})
+	case json.Number:
+		number, _ := v.Float64()
+		return structpb.NewNumberValue(number)
+	case bool:
+		return structpb.NewBoolValue(v)
+	case string:
+		return structpb.NewStringValue(v)
+	}
+	return structpb.NewStringValue(sig.UnknownStringValue)
+}
+
+// isInexact reports whether v is an integer that Pulumi, whose numbers are float64, may round.
+func isInexact(v any) bool {
+	number, _ := v.(json.Number)
+	rounded, _ := number.Float64()
+	return math.Abs(rounded) >= 1<<53
+}
+
+// hasInexact looks at every depth.
+func hasInexact(v any) bool {
+	return isInexact(v) || slices.ContainsFunc(inside(v), hasInexact)
+}
+
+// outputs gives a state Pulumi's names. A free-form value stays JSON text, as the SDKs declare it.
+func (p prop) outputs(state any) any {
+	switch {
+	case !value.IsSet(state):
+	case p.of.Type == api.Object:
+		object := value.Object{}
+		for _, m := range p.Members {
+			if member := value.At(state, m.Attribute); member != nil && m.Name != "" {
+				object[m.Name] = m.outputs(member)
+			}
+		}
+		return object
+	case p.of.Type == api.Map:
+		return eachMember(state, func(_ string, element any) any { return p.element().outputs(element) })
+	case p.of.Type == api.List || p.of.Type == api.Set:
+		return each(value.Elements(state), p.element().outputs)
+	}
+	return state
+}
+
+// attributes is the reverse of outputs. It keeps what the schema no longer has, for the engine's Upgrade.
+func (p prop) attributes(outputs any) any {
+	if list, ok := outputs.([]any); ok && len(p.of.Elements) > 0 {
+		return each(list, p.element().attributes)
+	}
+	if value.Members(outputs) == nil || p.of.Type != api.Object && p.of.Type != api.Map {
+		return outputs
+	}
+	state := value.Object{}
+	for key, member := range value.Members(outputs) {
+		m := p.below(key)
+		if p.of.Type == api.Object && m.Attribute != "" {
+			key = m.Attribute
+		}
+		state[key] = m.attributes(member)
+	}
+	return state
+}
+
+// inputs returns what a program would say to get this state. Of what the server may fill in, it
+// has only what the earlier inputs had, unless these are value.Unknown, as they are for an import.
+func (p prop) inputs(state, earlier any) any {
+	below := func(key string) any {
+		if earlier == value.Unknown {
+			return earlier
+		}
+		return value.At(earlier, key)
+	}
+	switch {
+	case state == nil:
+	case p.of.Type == api.Integer && isInexact(state):
+		return value.Text(state)
+	case p.of.Type == api.JSON:
+		parsed, _ := value.Parse([]byte(value.Text(state)))
+		_, wasText := earlier.(string)
+		if _, isText := parsed.(string); !wasText && !isText && parsed != nil && !hasInexact(parsed) {
+			return parsed
+		}
+	case p.of.Type == api.Object:
+		object := value.Object{}
+		for _, m := range p.Members {
+			if member := value.At(state, m.Attribute); m.isInput(member, below(m.Name)) {
+				object[m.Name] = m.inputs(member, below(m.Name))
+			}
+		}
+		return object
+	case p.of.Type == api.Map:
+		return eachMember(state, func(key string, element any) any { return p.element().inputs(element, below(key)) })
+	case p.of.Type == api.List || p.of.Type == api.Set:
+		elements, before := []any{}, value.Elements(earlier)
+		for i, element := range value.Elements(state) {
+			var like any = value.Unknown
+			if i < len(before) {
+				like = before[i]
+			}
+			elements = append(elements, p.element().inputs(element, like))
+		}
+		return elements
+	}
+	return state
+}
+
+func (p prop) isInput(state, earlier any) bool {
+	switch {
+	case state == nil || p.Name == "" || p.of.Flag == api.Computed:
+		return false
+	case p.of.Flag != api.OptionalComputed || value.IsSet(earlier):
+		return true
+	case p.of.Default != "":
+		return !p.isDefault(state)
+	}
+	return earlier == value.Unknown && !value.IsBlank(state)
+}
+
+// isDefault takes the engine's form of a value.
+func (p prop) isDefault(v any) bool {
+	usual, err := value.Parse([]byte(p.of.Default))
+	return err == nil && value.Equal(usual, v)
+}
+
+func each[A, B any](list []A, convert func(A) B) []B {
+	converted := make([]B, len(list))
+	for i, element := range list {
+		converted[i] = convert(element)
+	}
+	return converted
+}
+
+func eachMember(object any, convert func(key string, member any) any) value.Object {
+	converted := value.Object{}
+	for key, member := range value.Members(object) {
+		converted[key] = convert(key, member)
+	}
+	return converted
+}
+
+// inside lists the elements or the members of a value.
+func inside(v any) []any {
+	return append(each(value.Keys(v), func(key string) any { return value.At(v, key) }), value.Elements(v)...)
+}
