@@ -59,7 +59,7 @@ func (r Rule) ValidateResource(ctx context.Context, req resource.ValidateConfigR
 	var root types.Object
 	resp.Diagnostics.Append(req.Config.Get(ctx, &root)...)
 	visit(root, path.Empty(), strings.FieldsFunc(r.Scope, func(c rune) bool { return c == '.' }), func(object types.Object, at path.Path) {
-		if r.isBroken(object) {
+		if r.IsBroken(lookIn(object)) {
 			where := "In this resource"
 			if len(at.Steps()) > 0 {
 				where = "In " + at.String()
@@ -97,20 +97,21 @@ func visit(v attr.Value, at path.Path, names []string, check func(types.Object, 
 	}
 }
 
-func (r Rule) isBroken(object types.Object) bool {
+// IsBroken checks one object. The function gives the value at a dotted path in it, as text.
+func (r Rule) IsBroken(look func(path string) (text string, isNull, isUnknown bool)) bool {
 	holds := true
 	for name, values := range r.When {
-		v := member(object, name)
-		if v.IsUnknown() {
+		text, isNull, isUnknown := look(name)
+		if isUnknown {
 			return false
 		}
-		holds = holds && !v.IsNull() && slices.Contains(values, text(v))
+		holds = holds && !isNull && slices.Contains(values, text)
 	}
 	var set, unset int
 	for _, name := range r.Attributes {
-		if v := member(object, name); v.IsNull() {
+		if _, isNull, isUnknown := look(name); isNull {
 			unset++
-		} else if !v.IsUnknown() {
+		} else if !isUnknown {
 			set++
 		}
 	}
@@ -124,6 +125,13 @@ func (r Rule) isBroken(object types.Object) bool {
 		"required":          unset > 0,
 		"forbidden":         set > 0,
 	}[r.Kind]
+}
+
+func lookIn(object types.Object) func(string) (string, bool, bool) {
+	return func(path string) (string, bool, bool) {
+		v := member(object, path)
+		return text(v), v.IsNull(), v.IsUnknown()
+	}
 }
 
 // member is null or unknown if an object on the way is.

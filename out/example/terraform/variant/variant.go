@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -83,19 +82,35 @@ func (a AnyOf) validateRoot(ctx context.Context, config tfsdk.Config) diag.Diagn
 	return diags
 }
 
-// misfit says which variant comes nearest and why it does not fit, or is empty if one fits.
+// Lookup gives the value of an object's member, as text.
+type Lookup = func(name string) (text string, isNull, isUnknown bool)
+
 func (a AnyOf) misfit(ctx context.Context, object types.Object) string {
-	if object.IsNull() || object.IsUnknown() || len(a) == 0 {
+	if object.IsNull() || object.IsUnknown() {
 		return ""
 	}
-	config := object.Attributes()
+	members := object.Attributes()
+	return a.Misfit(ctx, func(name string) (string, bool, bool) {
+		member, ok := members[name]
+		text, _ := member.(types.String)
+		return text.ValueString(), ok && member.IsNull(), !ok || member.IsUnknown()
+	})
+}
+
+// Misfit says which variant comes nearest and why it does not fit, or is empty if one fits.
+func (a AnyOf) Misfit(ctx context.Context, config Lookup) string {
+	if len(a) == 0 {
+		return ""
+	}
 	var set []string
-	for _, name := range slices.Sorted(maps.Keys(config)) {
-		listed := slices.ContainsFunc(a, func(v Variant) bool { return slices.Contains(v.Members, name) })
-		if listed && !config[name].IsNull() && !config[name].IsUnknown() {
-			set = append(set, name)
+	for _, v := range a {
+		for _, name := range v.Members {
+			if _, isNull, isUnknown := config(name); !isNull && !isUnknown && !slices.Contains(set, name) {
+				set = append(set, name)
+			}
 		}
 	}
+	slices.Sort(set)
 
 	var nearest Variant
 	var fewest []string
@@ -115,21 +130,20 @@ func (a AnyOf) misfit(ctx context.Context, object types.Object) string {
 }
 
 // wrongValues never quotes what is configured, which may be sensitive.
-func (v Variant) wrongValues(config map[string]attr.Value) []string {
+func (v Variant) wrongValues(config Lookup) []string {
 	var faults []string
 	for _, name := range slices.Sorted(maps.Keys(v.Values)) {
-		value, ok := config[name].(types.String)
-		if ok && !value.IsNull() && !value.IsUnknown() && !slices.Contains(v.Values[name], value.ValueString()) {
+		if text, isNull, isUnknown := config(name); !isNull && !isUnknown && !slices.Contains(v.Values[name], text) {
 			faults = append(faults, name+" must be "+alternatives(v.Values[name]))
 		}
 	}
 	return faults
 }
 
-func (v Variant) wrongMembers(config map[string]attr.Value, set []string) []string {
+func (v Variant) wrongMembers(config Lookup, set []string) []string {
 	var faults []string
 	for _, name := range v.Required {
-		if value, ok := config[name]; ok && value.IsNull() {
+		if _, isNull, _ := config(name); isNull {
 			faults = append(faults, name+" is required")
 		}
 	}
