@@ -216,3 +216,17 @@ def test_a_private_ca_and_a_client_certificate(space, tmp_path):
         assert refusal(space) and api.requests == []
         space.env.update(ODD_TLS_CLIENT_CERTIFICATE=pem, ODD_TLS_CLIENT_KEY=key)
         space.settle(it("item"))
+
+
+def test_a_refused_default_names_its_key(space, api):
+    api.on("POST", (422, {"detail": "billingMode is not valid"}))
+    assert "filled_in: billing_mode" in refusal(space, it("plan"))
+    assert "filled_in" not in refusal(space, it("plan", 'billing_mode = "legacy"'))
+
+
+def test_a_value_that_the_read_lacks_is_a_warning_with_its_key(space, api):
+    api.objects["/items/1"] = {"id": "1", "name": "a", "extra": {"note": "b"}}
+    api.on("POST", (201, api.objects["/items/1"]))
+    space.configure(it("item", 'note = "b"'))
+    warning = space.outcome("apply", "-auto-approve").warnings[-1]
+    assert "note" in warning and "read_path" in warning

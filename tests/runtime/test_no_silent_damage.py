@@ -100,6 +100,10 @@ def test_terminated_is_not_gone(space, api):
             ("payload, took", "response_envelope: payload"),
         ),
         ({"id": "call-7", "item": {"id": "1", "name": "a"}}, ("response_envelope: item",)),
+        (
+            {"note": {"id": "1", "name": "a", "note": "b"}, "took": 1, "trace": "x"},
+            ("response_envelope: note",),
+        ),
         ({"verdict": "no", "why": "x"}, ("verdict, why", "error_when")),
         ({"ok": False, "error": "x"}, ('"ok"', "error_when")),
     ],

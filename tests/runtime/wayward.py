@@ -71,6 +71,7 @@ OPERATIONS = {
     **rest("/hosts", with_members(kind=STRING), changes=obj("note")),
     **rest("/vms", with_members(status=ASSIGNED | {"enum": ["STARTING", "RUNNING", "TERMINATED"]})),
     **rest("/probes", PROBE),
+    **rest("/plans", with_members(billingMode=STRING | {"default": "legacy"})),
     **named("/flags"),
     **named("/knobs"),
     **rest("/labels") | {"POST /labels": op(THING) | {"responses": EITHER}},
@@ -127,6 +128,7 @@ CONFIG = {
     "resources": {
         **{name: _create(f"/{name}s") for name in ("item", "loner", "host", "vm", "probe")},
         **{name: _create(f"/{name}s") for name in ("label", "zone", "volume", "folder", "list")},
+        "plan": _create("/plans"),
         "part": _create("/items/{item}/parts"),
         "link": _create("/items/{item}/links"),
         "track": _create("/lists/{id}/tracks"),
