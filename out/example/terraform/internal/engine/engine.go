@@ -51,7 +51,7 @@ func (c Connection) Create(ctx context.Context, r Resource, planned, config any)
 			return errSchemasOnly
 		}
 		c.result.State, err = c.create(ctx, planned, config)
-		return err
+		return c.blameDefault(err, config)
 	})
 }
 
@@ -75,7 +75,7 @@ func (c Connection) Update(ctx context.Context, r Resource, planned, config, pri
 		}
 		var err error
 		c.result.State, err = c.update(ctx, wire.Change{Planned: planned, Prior: prior}, config)
-		return err
+		return c.blameDefault(err, config)
 	})
 }
 

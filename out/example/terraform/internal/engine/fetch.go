@@ -83,7 +83,9 @@ func (c caller) mustHoldFields(object, body any) error {
 	most, advice := fieldsIn(object), "response_envelope in providergen's config says where the object is, and error_when what a failure looks like"
 	for _, key := range value.Keys(object) {
 		isField := slices.ContainsFunc(readable, func(a api.Attribute) bool { return a.Key(api.Read)[0] == key })
-		if count := fieldsIn(only(value.At(object, key))); count > most && !isField {
+		// An envelope may share its name with a field, which then appears inside it again.
+		isEnvelope := !isField || value.At(object, key, key) != nil && len(value.Keys(object)) > 2*fieldsIn(object)
+		if count := fieldsIn(only(value.At(object, key))); count > most && isEnvelope {
 			envelope := strings.Join(append(slices.Clip(c.Read.ResponseEnvelope), key), ".")
 			most, advice = count, fmt.Sprintf("It seems to be inside %q: set `response_envelope: %s` in providergen's config", key, envelope)
 		}
