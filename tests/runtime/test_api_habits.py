@@ -230,3 +230,13 @@ def test_a_value_that_the_read_lacks_is_a_warning_with_its_key(space, api):
     space.configure(it("item", 'note = "b"'))
     warning = space.outcome("apply", "-auto-approve").warnings[-1]
     assert "note" in warning and "read_path" in warning
+
+
+def test_undescribed_items_are_paged_by_a_link_in_a_header(space, api):
+    pages = {
+        None: (200, {"data": [{"a": 1}]}, {"Next-Page": "/blobs?from=b"}),
+        "b": (200, {"data": [{"b": 2}]}, {"X-Auth-Token": "/blobs?from=c"}),
+    }
+    api.on("GET", lambda request: pages[request.query.get("from")], path="/blobs")
+    space.settle('data "odd_blobs" "it" {}')
+    assert json.loads(space.state("data.odd_blobs.it")["data"]) == [{"a": 1}, {"b": 2}]

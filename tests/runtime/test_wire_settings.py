@@ -57,6 +57,13 @@ def test_an_id_beside_the_envelope(widget):
     assert widget().wire.id_from == Wire().id_from
 
 
+@pytest.mark.parametrize(("holder", "is_tried"), [("result", True), ("owner", False)])
+def test_an_id_that_the_spec_omits_may_be_in_a_wrapper(build, holder, is_tried):
+    body = obj(**{holder: obj("colour")}, rights=obj("read"))
+    (found,) = build(openapi(crud("/widgets", body))).model.resources
+    assert (f"$.{holder}.id" in found.wire.id_from) == is_tried
+
+
 @pytest.mark.parametrize(
     ("summary", "overwrites"), [("Create or replace a widget", True), ("Create a widget", False)]
 )

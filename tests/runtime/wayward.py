@@ -89,6 +89,7 @@ OPERATIONS = {
     "GET /items/{item}/links": op(gives=array(LINK)),
     "DELETE /items/{item}/links": op(array(LINK), status="204"),
     "GET /logs": op(gives=PAGE),
+    "GET /blobs": op(gives=obj(data=array({"type": "object"}))),
     "GET /feeds": op(gives=array(THING), parameters=[query("page", INTEGER)]),
     "GET /people": op(
         gives=obj(Resources=array(THING), totalResults=INTEGER),
@@ -160,7 +161,7 @@ CONFIG = {
     "data_sources": {
         **{
             name: {"read": {"path": f"/{name}", "method": "GET"}}
-            for name in ("logs", "feeds", "people")
+            for name in ("logs", "blobs", "feeds", "people")
         },
         "orders": {"read": {"path": "/orders/query", "method": "POST"}},
         "file": {"read": {"path": "/files/{path}", "method": "GET"}},

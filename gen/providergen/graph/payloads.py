@@ -52,6 +52,10 @@ class Payload(NamedTuple):
         return [example for example in found if isinstance(example.value, dict)]
 
 
+def is_wrapper(name: str) -> bool:
+    return fold(name) in _WRAPPERS
+
+
 def _as_object(schema: Schema) -> Schema:
     """Of "one or many", the one."""
     several = Kind.OBJECT in schema.kinds and len(schema.kinds) > 1

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.config import ResourceEntry
-from providergen.graph import payloads
+from providergen.graph import Route, payloads
 from providergen.infer.runtime import creating, failures, http, paging  # noqa: F401 (they register)
 from providergen.infer.runtime.arguments import borrowed_arguments, name_filters, own_arguments
 from providergen.infer.runtime.jobs import job_read
@@ -42,15 +42,25 @@ def _own(wiring: Wiring, step: str) -> Operation | None:
     is_listed = bool(returned and returned.array) or bool(
         step == "read" and wiring.choice.entry.list_envelope is not None
     )
+    envelope = returned.envelope if returned else ()
+    if not lifecycle.create and not is_listed and (rows := _sole_array(operation)):
+        is_listed, envelope = True, rows
     call = Call(wiring, step, operation, step == "read" and is_listed)
     described = replace(
         _plain(call, own_arguments(call)),
         request_envelope=sent.envelope if sent else (),
-        response_envelope=returned.envelope if returned else (),
+        response_envelope=envelope,
         returns_other=step == "create"
         and bool(operation.response and operation.response.schema.properties and not returned),
     )
     return _settled(described, call)
+
+
+def _sole_array(read: SpecOperation) -> tuple[str, ...]:
+    """Where a collection's response has one member, an array, that is paged whatever it holds."""
+    members = list(read.response.schema.properties.values()) if read.response else []
+    is_sole = len(members) == 1 and members[0].schema.kind is Kind.ARRAY
+    return members[0].key if is_sole and not Route.of(read.path).is_item else ()
 
 
 def _further(wiring: Wiring, wire: Wire) -> dict[str, Any]:

@@ -74,7 +74,7 @@ class Paging:
     parameter: str = setting("", "The parameter that asks for the next page.")
     location: str = setting("query", "Where that parameter goes.", choices=("query", "body"))
     size: str = setting("", "The parameter that sets a page's length.")
-    next: Words | None = setting(None, "Where a page has the next one's link or cursor.")
+    next: Words | None = setting(None, "Where a page, or a header, has the next link or cursor.")
     total: Words | None = setting(None, "Where a page, or a header, has the length of the list.")
     more: Words | None = setting(None, "Where a page says whether more follow.")
 

@@ -2,6 +2,7 @@
 
 import re
 
+from providergen.graph.payloads import is_wrapper
 from providergen.infer.fields import Field
 from providergen.infer.runtime.jobs import named_job
 from providergen.infer.runtime.paging import members_within
@@ -51,7 +52,7 @@ def id_from(wiring: Wiring) -> Found | None:
     names = list(
         {fold(name): name for name in reversed(names) if fold(name) not in others}.values()
     )[::-1]
-    members = members_within(create.response.schema, 2) if create.response else ()
+    members = list(members_within(create.response.schema, 2)) if create.response else []
     declared = [path for path, held in members if held.kind.is_scalar]
     envelope = reply.envelope if reply else ()
     # The `id` of some other object in the response is not this one's.
@@ -68,6 +69,9 @@ def id_from(wiring: Wiring) -> Found | None:
         envelope = tuple(stated.value)
     if not reply or not reply.names or stated:
         paths += [(*envelope, name) for name in names] if not declared or envelope else []
+    # An id that the spec leaves out may be in a wrapper that it describes as a field.
+    wrappers = [path for path, _ in members if len(path) == 1 and is_wrapper(path[0])]
+    paths = paths or [(*key, name) for key in wrappers if key != envelope for name in names]
     if not paths or ("202" in create.statuses and not reply):
         return None
     sources = (
