@@ -106,7 +106,7 @@ func complete(call string, p api.Paging, last *Response, items []any, ended bool
 		return items, nil
 	case more == true:
 		evidence = "it says that there are more"
-	case !ended && (!value.IsZero(value.Find(last.Body, p.Next...)) || linkTo(last.Header, "next") != ""):
+	case !ended && (!value.IsZero(nextMarker(last, p.Next)) || linkTo(last.Header, "next") != ""):
 		evidence = "it has a marker for the next page"
 	default:
 		return items, nil
@@ -131,12 +131,32 @@ func choosesItsPage(op *api.Operation, r *Request) bool {
 	})
 }
 
+// nextMarker is the link or cursor that has one of these names in the body, or else in a header such as X-Next-Page.
+func nextMarker(resp *Response, names []string) any {
+	if found := value.Find(resp.Body, names...); found != nil {
+		return found
+	}
+	for _, name := range names {
+		// A bare name such as "token" would match X-Auth-Token.
+		if folded := value.Fold(name); !strings.Contains(folded, "next") && !strings.Contains(folded, "continu") {
+			continue
+		}
+		for _, header := range slices.Sorted(maps.Keys(resp.Header)) {
+			isPrefixed := strings.HasPrefix(header, "X-") && strings.HasSuffix(value.Fold(header), value.Fold(name))
+			if isPrefixed || value.Fold(header) == value.Fold(name) {
+				return resp.Header.Get(header)
+			}
+		}
+	}
+	return nil
+}
+
 func nextLink(p api.Paging, resp *Response) *url.URL {
 	if next := linkTo(resp.Header, "next"); next != "" {
 		return resp.Link(next)
 	}
 	// An opaque cursor may happen to start like a path.
-	if next := value.Find(resp.Body, p.Next...); p.Style != "cursor" || strings.Contains(value.Text(next), "?") {
+	if next := nextMarker(resp, p.Next); p.Style != "cursor" || strings.Contains(value.Text(next), "?") {
 		return resp.LinkIn(next)
 	}
 	return nil
@@ -149,7 +169,7 @@ func nextPosition(p api.Paging, resp *Response, page []any, number, count int) s
 		return ""
 	}
 	if p.Style == "cursor" {
-		cursor := value.Find(resp.Body, p.Next...)
+		cursor := nextMarker(resp, p.Next)
 		if value.Members(cursor) != nil {
 			cursor = value.Find(cursor, slices.Concat([]string{p.Parameter}, p.Next)...)
 		}
