@@ -168,6 +168,9 @@ class Observations(NamedTuple):
             return None
         return self.document.root.child("resources", str(create), pointer(path))
 
+    def is_probed(self, create: Operation | str | None) -> bool:
+        return any(each.name != "recording" for each in self.experiments.get(str(create), ()))
+
     def proof(
         self, create: Operation | str | None, path: Sequence[str], word: str
     ) -> Experiment | None:
@@ -178,7 +181,7 @@ class Observations(NamedTuple):
         return None
 
     def cited(self, create: Operation | str | None, path: Sequence[str], word: str) -> str:
-        """The sentence that begins a reason."""
+        """The sentence that ends a reason."""
         proof = self.proof(create, path, word)
         return f"Seen on the server, in {proof}." if proof else "Seen on the server."
 

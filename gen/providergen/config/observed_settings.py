@@ -28,8 +28,13 @@ class Habits(OperationKeys):
 
 # Nothing here can say where calls go or what they carry, which is for the config alone.
 _OBSERVABLE: dict[type, tuple[str, ...]] = {
-    ResourceSettings: ("create_overwrites", "gone", "response_envelope", "send_back", "whole_body"),
-    FieldSettings: ("clear", "in_every_update", "merges", "read_path", "server_adds"),
+    ResourceSettings: (
+        *("create_overwrites", "gone", "id_from", "response_envelope", "send_back", "whole_body"),
+    ),
+    FieldSettings: (
+        *("clear", "compare_as", "in_every_update", "may_be_absent", "merges", "read_path"),
+        "server_adds",
+    ),
     Habits: ("clear", "fills_zeros", "response_envelope", "send_back", "whole_body"),
 }
 

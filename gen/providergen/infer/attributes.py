@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
+from providergen.config.observations import Fact
 from providergen.graph import Lifecycle
 from providergen.infer.blocks import is_block, wrapped_in
 from providergen.infer.checks import checks_of, default_of
@@ -84,11 +85,11 @@ def _of_input(field: Field, wiring: Wiring) -> dict[str, Any]:
     """What concerns only the fields that a request can carry, which most cannot."""
     checks, element_checks = checks_of(field)
     names = {s: side.name for s, side in field.sides.items() if side.key != field.key}
+    is_wrong = responses.observed(field, Fact.WRONG_DEFAULT)
+    is_the_servers = field in wiring.filled_in or is_live_counter(field) or is_wrong
     return {
         "wire_names": {step: name for step, name in names.items() if step != "reply"},
-        "default": (
-            None if field in wiring.filled_in or is_live_counter(field) else default_of(field)
-        ),
+        "default": None if is_the_servers else default_of(field),
         "checks": checks,
         "element_checks": element_checks,
         "variants": variants_of(field),
@@ -118,6 +119,8 @@ def _is_stable(field: Field) -> bool:
         return False
     if field.override and field.override.changes_on_update is not None:
         return not field.override.changes_on_update
+    if responses.observed(field, Fact.MOVES):
+        return False
     if field.is_settable:
         return True
     if not field.is_top or not field.shape.type.is_scalar:

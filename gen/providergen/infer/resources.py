@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.config import Override, ResourceEntry
-from providergen.config.wire_keys import ApiEntry, stated
+from providergen.config.wire_keys import stated
 from providergen.findings import suggestion
 from providergen.graph import Lifecycle, Slot, identify
 from providergen.graph.routes import ANY
@@ -21,7 +21,7 @@ from providergen.infer.runtime.constraints import constraints_of
 from providergen.infer.runtime.filled_in import apply_filled_in
 from providergen.infer.runtime.further_updates import find_further_updates
 from providergen.infer.runtime.paths import field_at
-from providergen.infer.runtime.settings import Wiring
+from providergen.infer.runtime.settings import Wiring, sources_of
 from providergen.infer.runtime.states import states_of
 from providergen.infer.runtime.write_only import write_only_constraints
 from providergen.infer.selection import Choice
@@ -75,7 +75,7 @@ def decided_fields(choice: Choice, survey: Survey) -> Field:
 
 
 def _decided(choice: Choice, survey: Survey) -> Wiring:
-    lifecycle, entry = _with_envelopes(choice, survey.config.settings.api), choice.entry.schema_
+    lifecycle, entry = _with_envelopes(choice, survey), choice.entry.schema_
     _check_readable(lifecycle)
     subject = Subject(choice.name, lifecycle, survey)
     if isinstance(choice.entry, ResourceEntry) and "update" in choice.entry.model_fields_set:
@@ -104,9 +104,9 @@ def _decided(choice: Choice, survey: Survey) -> Wiring:
     return wiring
 
 
-def _with_envelopes(choice: Choice, api: ApiEntry) -> Lifecycle:
+def _with_envelopes(choice: Choice, survey: Survey) -> Lifecycle:
     """An envelope that the spec describes as a field is not also an attribute."""
-    entries = [stated(entry, Operation) for entry in (api, choice.entry)]
+    entries = [stated(source.entry, Operation) for source in sources_of(choice, survey)]
     keys = ("request_envelope", "response_envelope")
     given: dict[str, Any] = {
         key: tuple(each[key]) for each in entries for key in keys if key in each

@@ -1,6 +1,6 @@
 """Deletes what the journal lists, and nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from providergen.document import dig
@@ -11,11 +11,14 @@ from providergen.probe.descriptions import Values
 from providergen.probe.journal import Entry, Journal, has_prefix
 
 
-def sweep(journal: Journal, caller: Caller, resources: Mapping[str, Resource]) -> list[Finding]:
+def sweep(
+    journal: Journal, caller: Caller, resources: Mapping[str, Resource], spare: Sequence[Entry] = ()
+) -> list[Finding]:
     """Children go before their parents. Returns an error for each object that is left."""
     faults = [
         (entry, remove(entry, journal, caller, resources.get(entry.resource)))
         for entry in journal.entries[::-1]
+        if all(entry is not other for other in spare)
     ]
     return [left(entry, fault, journal) for entry, fault in faults if fault]
 
@@ -32,8 +35,7 @@ def remove(entry: Entry, journal: Journal, caller: Caller, resource: Resource | 
         return "the config has no such resource now"
     found = [entry.values]
     if not is_identified(resource, entry.values):
-        names = resource.wire.match_by[:1]
-        if not any(has_prefix(entry.address.get(name), entry.prefix) for name in names):
+        if not _has_name(entry, resource):
             return "its id is not known, and it has no name to find it by"
         listed = caller.find(resource, entry.values)
         if listed.error:
@@ -52,17 +54,38 @@ def remove(entry: Entry, journal: Journal, caller: Caller, resource: Resource | 
 
 
 def _delete(entry: Entry, caller: Caller, resource: Resource, values: Values) -> str:
+    is_unreadable = False
     if resource.operations["read"]:
         now = caller.read(resource, values)
+        is_unreadable = now.state is None
         # A server may give the id of a deleted object to somebody else's new one.
         if (now.is_gone and not entry.is_confirmed) or is_anothers(entry, resource, now.state):
             return ""
     if not resource.operations["delete"]:
         return "the API has no delete for it"
     reply = caller.delete(resource, values)
-    if not reply.error or (not entry.is_confirmed and status_of(reply) in (404, 410)):
+    if is_deleted(reply) or (not entry.is_confirmed and status_of(reply) in (404, 410)):
         return ""
+    # The API may say "gone" in a way that is not known yet, and then the list can tell.
+    if is_unreadable and _has_name(entry, resource):
+        listed = caller.find(resource, values)
+        if not listed.error and not listed.state:
+            return ""
     return f"its delete got {status_of(reply) or 'no answer'}"
+
+
+def _has_name(entry: Entry, resource: Resource) -> bool:
+    return any(
+        has_prefix(entry.address.get(key), entry.prefix) for key in resource.wire.match_by[:1]
+    )
+
+
+def is_deleted(reply: Reply) -> bool:
+    """The engine also fails if it waits for the object to go, and does not know the answer."""
+    if not reply.error:
+        return True
+    last = reply.exchanges[-1] if reply.exchanges else None
+    return status_of(reply) // 100 == 2 and last is not None and 400 <= last.status <= 500
 
 
 def status_of(reply: Reply) -> int:
@@ -75,7 +98,7 @@ def is_anothers(entry: Entry, resource: Resource, state: Any) -> bool:
     named = [path for path, value in entry.address.items() if has_prefix(value, entry.prefix)]
     if resource.identity[-1:] and resource.identity[-1] in named:
         return False
-    shown = [dig(state, path.split(".")) for path in named if path in resource.wire.match_by]
+    shown = [dig(state, path.split(".")) for path in named if path not in resource.identity]
     return any(name and not has_prefix(name, entry.prefix) for name in shown)
 
 

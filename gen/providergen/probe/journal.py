@@ -8,8 +8,9 @@ from pydantic import BaseModel, JsonValue, ValidationError
 
 from providergen.document import dig
 from providergen.findings import unusable
+from providergen.infer.runtime.creating import NAMES
 from providergen.model import Resource, walk
-from providergen.naming import is_id
+from providergen.naming import fold, is_id
 from providergen.probe.descriptions import Values
 
 
@@ -101,8 +102,9 @@ def _address(resource: Resource, values: Values, prefix: str) -> dict[str, JsonV
     found = {}
     for path, attribute in walk(resource.attributes):
         value = dig(values, path.split("."))
-        is_named = path in resource.wire.match_by and (has_prefix(value, prefix) or is_id(path))
-        is_wanted = is_named or path in needed or path in resource.identity
+        is_key = path in resource.wire.match_by
+        is_name = (is_key or fold(path) in NAMES) and has_prefix(value, prefix)
+        is_wanted = is_name or (is_key and is_id(path)) or path in {*needed, *resource.identity}
         if is_wanted and isinstance(value, str | int) and not attribute.sensitive:
             found[path] = value
     return dict(found)

@@ -1,5 +1,6 @@
 """Values to try. Each text begins with the run's random prefix, and no two are the same."""
 
+import re
 import secrets
 import string
 from collections.abc import Iterator
@@ -24,8 +25,7 @@ _MOST_CHOICES = 4
 class Inventor:
     def __init__(self) -> None:
         self.prefix = "pg" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(5))
-        # Backwards, so that a list is not in sorted order already.
-        self._serials = (f"{999 - n % 900}{n // 900 or ''}" for n in count())
+        self._serials = map(str, count(100))
         self._turns = count()
 
     def text(self, checks: Checks | None = None) -> str | None:
@@ -35,6 +35,12 @@ class Inventor:
         spellings = (name, letters, name.upper(), letters.upper(), f"/{name}", f"{name}.invalid")
         padded = (each.ljust(int(checks.minimum or 0), each[-1]) for each in spellings)
         return next((each for each in padded if _fits(each, checks)), None)
+
+    def renewed(self, value: Any) -> Any:
+        """Another name of the same form."""
+        if not isinstance(value, str):
+            return value
+        return re.sub(rf"(?<={self.prefix})\d+", lambda _: next(self._serials), value)
 
     def candidates(self, field: Field, attribute: Attribute, usual: Any = None) -> list[Any]:
         """For a field with no members, the likeliest first. None of them is the `usual` value."""
@@ -50,10 +56,10 @@ class Inventor:
             return list(self._scalars(kind, checks, field, attribute, schema.format, usual))
 
         found = leaves()
-        if layers[-1:] == [Type.LIST] and kind is Type.STRING and len(layers) == 1 and found:
+        if layers == [Type.LIST] and kind in (Type.STRING, Type.INTEGER) and found:
             most = int(min(attribute.checks.maximum or _ELEMENTS, _ELEMENTS))
             several = found if checks.enum else [leaves()[0] for _ in range(most)]
-            found = [list(dict.fromkeys(several))[:most], *([each] for each in found)]
+            found = [sorted(set(several), reverse=True)[:most], *([each] for each in found)]
         else:
             for layer in reversed(layers):
                 found = [self.collection(layer, each) for each in found]

@@ -17,8 +17,14 @@ from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt
 _DISPROVED_BY = {
     Fact.IGNORED: {Fact.ACCEPTED, Fact.NORMALISED},
     Fact.LEFT_EMPTY: {Fact.FILLED_IN},
+    Fact.LEFT_NULL: {Fact.FILLED_IN, Fact.FILLED_WITH_ZERO},
+    Fact.REQUIRED: {Fact.OMITTED},
     Fact.UPDATE_IGNORED: {Fact.UPDATED},
 }
+
+
+def without_disproved(facts: set[Fact]) -> frozenset[Fact]:
+    return frozenset(fact for fact in facts if not facts & _DISPROVED_BY.get(fact, set()))
 
 
 def facts_of(root: Field, changes: list[Change]) -> dict[WirePath, frozenset[Fact]]:
@@ -107,11 +113,7 @@ class _Ledger:
                 self._facts[path].add(Fact.ACCEPTED)
         for path in self._shown:
             self._facts[path].discard(Fact.NEVER_RETURNED)
-        return {
-            path: frozenset(f for f in facts if not facts & _DISPROVED_BY.get(f, set()))
-            for path, facts in self._facts.items()
-            if facts
-        }
+        return {path: without_disproved(facts) for path, facts in self._facts.items() if facts}
 
 
 def _sent(field: Field, side: str, holder: Any) -> Any:

@@ -1,19 +1,32 @@
-"""What recorded traffic shows"""
+"""What the server was seen to do"""
 
 from providergen.config.observations import Fact
-from providergen.document import Place
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
+from providergen.infer.rules.names import is_server_owned
 from providergen.model import Type
 from providergen.spec import Mark
 
+_HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
 
-def _saw(field: Field, *facts: Fact) -> Place | None:
+
+def _saw(field: Field, *facts: Fact) -> Fact | None:
     observations, create = field.subject.survey.observations, field.subject.lifecycle.create
     if observations is None or not field.sent or field.is_parameter:
         return None
-    return next(filter(None, (observations.saw(create, field.wire_path, f) for f in facts)), None)
+    seen = observations.facts(create, field.wire_path)
+    return next((fact for fact in facts if fact in seen), None)
+
+
+def _seen(
+    field: Field, fact: Fact, claim: Claim, message: str, strength: Strength = Strength.TRAFFIC
+) -> Evidence | None:
+    observations, create = field.subject.survey.observations, field.subject.lifecycle.create
+    if not observations or not (at := observations.saw(create, field.wire_path, fact)):
+        return None
+    cited = observations.cited(create, field.wire_path, fact)
+    return Evidence(claim, strength, at, f"{message} {cited}")
 
 
 @rule(Question.SETTER)
@@ -21,72 +34,108 @@ def seen_accepted(field: Field) -> Evidence | None:
     """A value that was sent came back. Against `readOnly`, only an update that changed it counts,
     since a create may have sent what the server would have chosen."""
     weaker = () if field.marked(Mark.READ_ONLY) else (Fact.ACCEPTED, Fact.NORMALISED)
-    if at := _saw(field, Fact.UPDATED, *weaker):
-        return Evidence(
-            Claim.USER_SETS, Strength.TRAFFIC, at, "The API kept a value that was sent."
-        )
+    if fact := _saw(field, Fact.UPDATED, *weaker):
+        return _seen(field, fact, Claim.USER_SETS, "The API kept a value that was sent.")
     return None
+
+
+@rule(Question.SETTER)
+def seen_needed(field: Field) -> Evidence | None:
+    """What a create is refused without is an input."""
+    if fact := _saw(field, Fact.REQUIRED):
+        return _seen(field, fact, Claim.USER_SETS, "A create needs it.")
+    return None
+
+
+@rule(Question.SETTER)
+def seen_unreturned(field: Field) -> Evidence | None:
+    """A create took the field and no read shows it, so it can only be an input."""
+    fact = _saw(field, Fact.NEVER_RETURNED)
+    if not fact or is_server_owned(field):
+        return None
+    message = "The API took it, and never returned it."
+    return _seen(field, fact, Claim.USER_SETS, message, Strength.CONVENTION)
 
 
 @rule(Question.SETTER)
 def seen_ignored(field: Field) -> Evidence | None:
     """The server put its own value in a field of a shared schema, and a create can do without
     it."""
-    at = _saw(field, Fact.IGNORED)
-    if not at or not field.is_dual_role or _saw(field, Fact.UPDATED):
+    fact = _saw(field, Fact.IGNORED)
+    if not fact or not field.is_dual_role or _saw(field, Fact.UPDATED):
         return None
     if field.create and field.create.required and not _saw(field, Fact.OMITTED):
         return None
     message = "The API ignored the value that was sent, and returned its own."
-    return Evidence(Claim.SERVER_SETS, Strength.TRAFFIC, at, message)
+    return _seen(field, fact, Claim.SERVER_SETS, message)
 
 
 @rule(Question.NEED)
 def seen_omitted(field: Field) -> Evidence | None:
     """A create succeeded without the field."""
-    if at := _saw(field, Fact.OMITTED):
-        return Evidence(Claim.OPTIONAL, Strength.TRAFFIC, at, "A create succeeded without it.")
+    if fact := _saw(field, Fact.OMITTED):
+        return _seen(field, fact, Claim.OPTIONAL, "A create succeeded without it.")
+    return None
+
+
+@rule(Question.NEED)
+def seen_required(field: Field) -> Evidence | None:
+    """A create was refused without the field, and succeeded with it."""
+    if fact := _saw(field, Fact.REQUIRED):
+        return _seen(field, fact, Claim.REQUIRED, "A create without it was refused.")
     return None
 
 
 @rule(Question.FILL)
 def seen_filled_in(field: Field) -> Evidence | None:
-    """A create left the field out, and it came back with a value."""
-    if at := _saw(field, Fact.FILLED_IN):
+    """A create left the field out, and it came back with a value, if only 0 or false."""
+    if fact := _saw(field, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO):
         message = "A create left it out, and the API filled it in."
-        return Evidence(Claim.SERVER_FILLS, Strength.TRAFFIC, at, message)
+        return _seen(field, fact, Claim.SERVER_FILLS, message)
     return None
 
 
 @rule(Question.FILL)
 def seen_left_empty(field: Field) -> Evidence | None:
-    """The field stayed empty when it was left out, or no read shows it. That says nothing of a
-    boolean or a number, where `false` or 0 may be what the server fills in."""
-    if field.is_identifier:
+    """The field stayed empty when it was left out, or no read shows it. A boolean or a number
+    must have stayed null, since `false` or 0 may be what the server fills in."""
+    if field.is_identifier or _saw(field, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO):
         return None
-    has_zero = field.shape.type in (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
-    if not has_zero and (at := _saw(field, Fact.LEFT_EMPTY)):
-        message = "A create left it out, and it stayed empty."
-        return Evidence(Claim.SERVER_LEAVES, Strength.TRAFFIC, at, message)
-    if at := _saw(field, Fact.NEVER_RETURNED):
-        return Evidence(Claim.SERVER_LEAVES, Strength.TRAFFIC, at, "The API never returned it.")
+    if fact := _saw(field, Fact.LEFT_NULL if field.shape.type in _HAVE_A_ZERO else Fact.LEFT_EMPTY):
+        return _seen(field, fact, Claim.SERVER_LEAVES, "A create left it out, and it stayed empty.")
+    if fact := _saw(field, Fact.NEVER_RETURNED):
+        return _seen(field, fact, Claim.SERVER_LEAVES, "The API never returned it.")
     return None
+
+
+@rule(Question.FILL)
+def habit_of_zeros(field: Field) -> Evidence | None:
+    """Each resource that was tried gives a value to the numbers and booleans that a create leaves
+    out, so the others may too."""
+    seen = field.subject.survey.observations
+    if not seen or not seen.habits.fills_zeros or field.shape.type not in _HAVE_A_ZERO:
+        return None
+    if not field.is_top or not field.sent or not field.subject.lifecycle.create:
+        return None
+    message = "The resources that were tried fill in every number and boolean."
+    at = seen.document.root.child("habits", "fills_zeros")
+    return Evidence(Claim.SERVER_FILLS, Strength.HINT, at, message)
 
 
 @rule(Question.CHANGE)
 def seen_updated(field: Field) -> Evidence | None:
     """An update changed the field."""
-    at = _saw(field, Fact.UPDATED)
-    if at and (field.update or field.subject.patch):
-        return Evidence(Claim.UPDATES, Strength.TRAFFIC, at, "An update changed it.")
+    fact = _saw(field, Fact.UPDATED)
+    if fact and (field.update or field.subject.patch):
+        return _seen(field, fact, Claim.UPDATES, "An update changed it.")
     return None
 
 
 @rule(Question.CHANGE)
 def seen_fixed(field: Field) -> Evidence | None:
-    """A create set the field, and a read after an update still showed the old value."""
-    at = _saw(field, Fact.UPDATE_IGNORED)
-    if at and _saw(field, Fact.ACCEPTED, Fact.NORMALISED):
-        message = "A create sets it, but an update left it unchanged."
-        return Evidence(Claim.REPLACES, Strength.TRAFFIC, at, message)
-    return None
+    """A create set the field. An update left it unchanged, or was told that it cannot change."""
+    fact = _saw(field, Fact.UPDATE_IGNORED, Fact.UPDATE_REFUSED)
+    if not fact or not _saw(field, Fact.ACCEPTED, Fact.NORMALISED):
+        return None
+    outcome = "left it unchanged" if fact is Fact.UPDATE_IGNORED else "may not change it"
+    return _seen(field, fact, Claim.REPLACES, f"A create sets it, but an update {outcome}.")

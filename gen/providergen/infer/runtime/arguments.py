@@ -22,7 +22,7 @@ def settle_slots(wiring: Wiring) -> None:
     for slot in subject.slots:
         for step, parameter in slot.uses:
             key = "headers" if parameter.location == "header" else "parameters"
-            for entry, _ in wiring.entries(step):
+            for entry in (source.entry for source in wiring.sources(step)):
                 given = {name.lower(): value for name, value in (getattr(entry, key) or {}).items()}
                 if parameter.name.lower() in given:
                     slot.constant, slot.members = given[parameter.name.lower()], ()

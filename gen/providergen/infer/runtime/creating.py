@@ -11,7 +11,7 @@ from providergen.model import Flag, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.spec import Kind
 
-_NAMES = (
+NAMES = (
     "name",
     "username",
     "login",
@@ -94,7 +94,7 @@ def match_by(wiring: Wiring) -> Found | None:
     root, noun = wiring.root, fold(wiring.root.subject.noun)
     sent = [f for f in root.members if f.create and f.is_settable and f.shape.type.is_scalar]
     sent = [field for field in sent if field.returned and not field.is_parameter]
-    likeliest = (f"{noun}id", f"{noun}name", *_NAMES)
+    likeliest = (f"{noun}id", f"{noun}name", *NAMES)
     named = [field for name in likeliest for field in sent if fold(field.wire_name) == name]
     required = [field for field in sent if field.flag is Flag.REQUIRED]
     # A name need only be unique within what the object belongs to.

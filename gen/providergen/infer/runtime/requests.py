@@ -6,7 +6,7 @@ from providergen.infer.fields import Field
 from providergen.infer.rules.later_inputs import set_later
 from providergen.infer.runtime.responses import observed
 from providergen.infer.runtime.settings import Wiring
-from providergen.model import Checks, Type
+from providergen.model import Checks, Flag, Type
 from providergen.spec import Mark
 
 
@@ -23,6 +23,9 @@ def requests_of(field: Field, wiring: Wiring) -> tuple[str, ...]:
     is_undeclared = not field.sent and not set_later(field)
     is_created = field.create or (is_undeclared and (above is None or "create" in above))
     is_updated = field.update or (_is_updated(field) and (above is None or "update" in above))
+    if is_updated and observed(field, Fact.CREATE_IGNORED) and field.flag is not Flag.REQUIRED:
+        # The engine sends it in an update, straight after the create.
+        is_created = False
     steps = {"create": is_created, "update": is_updated and not on_change(field, wiring)}
     named = field.override.wire_names or {} if field.override else {}
     return tuple(step for step, is_sent in steps.items() if is_sent or step in named)

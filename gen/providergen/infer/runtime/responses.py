@@ -1,10 +1,11 @@
-"""How a field's value comes back, by the config's word or a recording's."""
+"""How a field's value comes back, by the config's word or the observations'."""
 
 from providergen.config import Override
 from providergen.config.observations import Fact
 from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.patterns import go_pattern
+from providergen.infer.runtime.learnt import learnt
 from providergen.model import Echo, Type
 from providergen.spec import Kind, Mark
 
@@ -29,7 +30,9 @@ def is_read_back(field: Field) -> bool:
     is_placed = field.override and (
         field.override.read_path or "read" in (field.override.wire_names or {})
     )
-    return bool(is_placed) or (is_shown and not observed(field, Fact.NEVER_RETURNED))
+    seen = learnt(field)
+    is_hidden = observed(field, Fact.NEVER_RETURNED) and not seen.get("may_be_absent")
+    return bool(is_placed or seen.get("read_path")) or (is_shown and not is_hidden)
 
 
 def may_be_absent(field: Field) -> bool:
@@ -61,7 +64,8 @@ def echo_of(field: Field) -> Echo:
     # The order of unique items may matter, but is no reason to replace anything.
     is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
     unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or schema.is_unordered)
-    if not (field.override or seen or unordered):
+    adds = bool(learnt(field).get("server_adds"))
+    if not (field.override or seen or unordered or adds):
         return _EXACT
     override = field.override or Override()
     _check_types(field, override)
@@ -72,7 +76,7 @@ def echo_of(field: Field) -> Echo:
         any_whitespace=normalize.whitespace if normalize else respelt,
         strip=_pattern(field, normalize.strip) if normalize and normalize.strip else "",
         unordered=unordered if override.unordered is None else override.unordered,
-        server_adds=bool(override.server_adds),
+        server_adds=adds if override.server_adds is None else override.server_adds,
         unread_keys=tuple(override.unread_keys),
     )
 

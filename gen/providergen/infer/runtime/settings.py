@@ -1,4 +1,4 @@
-"""Decides the wire settings: from the spec, by registered functions, then by the config."""
+"""Decides the wire settings: from the spec, by registered functions, then as they are given."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 from providergen.config.section import Section
 from providergen.config.wire_keys import stated, with_stated
 from providergen.document import Place
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, Survey
 from providergen.infer.rules.configured import UNEXPLAINED
+from providergen.infer.runtime.learnt import Source, observed_sources
 from providergen.infer.selection import Choice
 from providergen.model import Operation, Reason, Wire
 from providergen.model.settings import settings_of
@@ -36,30 +37,46 @@ class Wiring:
     filled_in: set[Field] = field(default_factory=set)
     reasons: list[Reason] = field(default_factory=list)
 
-    def entries(self, step: str = "") -> Iterator[tuple[Section, Place]]:
-        """The parts of the config that apply, from the whole API's to that of one call."""
-        config, entry = self.root.subject.survey.config, self.choice.entry
-        yield config.settings.api, config.at("api")
-        yield entry, self.choice.at
-        if isinstance(call := getattr(entry, {"list": "list_"}.get(step, step), None), Section):
-            yield call, self.choice.at.child(step)
+    def __post_init__(self) -> None:
+        self._sources = sources_of(self.choice, self.root.subject.survey)
+
+    def sources(self, step: str = "") -> Iterator[Source]:
+        """What applies, from the weakest to the config's entry for one call."""
+        yield from self._sources
+        call = getattr(self.choice.entry, {"list": "list_"}.get(step, step), None)
+        if isinstance(call, Section):
+            yield _configured(call, self.choice.at.child(step))._replace(is_for_one_call=True)
 
     def stated(self, key: str, step: str = "") -> Found | None:
-        """The most particular value that the config gives a key."""
-        given = [(e, at) for e, at in self.entries(step) if key in e.model_fields_set]
-        return next(
-            (Found(getattr(e, key), UNEXPLAINED, at.child(key)) for e, at in given[::-1]), None
-        )
+        """The most particular value that the config, or else the observations, give a key."""
+        given = [each for each in self.sources(step) if key in each.entry.model_fields_set]
+        return _found(given[-1], key) if given else None
 
     def is_taken_elsewhere(self, field: Field) -> bool:
         return any(field.top in taken for taken in self.further_updates.values())
 
-    def note(self, about: str, found: Found, rule: str) -> None:
-        strength = "config" if rule == "configured" else "structure"
+    def note(self, about: str, found: Found, rule: str, strength: str = "") -> None:
+        strength = strength or ("config" if rule == "configured" else "structure")
         file = found.at.document.relative_name
         self.reasons.append(
             Reason(rule, about, "setting", strength, found.why, found.at.pointer, file)
         )
+
+
+def sources_of(choice: Choice, survey: Survey) -> list[Source]:
+    return [
+        *observed_sources(survey, choice.lifecycle),
+        _configured(survey.config.settings.api, survey.config.at("api")),
+        _configured(choice.entry, choice.at),
+    ]
+
+
+def _configured(entry: Section, at: Place) -> Source:
+    return Source(entry, at, "configured", "config", lambda _: UNEXPLAINED)
+
+
+def _found(source: Source, key: str) -> Found:
+    return Found(getattr(source.entry, key), source.why(key), source.at.child(key))
 
 
 class Call(NamedTuple):
@@ -95,13 +112,13 @@ def decided(usual: T, subject: Call | Wiring) -> T:
             inferred[name] = found.value
             wiring.note(prefix + name, found, name)
     result = replace(usual, **inferred) if inferred else usual
-    for number, (entry, at) in enumerate(wiring.entries(step)):
-        values = stated(entry, kind)
-        if isinstance(subject, Call) and number < 2:
+    for source in wiring.sources(step):
+        values = stated(source.entry, kind)
+        if values and isinstance(subject, Call) and not source.is_for_one_call:
             values = {name: value for name, value in values.items() if _reaches(name, subject)}
         result = with_stated(result, values)
         for name in values:
-            wiring.note(prefix + name, Found(None, UNEXPLAINED, at.child(name)), "configured")
+            wiring.note(prefix + name, _found(source, name), source.rule, source.strength)
     return result
 
 

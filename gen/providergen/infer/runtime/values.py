@@ -1,14 +1,20 @@
 """How one input is cleared, compared and addressed."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
+from providergen.config.observations import Fact
 from providergen.config.wire_keys import stated, with_stated
+from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.runtime import requests
 from providergen.infer.runtime.http import mask_of
+from providergen.infer.runtime.learnt import habits_of, learnt, learnt_reasons
+from providergen.infer.runtime.responses import observed
 from providergen.infer.runtime.settings import Wiring
 from providergen.model import Attribute, Checks, Flag, Type
+from providergen.model.settings import settings_of
 from providergen.spec import Encoding
 
 _MERGES = re.compile(
@@ -47,6 +53,10 @@ def is_live_counter(field: Field) -> bool:
 
 
 def with_override(attribute: Attribute, field: Field) -> Attribute:
+    if seen := learnt(field):
+        keys = seen.keys() & settings_of(Attribute).keys() - {"clear"}
+        attribute = with_stated(attribute, {key: seen[key] for key in keys})
+        attribute = replace(attribute, reasons=(*attribute.reasons, *learnt_reasons(field)))
     values = stated(field.override, Attribute) if field.override else {}
     if "clear_with" in values:
         values.setdefault("clear", ["default"])
@@ -58,19 +68,38 @@ def with_override(attribute: Attribute, field: Field) -> Attribute:
 
 def _ways_to_clear(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, ...]:
     """The way that the spec suggests, and then any other that can only mean the same."""
-    update, said = field.subject.lifecycle.update, wiring.stated("clear")
-    is_elsewhere = wiring.is_taken_elsewhere(field)
+    said, is_elsewhere = wiring.stated("clear"), wiring.is_taken_elsewhere(field)
     if "update" not in requests.requests_of(field, wiring) and not is_elsewhere:
         return ()
     if is_live_counter(field) and not (field.override and field.override.clear):
         return ("default",)
     if field.override and field.override.clear:
         return tuple(field.override.clear)
-    is_filled = field in wiring.filled_in and field.is_top
-    if (field.flag is not Flag.OPTIONAL and not is_filled) or field.subject.patch:
+    seen = learnt(field).get("clear") if field.flag is not Flag.REQUIRED else None
+    is_filled = field.is_top and (field in wiring.filled_in or _may_go_back(field))
+    if (field.flag is not Flag.OPTIONAL and not is_filled and not seen) or field.subject.patch:
         return ()
-    if said:
-        return tuple(said.value)
+    if given := (said.value if said else seen):
+        return tuple(given)
+    ways, habits = _suggested_ways(field, checks, wiring), habits_of(field)
+    usual = [way for way in (habits and habits.clear) or () if way in ways]
+    return tuple(dict.fromkeys((*usual, *ways)))
+
+
+def _may_go_back(field: Field) -> bool:
+    """That the server fills a value in is no reason to stop removing it, unless that has failed."""
+    if field.flag is not Flag.OPTIONAL_COMPUTED or observed(field, Fact.NOT_REMOVABLE):
+        return False
+    seen, fill = field.subject.survey.observations, field.answers[Question.FILL].evidence
+    if not seen or not (seen.habits.fills_zeros or seen.is_probed(field.subject.lifecycle.create)):
+        return False
+    others = [each for each in fill if each.at.document is not seen.document]
+    is_wrong = observed(field, Fact.WRONG_DEFAULT)
+    return is_wrong or all(each.claim is not Claim.SERVER_FILLS for each in others)
+
+
+def _suggested_ways(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, ...]:
+    update, is_elsewhere = field.subject.lifecycle.update, wiring.is_taken_elsewhere(field)
     is_empty_allowed = requests.allows_empty(field, checks)
     # 0 and false are values of their own, so they are never a second try.
     is_blank = is_empty_allowed and field.shape.type not in (

@@ -65,7 +65,7 @@ def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator
             yield f"    {file}:{line} ({reason.rule}, {reason.strength})"
         if not reasons:
             yield "  Nothing suggests otherwise."
-    yield from attribute_settings(attribute)
+    yield from attribute_settings(built, attribute)
     if attribute.attributes:
         yield from ("", "Members", *_members(address))
     if attribute.wire_name:

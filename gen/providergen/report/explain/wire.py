@@ -1,11 +1,11 @@
 """How a resource is called: each setting for the wire that is not as usual, and why."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from providergen.model import Attribute, Operation, Resource, Wire
+from providergen.model import Attribute, Operation, Reason, Resource, Wire
 from providergen.model.settings import settings_of
 from providergen.pipeline import Build
 
@@ -27,19 +27,24 @@ def wire_settings(built: Build, resource: Resource) -> Iterator[str]:
             operation.method, operation.path, media_type=operation.media_type and _JSON
         )
         found |= {f"{step}.{name}": value for name, value in _unusual(operation, usual).items()}
+    return _with_reasons(built, found, resource.reasons)
+
+
+def attribute_settings(built: Build, attribute: Attribute) -> Iterator[str]:
+    stated = {name: getattr(attribute, name) for name in settings_of(Attribute)}
+    stated["server_adds"] = attribute.echo.server_adds
+    found = {name: _shown(value) for name, value in stated.items() if value}
+    return _with_reasons(built, found, attribute.reasons)
+
+
+def _with_reasons(built: Build, found: dict[str, str], reasons: Sequence[Reason]) -> Iterator[str]:
     if found:
         yield from ("", "On the wire")
     for name, value in found.items():
         yield f"  {name}: {value}"
-        for reason in (reason for reason in resource.reasons if reason.about == name):
+        for reason in (reason for reason in reasons if reason.about == name):
             file, line = built.position(reason)
             yield f"    {reason.message} {file}:{line}"
-
-
-def attribute_settings(attribute: Attribute) -> Iterator[str]:
-    stated = {name: getattr(attribute, name) for name in settings_of(Attribute)}
-    if lines := [f"  {name}: {_shown(value)}" for name, value in stated.items() if value]:
-        yield from ("", "On the wire", *lines)
 
 
 def _others(resource: Resource) -> dict[str, Operation]:

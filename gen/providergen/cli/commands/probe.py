@@ -1,0 +1,110 @@
+"""providergen probe"""
+
+from pathlib import Path
+
+import click
+
+from providergen import progress
+from providergen.cli import consent, options
+from providergen.cli.printing import print_findings
+
+
+@click.command()
+@options.spec
+@options.config
+@click.option(
+    "--endpoint",
+    required=True,
+    metavar="URL",
+    callback=consent.checked_endpoint,
+    help="The API of a sandbox account. Nothing else is called.",
+)
+@click.option(
+    "-o",
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="The file of observations to write. What it has on other resources is kept.",
+)
+@consent.yes
+@click.option(
+    "--resource",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="Only this resource, even if it is a singleton or has no delete. May be repeated.",
+)
+@click.option("--dry-run", is_flag=True, help="List what would be created, and call nothing.")
+@click.option("--clean", is_flag=True, help="Only delete what an earlier run has left.")
+@click.option(
+    "--max-calls",
+    type=click.IntRange(min=1),
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help="Start no experiment on a resource after this many calls for it.",
+)
+@click.option(
+    "--rate",
+    type=click.FloatRange(min=0.01, max=10_000),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="The most calls in a second.",
+)
+@options.overlays
+@options.allow_remote_refs
+@click.pass_context
+def probe(
+    ctx: click.Context,
+    spec: str | None,
+    config: str | None,
+    endpoint: str,
+    out: str,
+    yes: bool,
+    names: tuple[str, ...],
+    dry_run: bool,
+    clean: bool,
+    max_calls: int,
+    rate: float,
+    overlays: tuple[str, ...],
+    allow_remote_refs: bool,
+) -> None:
+    """Find out by experiment what the API requires, fills in, ignores and changes.
+
+    It creates, changes and deletes objects of its own, with the credentials in the provider's
+    variables. FILE holds names of fields and no value, so it is safe to commit.
+    """
+    from providergen.probe import running
+    from providergen.report.probe import summary
+    from providergen.report.saving import save
+    from providergen.traffic.store import Store
+
+    store, journal = Store(Path(out)), running.journal_of(Path(out), endpoint)
+    plan = running.Plan(spec, config, names, overlays, allow_remote_refs)
+    intentions = summary.intentions(None if clean else plan, journal)
+    if dry_run or not intentions:
+        click.echo(summary.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean))
+        ctx.exit(0 if dry_run or clean else 1)
+    consent.agree(endpoint, intentions, yes)
+    outcomes = []
+    try:
+        with running.connected(plan, store, journal, endpoint, rate, max_calls) as run:
+            found, left = len(journal.entries), run.clean()
+            if found:
+                click.echo(summary.cleaned(found - len(left)), err=not clean)
+            for name in progress.counting("Probing", [] if clean else plan.order):
+                outcomes.append(run.probe(name))
+                if store.records:
+                    save(out, store.text)
+                with progress.doing(""):
+                    click.echo(summary.progress_line(outcomes[-1]), err=True)
+            left = left if clean else run.clean()
+    except (KeyboardInterrupt, SystemExit):
+        print_findings(summary.interrupted(journal))
+        raise
+    if not clean:
+        click.echo(summary.report(plan, store, outcomes))
+    print_findings(left)
+    ctx.exit(1 if left or any(outcome.fault for outcome in outcomes) else 0)

@@ -1,0 +1,98 @@
+"""What the API said to a call, in a form that may be kept."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from providergen.model import Operation, Resource
+from providergen.naming import words
+from providergen.probe.caller import Exchange
+from providergen.probe.inputs import Input
+
+_FIXED = re.compile(
+    r"immutable|read only|create only|\b(cannot|can t|not|never)( \w+){0,3} "
+    r"(chang|modif|updat|edit|renam)"
+)
+# What any refusal says, whichever field it is about.
+_IN_ANY_ERROR = frozenset({"code", "description", "error", "input", "message", "status", "type"})
+
+
+class Stop(Exception):
+    """No more experiments can be made on this resource. The message holds no value."""
+
+
+@dataclass(frozen=True, repr=False)
+class Refusal:
+    status: int
+    body: Any
+    calls: tuple[str, ...]
+
+    @property
+    def is_about_the_request(self) -> bool:
+        """Servers answer 500 to much that they did not expect."""
+        return self.status in (400, 409, 412, 422, 500)
+
+    @property
+    def says_fixed(self) -> bool:
+        return self.status < 500 and bool(_FIXED.search(self._words))
+
+    def names(self, each: Input) -> bool:
+        name = " ".join(each.field.words)
+        if name in _IN_ANY_ERROR:
+            quoted = rf"""['"`.]{name}['"`]|^{name}\b|\b(missing|invalid|no|required:?) {name}\b"""
+            return any(re.search(quoted, text, re.I) or text == name for text in self._texts)
+        return f" {name} " in self._words or each.field.wire_name in self._keys
+
+    def blames(self, picks: Mapping[Input, Any], prefix: str) -> list[Input]:
+        """Those that it names, or else those whose value it quotes."""
+        quoted = [
+            each
+            for each, value in picks.items()
+            if any(prefix in text and text in " ".join(self._texts) for text in _texts(value))
+        ]
+        return [each for each in picks if self.names(each)] or quoted
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return _texts(self.body)
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        """Some APIs list their complaints under each field's name."""
+        return set(re.findall(r'"([^"\\]+)": (?:\[|")', json.dumps(self.body)))
+
+    @cached_property
+    def _words(self) -> str:
+        return f" {' | '.join(' '.join(words(text[:2000])) for text in self._texts)} "
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        # Some APIs send the request back with their complaint.
+        value = [
+            held for key, held in value.items() if key not in ("input", "request_body", "body")
+        ]
+    if isinstance(value, list):
+        return [text for held in value for text in _texts(held)]
+    return [value] if isinstance(value, str) else []
+
+
+def is_call_of(operation: Operation | None, exchange: Exchange) -> bool:
+    if operation is None or operation.method != exchange.method:
+        return False
+    parts = re.split(r"\{[^}]*\}", operation.path.partition("#")[0].partition("?")[0].rstrip("/"))
+    return bool(re.search("[^/]+".join(map(re.escape, parts)) + "/?$", exchange.path))
+
+
+def calls_in(resource: Resource, exchanges: Iterable[Exchange]) -> tuple[str, ...]:
+    """Each as its operation and status, since a real path holds names and ids."""
+    longest_first = sorted(resource.calls, key=lambda op: -len(re.sub(r"\{[^}]*\}", "", op.path)))
+    found = []
+    for exchange in exchanges:
+        path = next((op.path for op in longest_first if is_call_of(op, exchange)), "(elsewhere)")
+        found.append(f"{exchange.method} {path} {exchange.status}")
+    return tuple(call for call, _ in groupby(found))

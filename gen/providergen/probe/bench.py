@@ -1,0 +1,164 @@
+"""What every experiment on one resource works with."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from providergen.config.observations import Fact, WirePath
+from providergen.document import dig
+from providergen.infer.runtime.creating import NAMES
+from providergen.model import Type
+from providergen.naming import fold
+from providergen.probe.answers import Refusal, Stop
+from providergen.probe.inputs import PRESENT, Input, Picks
+from providergen.probe.notebook import EMPTY, Echo, Notebook, Proof, Sighting, sightings
+from providergen.probe.sandbox import Sandbox, Thing
+
+Attempt = Callable[[Picks], Refusal | None]
+
+
+class Bench:
+    def __init__(self, sandbox: Sandbox, notebook: Notebook) -> None:
+        self.sandbox, self.subject, self.notebook = sandbox, sandbox.subject, notebook
+        self.least: Picks = {}
+        self.taken: Picks = {}
+        """For each input, a value that a create took."""
+        self.largest: Picks = {}
+        """The most that one create took."""
+        self.refused: dict[Input, Refusal] = {}
+        self.first = Proof("least", ())
+        self.places: dict[Input, list[tuple[Any, set[WirePath]]]] = {}
+        """For what did not come back in its own place: each value, and where else it was."""
+        self.hidden: dict[Input, Proof] = {}
+        """What came back empty or masked from a create of its own."""
+        self.echoes_of_create: dict[Input, set[Echo]] = {}
+        self.suspects: Picks = {}
+        """What only the create or only the update seemed to keep."""
+        self.remarks: list[str] = []
+        self._mistyped: set[Input] = set()
+        self._choices: dict[Input, list[Any]] = {}
+
+    def choices(self, each: Input) -> list[Any]:
+        """The values that have not been refused yet."""
+        if each not in self._choices:
+            self._choices[each] = self.invented(each, self.notebook.fresh.get(each))
+        return self._choices[each]
+
+    def invented(self, each: Input, usual: Any) -> list[Any]:
+        if each.given is not None:
+            return [each.given]
+        if not each.may_be_invented:
+            return []
+        if each.is_leaf:
+            return self.sandbox.inventor.candidates(each.field, each.attribute, usual)
+        if not each.least:
+            each.least = self.first_choices(m for m in each.members if _goes_with_holder(m))
+        return [PRESENT]
+
+    def first_choices(self, inputs: Iterable[Input]) -> Picks:
+        return {each: self.choices(each)[0] for each in inputs if self.choices(each)}
+
+    def create(self, picks: Picks, experiment: str) -> Thing | Refusal:
+        """With the least, under a new name. Notes all that the read shows."""
+        made = self.sandbox.create(self.renamed(self.least) | picks)
+        if isinstance(made, Thing) and made.read.error:
+            # It took a value that it cannot show again.
+            return Refusal(
+                made.read.exchanges[-1].status if made.read.exchanges else 0, "", made.calls
+            )
+        if isinstance(made, Thing):
+            self.look_at(made, experiment)
+        return made
+
+    def usable(self, picks: Picks) -> Thing:
+        """A new object, from values that have worked before."""
+        if not self.subject.resource.operations["delete"] and self.sandbox.things:
+            return self.sandbox.things[0]
+        made = self.create(picks, "part")
+        if isinstance(made, Refusal) and not picks:
+            raise Stop(f"a create that had worked before got {made.status}")
+        return made if isinstance(made, Thing) else self.usable({})
+
+    def shown(self, thing: Thing, each: Input) -> Any:
+        """For an input outside any list."""
+        return dig(thing.shown, each.path.split("."))
+
+    def is_mistyped(self, each: Input) -> bool:
+        """Whether a read had something for it that does not fit its type."""
+        return each in self._mistyped
+
+    def renamed(self, picks: Picks) -> Picks:
+        """A server may keep a name for a while after its object has gone."""
+        name, inventor = self.subject.name_input, self.sandbox.inventor
+        if name not in picks or name is None or name.given is not None:
+            return picks
+        return picks | {name: inventor.renewed(picks[name])}
+
+    def look_at(self, thing: Thing, experiment: str) -> None:
+        is_read = self.subject.resource.operations["read"] is not None
+        self.notebook.created(self.seen(thing).values(), Proof(experiment, thing.calls), is_read)
+        for each in self.subject.inputs:
+            key = each.field.returned.key if each.field.returned else each.field.key
+            if self.shown(thing, each) is None and dig(thing.read.wire, key) not in EMPTY:
+                self._mistyped.add(each)
+
+    def seen(self, thing: Thing) -> dict[Input, Sighting]:
+        return {s.input: s for s in sightings(self.subject.inputs, thing.sent, thing.read.state)}
+
+    def adopt(self, earlier: "Bench", thing: Thing) -> Thing:
+        """Takes over an object from before the spec was read anew."""
+        known = self.subject.by_path
+        self.least = {known[e.path]: v for e, v in earlier.least.items() if e.path in known}
+        thing.picks = dict(self.least)
+        self.sandbox.things.append(thing)
+        self.sandbox.read(thing)
+        return thing
+
+    def wanting_samples(self) -> list[Input]:
+        """What was refused, or was not tried because no made-up value would be safe."""
+        untried = [e for e in self.subject.inputs if e.given is None and not e.may_be_invented]
+        found = [e for e in (*self.refused, *untried) if not e.field.is_in_collection]
+        return [each for each in found if not each.attribute.deprecated and not each.field.slot]
+
+    def all_remarks(self) -> list[str]:
+        remarks = list(self.remarks)
+        if count := self.sandbox.unverified:
+            remarks.append(
+                f"no list can show whether {count} of its failed creates left an object. "
+                f"Its name would begin with {self.sandbox.inventor.prefix}"
+            )
+        stuck = [e.path for e in self.subject.inputs if self.notebook.has(e, Fact.NOT_REMOVABLE)]
+        if stuck:
+            some = ", ".join(stuck) if len(stuck) <= 6 else f"{len(stuck)} attributes"
+            remarks.append(f"no update takes {some} back to what a create gives")
+        return remarks
+
+    def note_filled(self) -> None:
+        facts = (Fact.FILLED_IN, Fact.FILLED_WITH_ZERO)
+        self.subject.filled = {e for e in self.subject.inputs if self.notebook.has(e, *facts)}
+        self.subject.rewire(self.notebook.settings)
+
+    def sift(self, picks: Picks, attempt: Attempt) -> dict[Input, Refusal]:
+        """Tries them all at once, and splits a group that is refused: first into what the refusal
+        names and the rest, and else into halves. Returns those that were refused alone."""
+        refused, waiting = {}, [picks] if picks else []
+        while waiting:
+            group = waiting.pop()
+            if not (refusal := attempt(group)):
+                continue
+            members = list(group)
+            if len(members) == 1:
+                refused[members[0]] = refusal
+                continue
+            blamed = refusal.blames(group, self.sandbox.inventor.prefix)
+            parts = [members[len(members) // 2 :], members[: len(members) // 2]]
+            if 0 < len(blamed) < len(members):
+                parts = [*([each] for each in blamed), [m for m in members if m not in blamed]]
+            waiting += [{each: group[each] for each in part} for part in parts]
+        return refused
+
+
+def _goes_with_holder(member: Input) -> bool:
+    """An element of a list gets a name, by which the read shows which one it is."""
+    is_name = fold(member.attribute.name) in NAMES[:5] and member.attribute.type is Type.STRING
+    has_sample = member.given is not None or any(m.given is not None for m in member.below())
+    return member.is_needed or has_sample or (is_name and member.field.is_in_collection)

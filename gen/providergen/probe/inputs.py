@@ -1,0 +1,182 @@
+"""What a create or an update of one resource can be given, as a tree."""
+
+from collections.abc import Iterator, Sequence
+import dataclasses
+from functools import cached_property
+from typing import Any
+
+from providergen.infer.fields import Field
+from providergen.infer.rules.names import is_server_owned
+from providergen.model import Attribute, Certainty, Flag, Resource, Type, Variant
+from providergen.naming import fold, is_id, singular
+from providergen.probe.descriptions import Values
+from providergen.probe.values import Inventor
+
+# A switch that could stop the delete, or take a title from one of the user's objects.
+_RISKY_SWITCHES = frozenset(
+    {"force", "hold", "immutable", "lock", "locked", "primary", "protect", "protected"}
+    | {"protection", "retain"}
+)
+# A number that could push the user's objects down.
+_RANKS = frozenset({"position", "rank"})
+
+PRESENT, LEFT_OUT = object(), object()
+Picks = dict["Input", Any]
+"""A value for each input. One that has members is just PRESENT, and comes with its `least`."""
+
+
+@dataclasses.dataclass(eq=False)
+class Input:
+    field: Field
+    attribute: Attribute
+    parent: "Input | None"
+    members: list["Input"] = dataclasses.field(default_factory=list)
+    given: Any = None
+    """Its `sample`, or what names an object that the probe made for it."""
+    is_pinned: bool = False
+    """It says which variant the object is."""
+    is_needed: bool = False
+    least: Picks = dataclasses.field(default_factory=dict)
+    """The members that it is never sent without."""
+
+    @property
+    def path(self) -> str:
+        return self.field.path
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.given is not None or not self.attribute.attributes
+
+    @cached_property
+    def ancestors(self) -> tuple["Input", ...]:
+        return (self.parent, *self.parent.ancestors) if self.parent else ()
+
+    @cached_property
+    def is_in_sample(self) -> bool:
+        return any(above.given is not None for above in self.ancestors)
+
+    @cached_property
+    def may_be_invented(self) -> bool:
+        """Whether a made-up value cannot reach anything of the user's."""
+        own, leaf = self.field, (self.attribute.type, *self.attribute.elements)[-1]
+        if self.given is not None or self.is_pinned or self.is_in_sample:
+            return False
+        if leaf is Type.BOOLEAN:
+            return _RISKY_SWITCHES.isdisjoint(own.words) and "default" not in own.words[-1:]
+        if leaf in (Type.INTEGER, Type.NUMBER):
+            is_reference = is_id(singular(self.attribute.name)) or own.names_another_resource
+            return not is_reference and _RANKS.isdisjoint(own.words)
+        return True
+
+    def below(self) -> Iterator["Input"]:
+        for member in self.members:
+            yield member
+            yield from member.below()
+
+
+def inputs_of(
+    holder: Field,
+    attributes: Sequence[Attribute],
+    variants: Sequence[Variant],
+    parent: Input | None = None,
+) -> list[Input]:
+    """Of a union, only the members of one variant."""
+    by_name = {attribute.name: attribute for attribute in attributes}
+    samples = {f.name: f.override.sample for f in holder.members if f.override}
+    chosen = max(variants, key=lambda variant: _agreement(variant, samples), default=None)
+    foreign = {name for v in variants for name in v.members} - set(chosen.members if chosen else ())
+    if parent and (parent.is_in_sample or parent.given is not None):
+        chosen, foreign = None, set()
+    found = []
+    for member in holder.members:
+        attribute = by_name[member.name]
+        if member.name in foreign or not _may_be_sent(member, attribute):
+            continue
+        each = Input(member, attribute, parent, given=as_value(attribute, samples.get(member.name)))
+        each.is_needed = attribute.flag is Flag.REQUIRED
+        if chosen:
+            each.is_needed |= member.name in chosen.required or member.name in chosen.values
+            if member.name in chosen.values:
+                each.is_pinned = True
+                each.given = each.given or chosen.values[member.name][0]
+        each.members = inputs_of(member, attribute.attributes, attribute.variants, each)
+        found.append(each)
+    return found
+
+
+def _agreement(variant: Variant, samples: dict[str, Any]) -> int:
+    given = {name: value for name, value in samples.items() if value is not None}
+    tags = [given[name] in allowed for name, allowed in variant.values.items() if name in given]
+    return -1 if not all(tags) else len(given.keys() & set(variant.members))
+
+
+def _may_be_sent(member: Field, attribute: Attribute) -> bool:
+    """What is computed only by a guess is tried too."""
+    if attribute.flag.is_settable:
+        return True
+    # A server may write what a reference holds to the object that it names.
+    if member.parent and member.parent.referring_member:
+        return False
+    is_guess = attribute.certainty is Certainty.GUESSED and not is_server_owned(member)
+    return is_guess and member.sent is not None and not member.slot
+
+
+def as_value(attribute: Attribute, sample: Any) -> Any:
+    """A sample may have the API's names for its members."""
+    if not attribute.attributes or not isinstance(sample, dict | list):
+        return sample
+    if isinstance(sample, list):
+        return [as_value(attribute, each) for each in sample]
+    if attribute.type is Type.MAP:
+        return {key: _object(attribute, each) for key, each in sample.items()}
+    return _object(attribute, sample)
+
+
+def _object(attribute: Attribute, sample: Any) -> Any:
+    if not isinstance(sample, dict):
+        return sample
+    members = {fold(n): a for a in attribute.attributes for n in (a.wire_name or "", a.name)}
+    known = ((members[fold(key)], value) for key, value in sample.items() if fold(key) in members)
+    return {member.name: as_value(member, value) for member, value in known}
+
+
+def completed(picks: Picks) -> Picks:
+    """With each object that holds a pick, and what such an object cannot do without."""
+    found, waiting = dict(picks), list(picks)
+    while waiting:
+        each = waiting.pop()
+        if found[each] is LEFT_OUT:
+            continue
+        more = {each.parent: PRESENT} if each.parent else {}
+        more |= each.least if found[each] is PRESENT else {}
+        waiting += more.keys() - found.keys()
+        found = more | found
+    return found
+
+
+def assembled(inputs: Sequence[Input], picks: Picks, inventor: Inventor) -> Values:
+    return _assembled(inputs, completed(picks), inventor.prefix)
+
+
+def _assembled(inputs: Sequence[Input], picks: Picks, key: str) -> Values:
+    values = {}
+    for each in inputs:
+        value = picks.get(each, LEFT_OUT)
+        if value is PRESENT:
+            value = _assembled(each.members, picks, key)
+            for layer in (each.attribute.type, *each.attribute.elements)[-2::-1]:
+                value = {key: value} if layer is Type.MAP else [value]
+        if value is not LEFT_OUT:
+            values[each.attribute.name] = value
+    return values
+
+
+def is_taken_by_update(each: Input, resource: Resource) -> bool:
+    top = (each, *each.ancestors)[-1]
+    if any(top.attribute.name in update.takes for update in resource.updates):
+        return True
+    is_guess = not each.attribute.flag.is_settable or (
+        each.attribute.replace_certainty is Certainty.GUESSED
+    )
+    is_carried = "update" in each.attribute.carried_by and not each.attribute.replace
+    return is_carried or (is_guess and each.field.update is not None)

@@ -1,0 +1,189 @@
+"""What the experiments on one resource have shown, with the first proof of each thing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from providergen.config.observations import Experiment, Fact, Record, WirePath
+from providergen.model import Type
+from providergen.probe.inputs import Input
+from providergen.probe.subject import Settings
+from providergen.traffic.facts import without_disproved
+from providergen.traffic.settings import has_additions
+from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
+
+EMPTY: tuple[Any, ...] = (None, "", [], {})
+_HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
+
+
+class Proof(NamedTuple):
+    experiment: str
+    calls: tuple[str, ...]
+
+
+class Echo(Enum):
+    """How a value came back."""
+
+    KEPT = auto()
+    ABSENT = auto()
+    HIDDEN = auto()
+    """Empty or masked."""
+    OTHER = auto()
+
+
+class Sighting(NamedTuple):
+    input: Input
+    sent: Any
+    shown: Any
+    is_holder_shown: bool
+
+
+def sightings(inputs: Sequence[Input], sent: Any, shown: Any) -> Iterator[Sighting]:
+    """One for each member of each object that was sent."""
+    for each in inputs:
+        value = sent.get(each.attribute.name)
+        got = shown.get(each.attribute.name) if isinstance(shown, dict) else None
+        yield Sighting(each, value, got, isinstance(shown, dict))
+        if each.members and value is not None:
+            for ours, theirs in _objects(
+                (each.attribute.type, *each.attribute.elements), value, got
+            ):
+                yield from sightings(each.members, ours, theirs)
+
+
+def _objects(layers: tuple[Type, ...], sent: Any, shown: Any) -> list[tuple[Any, Any]]:
+    if len(layers) == 1:
+        return [(sent, shown)] if isinstance(sent, dict) else []
+    if isinstance(sent, dict):
+        held = shown if isinstance(shown, dict) else {}
+        pairs = [(ours, held.get(key)) for key, ours in sent.items()]
+    else:
+        listed = shown if isinstance(shown, list) else []
+        # An element that has nothing of ours is one of the server's own.
+        pairs = [(a, b) for a, b in paired(sent, listed) if is_respelt(a, b)]
+        pairs = pairs or [(ours, None) for ours in sent]
+    return [pair for ours, theirs in pairs for pair in _objects(layers[1:], ours, theirs)]
+
+
+def echo_of(sent: Any, shown: Any) -> Echo:
+    if is_respelt(sent, shown) or is_same_duration(sent, shown) or (sent is False and not shown):
+        return Echo.KEPT
+    if shown is None:
+        return Echo.ABSENT
+    return Echo.HIDDEN if shown in EMPTY or is_masked(shown) else Echo.OTHER
+
+
+def is_same_duration(sent: Any, shown: Any) -> bool:
+    """The probe's own durations are whole hours."""
+    hours = re.fullmatch(r"(?:PT)?(\d+)[hH]", sent) if isinstance(sent, str) else None
+    if not hours:
+        return False
+    forms = (f"{int(hours[1]) * 3600}", f"{int(hours[1]) * 3600}s", f"{hours[1]}h0m0s")
+    return str(shown) in forms
+
+
+class Notebook:
+    def __init__(self) -> None:
+        self.settings: Settings = {}
+        self.fresh: dict[Input, Any] = {}
+        """What came back when it was first left out."""
+        self.echoes: dict[Input, dict[Echo, Proof]] = defaultdict(dict)
+        self._facts: dict[WirePath, set[Fact]] = defaultdict(set)
+        self._proofs: dict[tuple[WirePath, str], Proof] = {}
+
+    def note(self, fact: Fact, each: Input, proof: Proof) -> None:
+        if each.field.sides and not each.field.is_parameter:
+            self._facts[each.field.wire_path].add(fact)
+            self._proofs.setdefault((each.field.wire_path, fact), proof)
+
+    def has(self, each: Input, *facts: Fact) -> bool:
+        return not self._facts[each.field.wire_path].isdisjoint(facts)
+
+    def retract(self, fact: Fact, each: Input) -> None:
+        self._facts[each.field.wire_path].discard(fact)
+
+    def set(self, path: WirePath, key: str, value: Any, proof: Proof) -> None:
+        self.settings.setdefault(path, {})[key] = value
+        self._proofs.setdefault((path, key), proof)
+
+    def created(self, seen: Iterable[Sighting], proof: Proof, is_read: bool) -> None:
+        for sighting in seen:
+            each = sighting.input
+            if sighting.sent is None and each.field.create:
+                self.note(Fact.OMITTED, each, proof)
+            if sighting.sent is None and sighting.is_holder_shown:
+                self._left_out(each, sighting.shown, proof)
+            elif sighting.sent is not None and is_read:
+                self.sent(sighting, proof, Fact.ACCEPTED)
+
+    def sent(self, sighting: Sighting, proof: Proof, fact: Fact) -> Echo:
+        """`fact` is what it shows if the value came back."""
+        each, sent, shown, _ = sighting
+        echo = echo_of(sent, shown)
+        if each.members and shown not in EMPTY and echo is not Echo.KEPT:
+            # Its members will tell.
+            self.echoes[each].setdefault(Echo.OTHER, proof)
+            return Echo.OTHER
+        self.echoes[each].setdefault(echo, proof)
+        is_telling = each not in self.fresh or self.fresh[each] != shown or fact is Fact.UPDATED
+        if echo is Echo.KEPT and is_telling and (not is_blank(sent) or each in self.fresh):
+            for holder in (each, *each.ancestors):
+                self.note(fact, holder, proof)
+            self._rewritten(each, sent, shown, proof)
+            self._read_back(each, proof)
+        return echo
+
+    def _left_out(self, each: Input, shown: Any, proof: Proof) -> None:
+        self.fresh.setdefault(each, shown)
+        if not is_blank(shown):
+            self.note(Fact.FILLED_IN, each, proof)
+        elif _has_zero(shown):
+            self.note(Fact.FILLED_WITH_ZERO, each, proof)
+        elif each.field.returned or "read" in each.attribute.carried_by:
+            is_null = each.attribute.type in _HAVE_A_ZERO
+            self.note(Fact.LEFT_NULL if is_null else Fact.LEFT_EMPTY, each, proof)
+
+    def _rewritten(self, each: Input, sent: Any, shown: Any, proof: Proof) -> None:
+        path = each.field.wire_path
+        if each.members:
+            if isinstance(sent, list) and isinstance(shown, list) and len(shown) > len(sent):
+                self.set(path, "server_adds", True, proof)
+        elif is_same(sent, shown):
+            return
+        elif has_additions(sent, shown):
+            self.set(path, "server_adds", True, proof)
+        elif is_same_duration(sent, shown):
+            if each.attribute.compare_as != "duration":
+                self.set(path, "compare_as", "duration", proof)
+        elif _plain(sent) == _plain(shown):
+            self.note(Fact.NORMALISED, each, proof)
+
+    def _read_back(self, each: Input, proof: Proof) -> None:
+        """The spec's read may lack a field that the server's has."""
+        is_known = "read" in each.attribute.carried_by or each.field.slot
+        if not is_known and "read_path" not in self.settings.get(each.field.wire_path, {}):
+            self.set(each.field.wire_path, "read_path", list(each.field.key), proof)
+
+    def record(self) -> Record:
+        facts = {path: without_disproved(seen) for path, seen in self._facts.items() if seen}
+        shows: dict[Proof, dict[str, tuple[WirePath, ...]]] = defaultdict(dict)
+        for (path, word), proof in self._proofs.items():
+            if word in facts.get(path, ()) or word in self.settings.get(path, {}):
+                shows[proof][word] = shows[proof].get(word, ()) + ((path,) if path else ())
+        experiments = [Experiment(*proof, shown) for proof, shown in shows.items()]
+        return Record(facts, self.settings, experiments)
+
+
+def _has_zero(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(_has_zero, value.values()))
+    return isinstance(value, int | float)
+
+
+def _plain(value: Any) -> Any:
+    """Without order, case and spacing."""
+    if isinstance(value, list):
+        return sorted(map(str, map(_plain, value)))
+    return " ".join(value.casefold().split()) if isinstance(value, str) else value

@@ -1,0 +1,214 @@
+"""A whole run: which resources, in which order, and the observations that come of it."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from providergen import progress
+from providergen.config import load_config
+from providergen.config.observations import Record
+from providergen.document import dig
+from providergen.findings import Finding, InputError, suggestion, unusable
+from providergen.infer import infer
+from providergen.infer.fields import Field
+from providergen.infer.resources import decided_fields, resource_of
+from providergen.model import Resource
+from providergen.pipeline import open_spec
+from providergen.probe import creates, experiments
+from providergen.probe.answers import Stop
+from providergen.probe.bench import Bench
+from providergen.probe.caller import calling
+from providergen.probe.cleanup import sweep
+from providergen.probe.journal import Journal
+from providergen.probe.least import NeedsSample
+from providergen.probe.notebook import Notebook
+from providergen.probe.parents import Need, needs_of, unsupplied, why_skipped
+from providergen.probe.sandbox import OutOfCalls, Sandbox, Session
+from providergen.probe.subject import Subject
+from providergen.probe.values import Inventor
+from providergen.traffic.store import Store, observing, parsed
+
+
+@dataclass
+class Outcome:
+    """How it went with one resource."""
+
+    name: str
+    calls: int = 0
+    seconds: float = 0
+    fault: str = ""
+    """Why it could not be probed to the end."""
+    samples: list[str] = field(default_factory=list)
+    """The attributes for which the API took no made-up value."""
+    remarks: list[str] = field(default_factory=list)
+
+
+class Plan:
+    """What a run would do. It makes no call."""
+
+    def __init__(
+        self,
+        spec: str | None,
+        config: str | None,
+        names: Iterable[str],
+        overlays: Iterable[str] = (),
+        allow_remote_refs: bool = False,
+    ) -> None:
+        self.config = load_config(config)
+        self.api = open_spec(spec, self.config, overlays, allow_remote_refs)
+        if not self.api.is_callable:
+            raise unusable(
+                "usage", "these schemas describe no HTTP API.", self.api.files.entry.name
+            )
+        self._inference = infer(self.api, observing(self.config, None))
+        if self._inference.survey.unmatched:
+            raise InputError(*self._inference.survey.unmatched)
+        self.model = self._inference.model
+        self.resources = {resource.name: resource for resource in self.model.resources}
+        self.outline = cache(lambda name: self.subject(name, {}))
+        self.needs = cache(lambda name: needs_of(self.outline(name), self.model.resources))
+        self.named = list(dict.fromkeys(names))
+        for name in (name for name in self.named if name not in self.resources):
+            message = f'there is no resource "{name}".{suggestion(name, self.resources)}'
+            raise unusable("usage", message)
+        asked = self.named or list(self.resources)
+        self.skipped = {name: why for name in asked if (why := self.why_skipped(name))}
+        self.order = [name for name in self._with_parents(asked) if name in asked]
+        self.parents = [name for name in self._with_parents(asked) if name not in asked]
+
+    def why_skipped(self, name: str) -> str:
+        return "" if name in self.named else why_skipped(self.outline(name))
+
+    def subject(self, name: str, settings: dict[Any, Any]) -> Subject:
+        return Subject(partial(self.inferred, name), settings)
+
+    def inferred(self, name: str, record: Record) -> tuple[Field, Resource]:
+        choice = next(choice for choice in self._inference.resources if choice.name == name)
+        seen = parsed({str(choice.lifecycle.create): record})
+        survey = replace(self._inference.survey, observations=seen, findings=[], unmatched=[])
+        names = {each.lifecycle: each.name for each in self._inference.resources}
+        names |= {
+            found: names[each.lifecycle]
+            for each in self._inference.resources
+            for found in survey.discovery.resources
+            if found.create is each.lifecycle.create
+        }
+        return decided_fields(choice, survey), resource_of(choice, survey, names)
+
+    def create_of(self, name: str) -> str:
+        return str(self.outline(name).root.subject.lifecycle.create)
+
+    def _with_parents(self, names: Iterable[str]) -> list[str]:
+        """Parents before their children."""
+        order: dict[str, None] = {}
+
+        def visit(name: str, children: tuple[str, ...]) -> None:
+            if name not in order and name not in children and not self.why_skipped(name):
+                for need in self.needs(name):
+                    visit(need.parent, (*children, name))
+                order[name] = None
+
+        for name in names:
+            visit(name, ())
+        return list(order)
+
+
+class Run:
+    def __init__(self, plan: Plan, store: Store, session: Session) -> None:
+        self._plan, self._store, self._session = plan, store, session
+
+    def clean(self) -> list[Finding]:
+        session = self._session
+        for name in {entry.resource for entry in session.journal.entries}:
+            if name in self._plan.resources and name not in session.descriptions:
+                record = self._store.records.get(self._plan.create_of(name), Record())
+                session.descriptions[name] = self._plan.subject(name, record.settings).described
+        return sweep(session.journal, session.caller, session.descriptions)
+
+    def probe(self, name: str) -> Outcome:
+        session, outcome, notebook, bench = self._session, Outcome(name), Notebook(), None
+        calls, started, earlier = session.caller.calls, time.monotonic(), session.journal.entries[:]
+        try:
+            new_bench = self._benches(name, {}, ())
+            bench, first = experiments.first_object(new_bench, notebook)
+            try:
+                experiments.run_all(bench, first)
+            except OutOfCalls:
+                outcome.remarks.append("its calls ran out before the last experiment (--max-calls)")
+            bench.sandbox.clear()
+        except OutOfCalls:
+            outcome.fault = "its calls ran out (--max-calls)"
+        except Stop as stop:
+            outcome.fault = str(stop)
+            outcome.samples = [e.path for e in stop.inputs] if isinstance(stop, NeedsSample) else []
+        sweep(session.journal, session.caller, session.descriptions, spare=earlier)
+        if bench:
+            creates.note_unreturned(bench)
+            outcome.samples += [each.path for each in bench.wanting_samples()]
+            outcome.remarks += bench.all_remarks()
+            self._store.records[self._plan.create_of(name)] = notebook.record()
+        outcome.calls, outcome.seconds = session.caller.calls - calls, time.monotonic() - started
+        return outcome
+
+    def _benches(
+        self, name: str, given: dict[str, Any], children: tuple[str, ...]
+    ) -> Callable[[Notebook], Bench]:
+        """Creates the objects that the resource needs. They stay until the next sweep."""
+        plan, given, has_own_parent = self._plan, dict(given), False
+        outline = plan.outline(name)
+        for need in plan.needs(name):
+            if not need.paths.keys() <= given.keys():
+                given |= self._parent(need, outline, given, (*children, name))
+                has_own_parent |= need.is_above
+        if missing := [each for each in unsupplied(outline) if each.path not in given]:
+            raise NeedsSample("its path names something that the probe cannot create", missing)
+
+        def new_bench(notebook: Notebook) -> Bench:
+            subject = plan.subject(name, notebook.settings)
+            for path in given.keys() & subject.by_path.keys():
+                subject.by_path[path].given = given[path]
+            return Bench(Sandbox(self._session, subject, has_own_parent), notebook)
+
+        return new_bench
+
+    def _parent(
+        self, need: Need, child: Subject, given: dict[str, Any], children: tuple[str, ...]
+    ) -> dict[str, Any]:
+        wanted = [child.by_path[path] for path in need.paths if path in child.by_path]
+        known = {need.paths[e.path]: v for e in wanted if (v := given.get(e.path, e.given))}
+        open_ = [each for each in wanted if need.paths[each.path] not in known]
+        why = "it needs itself" if need.parent in children else self._plan.why_skipped(need.parent)
+        if not why:
+            try:
+                new_bench = self._benches(need.parent, known, children)
+                thing = experiments.first_object(new_bench, Notebook())[1]
+                values = thing.address | {k: v for k, v in thing.shown.items() if v is not None}
+                return {mine: dig(values, path.split(".")) for mine, path in need.paths.items()}
+            except Stop as stop:
+                why = str(stop)
+        raise NeedsSample(f"no {need.parent} could be created for it: {why}", open_)
+
+
+@contextmanager
+def connected(
+    plan: Plan, store: Store, journal: Journal, endpoint: str, rate: float, max_calls: int
+) -> Iterator[Run]:
+    """After an interrupt, deletes what is known to exist. A create that was cut short may yet go
+    through, so that stays in the journal."""
+    with calling(plan.model.provider, endpoint, rate) as caller:
+        session = Session(caller, journal, Inventor(), max_calls, {})
+        try:
+            yield Run(plan, store, session)
+        except (KeyboardInterrupt, SystemExit):
+            pending = [entry for entry in journal.entries if not entry.is_confirmed]
+            with progress.doing("Cleaning up"), suppress(InputError):
+                sweep(journal, caller, session.descriptions, spare=pending)
+            raise
+
+
+def journal_of(out: Path, endpoint: str) -> Journal:
+    return Journal(out.with_name(f"{out.name}.journal"), endpoint)

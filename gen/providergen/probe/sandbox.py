@@ -1,0 +1,266 @@
+"""The objects that the probe makes of one resource. Nothing else is ever changed or deleted."""
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from providergen.document import dig
+from providergen.model import Resource
+from providergen.naming import fold, is_id
+from providergen.probe.answers import Refusal, Stop, calls_in, is_call_of
+from providergen.probe.caller import Caller, Exchange, Reply
+from providergen.probe.cleanup import is_anothers, is_deleted, is_identified, remove, status_of
+from providergen.probe.descriptions import Values
+from providergen.probe.inputs import Picks, assembled
+from providergen.probe.journal import Entry, Journal, has_prefix
+from providergen.probe.subject import Subject
+from providergen.probe.values import Inventor
+from providergen.traffic.settings import places_in
+
+_PAUSES = (0.25, 0.5, 1.0, 2.0)
+
+
+class OutOfCalls(Exception):
+    pass
+
+
+@dataclass(eq=False, repr=False)
+class Thing:
+    """An object on the server."""
+
+    entry: Entry
+    picks: Picks
+    sent: Values
+    address: Values
+    """What the delete needs, which includes the identity."""
+    read: Reply = field(default_factory=Reply)
+    calls: tuple[str, ...] = ()
+    """Its last write, and the read after that."""
+    id_at: tuple[str, ...] = ()
+    """Where the create's answer had its id, if the engine did not find that."""
+
+    @property
+    def shown(self) -> Values:
+        return self.read.state or {}
+
+
+@dataclass
+class Session:
+    """What the resources of one run share."""
+
+    caller: Caller
+    journal: Journal
+    inventor: Inventor
+    max_calls: int
+    descriptions: dict[str, Resource]
+    """The latest of each resource, to clean up with."""
+
+
+class Sandbox:
+    def __init__(self, session: Session, subject: Subject, has_own_parent: bool) -> None:
+        self.subject, self.inventor = subject, session.inventor
+        self.things: list[Thing] = []
+        self._session, self._caller, self._journal = session, session.caller, session.journal
+        self._has_own_parent = has_own_parent
+        self._last_call = session.caller.calls + session.max_calls
+        self.unverified = 0
+        """How many creates failed in a way that may have left an object which nothing can find."""
+        self._lag: float | None = None
+
+    @property
+    def _described(self) -> Resource:
+        self._session.descriptions[self.subject.resource.name] = self.subject.described
+        return self.subject.described
+
+    def create(self, picks: Picks, *, is_twin: bool = False) -> Thing | Refusal:
+        """Unless it is to be a twin, any earlier object is deleted first."""
+        self._count()
+        if not is_twin:
+            self.clear()
+        described, sent = self._described, assembled(self.subject.inputs, picks, self.inventor)
+        if not is_twin:
+            self._check_absent(sent)
+        entry = self._journal.add(described, sent, self.inventor.prefix)
+        reply = self._caller.create(described, sent)
+        create = described.operations["create"]
+        write = next((each for each in reply.exchanges if is_call_of(create, each)), None)
+        write = write or reply.write
+        if write is None:
+            self._journal.close(entry)
+            raise Stop(f"its create could not be sent: {reply.error.splitlines()[0]}")
+        calls = calls_in(described, [write])
+        if reply.state is None:
+            return self._refused(entry, write, calls)
+        thing = Thing(entry, dict(picks), sent, sent | _without_nulls(reply.state), calls=calls)
+        if not self._find(thing, write):
+            return self._lost(thing, is_twin)
+        self._journal.confirm(entry, described, thing.address)
+        self.things.append(thing)
+        thing.calls += calls_in(described, thing.read.exchanges[-1:])
+        return thing
+
+    def update(
+        self, thing: Thing, changes: Picks, described: Resource | None = None
+    ) -> Refusal | None:
+        """Afterwards `thing.read` may hold an error, if the update has broken the object."""
+        self._count()
+        described = described or self._described
+        picks = thing.picks | changes
+        sent = assembled(self.subject.inputs, picks, self.inventor)
+        address = self._identity(thing.address)
+        reply = self._caller.update(described, address | sent, address | thing.sent)
+        writes = [each for each in reply.exchanges if each.method != "GET"]
+        calls = calls_in(described, writes)
+        if reply.error:
+            return Refusal(status_of(reply), reply.write and reply.write.body, calls)
+        thing.picks, thing.sent = picks, sent
+        time.sleep(self._lag or 0)
+        self.read(thing)
+        thing.calls = calls + calls_in(described, thing.read.exchanges[-1:])
+        return None
+
+    def wait_for(self, thing: Thing, is_shown: Callable[[], bool]) -> bool:
+        """The first change that shows tells how long reads trail writes."""
+        pauses, waited = iter(_PAUSES if self._lag is None else ()), 0.0
+        while not (shown := is_shown()) and (pause := next(pauses, 0)):
+            time.sleep(pause)
+            waited += pause
+            self.read(thing)
+        if shown and self._lag is None:
+            self._lag = waited * 1.5
+        return shown
+
+    def read(self, thing: Thing) -> Reply:
+        if self._described.operations["read"]:
+            # Given no inputs, the engine tolerates one of another type.
+            thing.read = self._caller.read(self._described, self._identity(thing.address))
+        return thing.read
+
+    def delete(self, thing: Thing) -> tuple[str, ...]:
+        """Returns the call."""
+        self.things.remove(thing)
+        described = self._described
+        if not described.operations["delete"]:
+            return ()
+        if any(self.is_same(thing, other) for other in self.things):
+            self._journal.close(thing.entry)
+            return ()
+        reply = self._caller.delete(described, thing.address)
+        if not is_deleted(reply):
+            raise Stop(f"its delete got {status_of(reply) or 'no answer'}")
+        self._journal.close(thing.entry)
+        return calls_in(described, [reply.write] if reply.write else [])
+
+    def forget(self, thing: Thing, picks: Picks) -> None:
+        """Updates then take these for values that nobody has configured."""
+        thing.picks = {each: value for each, value in thing.picks.items() if each not in picks}
+        thing.sent = assembled(self.subject.inputs, thing.picks, self.inventor)
+
+    def is_same(self, thing: Thing, other: Thing) -> bool:
+        return self._identity(thing.address) == self._identity(other.address)
+
+    def abandon(self, twin: Thing, *, is_made: bool) -> None:
+        """For a second create under one name, whose answer had no id."""
+        if not is_made or self._remove(twin.entry):
+            self.unverified += is_made
+            self._journal.close(twin.entry)
+
+    def clear(self) -> None:
+        for thing in self.things[::-1]:
+            self.delete(thing)
+
+    def report_undeleted(self, thing: Thing) -> None:
+        entry = self._journal.add(self._described, thing.address, self.inventor.prefix)
+        self._journal.confirm(entry, self._described, {})
+
+    def _count(self) -> None:
+        if self._caller.calls >= self._last_call:
+            raise OutOfCalls
+
+    def _identity(self, values: Values) -> Values:
+        names = {path.partition(".")[0] for path in self._described.identity}
+        return {name: value for name, value in values.items() if name in names}
+
+    def _name(self, sent: Values) -> Any:
+        name = self.subject.name_input
+        return dig(sent, name.path.split(".")) if name else None
+
+    def _check_absent(self, sent: Values) -> None:
+        """Without a random name, a create might take over an object of the user's."""
+        described, name = self._described, self._name(sent)
+        if self._has_own_parent or has_prefix(name, self.inventor.prefix):
+            return
+        if is_identified(described, sent):
+            is_readable = described.operations["read"] is not None
+            is_absent = is_readable and self._caller.read(described, sent).is_gone
+        elif name is not None or self.subject.resource.wire.create_overwrites:
+            found = self._caller.find(described, sent)
+            is_absent = not found.error and not found.state
+        else:
+            return
+        if not is_absent:
+            raise Stop("no read shows that the object is absent, so it might be one of yours")
+
+    def _refused(self, entry: Entry, write: Exchange, calls: tuple[str, ...]) -> Refusal:
+        # A server that fails halfway may leave the object behind.
+        is_plain = 400 <= write.status < 500
+        fault = "" if write.status in (401, 422) else self._remove(entry)
+        if not fault or (is_plain and not is_identified(self._described, entry.values)):
+            self._journal.close(entry)
+        elif write.status == 0 or self._may_be_found(entry):
+            raise Stop(f"its create got {write.status or 'no answer'}, and {fault}")
+        else:
+            self._journal.close(entry)
+            self.unverified += 1
+        if write.status in (0, 401):
+            cause = "401: check the credentials" if write.status else "no answer"
+            raise Stop(f"its create got {cause}")
+        return Refusal(write.status, write.body, calls)
+
+    def _may_be_found(self, entry: Entry) -> bool:
+        return is_identified(self._described, entry.values) and self._is_readable(entry)
+
+    def _is_readable(self, entry: Entry) -> bool:
+        return self._caller.read(self._described, entry.values).state is not None
+
+    def _remove(self, entry: Entry) -> str:
+        return remove(entry, self._journal, self._caller, self._described)
+
+    def _find(self, thing: Thing, write: Exchange) -> bool:
+        """Reads it. An id counts only if it does not lead to another object."""
+        described, name = self._described, self._name(thing.sent)
+        if not described.operations["read"]:
+            return is_identified(described, thing.address)
+        if is_identified(described, thing.address):
+            read = self.read(thing)
+            if not read.is_gone and not is_anothers(thing.entry, described, read.state):
+                return True
+        own = described.identity[-1] if described.identity else ""
+        if not own or "." in own or own in thing.sent:
+            return False
+        is_named = has_prefix(name, self.inventor.prefix)
+        for path, value in places_in(write.body):
+            is_likely = is_id(path[-1]) if is_named else fold(path[-1]) == fold(own)
+            if is_likely and isinstance(value, str | int) and value != thing.address.get(own):
+                read = self._caller.read(described, self._identity(thing.address) | {own: value})
+                last = read.exchanges[-1] if read.exchanges else None
+                is_ours = last and (not is_named or name.lower() in json.dumps(last.body).lower())
+                if last and last.status == 200 and is_ours:
+                    thing.address[own], thing.read, thing.id_at = value, read, path
+                    return True
+        return False
+
+    def _lost(self, thing: Thing, is_twin: bool) -> Thing:
+        """For a create that succeeded, and whose object no read shows."""
+        if is_twin:
+            thing.address = {}
+            return thing
+        self._journal.confirm(thing.entry, self._described, {})
+        self._remove(thing.entry)
+        raise Stop("its create succeeded, and no read shows the object. See id_from and aliases")
+
+
+def _without_nulls(state: Values) -> Values:
+    return {name: value for name, value in state.items() if value is not None}

@@ -1,0 +1,80 @@
+"""One resource, described so that the engine sends just what an experiment asks for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from providergen.config.observations import Record, WirePath
+from providergen.infer.fields import Field
+from providergen.infer.runtime.creating import NAMES
+from providergen.model import Attribute, Flag, Resource, Type, Wire
+from providergen.naming import fold
+from providergen.probe.inputs import Input, inputs_of, is_taken_by_update
+
+Settings = dict[WirePath, dict[str, Any]]
+Infer = Callable[[Record], tuple[Field, Resource]]
+# A read that trails a create by more is taken for one of another object.
+_LAG_SECONDS = 8
+
+
+class Subject:
+    def __init__(self, infer: Infer, settings: Settings) -> None:
+        self._infer = infer
+        self.root, self.resource = infer(Record(settings=settings))
+        self._wired = self.resource
+        self.inputs = inputs_of(self.root, self.resource.attributes, self.resource.variants)
+        self.all = [each for top in self.inputs for each in (top, *top.below())]
+        self.by_path = {each.path: each for each in self.all}
+        self.filled: set[Input] = set()
+        """What the server was seen to fill in, which a plan leaves unknown."""
+        self.described = self.opened()
+
+    @property
+    def name_input(self) -> Input | None:
+        """What tells its objects apart before they have an id."""
+        own = [p for p in self.resource.identity if p in self.by_path][-1:]
+        own = [p for p in own if self.by_path[p].field.is_identifier and self.by_path[p].is_needed]
+        texts = [each for each in self.inputs if each.attribute.type is Type.STRING]
+        texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
+        named = [each.path for name in NAMES for each in texts if fold(each.path) == name]
+        listed = [path for path in self.resource.wire.match_by[:1] if self.by_path[path] in texts]
+        return next((self.by_path[path] for path in (*own, *listed, *named)), None)
+
+    def is_address(self, each: Input) -> bool:
+        return any(f"{path}.".startswith(f"{each.path}.") for path in self.resource.identity)
+
+    def rewire(self, settings: Settings) -> None:
+        """For settings that leave the attributes as they are."""
+        self._wired = self._infer(Record(settings=settings))[1]
+        self.described = self.opened()
+
+    def opened(self, changes: Mapping[Input, dict[str, Any]] | None = None) -> Resource:
+        """Nothing replaces, has a default or is checked for first. Everything is read back."""
+
+        def opened(attribute: Attribute, path: str) -> Attribute:
+            if (each := self.by_path.get(path)) is None:
+                return attribute
+            members = tuple(opened(a, f"{path}.{a.name}") for a in attribute.attributes)
+            attribute = replace(attribute, attributes=members, default=None)
+            if each.field.slot or self.is_address(each):
+                return attribute
+            steps = {*attribute.carried_by, "read"}
+            steps |= {"create"} if each.field.create else set()
+            if is_updated := is_taken_by_update(each, self.resource):
+                steps |= {"update"} if each.field.update else set()
+            flag = Flag.OPTIONAL_COMPUTED if each in self.filled else Flag.OPTIONAL
+            return replace(
+                attribute,
+                flag=Flag.REQUIRED if attribute.flag is Flag.REQUIRED else flag,
+                carried_by=tuple(sorted(steps)),
+                replace=attribute.replace and not is_updated,
+                **(changes or {}).get(each, {}),
+            )
+
+        wire = self._wired.wire
+        lag = _LAG_SECONDS if wire.lag_seconds == Wire().lag_seconds else wire.lag_seconds
+        return replace(
+            self._wired,
+            attributes=tuple(opened(a, a.name) for a in self._wired.attributes),
+            wire=replace(wire, adopt_existing=True, lag_seconds=lag),
+        )

@@ -1,0 +1,119 @@
+"""Reads wire settings off responses, for `observe` and `probe` alike. No value gets into one."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from providergen.config.observations import Fact, Record, WirePath
+from providergen.document import dig
+from providergen.infer.fields import Field
+from providergen.naming import words
+from providergen.traffic.value_comparison import is_blank, is_same
+
+_DEPTH = 3
+_MIN_RESOURCES_FOR_A_HABIT = 3
+_NAME = re.compile(r"(?!.*[0-9a-f]{8})(?!.*\d{3})[A-Za-z_$@][\w.$@-]{0,63}")
+_DENIALS = frozenset(
+    {"cannot", "deleted", "gone", "invalid", "missing", "no", "not", "removed", "unable", "unknown"}
+)
+# A word of prose, or a code such as NoSuchBucket. A name or an id seldom looks like either.
+_PROSE = re.compile(r"[a-z]+(?:'t)?[.,:;!]?")
+_CODE = re.compile(r"[A-Za-z_-]+[.,:;!]?")
+
+
+def places_in(body: Any, above: WirePath = ()) -> Iterator[tuple[WirePath, Any]]:
+    """What objects hold under keys that look like names, and not like data."""
+    for key, held in body.items() if isinstance(body, dict) and len(above) < _DEPTH else ():
+        if _NAME.fullmatch(key):
+            yield (*above, key), held
+            yield from places_in(held, (*above, key))
+
+
+def envelope_in(body: Any, root: Field, usual: WirePath) -> WirePath | None:
+    """Where a response has more of the resource's fields than it has at the usual place."""
+    keys = {(f.returned.key if f.returned else f.key)[0] for f in root.members if f.sides}
+
+    def count(held: Any) -> int:
+        return len(keys & held.keys()) if isinstance(held, dict) else 0
+
+    places = [((), body), *places_in(body)]
+    # A field may hold an object that is like the resource, as a `parent` does.
+    has_own = count(dig(body, usual)) > 1
+    fits = [(p, held) for p, held in places if not (has_own and keys & set(p[len(usual) :][:1]))]
+    best, held = max(fits, key=lambda place: (count(place[1]), -len(place[0])))
+    return best if count(held) > count(dig(body, usual)) else None
+
+
+def places_of(value: Any, read: Any, root: Field) -> set[WirePath]:
+    """Where a read has a value, other than in an input."""
+    inputs = {(f.returned.key if f.returned else f.key) for f in root.members if f.sent}
+    found = {path for path, held in places_in(read) if is_same(value, held)} - inputs
+    return {path for path in found if not isinstance(dig(read, path), bool)}
+
+
+def has_additions(sent: Any, got: Any) -> bool:
+    """Whether a collection came back with what was sent, and more."""
+    if isinstance(sent, dict) and isinstance(got, dict):
+        added = [held for key, held in got.items() if key not in sent]
+        return sent.keys() <= got.keys() and any(held not in (None, "", [], {}) for held in added)
+    if isinstance(sent, list) and isinstance(got, list) and not is_blank(sent):
+        return len(got) > len(sent) and all(item in got for item in sent)
+    return False
+
+
+def gone_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any] | None:
+    """The `gone` entry for the answer to a read after a delete, if it can safely be one. `values`
+    are those that the object was known by."""
+    if status < 400 or status in (401, 408, 429) or status > 500:
+        return None
+    private = {word for value in values for word in words(value)} - _DENIALS
+    telling = [phrase for text in _texts(body) for phrase in _denials_in(text[:500], private)]
+    if telling and status != 403:
+        return {"status": [status], "words": [max(telling, key=len)]}
+    # The status alone may mean anything, so the list must agree.
+    return {"status": [status], "confirm": True} if status < 500 else None
+
+
+def _denials_in(text: str, private: set[str]) -> Iterator[str]:
+    """Each run of plain words that says no, cut to a few round the word that does."""
+    runs: list[list[str]] = [[]]
+    for number, token in enumerate(text.split()):
+        is_code = _CODE.fullmatch(token) and (number == 0 or _DENIALS.intersection(words(token)))
+        is_plain = (is_code or _PROSE.fullmatch(token)) and private.isdisjoint(words(token))
+        runs[-1] += words(token) if is_plain else ()
+        runs += [] if is_plain and token[-1].isalpha() else [[]]
+    for run in runs:
+        at = next((index for index, word in enumerate(run) if word in _DENIALS), None)
+        if at is not None and len(run) > 1:
+            yield " ".join(run[max(at - 2, 0) : at + 4])
+
+
+def _texts(body: Any) -> Iterator[str]:
+    if isinstance(body, str):
+        yield body
+    elif isinstance(body, dict | list):
+        for held in body.values() if isinstance(body, dict) else body:
+            yield from _texts(held)
+
+
+def habits_in(records: Mapping[str, Record]) -> dict[str, Any]:
+    """What several resources share, with no exception. `gone` and `create_overwrites` never count:
+    a wrong guess at those could lose an object."""
+    votes: dict[str, list[Any]] = {"response_envelope": [], "whole_body": [], "clear": []}
+    votes["fills_zeros"] = []
+    for record in records.values():
+        own = record.settings.get((), {})
+        top = {fact for path, facts in record.facts.items() if len(path) == 1 for fact in facts}
+        if Fact.ACCEPTED in top or "response_envelope" in own:
+            votes["response_envelope"].append(own.get("response_envelope"))
+        if "whole_body" in own:
+            votes["whole_body"].append(own["whole_body"])
+        if ways := [given["clear"] for given in record.settings.values() if "clear" in given]:
+            votes["clear"].append(ways[0] if all(way == ways[0] for way in ways) else None)
+        if top & {Fact.FILLED_WITH_ZERO, Fact.LEFT_NULL}:
+            votes["fills_zeros"].append(Fact.LEFT_NULL not in top)
+    return {
+        habit: cast[0]
+        for habit, cast in sorted(votes.items())
+        if len(cast) >= _MIN_RESOURCES_FOR_A_HABIT and cast[0] and all(v == cast[0] for v in cast)
+    }

@@ -1,0 +1,73 @@
+"""The file of observations that a command is about to write."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from providergen.config import Config
+from providergen.config.observations import (
+    SECTIONS,
+    Departure,
+    Observations,
+    Record,
+    Table,
+    dump_observations,
+    observations_in,
+)
+from providergen.document import parse, read
+from providergen.findings import InputError, unusable
+from providergen.infer import infer
+from providergen.model import Model
+from providergen.spec import Api
+from providergen.traffic.settings import habits_in
+
+
+class Store:
+    """Begins with what the file holds, so that a run on some resources keeps the others."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, earlier = path, _earlier(path)
+        self.records: dict[str, Record] = earlier.records() if earlier else {}
+        self.responses: Table[Departure] = earlier.responses if earlier else {}
+
+    @property
+    def text(self) -> str:
+        return dump_observations(self.records, self.responses, habits_in(self.records))
+
+    def is_named_in(self, config: Config) -> bool:
+        named = config.settings.observations
+        return named is not None and Path(config.locate(named)).resolve() == self.path.resolve()
+
+    def model(self, api: Api, config: Config) -> Model:
+        """What the spec and the config give with these observations."""
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "observations.yaml")).write_text(self.text, encoding="utf-8")
+            return infer(api, observing(config, file)).model
+
+
+def observing(config: Config, file: Path | None) -> Config:
+    settings = config.settings.model_copy(update={"observations": file and str(file.resolve())})
+    return replace(config, settings=settings)
+
+
+def parsed(records: Mapping[str, Record]) -> Observations:
+    return observations_in(parse(dump_observations(records, {}).encode(), "observations.yaml"))
+
+
+def _earlier(path: Path) -> Observations | None:
+    if not path.is_file() or not path.stat().st_size:
+        return None
+    try:
+        document = read(path)
+    except InputError:
+        document = None
+    data = document and document.data
+    if (
+        not document
+        or not isinstance(data, dict)
+        or not {"format", "resources"} <= data.keys() <= {*SECTIONS}
+    ):
+        message = "this is not a file of observations, so it is left alone. Name another with -o."
+        raise unusable("output", message, str(path))
+    return observations_in(document)
