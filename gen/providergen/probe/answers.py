@@ -40,6 +40,10 @@ class Refusal:
     def says_fixed(self) -> bool:
         return self.status < 500 and bool(_FIXED.search(self._words))
 
+    @property
+    def offers_a_choice(self) -> bool:
+        return bool(re.search(r" (or|either|one of) ", self._words))
+
     def names(self, each: Input) -> bool:
         name = " ".join(each.field.words)
         if name in _IN_ANY_ERROR:

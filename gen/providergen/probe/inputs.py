@@ -1,12 +1,12 @@
 """What a create or an update of one resource can be given, as a tree."""
 
-from collections.abc import Iterator, Sequence
 import dataclasses
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from providergen.infer.fields import Field
-from providergen.infer.rules.names import is_server_owned
+from providergen.infer.rules.names import is_server_owned, time_of_last_event
 from providergen.model import Attribute, Certainty, Flag, Resource, Type, Variant
 from providergen.naming import fold, is_id, singular
 from providergen.probe.descriptions import Values
@@ -18,7 +18,7 @@ _RISKY_SWITCHES = frozenset(
     | {"protection", "retain"}
 )
 # A number that could push the user's objects down.
-_RANKS = frozenset({"position", "rank"})
+_RANKS = frozenset({"order", "position", "priority", "rank"})
 
 PRESENT, LEFT_OUT = object(), object()
 Picks = dict["Input", Any]
@@ -36,6 +36,7 @@ class Input:
     is_pinned: bool = False
     """It says which variant the object is."""
     is_needed: bool = False
+    is_in_union: bool = False
     least: Picks = dataclasses.field(default_factory=dict)
     """The members that it is never sent without."""
 
@@ -93,6 +94,7 @@ def inputs_of(
         if member.name in foreign or not _may_be_sent(member, attribute):
             continue
         each = Input(member, attribute, parent, given=as_value(attribute, samples.get(member.name)))
+        each.is_in_union = bool(variants)
         each.is_needed = attribute.flag is Flag.REQUIRED
         if chosen:
             each.is_needed |= member.name in chosen.required or member.name in chosen.values
@@ -117,8 +119,8 @@ def _may_be_sent(member: Field, attribute: Attribute) -> bool:
     # A server may write what a reference holds to the object that it names.
     if member.parent and member.parent.referring_member:
         return False
-    is_guess = attribute.certainty is Certainty.GUESSED and not is_server_owned(member)
-    return is_guess and member.sent is not None and not member.slot
+    is_the_servers = member.slot or is_server_owned(member) or time_of_last_event(member)
+    return attribute.certainty is Certainty.GUESSED and bool(member.sent) and not is_the_servers
 
 
 def as_value(attribute: Attribute, sample: Any) -> Any:

@@ -149,7 +149,11 @@ def leave_out(bench: Bench, first: Thing, inputs: list[Input]) -> None:
         for group in groups:
             for each, refusal in bench.sift(dict.fromkeys(group, LEFT_OUT), attempt).items():
                 # A 409 may only mean that some other object has no name either.
-                if refusal.is_about_the_request and refusal.status != 409:
+                if not refusal.is_about_the_request or refusal.status == 409:
+                    continue
+                siblings = each.parent.members if each.parent else bench.subject.inputs
+                others = [s for s in siblings if s not in bench.least and refusal.names(s)]
+                if not (others and refusal.offers_a_choice):
                     calls = (*refusal.calls, *proof)
                     bench.notebook.note(Fact.REQUIRED, each, Proof("leave_out", calls))
 

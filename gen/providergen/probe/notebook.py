@@ -141,6 +141,9 @@ class Notebook:
             self.note(Fact.FILLED_IN, each, proof)
         elif _has_zero(shown):
             self.note(Fact.FILLED_WITH_ZERO, each, proof)
+        elif each.is_in_union:
+            # Another variant may fill it in.
+            return
         elif each.field.returned or "read" in each.attribute.carried_by:
             is_null = each.attribute.type in _HAVE_A_ZERO
             self.note(Fact.LEFT_NULL if is_null else Fact.LEFT_EMPTY, each, proof)

@@ -8,7 +8,7 @@ from providergen.config.observations import Record, WirePath
 from providergen.infer.fields import Field
 from providergen.infer.runtime.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
-from providergen.naming import fold
+from providergen.naming import fold, is_id
 from providergen.probe.inputs import Input, inputs_of, is_taken_by_update
 
 Settings = dict[WirePath, dict[str, Any]]
@@ -37,8 +37,11 @@ class Subject:
         texts = [each for each in self.inputs if each.attribute.type is Type.STRING]
         texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
         named = [each.path for name in NAMES for each in texts if fold(each.path) == name]
-        listed = [path for path in self.resource.wire.match_by[:1] if self.by_path[path] in texts]
-        return next((self.by_path[path] for path in (*own, *listed, *named)), None)
+        needed = [e.path for e in texts if e.is_needed and not is_id(e.path) and e.given is None]
+        listed = [
+            path for path in self.resource.wire.match_by[:1] if self.by_path.get(path) in texts
+        ]
+        return next((self.by_path[path] for path in (*own, *listed, *named, *needed)), None)
 
     def is_address(self, each: Input) -> bool:
         return any(f"{path}.".startswith(f"{each.path}.") for path in self.resource.identity)
