@@ -12,3 +12,8 @@ SPECS = {
     "/stable/2021-08-01/apimapis.json",
     "aws": "cases/aws-cloudformation",
 }
+MORE_SPECS = {
+    "fabric-4.30": "corpus/more/equinix-fabric-4.30/spec.yaml",
+    "keycloak": "corpus/more/keycloak/spec.json",
+    "pagerduty": "corpus/more/pagerduty/spec.json",
+}

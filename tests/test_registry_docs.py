@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 import yaml
@@ -9,7 +10,7 @@ from markdown_it import MarkdownIt
 
 import providergen
 import tofu
-from corpus import SPECS
+from corpus import MORE_SPECS, SPECS
 from providergen.emit import emit
 from small_specs import INTEGER, STRING, array, obj, widgets
 
@@ -119,11 +120,23 @@ def test_opentofu_accepts_every_example(save, tmp_path):
 
 @pytest.mark.targets
 @pytest.mark.corpus
-@pytest.mark.parametrize("vendor", ["fabric", "azure", "aws", "digitalocean"])
+@pytest.mark.parametrize("vendor", SPECS | MORE_SPECS)
 def test_opentofu_accepts_the_examples_for_real_specs(shared, tmp_path, vendor):
-    providergen.generate(shared / SPECS[vendor], tmp_path / "out")
-    provider = tofu.build(tmp_path / "out")
-    for kind in ("resources", "data-sources"):
-        files = sorted((tmp_path / "out/terraform/examples" / kind).glob("*/*.tf"))
-        assert files or kind == "data-sources"
-        assert provider.errors("".join(file.read_text() for file in files)) == []
+    providergen.generate(shared / (SPECS | MORE_SPECS)[vendor], tmp_path / "out")
+    provider, examples = tofu.build(tmp_path / "out"), tmp_path / "out/terraform/examples"
+    assert tofu.run("tofu", "fmt", "-diff", "-write=false", "-recursive", cwd=examples).stdout == ""
+    texts = [file.read_text() for file in sorted(examples.glob("*/*/*.tf"))]
+    assert texts
+    # As modules, each has to declare all that it refers to.
+    calls = []
+    space = provider.workspace((examples / "provider/provider.tf").read_text())
+    for number, text in enumerate(texts):
+        (module := space.folder / f"m{number}").mkdir()
+        (module / "main.tf").write_text(text)
+        shutil.copy(space.folder / "versions.tf.json", module)
+        inputs = dict.fromkeys(re.findall(r'^variable "(.*)"', text, re.MULTILINE), "${var.any}")
+        calls.append({module.name: {"source": f"./{module.name}", **inputs}})
+    root = {"variable": {"any": {"type": "string"}}, "module": calls}
+    (space.folder / "versions.tf.json").write_text(json.dumps(root))
+    space.tofu("get")
+    space.tofu("validate", "-no-color")

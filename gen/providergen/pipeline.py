@@ -116,7 +116,7 @@ def rebuilt(built: Build, text: str, name: str) -> Build:
 
 def generate(
     spec: Location | None = None,
-    out: Location = "out",
+    out: Location | None = None,
     config: Location | None = None,
     name: str | None = None,
     *,
@@ -128,8 +128,9 @@ def generate(
     """Brings the folder `out` up to date or, with `check`, only says what that would change."""
     built = build(spec, config, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
     files = {t: _files(built, t) for t in progress.counting("Generating", tuple(targets))}
+    folder = Path(built.config.out if out is None else out)
     with progress.doing("Comparing" if check else "Writing"):
-        return Generation(built, (writer.compare if check else writer.write)(Path(out), files))
+        return Generation(built, (writer.compare if check else writer.write)(folder, files))
 
 
 def _files(built: Build, target: str) -> dict[str, str]:

@@ -172,6 +172,11 @@ class TerraformEntry(Section):
     packages_only: bool = key(False, "Write only packages, for a Go module of your own.")
     blocks: bool = key(False, "Each object and list of objects that users can set is a block.")
     address: Address | None = key(None, "The provider's source address, `HOST/NAMESPACE/NAME`.")
+    docs_at_root: bool = key(
+        False,
+        "Write `docs/` and `examples/` at the top of the output folder, not in `terraform/`. "
+        "The registries look for them at the top of a repository.",
+    )
 
     @model_validator(mode="after")
     def _packages_need_a_path(self) -> "TerraformEntry":
@@ -198,6 +203,7 @@ class PulumiEntry(Section):
 
 class Settings(ReviewSettings, LintSettings):
     spec: str | None = key(None, "A path or a URL. `SPEC` on the command line wins.")
+    out: str | None = key(None, "The folder that `generate` writes. `-o` on the command line wins.")
     overlays: list[str] = key([], "OpenAPI Overlay files, applied in order before any `--overlay`.")
     observations: str | None = key(None, "The file that `probe` or `observe` wrote.")
     released: str | None = key(

@@ -40,10 +40,16 @@ class Config:
             return written
         return str(Path(self.document.name).parent / written.replace("\\", "/"))
 
+    @property
+    def out(self) -> str:
+        """The output folder, where a command is given none."""
+        return self.locate(self.settings.out) if self.settings.out else "out"
+
     def digest(self) -> str:
         """Of what shapes the output. Where the inputs are kept is no part of that."""
         apart = {
             "spec",
+            "out",
             "overlays",
             "observations",
             "released",

@@ -165,6 +165,7 @@ def go_module(name: str, config: Config) -> GoModule:
         import_path=entry.import_path or f"example.com/terraform-provider-{name}",
         address=entry.address or f"example.com/{name}/{name}",
         packages_only=entry.packages_only,
+        docs_at_root=entry.docs_at_root,
     )
 
 

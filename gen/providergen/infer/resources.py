@@ -16,6 +16,7 @@ from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.names import RESERVED
 from providergen.infer.operations import calls_of
 from providergen.infer.overrides import directives
+from providergen.infer.request_example import request_example
 from providergen.infer.runtime.arguments import settle_slots
 from providergen.infer.runtime.constraints import constraints_of
 from providergen.infer.runtime.filled_in import apply_filled_in
@@ -64,6 +65,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         constraints=(*constraints, *write_only_constraints(root)),
         states=states_of(root, entry.state, choice.at.child("state")) if lifecycle.create else None,
         schema_version=entry.schema_version,
+        example=request_example(root),
         attributes=attributes,
         **calls,
     )

@@ -115,6 +115,8 @@ class Resource:
     job_read: Operation | None = None
     wire: Wire = field(default_factory=Wire)
     reasons: tuple[Reason, ...] = field(default=(), compare=False)
+    example: dict[str, Any] = field(default_factory=dict, compare=False)
+    """What the spec's examples send, by attribute path. A secret's value is None."""
     attributes: tuple[Attribute, ...]
 
     @property
@@ -162,6 +164,7 @@ class GoModule:
     import_path: str
     address: str
     packages_only: bool = False
+    docs_at_root: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 from providergen.findings import unusable
 
 
-def save(name: str, text: str) -> None:
+def save(name: str, text: str | bytes) -> None:
     """If it fails, as on a full disk, the file is as it was."""
-    path, content = Path(name), text.encode(errors="replace")
+    path, content = Path(name), text.encode(errors="replace") if isinstance(text, str) else text
     try:
         # A device or a pipe, such as /dev/stdout, must not be replaced.
         if path.exists() and not path.is_file():

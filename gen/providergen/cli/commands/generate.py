@@ -18,11 +18,9 @@ _USUAL_CONFIG = "providergen.yaml"
 @click.option(
     "-o",
     "--out",
-    default="out",
-    show_default=True,
     type=click.Path(),
     metavar="DIR",
-    help="The output folder.",
+    help="The output folder. By default the config's `out`, or else out.",
 )
 @options.name
 @click.option(
@@ -41,7 +39,7 @@ _USUAL_CONFIG = "providergen.yaml"
 def generate(
     spec: str | None,
     config: str | None,
-    out: str,
+    out: str | None,
     name: str | None,
     targets: tuple[str, ...],
     overlays: tuple[str, ...],
@@ -68,6 +66,7 @@ def generate(
         allow_remote_refs=allow_remote_refs,
         check=check,
     )
+    out = done.build.config.out if out is None else out
     print_warnings(done.build.warnings, verbose)
     plugin, engine = (Path(out, module, "go.mod") for module in ("pulumi", "terraform"))
     if "pulumi" in targets and plugin.is_file() and not engine.is_file():

@@ -1,6 +1,7 @@
 """providergen init"""
 
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -8,6 +9,12 @@ import click
 
 from providergen.cli import options
 from providergen.cli.printing import print_warnings
+
+
+def _namespace(_context: click.Context, _option: click.Parameter, typed: str | None) -> str | None:
+    if typed is not None and not re.fullmatch(r"[A-Za-z0-9]+(-[A-Za-z0-9]+)*", typed):
+        raise click.BadParameter("expected a GitHub account: letters, digits and inner dashes.")
+    return typed
 
 
 @click.command()
@@ -19,13 +26,48 @@ from providergen.cli.printing import print_warnings
     metavar="FILE",
     help="Write the config to this new file, not to standard output.",
 )
+@click.option(
+    "--repository",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="Write a repository that is ready to release. Files that exist there are kept.",
+)
+@click.option(
+    "--namespace",
+    metavar="ACCOUNT",
+    callback=_namespace,
+    help="The GitHub account that will hold the repository. By default, the provider's name.",
+)
 @options.name
 @options.overlays
 @options.allow_remote_refs
 def init(
-    spec: str, out: str | None, name: str | None, overlays: tuple[str, ...], allow_remote_refs: bool
+    spec: str,
+    out: str | None,
+    repository: str | None,
+    namespace: str | None,
+    name: str | None,
+    overlays: tuple[str, ...],
+    allow_remote_refs: bool,
 ) -> None:
     """Write a commented config that pins what is discovered in SPEC."""
+    if repository is None:
+        if namespace:
+            raise click.UsageError("--namespace needs --repository.")
+        _config(spec, out, name, overlays, allow_remote_refs)
+        return
+    if out is not None:
+        raise click.UsageError("--repository writes DIR/providergen.yaml, so it takes no -o.")
+    from providergen.report.init.repository import write_repository
+
+    done = write_repository(Path(repository), spec, name, namespace, overlays, allow_remote_refs)
+    print_warnings(done.generation.build.warnings, verbose=False)
+    click.echo(done.summary())
+
+
+def _config(
+    spec: str, out: str | None, name: str | None, overlays: tuple[str, ...], allow_remote_refs: bool
+) -> None:
     from providergen.config import load_config
     from providergen.infer import infer
     from providergen.pipeline import open_spec, warnings_of

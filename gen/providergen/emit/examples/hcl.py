@@ -25,6 +25,15 @@ class Variable:
     name: str
 
 
+@dataclass(frozen=True)
+class Reference:
+    """An attribute of another resource."""
+
+    type_name: str
+    label: str
+    attribute: str
+
+
 class Line(NamedTuple):
     text: str
     keys: tuple[str, ...] = ()
@@ -106,6 +115,8 @@ def _value(value: Any, keys: tuple[str, ...]) -> list[Line]:
         return [Line("[", keys), *(Line(f"  {x.text}", x.keys) for x in lines), Line("]", keys)]
     if isinstance(value, Variable):
         return [Line(f"var.{value.name}", keys)]
+    if isinstance(value, Reference):
+        return [Line(f"{value.type_name}.{value.label}.{value.attribute}", keys)]
     return [Line(quote(value) if isinstance(value, str) else json.dumps(value), keys)]
 
 

@@ -1,14 +1,16 @@
 """The files under docs/ and examples/, where the Terraform and OpenTofu registries look."""
 
 import json
+import re
 from functools import cache
 
 from jinja2 import Environment
 
 from providergen.emit.examples import hcl, markdown
-from providergen.emit.examples.samples import Sampler
+from providergen.emit.examples.configuration import Configuration
+from providergen.emit.examples.links import Links
 from providergen.emit.examples.sections import sections
-from providergen.model import Attribute, Model, Resource
+from providergen.model import Model, Resource
 from providergen.naming import shortened
 from providergen.rendering import templates
 
@@ -16,12 +18,13 @@ from providergen.rendering import templates
 def emit(model: Model) -> dict[str, str]:
     if model.terraform.packages_only:
         return {}
-    files = _provider(model)
+    files, links = _provider(model), Links(model.resources)
     for resource in model.resources:
-        files |= _page(model, resource, "resource", "resource")
+        files |= _page(model, links, resource, "resource", "resource")
     for source in model.data_sources:
-        files |= _page(model, source, "data", "data-source")
-    return {f"terraform/{path}": text for path, text in files.items()}
+        files |= _page(model, links, source, "data", "data-source")
+    folder = "" if model.terraform.docs_at_root else "terraform/"
+    return {folder + path: text for path, text in files.items()}
 
 
 def _provider(model: Model) -> dict[str, str]:
@@ -32,7 +35,9 @@ def _provider(model: Model) -> dict[str, str]:
     if "://" not in (provider.endpoint or "") or "{" in (provider.endpoint or ""):
         wanted.add("endpoint")
     settings = Resource(name=provider.name, operations={}, attributes=provider.attributes)
-    example = f"{required}\n{_example(f'provider {hcl.quote(provider.name)}', settings, wanted)}"
+    configuration = Configuration(provider.name, Links(()), provider.name)
+    heading = f"provider {hcl.quote(provider.name)}"
+    example = f"{required}\n{_example(heading, configuration, settings, wanted)}"
     page = _render(
         "index.md.j2",
         provider=provider,
@@ -42,14 +47,19 @@ def _provider(model: Model) -> dict[str, str]:
     return {"docs/index.md": page, "examples/provider/provider.tf": example}
 
 
-def _page(model: Model, resource: Resource, keyword: str, kind: str) -> dict[str, str]:
+def _page(
+    model: Model, links: Links, resource: Resource, keyword: str, kind: str
+) -> dict[str, str]:
     type_name = f"{model.provider.name}_{resource.name}"
-    wanted = {"name"} if keyword == "resource" else set()
-    example = _example(f'{keyword} "{type_name}" "example"', resource, wanted)
+    is_resource = keyword == "resource"
+    topic = resource.name if is_resource else f"{resource.name}_lookup"
+    configuration = Configuration(model.provider.name, links, topic, creates_others=is_resource)
+    heading = f'{keyword} "{type_name}" "example"'
+    example = _example(heading, configuration, resource, {"name"} if is_resource else set())
     folder = f"examples/{kind}s/{shortened(type_name)}"
     files = {f"{folder}/{kind}.tf": example}
     command = ""
-    if keyword == "resource" and resource.operations.get("read"):
+    if is_resource and resource.operations.get("read"):
         identifier = "/".join(f"<{path}>" for path in resource.identity) or resource.name
         command = files[f"{folder}/import.sh"] = (
             f"terraform import {type_name}.example '{identifier}'\n"
@@ -62,7 +72,7 @@ def _page(model: Model, resource: Resource, keyword: str, kind: str) -> dict[str
         kind=kind.replace("-", " ").title(),
         example=example,
         command=command,
-        has_timeouts=keyword == "resource"
+        has_timeouts=is_resource
         and not model.provider.schemas_only
         and all(attribute.name != "timeouts" for attribute in resource.attributes),
         sections=sections(resource.attributes, resource.variants),
@@ -70,18 +80,18 @@ def _page(model: Model, resource: Resource, keyword: str, kind: str) -> dict[str
     return files
 
 
-def _example(heading: str, resource: Resource, wanted: set[str]) -> str:
-    variables: dict[str, Attribute] = {}
-
-    def variable(path: str, attribute: Attribute) -> hcl.Variable:
-        name = f"{resource.name}_{path}".replace(".", "_").replace("-", "_")
-        variables[name] = attribute
-        return hcl.Variable(name)
-
-    sampler = Sampler(wanted=frozenset(wanted), placeholder=variable)
-    values = sampler.sample(resource.attributes, resource.variants, resource.constraints)
-    body = hcl.text(hcl.block(heading, values))
-    used = {name: a.sensitive for name, a in variables.items() if f"var.{name}" in body}
+def _example(
+    heading: str, configuration: Configuration, resource: Resource, wanted: set[str]
+) -> str:
+    body = hcl.text(hcl.block(heading, configuration.values(resource, wanted)))
+    # A constraint may have removed the attribute that needed another resource, or a variable.
+    for other, values in reversed(configuration.others):
+        type_name, label = f"{configuration.provider}_{other.name}", configuration.label
+        if f"{type_name}.{label}." in body:
+            declared = hcl.block(f'resource "{type_name}" "{label}"', values)
+            body = f"{hcl.text(declared)}\n{body}"
+    named = set(re.findall(r"\bvar\.(\w+)", body))
+    used = {name: a.sensitive for name, a in configuration.variables.items() if name in named}
     return _render("example.tf.j2", variables=used, body=body.rstrip("\n"))
 
 

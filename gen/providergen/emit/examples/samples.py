@@ -24,6 +24,8 @@ class Advice:
     format: str = ""
     checks: Checks | None = None
     """Of a scalar or of each element, in place of the model's."""
+    variant: int = 0
+    """Which variant to take, of a union."""
 
 
 @dataclass(frozen=True)
@@ -107,11 +109,11 @@ class Sampler:
     def _leaves(
         self, attribute: Attribute, kind: Type, path: str, indexes: range, varies: bool
     ) -> list[Any]:
+        advice = self.advice.get(path, Advice())
         if kind is Type.OBJECT:
             members, variants = attribute.attributes, attribute.variants
-            first = variants[0] if variants else None
-            return [self._object(members, variants, first, f"{path}.", i, varies) for i in indexes]
-        advice = self.advice.get(path, Advice())
+            taken = variants[advice.variant] if variants else None
+            return [self._object(members, variants, taken, f"{path}.", i, varies) for i in indexes]
         checks = attribute.element_checks if attribute.elements else attribute.checks
         checks = checks if checks.enum else advice.checks or checks
         found = list(islice(scalars(kind, checks, attribute.name, advice.format), indexes.stop + 1))

@@ -10,7 +10,7 @@ from providergen.model import Resource
 from providergen.report.explain.snippets import key
 
 _HOW_TO_KEEP_A_RELEASE = """\
-# When you release, copy out/model.json to released.json and turn this on. Names and flags
+# When you release, copy {model} to released.json and turn this on. Names and flags
 # then stay as they are, until the spec or this config says otherwise.
 # released: released.json"""
 _HOW_TO_OVERRIDE = """\
@@ -25,13 +25,19 @@ _HOW_TO_OVERRIDE = """\
 #           an_object.its_member: {flag: required, reason: Why.}"""
 
 
-def starter_config(inference: Inference, spec: str, overlays: list[str]) -> str:
+def starter_config(
+    inference: Inference, spec: str, overlays: list[str], namespace: str | None = None
+) -> str:
+    """With a `namespace`, it is the config of a repository."""
     model = inference.model
     lines = [f"spec: {_scalar(spec)}"]
     if overlays:
         lines.append(f"overlays: [{', '.join(map(_scalar, overlays))}]")
     lines += ["provider:", f"  name: {key(model.provider.name)}"]
-    lines += ["", _HOW_TO_KEEP_A_RELEASE, "", _HOW_TO_OVERRIDE]
+    if namespace:
+        lines += _of_repository(namespace, model.provider.name)
+    keep = _HOW_TO_KEEP_A_RELEASE.format(model="model.json" if namespace else "out/model.json")
+    lines += ["", keep, "", _HOW_TO_OVERRIDE]
     for section, found in (("resources", model.resources), ("data_sources", model.data_sources)):
         if found:
             lines += ["", f"{section}:", *(line for entry in found for line in _entry(entry))]
@@ -46,6 +52,16 @@ def starter_config(inference: Inference, spec: str, overlays: list[str]) -> str:
         lines += ["# list it above; the other operations are then looked for.", "#"]
         lines += [f"#   {printable(str(operation))}" for operation in rest]
     return "\n".join(lines) + "\n"
+
+
+def _of_repository(namespace: str, name: str) -> list[str]:
+    return [
+        "out: .",
+        "terraform:",
+        f"  address: registry.terraform.io/{namespace.lower()}/{name}",
+        f"  import_path: github.com/{namespace}/terraform-provider-{name}/terraform",
+        "  docs_at_root: true",
+    ]
 
 
 def _entry(resource: Resource) -> Iterator[str]:

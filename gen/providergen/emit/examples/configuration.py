@@ -1,0 +1,147 @@
+"""An example that stands alone: one resource, and the resources and variables that it needs."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from providergen.emit.examples import hcl
+from providergen.emit.examples.fitting import fits
+from providergen.emit.examples.links import Link, Links
+from providergen.emit.examples.samples import Advice, Sampler, Values
+from providergen.model import Attribute, Flag, Resource, Type, Variant
+from providergen.naming import ID_WORDS
+
+_MOST_RESOURCES = 6
+_MOST_TELLING = (*ID_WORDS, "name", "type")
+
+
+@dataclass
+class Configuration:
+    """Labels and variables are named after `topic`, so that examples can share a folder."""
+
+    provider: str
+    links: Links
+    topic: str
+    creates_others: bool = True
+    """Otherwise another resource's id is a variable."""
+    variables: dict[str, Attribute] = field(default_factory=dict)
+    others: list[tuple[Resource, Values]] = field(default_factory=list)
+    """Each comes after those that it refers to."""
+    _begun: set[str] = field(default_factory=set)
+
+    @property
+    def label(self) -> str:
+        """Of each of the others."""
+        return f"for_{self.topic}"
+
+    def values(self, resource: Resource, wanted: Collection[str] = ()) -> Values:
+        is_main = not self._begun
+        self._begun.add(resource.name)
+        choice = _Choice(self, resource, is_main, self.links.to_parent(resource), set(wanted))
+        variant = choice.choose(None, "", resource.attributes, resource.variants)
+        sampler = Sampler(
+            variant=variant,
+            wanted=frozenset(choice.wanted),
+            advice=choice.advice,
+            placeholder=choice.variable,
+        )
+        return sampler.sample(resource.attributes, resource.variants, resource.constraints)
+
+    def refer(self, link: Link, may_add: bool) -> hcl.Reference | None:
+        """None where that would close a cycle, or make the example too long."""
+        other = link.resource
+        if may_add and self.creates_others and other.name not in self._begun:
+            if len(self._begun) >= _MOST_RESOURCES:
+                return None
+            self.others.append((other, self.values(other, {"name"})))
+        if all(other is not declared for declared, _ in self.others):
+            return None
+        return hcl.Reference(f"{self.provider}_{other.name}", self.label, link.attribute)
+
+
+@dataclass
+class _Choice:
+    """Which attributes of one resource to set, and to what. The sampler supplies the rest."""
+
+    configuration: Configuration
+    resource: Resource
+    is_main: bool
+    to_parent: dict[str, Link]
+    wanted: set[str]
+    advice: dict[str, Advice] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        paths = [path.split(".") for path in self.resource.example]
+        self._shown = {".".join(path[: end + 1]) for path in paths for end in range(len(path))}
+
+    def variable(self, path: str, attribute: Attribute) -> hcl.Variable:
+        owner = "" if self.is_main else f"{self.resource.name}_"
+        name = f"{self.configuration.topic}_{owner}{path}".replace(".", "_").replace("-", "_")
+        self.configuration.variables[name] = attribute
+        return hcl.Variable(name)
+
+    def choose(
+        self,
+        holder: Attribute | None,
+        prefix: str,
+        members: tuple[Attribute, ...],
+        variants: tuple[Variant, ...],
+        repeats: bool = False,
+    ) -> int:
+        """Returns the variant. An object that `repeats` needs different values each time."""
+        index = max(range(len(variants)), key=lambda i: self._fit(variants[i], prefix), default=0)
+        variant = variants[index] if variants else Variant("", ())
+        foreign = {name for v in variants for name in v.members} - set(variant.members)
+        settable = [a for a in members if a.flag.is_settable and a.name not in foreign]
+        chosen = [a for a in settable if a.name in variant.required or self._is_set(a, prefix)]
+        if not chosen and (holder or self.resource.operations.get("create")):
+            chosen = sorted((a for a in settable if not a.write_only_for), key=_rank)[:1]
+        for member in chosen:
+            path = prefix + member.name
+            self.wanted.add(path)
+            if member.attributes:
+                several = repeats or (member.checks.minimum or 0) > 1
+                inner = self.choose(member, f"{path}.", member.attributes, member.variants, several)
+                self.advice[path] = Advice(variant=inner)
+            elif not repeats:
+                value = self._value(holder, member, path)
+                if member.name not in variant.values or value in variant.values[member.name]:
+                    self.advice[path] = Advice(created=value)
+        return index
+
+    def _is_set(self, attribute: Attribute, prefix: str) -> bool:
+        path = prefix + attribute.name
+        is_shown = path in self._shown and not attribute.deprecated
+        is_needed = attribute.flag is Flag.REQUIRED or path in self.to_parent
+        return is_needed or is_shown or path in self.wanted
+
+    def _fit(self, variant: Variant, prefix: str) -> tuple[int, int, int]:
+        example = self.resource.example
+        return (
+            sum(example.get(prefix + name) in values for name, values in variant.values.items()),
+            sum(prefix + name in self._shown for name in variant.members),
+            -sum(prefix + name not in self._shown for name in variant.required if self._shown),
+        )
+
+    def _value(self, holder: Attribute | None, attribute: Attribute, path: str) -> Any:
+        links = self.configuration.links
+        if link := self.to_parent.get(path) or links.of_member(self.resource, holder, attribute):
+            # What the others refer to is left to the user, or one example would hold half the API.
+            may_add = self.is_main or path in self.to_parent
+            held = self.configuration.refer(link, may_add) or self.variable(path, attribute)
+            return [held] if attribute.elements else held
+        value = self.resource.example.get(path)
+        if attribute.type is Type.STRING and type(value) is int:
+            value = str(value)
+        return value if value not in (None, {}) and fits(attribute, value) else None
+
+
+def _rank(attribute: Attribute) -> tuple[bool, ...]:
+    """The member that best stands for an object of which nothing is required comes first."""
+    return (
+        attribute.deprecated,
+        *(attribute.name != name for name in _MOST_TELLING),
+        attribute.reference is None,
+        attribute.flag is not Flag.OPTIONAL,
+        attribute.type is Type.JSON,
+    )

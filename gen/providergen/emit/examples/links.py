@@ -1,0 +1,64 @@
+"""Which inputs hold the id of another resource, so that an example can refer to that one."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from providergen.model import Attribute, Operation, Resource, Type
+from providergen.naming import ID_WORDS, singular
+
+_PARAMETER = re.compile(r"\{([^{}]*)\}")
+
+
+class Link(NamedTuple):
+    resource: Resource
+    attribute: str
+
+
+class Links:
+    def __init__(self, resources: tuple[Resource, ...]) -> None:
+        self._resources = {resource.name: resource for resource in resources}
+
+    def to_parent(self, child: Resource) -> dict[str, Link]:
+        """The child's path begins with the parent's, so their parameters pair off in order."""
+        parent = self._resources.get(child.parent or "")
+        own = child.operations.get("create") or child.operations.get("read")
+        if not parent or not own:
+            return {}
+        path = _PARAMETER.sub("{}", own.path)
+        for step in ("read", "delete", "update"):
+            item = parent.operations.get(step)
+            if item and path.startswith(_PARAMETER.sub("{}", item.path)):
+                pairs = zip(_in_path(own), _in_path(item), strict=False)
+                return {a: Link(parent, b) for a, b in pairs if a and b and "." not in b}
+        return {}
+
+    def of_member(
+        self, resource: Resource, holder: Attribute | None, member: Attribute
+    ) -> Link | None:
+        """For the id in a reference, and for an input such as `network_id` or `network_ids`."""
+        if (member.type, *member.elements)[-1] not in (Type.STRING, Type.INTEGER):
+            return None
+        needs_several = member.elements and (member.checks.minimum or 0) > 1
+        if needs_several or member.elements[1:] or member.type is Type.MAP:
+            return None
+        noun, _, last = member.name.rpartition("_")
+        referred = self._resources.get(holder.reference or "") if holder else None
+        if referred and (key := _key(referred)) and key.wire_name == member.wire_name:
+            return Link(referred, key.name)
+        if singular(last) in ID_WORDS and (named := self._resources.get(noun)):
+            ids = (a.name for a in named.attributes if a.name == singular(last) and a.wire_name)
+            key = _key(named)
+            name = next(ids, key.name if key else None)
+            return Link(named, name) if name and named is not resource else None
+        return None
+
+
+def _key(resource: Resource) -> Attribute | None:
+    """What tells a resource from its siblings."""
+    return next((a for a in resource.attributes if (a.name,) == resource.identity[-1:]), None)
+
+
+def _in_path(operation: Operation) -> Iterator[str | None]:
+    filled = {a.name: a.attribute for a in operation.arguments if a.location == "path"}
+    return map(filled.get, _PARAMETER.findall(operation.path))

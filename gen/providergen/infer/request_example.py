@@ -1,0 +1,58 @@
+"""What the spec's examples give a resource's inputs, for the example in its docs."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from providergen.document import dig
+from providergen.infer.evidence import Claim, Question
+from providergen.infer.fields import Field
+from providergen.model import Flag, Type
+
+_LONGEST = 2000
+
+
+def request_example(root: Field) -> dict[str, Any]:
+    """Values by attribute path, from the first example that has the most of what is required."""
+    required = [field.create.key for field in root.members if field.create and _is_required(field)]
+    bodies = [example.value for example in root.instances if isinstance(example.value, dict)]
+    body = max(bodies, key=lambda b: sum(dig(b, key) is not None for key in required), default={})
+    return dict(_values(root, body))
+
+
+def _is_required(field: Field) -> bool:
+    return field.flag is Flag.REQUIRED
+
+
+def _values(holder: Field, shown: Any) -> Iterator[tuple[str, Any]]:
+    for field in holder.members:
+        if not field.is_settable:
+            continue
+        value = dig(shown, field.create.key) if field.create else None
+        if value is None:
+            if not _is_required(field) and not (field.is_top and field.name == "name"):
+                continue
+            value = next((example for example, _ in field.shape.schema.examples), None)
+        if field.says(Question.SECRECY, Claim.SECRET):
+            if value is not None:
+                yield field.path, None
+        elif field.members:
+            yield from _values(field, _first_object(field, value))
+        elif value is not None and (text := _as_json(value)):
+            yield field.path, json.loads(text)
+
+
+def _first_object(field: Field, value: Any) -> Any:
+    for kind in (field.shape.type, *field.shape.elements)[:-1]:
+        items = list(value.values()) if kind is Type.MAP and isinstance(value, dict) else value
+        value = items[0] if isinstance(items, list) and items else None
+    return value
+
+
+def _as_json(value: Any) -> bytes | None:
+    """None for what is too long to read, and for NaN and half a surrogate pair."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+    except ValueError:
+        return None
+    return text if len(text) <= _LONGEST else None
