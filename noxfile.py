@@ -1,5 +1,7 @@
 """The project's checks. They run in the current environment, after `pip install -e ".[dev]"`."""
 
+import os
+import shutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -80,6 +82,12 @@ def pulumi(session: nox.Session) -> None:
 @nox.session(default=False)
 def release(session: nox.Session) -> None:
     """Release a new repository with goreleaser, and install what that builds."""
+    if not shutil.which("goreleaser"):
+        prefix = Path(".tools/goreleaser").resolve()
+        if not prefix.exists():
+            options = "--yes", "--quiet", "--channel", "conda-forge", "--prefix", prefix
+            session.run("micromamba", "create", *options, "goreleaser")
+        session.env["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
     _pytest(session, "release")
 
 
