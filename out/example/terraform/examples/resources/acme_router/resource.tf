@@ -1,3 +1,12 @@
 resource "acme_router" "example" {
-  name = "example"
+  account = {
+    account_number = 4100
+  }
+  location = {
+    metro_code = "AM"
+  }
+  name = "lab"
+  package = {
+    code = "BASIC"
+  }
 }
