@@ -111,3 +111,8 @@ def test_an_example_creates_its_parents_and_what_it_refers_to(save, tmp_path):
     rule = api.objects[paths["rules"]]
     assert f"/gateways/{rule['via']['id']}" == paths["gateways"]
     assert [f"/tags/{each}" for each in rule["tagIds"]] == [paths["tags"]]
+
+
+def test_the_providers_settings_are_variables(build):
+    files = emit(build(widgets()).model, "terraform")
+    assert "endpoint = var.demo_endpoint" in files["terraform/examples/provider/provider.tf"]

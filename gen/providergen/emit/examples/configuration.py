@@ -24,6 +24,8 @@ class Configuration:
     topic: str
     creates_others: bool = True
     """Otherwise another resource's id is a variable."""
+    asked_for: Collection[str] = ()
+    """The attributes that only the user can know."""
     variables: dict[str, Attribute] = field(default_factory=dict)
     others: list[tuple[Resource, Values]] = field(default_factory=list)
     """Each comes after those that it refers to."""
@@ -125,6 +127,8 @@ class _Choice:
 
     def _value(self, holder: Attribute | None, attribute: Attribute, path: str) -> Any:
         links = self.configuration.links
+        if attribute.type is Type.STRING and path in self.configuration.asked_for:
+            return self.variable(path, attribute)
         if link := self.to_parent.get(path) or links.of_member(self.resource, holder, attribute):
             # What the others refer to is left to the user, or one example would hold half the API.
             may_add = self.is_main or path in self.to_parent

@@ -35,7 +35,7 @@ def _provider(model: Model) -> dict[str, str]:
     if "://" not in (provider.endpoint or "") or "{" in (provider.endpoint or ""):
         wanted.add("endpoint")
     settings = Resource(name=provider.name, operations={}, attributes=provider.attributes)
-    configuration = Configuration(provider.name, Links(()), provider.name)
+    configuration = Configuration(provider.name, Links(()), provider.name, asked_for=wanted)
     heading = f"provider {hcl.quote(provider.name)}"
     example = f"{required}\n{_example(heading, configuration, settings, wanted)}"
     page = _render(
