@@ -43,11 +43,12 @@ class Conformance:
         self._checkers: dict[tuple[Operation, Body | None], OpenAPI] = {}
         relax_components(self._document["components"].get("schemas", {}))
 
-    def of_request(self, match: Match) -> list[Fault]:
-        """Of a JSON Patch, only the parameters: specs describe its steps too loosely."""
+    def of_request(self, match: Match, is_typed: bool = False) -> list[Fault]:
+        """Of a JSON Patch, only the parameters: specs describe its steps too loosely.
+        With `is_typed`, a form's text has been given its schema's types already."""
         call, operation = match.call, match.operation
         body = operation.request
-        is_form = body is not None and body.encoding is Encoding.FORM
+        is_form = body is not None and body.encoding is Encoding.FORM and not is_typed
         sent = urlencode(call.sent, True) if is_form and isinstance(call.sent, dict) else None
         request = MockRequest(
             _HOST,
@@ -96,8 +97,8 @@ def _request(whole: dict[str, Any], body: Body | None) -> dict[str, Any]:
     if body and body.encoding in (Encoding.JSON, Encoding.MERGE_PATCH, Encoding.FORM):
         stated = whole["requestBody"]
         schema = relax(stated["content"].get(body.media_type, {}).get("schema", {}))
-        media_type = _FORM if body.encoding is Encoding.FORM else _JSON
-        part["requestBody"] = stated | {"content": {media_type: {"schema": schema}}}
+        media_types = (_FORM, _JSON) if body.encoding is Encoding.FORM else (_JSON,)
+        part["requestBody"] = stated | {"content": {m: {"schema": schema} for m in media_types}}
     return part
 
 

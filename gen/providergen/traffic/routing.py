@@ -26,7 +26,7 @@ def as_sent(path: str) -> str:
 
 class _Template:
     def __init__(self, operation: Operation) -> None:
-        path, _, query = operation.path.partition("?")
+        path, _, query = operation.path.partition("#")[0].partition("?")
         literals = list(map(as_sent, _PARAMETER.split(path.strip("/"))[::2]))
         self.operation, self.names = operation, _PARAMETER.findall(path)
         self.pattern = re.compile("([^/]+)".join(map(re.escape, literals)))

@@ -1,105 +1,174 @@
 """Takes a set of resources through their whole life, all at once in one workspace."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from typing import Any, Protocol
 
 from providergen.document import dig
 from providergen.emit.examples.samples import Values
-from providergen.verify import plans
-from providergen.verify.cases import Case
-from providergen.verify.stand_in import Problem, StandIn
+from providergen.model import Attribute, Type
+from providergen.verify import lookups, plans
 from providergen.verify.subjects import Subject
-from providergen.verify.workspace import Diagnostic, Workspace
-
-Judge = Callable[[Subject, plans.Change, Values], list[Problem]]
-
-
-class Step(StrEnum):
-    CREATE = "create"
-    PLAN_AFTER_CREATE = "plan after create"
-    UPDATE = "update"
-    PLAN_AFTER_UPDATE = "plan after update"
-    IMPORT = "import"
-    PLAN_AFTER_IMPORT = "plan after import"
-    DESTROY = "destroy"
+from providergen.verify.trials import Case, Problem, Step, Trial
+from providergen.verify.workspace import Diagnostic, Instance, Workspace
 
 
-@dataclass(eq=False)
-class Trial:
-    case: Case
-    values: Values
-    passed: list[Step] = field(default_factory=list)
-    skipped: dict[Step, str] = field(default_factory=dict)
-    """Each with its cause."""
-    failed: Step | None = None
-    problems: list[Problem] = field(default_factory=list)
+class Witness(Protocol):
+    """The API's side of a cycle, which does not go by the provider's word."""
+
+    may_respell: bool
+    """Whether a value may come back in another form than it was sent in."""
+
+    def before(self, step: Step, trials: list[Trial]) -> None:
+        """An apply is about to run."""
+
+    def stored(self, name: str, state: Values) -> None:
+        """An apply has ended, well or not, and left this state."""
+
+    def faults(self, step: Step, trial: Trial) -> list[Problem]:
+        """Where the API does not hold what an apply should have left."""
+
+    def refusals(self) -> dict[str, list[Problem]]:
+        """Why each resource's calls were refused since the last time this was asked, if known."""
 
 
 class Cycle:
-    def __init__(self, cases: list[Case], workspace: Workspace, api: StandIn) -> None:
+    def __init__(self, trials: list[Trial], workspace: Workspace, api: Witness) -> None:
         self._workspace, self._api = workspace, api
         self._step = Step.CREATE
-        self.trials = [Trial(case, case.created, skipped=_skipped(case)) for case in cases]
-        self._live = {trial.case.subject.name: trial for trial in self.trials}
+        self._live = {trial.name: trial for trial in trials}
+        self._created: dict[str, Instance] = {}
+        self._destroyed: dict[str, Instance] = {}
+        for trial in trials:
+            trial.skipped |= _skipped(trial.case)
 
-    def run(self) -> list[Trial]:
-        settled = partial(self._plan, plans.must_be_empty)
-        actions: tuple[Callable[[], object], ...] = (
-            *(self._create, settled, self._update, settled, self._import, settled, self._destroy),
-        )
-        for self._step, action in zip(Step, actions, strict=True):
+    def run(self, announce: Callable[[Step], object] = str) -> None:
+        actions: dict[Step, Callable[[], None]] = {
+            Step.CREATE: self._create,
+            Step.DATA: self._look_up,
+            Step.UPDATE: partial(self._change, lambda case: case.updated),
+            Step.DRIFT: self._drift,
+            Step.REMOVE: partial(self._change, lambda case: case.reduced),
+            Step.IMPORT: self._import,
+            Step.DESTROY: self._destroy,
+            Step.GONE: self._gone,
+        }
+        for self._step, action in actions.items():
             if self._due:
+                announce(self._step)
                 action()
             for trial in self._due.values():
-                trial.passed.append(self._step)
-        return self.trials
+                trial.passed += [] if trial.failed_at(self._step) else [self._step]
 
     @property
     def _due(self) -> dict[str, Trial]:
         return {name: t for name, t in self._live.items() if self._step not in t.skipped}
 
     def _create(self) -> None:
-        for name, trial in self._due.items():
-            self._workspace.configure(name, trial.values)
-        self._until_clean(self._workspace.apply)
+        self._configure(lambda case: case.created)
+        self._apply({"create"}, plans.must_update)
+        self._created = self._workspace.instances()
 
-    def _update(self) -> None:
+    def _change(self, values: Callable[[Case], Values]) -> None:
+        self._configure(values)
+        self._apply({"update"}, plans.must_update)
+
+    def _look_up(self) -> None:
+        asked = {}
         for name, trial in self._due.items():
-            trial.values = trial.case.updated
-            self._workspace.configure(name, trial.values)
-        self._plan_and_apply(plans.must_update)
+            subject, state = trial.case.subject, self._created[name].attributes
+            for source in subject.data_sources:
+                asked[name, source.name] = source, lookups.arguments(subject, source, state)
+        queries = {key: values for key, (_, values) in asked.items()}
+        for (name, kind), result in self._workspace.look_up(queries).items():
+            trial, state = self._live[name], self._created[name].attributes
+            if isinstance(result, Diagnostic):
+                problems = [Problem(None, result.text)]
+            else:
+                problems = lookups.must_find(trial.case.subject, *asked[name, kind], result, state)
+            trial.note(self._step, [problem._replace(data_source=kind) for problem in problems])
+
+    def _drift(self) -> None:
+        """To the first state and configuration, the update is a change made elsewhere."""
+        with self._turned_back(self._created, lambda trial: trial.case.created):
+            self._plan({"update", "create"}, plans.must_show_drift)
 
     def _import(self) -> None:
+        instances = self._workspace.instances()
         for name, trial in self._due.items():
-            state = self._workspace.forget(name)
-            self._workspace.configure(name, trial.values, _import_id(trial.case.subject, state))
-        self._plan_and_apply(plans.must_adopt)
-        for name, trial in self._due.items():
-            self._workspace.configure(name, trial.values)
+            identifier = _import_id(trial.case.subject, instances[name].attributes)
+            self._workspace.restore(name, None)
+            self._workspace.configure(name, trial.values, identifier)
+        self._apply({"import", "noop"}, partial(plans.must_adopt, is_lenient=self._api.may_respell))
 
     def _destroy(self) -> None:
+        self._drop_the_rest()
+        self._destroyed = self._workspace.instances()
+        self._until_clean(partial(self._workspace.apply, "-destroy"))
+        self._ask_the_api()
+
+    def _gone(self) -> None:
+        """To the last state, the destroy is a deletion made elsewhere."""
+        self._drop_the_rest()
+        with self._turned_back(self._destroyed, lambda trial: trial.values):
+            self._plan({"create"}, plans.must_create_again)
+
+    def _drop_the_rest(self) -> None:
         for name in self._live.keys() - self._due.keys():
             self._workspace.drop(name)
             del self._live[name]
-        self._until_clean(partial(self._workspace.apply, "-destroy"))
-        for name in self._due:
-            if self._api.collections[name].records:
-                self._fail(name, [Problem(None, "the API still holds the object.")])
 
-    def _plan_and_apply(self, judge: Judge) -> None:
-        live = len(self._live)
-        self._plan(judge)
-        if len(self._live) < live or not self._is_clean(self._workspace.apply("plan")):
-            self._until_clean(self._workspace.apply)
-
-    def _plan(self, judge: Judge) -> None:
-        self._until_clean(self._workspace.plan)
-        changes = self._workspace.planned() if self._live else {}
+    @contextmanager
+    def _turned_back(
+        self, earlier: dict[str, Instance], values: Callable[[Trial], Values]
+    ) -> Iterator[None]:
+        present = self._workspace.instances()
         for name, trial in self._due.items():
-            if problems := judge(trial.case.subject, changes[name], trial.values):
-                self._fail(name, problems)
+            self._workspace.restore(name, earlier[name])
+            self._workspace.configure(name, values(trial))
+        yield
+        for name, trial in self._due.items():
+            self._workspace.restore(name, present.get(name))
+            self._workspace.configure(name, trial.values)
+
+    def _configure(self, values: Callable[[Case], Values]) -> None:
+        for name, trial in self._due.items():
+            trial.values = values(trial.case)
+            self._workspace.configure(name, trial.values)
+
+    def _plan(self, expected: set[str], judge: plans.Judge) -> None:
+        """The judge says what is wrong with any other action than those expected."""
+        self._until_clean(self._workspace.plan)
+        for name, trial in list(self._live.items()):
+            is_due = self._step not in trial.skipped
+            wanted, rule = (expected, judge) if is_due else ({"noop"}, plans.must_be_empty)
+            if self._workspace.action(name) not in wanted:
+                change = self._workspace.planned(name)
+                self._note(name, rule(trial.case.subject, change, trial.values))
+
+    def _apply(self, expected: set[str], judge: plans.Judge) -> None:
+        """Applies only a plan that has passed, and only once: an error stops just its resource."""
+        count = None
+        while self._due and count != len(self._live):
+            count = len(self._live)
+            self._plan(expected, judge)
+        if not self._due:
+            return
+        self._api.before(self._step, list(self._due.values()))
+        diagnostics = self._workspace.apply("plan")
+        for name, instance in self._workspace.instances().items():
+            self._api.stored(name, instance.attributes)
+        self._is_clean(diagnostics)
+        self._ask_the_api()
+        for name, trial in self._due.items():
+            self._workspace.configure(name, trial.values)
+        if self._due:
+            self._plan({"noop"}, plans.must_be_empty)
+
+    def _ask_the_api(self) -> None:
+        for name, trial in self._due.items():
+            self._note(name, self._api.faults(self._step, trial))
 
     def _until_clean(self, command: Callable[[], list[Diagnostic]]) -> None:
         """One resource's error can stop the others, so they are tried again without it."""
@@ -107,31 +176,55 @@ class Cycle:
             pass
 
     def _is_clean(self, diagnostics: list[Diagnostic]) -> bool:
+        refusals = self._api.refusals()
         culprits = {each.resource for each in diagnostics} & self._live.keys()
         for name, trial in list(self._live.items()):
-            own = [each for each in diagnostics if each.resource == name or not culprits]
-            if own:
+            if own := [each for each in diagnostics if each.resource == name or not culprits]:
                 blamed = [plans.blamed(trial.case.subject, each) for each in own]
-                self._fail(name, self._api.refusals[name] or blamed)
+                self._note(name, refusals.get(name) or blamed)
         return not diagnostics
 
-    def _fail(self, name: str, problems: list[Problem]) -> None:
-        trial = self._live.pop(name)
-        trial.failed, trial.problems = self._step, list(dict.fromkeys(problems))
-        self._workspace.drop(name)
+    def _note(self, name: str, problems: list[Problem]) -> None:
+        trial = self._live[name]
+        trial.note(self._step, problems)
+        if any(not problem.is_warning for problem in problems):
+            del self._live[name]
+            self._workspace.drop(name)
 
 
 def _skipped(case: Case) -> dict[Step, str]:
-    operations, found = case.subject.resource.operations, dict[Step, str]()
-    if not operations.get("update") or case.updated == case.created:
+    resource, found = case.subject.resource, dict[Step, str]()
+    if not case.subject.data_sources:
+        found[Step.DATA] = "no data source shows it"
+    if case.reduced == case.updated:
+        found[Step.REMOVE] = f"nothing in the {case.label} configuration can be removed in place"
+    if not _shows_a_change(resource.attributes, case.created, case.updated):
+        found[Step.DRIFT] = f"no read shows what the {case.label} update changes"
+    if case.updated == case.created:
         idle = f"nothing in the {case.label} configuration changes in place"
-        cause = idle if operations.get("update") else "the API has no update"
-        found |= dict.fromkeys((Step.UPDATE, Step.PLAN_AFTER_UPDATE), cause)
-    if not operations.get("read"):
-        found |= dict.fromkeys((Step.IMPORT, Step.PLAN_AFTER_IMPORT), "the API has no read")
-    if not operations.get("delete"):
-        found[Step.DESTROY] = "the API has no delete"
+        found |= dict.fromkeys((Step.UPDATE, Step.DRIFT), idle)
+    if not resource.operations.get("update") and not resource.updates:
+        found |= dict.fromkeys((Step.UPDATE, Step.DRIFT, Step.REMOVE), "the API has no update")
+    if not resource.operations.get("read"):
+        found |= dict.fromkeys((Step.DRIFT, Step.IMPORT, Step.GONE), "the API has no read")
+    if not resource.operations.get("delete"):
+        found |= dict.fromkeys((Step.DESTROY, Step.GONE), "the API has no delete")
     return found
+
+
+def _shows_a_change(attributes: tuple[Attribute, ...], before: Any, after: Any) -> bool:
+    """What a configuration omits is not watched, and a secret may come back masked."""
+    for attribute in attributes:
+        old, new = dig(before, [attribute.name]), dig(after, [attribute.name])
+        is_watched = "read" in attribute.carried_by and not attribute.returned_once
+        if old in (None, new) or attribute.sensitive or not is_watched:
+            continue
+        if attribute.attributes and attribute.type is not Type.OBJECT:
+            lists = ([*v.values()] if isinstance(v, dict) else v or [] for v in (old, new))
+            old, new = (next(iter(elements), None) for elements in lists)
+        if not attribute.attributes or _shows_a_change(attribute.attributes, old, new):
+            return True
+    return False
 
 
 def _import_id(subject: Subject, state: Values) -> str:

@@ -8,6 +8,8 @@ from providergen.model import Checks, Type
 from providergen.spec import Kind, Mark, Schema
 from providergen.traffic.wire import declared
 
+# Past the turns that samples take, so that a value of the server's is never taken for one sent.
+SERVERS_TURN = 5
 _DEPTH = 3
 _DEPTH_OF_REQUIRED = 8
 

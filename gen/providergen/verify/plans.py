@@ -2,16 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from providergen.emit.examples.samples import Values
-from providergen.model import Attribute, Type
-from providergen.verify.stand_in import Problem
+from providergen.model import Attribute, Type, walk
 from providergen.verify.subjects import Subject
+from providergen.verify.trials import Problem
 from providergen.verify.workspace import Diagnostic
 
 Change = dict[str, Any]
+Judge = Callable[[Subject, Change, Values], list[Problem]]
+_NOT_FOUND = Problem(None, "the read does not find the object, so the plan creates it again.")
 
 
 class _Difference(NamedTuple):
@@ -20,33 +22,41 @@ class _Difference(NamedTuple):
     after: Any
     is_excused: bool
     """The configuration omits it, or the API does not return it."""
+    is_secret: bool
 
 
 def must_be_empty(subject: Subject, change: Change, values: Values) -> list[Problem]:
-    if change["actions"] == ["no-op"]:
-        return []
     if change["actions"] == ["create"]:
-        return [Problem(None, "the read does not find the object, so the plan creates it again.")]
+        return [_NOT_FOUND]
     found = [
-        Problem(each.path, f"the plan is not empty: {_shown(each)}.")
+        Problem(each.path, f"the next plan is not empty: {_shown(each)}.")
         for each in _differences(subject, change, values)
     ]
     unknown = [name for name, value in change["after_unknown"].items() if value is True]
-    return found or [Problem(next(iter(unknown), None), "the plan is not empty.")]
+    return found or [Problem(next(iter(unknown), None), "the next plan is not empty.")]
 
 
 def must_update(subject: Subject, change: Change, values: Values) -> list[Problem]:
     if change["actions"] == ["no-op"]:
         return [Problem(None, "the configuration changed, and the plan is empty.")]
-    return _replacements(subject, change, "a change that should be made in place")
+    return _replacements(subject, change, "a change that should be made in place") or [_NOT_FOUND]
 
 
-def must_adopt(subject: Subject, change: Change, values: Values) -> list[Problem]:
+def must_show_drift(subject: Subject, change: Change, values: Values) -> list[Problem]:
+    unseen = [Problem(None, "the object was changed elsewhere, and the plan is empty.")]
+    return _replacements(subject, change, "undoing a change made elsewhere") or unseen
+
+
+def must_adopt(subject: Subject, change: Change, values: Values, is_lenient: bool) -> list[Problem]:
     return _replacements(subject, change, "the plan after an import") or [
-        Problem(each.path, f"the import does not read it back: {_shown(each)}.")
+        Problem(each.path, f"the import does not read it back: {_shown(each)}.", is_lenient)
         for each in _differences(subject, change, values)
         if not each.is_excused
     ]
+
+
+def must_create_again(subject: Subject, change: Change, values: Values) -> list[Problem]:
+    return [Problem(None, "the object was deleted elsewhere, and the plan does not create it.")]
 
 
 def blamed(subject: Subject, diagnostic: Diagnostic) -> Problem:
@@ -89,14 +99,14 @@ def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Itera
             continue
         path = prefix + attribute.name
         if given is None or "read" not in attribute.carried_by:
-            yield _Difference(path, before, after, is_excused=True)
+            yield _Difference(path, before, after, True, _holds_a_secret(attribute))
         elif attribute.attributes and (keys := _elements(attribute, before, after)) is not None:
             for key in keys:
                 held = (before, after, unknown, given)
                 inner = held if key is None else [_member(side, key) for side in held]
                 yield from _among(attribute.attributes, f"{path}.", *inner)
         elif not _is_same_value(attribute, before, after):
-            yield _Difference(path, before, after, is_excused=False)
+            yield _Difference(path, before, after, False, _holds_a_secret(attribute))
 
 
 def _elements(attribute: Attribute, before: Any, after: Any) -> list[Any] | None:
@@ -120,6 +130,12 @@ def _member(holder: Any, key: str | int) -> Any:
     return holder.get(key) if isinstance(holder, dict) else None
 
 
+def _holds_a_secret(attribute: Attribute) -> bool:
+    return any(part.sensitive for _, part in walk([attribute]))
+
+
 def _shown(difference: _Difference) -> str:
+    if difference.is_secret:
+        return "the state and the plan have different secrets"
     before, after = (json.dumps(value)[:120] for value in (difference.before, difference.after))
     return f"the state has {before}, and the plan {after}"

@@ -3,17 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from providergen.emit.examples.samples import Advice
 from providergen.emit.examples.scalars import scalars
 from providergen.graph import Lifecycle
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
-from providergen.model import Attribute, Checks, Resource, Type, walk
+from providergen.model import Attribute, Checks, Operation, Resource, Type, walk
 from providergen.spec import Kind, Schema
+from providergen.spec import Operation as SpecOperation
 from providergen.traffic.wire import Steps
 from providergen.verify.inventing import checks_of, invent
+
+
+class Use(NamedTuple):
+    step: str
+    """`create`, `read`, `update`, `delete`, `updates`, `list` or `job`."""
+    operation: SpecOperation
+    settings: Operation
+    """What the spec, the config and the observations say of how it is called."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +31,8 @@ class Subject:
     """As generated: its flags are what is on trial."""
     root: Field
     """Only its operations, parameters and schemas are used, and none of its answers."""
+    data_sources: tuple[Resource, ...] = ()
+    """Those that make its read or its list."""
 
     @property
     def name(self) -> str:
@@ -36,8 +47,29 @@ class Subject:
         return dict(walk(self.resource.attributes))
 
     @cached_property
+    def fields(self) -> dict[str, Field]:
+        return {field.path: field for field in descendants(self.root)}
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        """Each call that the provider may make about the object itself."""
+        resource, discovery = self.resource, self.root.subject.survey.discovery
+        further = [*(("updates", each) for each in resource.updates), ("list", resource.listing)]
+        return [
+            Use(step, operation, call)
+            for step, call in (*resource.operations.items(), *further, ("job", resource.job_read))
+            if call and (operation := discovery.operation(call.method, call.path))
+        ]
+
+    @cached_property
     def advice(self) -> dict[str, Advice]:
-        return {field.path: _advice(field) for field in descendants(self.root)}
+        return {path: _advice(field) for path, field in self.fields.items()}
+
+    @cached_property
+    def spanning_samples(self) -> list[str]:
+        """The samples whose slashes separate the segments of a path."""
+        given = (self.advice[p] for p, attribute in self.attributes.items() if attribute.keep_slashes)
+        return [v.strip("/") for a in given for v in (a.created, a.updated) if isinstance(v, str)]
 
     def attribute_at(self, steps: Steps) -> str | None:
         """The deepest attribute on this way into a body, from inside its envelope."""

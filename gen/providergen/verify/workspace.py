@@ -1,19 +1,21 @@
 """A folder in which OpenTofu manages one instance of each resource."""
 
 import json
-import os
 import re
 import subprocess
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from providergen.document import dig
 from providergen.emit.examples import hcl
-from providergen.emit.examples.samples import Sampler, Values
+from providergen.emit.examples.samples import Values
 from providergen.verify.programs import Installed
-from providergen.verify.server import TOKEN_PATH
 
+Query = tuple[str, str]
+"""A resource, and a data source that is to show it."""
 _LABEL = "verify"
+_STATE = "terraform.tfstate"
 # Past this, a provider that waits for what never comes is stopped.
 _SECONDS = 600
 
@@ -23,25 +25,38 @@ class Diagnostic(NamedTuple):
     text: str
     keys: tuple[str, ...] = ()
     """The way to the value on the line that it points at."""
+    file: str = ""
+
+
+class Instance(NamedTuple):
+    """A resource's entry in the state file."""
+
+    entry: dict[str, Any]
+
+    @property
+    def attributes(self) -> Values:
+        return dict(self.entry["instances"][0]["attributes"])
 
 
 class Workspace:
-    def __init__(self, installed: Installed, folder: Path, url: str) -> None:
+    def __init__(
+        self, installed: Installed, folder: Path, settings: Values, environment: Mapping[str, str]
+    ) -> None:
+        """`settings` configure the provider, and `environment` is all that it is started with."""
         self._folder, self._provider = folder, installed.model.provider
         self._lines: dict[str, list[hcl.Line]] = {}
         self._files: dict[str, Path] = {}
-        foreign = ("TF_", "TOFU_", "OTEL_", *self._provider.environment.values())
+        self._actions: dict[str, str] = {}
+        self._shown: dict[str, Any] | None = None
         self._environment = {
-            **{k: v for k, v in os.environ.items() if not k.startswith(foreign)},
-            **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), url),
-            **dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1"),
+            **{k: v for k, v in environment.items() if not k.startswith(("TF_", "TOFU_", "OTEL_"))},
             "TF_CLI_CONFIG_FILE": str(installed.settings),
         }
         folder.mkdir()
         name = self._provider.name
         required = {"required_providers": {name: {"source": installed.model.terraform.address}}}
         (folder / "versions.tf.json").write_text(json.dumps({"terraform": required}))
-        _write(folder / "provider.tf", hcl.block(f'provider "{name}"', self._settings(url)))
+        _write(folder / "provider.tf", hcl.block(f'provider "{name}"', settings))
 
     def configure(self, name: str, values: Values, import_id: str | None = None) -> None:
         type_name = f"{self._provider.name}_{name}"
@@ -53,37 +68,60 @@ class Workspace:
 
     def drop(self, name: str) -> None:
         self._files[name].unlink()
-        self.forget(name)
+        self.restore(name, None)
 
-    def forget(self, name: str) -> Values:
-        """Takes a resource out of the state, and returns its attributes."""
-        file = self._folder / "terraform.tfstate"
-        if not file.is_file() or not file.stat().st_size:
-            return {}
-        state = json.loads(file.read_bytes())
-        mine = [each for each in state["resources"] if self._name(each["type"]) == name]
-        state["resources"] = [each for each in state["resources"] if each not in mine]
-        file.write_text(json.dumps(state))
-        return next((one["attributes"] for each in mine for one in each["instances"]), {})
+    def instances(self) -> dict[str, Instance]:
+        entries = self._state().get("resources", ())
+        return {self._name(each["type"]): Instance(each) for each in entries if each["instances"]}
+
+    def restore(self, name: str, instance: Instance | None) -> None:
+        """Puts an earlier instance in the state or, with None, takes the resource out of it."""
+        if state := self._state():
+            others = [each for each in state["resources"] if self._name(each["type"]) != name]
+            state["resources"] = [*others, instance.entry] if instance else others
+            (self._folder / _STATE).write_text(json.dumps(state))
 
     def plan(self, *options: str) -> list[Diagnostic]:
+        self._actions, self._shown = {}, None
         return self._errors("plan", "-out=plan", *options)
 
-    def planned(self) -> dict[str, dict[str, Any]]:
-        """The last plan's change to each resource."""
-        changes = json.loads(self._tofu("show", "-json", "plan").stdout).get("resource_changes", ())
-        return {self._name(each["type"]): each["change"] for each in changes}
+    def action(self, name: str) -> str:
+        """What the last plan does to a resource, such as `update` or `noop`."""
+        return self._actions.get(name, "noop")
+
+    def planned(self, name: str) -> dict[str, Any]:
+        """The same in full, which takes another run of OpenTofu."""
+        changes = self._show()["resource_changes"]
+        return next(dict(each["change"]) for each in changes if self._name(each["type"]) == name)
 
     def apply(self, *options: str) -> list[Diagnostic]:
         return self._errors("apply", "-auto-approve", *options)
 
-    def _settings(self, url: str) -> Values:
-        provider = self._provider
-        values = Sampler().sample(provider.attributes)
-        values |= dict.fromkeys(provider.auth[0].attributes if provider.auth else (), _LABEL)
-        if any(attribute.name == "token_url" for attribute in provider.attributes):
-            values["token_url"] = url + TOKEN_PATH
-        return values | {"endpoint": url}
+    def look_up(self, queries: Mapping[Query, Values]) -> dict[Query, Values | Diagnostic]:
+        """Reads data sources, and leaves the state and the configuration as they were."""
+        results: dict[Query, Values | Diagnostic] = {}
+        files = {self._folder / f"d{number}.tf": query for number, query in enumerate(queries)}
+        for file, query in files.items():
+            heading = f'data "{self._provider.name}_{query[1]}" "{file.stem}"'
+            _write(file, hcl.block(heading, queries[query]))
+        while files and (errors := self.plan("-refresh=false")):
+            own = {file: each for each in errors for file in files if each.file == file.name}
+            for file, error in (own or dict.fromkeys(files, errors[0])).items():
+                results[files.pop(file)] = error
+                file.unlink()
+        read = self._show()["prior_state"]["values"]["root_module"]["resources"] if files else ()
+        for file, query in files.items():
+            results[query] = next(each["values"] for each in read if each["name"] == file.stem)
+            file.unlink()
+        return results
+
+    def _state(self) -> dict[str, Any]:
+        file = self._folder / _STATE
+        return dict(json.loads(file.read_bytes() or "{}")) if file.is_file() else {}
+
+    def _show(self) -> dict[str, Any]:
+        self._shown = self._shown or json.loads(self._tofu("show", "-json", "plan").stdout)
+        return self._shown or {}
 
     def _name(self, address: str) -> str:
         return address.partition(".")[0].removeprefix(f"{self._provider.name}_")
@@ -94,10 +132,13 @@ class Workspace:
         except subprocess.TimeoutExpired:
             return [Diagnostic(None, f"`tofu {command}` did not end in {_SECONDS} seconds.")]
         found = []
-        for line in done.stdout.splitlines():
-            with suppress(ValueError, KeyError):
-                diagnostic = json.loads(line)["diagnostic"]
-                found += [self._diagnostic(diagnostic)] if diagnostic["severity"] == "error" else []
+        for line in done.stdout.split("\n"):
+            event = json.loads(line) if line.startswith("{") else {}
+            if event.get("type") == "planned_change":
+                change = event["change"]
+                self._actions[self._name(change["resource"]["resource_type"])] = change["action"]
+            elif dig(event, ["diagnostic", "severity"]) == "error":
+                found.append(self._diagnostic(event["diagnostic"]))
         if done.returncode and not found:
             return [Diagnostic(None, f"`tofu {command}` failed: {done.stderr.strip()[:1000]}")]
         return found
@@ -111,7 +152,8 @@ class Workspace:
                 return Diagnostic(name, text, on_line[0].keys if on_line else ())
         about = f"{given.get('address', '')} {text}"
         types = re.findall(rf"\b{self._provider.name}_(\w+)", about)
-        return Diagnostic(next((name for name in types if name in self._files), None), text)
+        named = next((name for name in types if name in self._files), None)
+        return Diagnostic(named, text, file=place.get("filename", ""))
 
     def _tofu(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(

@@ -19,6 +19,9 @@ from providergen.cli.printing import print_findings
 @click.option(
     "--resource", "names", multiple=True, metavar="NAME", help="Verify only this. May be repeated."
 )
+@click.option(
+    "--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True
+)
 def verify(
     folder: str,
     spec: str | None,
@@ -26,18 +29,23 @@ def verify(
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
     names: tuple[str, ...],
+    form: str,
 ) -> None:
     """Run the provider in DIR (default: out) through create, update, import and destroy.
 
     It runs under OpenTofu, against a stand-in API on loopback that is built from the spec. Without
     --spec and -c, they are looked for in the working folder and beside DIR.
     """
+    from providergen.report.verify.results import as_json, failed
     from providergen.report.verify.table import verification
-    from providergen.verify import running
+    from providergen.verify.output import open_output
+    from providergen.verify.stand_in.running import against_stand_in
+    from providergen.verify.trials import Run
 
-    trials = running.verify(
+    output = open_output(
         Path(folder), spec, config, overlays, allow_remote_refs, names, print_findings
     )
-    click.echo(verification(trials))
-    if any(trial.failed for trial in trials):
+    run = Run(against_stand_in(output))
+    click.echo(as_json(run) if form == "json" else verification(run))
+    if failed(run):
         raise click.exceptions.Exit(1)

@@ -1,52 +1,58 @@
 """The table that `verify` prints, and what went wrong."""
 
-from collections.abc import Iterator
-
 from providergen.findings import Finding, Severity, printable
 from providergen.report.phrases import counted
-from providergen.verify.cycle import Step, Trial
+from providergen.report.verify.results import failed, findings_of, outcome
+from providergen.verify.trials import Run, Step, Trial
 
+_CELLS = {"passed": "ok", "failed": "FAILED", "skipped": "skipped", "not_run": "-"}
 _ADVICE = (
-    "A wrong flag: override it in the config. `providergen explain` says why it was chosen.\n"
-    "An id that is not known: name the field that holds it, under `aliases` in the config.\n"
-    "An unfit value: give the attribute a `sample` in the config.\n"
-    "A fault in the spec: correct it in an overlay."
+    "A wrong flag: override it in the config. `providergen explain` says why it was chosen.",
+    "An id that is not known: name the field that holds it, under `aliases` in the config.",
+    "An unfit value: give the attribute a `sample` in the config.",
+    "A fault in the spec: correct it in an overlay.",
 )
+_ADVICE_FOR_A_SERVER = (
+    "`providergen probe` learns how this API departs from its spec. Generate again after it.",
+    "An unfit value: give the attribute a `sample` in the config.",
+)
+_ONLY_THE_SPEC = "Only the spec was checked, and not the API: --endpoint URL does that."
 
 
-def verification(trials: list[Trial]) -> str:
-    heading = ["resource", "configuration", *(step.split()[0] for step in Step)]
-    rows = [heading, *map(_row, trials)]
+def verification(run: Run) -> str:
+    rows = [["resource", "configuration", *Step], *map(_row, run.trials)]
+    rows = [[row[0], *row[2:]] for row in rows] if run.endpoint else rows
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    skipped = {
-        printable(f"{trial.case.subject.name} skips {step}: {cause}."): None
-        for trial in trials
-        for step, cause in trial.skipped.items()
-        if not step.startswith("plan")
-    }
-    failures = [str(finding) for finding in _failures(trials)]
-    names = {trial.case.subject.name for trial in trials}
-    failed = {trial.case.subject.name for trial in trials if trial.failed}
-    total = f"{len(names - failed)} of {counted(len(names), 'resource')} passed."
-    parts = table, list(skipped), failures, [total, _ADVICE] if failed else [total]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows if run.trials]
+    findings = sorted(findings_of(run), key=lambda each: each.severity is Severity.ERROR)
+    wrong = failed(run)
+    names = {trial.name for trial in run.trials}
+    sources = {name for name in wrong if name and name.startswith("data.")}
+    names |= {name for name in wrong if name} - sources
+    total = f"{len(names - wrong)} of {counted(len(names), 'resource')} passed"
+    total += f" against {printable(run.endpoint)}." if run.endpoint else "."
+    total += f" {counted(len(sources), 'data source')} failed." if sources else ""
+    advice = (_ADVICE_FOR_A_SERVER if run.endpoint else _ADVICE) if wrong else ()
+    last = total if run.endpoint else f"{total} {_ONLY_THE_SPEC}"
+    parts = table, _skips(run.trials), list(map(_line, findings)), advice, [last]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
-def _failures(trials: list[Trial]) -> Iterator[Finding]:
-    """One for each problem, however many configurations meet it."""
-    labels: dict[tuple[str, str | None, str, str], list[str]] = {}
-    for trial in trials:
-        for attribute, message in trial.problems:
-            key = trial.case.subject.name, attribute, str(trial.failed), message
-            labels.setdefault(key, []).append(trial.case.label)
-    for (name, attribute, step, message), cases in labels.items():
-        text = f"{step} ({'; '.join(cases)}): {message}"
-        yield Finding(step.replace(" ", "-"), Severity.ERROR, text, name, attribute)
+def _line(finding: Finding) -> str:
+    return str(finding) if finding.severity is Severity.ERROR else f"{finding.severity}: {finding}"
+
+
+def _skips(trials: list[Trial]) -> list[str]:
+    """Only the steps that no configuration of a resource took."""
+    taken = {(trial.name, step) for trial in trials for step in Step if step not in trial.skipped}
+    steps: dict[tuple[str, str], list[Step]] = {}
+    for trial in {trial.name: trial for trial in trials}.values():
+        for step in Step:
+            if (trial.name, step) not in taken:
+                steps.setdefault((trial.name, trial.skipped[step]), []).append(step)
+    return [printable(f"{n} skips {', '.join(each)}: {why}.") for (n, why), each in steps.items()]
 
 
 def _row(trial: Trial) -> list[str]:
-    outcomes = dict.fromkeys(Step, "-") | dict.fromkeys(trial.skipped, "skipped")
-    outcomes |= dict.fromkeys(trial.passed, "ok")
-    outcomes |= {trial.failed: "FAILED"} if trial.failed else {}
-    return [trial.case.subject.name, printable(trial.case.label), *outcomes.values()]
+    cells = (_CELLS[outcome(trial, step)] for step in Step)
+    return [trial.name, printable(trial.case.label), *cells]

@@ -13,8 +13,8 @@ from providergen.spec import Mark
 from providergen.traffic.conformance import Conformance, Fault, unwrapped
 from providergen.traffic.routing import Match
 from providergen.traffic.wire import schema_at, wire_path, wrapped
-from providergen.verify import records
-from providergen.verify.collection import Collection
+from providergen.verify.stand_in import records
+from providergen.verify.stand_in.collection import Collection
 
 
 def patched(

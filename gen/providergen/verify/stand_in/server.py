@@ -1,19 +1,24 @@
 """The stand-in on a loopback port."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock, Thread
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
+from providergen.emit.examples.samples import Sampler, Values
+from providergen.model import Provider
 from providergen.spec import Encoding
 from providergen.traffic.har import Call, form, grouped
-from providergen.verify.stand_in import Reply, StandIn
+from providergen.verify.stand_in.api import StandIn
+from providergen.verify.stand_in.places import put
+from providergen.verify.stand_in.replies import Reply
 
-TOKEN_PATH = "/.providergen/token"
+_TOKEN_PATH = "/.providergen/token/"
 # Schemas are worked out on first use, and every stand-in shares them.
 _LOCK = Lock()
 
@@ -31,6 +36,25 @@ def serving(stand_in: StandIn) -> Iterator[str]:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def settings_for(provider: Provider, url: str) -> Values:
+    """The provider's configuration, in which every URL is the stand-in's."""
+    values, auth = Sampler().sample(provider.attributes), next(iter(provider.auth), None)
+    values |= dict.fromkeys(auth.attributes if auth else (), "verify")
+    if any(attribute.name == "token_url" for attribute in provider.attributes):
+        field = auth.login.token_field if auth and auth.login else "access_token"
+        values["token_url"] = url + _TOKEN_PATH + quote(field)
+    return values | dict.fromkeys(("endpoint", *provider.servers.values()), url)
+
+
+def environment_for(provider: Provider, url: str) -> dict[str, str]:
+    """Without the user's credentials, and with the stand-in as the proxy for every other host."""
+    return {
+        **{k: v for k, v in os.environ.items() if k not in provider.environment.values()},
+        **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), url),
+        **dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1"),
+    }
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -58,8 +82,10 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.path.startswith("/"):
             return Reply(403, {"message": "verify lets the provider call the stand-in alone"})
         url = urlsplit(self.path)
-        if url.path == TOKEN_PATH:
-            return Reply(200, {"access_token": "verify", "token_type": "Bearer"})
+        if url.path.startswith(_TOKEN_PATH):
+            token = {"token_type": "Bearer"}
+            put(token, unquote(url.path.removeprefix(_TOKEN_PATH)).split("."), "verify")
+            return Reply(200, token)
         headers = {name.lower(): value for name, value in self.headers.items()}
         try:
             sent = _parsed(content, headers.get("content-type", ""))

@@ -1,29 +1,33 @@
 """The objects of one resource, as the stand-in keeps them."""
 
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from providergen.document import dig
 from providergen.graph import Payload, Slot
-from providergen.infer.coherence import descendants
+from providergen.infer.fields import Field
 from providergen.naming import is_id
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import Steps, declared
-from providergen.verify import records
+from providergen.verify.stand_in import observed, records
+from providergen.verify.stand_in.places import fields_in, pop, put
 from providergen.verify.inventing import invent
-from providergen.verify.subjects import Subject
+from providergen.verify.subjects import Subject, Use
 
 _FIRST_IDENTIFIER = 10
 
 
 @dataclass(eq=False)
 class Record:
-    body: dict[str, Any] = field(default_factory=dict)
-    address: dict[Slot, str] = field(default_factory=dict)
+    body: dict[str, Any]
+    address: dict[Slot, str]
     revision: int = 0
+
+    @property
+    def tag(self) -> str:
+        return f'"{self.revision}"'
 
 
 class Collection:
@@ -37,14 +41,14 @@ class Collection:
         sent = (self.lifecycle.created, self.lifecycle.updated)
         self._inputs = [payload.schema for payload in sent if payload]
 
-    def find(self, match: Match, step: str) -> list[Record]:
-        given = self._arguments(match, step).items()
+    def find(self, match: Match, use: Use) -> list[Record]:
+        given = self._arguments(match, use).items()
         return [r for r in self.records if all(r.address.get(s, v) == v for s, v in given)]
 
-    def misaddressed(self, match: Match, step: str) -> dict[str, str]:
+    def misaddressed(self, match: Match, use: Use) -> dict[str, str]:
         """The parameters that miss the latest object, each with the value that would not."""
         address = self.records[-1].address if self.records else {}
-        given = self._arguments(match, step).items()
+        given = self._arguments(match, use).items()
         return {s.parameter.name: address[s] for s, v in given if address.get(s, v) != v}
 
     def assigns(self, slot: Slot) -> bool:
@@ -54,7 +58,7 @@ class Collection:
         created = self.lifecycle.created
         member = created.schema.properties.get(_way(slot)) if created else None
         if member is None or member.marked(Mark.READ_ONLY):
-            return not slot.members or _way(slot)[0] not in self._renamed("create").values()
+            return not slot.members or _way(slot)[0] not in self.renamed("create").values()
         is_shared = self.subject.root.subject.survey.serves_responses(member)
         return is_shared and is_id(member.name)
 
@@ -67,15 +71,15 @@ class Collection:
         """The fields whose values the create takes in its path."""
         return [_way(slot) for slot in self._slots if slot.members and "create" in slot.steps]
 
-    def names_another_resource(self, steps: Steps) -> bool:
-        """Whether a request may send this member although the spec marks it read-only."""
-        path = tuple(step for step in steps if isinstance(step, str))
-        fields = (f for f in descendants(self.subject.root) if f.wire_path == path)
-        return any(field.is_sent_despite_read_only for field in fields)
+    def own_identifier(self, record: Record) -> str | None:
+        """The last value that tells it from its siblings."""
+        slots = [slot for slot in self._slots if slot.is_own] or self._slots
+        return record.address.get(slots[-1]) if slots else None
 
-    def create(self, match: Match) -> Record:
-        record = Record(address=self._arguments(match, "create"))
-        body = self.taken(match, "create")
+    def create(self, match: Match, use: Use, sent: Any) -> Record:
+        record = Record({}, self._arguments(match, use))
+        body = self.taken(sent, "create")
+        observed.after_create(self.subject.root, body)
         self._created += 1
         for slot in self._slots:
             is_missing = not slot.members or dig(body, _way(slot)) is None
@@ -85,22 +89,15 @@ class Collection:
         self.records.append(record)
         return record
 
-    def taken(self, match: Match, step: str) -> dict[str, Any]:
+    def taken(self, sent: Any, step: str) -> dict[str, Any]:
         """What a request holds, under the names that responses use."""
         payload = self.lifecycle.created if step == "create" else self.lifecycle.updated
-        sent = dig(match.call.sent, payload.envelope if payload else ())
         if not isinstance(sent, dict):
             return {}
         # A body that lists no fields may set any that the resource has.
         kept = records.accepted(sent, payload.schema if payload else self.schema, self.subject.root)
-        names = self._renamed(step)
+        names = self.renamed(step)
         return {names.get(key, key): value for key, value in kept.items()}
-
-    def kept_by_put(self, record: Record) -> dict[str, Any]:
-        updated, names = self.lifecycle.updated, self._renamed("update")
-        members = declared(updated.schema).items() if updated else ()
-        replaced = {names.get(k, k) for k, member in members if not member.marked(Mark.READ_ONLY)}
-        return {key: value for key, value in record.body.items() if key not in replaced}
 
     def store(self, record: Record, body: dict[str, Any], pinned: list[Slot] | None = None) -> None:
         """The values of the `pinned` parameters prevail over the body's."""
@@ -110,18 +107,37 @@ class Collection:
             is_pinned = slot in pinned if pinned is not None else self._is_fixed(slot)
             if slot in record.address and (is_pinned or dig(body, _way(slot)) is None):
                 value = as_kind(record.address[slot], slot.members[-1].schema.kind)
-                _put(body, _way(slot), record.address[slot] if value is None else value)
+                put(body, _way(slot), record.address[slot] if value is None else value)
             record.address[slot] = str(dig(body, _way(slot)))
         if self.schema:
             body = records.completed(body, self.schema, self._inputs, record.revision)
         self._finish(body)
         record.body = records.pruned(body, self.schema)
 
-    def shown(self, record: Record, payload: Payload) -> Any:
-        schema, body = payload.schema, record.body
-        if self.schema and schema.identity != self.schema.identity:
+    def shown(self, record: Record, payload: Payload | None) -> Any:
+        """With no payload, the spec does not describe the response, and it holds everything."""
+        schema, body = payload.schema if payload else None, record.body
+        if schema and self.schema and schema.identity != self.schema.identity:
             body = records.completed(body, schema, self._inputs, record.revision)
-        return records.pruned(records.visible(body, schema), schema)
+        shown = deepcopy(records.pruned(records.visible(body, schema), schema))
+        observed.hide(self.subject.root, shown)
+        for field, holder, held in fields_in(self.subject.root, shown, record.body):
+            value = dig(held, field.key)
+            if value is None and field.slot:
+                value = record.address.get(field.slot)
+            if value is not None and (way := self._read_elsewhere(field)):
+                pop(holder, field.key)
+                put(holder, way, deepcopy(value))
+        return shown
+
+    def _read_elsewhere(self, field: Field) -> tuple[str, ...]:
+        """Where responses hold a field, if the settings know better than the read's schema."""
+        attribute = self.subject.attributes.get(field.path)
+        if not attribute or "read" not in attribute.carried_by or attribute.returned_once:
+            return ()
+        name = attribute.wire_names.get("read", field.wire_name)
+        way = attribute.read_path or (*attribute.wire_parents, name)
+        return () if "read" in field.sides and way == field.sides["read"].key else way
 
     def _is_fixed(self, slot: Slot) -> bool:
         return "create" in slot.steps or not slot.is_own or self.assigns(slot)
@@ -135,19 +151,18 @@ class Collection:
         if states and holder.parent:
             busy = (*states.pending, *states.failed, *states.gone)
             others = (value for value in holder.shape.schema.enum if value not in busy)
-            _put(body, holder.wire_path, next(iter((*states.ready, *others)), "ready"))
+            put(body, holder.wire_path, next(iter((*states.ready, *others)), "ready"))
 
-    def _renamed(self, step: str) -> dict[str, str]:
+    def renamed(self, step: str) -> dict[str, str]:
         fields = (f for f in self.subject.root.members if step in f.sides)
         return {f.sides[step].key[0]: f.key[0] for f in fields if f.sides[step].key != f.key}
 
-    def _arguments(self, match: Match, step: str) -> dict[Slot, str]:
-        return {
-            slot: match.arguments[parameter.name]
-            for slot in self._slots
-            for used, parameter in slot.uses
-            if used == step and parameter.name in match.arguments
-        }
+    def _arguments(self, match: Match, use: Use) -> dict[Slot, str]:
+        names = {s: p.name for s in self._slots for step, p in s.uses if step == use.step}
+        if use.step not in self.lifecycle.operations:
+            fields = ((self.subject.fields.get(a.attribute or ""), a) for a in use.settings.arguments)
+            names = {field.slot: a.name for field, a in fields if field and field.slot}
+        return {slot: match.arguments[n] for slot, n in names.items() if n in match.arguments}
 
     def _identifier(self, slot: Slot) -> str:
         schemas: list[Schema] = [slot.parameter.schema, *(m.schema for m in slot.members[-1:])]
@@ -163,11 +178,3 @@ class Collection:
 
 def _way(slot: Slot) -> tuple[str, ...]:
     return tuple(key for member in slot.members for key in member.key)
-
-
-def _put(body: dict[str, Any], way: tuple[str, ...], value: Any) -> None:
-    for key in way[:-1]:
-        if not isinstance(body.get(key), dict):
-            body[key] = {}
-        body = body[key]
-    body[way[-1]] = value

@@ -10,16 +10,15 @@ from providergen.naming import words
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.wire import Steps, declared, inner
-from providergen.verify.inventing import invent
+from providergen.verify.inventing import SERVERS_TURN, invent
+from providergen.verify.stand_in import observed
 
-# Past the turns that samples take, so that a value of the server's is never taken for one sent.
-_SERVERS_TURN = 5
 _MOVING = frozenset({"updated", "modified", "etag", "revision"})
 
 
 def accepted(value: Any, schema: Schema | None, holder: Field | None) -> Any:
     """Less the members that the request's schema lacks or marks read-only. `holder` knows which
-    of those name another resource."""
+    of those name another resource, or were seen to be taken."""
     if schema is None:
         return value
     if isinstance(value, list):
@@ -27,11 +26,13 @@ def accepted(value: Any, schema: Schema | None, holder: Field | None) -> Any:
     if not isinstance(value, dict) or schema.kind is not Kind.OBJECT:
         return value
     fields = {field.wire_name: field for field in holder.members} if holder else {}
-    naming = [key for key, field in fields.items() if field.is_sent_despite_read_only]
+    inputs = {k for k, f in fields.items() if f.is_sent_despite_read_only or observed.is_input(f)}
     return {
         key: accepted(value[key], member, fields.get(key))
         for key in value
-        if (member := inner(schema, key)) and (key in naming or not member.marked(Mark.READ_ONLY))
+        for member in [inner(schema, key)]
+        if (member and not member.marked(Mark.READ_ONLY))
+        or (key in inputs and (member or observed.is_input(fields[key])))
     }
 
 
@@ -72,7 +73,7 @@ def completed(value: Any, shown: Schema, inputs: list[Schema], revision: int) ->
         if default := next((s for s in (*applies, member) if s and s.has_default), None):
             result[name] = _default(default)
         elif not sent or (stated and stated.required and not member.is_nullable):
-            result[name] = invent(member, name, _SERVERS_TURN + revision * moves)
+            result[name] = invent(member, name, SERVERS_TURN + revision * moves)
         elif member.kind is Kind.OBJECT and "x-ms-client-flatten" in member.definition.data:
             result[name] = completed({}, member, sent, revision)
     return result

@@ -1,0 +1,47 @@
+"""The findings of a run of `verify`, and the run as JSON."""
+
+from providergen.findings import Finding, Severity
+from providergen.report.json_report import json_report
+from providergen.verify.trials import Problem, Run, Step, Trial
+
+
+def findings_of(run: Run) -> list[Finding]:
+    """One for each problem, however many configurations meet it."""
+    labels: dict[tuple[str, Step, Problem], list[str]] = {}
+    for trial in run.trials:
+        for step, problem in trial.problems:
+            labels.setdefault((trial.name, step, problem), []).append(trial.case.label)
+    return [
+        Finding(
+            step.value,
+            Severity.WARNING if problem.is_warning else Severity.ERROR,
+            f"{step}{'' if run.endpoint else ' (' + '; '.join(cases) + ')'}: {problem.message}",
+            f"data.{problem.data_source}" if problem.data_source else name,
+            problem.attribute,
+        )
+        for (name, step, problem), cases in labels.items()
+    ] + run.findings
+
+
+def failed(run: Run) -> set[str | None]:
+    """Resources by their names, and data sources as `data.NAME`."""
+    return {each.resource for each in findings_of(run) if each.severity is Severity.ERROR}
+
+
+def outcome(trial: Trial, step: Step) -> str:
+    if trial.failed_at(step):
+        return "failed"
+    return "passed" if step in trial.passed else "skipped" if step in trial.skipped else "not_run"
+
+
+def as_json(run: Run) -> str:
+    trials = [
+        {
+            "resource": trial.name,
+            "configuration": trial.case.label,
+            "steps": {step: outcome(trial, step) for step in Step},
+        }
+        for trial in run.trials
+    ]
+    against = "server" if run.endpoint else "stand_in"
+    return json_report(findings_of(run), against=against, trials=trials)

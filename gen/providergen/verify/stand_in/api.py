@@ -1,0 +1,131 @@
+"""Routes each call to the resource that it is about. It knows nothing of the generated flags."""
+
+from dataclasses import replace
+from urllib.parse import quote, urlsplit
+
+from providergen.emit.examples.samples import Values
+from providergen.spec import Encoding
+from providergen.traffic.conformance import Conformance, Fault
+from providergen.traffic.har import Call
+from providergen.traffic.routing import Match, Router
+from providergen.verify.stand_in import observed
+from providergen.verify.stand_in.collection import Collection, Record
+from providergen.verify.stand_in.patching import patched
+from providergen.verify.stand_in.replies import JOBS_PATH, Replies, Reply
+from providergen.verify.stand_in.requests import Request
+from providergen.verify.stand_in.updating import updated
+from providergen.verify.subjects import Subject, Use
+from providergen.verify.trials import Problem, Step, Trial
+
+
+class StandIn:
+    may_respell = False
+
+    def __init__(self, subjects: list[Subject], conformance: Conformance) -> None:
+        self._collections = {subject.name: Collection(subject) for subject in subjects}
+        self._refusals: dict[str, list[Problem]] = {}
+        self._conformance = conformance
+        self._uses = [(c, use) for c in self._collections.values() for use in c.subject.uses]
+        self._router = Router({use.operation for _, use in self._uses})
+
+    def before(self, step: Step, trials: list[Trial]) -> None:
+        """Nothing outlives a stand-in, so it keeps no journal."""
+
+    def stored(self, name: str, state: Values) -> None:
+        """Nor does it need to be told an id."""
+
+    def faults(self, step: Step, trial: Trial) -> list[Problem]:
+        is_left = step is Step.DESTROY and self._collections[trial.name].records
+        return [Problem(None, "the API still holds the object.")] if is_left else []
+
+    def refusals(self) -> dict[str, list[Problem]]:
+        found, self._refusals = self._refusals, {}
+        return found
+
+    def answer(self, call: Call) -> Reply:
+        match = self._match(call)
+        uses = [(c, use) for c, use in self._uses if match and use.operation is match.operation]
+        is_job = call.path.startswith(JOBS_PATH) or any(use.step == "job" for _, use in uses)
+        # A job has its resource's name for an id.
+        for name in call.path.split("/")[::-1] if is_job else ():
+            if name in self._collections:
+                return Replies(self._collections[name]).job()
+        if not match:
+            return Reply(404, {"message": "no resource under test has this operation"})
+        for collection, use in uses:
+            if use.step != "create" and (found := collection.find(match, use)):
+                return self._serve(collection, use, match, found)
+        for collection, use in uses:
+            if use.step == "create" or use.settings.returns_list:
+                return self._serve(collection, use, match, [])
+        for collection, use in uses:
+            for name, actual in collection.misaddressed(match, use).items():
+                message = f'{match.operation} finds nothing: the API knows it as "{actual}".'
+                self._note(collection, Problem(collection.subject.attribute_for(name), message))
+        return Replies(uses[0][0]).gone(call.method)
+
+    def _match(self, call: Call) -> Match | None:
+        """An operation may have a server of its own, and a parameter may span segments."""
+        for collection in self._collections.values():
+            for text in collection.subject.spanning_samples:
+                call = replace(call, path=call.path.replace(quote(text), quote(text, safe="")))
+        bases = {urlsplit(use.settings.server or "").path.strip("/") for _, use in self._uses}
+        skips = sorted({0} | {base.count("/") + 1 for base in bases if base})
+        return next(filter(None, (self._router.match(call, skip) for skip in skips)), None)
+
+    def _serve(self, collection: Collection, use: Use, match: Match, found: list[Record]) -> Reply:
+        request, replies = Request(match, use, collection), Replies(collection)
+        if faults := request.faults(self._conformance):
+            return self._refuse(collection, use, faults)
+        if use.step == "create":
+            record = collection.create(match, use, request.object)
+            return replies.created(use, record, match.call.origin)
+        if use.settings.returns_list:
+            return replies.listed(use, found)
+        record = found[0]
+        if use.step == "read":
+            return replies.read(use, record)
+        if match.call.headers.get("if-match", "*") not in ("*", record.tag):
+            return Reply(412, {"message": "If-Match is not the object's current ETag"})
+        if use.step == "delete":
+            collection.records.remove(record)
+            return replies.deleted(use)
+        if faults := self._update(collection, request, record):
+            return self._refuse(collection, use, faults)
+        return replies.updated(use, record)
+
+    def _update(self, collection: Collection, request: Request, record: Record) -> list[Fault]:
+        root, faults = collection.subject.root, list[Fault]()
+        if request.use.settings.encoding == Encoding.JSON_PATCH:
+            body, faults = patched(record.body, request.match, collection, self._conformance)
+        else:
+            body = updated(record.body, request, collection)
+        if faults := faults or list(observed.update_faults(root, body, record.body)):
+            return faults
+        observed.after_update(root, body, record.body)
+        collection.store(record, body)
+        return []
+
+    def _refuse(self, collection: Collection, use: Use, faults: list[Fault]) -> Reply:
+        subject = collection.subject
+        problems = [
+            Problem(
+                (
+                    subject.attribute_for(fault.parameter) or fault.parameter
+                    if fault.parameter
+                    else subject.attribute_at(fault.steps)
+                ),
+                f"{use.operation} is refused: {_cause(fault)}.",
+            )
+            for fault in faults
+        ]
+        self._note(collection, *problems)
+        return Reply(400, {"message": " ".join(problem.message for problem in problems)})
+
+    def _note(self, collection: Collection, *problems: Problem) -> None:
+        self._refusals.setdefault(collection.subject.name, []).extend(problems)
+
+
+def _cause(fault: Fault) -> str:
+    is_sent = fault.keyword == "readOnly"
+    return "it is sent, but only the server sets it" if is_sent else fault.detail[:300].rstrip(".")

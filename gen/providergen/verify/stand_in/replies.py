@@ -1,0 +1,145 @@
+"""What the stand-in answers: the spec's bodies, written as the wire settings say."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote
+
+from providergen.graph import Payload, payloads
+from providergen.model import Wire
+from providergen.traffic.routing import as_sent
+from providergen.traffic.wire import schema_at, wrapped
+from providergen.verify.inventing import invent
+from providergen.verify.stand_in.collection import Collection, Record
+from providergen.verify.stand_in.places import pop, put
+from providergen.verify.subjects import Use
+
+JOBS_PATH = "/.providergen/jobs/"
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: Any = None
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+class Replies:
+    def __init__(self, collection: Collection) -> None:
+        self._collection, self._lifecycle = collection, collection.lifecycle
+        self._resource = collection.subject.resource
+        self._wire = self._resource.wire
+
+    def created(self, use: Use, record: Record, origin: str) -> Reply:
+        operation, payload = use.operation, self._lifecycle.reply
+        body = self._body(use, record, payload, use.settings.response_envelope)
+        headers, own = {"ETag": record.tag}, self._collection.own_identifier(record)
+        paths = [source[2:].split(".") for source in self._wire.id_from if source[:2] == "$."]
+        if own is not None and paths:
+            body = body if isinstance(body, dict) else {}
+            put(body, paths[0], own)
+        elif own is not None and operation.response and operation.response.schema.kind.is_scalar:
+            body = own
+        # A create that answers with no body has only this to name the object by.
+        if operation.returns_location or body is None or self._wire.id_from[:1] == ("location",):
+            headers["Location"] = f"http://{origin}{self._path(record)}"
+        usual = 201 if operation.answers_created else 204 if body is None else 200
+        return self._success(use, self._wire.created_status or usual, body, headers)
+
+    def read(self, use: Use, record: Record) -> Reply:
+        shown = self._collection.shown(record, self._lifecycle.stored)
+        body = wrapped(shown, use.settings.response_envelope)
+        return self._success(use, 200, body, {"ETag": record.tag})
+
+    def listed(self, use: Use, found: list[Record]) -> Reply:
+        """Every page is the first, at which the provider stops."""
+        response, envelope = use.operation.response, use.settings.response_envelope
+        array = (schema_at(response.schema, envelope[n:]) for n in range(2)) if response else ()
+        item = next((each.element for each in array if each and each.element), None)
+        if item and item.kind.is_scalar:
+            items = [self._collection.own_identifier(record) for record in found]
+        else:
+            payload = Payload(response, item) if response and item else None
+            items = [self._collection.shown(record, payload) for record in found]
+        return self._success(use, 200, wrapped(items, envelope))
+
+    def updated(self, use: Use, record: Record) -> Reply:
+        operation, read = use.operation, self._resource.operations.get("read")
+        payload = payloads.returned(operation.response, self._lifecycle.noun, operation.request)
+        envelope = payload.envelope if payload else ()
+        if read and not read.returns_list and not envelope:
+            stored = self._lifecycle.stored
+            envelope = () if stored and stored.envelope else read.response_envelope
+        body = self._body(use, record, payload if use.step == "update" else None, envelope)
+        return self._success(use, 204 if body is None else 200, body, {"ETag": record.tag})
+
+    def deleted(self, use: Use) -> Reply:
+        return self._success(use, 200 if use.step in self._wire.job.steps else 204, None)
+
+    def job(self) -> Reply:
+        """The stand-in does its work at once."""
+        job, body = self._wire.job, dict[str, Any]()
+        for record in self._collection.records[-1:] if job.result else ():
+            own = self._collection.own_identifier(record)
+            put(body, job.result[0].split("."), self._path(record) if own is None else own)
+        for status, ready in zip(job.status[:1], job.ready, strict=False):
+            put(body, status.split("."), _literal(ready))
+        return Reply(200, body)
+
+    def gone(self, method: str) -> Reply:
+        for answer in self._wire.gone:
+            if answer not in Wire().gone and method in (answer.methods or ("GET",)):
+                message = answer.words[0] if answer.words else "gone"
+                return Reply(next(iter(answer.status), 400), {"message": message})
+        return Reply(404, {"message": "there is no such object"})
+
+    def _body(
+        self, use: Use, record: Record, payload: Payload | None, envelope: tuple[str, ...]
+    ) -> Any:
+        if payload:
+            shown = self._collection.shown(record, payload)
+            return wrapped([shown] if payload.array else shown, envelope)
+        # It is not the resource. A member named like one of its parameters holds that one's value.
+        response = use.operation.response
+        body = invent(response.schema, "", 0) if response else None
+        for slot, value in record.address.items() if isinstance(body, dict) else ():
+            names = {slot.name, *(p.name for _, p in slot.uses), *(m.name for m in slot.members[:1])}
+            body |= dict.fromkeys(names & body.keys(), value)
+        return body
+
+    def _success(
+        self, use: Use, status: int, body: Any, headers: dict[str, str] | None = None
+    ) -> Reply:
+        job, name = self._wire.job, self._collection.subject.name
+        if use.step.replace("updates", "update") in job.steps:
+            body, status = body if isinstance(body, dict) else {}, 200 if status == 204 else status
+            for path, value in ((job.id, name), (job.link, JOBS_PATH + name)):
+                if path:
+                    put(body, path.split("."), value)
+        for failure in self._wire.error_when if isinstance(body, dict) else ():
+            way = failure.field.split(".")
+            held = pop(body, way)
+            if failure.not_equals:
+                put(body, way, _literal(failure.not_equals[0]))
+            elif failure.equals and held is not None and held not in map(_literal, failure.equals):
+                put(body, way, held)
+        return Reply(status, body, headers or {})
+
+    def _path(self, record: Record) -> str:
+        """The object's own, which is not the read's where that is a list."""
+        operations = self._lifecycle.operations
+        steps = [step for step in ("read", "delete", "update", "create") if step in operations]
+        step = max(steps, key=lambda step: sum(step in slot.steps for slot in record.address))
+        path = operations[step].path
+        for slot, value in record.address.items():
+            for parameter in (parameter for used, parameter in slot.uses if used == step):
+                path = path.replace(f"{{{parameter.name}}}", quote(value, safe=""))
+        return as_sent(path)
+
+
+def _literal(text: str) -> Any:
+    """Settings spell `true` and `0` as text."""
+    with suppress(ValueError):
+        return json.loads(text)
+    return text

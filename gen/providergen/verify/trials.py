@@ -1,0 +1,69 @@
+"""One resource's way through the steps, and what went wrong on it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from providergen.emit.examples.samples import Values
+from providergen.findings import Finding
+from providergen.verify.subjects import Subject
+
+
+class Step(StrEnum):
+    CREATE = "create"
+    DATA = "data"
+    UPDATE = "update"
+    DRIFT = "drift"
+    REMOVE = "remove"
+    IMPORT = "import"
+    DESTROY = "destroy"
+    GONE = "gone"
+
+
+class Problem(NamedTuple):
+    attribute: str | None
+    message: str
+    is_warning: bool = False
+    data_source: str | None = None
+    """The data source that is at fault, where the resource is not."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """The configurations of the create, the update and the removal."""
+
+    subject: Subject
+    label: str
+    created: Values
+    updated: Values
+    reduced: Values
+
+
+@dataclass(eq=False)
+class Trial:
+    case: Case
+    values: Values = field(default_factory=dict)
+    """The configuration that was last applied."""
+    passed: list[Step] = field(default_factory=list)
+    skipped: dict[Step, str] = field(default_factory=dict)
+    """Each with its cause."""
+    problems: list[tuple[Step, Problem]] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.case.subject.name
+
+    def note(self, step: Step, problems: list[Problem]) -> None:
+        self.problems += ((step, problem) for problem in dict.fromkeys(problems))
+
+    def failed_at(self, step: Step) -> bool:
+        return any(at is step and not problem.is_warning for at, problem in self.problems)
+
+
+@dataclass(frozen=True)
+class Run:
+    trials: list[Trial]
+    endpoint: str | None = None
+    """None for the stand-in."""
+    findings: list[Finding] = field(default_factory=list)
+    """What is no step's: a resource that could not be tried, or an object that is left."""
