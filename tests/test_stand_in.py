@@ -6,8 +6,8 @@ import httpx
 import pytest
 
 from providergen.traffic.conformance import Conformance
-from providergen.verify.server import serving
-from providergen.verify.stand_in import StandIn
+from providergen.verify.stand_in.api import StandIn
+from providergen.verify.stand_in.server import serving
 from providergen.verify.subjects import Subject
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, widgets
 

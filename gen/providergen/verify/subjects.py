@@ -68,7 +68,9 @@ class Subject:
     @cached_property
     def spanning_samples(self) -> list[str]:
         """The samples whose slashes separate the segments of a path."""
-        given = (self.advice[p] for p, attribute in self.attributes.items() if attribute.keep_slashes)
+        given = (
+            self.advice[p] for p, attribute in self.attributes.items() if attribute.keep_slashes
+        )
         return [v.strip("/") for a in given for v in (a.created, a.updated) if isinstance(v, str)]
 
     def attribute_at(self, steps: Steps) -> str | None:

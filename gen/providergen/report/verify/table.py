@@ -48,7 +48,7 @@ def _skips(trials: list[Trial]) -> list[str]:
     steps: dict[tuple[str, str], list[Step]] = {}
     for trial in {trial.name: trial for trial in trials}.values():
         for step in Step:
-            if (trial.name, step) not in taken:
+            if (trial.name, step) not in taken and step is not Step.DATA:
                 steps.setdefault((trial.name, trial.skipped[step]), []).append(step)
     return [printable(f"{n} skips {', '.join(each)}: {why}.") for (n, why), each in steps.items()]
 

@@ -11,9 +11,9 @@ from providergen.naming import is_id
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.routing import Match
+from providergen.verify.inventing import invent
 from providergen.verify.stand_in import observed, records
 from providergen.verify.stand_in.places import fields_in, pop, put
-from providergen.verify.inventing import invent
 from providergen.verify.subjects import Subject, Use
 
 _FIRST_IDENTIFIER = 10
@@ -85,6 +85,11 @@ class Collection:
             is_missing = not slot.members or dig(body, _way(slot)) is None
             if slot not in record.address and (self.assigns(slot) or is_missing):
                 record.address[slot] = self._identifier(slot)
+        # What tells it from the others in a list need not be in any path.
+        for field in filter(None, map(self.subject.fields.get, self.subject.resource.identity)):
+            if not field.slot and dig(body, field.wire_path) is None:
+                turn = _FIRST_IDENTIFIER + self._created
+                put(body, field.wire_path, invent(field.shape.schema, field.wire_name, turn))
         self.store(record, body, pinned=list(record.address))
         self.records.append(record)
         return record
@@ -160,7 +165,9 @@ class Collection:
     def _arguments(self, match: Match, use: Use) -> dict[Slot, str]:
         names = {s: p.name for s in self._slots for step, p in s.uses if step == use.step}
         if use.step not in self.lifecycle.operations:
-            fields = ((self.subject.fields.get(a.attribute or ""), a) for a in use.settings.arguments)
+            fields = (
+                (self.subject.fields.get(a.attribute or ""), a) for a in use.settings.arguments
+            )
             names = {field.slot: a.name for field, a in fields if field and field.slot}
         return {slot: match.arguments[n] for slot, n in names.items() if n in match.arguments}
 

@@ -40,9 +40,9 @@ def after_create(root: Field, body: Body) -> None:
         is_ignored = observed(field, Fact.IGNORED) and not is_input(field)
         if not field.slot and (is_ignored or observed(field, Fact.CREATE_IGNORED)):
             pop(holder, field.key)
-        if observed(field, Fact.FILLED_IN) and dig(holder, field.key) is None:
-            if not field.shape.schema.has_default or observed(field, Fact.WRONG_DEFAULT):
-                put(holder, field.key, invent(field.shape.schema, field.wire_name, SERVERS_TURN))
+        is_stated = field.shape.schema.has_default and not observed(field, Fact.WRONG_DEFAULT)
+        if observed(field, Fact.FILLED_IN) and not is_stated and dig(holder, field.key) is None:
+            put(holder, field.key, invent(field.shape.schema, field.wire_name, SERVERS_TURN))
 
 
 def after_update(root: Field, after: Body, before: Body) -> None:

@@ -90,8 +90,11 @@ class Replies:
     def gone(self, method: str) -> Reply:
         for answer in self._wire.gone:
             if answer not in Wire().gone and method in (answer.methods or ("GET",)):
-                message = answer.words[0] if answer.words else "gone"
-                return Reply(next(iter(answer.status), 400), {"message": message})
+                body = {"message": next(iter(answer.words), "gone")}
+                for failure in self._wire.error_when[:1]:
+                    failed = _literal(next(iter(failure.equals), "failed"))
+                    put(body, failure.field.split("."), failed)
+                return Reply(next(iter(answer.status), 400), body)
         return Reply(404, {"message": "there is no such object"})
 
     def _body(
@@ -103,8 +106,14 @@ class Replies:
         # It is not the resource. A member named like one of its parameters holds that one's value.
         response = use.operation.response
         body = invent(response.schema, "", 0) if response else None
-        for slot, value in record.address.items() if isinstance(body, dict) else ():
-            names = {slot.name, *(p.name for _, p in slot.uses), *(m.name for m in slot.members[:1])}
+        if not isinstance(body, dict):
+            return body
+        for slot, value in record.address.items():
+            names = {
+                slot.name,
+                *(p.name for _, p in slot.uses),
+                *(m.name for m in slot.members[:1]),
+            }
             body |= dict.fromkeys(names & body.keys(), value)
         return body
 

@@ -67,9 +67,9 @@ class Request:
             value = _at(self.object, fault.steps)
             if fault.is_null and (settings.method == "PATCH" or (attribute and attribute.merges)):
                 return True
-            if attribute and attribute.clear and fault.keyword != "required":
-                if not value or value == attribute.clear_with:
-                    return True
+            clears = attribute and attribute.clear and (not value or value == attribute.clear_with)
+            if clears and fault.keyword != "required":
+                return True
             if attribute and attribute.in_every_update and fault.keyword == "readOnly":
                 return True
         if fault.keyword == "required" and fault.steps in self._collection.assigned:
@@ -107,7 +107,11 @@ def _nested(fields: dict[str, Any], styles: dict[str, str]) -> dict[str, Any]:
     for name, value in fields.items():
         style = styles.get(name, "flat")
         is_joined = style not in ("brackets", "flat") and isinstance(value, str) and value
-        put(result, re.findall(r"[^][]+", name) or [name], value.split(style) if is_joined else value)
+        put(
+            result,
+            re.findall(r"[^][]+", name) or [name],
+            value.split(style) if is_joined else value,
+        )
     return result
 
 

@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 from providergen import progress
 from providergen.spec import Operation
 from providergen.traffic.conformance import Conformance
-from providergen.verify.stand_in.cases import cases_of
 from providergen.verify.cycle import Cycle
 from providergen.verify.output import Output
 from providergen.verify.programs import install
 from providergen.verify.stand_in.api import StandIn
+from providergen.verify.stand_in.cases import cases_of
 from providergen.verify.stand_in.server import environment_for, serving, settings_for
 from providergen.verify.subjects import Subject
 from providergen.verify.trials import Trial
@@ -31,7 +31,7 @@ def against_stand_in(output: Output) -> list[Trial]:
 
         def run(number: int) -> None:
             api = StandIn([trial.case.subject for trial in rounds[number]], conformance)
-            with serving(api) as url:
+            with serving(api, provider.auth) as url:
                 reach = settings_for(provider, url), environment_for(provider, url)
                 workspace = Workspace(installed, home / f"round{number}", *reach)
                 Cycle(rounds[number], workspace, api).run()

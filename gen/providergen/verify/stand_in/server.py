@@ -2,33 +2,33 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock, Thread
 from typing import Any
-from urllib.parse import quote, unquote, urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 from providergen.emit.examples.samples import Sampler, Values
-from providergen.model import Provider
+from providergen.model import Auth, Provider
 from providergen.spec import Encoding
 from providergen.traffic.har import Call, form, grouped
 from providergen.verify.stand_in.api import StandIn
 from providergen.verify.stand_in.places import put
 from providergen.verify.stand_in.replies import Reply
 
-_TOKEN_PATH = "/.providergen/token/"
+_TOKEN_PATH = "/.providergen/token"
 # Schemas are worked out on first use, and every stand-in shares them.
 _LOCK = Lock()
 
 
 @contextmanager
-def serving(stand_in: StandIn) -> Iterator[str]:
+def serving(stand_in: StandIn, schemes: Sequence[Auth] = ()) -> Iterator[str]:
     """Gives the base URL."""
 
     class Handler(_Handler):
-        api = stand_in
+        api, auth = stand_in, next(iter(schemes), None)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
@@ -43,8 +43,7 @@ def settings_for(provider: Provider, url: str) -> Values:
     values, auth = Sampler().sample(provider.attributes), next(iter(provider.auth), None)
     values |= dict.fromkeys(auth.attributes if auth else (), "verify")
     if any(attribute.name == "token_url" for attribute in provider.attributes):
-        field = auth.login.token_field if auth and auth.login else "access_token"
-        values["token_url"] = url + _TOKEN_PATH + quote(field)
+        values["token_url"] = url + _TOKEN_PATH
     return values | dict.fromkeys(("endpoint", *provider.servers.values()), url)
 
 
@@ -59,6 +58,7 @@ def environment_for(provider: Provider, url: str) -> dict[str, str]:
 
 class _Handler(BaseHTTPRequestHandler):
     api: StandIn
+    auth: Auth | None
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -82,9 +82,17 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.path.startswith("/"):
             return Reply(403, {"message": "verify lets the provider call the stand-in alone"})
         url = urlsplit(self.path)
-        if url.path.startswith(_TOKEN_PATH):
+        auth = self.auth
+        if auth and url.path in (
+            _TOKEN_PATH,
+            urlsplit(urljoin("/", auth.token_url or _TOKEN_PATH)).path,
+        ):
             token = {"token_type": "Bearer"}
-            put(token, unquote(url.path.removeprefix(_TOKEN_PATH)).split("."), "verify")
+            put(
+                token,
+                (auth.login.token_field if auth.login else "access_token").split("."),
+                "verify",
+            )
             return Reply(200, token)
         headers = {name.lower(): value for name, value in self.headers.items()}
         try:
