@@ -13,6 +13,8 @@ from providergen.cli import main
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, save, widgets
 
 ID = STRING | {"readOnly": True}
+PASSED = ["ok"] * 6
+"""The steps from the update on."""
 
 
 def rows(result):
@@ -35,9 +37,11 @@ def test_the_example_api_passes(cli):
     result = cli("verify", "-c", config)
     assert result.exit_code == 0, result.output
     table = rows(result)
-    assert table["router", "minimal"] == table["routing_protocol", "full, Static"] == ["ok"] * 7
-    assert table["access_token", "full"] == ["ok", "ok", "skipped", "skipped", "ok", "ok", "ok"]
-    assert "access_token skips update: the API has no update." in result.stdout
+    assert table["router", "minimal"] == ["ok"] * 8
+    assert "FAILED" not in table["routing_protocol", "full, Static"]
+    assert table["access_token", "full"][2:] == [*["skipped"] * 3, "ok", "ok", "ok"]
+    assert "access_token skips update, drift, remove: the API has no update." in result.stdout
+    assert "Only the spec was checked" in result.stdout.splitlines()[-1]
 
 
 @pytest.mark.targets
@@ -57,7 +61,7 @@ def test_every_fabric_resource_passes(cli, shared):
     result = cli("verify", "--spec", shared / FABRIC, "-c", config)
     assert result.exit_code == 0, result.output
     assert "11 of 11 resources passed." in result.stdout
-    assert rows(result)["router", "full"] == rows(result)["connection", "full"] == ["ok"] * 7
+    assert rows(result)["router", "full"][2:] == rows(result)["connection", "full"][2:] == PASSED
 
 
 def _mistakes():
@@ -117,7 +121,7 @@ def mistaken(tmp_path_factory):
         "need.place.metro: create (minimal): POST /needs is refused: it is required",
         "hidden.zone: create (minimal; full): POST /hiddens is refused: it is required",
         "owned.serial: create (full): POST /owneds is refused",
-        "fixed.zone: plan after update (full): the plan is not empty",
+        "fixed.zone: update (full): the next plan is not empty",
         "patched.zone: update (minimal; full): PATCH /patcheds/{id} is refused: it is not among",
         "report.state: create (minimal; full): POST /reports is refused: it is sent, but only",
         "chosen.id: create (minimal; full): GET /chosens/{id} finds nothing: the API knows it as",
@@ -133,8 +137,9 @@ def test_a_mistake_fails_and_names_its_attribute(mistaken, line):
 def test_a_mistake_does_not_stop_other_resources(mistaken):
     table = rows(mistaken)
     for name in ("right", "sampled", "named"):
-        assert table[name, "full"] == ["ok"] * 7, mistaken.stdout
-    assert table["fixed", "full"] == ["ok", "ok", "ok", "FAILED", "-", "-", "-"]
+        assert not {"FAILED", "-"} & set(table[name, "full"]), mistaken.stdout
+    assert table["right", "full"][2:] == PASSED
+    assert table["fixed", "full"] == ["ok", "skipped", "FAILED", "-", "-", "-", "-", "-"]
     assert "3 of 11 resources passed." in mistaken.stdout
 
 

@@ -95,6 +95,11 @@ def _differences(subject: Subject, change: Change, values: Values) -> Iterator[_
 def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Iterator[_Difference]:
     for attribute in attributes:
         before, after, unknown, given = (_member(side, attribute.name) for side in sides)
+        if attribute.wrapped_in:
+            before, after, unknown = (
+                _member(each, 0) if isinstance(each, list) else each
+                for each in (before, after, unknown)
+            )
         if unknown is True or before == after:
             continue
         path = prefix + attribute.name

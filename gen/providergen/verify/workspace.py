@@ -44,6 +44,7 @@ class Workspace:
     ) -> None:
         """`settings` configure the provider, and `environment` is all that it is started with."""
         self._folder, self._provider = folder, installed.model.provider
+        self._attributes = {each.name: each.attributes for each in installed.model.resources}
         self._lines: dict[str, list[hcl.Line]] = {}
         self._files: dict[str, Path] = {}
         self._actions: dict[str, str] = {}
@@ -60,7 +61,8 @@ class Workspace:
 
     def configure(self, name: str, values: Values, import_id: str | None = None) -> None:
         type_name = f"{self._provider.name}_{name}"
-        lines = self._lines[name] = hcl.block(f'resource "{type_name}" "{_LABEL}"', values)
+        heading, attributes = f'resource "{type_name}" "{_LABEL}"', self._attributes[name]
+        lines = self._lines[name] = hcl.block(heading, values, attributes)
         if import_id is not None:
             body = f"  to = {type_name}.{_LABEL}\n  id = {hcl.quote(import_id)}"
             lines = [*lines, hcl.Line(f"import {{\n{body}\n}}")]
