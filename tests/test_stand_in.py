@@ -101,6 +101,15 @@ def test_a_json_patch_is_applied_strictly_and_judged_by_its_result(serve, step, 
     assert (api.get(item).json() == before) == (status == 400)
 
 
+def test_a_json_patch_may_remove_an_object_with_what_the_server_put_in_it(serve):
+    spec = widgets(part=obj("size", href=STRING | {"readOnly": True}))
+    spec["paths"]["/widgets/{id}"]["patch"] = op(array(obj("op", "path")), ref("Widget"))
+    api = serve(spec)
+    item = create(api, part={"size": "s"})
+    steps = [[{"op": "remove", "path": path}] for path in ("/part/href", "/part")]
+    assert [api.patch(item, json=each).status_code for each in steps] == [400, 200]
+
+
 def test_a_stale_if_match_is_refused(serve):
     api = serve(widgets())
     item = create(api)

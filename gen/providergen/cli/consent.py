@@ -9,6 +9,18 @@ import click
 from providergen.findings import printable, unusable
 
 yes = click.option("--yes", is_flag=True, help="Do not ask before creating objects.")
+dry_run = click.option(
+    "--dry-run", is_flag=True, help="List what would be created, and call nothing."
+)
+clean = click.option("--clean", is_flag=True, help="Only delete what an earlier run has left.")
+rate = click.option(
+    "--rate",
+    type=click.FloatRange(min=0.01, max=10_000),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="The most calls in a second.",
+)
 
 
 def checked_endpoint(_: click.Context, __: click.Parameter, url: str | None) -> str | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from providergen import progress
-from providergen.config import load_config
+from providergen.config import Config
 from providergen.config.observations import Record
 from providergen.document import dig
 from providergen.findings import Finding, InputError, suggestion, unusable
@@ -17,7 +17,6 @@ from providergen.infer import infer
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields, resource_of
 from providergen.model import Resource
-from providergen.pipeline import open_spec
 from providergen.probe import creates, experiments
 from providergen.probe.answers import Stop
 from providergen.probe.bench import Bench
@@ -30,6 +29,7 @@ from providergen.probe.parents import Need, needs_of, unsupplied, why_skipped
 from providergen.probe.sandbox import OutOfCalls, Sandbox, Session
 from providergen.probe.subject import Subject
 from providergen.probe.values import Inventor
+from providergen.spec import Api
 from providergen.traffic.store import Store, observing, parsed
 
 
@@ -50,16 +50,8 @@ class Outcome:
 class Plan:
     """What a run would do. It makes no call."""
 
-    def __init__(
-        self,
-        spec: str | None,
-        config: str | None,
-        names: Iterable[str],
-        overlays: Iterable[str] = (),
-        allow_remote_refs: bool = False,
-    ) -> None:
-        self.config = load_config(config)
-        self.api = open_spec(spec, self.config, overlays, allow_remote_refs)
+    def __init__(self, api: Api, config: Config, names: Iterable[str]) -> None:
+        self.api, self.config = api, config
         if not self.api.is_callable:
             raise unusable(
                 "usage", "these schemas describe no HTTP API.", self.api.files.entry.name
@@ -119,10 +111,10 @@ class Plan:
 
 class Run:
     def __init__(self, plan: Plan, store: Store, session: Session) -> None:
-        self._plan, self._store, self._session = plan, store, session
+        self._plan, self._store, self.session = plan, store, session
 
     def clean(self) -> list[Finding]:
-        session = self._session
+        session = self.session
         for name in {entry.resource for entry in session.journal.entries}:
             if name in self._plan.resources and name not in session.descriptions:
                 record = self._store.records.get(self._plan.create_of(name), Record())
@@ -130,10 +122,10 @@ class Run:
         return sweep(session.journal, session.caller, session.descriptions)
 
     def probe(self, name: str) -> Outcome:
-        session, outcome, notebook, bench = self._session, Outcome(name), Notebook(), None
+        session, outcome, notebook, bench = self.session, Outcome(name), Notebook(), None
         calls, started, earlier = session.caller.calls, time.monotonic(), session.journal.entries[:]
         try:
-            new_bench = self._benches(name, {}, ())
+            new_bench = self.benches(name, {}, ())
             bench, first = experiments.first_object(new_bench, notebook)
             try:
                 experiments.run_all(bench, first)
@@ -154,7 +146,7 @@ class Run:
         outcome.calls, outcome.seconds = session.caller.calls - calls, time.monotonic() - started
         return outcome
 
-    def _benches(
+    def benches(
         self, name: str, given: dict[str, Any], children: tuple[str, ...]
     ) -> Callable[[Notebook], Bench]:
         """Creates the objects that the resource needs. They stay until the next sweep."""
@@ -171,7 +163,7 @@ class Run:
             subject = plan.subject(name, notebook.settings)
             for path in given.keys() & subject.by_path.keys():
                 subject.by_path[path].given = given[path]
-            return Bench(Sandbox(self._session, subject, has_own_parent), notebook)
+            return Bench(Sandbox(self.session, subject, has_own_parent), notebook)
 
         return new_bench
 
@@ -184,7 +176,7 @@ class Run:
         why = "it needs itself" if need.parent in children else self._plan.why_skipped(need.parent)
         if not why:
             try:
-                new_bench = self._benches(need.parent, known, children)
+                new_bench = self.benches(need.parent, known, children)
                 thing = experiments.first_object(new_bench, Notebook())[1]
                 values = thing.address | {k: v for k, v in thing.shown.items() if v is not None}
                 return {mine: dig(values, path.split(".")) for mine, path in need.paths.items()}

@@ -81,7 +81,7 @@ class Sandbox:
             self.clear()
         described, sent = self._described, assembled(self.subject.inputs, picks, self.inventor)
         if not is_twin:
-            self._check_absent(sent)
+            self.check_absent(sent)
         entry = self._journal.add(described, sent, self.inventor.prefix)
         reply = self._caller.create(described, sent)
         create = described.operations["create"]
@@ -187,7 +187,7 @@ class Sandbox:
         name = self.subject.name_input
         return dig(sent, name.path.split(".")) if name else None
 
-    def _check_absent(self, sent: Values) -> None:
+    def check_absent(self, sent: Values) -> None:
         """Without a random name, a create might take over an object of the user's."""
         described, name = self._described, self._name(sent)
         if self._has_own_parent or has_prefix(name, self.inventor.prefix):

@@ -35,8 +35,8 @@ from providergen.cli.printing import print_findings
     metavar="NAME",
     help="Only this resource, even if it is a singleton or has no delete. May be repeated.",
 )
-@click.option("--dry-run", is_flag=True, help="List what would be created, and call nothing.")
-@click.option("--clean", is_flag=True, help="Only delete what an earlier run has left.")
+@consent.dry_run
+@consent.clean
 @click.option(
     "--max-calls",
     type=click.IntRange(min=1),
@@ -45,14 +45,7 @@ from providergen.cli.printing import print_findings
     metavar="N",
     help="Start no experiment on a resource after this many calls for it.",
 )
-@click.option(
-    "--rate",
-    type=click.FloatRange(min=0.01, max=10_000),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="The most calls in a second.",
-)
+@consent.rate
 @options.overlays
 @options.allow_remote_refs
 @click.pass_context
@@ -76,13 +69,16 @@ def probe(
     It creates, changes and deletes objects of its own, with the credentials in the provider's
     variables. FILE holds names of fields and no value, so it is safe to commit.
     """
+    from providergen.config import load_config
+    from providergen.pipeline import open_spec
     from providergen.probe import running
     from providergen.report.probe import summary
     from providergen.report.saving import save
     from providergen.traffic.store import Store
 
     store, journal = Store(Path(out)), running.journal_of(Path(out), endpoint)
-    plan = running.Plan(spec, config, names, overlays, allow_remote_refs)
+    loaded = load_config(config)
+    plan = running.Plan(open_spec(spec, loaded, overlays, allow_remote_refs), loaded, names)
     intentions = summary.intentions(None if clean else plan, journal)
     if dry_run or not intentions:
         click.echo(summary.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean))

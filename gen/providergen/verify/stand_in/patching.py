@@ -7,7 +7,7 @@ from typing import Any
 
 import jsonpath
 
-from providergen.document import pointer_steps
+from providergen.document import dig, pointer_steps
 from providergen.infer.patches import PatchPaths, touching
 from providergen.spec import Mark
 from providergen.traffic.conformance import Conformance, Fault, unwrapped
@@ -41,7 +41,11 @@ def _unchangeable(before: Any, after: Any, collection: Collection) -> Iterator[F
     for steps in records.differences(before, after):
         names = max((wire_path(schema, steps) for schema in schemas), key=len, default=())
         members = [member for schema in schemas if (member := schema_at(schema, names))]
-        if schemas and (not names or all(member.marked(Mark.READ_ONLY) for member in members)):
+        is_the_servers = not names or all(member.marked(Mark.READ_ONLY) for member in members)
+        # What the server has put in an object goes when the object does.
+        if is_the_servers and steps[1:] and dig(after, map(str, steps[:-1])) is None:
+            continue
+        if schemas and is_the_servers:
             yield Fault("patch", steps, detail="the spec has no such input")
         elif paths and paths.allowed and not touching(paths.allowed, names):
             yield Fault("patch", steps, detail="it is not among the paths that a patch may change")
