@@ -22,6 +22,7 @@ class Request:
     query: dict
     headers: Message
     body: object
+    query_text: str
 
 
 class MockApi:
@@ -101,7 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
         text = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         is_json = "json" in self.headers.get("Content-Type", "")
         body = json.loads(text) if is_json else dict(parse_qsl(text)) or None
-        request = Request(self.command, path, dict(parse_qsl(query)), self.headers, body)
+        request = Request(self.command, path, dict(parse_qsl(query)), self.headers, body, query)
         answer = self.server.api.answer(request)
         if answer is DROP:
             self.connection.shutdown(socket.SHUT_RDWR)

@@ -240,3 +240,26 @@ def test_undescribed_items_are_paged_by_a_link_in_a_header(space, api):
     api.on("GET", lambda request: pages[request.query.get("from")], path="/blobs")
     space.settle('data "odd_blobs" "it" {}')
     assert json.loads(space.state("data.odd_blobs.it")["data"]) == [{"a": 1}, {"b": 2}]
+
+
+def test_a_mask_that_is_an_array_and_clears_only_what_is_sent_as_null(space, api):
+    space.settle(it("mask", 'note = "a"', 'colour = "red"'))
+    space.settle(it("mask", 'note = "b"'))
+    masks = [request.query_text for request in api.requests if request.method == "PATCH"]
+    assert masks == ["update_mask=colour&update_mask=note", "update_mask=colour"]
+    assert api.only == {"id": "1", "name": "a", "note": "b"}
+
+
+def test_an_update_gains_what_its_refusal_asks_for_and_nothing_else(space, api):
+    def strict(request):
+        missing = [key for key in ("name", "id") if key not in request.body]
+        return (422, {missing[0]: ["This field is required."]}) if missing else api.usual(request)
+
+    space.settle(it("item", 'note = "a"'))
+    api.on("PATCH", strict)
+    space.settle(it("item", 'note = "b"'))
+    assert api.sent("PATCH")[-1] == {"id": "1", "name": "a", "note": "b"}
+    api.forget()
+    api.on("PATCH", (422, {"note": "too long for this id"}))
+    assert "too long" in refusal(space, it("item", 'note = "c"'))
+    assert len(api.sent("PATCH")) == 3

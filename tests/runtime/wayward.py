@@ -54,6 +54,7 @@ PROBE = with_members(
     seen=INTEGER | {"readOnly": True},
     used_slots=INTEGER | {"default": 0},
 )
+MASKED = with_members(colour=STRING | {"nullable": True})
 TASK = obj(
     taskId=STRING,
     phase=STRING | {"enum": ["ENQUEUED", "WORKING", "FINISHED", "FAULTED"]},
@@ -71,6 +72,8 @@ OPERATIONS = {
     **rest("/hosts", with_members(kind=STRING), changes=obj("note")),
     **rest("/vms", with_members(status=ASSIGNED | {"enum": ["STARTING", "RUNNING", "TERMINATED"]})),
     **rest("/probes", PROBE),
+    **rest("/masks", MASKED)
+    | {"PATCH /masks/{id}": op(MASKED, MASKED, parameters=[query("update_mask", array(STRING))])},
     **rest("/plans", with_members(billingMode=STRING | {"default": "legacy"})),
     **named("/flags"),
     **named("/knobs"),
@@ -129,6 +132,7 @@ CONFIG = {
     "resources": {
         **{name: _create(f"/{name}s") for name in ("item", "loner", "host", "vm", "probe")},
         **{name: _create(f"/{name}s") for name in ("label", "zone", "volume", "folder", "list")},
+        "mask": _create("/masks"),
         "plan": _create("/plans"),
         "part": _create("/items/{item}/parts"),
         "link": _create("/items/{item}/links"),

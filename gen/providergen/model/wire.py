@@ -83,6 +83,7 @@ class Paging:
 class FieldMask:
     name: str = setting("", "The parameter or member that lists the changed fields.")
     location: str = setting("query", "Where it goes.", choices=("query", "body"))
+    is_array: bool = setting(False, "It takes an array, and not names joined by commas.")
 
 
 USUAL_PAGE_MARKERS = Paging(

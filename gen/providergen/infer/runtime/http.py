@@ -62,11 +62,16 @@ def field_mask(call: Call) -> Found | None:
 
 def mask_of(update: SpecOperation) -> Found | None:
     members = update.request.schema.properties.values() if update.request else ()
-    places = [(p.name, p.schema, "query") for p in update.parameters if p.location == "query"]
-    for name, schema, location in [*places, *((m.name, m.schema, "body") for m in members)]:
+    queries = [p for p in update.parameters if p.location == "query"]
+    places = [(p.name, p.schema, "query", p.style) for p in queries]
+    for name, schema, location, style in [
+        *places,
+        *((m.name, m.schema, "body", "") for m in members),
+    ]:
         is_mask = fold(name) in _MASKS or fold(schema.format).endswith("fieldmask")
         if is_mask and fold(name) != "readmask" and schema.kind in (Kind.STRING, Kind.ARRAY):
-            return Found(FieldMask(name, location), "It lists the fields to change.", schema.at)
+            mask = FieldMask(name, location, schema.kind is Kind.ARRAY and style != ",")
+            return Found(mask, "It lists the fields to change.", schema.at)
     return None
 
 

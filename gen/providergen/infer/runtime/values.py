@@ -109,7 +109,7 @@ def _suggested_ways(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, 
     )
     fallback = ("empty",) if is_blank else ()
     if update and not is_elsewhere and mask_of(update):
-        return ("omit",)
+        return ("omit", *(("null",) if requests.is_nullable(field) else ()), *fallback)
     is_merge_patch = update and update.request and update.request.encoding is Encoding.MERGE_PATCH
     if requests.is_nullable(field) or (is_merge_patch and not is_elsewhere):
         return ("null", *fallback)

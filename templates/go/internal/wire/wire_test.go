@@ -280,9 +280,9 @@ func TestPatchIsAgainstWhatTheServerHolds(t *testing.T) {
 		{`{'o':{'x':'1'}}`, `{}`, `{'o':{'y':'theirs'}}`, `[{'op':'add','path':'/o/x','value':'1'}]`},
 		{`{'f':'1','g':'2'}`, `{}`, `{}`, `[{'op':'add','path':'/p','value':{'f':'1'}},{'op':'add','path':'/p/g','value':'2'}]`},
 	} {
-		expect(t, c.planned+c.held, Patch(r, &api.Operation{}, Change{parse(t, c.planned), parse(t, c.prior), parse(t, c.held), 0}), c.want)
+		expect(t, c.planned+c.held, Patch(r, &api.Operation{}, Change{Planned: parse(t, c.planned), Prior: parse(t, c.prior), Held: parse(t, c.held)}), c.want)
 	}
-	whole := Change{parse(t, `{'o':{'x':'2'}}`), parse(t, `{'o':{'x':'1'}}`), parse(t, `{'o':{'x':'1'}}`), 0}
+	whole := Change{Planned: parse(t, `{'o':{'x':'2'}}`), Prior: parse(t, `{'o':{'x':'1'}}`), Held: parse(t, `{'o':{'x':'1'}}`)}
 	expect(t, "listed path", Patch(r, &api.Operation{PatchPaths: []string{"/o"}}, whole), `[{'op':'replace','path':'/o','value':{'x':'2'}}]`)
 }
 
