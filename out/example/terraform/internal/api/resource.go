@@ -73,6 +73,8 @@ type Operation struct {
 // In is path, query, header, cookie or body. The body's arguments go outside any envelope.
 type Argument struct {
 	Name, In, Attribute, Value string
+	// Values stands in for Value where the parameter is an array.
+	Values []string
 }
 
 // States gives the meaning of the values of the attribute that reports progress.

@@ -80,6 +80,7 @@ func (p Paging) Or(usual Paging) Paging {
 // FieldMask is a parameter in the query, or a member of the body.
 type FieldMask struct {
 	Name, Location string
+	IsArray        bool
 }
 
 // Login is a call that takes a user name and a password, and returns a token.

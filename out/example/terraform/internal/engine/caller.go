@@ -68,6 +68,13 @@ func (c caller) request(ctx context.Context, step api.Step, op *api.Operation, v
 
 // argument is a parameter's value, in the form of the wire.
 func (c caller) argument(argument api.Argument, values any) any {
+	if argument.Values != nil {
+		var elements []any
+		for _, text := range argument.Values {
+			elements = append(elements, text)
+		}
+		return elements
+	}
 	if argument.Attribute == "" {
 		return argument.Value
 	}

@@ -44,7 +44,7 @@ func (c caller) asGone(ctx context.Context, err error, values any) error {
 			return fmt.Errorf("%w\n\nThe API still lists it", err)
 		}
 		return fmt.Errorf("%w\n\n%s", err, advice)
-	case failed.Status == http.StatusBadRequest || failed.Status == http.StatusUnprocessableEntity:
+	case isRefusal(failed):
 		return fmt.Errorf("%w\n\n%s", err, advice)
 	}
 	return err

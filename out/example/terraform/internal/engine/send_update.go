@@ -80,7 +80,10 @@ func (c caller) send(ctx context.Context, op *api.Operation, change wire.Change)
 	}
 	if mask := op.FieldMask; mask.Name != "" {
 		masked := *op
-		changed := api.Argument{Name: mask.Name, In: mask.Location, Value: strings.Join(wire.ChangedFields(c.Root(), change), ",")}
+		changed := api.Argument{Name: mask.Name, In: mask.Location, Values: wire.ChangedFields(c.Root(), change)}
+		if !mask.IsArray {
+			changed.Value, changed.Values = strings.Join(changed.Values, ","), nil
+		}
 		masked.Arguments = append(slices.Clip(op.Arguments), changed)
 		op = &masked
 	}

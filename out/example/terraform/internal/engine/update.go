@@ -126,7 +126,7 @@ func (c caller) at(address, values any) any {
 func (c caller) apply(ctx context.Context, op *api.Operation, change wire.Change) (responses []any, address any, err error) {
 	var refusal error
 	for address = change.Prior; ; change.Attempt++ {
-		resp, err := c.send(ctx, op, change)
+		resp, err := c.sendAsAsked(ctx, op, &change)
 		refusal = cmp.Or(refusal, err)
 		mayBeTheWay := slices.Contains([]int{400, 409, 422, 500}, client.AsError(err).Status)
 		switch {

@@ -18,10 +18,12 @@ type Change struct {
 	Planned, Prior, Held any
 	// Attempt chooses among each attribute's ways to clear it. It is 0 for the first.
 	Attempt int
+	// Needed holds top-level attributes that the API has asked for, changed or not.
+	Needed []string
 }
 
 func (c Change) of(m api.Attribute) Change {
-	return Change{value.At(c.Planned, m.Name), value.At(c.Prior, m.Name), value.At(c.Held, m.Key(api.Read)...), c.Attempt}
+	return Change{value.At(c.Planned, m.Name), value.At(c.Prior, m.Name), value.At(c.Held, m.Key(api.Read)...), c.Attempt, nil}
 }
 
 // NeedsUpdate reports whether the change touches anything that an update sends.
@@ -92,6 +94,7 @@ type update struct {
 func (u update) object(a api.Attribute, c Change, whole bool) value.Object {
 	body := value.Object{}
 	for _, m := range a.Members {
+		m.InEveryUpdate = m.InEveryUpdate || slices.Contains(c.Needed, m.Name)
 		if !m.InEveryUpdate && !isChanged(a, m, c.of(m)) && !(whole && isSent(a, m, api.Update)) {
 			continue
 		}
