@@ -263,3 +263,22 @@ def test_an_update_gains_what_its_refusal_asks_for_and_nothing_else(space, api):
     api.on("PATCH", (422, {"note": "too long for this id"}))
     assert "too long" in refusal(space, it("item", 'note = "c"'))
     assert len(api.sent("PATCH")) == 3
+
+
+def test_pages_counted_from_zero_inside_a_json_parameter(space, api):
+    def charts(request):
+        asked = json.loads(request.query["q"])
+        assert asked["sort"] == "name"
+        rows = [{"name": name} for name in "abc"][asked.get("page", 0) :][:1]
+        return 200, {"result": rows, "count": 3}
+
+    api.on("GET", charts, path="/charts")
+    space.settle('data "odd_charts" "it" { q = jsonencode({sort = "name"}) }')
+    assert [row["name"] for row in space.state("data.odd_charts.it")["items"]] == list("abc")
+
+
+def test_an_envelope_with_the_id_and_more_beside_it(space, api):
+    api.show = lambda held: {"id": held["id"], "title": "Style", "data": held}
+    space.settle(it("style", 'note = "a"'))
+    api.only["note"] = "changed elsewhere"
+    assert space.pending() == {"odd_style.it": "update"}

@@ -57,6 +57,15 @@ def test_an_id_beside_the_envelope(widget):
     assert widget().wire.id_from == Wire().id_from
 
 
+@pytest.mark.parametrize(("holder", "envelope"), [("result", ("result",)), ("author", ())])
+def test_only_a_wrapper_is_an_envelope_beside_an_id(widget, holder, envelope):
+    shown = obj("id", "title", **{holder: obj("name", "uuid")})
+    sent = obj("name")
+    found = widget({CREATE: op(sent, shown, "201"), READ: op(gives=shown), UPDATE: op(sent)})
+    assert found.operations["read"].response_envelope == envelope
+    assert found.identity == ("id",)
+
+
 @pytest.mark.parametrize(("holder", "is_tried"), [("result", True), ("owner", False)])
 def test_an_id_that_the_spec_omits_may_be_in_a_wrapper(build, holder, is_tried):
     body = obj(**{holder: obj("colour")}, rights=obj("read"))

@@ -55,6 +55,7 @@ PROBE = with_members(
     used_slots=INTEGER | {"default": 0},
 )
 MASKED = with_members(colour=STRING | {"nullable": True})
+VIEW = obj("sort", page=INTEGER)
 TASK = obj(
     taskId=STRING,
     phase=STRING | {"enum": ["ENQUEUED", "WORKING", "FINISHED", "FAULTED"]},
@@ -93,6 +94,17 @@ OPERATIONS = {
     "DELETE /items/{item}/links": op(array(LINK), status="204"),
     "GET /logs": op(gives=PAGE),
     "GET /blobs": op(gives=obj(data=array({"type": "object"}))),
+    "GET /charts": op(
+        gives=obj(result=array(THING), count=INTEGER),
+        parameters=[
+            {"name": "q", "in": "query", "content": {"application/json": {"schema": VIEW}}}
+        ],
+    ),
+    **rest("/styles")
+    | {
+        "POST /styles": op(THING, obj("id", data=obj("name", "note")), "201"),
+        "GET /styles/{id}": op(gives=obj("id", "title", data=THING)),
+    },
     "GET /feeds": op(gives=array(THING), parameters=[query("page", INTEGER)]),
     "GET /people": op(
         gives=obj(Resources=array(THING), totalResults=INTEGER),
@@ -133,6 +145,7 @@ CONFIG = {
         **{name: _create(f"/{name}s") for name in ("item", "loner", "host", "vm", "probe")},
         **{name: _create(f"/{name}s") for name in ("label", "zone", "volume", "folder", "list")},
         "mask": _create("/masks"),
+        "style": _create("/styles"),
         "plan": _create("/plans"),
         "part": _create("/items/{item}/parts"),
         "link": _create("/items/{item}/links"),
@@ -165,7 +178,7 @@ CONFIG = {
     "data_sources": {
         **{
             name: {"read": {"path": f"/{name}", "method": "GET"}}
-            for name in ("logs", "blobs", "feeds", "people")
+            for name in ("logs", "blobs", "charts", "feeds", "people")
         },
         "orders": {"read": {"path": "/orders/query", "method": "POST"}},
         "file": {"read": {"path": "/files/{path}", "method": "GET"}},

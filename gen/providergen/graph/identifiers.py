@@ -44,7 +44,11 @@ def own_field(
         wrong_type = parameter.schema.kind is Kind.INTEGER and way[-1].schema.kind is Kind.STRING
         return wrong_type, fold(way[0].name) not in known
 
-    return min(filter(None, (dig(schemas, way) for way in ways)), key=doubt, default=())
+    found = min(filter(None, (dig(schemas, way) for way in ways)), key=doubt, default=())
+    # An id beside the reply's envelope is the one to use, whatever other id is inside.
+    beside = {fold(m.name) for m in lifecycle.reply.siblings} if lifecycle.reply else set()
+    is_other = found and fold(found[-1].name) not in {"id", *map(fold, endings)}
+    return () if "id" in beside and is_other and found[-1].name in ID_WORDS else found
 
 
 def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:

@@ -34,7 +34,7 @@ class Payload(NamedTuple):
 
     @property
     def siblings(self) -> list[Property]:
-        """What a request has beside its envelope, such as the id."""
+        """What the body has beside its envelope, such as the id."""
         members = _as_object(self.body.schema).properties.values() if self.envelope else ()
         return [member for member in members if member.key != self.envelope[:1]]
 
@@ -110,12 +110,27 @@ def listed(body: Body | None, noun: str) -> Payload | None:
     )
 
 
+def _holder_of(sent: Schema, shown: Schema, noun: str) -> Property | None:
+    """The wrapper in which alone the request's fields come back, whatever is beside it."""
+    fields = {name for name in sent.by_fold if name not in ID_WORDS}
+    holders = [
+        member
+        for member in shown.properties.values()
+        if (is_wrapper(member.name) or snake(member.name) == noun)
+        and member.schema.kind is Kind.OBJECT
+        and not fields.isdisjoint(member.schema.by_fold)
+    ]
+    return holders[0] if len(holders) == 1 and fields.isdisjoint(shown.by_fold) else None
+
+
 def returned(body: Body | None, noun: str, request: Body | None = None) -> Payload | None:
     """The one object in a response. What the request sends beside other fields is no envelope."""
     if body is None:
         return None
     schema, envelope = _as_object(body.schema), list[str]()
     sent = _as_object(request.schema).properties if request else {}
+    if request and (holder := _holder_of(_as_object(request.schema), schema, noun)):
+        return Payload(body, holder.schema, holder.key)
     while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun, Kind.OBJECT)):
         is_sent = inner.key in sent and sent[inner.key].schema.kind is Kind.OBJECT
         is_named = (

@@ -43,6 +43,9 @@ def _own(wiring: Wiring, step: str) -> Operation | None:
         step == "read" and wiring.choice.entry.list_envelope is not None
     )
     envelope = returned.envelope if returned else ()
+    if step == "read" and not returned and lifecycle.reply:
+        # The spec does not describe the read, which is then wrapped as the create's reply is.
+        envelope = tuple(filter(payloads.is_wrapper, lifecycle.reply.envelope))
     if not lifecycle.create and not is_listed and (rows := _sole_array(operation)):
         is_listed, envelope = True, rows
     call = Call(wiring, step, operation, step == "read" and is_listed)

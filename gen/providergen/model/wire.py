@@ -72,7 +72,11 @@ class Paging:
         choices=("page", "page_from_zero", "offset", "offset_from_one", "cursor", "last_id"),
     )
     parameter: str = setting("", "The parameter that asks for the next page.")
-    location: str = setting("query", "Where that parameter goes.", choices=("query", "body"))
+    location: str = setting(
+        "query",
+        "Where that parameter goes. With `query_json`, `q.page` is `page` in the JSON of `q`.",
+        choices=("query", "body", "query_json"),
+    )
     size: str = setting("", "The parameter that sets a page's length.")
     next: Words | None = setting(None, "Where a page, or a header, has the next link or cursor.")
     total: Words | None = setting(None, "Where a page, or a header, has the length of the list.")

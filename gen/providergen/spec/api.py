@@ -80,6 +80,8 @@ class Parameter:
     style: str = ""
     """How it holds several values: `brackets`, `flat`, a separator, or empty to repeat the key."""
     spans_segments: bool = False
+    json_content: Schema | None = None
+    """What its text holds, if that is JSON."""
 
 
 class Link(NamedTuple):

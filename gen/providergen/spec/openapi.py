@@ -153,6 +153,10 @@ class OpenApi:
         version = text(mapping(self.root.get("info")).get("version"))
         schema = self.schema(*((data["schema"], at.child("schema")) if "schema" in data else node))
         style = self.style(data) if location == "query" else ""
+        media, home = mapping(data.get("content")), at.child(
+            "content", "application/json", "schema"
+        )
+        held = mapping(media.get("application/json")).get("schema")
         return Parameter(
             name=name,
             location=location,
@@ -163,6 +167,7 @@ class OpenApi:
             fixed=version if name == "api-version" and version else None,
             style=style,
             spans_segments=location == "path" and any(is_true(data.get(k)) for k in _KEEPS_SLASHES),
+            json_content=self.schema(held, home) if held else None,
         )
 
     def _responses(self, operation: Node) -> tuple[list[Node], list[Node]]:

@@ -53,6 +53,11 @@ def _inputs(operation: SpecOperation) -> Inputs:
         for p in operation.parameters
         if p.location == "query"
     }
+    for holder in operation.parameters:
+        held = holder.json_content if holder.location == "query" else None
+        for (key,), schema in members_within(held, 1) if held and not held.broken else ():
+            inside = f"{holder.name}.{key}", schema, "query_json", schema.description
+            found.setdefault(fold(key), inside)
     body = operation.request.schema if operation.request and operation.method == "POST" else None
     for path, schema in members_within(body, 2) if body else ():
         if len(path) == 1 or fold(path[0]).startswith("pag"):
