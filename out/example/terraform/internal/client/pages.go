@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -22,6 +23,20 @@ import (
 func (c *Client) List(ctx context.Context, op *api.Operation, r *Request) ([]any, error) {
 	p := op.Paging.Or(c.wire.Paging)
 	p.Style, p.Parameter = cmp.Or(op.PagingStyle, p.Style), cmp.Or(op.PagingParameter, p.Parameter)
+	items, err := c.pages(ctx, op, p, r)
+	// Few specs say where the count of pages starts. If it is at 0, the second page has been skipped.
+	if p.Style == "page" && errors.Is(err, errShort) {
+		p.Style = "page_from_zero"
+		if all, again := c.pages(ctx, op, p, r); again == nil {
+			return all, nil
+		}
+	}
+	return items, err
+}
+
+var errShort = errors.New("paging in providergen's config says how to get the rest")
+
+func (c *Client) pages(ctx context.Context, op *api.Operation, p api.Paging, r *Request) ([]any, error) {
 	call, most := op.Method+" "+op.Path, cmp.Or(c.wire.MaxPages, 10_000)
 	items, size, seen := []any{}, 0, map[[sha256.Size]byte]bool{}
 	resp, err := c.Do(ctx, r)
@@ -111,7 +126,7 @@ func complete(call string, p api.Paging, last *Response, items []any, ended bool
 	default:
 		return items, nil
 	}
-	return nil, fmt.Errorf("%s: the list stops after %d items, though %s. paging in providergen's config says how to get the rest", call, len(items), evidence)
+	return nil, fmt.Errorf("%s: the list stops after %d items, though %s. %w", call, len(items), evidence, errShort)
 }
 
 // totalOf is -1 if the response gives none, in its body or in a header.
@@ -125,6 +140,11 @@ func totalOf(p api.Paging, resp *Response) int {
 }
 
 func choosesItsPage(op *api.Operation, r *Request) bool {
+	// A text that is not JSON, or has the page already, is the user's to page.
+	if steps := value.Steps(op.Paging.Parameter); op.Paging.Location == "query_json" && len(steps) > 1 && r.Query.Has(steps[0]) {
+		held, err := value.Parse([]byte(r.Query.Get(steps[0])))
+		return err != nil || value.At(held, steps[1:]...) != nil
+	}
 	return slices.ContainsFunc(op.Arguments, func(a api.Argument) bool {
 		isPaging := a.Name == op.Paging.Parameter || a.Name == op.Paging.Size
 		return isPaging && a.Attribute != "" && (r.Query.Has(a.Name) || value.At(r.Body, a.Name) != nil)
@@ -198,15 +218,22 @@ func nextPosition(p api.Paging, resp *Response, page []any, number, count int) s
 }
 
 func atPosition(r *Request, p api.Paging, position string) *Request {
-	again := *r
-	if p.Location != "body" {
-		again.Query = url.Values{}
-		maps.Copy(again.Query, r.Query)
-		again.Query.Set(p.Parameter, position)
-	} else if p.Style == "cursor" || p.Style == "last_id" {
-		again.Body = value.With(r.Body, value.Steps(p.Parameter), position)
+	again, steps := *r, value.Steps(p.Parameter)
+	var typed any = json.Number(position)
+	if p.Style == "cursor" || p.Style == "last_id" {
+		typed = position
+	}
+	if p.Location == "body" {
+		again.Body = value.With(r.Body, steps, typed)
+		return &again
+	}
+	again.Query = url.Values{}
+	maps.Copy(again.Query, r.Query)
+	if p.Location == "query_json" && len(steps) > 1 {
+		held, _ := value.Parse([]byte(r.Query.Get(steps[0])))
+		again.Query.Set(steps[0], value.JSON(value.With(held, steps[1:], typed)))
 	} else {
-		again.Body = value.With(r.Body, value.Steps(p.Parameter), json.Number(position))
+		again.Query.Set(p.Parameter, position)
 	}
 	return &again
 }
