@@ -56,13 +56,17 @@ class Config:
             *ReviewSettings.model_fields,
             *LintSettings.model_fields,
         }
-        content = self.settings.model_dump(mode="json", exclude_unset=True, exclude=apart)
+        content = {}
+        if self.settings.model_fields_set:
+            content = self.settings.model_dump(mode="json", exclude_unset=True, exclude=apart)
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def load_config(path: str | Path | None) -> Config:
     document = parse(b"", "") if path is None else read(path)
     document.relative_name = "config"
+    if path is None:
+        return Config(Settings.empty(), document)
     for key, line in document.duplicates:
         message = f'the key "{key}" appears twice in one mapping. Merge the two entries.'
         raise unusable("config", message, document.name, line)

@@ -1,6 +1,7 @@
 """What every mapping of keys in the config has in common."""
 
-from typing import Any
+from functools import cache
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -12,6 +13,12 @@ class Section(BaseModel):
         defer_build=True,
         json_schema_extra={"type": ["object", "null"]},
     )
+
+    @classmethod
+    @cache
+    def empty(cls) -> Self:
+        """With no key set. To validate nothing, pydantic would still have to build a validator."""
+        return cls.model_construct()
 
     @model_validator(mode="before")
     @classmethod
@@ -26,5 +33,6 @@ class Section(BaseModel):
 
 def key(default: Any, meaning: str, **options: Any) -> Any:
     """A key, with its text for editors and the reference. As a default, a class is an empty one."""
-    options["default_factory" if isinstance(default, type) else "default"] = default
-    return Field(description=meaning, **options)
+    if isinstance(default, type) and issubclass(default, Section):
+        return Field(default_factory=default.empty, description=meaning, **options)
+    return Field(default, description=meaning, **options)

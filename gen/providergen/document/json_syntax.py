@@ -1,10 +1,12 @@
 """JSON through the standard parser, with lines found only when a message needs one."""
 
+import codecs
 import json
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from providergen import limits
@@ -13,6 +15,17 @@ from providergen.document.place import Document, text_of
 from providergen.findings import unusable
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_BLOCK = 16_384
+# Only the end of a value is wanted, so no object is kept.
+_SKIPPING = json.JSONDecoder(strict=False, object_pairs_hook=len)
+_JSON_ESCAPES = "providergen.json"
+
+
+def _escaped(error: Any) -> tuple[str, int]:
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+codecs.register_error(_JSON_ESCAPES, _escaped)
 
 
 def parse_json(content: bytes, name: str) -> Document:
@@ -50,7 +63,8 @@ class _Lines:
 
     @cached_property
     def _text(self) -> str:
-        return text_of(self._content)
+        """In ASCII, since one emoji would make Python store every character in four bytes."""
+        return text_of(self._content).encode("ascii", _JSON_ESCAPES).decode()
 
     def line_of(self, steps: Sequence[str]) -> int:
         key = value = self._skip(0)
@@ -60,11 +74,18 @@ class _Lines:
             if step not in self._members[value]:
                 break
             key, value = self._members[value][step]
-        return self._text.count("\n", 0, key) + 1
+        block = key // _BLOCK
+        return self._lines_before[block] + self._text.count("\n", block * _BLOCK, key) + 1
+
+    @cached_property
+    def _lines_before(self) -> list[int]:
+        """For each block of the text, so that no message has to count from the top."""
+        starts = range(0, len(self._text), _BLOCK)
+        return [0, *accumulate(self._text.count("\n", s, s + _BLOCK) for s in starts)]
 
     def _scan(self, start: int) -> dict[str, tuple[int, int]]:
         """The offsets of each member's key and value, in the container that opens at `start`."""
-        text, decode = self._text, json.JSONDecoder(strict=False).raw_decode
+        text, decode = self._text, _SKIPPING.raw_decode
         members: dict[str, tuple[int, int]] = {}
         if text[start] not in "{[":
             return members

@@ -25,13 +25,31 @@ class Discovery:
     def operation(self, method: str, path: str) -> Operation | None:
         """A trailing slash or a parameter's name may differ from the spec's."""
         route = Route.of(path)
-        alike = [
-            op
-            for op in self.graph.api.operations
-            if op.method == method
-            and (Route.of(op.path).template, Route.of(op.path).step) == (route.template, route.step)
-        ]
+        alike = self._by_route.get((method, route.template, route.step), [])
         return min(alike, key=lambda op: op.path != path, default=None)
+
+    @cached_property
+    def _by_route(self) -> dict[object, list[Operation]]:
+        found: dict[object, list[Operation]] = {}
+        for operation in self.graph.api.operations:
+            route = Route.of(operation.path)
+            found.setdefault((operation.method, route.template, route.step), []).append(operation)
+        return found
+
+    def changes_below(self, home: Template) -> list[Operation]:
+        """The writes one segment below a path, less those that create a resource's items."""
+        return self._changes.get(home, [])
+
+    @cached_property
+    def _changes(self) -> dict[Template, list[Operation]]:
+        creates = {r.create for r in self.resources if r.item_route.is_item}
+        found: dict[Template, list[Operation]] = {}
+        for operation in self.graph.api.operations:
+            route = Route.of(operation.path)
+            is_write = operation.method in ("POST", "PUT", "PATCH") and operation not in creates
+            if is_write and route.template and not route.is_item:
+                found.setdefault(route.template[:-1], []).append(operation)
+        return found
 
     def complete(self, create: Operation) -> Lifecycle:
         """The other operations of whatever this one creates."""

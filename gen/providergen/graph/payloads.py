@@ -89,9 +89,11 @@ def _rows_of_a_page(schema: Schema) -> Property | None:
     """The only list of objects, whatever its name, where most of the rest is about paging."""
     items = [(member, member.schema.element) for member in _content(schema)]
     rows = [m for m, i in items if m.schema.kind is Kind.ARRAY and i and i.kind is Kind.OBJECT]
+    if len(rows) != 1:
+        return None
     others = len(schema.properties) - 1
     paging = sum(map(_is_about_the_page, schema.properties.values()))
-    return rows[0] if len(rows) == 1 and 2 * paging > others else None
+    return rows[0] if 2 * paging > others else None
 
 
 def listed(body: Body | None, noun: str) -> Payload | None:

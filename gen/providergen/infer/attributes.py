@@ -49,7 +49,7 @@ def _attribute(
     description = override.description if override else None
     is_input = field.is_settable or field.sent
     read = ("read",) if responses.is_read_back(field) else ()
-    return Attribute(
+    plain: dict[str, Any] = dict(  # noqa: C408 (they are arguments)
         name=field.name,
         wire_name=field.wire_name if field.sides or field.slot else None,
         pulumi_name=pulumi_name,
@@ -70,14 +70,20 @@ def _attribute(
         wire_parents=field.key[:-1],
         carried_by=(*requests.requests_of(field, wiring), *read) if is_input else read,
         returned_once=responses.is_returned_once(field),
-        echo=responses.echo_of(field),
         former_names=_former_names(field),
         read_path=responses.read_path(field),
         read_from=shape.read_from,
         reference=resource_names.get(field.reference.lifecycle) if field.reference else None,
-        reasons=_reasons(field),
-        attributes=attributes_of(field, resource_names, wiring) if field.members else (),
-        **(_of_input(field, wiring) if is_input else {}),
+    )
+    echo, reasons = responses.echo_of(field), _reasons(field)
+    members = attributes_of(field, resource_names, wiring) if field.members else ()
+    if is_input:
+        inputs = _of_input(field, wiring)
+        return Attribute(**plain, **inputs, echo=echo, reasons=reasons, attributes=members)
+    known = field.subject.survey.outputs
+    key = (*plain.values(), id(echo), *map(id, reasons), *map(id, members))
+    return known.get(key) or known.setdefault(
+        key, Attribute(**plain, echo=echo, reasons=reasons, attributes=members)
     )
 
 

@@ -14,12 +14,12 @@ from providergen.graph import (
     Reference,
     References,
     Role,
-    Route,
     Slot,
 )
 from providergen.graph.routes import Template
 from providergen.infer.evidence import Answer, Claim, Evidence, Question
 from providergen.infer.examples import ExamplePool, inside
+from providergen.infer.job_reads import JobReads
 from providergen.infer.patches import PatchPaths
 from providergen.infer.release.loading import Release
 from providergen.infer.shapes import Shape, shape_of
@@ -45,6 +45,8 @@ class Survey:
 
     reasons: dict[tuple[Evidence, bool], Reason] = field(default_factory=dict)
     """One for each piece of evidence and outcome, however many places a schema is used in."""
+    outputs: dict[tuple[object, ...], Attribute] = field(default_factory=dict)
+    """Likewise one for equal outputs, which most attributes are. Emitters then reuse their work."""
 
     def __post_init__(self) -> None:
         self.shape_of = cache(shape_of)
@@ -68,12 +70,8 @@ class Survey:
         return homes
 
     @cached_property
-    def job_reads(self) -> list[Operation]:
-        """The reads of one item that has a status, any of which may report a job."""
-        reads = (op for op in self.graph.api.operations if op.method == "GET")
-        lookups = (Lifecycle(read=read) for read in reads if Route.of(read.path).is_item)
-        statuses = {"done", "phase", "state", "status"}
-        return [each.first for each in lookups if each.stored and each.stored.names & statuses]
+    def job_reads(self) -> JobReads:
+        return JobReads(self.graph.api.operations)
 
     def serves_responses(self, member: Property) -> bool:
         return Role.RESPONSE in self.graph.roles(member.declared_in)

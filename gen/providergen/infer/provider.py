@@ -207,4 +207,6 @@ def _declared(name: str, survey: Survey, config: Config) -> tuple[Attribute, ...
     for field in [root, *descendants(root)]:
         field.members = [member for member in field.members if member.is_settable]
         field.answers.pop(Question.FILL, None)
-    return attributes_of(root, {}, Wiring(root, Choice(name, Lifecycle(), DataSourceEntry(), at)))
+    return attributes_of(
+        root, {}, Wiring(root, Choice(name, Lifecycle(), DataSourceEntry.empty(), at))
+    )

@@ -44,7 +44,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     filled = {field.slot: field for field in descendants(root) if field.slot}
     identity = [filled[slot] for slot in _addressing(subject) if slot in filled]
     wiring.identity = identity = identity + _key_in_list(wiring, identity)
-    entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry()
+    entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry.empty()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
     _check_version(root, entry)
     calls = calls_of(wiring)
@@ -53,7 +53,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
         attributes = tuple(sorted((*attributes, _id(root, identity)), key=lambda a: a.name))
     described = (lifecycle.returned or lifecycle.created) if lifecycle.create else None
-    return Resource(
+    resource = Resource(
         name=choice.name,
         description=choice.entry.description
         or (described.schema.description if described else "")
@@ -69,6 +69,10 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         attributes=attributes,
         **calls,
     )
+    # Fields and their members refer to each other, which would leave them to the collector.
+    for field in (root, *descendants(root)):
+        field.members = []
+    return resource
 
 
 def decided_fields(choice: Choice, survey: Survey) -> Field:
@@ -94,7 +98,7 @@ def _decided(choice: Choice, survey: Survey) -> Wiring:
     listed = lifecycle.stored.array if lifecycle.stored and not lifecycle.create else None
     shape = Shape(schema, Type.OBJECT, objects={} if listed else objects)
     root = Field(subject, None, (), lifecycle.first.at, shape)
-    root.override = Override(check_variants=entry.check_variants)
+    root.override = Override.empty().model_copy(update={"check_variants": entry.check_variants})
     given = [_items(root, listed, objects)] if listed else []
     wiring = Wiring(root, choice)
     settle_slots(wiring)

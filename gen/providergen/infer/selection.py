@@ -51,7 +51,7 @@ def choose_resources(
         rest = [lifecycle for lifecycle in discovery.resources if lifecycle.create not in taken]
         names = _keeping(found, rest, [choice.name for choice in chosen])
         chosen += [
-            Choice(n, c, ResourceEntry(), config.at("resources", n)) for c, n in names.items()
+            Choice(n, c, ResourceEntry.empty(), config.at("resources", n)) for c, n in names.items()
         ]
     return _distinct(chosen)
 
@@ -85,7 +85,7 @@ def choose_data_sources(
         taken = {choice.lifecycle for choice in chosen}
         rest = [lookup for lookup in found.values() if lookup not in taken]
         names = _keeping(found, rest, [choice.name for choice in chosen])
-        empty = DataSourceEntry()
+        empty = DataSourceEntry.empty()
         chosen += [Choice(n, c, empty, config.at("data_sources", n)) for c, n in names.items()]
     return _distinct(chosen)
 

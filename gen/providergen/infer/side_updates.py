@@ -67,14 +67,8 @@ def _after_verb(action: str) -> str:
 
 def _changes_below(lifecycle: Lifecycle, discovery: Discovery) -> Iterator[tuple[Operation, str]]:
     """Each with the last segment of its path."""
-    home = lifecycle.item_route.template
-    creates = {r.create for r in discovery.resources if r.item_route.is_item}
-    for operation in discovery.graph.api.operations:
-        if operation.method not in ("POST", "PUT", "PATCH") or operation in creates:
-            continue
+    for operation in discovery.changes_below(lifecycle.item_route.template):
         route = Route.of(operation.path)
-        if not route.template or route.template[:-1] != home or route.is_item:
-            continue
         # What answers 201 makes something new, unless that is the record of an action.
         if operation.answers_created and not route.is_action:
             continue

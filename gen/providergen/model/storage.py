@@ -70,6 +70,7 @@ class _Layout:
         self.pieces: list[str] = []
         # Most reasons and short values recur thousands of times, and the model keeps each alive.
         self._texts: dict[int, str] = {}
+        self._spans: dict[tuple[int, str], slice] = {}
 
     def _inline(self, value: Any) -> str:
         return self._texts.get(id(value)) or self._texts.setdefault(id(value), _compact(value))
@@ -93,6 +94,11 @@ class _Layout:
         inner, before = margin + " ", "["
         for item in items:
             self.pieces.append(before + inner)
-            self.object(item, inner)
+            if span := self._spans.get((id(item), inner)):
+                self.pieces += self.pieces[span]
+            else:
+                start = len(self.pieces)
+                self.object(item, inner)
+                self._spans[id(item), inner] = slice(start, len(self.pieces))
             before = ","
         self.pieces.append(margin + "]")

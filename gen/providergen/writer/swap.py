@@ -17,6 +17,7 @@ from providergen.writer.paths import MANIFEST, in_the_way, is_inside, is_plain_f
 
 _STAGE = ".providergen-swap"
 _JOURNAL = "journal.json"
+_PIECE = 1 << 20
 
 
 class _Journal(NamedTuple):
@@ -84,15 +85,24 @@ def _prepare(folder: Path, texts: dict[str, str], stale: tuple[str, ...]) -> _Jo
     folders = sorted(path for path in _parents(texts) if not (folder / path).is_dir())
     journal = _Journal(list(stale), {}, folders)
     for number, (path, text) in enumerate(texts.items()):
-        staged, content = stage / f"new-{number}", text.encode()
-        staged.write_bytes(content)
-        journal.new[path] = _digest(content)
+        staged = stage / f"new-{number}"
+        journal.new[path] = _written(staged, text)
         if is_plain_file(folder, path):
             shutil.copymode(folder / path, staged)
             journal.old.append(path)
     (stage / "draft").write_bytes(json.dumps(journal._asdict()).encode())
     (stage / "draft").rename(stage / _JOURNAL)
     return journal
+
+
+def _written(file: Path, text: str) -> str:
+    """Returns the digest. It goes in pieces, since one file can be a tenth of a run's memory."""
+    digest = hashlib.sha256()
+    with file.open("wb") as stream:
+        for start in range(0, len(text), _PIECE):
+            stream.write(piece := text[start : start + _PIECE].encode())
+            digest.update(piece)
+    return digest.hexdigest()
 
 
 def _read_journal(file: Path) -> _Journal:

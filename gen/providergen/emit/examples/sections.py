@@ -7,6 +7,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from providergen.emit.examples.markdown import code, prose
+from providergen.emit.reuse import once_each
 from providergen.model import Attribute, Flag, Type, Variant, walk
 
 _GROUPS = {
@@ -46,6 +47,14 @@ def _anchor(path: str) -> str:
 
 
 def _entry(holder: str, attribute: Attribute) -> str:
+    if not attribute.attributes:
+        return _summary(attribute)
+    anchor = _anchor(f"{holder}.{attribute.name}".lstrip("."))
+    return f"{_summary(attribute)} (see [below for nested schema](#{anchor}))"
+
+
+@once_each
+def _summary(attribute: Attribute) -> str:
     marks = attribute.sensitive, bool(attribute.write_only_for), attribute.deprecated
     label = _label(attribute.terraform_types, *marks)
     if attribute.block:
@@ -56,9 +65,6 @@ def _entry(holder: str, attribute: Attribute) -> str:
     notes = list(_notes(attribute)) if attribute.flag.is_settable else []
     if notes and description[-1:] not in ".!?:":
         description += "."
-    if attribute.attributes:
-        anchor = _anchor(f"{holder}.{attribute.name}".lstrip("."))
-        notes.append(f"(see [below for nested schema](#{anchor}))")
     return " ".join(filter(None, (f"`{attribute.name}` ({label})", description, *notes)))
 
 

@@ -24,7 +24,7 @@ def schema(model: Model) -> str:
         "functions": functions,
         "types": types.definitions(),
     }
-    return orjson.dumps(package, option=orjson.OPT_INDENT_2).decode() + "\n"
+    return orjson.dumps(package, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
 def _config(provider: Provider, types: Types) -> Json:

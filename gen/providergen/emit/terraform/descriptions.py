@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from providergen.emit.reuse import once_each
 from providergen.emit.terraform.literals import Go, inline, literal, struct_fields
 from providergen.emit.terraform.syntax import exported
 from providergen.model import Argument, Attribute, Flag, Operation, Resource, Wire
@@ -65,7 +66,12 @@ def with_text(argument: Argument) -> Argument:
 
 
 def _lines(attributes: Iterable[Attribute]) -> list[Line]:
-    return [Line(_attribute(a), _lines(a.attributes)) for a in attributes]
+    return list(map(_line, attributes))
+
+
+@once_each
+def _line(attribute: Attribute) -> Line:
+    return Line(_attribute(attribute), _lines(attribute.attributes))
 
 
 def _attribute(a: Attribute) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from providergen.graph import Lifecycle, Route
+from providergen.graph import Route
+from providergen.infer.job_reads import STATUSES
 from providergen.infer.runtime.paging import members_within
 from providergen.infer.runtime.settings import Found, Wiring, infers
 from providergen.model import Job, Wire
@@ -12,7 +13,6 @@ from providergen.spec import Kind, Operation, Schema
 
 _NOUNS = frozenset({"job", "operation", "task"})
 _LINKS = frozenset({"href", "link", "location", "self", "uri", "url"})
-_STATUSES = frozenset({"done", "phase", "state", "status"})
 _RESULTS = frozenset({"created", "entity", "object", "output", "resource", "result", "target"})
 _USUAL = Job()
 _MORE_READY = frozenset({"true", "processed", "ready", "available", "applied", "finalized"})
@@ -35,12 +35,10 @@ def named_job(wiring: Wiring, operation: Operation) -> NamedJob | None:
     if stored and response.schema.identity == stored.body.schema.identity:
         return None
     reads = subject.survey.job_reads
-    for read in reads:
-        job = Lifecycle(read=read).stored
-        if job and read.response and read.response.schema.identity == response.schema.identity:
-            names = (*ID_WORDS, *(f"{Route.of(read.path).noun}{w}" for w in ID_WORDS), "name")
-            if member := next((job.schema.by_fold[n][0] for n in names if n in job.names), None):
-                return NamedJob(".".join((*job.envelope, *member.key)), "", read)
+    for read, job in reads.by_response.get(response.schema.identity, []):
+        names = (*ID_WORDS, *(f"{Route.of(read.path).noun}{w}" for w in ID_WORDS), "name")
+        if member := next((job.schema.by_fold[n][0] for n in names if n in job.names), None):
+            return NamedJob(".".join((*job.envelope, *member.key)), "", read)
     is_accepted = "202" in operation.statuses
     for path, schema in members_within(response.schema, 3):
         parts = [word for step in path for word in words(step)]
@@ -53,9 +51,8 @@ def named_job(wiring: Wiring, operation: Operation) -> NamedJob | None:
             return NamedJob("", dotted, None)
         noun = about if is_id(path[-1]) else parts[-1]
         # Whatever a 202 names, and the API can read with a status, is the work under way.
-        about_it = [read for read in reads if noun == words(Route.of(read.path).noun)[-1]]
-        if about_it and (noun in _NOUNS or is_accepted):
-            return NamedJob(dotted, "", about_it[0])
+        if noun in reads.by_noun and (noun in _NOUNS or is_accepted):
+            return NamedJob(dotted, "", reads.by_noun[noun])
     return None
 
 
@@ -92,7 +89,7 @@ def _described(found: Job, schema: Schema, noun: str) -> Job:
     ]
     results += [path for path, parts, held in members if parts == words(noun)]
     found = replace(found, result=tuple(dict.fromkeys((*results, *found.result))))
-    statuses = (m for m in members if m[1][-1:] and m[1][-1] in _STATUSES and m[2].kind.is_scalar)
+    statuses = (m for m in members if m[1][-1:] and m[1][-1] in STATUSES and m[2].kind.is_scalar)
     if not (status := next(statuses, None)):
         return found
     path, _, held = status

@@ -67,7 +67,7 @@ def echo_of(field: Field) -> Echo:
     adds = bool(learnt(field).get("server_adds"))
     if not (field.override or seen or unordered or adds):
         return _EXACT
-    override = field.override or Override()
+    override = field.override or Override.empty()
     _check_types(field, override)
     respelt = seen and _leaf(field) is Type.STRING
     normalize = override.normalize

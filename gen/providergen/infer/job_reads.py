@@ -1,0 +1,24 @@
+"""The reads of one item that has a status, any of which may report a job."""
+
+from collections.abc import Iterable
+
+from providergen.graph import Lifecycle, Route
+from providergen.graph.payloads import Payload
+from providergen.naming import words
+from providergen.spec import Definition, Operation
+
+STATUSES = frozenset({"done", "phase", "state", "status"})
+
+
+class JobReads:
+    def __init__(self, operations: Iterable[Operation]) -> None:
+        self.by_response: dict[frozenset[Definition], list[tuple[Operation, Payload]]] = {}
+        self.by_noun: dict[str, Operation] = {}
+        """The first for each last word of a noun."""
+        for read in (op for op in operations if op.method == "GET"):
+            route = Route.of(read.path)
+            job = Lifecycle(read=read).stored if route.is_item else None
+            if job and job.names & STATUSES:
+                self.by_response.setdefault(job.body.schema.identity, []).append((read, job))
+                for word in words(route.noun)[-1:]:
+                    self.by_noun.setdefault(word, read)
