@@ -4,12 +4,18 @@ import os
 import shutil
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 
 import nox
 
 nox.options.default_venv_backend = "none"
 _QUICK = "not corpus and not servers and not pulumi and not release"
+
+_PULUMI_PROGRAMS = [
+    ("pulumi", "github.com/pulumi/pulumi/pkg/v3 v3.277.0", "cmd/pulumi"),
+    ("pulumi-language-yaml", "github.com/pulumi/pulumi-yaml v1.25.0", "cmd/pulumi-language-yaml"),
+]
 
 
 def _run(session: nox.Session, tool: str, *arguments: str) -> None:
@@ -20,6 +26,16 @@ def _run(session: nox.Session, tool: str, *arguments: str) -> None:
 def _pytest(session: nox.Session, marks: str) -> None:
     """A file's tests stay on one worker, because they share the provider that it builds."""
     _run(session, "pytest", "-m", marks, "-n", "auto", "--dist", "loadfile", *session.posargs)
+
+
+def _go_build(session: nox.Session, binary: Path, module: str, package: str) -> None:
+    """`go install` refuses a module that has replace directives, so another one requires it."""
+    path, version = module.split()
+    stamp = f"-ldflags=-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version={version}"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "go.mod").write_text(f"module tool\n\ngo 1.26\n\nrequire {module}\n")
+        options = "-C", folder, "-mod=mod", stamp, "-o", binary
+        session.run("go", "build", *options, f"{path}/{package}")
 
 
 @nox.session
@@ -76,6 +92,12 @@ def servers(session: nox.Session) -> None:
 @nox.session(default=False)
 def pulumi(session: nox.Session) -> None:
     """Build the Pulumi CLI, and run the plugin and its SDKs under it."""
+    if not shutil.which("pulumi"):
+        folder = Path(".tools/pulumi").resolve()
+        for program, module, package in _PULUMI_PROGRAMS:
+            if not (folder / "bin" / program).exists():
+                _go_build(session, folder / "bin" / program, module, package)
+        session.env["PATH"] = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
     _pytest(session, "pulumi")
 
 

@@ -1,7 +1,7 @@
 // Command pulumi_bind binds a package schema as the Pulumi CLI does, and prints the schema as Pulumi
-// understood it. Given a folder, it also generates the Python SDK there. A warning is a failure.
+// understood it. Given a folder, it also generates an SDK there, by default Python's. A warning is a failure.
 //
-//	pulumi_bind SCHEMA [SDK_FOLDER]
+//	pulumi_bind SCHEMA [SDK_FOLDER [python|nodejs|go]]
 package main
 
 import (
@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
+	golang "github.com/pulumi/pulumi/pkg/v3/codegen/go"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 )
@@ -24,8 +26,8 @@ func main() {
 }
 
 func run(arguments []string) error {
-	if len(arguments) < 1 || len(arguments) > 2 {
-		return errors.New("usage: pulumi_bind SCHEMA [SDK_FOLDER]")
+	if len(arguments) < 1 || len(arguments) > 3 {
+		return errors.New("usage: pulumi_bind SCHEMA [SDK_FOLDER [python|nodejs|go]]")
 	}
 	pkg, err := bind(arguments[0])
 	if err != nil {
@@ -35,8 +37,8 @@ func run(arguments []string) error {
 	if err := json.NewEncoder(os.Stdout).Encode(pkg); err != nil {
 		return err
 	}
-	if len(arguments) == 2 {
-		return writePythonSDK(pkg, arguments[1])
+	if len(arguments) >= 2 {
+		return writeSDK(pkg, arguments[1], append(arguments, "python")[2])
 	}
 	return nil
 }
@@ -57,8 +59,20 @@ func bind(path string) (*schema.Package, error) {
 	return pkg, err
 }
 
-func writePythonSDK(pkg *schema.Package, folder string) error {
-	files, err := python.GeneratePackage("providergen", pkg, nil, nil)
+func generate(pkg *schema.Package, language string) (map[string][]byte, error) {
+	switch language {
+	case "python":
+		return python.GeneratePackage("providergen", pkg, nil, nil)
+	case "nodejs":
+		return nodejs.GeneratePackage("providergen", pkg, nil, nil, false, nil)
+	case "go":
+		return golang.GeneratePackage("providergen", pkg, nil)
+	}
+	return nil, fmt.Errorf("there is no generator for %q", language)
+}
+
+func writeSDK(pkg *schema.Package, folder, language string) error {
+	files, err := generate(pkg, language)
 	if err != nil {
 		return err
 	}
