@@ -1,0 +1,7 @@
+name: example
+runtime: yaml
+resources:
+  example:
+    type: acme:index:AccessToken
+    properties:
+      purpose: example

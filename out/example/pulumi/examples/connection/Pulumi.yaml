@@ -1,0 +1,20 @@
+name: example
+runtime: yaml
+resources:
+  theRouter:
+    type: acme:index:Router
+    properties:
+      account:
+        accountNumber: 4100
+      location:
+        metroCode: AM
+      name: lab
+      package:
+        code: BASIC
+  example:
+    type: acme:index:Connection
+    properties:
+      bandwidth: 50
+      name: example
+      router:
+        uuid: ${theRouter.uuid}
