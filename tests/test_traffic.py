@@ -370,3 +370,81 @@ def test_a_request_whose_body_is_cut_short_is_counted(observe):
 def test_a_status_written_with_a_point_is_that_status(observe):
     made = call("POST", "/widgets", {"name": "n"}, {"id": "w1", "name": "n"}, 201.0)
     assert observe(widgets(), [made]).facts["/name"] == ["accepted"]
+
+
+def shown(**fields):
+    return {"id": "w1", "name": "n"} | fields
+
+
+def read(**fields):
+    return call("GET", "/widgets/w1", returned=shown(**fields))
+
+
+@pytest.mark.parametrize(
+    ("entries", "settings"),
+    [
+        (
+            [
+                call("POST", "/widgets", {"name": "n"}, {"result": shown()}, 201),
+                call("GET", "/widgets/w1", returned={"result": shown(note="x"), "took": 3}),
+            ],
+            {"response_envelope": ["result"]},
+        ),
+        (life({"size": 7}, {"quota": {"size": 7}}), None),
+        (
+            life({"size": 7}, {"quota": {"size": 7}})
+            + life({"size": 8}, {"quota": {"size": 8}}, "w2"),
+            {"/size": {"read_path": ["quota", "size"]}},
+        ),
+        (life({"tags": ["a"]}, {"tags": ["own", "a"]}), {"/tags": {"server_adds": True}}),
+        (
+            [
+                *life({"note": "x"}, {"note": "x"}),
+                call("PATCH", "/widgets/w1", {"size": 1}),
+                read(),
+            ],
+            {"whole_body": True},
+        ),
+        (
+            [
+                *life({"note": "x"}, {"note": "x"}),
+                call("PATCH", "/widgets/w1", {"note": ""}),
+                read(note=""),
+            ],
+            {"whole_body": False, "/note": {"clear": ["empty"]}},
+        ),
+        (
+            [
+                *life({}, {}),
+                call("DELETE", "/widgets/w1", status=204),
+                call("GET", "/widgets/w1", returned={"why": 'Unknown widget "w1"'}, status=422),
+            ],
+            {"gone": [{"status": [422], "words": ["unknown widget"]}]},
+        ),
+        ([*life({}, {}), call("GET", "/widgets/w1", returned="Unknown widget", status=422)], None),
+        (life({}, {}) + life({}, {}), {"create_overwrites": True}),
+        (life({}, {}) + [call("DELETE", "/widgets/w1", status=204)] + life({}, {}), None),
+    ],
+)
+def test_the_settings_that_a_recording_shows(observe, entries, settings):
+    quota = obj(size=INTEGER) | {"readOnly": True}
+    result = observe(widgets(note=STRING, size=INTEGER, tags=array(STRING), quota=quota), entries)
+    assert result.seen["settings"].get("POST /widgets") == settings
+
+
+def test_a_refused_create_and_its_retry_show_what_is_required(observe):
+    refused = call("POST", "/widgets", {"name": "n"}, status=400)
+    spec, sent = widgets(zone=STRING, note=STRING), {"zone": "a"}
+    assert observe(spec, [refused, *life(sent, sent)]).attributes["zone"].flag == "required"
+    sent |= {"note": "b"}
+    assert observe(spec, [refused, *life(sent, sent)]).attributes["zone"].flag == "optional"
+
+
+def test_what_the_probe_found_is_kept(observe, save):
+    probed = {"POST /gadgets": [{"name": "least", "calls": [], "shows": {}}]}
+    facts = {"POST /gadgets": {"/a": ["omitted"]}, "POST /others": {"/a": ["omitted"]}}
+    save({"format": 2, "resources": facts, "experiments": probed}, "seen.yaml")
+    assert list(observe(widgets(), life({}, {})).seen["resources"]) == [
+        "POST /gadgets",
+        "POST /widgets",
+    ]

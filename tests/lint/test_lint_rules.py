@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from departure_cases import DEPARTURES
 
 import providergen
 from providergen.lint import RULES, lint
@@ -189,7 +190,7 @@ def found(build, save):
 
 
 def test_every_rule_has_a_case():
-    assert CASES.keys() == RULES.keys()
+    assert CASES.keys() | DEPARTURES.keys() == RULES.keys()
 
 
 @pytest.mark.parametrize("rule", CASES)

@@ -144,6 +144,14 @@ class Record:
     """The empty path has those of the whole resource."""
     experiments: list[Experiment] = field(default_factory=list)
 
+    @property
+    def is_probed(self) -> bool:
+        return _is_probed(self.experiments)
+
+
+def _is_probed(experiments: Sequence[Experiment]) -> bool:
+    return any(each.name != "recording" for each in experiments)
+
 
 Seen = TypeVar("Seen", Fact, Departure)
 Table = Mapping[str, Mapping[WirePath, frozenset[Seen]]]
@@ -169,7 +177,7 @@ class Observations(NamedTuple):
         return self.document.root.child("resources", str(create), pointer(path))
 
     def is_probed(self, create: Operation | str | None) -> bool:
-        return any(each.name != "recording" for each in self.experiments.get(str(create), ()))
+        return _is_probed(self.experiments.get(str(create), ()))
 
     def proof(
         self, create: Operation | str | None, path: Sequence[str], word: str

@@ -32,3 +32,5 @@ class LintFinding(Finding):
     parts: tuple[Part, ...]
     repeats: tuple[Repeat, ...] = ()
     """Every place, where one cause has several. The finding's own place is the first's."""
+    proof: tuple[str, ...] = ()
+    """The calls that show it, where the API was seen to depart from its spec."""

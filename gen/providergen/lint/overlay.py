@@ -2,7 +2,8 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from providergen.document.labels import label
 from providergen.infer.fields import Field
 from providergen.lint.finding import LintFinding
 from providergen.lint.inspection import grouped
+from providergen.lint.rule import Correction
 from providergen.lint.run import Lint
 from providergen.lint.statements import Statement
 from providergen.lint.wording import quoted
@@ -22,6 +24,8 @@ from providergen.pipeline import Build
 
 Address = tuple[str, str]
 Fixes = dict[LintFinding, list[Statement]]
+# These change an attribute wherever its schema is used, even in a data source.
+_FAR_REACHING = ("format", "writeOnly")
 _HEADER = """\
 # What the spec leaves unsaid, as providergen infers it. Applying this changes no flag.
 # Check every action whose description starts with GUESS, and delete any that is wrong.
@@ -35,6 +39,7 @@ class FixOverlay:
     fixed: list[LintFinding]
     """The findings that it cures wholly."""
     after: Build
+    corrections: int = 0
 
 
 def fix_overlay(result: Lint, rebuild: Callable[[Path], Build]) -> FixOverlay:
@@ -42,18 +47,33 @@ def fix_overlay(result: Lint, rebuild: Callable[[Path], Build]) -> FixOverlay:
     wanted = {f: list(p.statements) for f, p in result.problems.items() if p.statements}
     left_out = {s: s.obstacle for listed in wanted.values() for s in listed if s.obstacle}
     before = _flags(result.build.model)
+
+    def applied(text: str) -> Build:
+        with tempfile.TemporaryDirectory() as folder:
+            (trial := Path(folder, "fixes.yaml")).write_text(text, encoding="utf-8")
+            return rebuild(trial)
+
+    def harmless(listed: list[LintFinding]) -> list[LintFinding]:
+        """Of findings that have corrections, those whose corrections change no flag."""
+        if not listed or _flags(applied(_text(result, [], {}, listed)).model) == before:
+            return listed
+        half = len(listed) // 2
+        return harmless(listed[:half]) + harmless(listed[half:]) if half else []
+
+    corrected = harmless([f for f, problem in result.problems.items() if problem.corrections])
     # One mark is evidence about its siblings too, so the only sure test is to infer again.
     while True:
         left_out |= _rest_of_lists(wanted, left_out)
         written = [s for listed in wanted.values() for s in listed if s not in left_out]
-        text = _text(result, written, left_out)
-        with tempfile.TemporaryDirectory() as folder:
-            (trial := Path(folder, "fixes.yaml")).write_text(text, encoding="utf-8")
-            after = rebuild(trial) if written else result.build
+        text = _text(result, written, left_out, corrected)
+        after = applied(text) if written or corrected else result.build
         changed = sorted({address for address, _ in before.items() ^ _flags(after.model).items()})
         if not changed:
             fixed = [f for f, listed in wanted.items() if left_out.keys().isdisjoint(listed)]
-            return FixOverlay(text, written, fixed, after)
+            return FixOverlay(
+                text, written, [*dict.fromkeys(fixed + corrected)], after, len(corrected)
+            )
+        corrected = corrected if written else []
         left_out |= _blamed(result, written, changed)
 
 
@@ -86,9 +106,8 @@ def _blamed(result: Lint, written: list[Statement], changed: list[Address]) -> d
     blamed: dict[Statement, str] = {}
     attributes = _attributes(result.build.model)
     for address in changed:
-        # A format can make a value sensitive wherever its schema is used, even in a data source.
         name = attributes[address].wire_name if address in attributes else None
-        formats = [s for s in written if s.keyword == "format" and s.member.name == name]
+        formats = [s for s in written if s.keyword in _FAR_REACHING and s.member.name == name]
         if address in fields:
             own = {side.at for side in fields[address].sides.values()}
             formats = [statement for statement in formats if statement.member.at in own]
@@ -101,17 +120,30 @@ def _blamed(result: Lint, written: list[Statement], changed: list[Address]) -> d
     return blamed or dict.fromkeys(written, f"it would change {quoted('.'.join(changed[0]))}")
 
 
-def _text(result: Lint, written: list[Statement], left_out: dict[Statement, str]) -> str:
+def _text(
+    result: Lint,
+    written: list[Statement],
+    left_out: dict[Statement, str],
+    corrected: list[LintFinding],
+) -> str:
+    # Last, since one may move a schema that a statement is about.
+    corrections = {f.pointer + f.message: result.problems[f] for f in corrected}.values()
     by_site = grouped(written, lambda statement: statement.on)
     order = sorted(by_site, key=lambda site: (site.at.document.relative_name, site.at.pointer))
     wraps = result.spec.ignores_ref_siblings
     overlay = {
         "overlay": "1.0.0",
         "info": {"title": f"Fixes for {result.spec.api.title or 'the API'}", "version": "1.0.0"},
-        "actions": [action for site in order for action in _actions(by_site[site], wraps)],
+        "actions": [action for site in order for action in _actions(by_site[site], wraps)]
+        + [_correcting(each, p.proof) for p in corrections for each in p.corrections],
     }
     omitted = sorted(
         {f"# - {s.keyword} {quoted(label(s.member.at))}: {why}.\n" for s, why in left_out.items()}
+    )
+    omitted += sorted(
+        f"# - {finding.rule} {quoted(finding.subject)}: it would change a flag.\n"
+        for finding, problem in result.problems.items()
+        if problem.corrections and finding not in corrected
     )
     footer = "".join(
         ["\n# Left out, as they may be wrong for another use of the schema:\n", *omitted]
@@ -138,6 +170,17 @@ def _actions(statements: list[Statement], wraps: bool) -> Iterator[dict[str, Any
             "x-certainty": statement.certainty.value,
             "update": {statement.keyword: statement.value},
         }
+
+
+def _correcting(correction: Correction, proof: Sequence[str]) -> dict[str, Any]:
+    target, name = _target(correction.at), correction.at.document.relative_name
+    if correction.without is not None:
+        target += f"[?@ == {json.dumps(correction.without)}]"
+    seen = "".join(f" Seen on the server, in {each}." for each in proof[:1])
+    action = {"target": target} | ({"x-file": name} if name else {})
+    # A copy, since YAML would write a schema that two actions share as an alias.
+    change = {"update": deepcopy(correction.update)} if correction.update else {"remove": True}
+    return action | {"description": correction.reason + seen} | change
 
 
 def _target(at: Place) -> str:

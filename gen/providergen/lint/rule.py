@@ -37,6 +37,17 @@ class Cause(NamedTuple):
     fix: str
 
 
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """A change to what the spec says. With neither `update` nor `without`, the value is removed."""
+
+    at: Place
+    reason: str
+    update: Mapping[str, object] | None = None
+    without: str | None = None
+    """An item to take out of the list at this place."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """One place. Any text from the spec in `message` and `fix` has been through `quoted`."""
@@ -52,6 +63,9 @@ class Problem:
     statements: Sequence[Statement] = ()
     """What the fix overlay can write to cure it."""
     cause: Cause | None = None
+    corrections: Sequence[Correction] = ()
+    proof: Sequence[str] = ()
+    """Each experiment on the server that shows it, with its calls."""
 
 
 Check = Callable[[Inspection], Iterable[Problem]]

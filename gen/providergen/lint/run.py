@@ -87,6 +87,7 @@ def _finding(rule: Rule, severity: Severity, problem: Problem) -> LintFinding:
         affects=len(affected),
         attributes=tuple(sorted(f"{f.subject.name}.{f.path}" for f in affected)),
         parts=tuple(Part(name, *at.position()) for name, at in problem.parts.items()),
+        proof=tuple(problem.proof),
     )
 
 

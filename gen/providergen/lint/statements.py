@@ -84,8 +84,14 @@ def _patched(field: Field) -> bool:
     return bool(touching({p: at for p, at in paths.items() if len(p) >= depth}, field.wire_path))
 
 
-def write_only(spec: Inspection, member: Property) -> Statement:
-    reason = "Requests take it and no response has it."
+def create_only(fixed: list[Field], member: Property) -> Statement:
+    answers = [f.answers.get(Question.CHANGE) or f.answers[Question.SETTER] for f in fixed]
+    return _drawn_from(answers, "x-create-only", member.schema.definition, member)
+
+
+def write_only(
+    spec: Inspection, member: Property, reason: str = "Requests take it and no response has it."
+) -> Statement:
     on = member.schema.definition
     obstacle = "Swagger 2.0 has no `writeOnly`" if spec.is_swagger or on.synthetic else ""
     return Statement("writeOnly", on, member, Certainty.INFERRED, reason, obstacle)

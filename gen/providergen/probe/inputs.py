@@ -14,8 +14,8 @@ from providergen.probe.values import Inventor
 
 # A switch that could stop the delete, or take a title from one of the user's objects.
 _RISKY_SWITCHES = frozenset(
-    {"force", "hold", "immutable", "lock", "locked", "primary", "protect", "protected"}
-    | {"protection", "retain"}
+    {"built", "builtin", "force", "hold", "immutable", "lock", "locked", "permanent", "primary"}
+    | {"protect", "protected", "protection", "retain", "system"}
 )
 # A number that could push the user's objects down.
 _RANKS = frozenset({"order", "position", "priority", "rank"})

@@ -108,9 +108,7 @@ class Sandbox:
         self._count()
         described = described or self._described
         picks = thing.picks | changes
-        sent = assembled(self.subject.inputs, picks, self.inventor)
-        address = self._identity(thing.address)
-        reply = self._caller.update(described, address | sent, address | thing.sent)
+        sent, reply = self._send(thing, picks, described)
         writes = [each for each in reply.exchanges if each.method != "GET"]
         calls = calls_in(described, writes)
         if reply.error:
@@ -120,6 +118,11 @@ class Sandbox:
         self.read(thing)
         thing.calls = calls + calls_in(described, thing.read.exchanges[-1:])
         return None
+
+    def _send(self, thing: Thing, picks: Picks, described: Resource) -> tuple[Values, Reply]:
+        sent = assembled(self.subject.inputs, picks, self.inventor)
+        address = self._identity(thing.address)
+        return sent, self._caller.update(described, address | sent, address | thing.sent)
 
     def wait_for(self, thing: Thing, is_shown: Callable[[], bool]) -> bool:
         """The first change that shows tells how long reads trail writes."""
@@ -148,6 +151,12 @@ class Sandbox:
             self._journal.close(thing.entry)
             return ()
         reply = self._caller.delete(described, thing.address)
+        switches = [each for each, value in thing.picks.items() if isinstance(value, bool)]
+        if not is_deleted(reply) and switches:
+            # One of the probe's own values may be what protects it.
+            back = {each: not thing.picks[each] for each in switches if each.given is None}
+            self._send(thing, thing.picks | back, described)
+            reply = self._caller.delete(described, thing.address)
         if not is_deleted(reply):
             raise Stop(f"its delete got {status_of(reply) or 'no answer'}")
         self._journal.close(thing.entry)

@@ -38,9 +38,7 @@ class Subject:
         texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
         named = [each.path for name in NAMES for each in texts if fold(each.path) == name]
         needed = [e.path for e in texts if e.is_needed and not is_id(e.path) and e.given is None]
-        listed = [
-            path for path in self.resource.wire.match_by[:1] if self.by_path.get(path) in texts
-        ]
+        listed = [each.path for each in texts if each.path in self.resource.wire.match_by[:1]]
         return next((self.by_path[path] for path in (*own, *listed, *named, *needed)), None)
 
     def is_address(self, each: Input) -> bool:

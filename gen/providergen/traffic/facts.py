@@ -56,7 +56,7 @@ class _Ledger:
             if not field.sides or field.is_parameter:
                 continue
             facts, path = self._facts[field.wire_path], field.wire_path
-            value, got = _sent(field, "create", sent), _returned(field, shown)
+            value, got = _sent(field, "create", sent), returned(field, shown)
             if not is_blank(got) and not is_masked(got):
                 self._shown.add(path)
             if value is None:
@@ -89,7 +89,7 @@ class _Ledger:
     ) -> None:
         for field in holder.members:
             value, facts = _sent(field, side, sent), self._facts[field.wire_path]
-            old, new = _returned(field, before), _returned(field, after)
+            old, new = returned(field, before), returned(field, after)
             # Clients send back what they read, which shows nothing.
             if value is None or not field.sides or is_same(value, old):
                 continue
@@ -118,11 +118,11 @@ class _Ledger:
 
 def _sent(field: Field, side: str, holder: Any) -> Any:
     if side == "read":
-        return _returned(field, holder)
+        return returned(field, holder)
     return dig(holder, field.sides[side].key if side in field.sides else field.key)
 
 
-def _returned(field: Field, holder: Any) -> Any:
+def returned(field: Field, holder: Any) -> Any:
     value = dig(holder, field.returned.key if field.returned else field.key)
     if (member := field.shape.read_from) and isinstance(value, dict | list):
         return value.get(member) if isinstance(value, dict) else [dig(v, [member]) for v in value]

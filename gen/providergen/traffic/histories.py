@@ -5,14 +5,14 @@ from typing import Any
 from urllib.parse import unquote
 
 from providergen.document import dig
-from providergen.graph import Slot, payloads
+from providergen.graph import Lifecycle, Slot, payloads
 from providergen.infer.fields import Subject
 from providergen.traffic.routing import Match
 
 
 @dataclass(eq=False, repr=False)
 class Change:
-    """A successful create or update, with its envelopes taken off."""
+    """A successful create, update or delete, with its envelopes taken off."""
 
     step: str
     sent: Any
@@ -21,6 +21,11 @@ class Change:
     read: Any = None
     """The last read before anything else could have changed the object."""
     is_deferred: bool = False
+    calls: tuple[str, ...] = ()
+    """The write, and the read after it."""
+    is_takeover: bool = False
+    """For a create: its answer names an object that an earlier one made."""
+    read_after_delete: Match | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -29,19 +34,32 @@ class _Object:
     """The values that each parameter may have in a call that addresses it."""
     change: Change | None = None
     latest: Any = None
+    is_made: bool = False
 
 
 def changes_of(subject: Subject, matches: list[Match]) -> list[Change]:
     lifecycle, changes, objects = subject.lifecycle, [], list[_Object]()
+    deleted: list[_Object] = []
     for match in matches:
         call = match.call
         if not call.succeeded:
+            if match.operation is lifecycle.read and not _addressed(
+                subject, objects, match, "read"
+            ):
+                gone = _addressed(subject, deleted, match, "read")
+                if gone and gone.change and not gone.change.read_after_delete:
+                    gone.change.read_after_delete = match
             continue
         steps = [step for step, each in lifecycle.operations.items() if each is match.operation]
         target = _addressed(subject, objects, match, steps[-1]) if steps else None
         if steps[:1] == ["create"] and (target is None or len(steps) == 1):
             change = _change(subject, match, "create", None)
-            objects.append(_Object(_handles(subject, match, change), change, change.reply))
+            new = _Object(_handles(subject, match, change), change, change.reply)
+            is_named = any(slot.is_own and values for slot, values in new.handles.items())
+            same = [each for each in objects if is_named and each.handles == new.handles]
+            change.is_takeover = any(each.is_made and each.change for each in same)
+            new.is_made = True
+            objects.append(new)
             changes.append(change)
         elif target and "update" in steps:
             target.change = _change(subject, match, "update", target.latest)
@@ -49,16 +67,32 @@ def changes_of(subject: Subject, matches: list[Match]) -> list[Change]:
             _rename(subject, target)
             changes.append(target.change)
         elif target and "delete" in steps:
-            objects.remove(target)
-        elif "read" in steps and lifecycle.stored and not lifecycle.stored.array:
+            objects = [
+                each for each in objects if each is not target and each.handles != target.handles
+            ]
+            target.change = Change("delete", None, calls=(call_of(match),))
+            deleted.append(target)
+            changes.append(target.change)
+        elif "read" in steps and not (lifecycle.stored and lifecycle.stored.array):
             if target is None:
                 objects.append(target := _Object(_arguments(subject, match, "read")))
-            target.latest = dig(call.returned, lifecycle.stored.envelope)
+            target.latest = dig(call.returned, read_envelope(lifecycle))
             if target.change and isinstance(target.latest, dict):
                 target.change.read = target.latest
+                target.change.calls = (target.change.calls[0], call_of(match))
         elif call.method != "GET":
             _disturb(objects, match)
     return changes
+
+
+def call_of(match: Match) -> str:
+    return f"{match.operation} {match.call.status}"
+
+
+def read_envelope(lifecycle: Lifecycle) -> tuple[str, ...]:
+    if lifecycle.response_envelope is not None:
+        return lifecycle.response_envelope
+    return lifecycle.stored.envelope if lifecycle.stored else ()
 
 
 def _change(subject: Subject, match: Match, step: str, before: Any) -> Change:
@@ -70,8 +104,10 @@ def _change(subject: Subject, match: Match, step: str, before: Any) -> Change:
     # What comes with 202 is a job, or the object before the work is done.
     is_deferred = call.status == 202 or match.operation.polling is not None
     returned = dig(call.returned, reply.envelope) if reply else None
+    if lifecycle.response_envelope:
+        returned = dig(call.returned, lifecycle.response_envelope) or returned
     body = dig(call.sent, sent.envelope if sent else ())
-    return Change(step, body, before, returned, is_deferred=is_deferred)
+    return Change(step, body, before, returned, is_deferred=is_deferred, calls=(call_of(match),))
 
 
 def _arguments(subject: Subject, match: Match, step: str) -> dict[Slot, set[str]]:

@@ -3,31 +3,32 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from providergen.config import Config, load_config
-from providergen.config.observations import SECTIONS, Departure, Record, Table, dump_observations
-from providergen.document import read
+from providergen.config.observations import Departure, Record, Table
 from providergen.findings import Finding, InputError, unusable
 from providergen.infer import infer
 from providergen.infer.coherence import descendants
+from providergen.infer.fields import Field, Survey
 from providergen.infer.resources import decided_fields
+from providergen.infer.selection import Choice
 from providergen.model import Model
 from providergen.pipeline import open_spec
-from providergen.spec import Api
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.departures import departures
 from providergen.traffic.facts import facts_of
 from providergen.traffic.har import read_har
 from providergen.traffic.histories import changes_of
+from providergen.traffic.recorded_settings import add_settings, with_envelope
 from providergen.traffic.remarks import advice_on, missing_bodies, refusable
-from providergen.traffic.routing import match_recording
+from providergen.traffic.routing import Match, match_recording
+from providergen.traffic.store import Store, observing, parsed
 
 
 @dataclass(frozen=True)
 class Observed:
-    text: str
-    """For the file."""
+    store: Store
+    config: Config
     calls: int
     matched: int
     failed: int
@@ -38,8 +39,6 @@ class Observed:
     before: Model
     """What the spec and the config give with no observations."""
     after: Model
-    is_named: bool
-    """Whether the config names the file that it is for."""
 
 
 def observe(
@@ -50,7 +49,7 @@ def observe(
     overlays: Iterable[str] = (),
     allow_remote_refs: bool = False,
 ) -> Observed:
-    _check_replaceable(out)
+    store = Store(out)
     loaded = load_config(config)
     recorded = {path: read_har(path) for path in recordings}
     api = open_spec(spec, loaded, overlays, allow_remote_refs)
@@ -65,27 +64,28 @@ def observe(
     if all(match.call.started for match in matches):
         matches.sort(key=lambda match: match.call.started)
 
-    inference = infer(api, _observing(loaded, None))
+    inference = infer(api, observing(loaded, None))
     if inference.survey.unmatched:
         raise InputError(*inference.survey.unmatched)
     conformance = Conformance(api)
     findings = [*missing_bodies(matches), *refusable(matches, conformance)]
     built = {resource.name for resource in inference.model.resources}
     called = {match.operation for match in matches if match.call.succeeded}
-    facts, names = {}, []
+    # What the probe found stands, since it made its calls on purpose.
+    store.records = {key: record for key, record in store.records.items() if record.is_probed}
+    names = []
     for choice in inference.resources:
-        if choice.name in built and called & {choice.lifecycle.create, choice.lifecycle.update}:
-            root = decided_fields(choice, inference.survey)
-            if seen := facts_of(root, changes_of(root.subject, matches)):
-                facts[str(choice.lifecycle.create)] = Record(seen)
+        if choice.name in built and called & set(choice.lifecycle.operations.values()):
+            root, record = _learnt(choice, inference.survey, matches)
+            if record.facts or record.settings:
+                store.records.setdefault(str(choice.lifecycle.create), record)
                 names.append(choice.name)
-                for field in descendants(root):
-                    findings += advice_on(field, seen.get(field.wire_path, frozenset()))
-    departed = departures(matches, conformance)
-    text = dump_observations(facts, departed)
-    named = loaded.settings.observations
+                for field in (f for f in descendants(root) if f.wire_path not in record.settings):
+                    findings += advice_on(field, record.facts.get(field.wire_path, frozenset()))
+    store.responses = departed = departures(matches, conformance)
     return Observed(
-        text=text,
+        store=store,
+        config=loaded,
         calls=sum(map(len, recorded.values())),
         matched=len(matches),
         failed=sum(not match.call.succeeded for match in matches),
@@ -93,29 +93,17 @@ def observe(
         departures=departed,
         findings=tuple(dict.fromkeys(findings)),
         before=inference.model,
-        after=_informed(api, loaded, text),
-        is_named=named is not None and Path(loaded.locate(named)).resolve() == out.resolve(),
+        after=store.model(api, loaded),
     )
 
 
-def _observing(config: Config, file: Path | None) -> Config:
-    settings = config.settings.model_copy(update={"observations": file and str(file.resolve())})
-    return replace(config, settings=settings)
-
-
-def _informed(api: Api, config: Config, text: str) -> Model:
-    with TemporaryDirectory() as folder:
-        (file := Path(folder, "observations.yaml")).write_text(text, encoding="utf-8")
-        return infer(api, _observing(config, file)).model
-
-
-def _check_replaceable(out: Path) -> None:
-    if not out.is_file() or not out.stat().st_size:
-        return
-    try:
-        data = read(out).data
-    except InputError:
-        data = None
-    if not isinstance(data, dict) or not {"format", "resources"} <= data.keys() <= {*SECTIONS}:
-        message = "this is not a file of observations, so it is left alone. Name another with -o."
-        raise unusable("output", message, str(out))
+def _learnt(choice: Choice, survey: Survey, matches: list[Match]) -> tuple[Field, Record]:
+    root = decided_fields(choice, survey)
+    record = with_envelope(root, matches)
+    if record.settings:
+        seen = parsed({str(choice.lifecycle.create): record})
+        root = decided_fields(choice, replace(survey, observations=seen))
+    changes = changes_of(root.subject, matches)
+    record.facts = facts_of(root, changes)
+    add_settings(record, root, changes, matches)
+    return root, record

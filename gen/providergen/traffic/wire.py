@@ -35,6 +35,10 @@ def wire_path(schema: Schema | None, steps: Steps) -> tuple[str, ...]:
     return tuple(names)
 
 
+def is_declared(schema: Schema, path: tuple[str, ...]) -> bool:
+    return wire_path(schema, path) == path
+
+
 def wrapped(value: Any, envelope: tuple[str, ...]) -> Any:
     return {envelope[0]: wrapped(value, envelope[1:])} if envelope else value
 

@@ -55,6 +55,6 @@ def observe(
     seen = observing.observe(
         next(iter(specs), None), config, [*traffic, *more], Path(out), overlays, allow_remote_refs
     )
-    save(out, seen.text)
+    save(out, seen.store.text)
     print_warnings((finding for finding in seen.findings if not finding.resource), verbose)
-    click.echo(observed_report(seen, out))
+    click.echo(observed_report(seen))

@@ -9,7 +9,7 @@ from providergen.infer.runtime.paging import members_within
 from providergen.infer.runtime.settings import Found, Wiring, infers
 from providergen.model import Flag, Wire
 from providergen.naming import ID_WORDS, fold, is_id
-from providergen.spec import Kind
+from providergen.spec import Kind, Operation
 
 NAMES = (
     "name",
@@ -28,6 +28,10 @@ _UPSERTS = re.compile(
     r"|(already exists|exists already)[^.]*(updat|replac|overwrit|return)",
     re.IGNORECASE,
 )
+
+
+def says_it_overwrites(create: Operation) -> bool:
+    return bool(_UPSERTS.search(f"{create.id} {create.description}"))
 
 
 def _unsent_id(wiring: Wiring) -> Field | None:
@@ -125,7 +129,7 @@ def create_overwrites(wiring: Wiring) -> Found | None:
         return None
     if create.method != "POST":
         return Found(True, f"A {create.method} overwrites what exists.", create.at)
-    if create is lifecycle.update or _UPSERTS.search(f"{create.id} {create.description}"):
+    if create is lifecycle.update or says_it_overwrites(create):
         return Found(True, "The same call creates and updates.", create.at)
     is_attachment = bool(is_listed) and all(field.is_settable for field in wiring.identity)
     return Found(is_attachment, "It attaches something, which may be attached already.", create.at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from providergen.config.observations import Fact
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.evidence import Question, Strength
@@ -9,6 +10,7 @@ from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
+from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.model import Flag
@@ -93,6 +95,7 @@ def missing_required_list(spec: Inspection) -> Iterator[Problem]:
             + [m for holder in holders for m in holder.members if m.is_settable],
             {key: member.at for key, member in members.items()},
             listed,
+            proof=proof_of(fields, Fact.REQUIRED),
         )
 
 
@@ -127,4 +130,5 @@ def required_in_some_uses(spec: Inspection) -> Iterator[Problem]:
             with_members(fields),
             sites,
             [statements.required(spec, field, created(field)) for field in fields],
+            proof=proof_of(fields, Fact.REQUIRED),
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from providergen.config.observations import Fact
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.coherence import descendants
@@ -10,6 +11,7 @@ from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped, with_members
+from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.rules.wrongly_required import is_demanded, may_refer
 from providergen.lint.wording import quoted, series
@@ -92,6 +94,7 @@ def missing_read_only(spec: Inspection) -> Iterator[Problem]:
             [*with_members(fields), *in_doubt],
             {member.name: member.at for member in members},
             marks,
+            proof=proof_of(fields, Fact.IGNORED),
         )
 
 

@@ -1,8 +1,8 @@
 """Where recorded responses depart from the spec."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from providergen.config.observations import Departure
+from providergen.config.observations import Departure, Experiment
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
@@ -25,6 +25,10 @@ def _descend(schema: Schema, path: tuple[str, ...]) -> tuple[Schema, tuple[str, 
     members = _held(schema).properties.values() if path else ()
     member = next((m for m in members if m.key == path[: len(m.key)]), None)
     return _descend(member.schema, path[len(member.key) :]) if member else (schema, path)
+
+
+def _recorded(operations: Iterable[str]) -> list[str]:
+    return [str(Experiment("recording", tuple(dict.fromkeys(operations)), {}))]
 
 
 def _departures(
@@ -63,6 +67,7 @@ def undocumented_field(spec: Inspection) -> Iterator[Problem]:
             "Declare each under `properties`, or stop returning it.",
             spec.described_by(home),
             dict.fromkeys(names, home.at),
+            proof=_recorded(case[2] for case in found),
         )
 
 
@@ -87,4 +92,4 @@ def undocumented_value(spec: Inspection) -> Iterator[Problem]:
             name, operations = label(at), series(case[2] for case in found)
             message = f"{quoted(name)} had {what} in the response of {operations}."
             affected = [f for _, schema, _ in found for f in spec.described_by(schema.definition)]
-            yield Problem(at, name, message, fix, affected)
+            yield Problem(at, name, message, fix, affected, proof=_recorded(c[2] for c in found))

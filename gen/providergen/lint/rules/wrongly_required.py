@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from providergen.config.observations import Fact
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.graph import Role
@@ -10,6 +11,7 @@ from providergen.infer.evidence import Question, Strength
 from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
+from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, fold, is_id
@@ -153,4 +155,5 @@ def required_server_field(spec: Inspection) -> Iterator[Problem]:
             with_members(fields),
             {"required": member.required or at},
             [mark],
+            proof=proof_of(fields, Fact.OMITTED),
         )

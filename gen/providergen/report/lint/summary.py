@@ -47,11 +47,15 @@ class Summary:
         self.title = result.spec.api.title or result.spec.api.files.entry.name
         self.sources = flag_sources(result.build)
         self.flags = sum(self.sources.values())
+        self.departures = [finding for finding in result.findings if finding.proof]
+        """What the server was seen to do, with the calls that show it."""
         by_rule = grouped(result.findings, lambda finding: finding.rule)
         groups = (Group(RULES[name], findings) for name, findings in by_rule.items())
         self.groups = sorted(
             groups, key=lambda group: (-group.rule.cost.of(group.affects), group.rule.id)
         )
+        unproven = (Group(g.rule, [f for f in g.findings if not f.proof]) for g in self.groups)
+        self.from_the_spec = [group for group in unproven if group.findings]
         self.first = sorted(self.groups, key=lambda g: g.severity is Severity.NOTE)[:_FIRST]
         self.severities = Counter(finding.severity for finding in result.findings)
         self.known = result.known
