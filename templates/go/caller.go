@@ -103,9 +103,9 @@ func serve(in io.Reader, out io.Writer) error {
 	return context.Cause(alive)
 }
 
-// To an update that tries something, a 500 is an answer, and no reason to ask again.
+// To an experiment, a 500 from an update or a read is an answer, and no reason to ask again.
 var hooks = engine.Hooks{Request: func(_ context.Context, step api.Step, r *client.Request) error {
-	r.Repeatable = r.Repeatable && step != api.Update
+	r.Repeatable = r.Repeatable && step == api.Delete
 	return nil
 }}
 

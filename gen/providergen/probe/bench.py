@@ -10,7 +10,15 @@ from providergen.model import Type
 from providergen.naming import fold
 from providergen.probe.answers import Refusal, Stop
 from providergen.probe.inputs import PRESENT, Input, Picks
-from providergen.probe.notebook import EMPTY, Echo, Notebook, Proof, Sighting, sightings
+from providergen.probe.notebook import (
+    EMPTY,
+    HAVE_A_ZERO,
+    Echo,
+    Notebook,
+    Proof,
+    Sighting,
+    sightings,
+)
 from providergen.probe.sandbox import Sandbox, Thing
 
 Attempt = Callable[[Picks], Refusal | None]
@@ -42,6 +50,12 @@ class Bench:
         if each not in self._choices:
             self._choices[each] = self.invented(each, self.notebook.fresh.get(each))
         return self._choices[each]
+
+    def start(self, first: Thing) -> None:
+        """Values that were chosen before any read may be the server's own."""
+        self.first = Proof("least", first.calls)
+        self.look_at(first, "least")
+        self._choices = {e: left for e, left in self._choices.items() if e in self.least}
 
     def invented(self, each: Input, usual: Any) -> list[Any]:
         if each.given is not None:
@@ -139,22 +153,31 @@ class Bench:
 
     def sift(self, picks: Picks, attempt: Attempt) -> dict[Input, Refusal]:
         """Tries them all at once, and splits a group that is refused: first into what the refusal
-        names and the rest, and else into halves. Returns those that were refused alone."""
-        refused, waiting = {}, [picks] if picks else []
+        names and the rest, else by type, and else into halves. Returns those that were refused
+        alone."""
+        refused: dict[Input, Refusal] = {}
+        waiting = [picks] if picks else []
         while waiting:
             group = waiting.pop()
             if not (refusal := attempt(group)):
                 continue
-            members = list(group)
-            if len(members) == 1:
-                refused[members[0]] = refusal
+            if len(group) == 1:
+                refused |= dict.fromkeys(group, refusal)
                 continue
-            blamed = refusal.blames(group, self.sandbox.inventor.prefix)
-            parts = [members[len(members) // 2 :], members[: len(members) // 2]]
-            if 0 < len(blamed) < len(members):
-                parts = [*([each] for each in blamed), [m for m in members if m not in blamed]]
+            parts = _parts(list(group), refusal.blames(group, self.sandbox.inventor.prefix))
             waiting += [{each: group[each] for each in part} for part in parts]
         return refused
+
+
+def _parts(members: list[Input], blamed: list[Input]) -> list[list[Input]]:
+    if 0 < len(blamed) <= len(members) // 2:
+        return [*([each] for each in blamed), [m for m in members if m not in blamed]]
+    # Servers are seldom particular about a switch or a number, and often about an object.
+    easy = [each for each in members if each.attribute.type in HAVE_A_ZERO]
+    objects = [each for each in members if not each.is_leaf]
+    rest = [each for each in members if each not in easy and each.is_leaf]
+    parts = [part for part in (*([each] for each in objects), rest, easy) if part]
+    return parts if len(parts) > 1 else [members[len(members) // 2 :], members[: len(members) // 2]]
 
 
 def _goes_with_holder(member: Input) -> bool:

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ USUAL_RATE = 20.0
 # Enough to wait for a slow create, or to page through a long list.
 _CALLS_IN_A_STEP = 300
 _SECONDS_IN_A_STEP = 20 * 60
+_PASSING, _PAUSES = (0, 502, 503, 504), (0.5, 2, 5)
 
 
 class Exchange(NamedTuple):
@@ -59,7 +61,13 @@ class Caller:
         return self._step("create", resource, values)
 
     def read(self, resource: Resource, identity: Values) -> Reply:
-        return self._step("read", resource, identity)
+        reply = self._step("read", resource, identity)
+        for pause in _PAUSES:
+            if not reply.exchanges or reply.exchanges[-1].status not in _PASSING:
+                break
+            time.sleep(pause)
+            reply = self._step("read", resource, identity)
+        return reply
 
     def update(self, resource: Resource, planned: Values, prior: Values) -> Reply:
         """Sends the change once, and does not check that it took effect."""

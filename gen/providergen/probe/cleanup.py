@@ -5,7 +5,9 @@ from typing import Any
 
 from providergen.document import dig
 from providergen.findings import Finding, Severity
+from providergen.infer.runtime.creating import NAMES
 from providergen.model import Resource
+from providergen.naming import fold
 from providergen.probe.caller import Caller, Reply
 from providergen.probe.descriptions import Values
 from providergen.probe.journal import Entry, Journal, has_prefix
@@ -98,8 +100,9 @@ def is_anothers(entry: Entry, resource: Resource, state: Any) -> bool:
     named = [path for path, value in entry.address.items() if has_prefix(value, entry.prefix)]
     if resource.identity[-1:] and resource.identity[-1] in named:
         return False
-    shown = [dig(state, path.split(".")) for path in named if path not in resource.identity]
-    return any(name and not has_prefix(name, entry.prefix) for name in shown)
+    names = [p for p in named if p in resource.wire.match_by[:1] or fold(p) in NAMES]
+    shown = [dig(state, path.split(".")) for path in names if path not in resource.identity]
+    return any(shown) and not any(has_prefix(name, entry.prefix) for name in shown)
 
 
 def is_identified(resource: Resource, values: Any) -> bool:

@@ -9,7 +9,7 @@ from providergen.infer.rules.names import is_server_owned
 from providergen.model import Type
 from providergen.probe.answers import Refusal
 from providergen.probe.bench import Bench
-from providergen.probe.inputs import PRESENT, Input, Picks
+from providergen.probe.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.probe.least import is_created, is_optional_part
 from providergen.probe.notebook import EMPTY, Echo, Proof, echo_of
 from providergen.probe.sandbox import Thing
@@ -24,10 +24,28 @@ def everything(bench: Bench, *, inside_lists: bool) -> None:
     inputs = [each for each in bench.subject.all if each.field.is_in_collection == inside_lists]
     for depth in sorted({len(each.ancestors) for each in inputs}):
         level = [each for each in inputs if len(each.ancestors) == depth and _is_due(bench, each)]
+        enlarged: set[Input] = set()
         while picks := bench.first_choices(level):
             refused = bench.sift(picks, partial(_attempt, bench, len(picks)))
             bench.refused |= refused
             level = [each for each in refused if _has_another_choice(bench, each, refused[each])]
+            enlarged |= {each for each in level if not each.is_leaf}
+        for holder in (each for each in inputs if each in enlarged and each in bench.taken):
+            _slim(bench, holder)
+
+
+def _slim(bench: Bench, holder: Input) -> None:
+    """An object was taken only with more members. Some of those it can do without."""
+
+    def attempt(group: Picks) -> Refusal | None:
+        made = bench.create({holder: PRESENT} | group, "leave_out")
+        if isinstance(made, Refusal):
+            return made
+        bench.taken |= {each: holder.least.pop(each) for each in group}
+        return None
+
+    spare = [each for each in holder.least if not each.is_needed and each.given is None]
+    bench.sift(dict.fromkeys(spare, LEFT_OUT), attempt)
 
 
 def _is_due(bench: Bench, each: Input) -> bool:
@@ -158,7 +176,9 @@ def note_unreturned(bench: Bench) -> None:
             continue
         if bench.taken.get(each) is PRESENT and notebook.has(each, Fact.ACCEPTED):
             continue
-        if not each.attribute.flag.is_settable:
+        holders = [notebook.echoes.get(above, {}).keys() for above in each.ancestors]
+        # An output may just be empty, unless what holds it never comes back either.
+        if not each.attribute.flag.is_settable and {Echo.ABSENT} not in holders:
             continue
         if echoes.keys() == {Echo.ABSENT} and not each.field.slot:
             notebook.note(Fact.NEVER_RETURNED, each, echoes[Echo.ABSENT])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from providergen.probe import creates, least, lifetime, removals, updates
 from providergen.probe.answers import Stop
 from providergen.probe.bench import Bench
-from providergen.probe.notebook import Notebook, Proof
+from providergen.probe.notebook import Notebook
 from providergen.probe.sandbox import Thing
 
 
@@ -20,8 +20,7 @@ def first_object(new_bench: Callable[[Notebook], Bench], notebook: Notebook) -> 
         last = thing.read.exchanges[-1].status if thing.read.exchanges else 0
         fault = "does not hold the object" if last == 200 else f"got {last or 'no answer'}"
         raise Stop(f"its read {fault}")
-    bench.first = Proof("least", thing.calls)
-    bench.look_at(thing, "least")
+    bench.start(thing)
     return bench, thing
 
 

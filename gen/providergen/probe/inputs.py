@@ -37,6 +37,8 @@ class Input:
     """It says which variant the object is."""
     is_needed: bool = False
     is_in_union: bool = False
+    is_beside_real_id: bool = False
+    """The create's body has the id of an object that exists, and so describes that object."""
     least: Picks = dataclasses.field(default_factory=dict)
     """The members that it is never sent without."""
 
@@ -57,10 +59,20 @@ class Input:
         return any(above.given is not None for above in self.ancestors)
 
     @cached_property
+    def names_real_object(self) -> bool:
+        key = self.field.referring_member
+        return any(m.given is not None and m.field.wire_name == key for m in self.members)
+
+    @cached_property
     def may_be_invented(self) -> bool:
         """Whether a made-up value cannot reach anything of the user's."""
         own, leaf = self.field, (self.attribute.type, *self.attribute.elements)[-1]
         if self.given is not None or self.is_pinned or self.is_in_sample:
+            return False
+        # A server may write what a reference holds to the object that it names.
+        if self.is_beside_real_id or any(above.names_real_object for above in self.ancestors):
+            return self.is_needed and leaf is Type.STRING
+        if leaf is Type.STRING and not self.is_needed and _names_another_kind(own):
             return False
         if leaf is Type.BOOLEAN:
             return _RISKY_SWITCHES.isdisjoint(own.words) and "default" not in own.words[-1:]
@@ -73,6 +85,17 @@ class Input:
         for member in self.members:
             yield member
             yield from member.below()
+
+
+def _names_another_kind(field: Field) -> bool:
+    """A server may create the tag or the queue that a request names, and keep it afterwards."""
+    stem = field.words[:-1] if field.words[-1:] in (("name",), ("names",)) else field.words
+    noun, subject = fold(singular("_".join(stem))), field.subject
+    home = subject.lifecycle.item_route.template
+    return any(
+        fold(other.noun) == noun != fold(subject.noun) and other.route.template[: len(home)] != home
+        for other in subject.survey.discovery.resources
+    )
 
 
 def inputs_of(
@@ -116,9 +139,6 @@ def _may_be_sent(member: Field, attribute: Attribute) -> bool:
     """What is computed only by a guess is tried too."""
     if attribute.flag.is_settable:
         return True
-    # A server may write what a reference holds to the object that it names.
-    if member.parent and member.parent.referring_member:
-        return False
     is_the_servers = member.slot or is_server_owned(member) or time_of_last_event(member)
     return attribute.certainty is Certainty.GUESSED and bool(member.sent) and not is_the_servers
 

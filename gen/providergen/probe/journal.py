@@ -98,7 +98,12 @@ def has_prefix(value: Any, prefix: str) -> bool:
 def _address(resource: Resource, values: Values, prefix: str) -> dict[str, JsonValue]:
     """What it takes to find and delete the object."""
     calls = (resource.operations["read"], resource.operations["delete"], resource.listing)
-    needed = {each.attribute for call in calls if call for each in call.arguments}
+    arguments = [each for call in calls if call for each in call.arguments if each.attribute]
+    needed = {
+        each.attribute
+        for each in arguments
+        if each.location == "path" or is_id(each.name) or fold(each.name) in NAMES
+    }
     found = {}
     for path, attribute in walk(resource.attributes):
         value = dig(values, path.split("."))

@@ -15,7 +15,7 @@ from providergen.traffic.settings import has_additions
 from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
 
 EMPTY: tuple[Any, ...] = (None, "", [], {})
-_HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
+HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
 
 
 class Proof(NamedTuple):
@@ -145,7 +145,7 @@ class Notebook:
             # Another variant may fill it in.
             return
         elif each.field.returned or "read" in each.attribute.carried_by:
-            is_null = each.attribute.type in _HAVE_A_ZERO
+            is_null = each.attribute.type in HAVE_A_ZERO
             self.note(Fact.LEFT_NULL if is_null else Fact.LEFT_EMPTY, each, proof)
 
     def _rewritten(self, each: Input, sent: Any, shown: Any, proof: Proof) -> None:

@@ -82,7 +82,7 @@ def _parameters(call: Operation) -> dict[int, str]:
 
 
 def _referred_to(each: Input, others: Sequence[Resource]) -> Need | None:
-    """By a reference's id, or by a name such as `project_id`."""
+    """By a reference's id, or by a name such as `project_id` or `project_name`."""
     holder, name = each.parent, ""
     if each.attribute.type not in (Type.STRING, Type.INTEGER) or each.field.is_in_collection:
         return None
@@ -92,7 +92,7 @@ def _referred_to(each: Input, others: Sequence[Resource]) -> Need | None:
         and each.field.wire_name == holder.field.referring_member
     ):
         name = holder.attribute.reference
-    elif is_id(each.attribute.name):
+    elif is_id(each.attribute.name) or each.field.words[1:][-1:] == ("name",):
         name = "".join(words(each.attribute.name)[:-1])
     other = next((other for other in others if name and fold(other.name) == fold(name)), None)
     if other is None or not other.identity:

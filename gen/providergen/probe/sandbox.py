@@ -67,6 +67,7 @@ class Sandbox:
         self._last_call = session.caller.calls + session.max_calls
         self.unverified = 0
         """How many creates failed in a way that may have left an object which nothing can find."""
+        self._is_id_sound = False
         self._lag: float | None = None
 
     @property
@@ -96,6 +97,10 @@ class Sandbox:
         thing = Thing(entry, dict(picks), sent, sent | _without_nulls(reply.state), calls=calls)
         if not self._find(thing, write):
             return self._lost(thing, is_twin)
+        if not self._is_id_sound and all(each.status < 400 for each in reply.exchanges):
+            # From now on, a read that finds nothing means that a value has spoilt the object.
+            self.subject.hurry()
+        self._is_id_sound = True
         self._journal.confirm(entry, described, thing.address)
         self.things.append(thing)
         thing.calls += calls_in(described, thing.read.exchanges[-1:])
@@ -261,11 +266,16 @@ class Sandbox:
                     return True
         return False
 
-    def _lost(self, thing: Thing, is_twin: bool) -> Thing:
+    def _lost(self, thing: Thing, is_twin: bool) -> Thing | Refusal:
         """For a create that succeeded, and whose object no read shows."""
         if is_twin:
             thing.address = {}
             return thing
+        if self._is_id_sound and thing.read.is_gone:
+            self._journal.confirm(thing.entry, self._described, thing.address)
+            self.things.append(thing)
+            self.delete(thing)
+            return Refusal(0, "", thing.calls)
         self._journal.confirm(thing.entry, self._described, {})
         self._remove(thing.entry)
         raise Stop("its create succeeded, and no read shows the object. See id_from and aliases")

@@ -8,7 +8,7 @@ from providergen.config.observations import Record, WirePath
 from providergen.infer.fields import Field
 from providergen.infer.runtime.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
-from providergen.naming import fold, is_id
+from providergen.naming import ID_WORDS, fold, is_id
 from providergen.probe.inputs import Input, inputs_of, is_taken_by_update
 
 Settings = dict[WirePath, dict[str, Any]]
@@ -25,8 +25,18 @@ class Subject:
         self.inputs = inputs_of(self.root, self.resource.attributes, self.resource.variants)
         self.all = [each for top in self.inputs for each in (top, *top.below())]
         self.by_path = {each.path: each for each in self.all}
+        ids = [e for e in self.inputs if e.given is not None and fold(e.path) in ID_WORDS]
+        for each in (
+            self.all if any(e.field.create and not e.field.is_parameter for e in ids) else ()
+        ):
+            each.is_beside_real_id = True
         self.filled: set[Input] = set()
         """What the server was seen to fill in, which a plan leaves unknown."""
+        self._lag = _LAG_SECONDS
+        self.described = self.opened()
+
+    def hurry(self) -> None:
+        self._lag = 1
         self.described = self.opened()
 
     @property
@@ -73,7 +83,7 @@ class Subject:
             )
 
         wire = self._wired.wire
-        lag = _LAG_SECONDS if wire.lag_seconds == Wire().lag_seconds else wire.lag_seconds
+        lag = self._lag if wire.lag_seconds == Wire().lag_seconds else wire.lag_seconds
         return replace(
             self._wired,
             attributes=tuple(opened(a, a.name) for a in self._wired.attributes),

@@ -129,9 +129,7 @@ def _of_reads(root: Field, changes: list[Change]) -> Iterator[Lesson]:
         is_telling = len(values) > 1 or len(min(values)) >= _TELLING_LENGTH
         places = set.intersection(*(places_of(sent, c.read, root) for sent, c in pairs))
         # A key that the spec lacks might be somebody's data.
-        declared = sorted(
-            place for place in places if stored and is_declared(stored.schema, place)
-        )
+        declared = sorted(place for place in places if stored and is_declared(stored.schema, place))
         if is_telling and declared:
             yield Lesson(field.wire_path, "read_path", list(declared[0]), pairs[0][1].calls)
 

@@ -40,7 +40,7 @@ from providergen.cli.printing import print_findings
 @click.option(
     "--max-calls",
     type=click.IntRange(min=1),
-    default=1000,
+    default=2000,
     show_default=True,
     metavar="N",
     help="Start no experiment on a resource after this many calls for it.",

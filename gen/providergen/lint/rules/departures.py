@@ -17,7 +17,7 @@ from providergen.lint.proof import proof_of
 from providergen.lint.rule import Correction, Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.spec import Mark, Operation
-from providergen.traffic.wire import is_declared, wrapped
+from providergen.traffic.wire import is_declared
 
 
 def _seen(spec: Inspection, fact: Fact) -> list[Field]:
@@ -185,30 +185,29 @@ def undeclared_envelope(spec: Inspection) -> Iterator[Problem]:
         if not read or (read.response and is_declared(read.response.schema, tuple(envelope))):
             continue
         keys = quoted(".".join(envelope))
+        corrections = _saying(read.at, f"The response has the object inside {keys}.")
+        if not corrections:
+            continue
         yield Problem(
             read.response.schema.definition.at if read.response else read.at,
             str(read),
             f"{quoted(read)} returns the object inside {keys}.",
             f"Describe the response as an object that has {keys}.",
             with_members(root.members),
-            corrections=_wrapping(spec, read, envelope),
+            corrections=_wrapping(read, envelope) or corrections,
             proof=proof_of([root], "response_envelope"),
         )
 
 
-def _wrapping(spec: Inspection, read: Operation, envelope: list[str]) -> list[Correction]:
-    reason = "The server wraps the object."
+def _wrapping(read: Operation, envelope: list[str]) -> list[Correction]:
+    """Empty if the response has no schema to put inside."""
     site = read.response.schema.definition if read.response else None
-    schema = site.data if site else {"type": "object"}
+    holder, _, last = site.at.pointer.rpartition("/") if site else ("", "", "")
+    if site is None or last != "schema" or site.synthetic:
+        return []
+    schema, reason = site.data, "The server wraps the object."
     for key in reversed(envelope):
         schema = {"type": "object", "properties": {key: schema}}
-    if site is None:
-        place = ("schema",) if spec.is_swagger else ("content", "application/json", "schema")
-        answer = {"description": read.statuses.get("200") or "OK"} | wrapped(schema, place)
-        return [Correction(read.at, reason, {"responses": {"200": answer}})]
-    holder, _, key = site.at.pointer.rpartition("/")
-    if key != "schema" or site.synthetic:
-        return []
     above = Place(site.at.document, holder)
     return [Correction(site.at, reason), Correction(above, reason, {"schema": schema})]
 
