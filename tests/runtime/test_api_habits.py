@@ -112,7 +112,8 @@ def test_a_configuration_generated_from_an_import_changes_nothing(space, api):
     assert space.pending() == {} and {r.method for r in api.requests} == {"GET"}
 
 
-def test_keys_that_the_server_adds_masks_or_merges(space, api):
+@pytest.mark.parametrize("kind", ["probe", "sensor"])
+def test_keys_that_the_server_adds_masks_or_merges(space, api, kind):
     def merge(request):
         tags = api.only["tags"] | request.body["tags"]
         api.only["tags"] = {key: value for key, value in tags.items() if value is not None}
@@ -120,8 +121,8 @@ def test_keys_that_the_server_adds_masks_or_merges(space, api):
 
     api.show = lambda held: held | {"tags": held["tags"] | {"sys": str(time.time()), "key": "****"}}
     api.on("PATCH", merge)
-    space.settle(it("probe", 'tags = { key = "hush", old = "x" }'))
-    space.settle(it("probe", 'tags = { key = "hush" }'))
+    space.settle(it(kind, 'tags = { key = "hush", old = "x" }'))
+    space.settle(it(kind, 'tags = { key = "hush" }'))
     assert api.only["tags"] == {"key": "hush"}
 
 

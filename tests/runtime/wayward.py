@@ -73,6 +73,7 @@ OPERATIONS = {
     **rest("/hosts", with_members(kind=STRING), changes=obj("note")),
     **rest("/vms", with_members(status=ASSIGNED | {"enum": ["STARTING", "RUNNING", "TERMINATED"]})),
     **rest("/probes", PROBE),
+    **rest("/sensors", PROBE),
     **rest("/masks", MASKED)
     | {"PATCH /masks/{id}": op(MASKED, MASKED, parameters=[query("update_mask", array(STRING))])},
     **rest("/plans", with_members(billingMode=STRING | {"default": "legacy"})),
@@ -146,6 +147,8 @@ CONFIG = {
         **{name: _create(f"/{name}s") for name in ("label", "zone", "volume", "folder", "list")},
         "mask": _create("/masks"),
         "style": _create("/styles"),
+        "sensor": _create("/sensors")
+        | {"schema": {"attributes": {"overrides": {"tags": {"server_adds": True}}}}},
         "plan": _create("/plans"),
         "part": _create("/items/{item}/parts"),
         "link": _create("/items/{item}/links"),
