@@ -11,9 +11,17 @@ import (
 )
 
 // differences compares what a write was to leave with what the server shows.
-func (c caller) differences(planned, shown any) []wire.Difference {
-	planned = wire.Fill(c.Root(), planned, shown)
-	return wire.Differences(c.Root(), planned, wire.Refresh(c.Root(), planned, shown))
+func (c caller) differences(change wire.Change, shown any) []wire.Difference {
+	planned := wire.Fill(c.Root(), change.Planned, shown)
+	found := wire.Differences(c.Root(), planned, wire.Refresh(c.Root(), planned, shown))
+	// A refresh would take what we have just removed for one of the server's additions.
+	for _, a := range c.Attributes {
+		d := wire.Difference{Path: []string{a.Name}, Attribute: a, Ours: value.At(planned, a.Name), Theirs: value.At(shown, a.Name)}
+		if a.ServerAdds && d.Ours != nil && d.IsRecognisable() && change.Prior != nil && d.IsIgnored(change.Prior) {
+			found = append(found, d)
+		}
+	}
+	return found
 }
 
 // ignored lists the top-level attributes that the server shows as they were before the change.
@@ -21,7 +29,7 @@ func (c caller) ignored(change wire.Change, shown any) (names []string) {
 	for _, path := range wire.Unremoved(c.Root(), change.Planned, change.Prior, shown) {
 		names = append(names, value.Steps(path)[0])
 	}
-	for _, d := range c.differences(change.Planned, shown) {
+	for _, d := range c.differences(change, shown) {
 		if d.IsIgnored(change.Prior) && !isUnshownSecret(d) {
 			names = append(names, d.Path[0])
 		}
@@ -45,7 +53,7 @@ func (c caller) review(change wire.Change, config, shown any) {
 		return
 	}
 	var ignored, altered []string
-	for _, d := range c.differences(change.Planned, shown) {
+	for _, d := range c.differences(change, shown) {
 		name, a := strings.Join(d.Path, "."), d.Attribute
 		isIgnored := change.Prior != nil && d.IsIgnored(change.Prior) && !isUnshownSecret(d)
 		isDefault := a.Default != "" && config != nil && value.At(config, d.Path...) == nil
