@@ -7,7 +7,20 @@ import sys
 import pytest
 
 from providergen import InputError, limits
-from small_specs import STRING, attributes, built, crud, obj, openapi, ref, save, warnings, widgets
+from small_specs import (
+    STRING,
+    array,
+    attributes,
+    built,
+    crud,
+    obj,
+    op,
+    openapi,
+    ref,
+    save,
+    warnings,
+    widgets,
+)
 
 
 def too_large(path):
@@ -158,3 +171,24 @@ def test_work_grows_in_step_with_the_number_of_subtypes(tmp_path, listed_in):
 
     calls(50)  # The first run also imports.
     assert calls(2000) < 6 * calls(400)
+
+
+def test_no_work_grows_with_the_square_of_the_number_of_resources(tmp_path):
+    def calls(count):
+        operations, schemas = {}, {}
+        for number in range(count):
+            name, path = f"Kind{number}", f"/groups/{{group}}/kind{number}s"
+            schemas[name] = obj("id", "name", "status", "size", owner=ref("Kind0"))
+            operations |= crud(path, ref(name)) | {
+                f"GET {path}": op(gives=obj(value=array(ref(name)))),
+                f"POST {path}": op(ref(name), obj("taskId"), "202"),
+                f"PUT {path}/{{id}}/size": op(obj("size")),
+            }
+        profile = cProfile.Profile()
+        result = profile.runcall(built, tmp_path, openapi(operations, **schemas))
+        assert len(result.model.resources) == count
+        return {entry.code: entry.callcount for entry in profile.getstats()}
+
+    few, many = calls(10), calls(80)
+    # Eight times the resources would be 64 times the calls.
+    assert {f: n for f, n in many.items() if n > max(24 * few.get(f, 0), 2000)} == {}

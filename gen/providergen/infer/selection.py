@@ -70,7 +70,8 @@ def choose_data_sources(
         if lookup.read in by_read and not (lookup.stored and lookup.stored.array)
     }
     reserved = [choice.name for choice in resources]
-    unpaired = [lookup for lookup in discovery.data_sources if lookup not in paired.values()]
+    of_resources = set(paired.values())
+    unpaired = [lookup for lookup in discovery.data_sources if lookup not in of_resources]
     found = paired | {name: lookup for lookup, name in name_all(unpaired, reserved).items()}
     found = with_released_names(found, released)
     chosen = []
