@@ -1,8 +1,12 @@
-"""Whole processes side by side: median time and peak memory, against the project's targets."""
+"""Whole processes side by side: median time and peak memory, against the project's targets.
+
+The argument is the number of rounds. Compiling and loading the providers needs Go and OpenTofu.
+"""
 
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -24,31 +28,62 @@ GITHUB = SHARED / "corpus/github/spec.json"
 MAKE_SUBTYPES = SHARED / "cases/faults/make_subtypes.py"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 FLOOR = "import sys, networkx, jinja2, providergen.document as d; d.read(sys.argv[1])"
+CONFIGURATION = """
+terraform {
+  required_providers {
+    timed = { source = "example.com/timed/timed" }
+  }
+}
+provider "timed" {}
+"""
+PROVIDERS = {"Fabric": FABRIC, "GitHub": GITHUB}
 
 Command = list[str | Path]
 
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
-def _run(command: Command, bytecode: Path) -> Cost:
-    """In an empty folder. Python's bytecode is kept, as it is for any installed package."""
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(bytecode)}
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+def _run(command: Command, folder: Path, variables: dict[str, str]) -> Cost:
+    with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=output, stderr=output
+            command, cwd=folder, env=os.environ | variables, stdout=output, stderr=output
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        # Status 1 is how lint and diff report findings.
-        if process.returncode not in (0, 1) or b"Traceback" in output.read():
-            raise SystemExit(f"{command} exited with status {process.returncode}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+        printed = output.read().decode(errors="replace")
+    # Status 1 is how lint and diff report findings.
+    allowed = (0, 1) if command[1] in ("lint", "diff") else (0,)
+    if process.returncode not in allowed or "Traceback" in printed:
+        raise SystemExit(f"{command} exited with status {process.returncode}\n{printed[-2000:]}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def _run_python(command: Command, scratch: Path) -> Cost:
+    """In an empty folder. Python's bytecode is kept, as it is for any installed package."""
+    variables = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
+    with tempfile.TemporaryDirectory() as folder:
+        return _run(command, Path(folder), variables)
+
+
+def _compile_and_load(label: str, scratch: Path) -> dict[str, Cost]:
+    """Go's cache goes by folder, so a copy compiles all of the provider but no dependency."""
+    with tempfile.TemporaryDirectory() as folder:
+        module = shutil.copytree(scratch / label / "terraform", Path(folder, "module"))
+        (work := Path(folder, "work")).mkdir()
+        build: Command = ["go", "build", "-o", Path(folder, "terraform-provider-timed"), "."]
+        compiled = _run(build, module, {"GOWORK": "off", "GOFLAGS": "-buildvcs=false"})
+        (work / "main.tf").write_text(CONFIGURATION)
+        overrides = f'dev_overrides {{\n"example.com/timed/timed" = {json.dumps(folder)}\n}}'
+        (work / "tofurc").write_text(f"provider_installation {{\n{overrides}\n}}\n")
+        loaded = _run(["tofu", "validate"], work, {"TF_CLI_CONFIG_FILE": str(work / "tofurc")})
+    return {f"{label}: `go build`": compiled, f"{label}: `tofu validate`": loaded}
 
 
 def _tenfold(path: Path) -> Path:
@@ -102,29 +137,40 @@ def _commands(scratch: Path) -> dict[str, Command]:
 def measure(rounds: int) -> dict[str, Cost]:
     """The commands take turns, so that a slow spell of the machine falls on them all."""
     with tempfile.TemporaryDirectory() as folder:
-        commands, bytecode = _commands(Path(folder)), Path(folder, "bytecode")
+        scratch = Path(folder)
+        commands = _commands(scratch)
+        for label, spec in PROVIDERS.items():
+            generate: Command = [SCRIPTS / "providergen", "generate", spec, "--name", "timed"]
+            _run_python([*generate, "--out", scratch / label], scratch)
+        # Unmeasured runs leave Python's bytecode and Go's dependencies compiled.
+        _compile_and_load("Fabric", scratch)
         for name, command in commands.items():
             if name.startswith("Fabric"):
-                _run(command, bytecode)
-        runs = [{n: _run(c, bytecode) for n, c in commands.items()} for _ in range(rounds)]
+                _run_python(command, scratch)
+        runs = []
+        for number in range(1, rounds + 1):
+            print(f"Round {number} of {rounds}", file=sys.stderr)
+            runs.append({name: _run_python(each, scratch) for name, each in commands.items()})
+            for label in PROVIDERS:
+                runs[-1] |= _compile_and_load(label, scratch)
     return {
         name: Cost(*map(statistics.median, zip(*(run[name] for run in runs), strict=True)))
-        for name in commands
+        for name in runs[0]
     }
 
 
 def report(costs: dict[str, Cost]) -> bool:
-    print("| Work | Seconds | Peak MB |\n| --- | --: | --: |")
+    print("| Work | Seconds | CPU seconds | Peak MB |\n| --- | --: | --: | --: |")
     for name, cost in costs.items():
-        print(f"| {name} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
-    *others, few, many = costs.values()
-    help_, floor, fabric, fabric_peer, lint, diff, tenfold, github, github_peer = others
+        print(f"| {name} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} | {cost.megabytes:.0f} |")
+    help_, floor, fabric, fabric_peer, lint, diff, tenfold, *others = costs.values()
+    github, github_peer, few, many = others[:4]
     targets = [
         ("`--help`, seconds", help_.seconds, 0.15),
         ("Fabric, times the floor", fabric.seconds / floor.seconds, 2.5),
         ("Fabric, share of datamodel-codegen's time", fabric.seconds / fabric_peer.seconds, 0.5),
-        ("GitHub, share of datamodel-codegen's time", github.seconds / github_peer.seconds, 0.2),
-        ("GitHub, MB", github.megabytes, 400),
+        ("GitHub, share of datamodel-codegen's time", github.seconds / github_peer.seconds, 0.12),
+        ("GitHub, MB", github.megabytes, 300),
         ("Ten times Fabric, times Fabric's time", tenfold.seconds / fabric.seconds, 12),
         ("Ten times Fabric, times Fabric's memory", tenfold.megabytes / fabric.megabytes, 12),
         ("20,000 subtypes, times the time of 2,000", many.seconds / few.seconds, 12),
@@ -138,4 +184,4 @@ def report(costs: dict[str, Cost]) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(0 if report(measure(rounds=int(sys.argv[1]) if sys.argv[1:] else 5)) else 1)
+    sys.exit(0 if report(measure(rounds=int(sys.argv[1]) if sys.argv[1:] else 3)) else 1)
