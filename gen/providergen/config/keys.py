@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, JsonValue, model_validator
 
 from providergen.config.lint_keys import LintSettings
+from providergen.config.provider_keys import ProviderAttributes, TypeName
 from providergen.config.review_keys import ReviewSettings
 from providergen.config.runtime_keys import RuntimeOverride, RuntimeProvider, RuntimeResource
 from providergen.config.section import Section, key
@@ -76,6 +77,12 @@ class Override(RuntimeOverride, AttributeKeys):
         "Anything can become `json`; a scalar another scalar; a list a `set` and back; and `json` "
         "a scalar or a collection of strings.",
     )
+    declare: TypeName | None = key(
+        None,
+        "Adds an attribute that the spec lacks, of a type such as `string` or `list(object)`. The "
+        "last step of the path is its name in the API.",
+    )
+    sent: bool = key(True, "`false` keeps a declared input in state, and never sends it.")
     block: bool | None = key(
         None, "In Terraform, this object or list of objects is a block: `rule { ... }`."
     )
@@ -93,6 +100,12 @@ class Override(RuntimeOverride, AttributeKeys):
         Literal["computed", "computed_optional", "optional", "required"] | None
     ) = key(None, "HashiCorp's spelling of `flag`.")
 
+    @model_validator(mode="after")
+    def _only_the_declared_are_unsent(self) -> "Override":
+        if not self.sent and not self.declare:
+            raise ValueError("`sent: false` needs `declare`; see `ignores` for the spec's fields")
+        return self
+
     @property
     def is_spelt_out(self) -> bool:
         """Whether it asks for members, where inference would give a JSON string."""
@@ -101,7 +114,7 @@ class Override(RuntimeOverride, AttributeKeys):
 
     @property
     def stated_flag(self) -> Flag | None:
-        theirs = self.computed_optional_required
+        theirs = self.computed_optional_required or (self.declare and "optional")
         return self.flag or (
             Flag(theirs.replace("computed_optional", "optional_computed")) if theirs else None
         )
@@ -165,11 +178,22 @@ class ProviderEntry(RuntimeProvider):
     )
     schema_ref: str | None = key(None, "A schema whose members become provider attributes.")
     ignores: list[str] = key([], "Members of that schema to leave out.")
+    attributes: ProviderAttributes = key(
+        {}, "Other names for the provider's settings, and attributes of your own."
+    )
 
 
 class TerraformEntry(Section):
     import_path: ImportPath | None = key(None, "The Go import path of the `terraform/` folder.")
     packages_only: bool = key(False, "Write only packages, for a Go module of your own.")
+    with_engine: bool = key(
+        False, "With `packages_only`, also write working resources for your provider to register."
+    )
+    inherits_state: bool = key(
+        False,
+        "Users have state that SDKv2 wrote, so a value in it that no configuration sets is left "
+        "alone. That is always so for a resource with a block.",
+    )
     blocks: bool = key(False, "Each object and list of objects that users can set is a block.")
     address: Address | None = key(None, "The provider's source address, `HOST/NAMESPACE/NAME`.")
     docs_at_root: bool = key(
@@ -182,6 +206,8 @@ class TerraformEntry(Section):
     def _packages_need_a_path(self) -> "TerraformEntry":
         if self.packages_only and not self.import_path:
             raise ValueError("packages_only needs import_path, where your module holds them")
+        if self.with_engine and not self.packages_only:
+            raise ValueError("with_engine needs packages_only; a whole provider has the engine")
         return self
 
 

@@ -8,6 +8,7 @@ from providergen.config.observations import Fact
 from providergen.graph import Lifecycle
 from providergen.infer.blocks import is_block, wrapped_in
 from providergen.infer.checks import checks_of, default_of
+from providergen.infer.declared import with_declaration
 from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
@@ -38,7 +39,7 @@ def attributes_of(
     found: list[Attribute] = []
     for field in holder.members:
         attribute = _attribute(field, in_pulumi[field], resource_names, wiring)
-        found += with_write_only(field, with_override(attribute, field))
+        found += with_write_only(field, with_override(with_declaration(attribute, field), field))
     return tuple(sorted(found, key=attrgetter("name")))
 
 

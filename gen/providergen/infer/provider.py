@@ -15,6 +15,7 @@ from providergen.infer.evidence import Question
 from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.names import RESERVED_IN_PROVIDER
 from providergen.infer.overrides import directives
+from providergen.infer.provider_block import with_configured_attributes
 from providergen.infer.runtime.settings import Wiring
 from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
@@ -108,7 +109,7 @@ def provider_of(
         message = "this file describes no HTTP API, so the provider serves schemas only: it can "
         message += "validate and plan, but not apply."
         survey.findings.append(api.files.entry.root.warning("schemas-only", message))
-    return Provider(
+    provider = Provider(
         name=name,
         schemas_only=not api.is_callable,
         endpoint=api.endpoint,
@@ -117,6 +118,7 @@ def provider_of(
         servers=servers,
         attributes=tuple(sorted(attributes.values(), key=lambda attribute: attribute.name)),
     )
+    return with_configured_attributes(provider, config)
 
 
 def _other_hosts(operations: list[Operation], endpoint: str | None) -> dict[str, str]:
@@ -166,6 +168,8 @@ def go_module(name: str, config: Config) -> GoModule:
         address=entry.address or f"example.com/{name}/{name}",
         packages_only=entry.packages_only,
         docs_at_root=entry.docs_at_root,
+        with_engine=entry.with_engine,
+        inherits_state=entry.inherits_state,
     )
 
 

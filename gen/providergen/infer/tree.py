@@ -5,6 +5,7 @@ from collections import deque
 from providergen import limits
 from providergen.infer import overrides
 from providergen.infer.decide import decide_rest, decide_setter
+from providergen.infer.declared import declared_in
 from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.infer.members import members_of, parameters_of
@@ -34,6 +35,7 @@ def grow(
         members = members_of(holder)
         if is_root:
             members += given + parameters_of(root, members)
+        members += list(declared_in(holder, members, pending)) if pending else []
         passed_down = _adopt(holder, members, pending, reserved if is_root else frozenset())
         count += len(holder.members)
         if count > limits.ATTRIBUTES:

@@ -157,6 +157,9 @@ class Provider:
     environment: dict[str, str] = field(default_factory=dict)
     attributes: tuple[Attribute, ...] = ()
     servers: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Attributes that are other names for a setting, each with that setting."""
+    further_variables: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -165,6 +168,8 @@ class GoModule:
     address: str
     packages_only: bool = False
     docs_at_root: bool = False
+    with_engine: bool = False
+    inherits_state: bool = False
 
 
 @dataclass(frozen=True)

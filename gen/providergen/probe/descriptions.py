@@ -21,6 +21,7 @@ def provider_description(provider: Provider) -> dict[str, Any]:
         "Servers": provider.servers,
         "Auth": _plain(provider.auth),
         "Settings": [{"Attribute": a, "Variable": v} for a, v in provider.environment.items()],
+        "Variables": provider.further_variables,
         "UserAgent": f"providergen/{VERSION}",
     }
 

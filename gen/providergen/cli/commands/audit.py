@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 @click.option(
     "--adopt",
     is_flag=True,
-    help="Print a config that keeps the published names and flags, and what users must still edit.",
+    help="Print a config that keeps the published schema, and what users must still edit.",
 )
 @click.option(
     "-o",
@@ -67,6 +67,7 @@ def audit(
     from providergen.report.failing import fails
     from providergen.review.audit import findings
     from providergen.review.audit.published import read_published
+    from providergen.review.audit.totals import count_inputs
 
     if out and not adopt:
         raise click.UsageError("--out names the config that --adopt writes, so it needs --adopt.")
@@ -79,7 +80,7 @@ def audit(
     # A block is no fault. It matters only to those who move, and --adopt lists it for them.
     found = [each for each in findings.audit(published, built) if each.mismatch.rule != "block"]
     report = {"text": audit_text, "json": audit_json, "markdown": audit_markdown}[form]
-    click.echo(report(found, built))
+    click.echo(report(found, built, count_inputs(published, built)))
     if fails((each.mismatch.severity for each in found), fail_on):
         raise click.exceptions.Exit(1)
 
@@ -99,20 +100,24 @@ def _adopt(
     from providergen.report.saving import save_new
     from providergen.review.audit import findings
     from providergen.review.audit.adoption import adopted_config
+    from providergen.review.audit.checks import checks
     from providergen.review.audit.relocating import relocated
+    from providergen.review.audit.totals import count_inputs
 
     data, folder = adopted_config(published, built), Path(out).parent if out else Path()
     text = config_text(relocated(data, built.config, spec, overlays, folder))
     adopted = rebuilt(built, text, out or "the adopted config")
     edits = [each for each in findings.audit(published, adopted) if each.mismatch.edit]
+    guesses, inputs = list(checks(published, built, adopted)), count_inputs(published, adopted)
     if out:
         save_new(out, text)
         click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}", err=True)
     if form == "json":
-        click.echo(audit_json(edits, adopted, config=text))
+        listed = [each._asdict() | {"message": str(each.message)} for each in guesses]
+        click.echo(audit_json(edits, adopted, inputs, guesses=listed, config=text))
     elif form == "markdown":
-        click.echo(edits_markdown(edits, None if out else text))
+        click.echo(edits_markdown(edits, guesses, inputs, None if out else text))
     elif out:
-        click.echo(edits_text(edits))
+        click.echo(edits_text(edits, guesses, inputs))
     else:
-        click.echo("\n# ".join([text, *edits_text(edits).splitlines()]))
+        click.echo("\n# ".join([text, *edits_text(edits, guesses, inputs).splitlines()]))

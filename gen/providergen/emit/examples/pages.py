@@ -83,12 +83,12 @@ def _page(
 def _example(
     heading: str, configuration: Configuration, resource: Resource, wanted: set[str]
 ) -> str:
-    body = hcl.text(hcl.block(heading, configuration.values(resource, wanted)))
+    body = hcl.text(hcl.block(heading, configuration.values(resource, wanted), resource.attributes))
     # A constraint may have removed the attribute that needed another resource, or a variable.
     for other, values in reversed(configuration.others):
         type_name, label = f"{configuration.provider}_{other.name}", configuration.label
         if f"{type_name}.{label}." in body:
-            declared = hcl.block(f'resource "{type_name}" "{label}"', values)
+            declared = hcl.block(f'resource "{type_name}" "{label}"', values, other.attributes)
             body = f"{hcl.text(declared)}\n{body}"
     named = set(re.findall(r"\bvar\.(\w+)", body))
     used = {name: a.sensitive for name, a in configuration.variables.items() if name in named}

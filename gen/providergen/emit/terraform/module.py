@@ -14,7 +14,7 @@ from providergen.emit.terraform.framework import (
 from providergen.emit.terraform.layout import go_file, laid_out
 from providergen.emit.terraform.literals import inline, literal, struct_fields
 from providergen.emit.terraform.structs import structs
-from providergen.model import Model
+from providergen.model import Model, Resource, walk
 from providergen.rendering import templates
 
 _SCHEMA_SUPPORT = ("constraint", "decimal", "replace", "variant")
@@ -32,7 +32,8 @@ def emit(model: Model) -> dict[str, str]:
     for package in everything:
         files |= _schema_package(package, root)
 
-    if model.terraform.packages_only:
+    module = model.terraform
+    if module.packages_only and not module.with_engine:
         needed = tuple(
             f"{name}/"
             for name in _SCHEMA_SUPPORT
@@ -41,38 +42,64 @@ def emit(model: Model) -> dict[str, str]:
         support = plain_go.package_files(root)
         files |= {path: text for path, text in support.items() if path.startswith(needed)}
     else:
-        files |= plain_go.package_files(root) | plain_go.module_files(root)
-        for package, thing in zip(
-            everything[1:], model.resources + model.data_sources, strict=True
-        ):
-            files[f"internal/provider/{package.name}_gen.go"] = go_file(
-                laid_out(
-                    _render("description.go.j2", package=package, **descriptions.described(thing))
-                ),
-                _imports(root, "internal/api", "internal/serve", package.name),
-            )
-        definition = _render(
-            "provider.go.j2",
-            package=provider,
-            provider=model.provider,
-            auth=[inline(struct_fields(auth)) for auth in model.provider.auth],
-            servers=literal(model.provider.servers),
-            usual=descriptions.usual_wire(),
-            resources=resources,
-            data_sources=sources,
-        )
-        files["internal/provider/provider_gen.go"] = go_file(
-            laid_out(definition),
-            IMPORTS,
-            _imports(root, "internal/api", "internal/serve", provider.name),
-        )
-        files["main.go"] = go_file(
-            _render("main.go.j2", provider=provider, address=model.terraform.address),
-            STANDARD_IMPORTS,
-            IMPORTS,
-            _imports(root, "internal/provider"),
-        )
+        files |= plain_go.package_files(root) | _descriptions(model, provider, resources, sources)
+        files |= _library(root) if module.packages_only else _program(model, provider)
     return {f"terraform/{path}": files[path] for path in sorted(files)}
+
+
+def _descriptions(
+    model: Model,
+    provider: packages.Package,
+    resources: list[packages.Package],
+    sources: list[packages.Package],
+) -> dict[str, str]:
+    root, files = model.terraform.import_path, {}
+    for package, thing in zip(
+        resources + sources, model.resources + model.data_sources, strict=True
+    ):
+        source = _render(
+            "description.go.j2",
+            package=package,
+            plans_like_sdk=package.kind is RESOURCE and _plans_like_sdk(model, thing),
+            **descriptions.described(thing),
+        )
+        files[f"internal/provider/{package.name}_gen.go"] = go_file(
+            laid_out(source), _imports(root, "internal/api", "internal/serve", package.name)
+        )
+    definition = _render(
+        "provider.go.j2",
+        package=provider,
+        provider=model.provider,
+        auth=[inline(struct_fields(auth)) for auth in model.provider.auth],
+        servers=literal(model.provider.servers),
+        aliases=literal(model.provider.aliases),
+        usual=descriptions.usual_wire(),
+        resources=resources,
+        data_sources=sources,
+    )
+    files["internal/provider/provider_gen.go"] = go_file(
+        laid_out(definition),
+        IMPORTS,
+        _imports(root, "internal/api", "internal/serve", provider.name),
+    )
+    return files
+
+
+def _plans_like_sdk(model: Model, resource: Resource) -> bool:
+    spelt = (a.block or a.wrapped_in for _, a in walk(resource.attributes))
+    return model.terraform.inherits_state or any(spelt)
+
+
+def _program(model: Model, provider: packages.Package) -> dict[str, str]:
+    root = model.terraform.import_path
+    source = _render("main.go.j2", provider=provider, address=model.terraform.address)
+    main = go_file(source, STANDARD_IMPORTS, IMPORTS, _imports(root, "internal/provider"))
+    return plain_go.module_files(root) | {"main.go": main}
+
+
+def _library(root: str) -> dict[str, str]:
+    imports = _imports(root, "internal/provider", "internal/serve")
+    return {"generated/generated_gen.go": go_file(_render("generated.go.j2"), IMPORTS, imports)}
 
 
 def _schema_package(package: packages.Package, root: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ class Position(NamedTuple):
     nested: bool = False
     keeps_state: bool = True
     replaced_with_parent: bool = False
+    in_set: bool = False
 
     def inside(self, parent: Attribute) -> "Position":
         replaced = self.replaced_with_parent or parent.replace
@@ -21,7 +22,8 @@ class Position(NamedTuple):
         editable = parent.type.is_collection and not replaced
         # A computed parent is kept or unknown as a whole, and its members' modifiers do nothing.
         keeps_state = self.keeps_state and parent.flag.is_settable and not editable
-        return Position(True, keeps_state, replaced)
+        in_set = self.in_set or parent.terraform_types[0] is Type.SET
+        return Position(True, keeps_state, replaced, in_set)
 
 
 def default(attribute: Attribute) -> str | None:
@@ -39,12 +41,12 @@ def default(attribute: Attribute) -> str | None:
 
 def modifiers(attribute: Attribute, position: Position) -> list[str]:
     """In the order in which they have to run."""
-    value = VALUES[attribute.type]
+    value = VALUES[attribute.terraform_types[0]]
     package = f"{value.lower()}planmodifier"
     # With a default, removing the argument is a change like any other, and nothing is unknown.
     left_to_server = attribute.flag.is_computed and not default(attribute)
     calls = []
-    if attribute.stable and left_to_server and position.keeps_state:
+    if attribute.stable and left_to_server and position.keeps_state and not attribute.block:
         # A parent can appear in an update, when null in state says nothing about its members.
         state = "NonNullState" if position.nested else "State"
         calls.append(f"{package}.Use{state}ForUnknown()")

@@ -1,13 +1,12 @@
 """The values that schema.go.j2 prints."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from providergen.emit.terraform import planning
 from providergen.emit.terraform.framework import JSON_TYPE, RESOURCE, VALUES, attr_type, is_nested
 from providergen.emit.terraform.packages import Package
 from providergen.emit.terraform.syntax import quote
-from providergen.emit.terraform.validators import validators
+from providergen.emit.terraform.validators import is_single_block, of_presence, validators
 from providergen.model import Attribute, Flag, Type, Variant
 
 _FLAGS = {
@@ -23,6 +22,7 @@ class SchemaAttribute:
     """Every string is Go."""
 
     name: str
+    is_block: bool
     kind: str
     value: str
     description: str | None
@@ -38,40 +38,46 @@ class SchemaAttribute:
 
 
 def members(package: Package) -> list[SchemaAttribute]:
-    return _prepared(package.attributes, planning.Position() if package.kind is RESOURCE else None)
+    position = planning.Position() if package.kind is RESOURCE else None
+    return [_prepared(attribute, position) for attribute in package.attributes]
 
 
 def _prepared(
-    attributes: Iterable[Attribute], position: planning.Position | None
-) -> list[SchemaAttribute]:
+    a: Attribute, position: planning.Position | None, holder: Attribute | None = None
+) -> SchemaAttribute:
     """Only a resource is planned, so only its attributes have a position."""
-    return [
-        SchemaAttribute(
-            name=quote(a.name),
-            kind=_kind(a),
-            value=VALUES[a.type],
-            description=quote(a.description) if a.description else None,
-            deprecated=a.deprecated,
-            custom_type=JSON_TYPE if a.type is Type.JSON else None,
-            element_type=attr_type(a.elements) if a.elements and not is_nested(a) else None,
-            flags=_FLAGS[a.flag]
-            + (("Sensitive",) if a.sensitive else ())
-            + (("WriteOnly",) if a.write_only_for else ()),
-            default=planning.default(a) if position else None,
-            validators=validators(a) if a.flag.is_settable else [],
-            variants=a.variants if a.flag.is_settable else (),
-            modifiers=planning.modifiers(a, position) if position else [],
-            members=_members(a, position) if is_nested(a) else None,
-        )
-        for a in attributes
-    ]
-
-
-def _members(holder: Attribute, position: planning.Position | None) -> list[SchemaAttribute]:
-    return _prepared(holder.attributes, position.inside(holder) if position else None)
+    # A block cannot be sensitive, so its members are.
+    if holder and holder.block and holder.sensitive:
+        a = replace(a, sensitive=True)
+    flag = (
+        Flag.OPTIONAL if a.flag is Flag.REQUIRED and holder and is_single_block(holder) else a.flag
+    )
+    marks = (("Sensitive",) if a.sensitive else ()) + (("WriteOnly",) if a.write_only_for else ())
+    checks = validators(a) if flag.is_settable else []
+    if flag.is_settable and (a.block or a.wrapped_in):
+        checks += of_presence(a, flag is Flag.REQUIRED)
+    inner = position.inside(a) if position and is_nested(a) else None
+    return SchemaAttribute(
+        name=quote(a.name),
+        is_block=a.block,
+        kind=_kind(a),
+        value=VALUES[a.wrapped_in or a.type],
+        description=quote(a.description) if a.description else None,
+        deprecated=a.deprecated,
+        custom_type=JSON_TYPE if a.type is Type.JSON else None,
+        element_type=attr_type(a.elements) if a.elements and not is_nested(a) else None,
+        flags=() if a.block else _FLAGS[flag] + marks,
+        # In a set, the framework can put a default in the place of a configured value.
+        default=planning.default(a) if position and not position.in_set else None,
+        validators=checks,
+        variants=a.variants if flag.is_settable else (),
+        modifiers=planning.modifiers(a, position) if position else [],
+        members=[_prepared(m, inner, a) for m in a.attributes] if is_nested(a) else None,
+    )
 
 
 def _kind(attribute: Attribute) -> str:
-    if attribute.type is Type.OBJECT:
+    outer = attribute.wrapped_in or attribute.type
+    if outer is Type.OBJECT:
         return "SingleNested"
-    return VALUES[attribute.type] + ("Nested" if is_nested(attribute) else "")
+    return VALUES[outer] + ("Nested" if is_nested(attribute) else "")

@@ -48,8 +48,10 @@ def _field(member: Attribute, parent: str) -> Field:
     struct, remark = "", "is " + member.flag.replace("_", " and ")
     if is_nested(member):
         struct = _nested(parent, member)
-        remark += f". It holds [{struct}Model]" + (" elements" if member.elements else "")
+        remark += f". It holds [{struct}Model]" + (
+            " elements" if member.elements or member.wrapped_in else ""
+        )
     # Framework values and not pointers or slices, which cannot be unknown.
-    value = "jsontypes.Normalized" if member.type is Type.JSON else f"types.{VALUES[member.type]}"
-    kinds = (member.type, *member.elements)
+    kinds = member.terraform_types
+    value = "jsontypes.Normalized" if member.type is Type.JSON else f"types.{VALUES[kinds[0]]}"
     return Field(exported(member.name), member.name, value, attr_type(kinds, struct), remark)

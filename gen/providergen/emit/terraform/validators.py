@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from providergen.emit.terraform.framework import VALUES
-from providergen.emit.terraform.syntax import INT64, call, is_inexact, literal, raw
-from providergen.model import Attribute, Checks, Type
+from providergen.emit.terraform.syntax import INT64, call, is_inexact, literal, quote, raw
+from providergen.model import Attribute, Checks, Flag, Type
 
 # A length is a Go int, and providers are also released for 32-bit machines.
 _LENGTHS = range(1, 2**31)
@@ -15,6 +15,25 @@ _LENGTHS = range(1, 2**31)
 def validators(attribute: Attribute) -> list[str]:
     kinds = (attribute.type, *attribute.elements)
     return [*_of_value(attribute.type, attribute.checks), *_of_elements(kinds, attribute)]
+
+
+def of_presence(attribute: Attribute, is_required: bool) -> list[str]:
+    """What a block has no field to say, and the size of a collection that wraps one object."""
+    package = f"{VALUES[attribute.terraform_types[0]].lower()}validator"
+    calls = [f"{package}.IsRequired()"] if attribute.block and is_required else []
+    if attribute.wrapped_in:
+        needs_one = is_required and not attribute.block
+        calls.append(f"{package}.SizeBetween(1, 1)" if needs_one else f"{package}.SizeAtMost(1)")
+    if is_single_block(attribute):
+        required = (m.name for m in attribute.attributes if m.flag is Flag.REQUIRED)
+        paths = [f"path.MatchRelative().AtName({quote(name)})" for name in required]
+        calls += [call(f"{package}.AlsoRequires", paths)] if paths else []
+    return calls
+
+
+def is_single_block(attribute: Attribute) -> bool:
+    """The framework would ask for its required members even where the block is absent."""
+    return attribute.block and attribute.terraform_types == (Type.OBJECT,)
 
 
 def _of_elements(kinds: Sequence[Type], attribute: Attribute) -> Iterator[str]:

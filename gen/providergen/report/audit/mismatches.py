@@ -11,6 +11,7 @@ from providergen.report.layout import cell, row, table_head, wrapped
 from providergen.report.markdown import code
 from providergen.report.phrases import counted
 from providergen.review.audit.findings import Observed
+from providergen.review.audit.totals import Inputs
 from providergen.review.audit.verdicts import AtOdds
 from providergen.review.sentence import Sentence, say
 
@@ -35,8 +36,8 @@ class _AuditFinding(Finding):
     evidence: dict[str, str | int] | None = None
 
 
-def audit_json(found: list[Observed], built: Build, **more: str) -> str:
-    return json_report((_finding(each, built) for each in found), **more)
+def audit_json(found: list[Observed], built: Build, inputs: Inputs, **more: object) -> str:
+    return json_report((_finding(each, built) for each in found), inputs=inputs._asdict(), **more)
 
 
 def _finding(each: Observed, built: Build) -> Finding:
@@ -67,9 +68,16 @@ def _evidence(each: Observed, built: Build) -> Sentence:
     return say("")
 
 
-def _headline(found: list[Observed]) -> str:
+def inputs_kept(inputs: Inputs) -> str:
+    return f"Inputs that keep their name and syntax: {inputs.kept} of {inputs.published}."
+
+
+def _headline(found: list[Observed], inputs: Inputs) -> str:
     counts = Counter(each.mismatch.severity for each in found)
-    return ", ".join(counted(counts[severity], severity) for severity in Severity) + "."
+    return (
+        ", ".join(counted(counts[severity], severity) for severity in Severity)
+        + f". {inputs_kept(inputs)}"
+    )
 
 
 def _by_resource(found: list[Observed]) -> list[tuple[str, list[Observed]]]:
@@ -101,8 +109,8 @@ def _briefs(group: list[Observed]) -> dict[str, list[str]]:
     return {title: found for title, found in paths.items() if found}
 
 
-def audit_text(found: list[Observed], built: Build) -> str:
-    lines = []
+def audit_text(found: list[Observed], built: Build, inputs: Inputs) -> str:
+    lines = [_headline(found, inputs), ""]
     for name, group in _by_resource(found):
         lines.append(name)
         for each in (each for each in group if not _is_brief(each)):
@@ -114,11 +122,11 @@ def audit_text(found: list[Observed], built: Build) -> str:
         lines.append("")
     if names := _unpublished(found):
         lines += [*wrapped(f"Only in the spec: {', '.join(names)}", 0, hanging=2), ""]
-    return "\n".join(map(printable, [*lines, _headline(found)]))
+    return "\n".join(map(printable, lines)).rstrip("\n")
 
 
-def audit_markdown(found: list[Observed], built: Build) -> str:
-    lines = [f"**Audit:** {_headline(found)}"]
+def audit_markdown(found: list[Observed], built: Build, inputs: Inputs) -> str:
+    lines = [f"**Audit:** {_headline(found, inputs)}"]
     for name, group in _by_resource(found):
         lines += ["", f"### {code(name)}", ""]
         lines += table_head("Severity", "Attribute", "Finding", "Evidence")

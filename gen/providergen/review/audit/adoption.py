@@ -1,10 +1,9 @@
 """A config that keeps a published provider's names and flags, as far as they can be kept."""
 
 import json
-from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -15,24 +14,17 @@ from providergen.infer.coherence import descendants
 from providergen.infer.fields import Survey
 from providergen.infer.resources import decided_fields, resource_of
 from providergen.infer.selection import Choice
-from providergen.model import Certainty, Flag
+from providergen.infer.shapes import shape_of
+from providergen.model import Type
+from providergen.naming import fold
 from providergen.pipeline import Build
-from providergen.review.audit.counterparts import (
-    Counterparts,
-    counterparts,
-    differ_in_order,
-    possible_flags,
-)
+from providergen.review.audit.counterparts import counterparts
 from providergen.review.audit.findings import Pair, pairs
+from providergen.review.audit.provider_block import adopted_settings
 from providergen.review.audit.published import Published
+from providergen.review.audit.wishes import Comparison, Wish, wishes_of
 
 Data = dict[str, Any]
-
-
-class _Wish(NamedTuple):
-    path: str
-    key: str
-    value: str | bool
 
 
 def adopted_config(published: Published, built: Build) -> Data:
@@ -44,6 +36,12 @@ def adopted_config(published: Published, built: Build) -> Data:
         data.setdefault("provider", {})["name"] = published.name
     if _is_valid({"terraform": {"address": published.address}}):
         data.setdefault("terraform", {}).setdefault("address", published.address)
+    if any(member.is_sdks_id for each in published.resources for member in each.members):
+        data.setdefault("terraform", {}).setdefault("inherits_state", True)
+    for name, entry in adopted_settings(published, built.model.provider).items():
+        if _is_valid({"provider": {"attributes": {name: entry}}}):
+            written = data.setdefault("provider", {}).setdefault("attributes", {})
+            written[name] = entry | written.get(name, {})
     paired = list(pairs(published, built))
     for section in ("resources", "data_sources"):
         written = data.pop(section, {})
@@ -91,9 +89,12 @@ def _pinned(choice: Choice, entry: Data) -> Data:
 def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
     """Goes round again, since one override can make another needed, or possible."""
     trial = _Trial(replace(pair.choice, name=name), survey, entry)
-    granted: set[_Wish] = set()
-    while wishes := [wish for wish in trial.wishes(pair) if wish not in granted]:
-        if not (more := trial.grant(wishes)):
+    granted: set[Wish] = set()
+    ignored = set(map(fold, pair.choice.entry.schema_.ignores))
+    while True:
+        wishes = [wish for wish in wishes_of(trial.comparison(pair)) if wish not in granted]
+        wishes = [wish for wish in wishes if fold(wish[0][0]) not in ignored]
+        if not wishes or not (more := trial.grant(wishes)):
             break
         granted.update(more)
     return _opening_state(pair, trial) if pair.section == "resources" else trial.entry
@@ -102,10 +103,14 @@ def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
 def _opening_state(pair: Pair, trial: "_Trial") -> Data:
     """Terraform refuses state of a later version, and drops unknown names from state of the same
     version before the provider sees it. So a name that cannot be kept needs a version more."""
+    _, compared, keys, _ = trial.comparison(pair)
     renamed = {
-        path: both.theirs.name
-        for path, both in trial.counterparts(pair)
-        if both.theirs and both.ours and both.theirs.name != both.ours.name
+        keys[both.our_path]: both.theirs.name
+        for both in compared
+        if both.theirs
+        and both.ours
+        and both.theirs.name != both.ours.name
+        and both.our_path in keys
     }
     entry, version = trial.entry, pair.theirs.version + bool(renamed)
     for path, name in renamed.items():
@@ -126,25 +131,25 @@ class _Trial:
     def __init__(self, choice: Choice, survey: Survey, entry: Data) -> None:
         self._choice, self._survey, self.entry = choice, survey, entry
 
-    def counterparts(self, pair: Pair) -> Iterator[tuple[str, Counterparts]]:
-        """Those that an override can reach, each with that override's key."""
+    def comparison(self, pair: Pair) -> Comparison:
         choice, survey = self._with(self.entry)
+        fields = descendants(decided_fields(choice, survey))
+        as_json = (f for f in fields if f.shape.type is Type.JSON and not f.is_settable)
+        shapes = {field.path: shape_of(("read", field.shape.schema)) for field in as_json}
+        collapsed = {path: shape.type for path, shape in shapes.items() if shape.objects}
         keys = {
-            field.path: pointer_steps(field.override_at.pointer)[-1] if field.override_at else None
-            for field in descendants(decided_fields(choice, survey))
+            field.path: (
+                pointer_steps(field.override_at.pointer)[-1] if field.override_at else field.path
+            )
+            for field in fields
         }
-        for both in counterparts(pair.theirs, resource_of(choice, survey, {})):
-            if both.our_path in keys:
-                yield keys[both.our_path] or both.our_path, both
+        ours = resource_of(choice, survey, {})
+        return Comparison(ours, list(counterparts(pair.theirs, ours)), keys, collapsed)
 
-    def wishes(self, pair: Pair) -> Iterator[_Wish]:
-        for path, both in self.counterparts(pair):
-            yield from (_Wish(path, key, value) for key, value in _differences(both))
-
-    def grant(self, wishes: list[_Wish]) -> list[_Wish]:
+    def grant(self, wishes: list[Wish]) -> list[Wish]:
         """Applies as many as can be, by halves, and returns those."""
         entry = deepcopy(self.entry)
-        for path, key, value in wishes:
+        for path, key, value in (setting for wish in wishes for setting in wish):
             _override(entry, path)[key] = value
         if self._holds(entry):
             self.entry = entry
@@ -155,7 +160,7 @@ class _Trial:
     def _holds(self, entry: Data) -> bool:
         try:
             choice, survey = self._with(entry)
-            decided_fields(choice, survey)
+            resource_of(choice, survey, {})
         except (InputError, ValidationError):
             return False
         return not survey.unmatched
@@ -163,19 +168,3 @@ class _Trial:
     def _with(self, entry: Data) -> tuple[Choice, Survey]:
         choice = replace(self._choice, entry=type(self._choice.entry).model_validate(entry))
         return choice, replace(self._survey, findings=[], unmatched=[])
-
-
-def _differences(both: Counterparts) -> Iterator[tuple[str, str | bool]]:
-    theirs, ours = both.theirs, both.ours
-    if not theirs or not ours:
-        return
-    if theirs.name != ours.name:
-        yield "name", theirs.name
-    flags = possible_flags(theirs)
-    # A guess that agrees today is pinned too, or the next version of the spec could move it.
-    if ours.flag not in flags or (ours.certainty is Certainty.GUESSED and len(flags) == 1):
-        yield "flag", (theirs.flag or Flag.OPTIONAL).value
-    if theirs.sensitive and not ours.sensitive:
-        yield "sensitive", True
-    if differ_in_order(theirs, ours) and not ours.attributes:
-        yield "type", theirs.layers[0]

@@ -1,10 +1,10 @@
 """A published resource and one of ours, walked side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from providergen.model import Attribute, Flag, Resource, Type
-from providergen.review.audit.pairing import pair_attributes
+from providergen.review.audit.pairing import pair_attributes, pair_top_level
 from providergen.review.audit.published import Member
 
 _IN_TERRAFORM = {Type.INTEGER: "number", Type.BOOLEAN: "bool", Type.JSON: "string"}
@@ -24,30 +24,37 @@ class Counterparts:
 
 def counterparts(theirs: Member, ours: Resource) -> Iterator[Counterparts]:
     """Each before its members. `timeouts`, and an `id` that is not the API's, are left out."""
-    own = {attribute.name for attribute in ours.attributes if attribute.wire_name}
-    plumbing = {"timeouts"} - own
-    if "id" not in own or any(m.name == "id" and _is_sdks_id(m) for m in theirs.members):
-        plumbing.add("id")
-    members = tuple(member for member in theirs.members if member.name not in plumbing)
-    attributes = tuple(a for a in ours.attributes if a.name not in plumbing)
-    return _walk(members, attributes, "", "")
+    own = {a.name for a in ours.attributes if a.wire_name}
+    members = tuple(member for member in theirs.members if not is_plumbing(member, own))
+    attributes = tuple(a for a in ours.attributes if a.name in own or a.name != "id")
+    has_id = any(member.name == "id" for member in theirs.members)
+    for both in side_by_side(
+        members, attributes, pair_top_level(members, attributes, ours), "", ""
+    ):
+        if both.theirs or both.our_path != "id" or not has_id:
+            yield both
 
 
-def _is_sdks_id(member: Member) -> bool:
-    """SDKv2 gives every resource this one, whatever its author wrote."""
-    return member.flag is Flag.OPTIONAL_COMPUTED and member.layers == ("string",)
+def is_plumbing(member: Member, from_api: Container[str] = ()) -> bool:
+    """`from_api` are the names that we give to the API's own fields."""
+    is_added = member.name == "timeouts" or (member.name == "id" and not member.is_input)
+    return member.is_sdks_id or (is_added and member.name not in from_api)
 
 
-def _walk(
-    members: tuple[Member, ...], attributes: tuple[Attribute, ...], prefix: str, holder: str
+def side_by_side(
+    members: tuple[Member, ...],
+    attributes: tuple[Attribute, ...],
+    pairs: dict[str, Attribute],
+    prefix: str,
+    holder: str,
 ) -> Iterator[Counterparts]:
-    pairs = pair_attributes(members, attributes)
     for member in members:
         ours = pairs.get(member.name)
         path, our_path = prefix + member.name, _joined(holder, (ours or member).name)
         yield Counterparts(member, ours, path, our_path, holder)
-        if ours and ours.attributes and member.layers[-1] == "object":
-            yield from _walk(member.members, ours.attributes, f"{path}.", our_path)
+        if ours and layers(ours)[-1] == member.layers[-1] == "object":
+            inner = pair_attributes(member.members, ours.attributes)
+            yield from side_by_side(member.members, ours.attributes, inner, f"{path}.", our_path)
     paired = {attribute.name for attribute in pairs.values()}
     for ours in attributes:
         if ours.name not in paired:
@@ -60,7 +67,7 @@ def _joined(holder: str, name: str) -> str:
 
 def layers(ours: Attribute) -> tuple[str, ...]:
     """Our type as Terraform's schema spells it."""
-    return tuple(_IN_TERRAFORM.get(kind, kind.value) for kind in (ours.type, *ours.elements))
+    return tuple(_IN_TERRAFORM.get(kind, kind.value) for kind in ours.terraform_types)
 
 
 def differ_in_order(theirs: Member, ours: Attribute) -> bool:
@@ -74,5 +81,22 @@ def possible_flags(theirs: Member) -> tuple[Flag, ...]:
     if theirs.flag is None:
         return Flag.REQUIRED, Flag.OPTIONAL, Flag.OPTIONAL_COMPUTED
     if theirs.is_block and theirs.flag is Flag.OPTIONAL:
-        return Flag.OPTIONAL, Flag.OPTIONAL_COMPUTED
+        is_output = not any(member.is_input for member in theirs.members)
+        return Flag.OPTIONAL, Flag.OPTIONAL_COMPUTED, *([Flag.COMPUTED] if is_output else [])
     return (theirs.flag,)
+
+
+def keeps_syntax(theirs: Member, ours: Attribute) -> bool:
+    """Whether what users wrote for a published input is still taken."""
+    if theirs.name != ours.name or theirs.is_block != ours.block:
+        return False
+    return ours.block or (
+        ours.flag.is_settable and _brackets(theirs.layers) == _brackets(layers(ours))
+    )
+
+
+def _brackets(kinds: tuple[str, ...]) -> list[str]:
+    """Terraform converts between the types that are written alike."""
+    return [
+        {"list": "[", "set": "[", "map": "{", "object": "{"}.get(kind, "") for kind in kinds[:2]
+    ]

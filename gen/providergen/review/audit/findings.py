@@ -15,6 +15,7 @@ from providergen.review.audit import verdicts
 from providergen.review.audit.counterparts import Counterparts, counterparts, possible_flags
 from providergen.review.audit.mismatches import Mismatch, mismatches, unstable_sets
 from providergen.review.audit.pairing import pair_resources
+from providergen.review.audit.provider_block import settings
 from providergen.review.audit.published import Member, Published
 from providergen.review.audit.verdicts import AtOdds, Verdict
 from providergen.review.sentence import say
@@ -40,16 +41,23 @@ class Pair:
 
 
 def pairs(published: Published, built: Build) -> Iterator[Pair]:
+    paired: dict[str, Resource] = {}
     for section in ("resources", "data_sources"):
         choices = {choice.name: choice for choice in built.choices(section)}
-        paired = pair_resources(getattr(published, section), getattr(built.model, section))
+        paired = pair_resources(getattr(published, section), getattr(built.model, section), paired)
         for theirs in getattr(published, section):
             if ours := paired.get(theirs.name):
                 yield Pair(section, theirs, ours, choices[ours.name])
 
 
 def audit(published: Published, built: Build) -> list[Observed]:
-    found: list[Observed] = []
+    found = [
+        Observed("provider", both.path, mismatch, both.theirs)
+        for both in settings(published, built.model.provider)
+        for mismatch in mismatches(both)
+        # Ours may come from the environment, so none is required.
+        if mismatch.rule != "wrong-flag"
+    ]
     paired = list(pairs(published, built))
     for section, prefix in (("resources", ""), ("data_sources", "data.")):
         by_name = {pair.theirs.name: pair for pair in paired if pair.section == section}
@@ -67,7 +75,7 @@ def audit(published: Published, built: Build) -> list[Observed]:
 
 def _surplus(name: str, theirs: Member) -> Observed:
     message = say("Nothing generated matches it. If the spec has it, list it in the config.")
-    edit = say("Stop using it, unless the provider keeps its hand-written code.")
+    edit = say("Stop using it, unless the provider keeps it as hand-written code.")
     return Observed(name, "", Mismatch("surplus-resource", Severity.WARNING, message, edit), theirs)
 
 

@@ -108,26 +108,32 @@ def _secrecy(theirs: Member, ours: Attribute) -> Iterator[Mismatch]:
 def _type(theirs: Member, ours: Attribute) -> Iterator[Mismatch]:
     name, is_one = ours.name, layers(ours) == ("object",)
     if theirs.layers == layers(ours):
-        if theirs.is_block:
-            edit = say("Write {} in place of the block.", _assignment(ours))
-            yield Mismatch("block", Severity.NOTE, say("A block becomes an attribute."), edit)
+        if theirs.is_block != ours.block:
+            message = say("It becomes a block." if ours.block else "A block becomes an attribute.")
+            yield Mismatch("block", Severity.NOTE, message, _respelling(ours))
         return
     message = say("Published as {}; the spec has {}.", theirs.type_name, ours.type_name)
     if is_one and theirs.layers in (("list", "object"), ("set", "object")):
         reference = f"{name}[0]" if theirs.layers[0] == "list" else f"one({name})"
         edit = say("Refer to {}, not {}.", name, reference)
-        if theirs.is_block:
-            edit = say("Write {} in place of the block.", _assignment(ours)) + edit
-        elif theirs.flag is not Flag.COMPUTED:
+        if theirs.is_block != ours.block:
+            edit = _respelling(ours) + edit
+        elif theirs.is_input and not theirs.is_block:
             edit = say("Write {}, with no brackets.", _assignment(ours)) + edit
         yield Mismatch("wrapped-object", Severity.NOTE, message, edit)
         return
-    if theirs.is_block:
-        edit = say("Write {} in place of the block.", _assignment(ours))
+    if theirs.is_block != ours.block:
+        edit = _respelling(ours)
     else:
         edit = say("Use it as {}, not {}.", ours.type_name, theirs.type_name)
     severity = Severity.NOTE if differ_in_order(theirs, ours) else Severity.WARNING
     yield Mismatch("different-type", severity, message, edit)
+
+
+def _respelling(ours: Attribute) -> Sentence:
+    if ours.block:
+        return say("Write it as a block: {}.", f"{ours.name} {{ ... }}")
+    return say("Write {} in place of the block.", _assignment(ours))
 
 
 def _assignment(ours: Attribute) -> str:

@@ -25,6 +25,17 @@ class Member:
     members: tuple["Member", ...] = ()
     version: int = 0
     """Of a resource's schema."""
+    max_items: int = 0
+    description: str = ""
+
+    @property
+    def is_input(self) -> bool:
+        return self.flag is not Flag.COMPUTED
+
+    @property
+    def is_sdks_id(self) -> bool:
+        """SDKv2 gives every resource this one, whatever its author wrote."""
+        return (self.name, self.flag, self.layers) == ("id", Flag.OPTIONAL_COMPUTED, ("string",))
 
     @property
     def type_name(self) -> str:
@@ -43,6 +54,8 @@ class Published:
     resources: tuple[Member, ...]
     """Named without the provider's prefix."""
     data_sources: tuple[Member, ...]
+    settings: tuple[Member, ...] = ()
+    """What the provider's own block takes."""
 
 
 class _Attribute(BaseModel):
@@ -52,6 +65,7 @@ class _Attribute(BaseModel):
     optional: bool = False
     computed: bool = False
     sensitive: bool = False
+    description: str = ""
 
 
 class _Block(BaseModel):
@@ -62,12 +76,14 @@ class _Block(BaseModel):
 class _Nested(BaseModel):
     nesting_mode: Literal["single", "group", "list", "set", "map"] = "single"
     min_items: int = 0
+    max_items: int = 0
     version: int = 0
     attributes: dict[str, _Attribute] = {}
     block: _Block = _Block.model_construct()
 
 
 class _Provider(BaseModel):
+    provider: _Nested | None = None
     resource_schemas: dict[str, _Nested] = {}
     data_source_schemas: dict[str, _Nested] = {}
 
@@ -88,6 +104,11 @@ def read_published(path: str, name: str | None) -> Published:
         address,
         _resources(provider.resource_schemas, at.child("resource_schemas")),
         _resources(provider.data_source_schemas, at.child("data_source_schemas")),
+        (
+            _members(provider.provider.block, at.child("provider", "block"))
+            if provider.provider
+            else ()
+        ),
     )
 
 
@@ -129,7 +150,9 @@ def _members(block: _Block, at: Place) -> tuple[Member, ...]:
 def _block(name: str, nested: _Nested, at: Place) -> Member:
     flag = Flag.REQUIRED if nested.min_items else Flag.OPTIONAL
     members = _members(nested.block, at.child("block"))
-    return Member(name, at, _layers(nested), flag, is_block=True, members=members)
+    return Member(
+        name, at, _layers(nested), flag, is_block=True, members=members, max_items=nested.max_items
+    )
 
 
 def _attribute(name: str, found: _Attribute, at: Place) -> Member:
@@ -142,7 +165,9 @@ def _attribute(name: str, found: _Attribute, at: Place) -> Member:
         members = _members(_Block(attributes=nested.attributes), at.child("nested_type"))
     else:
         layers, members = _typed(found.type, flag, at)
-    return Member(name, at, layers, flag, found.sensitive, members=members)
+    return Member(
+        name, at, layers, flag, found.sensitive, members=members, description=found.description
+    )
 
 
 def _layers(nested: _Nested) -> tuple[str, ...]:
