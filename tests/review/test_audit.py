@@ -180,14 +180,14 @@ def test_adoption_leaves_only_what_cannot_be_adopted(audit, cli, tmp_path):
         assert f"\ncloud_widget.{line}" in listing
     assert "\ncloud_widget.pin  string  optional  sensitive" in listing
     left = found_in(cli("audit", "-c", "new/config.yaml", "--schema", "schema.json", *JSON))
-    assert left.keys() == {("surplus-attribute", "legacy"), ("wrong-flag", "site")}
-    assert edits.keys() == left.keys() | {("block", "rule")}
-    assert edits["block", "rule"]["edit"] == "Write rule = [{ ... }] in place of the block."
+    assert left.keys() == {("wrong-flag", "site")}
+    assert edits.keys() == left.keys()
+    assert "\ncloud_widget.rule  list(object)  required  block" in listing
 
 
 def test_the_printed_config_is_usable_and_adopting_it_changes_nothing(audit, cli, save):
     printed = audit(ADOPTABLE, HAND_WRITTEN, "--adopt").stdout
-    assert "#     legacy: Stop using it." in printed
+    assert "#     legacy: The spec lacks it. It is sent as legacy." in printed
     again = cli("audit", "-c", save(printed, "c.yaml").name, "--schema", "schema.json", "--adopt")
     assert again.stdout == printed
 
@@ -260,7 +260,7 @@ def test_fabric_adopted(cli, shared):
         found["rule"]
         for found in report(cli("audit", "-c", "config.yaml", *schema, *JSON))["findings"]
     }
-    assert "wrapped-object" in left and not left & {"wrong-flag", "different-name"}
+    assert not left & {"wrapped-object", "wrong-flag", "different-name", "surplus-attribute"}
 
 
 @pytest.mark.targets
