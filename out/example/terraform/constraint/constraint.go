@@ -137,6 +137,10 @@ func lookIn(object types.Object) func(string) (string, bool, bool) {
 // member is null or unknown if an object on the way is.
 func member(v attr.Value, dotted string) attr.Value {
 	for name := range strings.SplitSeq(dotted, ".") {
+		// An object may be the one element of a list or a set.
+		if wrapper, ok := v.(interface{ Elements() []attr.Value }); ok && len(wrapper.Elements()) == 1 {
+			v = wrapper.Elements()[0]
+		}
 		if object, ok := v.(types.Object); ok && !v.IsNull() && !v.IsUnknown() {
 			v = object.Attributes()[name]
 		}

@@ -4,12 +4,15 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -42,8 +45,14 @@ type Provider struct {
 	Servers  map[string]string
 	Auth     []Auth
 	Settings []Setting
+	// Aliases maps an attribute to the setting that it stands for.
+	Aliases map[string]string
+	// Variables holds further environment variables for a setting.
+	Variables map[string][]string
 	// Transport is a hook that wraps every call, given the provider's configuration.
 	Transport func(config map[string]any, next http.RoundTripper) http.RoundTripper
+	// Prepare is a hook that may change the provider's configuration before it is used.
+	Prepare   func(config map[string]any)
 	UserAgent string
 	Log       client.Log
 	// ImportCommand is what the user types to import a resource. The id is quoted for a shell.
@@ -67,6 +76,7 @@ func (p *Provider) connect(config value.Object) (*client.Client, error) {
 	if p.SchemasOnly {
 		return nil, errSchemasOnly
 	}
+	config = p.prepared(config)
 	settings := map[string]string{}
 	advice := "Set the provider's endpoint"
 	for _, setting := range p.Settings {
@@ -77,7 +87,11 @@ func (p *Provider) connect(config value.Object) (*client.Client, error) {
 		if !value.IsKnown(config[name]) {
 			return nil, fmt.Errorf("the provider's %s is not known until apply", name)
 		}
-		settings[name] = strings.TrimRight(cmp.Or(value.Text(config[name]), os.Getenv(setting.Variable)), "\r\n")
+		text := value.Text(config[name])
+		for _, variable := range append([]string{setting.Variable}, p.Variables[name]...) {
+			text = cmp.Or(text, os.Getenv(variable))
+		}
+		settings[name] = strings.TrimRight(text, "\r\n")
 	}
 	endpoint := p.endpoint(settings["endpoint"])
 	options := client.Options{Endpoint: endpoint, Credentials: p.credentials(config, settings, endpoint), UserAgent: p.UserAgent, Log: p.Log}
@@ -97,6 +111,29 @@ func (p *Provider) connect(config value.Object) (*client.Client, error) {
 		return nil, fmt.Errorf("%w. %s", err, advice)
 	}
 	return connected, nil
+}
+
+// prepared returns a copy of the configuration that has each setting under its own name.
+func (p *Provider) prepared(given value.Object) value.Object {
+	config := value.Object{}
+	maps.Copy(config, given)
+	for _, alias := range slices.Sorted(maps.Keys(p.Aliases)) {
+		if name := p.Aliases[alias]; config[name] == nil {
+			config[name] = config[alias]
+		}
+	}
+	if p.Prepare != nil {
+		p.Prepare(config)
+	}
+	return config
+}
+
+// Do makes a call of hand-written code's own.
+func (c Connection) Do(ctx context.Context, wire api.Wire, request *client.Request) (*client.Response, error) {
+	if c.client == nil {
+		return nil, cmp.Or(c.err, errors.New("the provider is not configured"))
+	}
+	return c.client.For(wire).Do(ctx, request)
 }
 
 // endpoint adds the spec's server to a bare host, if that server is only a path.

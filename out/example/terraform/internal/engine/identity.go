@@ -111,7 +111,8 @@ func (r Resource) Upgrade(stored any) (state any, lost []string) {
 	state, lost = wire.Upgrade(r.Root(), stored)
 	// A hand-written provider may have kept the identity, or its last part, in id alone.
 	id, missing := value.Text(value.At(stored, "id")), missingIdentity(r.Description, state)
-	if id == "" || len(missing) == 0 {
+	// An id that users must set names something else, such as the parent.
+	if id == "" || len(missing) == 0 || r.Attribute("id").Flag == api.Required {
 		return state, lost
 	}
 	identity, err := parseID(r.Description, id)

@@ -25,6 +25,7 @@ func Definition() *serve.Provider {
 var definition = serve.Provider{
 	Name:     "acme",
 	Schema:   provider_acme.AcmeProviderSchema,
+	Wire:     usualWireSettings,
 	Endpoint: "https://api.example.com/v2",
 	Auth: []serve.Auth{
 		{Kind: "bearer", Attributes: []string{"token"}},

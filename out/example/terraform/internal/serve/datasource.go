@@ -52,15 +52,20 @@ func (d *servedDataSource) ConfigValidators(ctx context.Context) []datasource.Co
 	return d.of.Validators(ctx)
 }
 
-func (d *servedDataSource) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
-	d.connection, _ = req.ProviderData.(engine.Connection)
+func (d *servedDataSource) Configure(ctx context.Context, _ datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+	if c := callOf(ctx); c != nil {
+		d.connection = c.api.connection
+	}
 }
 
 func (d *servedDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	if !isHosted(ctx, &resp.Diagnostics, d.of.Name) {
+		return
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, engine.DefaultTimeout, fmt.Errorf("timed out after %s", engine.DefaultTimeout))
 	defer cancel()
-	result, err := d.connection.LookUp(ctx, d.of.Engine(), fromTerraform(req.Config.Raw))
+	result, err := d.connection.LookUp(ctx, d.of.Engine(), load(&d.of.API, req.Config.Raw))
 	if report(&resp.Diagnostics, "read", d.of.Name, result, err); err == nil {
-		store(ctx, &resp.State, result.State)
+		store(ctx, &d.of.API, &resp.State, result.State)
 	}
 }

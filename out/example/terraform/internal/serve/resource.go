@@ -16,6 +16,7 @@ import (
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/engine"
 	"example.com/terraform-provider-acme/internal/value"
+	"example.com/terraform-provider-acme/internal/wire"
 )
 
 // Resource is one type of resource.
@@ -25,6 +26,8 @@ type Resource struct {
 	Validators func(context.Context) []resource.ConfigValidator
 	API        api.Resource
 	Hooks      Hooks
+	// PlansLikeSDK is set where it has blocks, or may have state that SDKv2 wrote.
+	PlansLikeSDK bool
 }
 
 // Engine returns the resource as the engine knows it.
@@ -50,11 +53,12 @@ func (r *servedResource) Metadata(_ context.Context, _ resource.MetadataRequest,
 
 func (r *servedResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = r.of.Schema(ctx)
+	resp.Schema.Blocks = withoutSets(resp.Schema.Blocks)
 	if r.of.hasTimeouts() {
-		resp.Schema.Blocks = map[string]schema.Block{"timeouts": timeouts.BlockAll(ctx)}
+		resp.Schema.Blocks["timeouts"] = timeouts.BlockAll(ctx)
 	}
 	for name := range r.of.Hooks.Change {
-		if _, ok := resp.Schema.Attributes[name]; !ok {
+		if _, ok := r.of.API.Root().Member(name); !ok {
 			resp.Diagnostics.AddError("Invalid hook", fmt.Sprintf("%s has a Change hook for %q, and no such attribute.", r.of.Name, name))
 		}
 	}
@@ -72,8 +76,10 @@ func (r *servedResource) ConfigValidators(ctx context.Context) []resource.Config
 	return r.of.Validators(ctx)
 }
 
-func (r *servedResource) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
-	r.connection, _ = req.ProviderData.(engine.Connection)
+func (r *servedResource) Configure(ctx context.Context, _ resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+	if c := callOf(ctx); c != nil {
+		r.connection = c.api.connection
+	}
 }
 
 // deadline gives a step the time that the resource's timeouts block allows it.
@@ -86,39 +92,54 @@ func (r *servedResource) deadline(ctx context.Context, verb string, values any) 
 }
 
 func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+	if !isHosted(ctx, &resp.Diagnostics, r.of.Name) || req.Plan.Raw.IsNull() {
 		return
 	}
-	config, prior := fromTerraform(req.Config.Raw), fromTerraform(req.State.Raw)
+	t, root := req.Plan.Raw.Type(), r.of.API.Root()
+	config, prior := load(&r.of.API, req.Config.Raw), load(&r.of.API, req.State.Raw)
+	isSame := false
+	if r.of.PlansLikeSDK {
+		inherited := recallInheritance(ctx, req.Private)
+		s := inherited.separate(root, config, prior)
+		inherited.warn(&resp.Diagnostics, r.of.Name, s)
+		resp.Plan.Raw = dump(&r.of.API, t, planWithBlocks(&r.of.API, inherited.complete(root, config, prior), prior))
+		config, prior, isSame = s.config, s.state, isUnchanged(root, s.config, s.state)
+	}
+	if prior == nil {
+		return
+	}
 	plan := r.of.Engine().Plan(config, prior, recall(ctx, req.Private))
-	if plan.IsEmpty && (!r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))) {
+	if (isSame || plan.IsEmpty) && (!r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))) {
 		resp.Plan.Raw = req.State.Raw
 	}
 	for _, name := range plan.Clear {
-		resp.Plan.Raw = toTerraform(req.Plan.Raw.Type(), value.With(fromTerraform(resp.Plan.Raw), []string{name}, value.Unknown))
+		resp.Plan.Raw = toTerraform(t, value.With(fromTerraform(resp.Plan.Raw), []string{name}, value.Unknown))
 	}
 	if resp.Plan.Raw.Equal(req.State.Raw) {
 		return
 	}
-	for _, path := range plan.Replace {
-		replace(ctx, path)
+	for _, names := range plan.Replace {
+		callOf(ctx).replacements = append(callOf(ctx).replacements, pathTo(t, names))
 	}
 	add(&resp.Diagnostics, diag.NewWarningDiagnostic, plan.Warnings)
 	add(&resp.Diagnostics, diag.NewErrorDiagnostic, plan.Errors)
 }
 
 func (r *servedResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	planned := fromTerraform(req.Plan.Raw)
+	planned := load(&r.of.API, req.Plan.Raw)
 	ctx, cancel := r.deadline(ctx, "create", planned)
 	defer cancel()
-	result, err := r.connection.Create(ctx, r.of.Engine(), planned, fromTerraform(req.Config.Raw))
+	result, err := r.connection.Create(ctx, r.of.Engine(), planned, load(&r.of.API, req.Config.Raw))
 	report(&resp.Diagnostics, "create", r.of.Name, result, err)
-	store(ctx, &resp.State, result.State)
+	if r.of.PlansLikeSDK {
+		resp.Diagnostics.Append(rememberInheritance(ctx, resp.Private, nil)...)
+	}
+	store(ctx, &r.of.API, &resp.State, result.State)
 	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	prior := fromTerraform(req.State.Raw)
+	prior := load(&r.of.API, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "read", prior)
 	defer cancel()
 	result, err := r.connection.Read(ctx, r.of.Engine(), prior, recall(ctx, req.Private))
@@ -127,22 +148,32 @@ func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, res
 		return
 	}
 	report(&resp.Diagnostics, "read", r.of.Name, result, err)
-	store(ctx, &resp.State, result.State)
+	store(ctx, &r.of.API, &resp.State, result.State)
 	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	planned, config, prior := fromTerraform(req.Plan.Raw), fromTerraform(req.Config.Raw), fromTerraform(req.State.Raw)
+	planned, config, prior := load(&r.of.API, req.Plan.Raw), load(&r.of.API, req.Config.Raw), load(&r.of.API, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "update", planned)
 	defer cancel()
-	result, err := r.connection.Update(ctx, r.of.Engine(), planned, config, prior, recall(ctx, req.Private))
+	root, sent, s := r.of.API.Root(), planned, separation{config: config, state: prior}
+	if r.of.PlansLikeSDK {
+		inherited := recallInheritance(ctx, req.Private)
+		sent, s = inherited.separate(root, config, planned).state, inherited.separate(root, config, prior)
+	}
+	result, err := r.connection.Update(ctx, r.of.Engine(), sent, s.config, s.state, recall(ctx, req.Private))
+	if r.of.PlansLikeSDK && err == nil {
+		// The zero values that the engine never saw stay in the state, as the plan says.
+		result.State = wire.Fill(root, planned, result.State)
+		resp.Diagnostics.Append(rememberInheritance(ctx, resp.Private, s.paths)...)
+	}
 	report(&resp.Diagnostics, "update", r.of.Name, result, err)
-	store(ctx, &resp.State, result.State)
+	store(ctx, &r.of.API, &resp.State, result.State)
 	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	prior := fromTerraform(req.State.Raw)
+	prior := load(&r.of.API, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "delete", prior)
 	defer cancel()
 	result, err := r.connection.Delete(ctx, r.of.Engine(), prior)
@@ -152,7 +183,7 @@ func (r *servedResource) Delete(ctx context.Context, req resource.DeleteRequest,
 func (r *servedResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	result, err := r.of.Engine().Import(req.ID)
 	if report(&resp.Diagnostics, "import", r.of.Name, result, err); err == nil {
-		store(ctx, &resp.State, result.State)
+		store(ctx, &r.of.API, &resp.State, result.State)
 		resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 	}
 }

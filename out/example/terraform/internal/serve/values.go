@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 )
 
@@ -30,7 +31,7 @@ func fromTerraform(v tftypes.Value) any {
 			object[name] = fromTerraform(member)
 		}
 		return object
-	case tftypes.List, tftypes.Set:
+	case tftypes.List, tftypes.Set, tftypes.Tuple:
 		var elements []tftypes.Value
 		_ = v.As(&elements)
 		list := make([]any, len(elements))
@@ -54,7 +55,7 @@ func fromTerraform(v tftypes.Value) any {
 	return text
 }
 
-// toTerraform converts a value of the given type. value.Members that it lacks are null.
+// toTerraform converts a value of the given type. Members that it lacks are null.
 func toTerraform(t tftypes.Type, v any) tftypes.Value {
 	if v == value.Unknown {
 		return tftypes.NewValue(t, tftypes.UnknownValue)
@@ -93,6 +94,16 @@ func toEach(t tftypes.Type, list any) []tftypes.Value {
 	return elements
 }
 
-func store(ctx context.Context, state *tfsdk.State, v any) {
-	state.Raw = toTerraform(state.Schema.Type().TerraformType(ctx), v)
+// load returns the whole of a configuration, a plan or a state, as the engine takes it.
+func load(r *api.Resource, raw tftypes.Value) any {
+	return unwrap(r.Root(), raw.Type(), fromTerraform(raw))
+}
+
+// dump is the reverse of load.
+func dump(r *api.Resource, t tftypes.Type, v any) tftypes.Value {
+	return toTerraform(t, wrap(r.Root(), t, v))
+}
+
+func store(ctx context.Context, r *api.Resource, state *tfsdk.State, v any) {
+	state.Raw = dump(r, state.Schema.Type().TerraformType(ctx), v)
 }

@@ -36,7 +36,7 @@ func Fill(a api.Attribute, planned any, sources ...any) any {
 	case []any:
 		partners := make([][]int, len(sources))
 		for s, source := range sources {
-			partners[s] = pair(a, planned, value.Elements(source))
+			partners[s] = Pair(a, planned, value.Elements(source))
 		}
 		state := make([]any, len(planned))
 		for i := range planned {

@@ -10,8 +10,8 @@ import (
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-// pair gives, for each of our elements, the index of the server's that is most like it, or -1.
-func pair(a api.Attribute, ours, theirs []any) []int {
+// Pair gives, for each of our elements, the index of the server's that is most like it, or -1.
+func Pair(a api.Attribute, ours, theirs []any) []int {
 	type candidate struct{ i, j, hits, misses int }
 	var candidates []candidate
 	element := a.Element()
@@ -62,7 +62,7 @@ func likeness(a api.Attribute, ours, theirs any) (hits, misses int) {
 
 // inOrderOf returns theirs in the order of ours, followed by those that we lack.
 func inOrderOf(a api.Attribute, ours, theirs []any) []any {
-	partners, sorted := pair(a, ours, theirs), []any{}
+	partners, sorted := Pair(a, ours, theirs), []any{}
 	for _, j := range partners {
 		if j >= 0 {
 			sorted = append(sorted, theirs[j])

@@ -67,7 +67,7 @@ func lasting(a api.Attribute, config, prior any) (pairs [][2]any) {
 			pairs = append(pairs, [2]any{wanted, before})
 		}
 	}
-	for i, j := range pair(a, value.Elements(config), value.Elements(prior)) {
+	for i, j := range Pair(a, value.Elements(config), value.Elements(prior)) {
 		if j >= 0 {
 			pairs = append(pairs, [2]any{value.Elements(config)[i], value.Elements(prior)[j]})
 		}
@@ -151,7 +151,7 @@ func Disown(a api.Attribute, config, prior any) any {
 	case []any:
 		kept, wanted := slices.Clone(prior), value.Elements(config)
 		paired := []any{}
-		for i, j := range pair(a, wanted, prior) {
+		for i, j := range Pair(a, wanted, prior) {
 			if j >= 0 {
 				kept[j] = Disown(a.Element(), wanted[i], prior[j])
 				paired = append(paired, kept[j])

@@ -13,6 +13,8 @@ func Propose(a api.Attribute, config, prior any) any {
 	switch {
 	case config == value.Unknown:
 		return config
+	case config == nil && a.Default != "" && a.Type == api.JSON:
+		return a.Default
 	case config == nil && a.Default != "":
 		return defaultOf(a)
 	case a.Flag == api.Computed || config == nil && a.Flag == api.OptionalComputed:

@@ -146,7 +146,7 @@ func refreshMap(a api.Attribute, prior, got value.Object) value.Object {
 }
 
 func refreshElements(a api.Attribute, prior, got []any) []any {
-	partners := pair(a, prior, got)
+	partners := Pair(a, prior, got)
 	ours, all := []any{}, make([]any, len(got))
 	for i, j := range partners {
 		if j >= 0 {

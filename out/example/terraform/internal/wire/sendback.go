@@ -34,8 +34,8 @@ func (s sendBack) into(body any, a api.Attribute, c Change, path string) any {
 	case len(a.Members) > 0 && len(value.Elements(body)) == len(value.Elements(c.Planned)):
 		planned, prior, held := value.Elements(c.Planned), value.Elements(c.Prior), value.Elements(c.Held)
 		decoded, _ := Decode(a, c.Held)
-		elements, before := slices.Clone(value.Elements(body)), pair(a, planned, prior)
-		for i, j := range pair(a, planned, value.Elements(decoded)) {
+		elements, before := slices.Clone(value.Elements(body)), Pair(a, planned, prior)
+		for i, j := range Pair(a, planned, value.Elements(decoded)) {
 			// An edited element may be a new one in its place, which must not inherit from it.
 			if before[i] >= 0 && j >= 0 && j < len(held) && !Differs(a.Element(), planned[i], prior[before[i]]) {
 				elements[i] = s.into(elements[i], a.Element(), Change{Planned: planned[i], Prior: planned[i], Held: held[j]}, path)
