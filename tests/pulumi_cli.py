@@ -1,7 +1,7 @@
 """The real Pulumi CLI on a local backend, and the SDKs that Pulumi's own generators write.
 
-`nox -s pulumi` builds the CLI. It has no Python language host, so a program runs inline, through the
-Automation API.
+`nox -s pulumi` builds the CLI and the YAML language host. A Python program needs no host when it
+runs inline, through the Automation API.
 """
 
 import importlib
@@ -26,16 +26,16 @@ def binder(base):
     return binary
 
 
-def python_sdk(base, schema, folder):
-    """Generates and imports the SDK."""
+@cache
+def python_sdk(base, schema):
+    """Generates and imports the SDK. A process can load only one of each name."""
+    folder = schema.parents[1] / "sdk"
     tofu.run(binder(base), schema, folder, cwd=base)
     name = "pulumi_" + json.loads(schema.read_bytes())["name"]
     # The SDK asks for its own installed version as it loads.
     metadata = folder / f"{name}-0.0.0.dist-info/METADATA"
     metadata.parent.mkdir()
     metadata.write_text(f"Name: {name}\nVersion: 0.0.0\n")
-    for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
-        del sys.modules[loaded]
     sys.path.insert(0, str(folder))
     return importlib.import_module(name)
 
@@ -59,8 +59,13 @@ def environment(home, plugin):
 class Stack:
     def __init__(self, home, plugin, **config):
         self.env, self.home = environment(home, plugin), home
-        options = automation.LocalWorkspaceOptions(work_dir=str(home), env_vars=self.env)
+        project = automation.ProjectSettings("test", "yaml")
+        options = automation.LocalWorkspaceOptions(
+            work_dir=str(home), env_vars=self.env, project_settings=project
+        )
         self.stack = automation.create_stack("test", "test", lambda: None, opts=options)
+        # The Automation API has pointed the project at the working directory.
+        (home / "Pulumi.yaml").write_text("name: test\nruntime: yaml\n")
         name = plugin.stem.removeprefix("pulumi-resource-")
         for key, value in config.items():
             is_secret = key != "endpoint"
@@ -98,6 +103,11 @@ class Stack:
     def pulumi(self, *arguments):
         command = shutil.which("pulumi"), *arguments, "--stack", "test", "--non-interactive"
         return tofu.run(*command, cwd=self.home, env=self.env).stdout
+
+    def preview_yaml(self, program, *options):
+        """Previews a program in Pulumi YAML, given as data, in place of the inline one."""
+        (self.home / "Pulumi.yaml").write_text(json.dumps(program | {"name": "test"}))
+        return self.pulumi("preview", *options)
 
     def exported(self):
         """As `pulumi stack export` prints it, with its secrets encrypted."""

@@ -21,6 +21,7 @@ from google.protobuf import empty_pb2, json_format
 from pulumi.runtime import proto, rpc
 from pulumi.runtime.proto import status_pb2
 
+import providergen
 import tofu
 
 TARGETS = ["model", "terraform", "pulumi"]
@@ -58,6 +59,11 @@ def build(out, *flags):
     options = ("-buildvcs=false", " ".join(["-ldflags=-s -w", *flags]))
     tofu.go("build", *options, "-o", binary, ".", cwd=Path(out) / "pulumi")
     return binary
+
+
+def generated(spec, out, config):
+    providergen.generate(spec, out, config, targets=TARGETS)
+    return build(out)
 
 
 class _Host(proto.EngineServicer):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import providergen
+import pulumi_cli
 import tofu
 from corpus import FABRIC, SPECS
 from providergen.emit import emit
@@ -32,9 +33,7 @@ def build(spec):
 
 @pytest.fixture(scope="session")
 def binder(tmp_path_factory):
-    binary = tmp_path_factory.mktemp("binder") / "pulumi_bind"
-    tofu.go("build", "-buildvcs=false", "-o", binary, ".", cwd=BINDER)
-    return binary
+    return pulumi_cli.binder(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The plugin of specs/runtime and extra.yaml, built once, with the hooks that Terraform's tests use."""
+"""The plugin of specs/runtime and extra.yaml, built once, with runtime/hooks.go."""
 
 import shutil
 from functools import cache

@@ -12,11 +12,11 @@ from demo_plugin import binary
 from pulumi.automation import CommandError
 from test_three_faults import AZURE, as_fabric_shows_it
 
-import providergen
 import pulumi_cli
-import pulumi_rpc
+import tofu
 from corpus import FABRIC
 from gitea import gitea
+from pulumi_rpc import generated
 
 pytestmark = pytest.mark.pulumi
 
@@ -31,14 +31,9 @@ def start(tmp_path_factory, tmp_path):
         stack = pulumi_cli.Stack(tmp_path / "stack", plugin, **config)
         schema = plugin.parents[1] / "pulumi/schema.json"
         base = tmp_path_factory.getbasetemp()
-        return pulumi_cli.python_sdk(base, schema, tmp_path / "sdk"), stack
+        return pulumi_cli.python_sdk(base, schema), stack
 
     return start
-
-
-def generated(spec, out, config):
-    providergen.generate(spec, out, config, targets=pulumi_rpc.TARGETS)
-    return pulumi_rpc.build(out)
 
 
 def test_giteas_six_resources_through_their_whole_cycle(gitea, start, tmp_path):
@@ -116,9 +111,12 @@ def test_giteas_six_resources_through_their_whole_cycle(gitea, start, tmp_path):
     stack.forget()
     listed = [{"type": r["type"], "name": name, "id": r["id"]} for name, r in before.items()]
     (tmp_path / "import.json").write_text(json.dumps({"resources": listed}))
-    options = "--yes", "--protect=false", "--generate-code=false"
+    options = "--yes", "--protect=false", "--out", tmp_path / "imported.yaml"
     printed = stack.pulumi("import", "--file", tmp_path / "import.json", *options)
     assert "failed to validate" not in printed and ids() == created
+    written = yaml.safe_load((tmp_path / "imported.yaml").read_text())
+    assert written["resources"].keys() == set(KINDS)
+    stack.preview_yaml(written | {"runtime": "yaml"}, "--expect-no-changes")
     assert set(stack.settle(second).values()) == {"update"}
     assert ids() == created and api.get(f"/repos/{home}").json()["has_issues"] is True
     assert_no_secret_is_plain()
@@ -248,3 +246,19 @@ def test_options_secrets_functions_and_an_explicit_provider(demo, api):
     writes = [r.method for r in api.requests if r.path == "/seats/front" and r.method != "GET"]
     assert writes == ["DELETE", "PUT"]
     assert "hush" not in stack.exported() and TOKEN not in stack.exported()
+
+
+def test_each_example_previews_as_it_stands(tmp_path):
+    example = SPECS / "example"
+    plugin = generated(example / "spec.yaml", tmp_path / "out", example / "config.yaml")
+    files = sorted(tmp_path.glob("out/pulumi/examples/*/Pulumi.yaml"))
+    assert len(files) == len(json.loads((tmp_path / "out/model.json").read_bytes())["resources"])
+    for file in files:
+        folder, program = file.parent, yaml.safe_load(file.read_bytes())
+        options = {"cwd": folder, "env": pulumi_cli.environment(folder / "stack", plugin)}
+        tofu.run("pulumi", "stack", "init", "test", **options)
+        for name, setting in program.get("config", {}).items():
+            secrecy = "--secret" if setting.get("secret") else "--plaintext"
+            tofu.run("pulumi", "config", "set", name, "12345678", secrecy, **options)
+        printed = tofu.run("pulumi", "preview", "--non-interactive", **options).stdout
+        assert f"+ {len(program['resources']) + 1} to create" in printed
