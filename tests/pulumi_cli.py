@@ -80,7 +80,8 @@ class Stack:
         for step in (event.metadata for event in done if event):
             if not step.type.startswith("pulumi:"):
                 steps.setdefault(step.urn.rpartition("::")[2], []).append(step.op.value)
-        return {name: ops[-1] for name, ops in steps.items() if ops[-1] not in ("same", "refresh")}
+        idle = "same", "refresh", "read"
+        return {name: ops[-1] for name, ops in steps.items() if ops[-1] not in idle}
 
     def up(self, program):
         return self._steps(self.stack.up, program=program)

@@ -228,6 +228,7 @@ def test_options_secrets_functions_and_an_explicit_provider(demo, api):
             options = pulumi.ResourceOptions(provider=own, ignore_changes=["folder"])
             note = sdk.Note("note", title=title, folder="ours", opts=options)
             pulumi.export("found", sdk.get_note_output(id=note.id).title)
+            pulumi.export("got", sdk.Note.get("got", note.id).title)
             peers = [{"host_name": "a", "login": {"password": "hush-word"}}]
             sdk.Tunnel("tunnel", name="a", peers=peers, owner_id=note.id)
             sdk.Seat("seat", name="front", row=row)
@@ -236,7 +237,7 @@ def test_options_secrets_functions_and_an_explicit_provider(demo, api):
 
     stack.settle(program("a", "1"))
     (note,) = (held for path, held in api.objects.items() if path.startswith("/notes"))
-    assert stack.stack.outputs()["found"].value == "a"
+    assert [output.value for output in stack.stack.outputs().values()] == ["a", "a"]
     assert {r.headers["X-Team"] for r in api.requests if r.path == "/notes"} == {"hush-team"}
     note["folder"] = "theirs"
     stack.refresh()
