@@ -43,14 +43,23 @@ func (r Resource) KeepsItsName(config, prior any) bool {
 			return value.IsSet(wanted) && before != nil && wire.Differs(a, wanted, wire.Refresh(a, wanted, before))
 		})
 	}
+	// The same name under another parent is another object.
+	address := slices.Clone(r.Identity)
+	if r.Create != nil {
+		for _, argument := range r.Create.Arguments {
+			if argument.In == "path" && argument.Attribute != "" {
+				address = append(address, argument.Attribute)
+			}
+		}
+	}
 	if len(r.Identity) == 0 {
 		return true
 	}
 	if isGiven(r.Identity[len(r.Identity)-1]) {
-		return stays(r.Identity)
+		return stays(address)
 	}
 	byName := r.Wire.MatchBy
-	return r.Wire.CreateOverwrites && len(byName) > 0 && isGiven(byName[0]) && stays(slices.Concat(r.Identity, byName[:1]))
+	return r.Wire.CreateOverwrites && len(byName) > 0 && isGiven(byName[0]) && stays(slices.Concat(address, byName[:1]))
 }
 
 // Resume is the update of a resource whose create failed half way. It waits for the server, sends
