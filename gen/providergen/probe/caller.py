@@ -20,7 +20,7 @@ from providergen.probe.descriptions import Values, description, provider_descrip
 
 USUAL_RATE = 20.0
 # Enough to wait for a slow create, or to page through a long list.
-_CALLS_IN_A_STEP = 300
+CALLS_IN_A_STEP = 300
 _SECONDS_IN_A_STEP = 20 * 60
 _PASSING, _PAUSES = (0, 502, 503, 504), (0.5, 2, 5)
 
@@ -93,7 +93,7 @@ class Caller:
             "Description": None if resource is self._described else description(resource),
             "Values": with_json(resource.attributes, values, json.dumps),
             "Prior": with_json(resource.attributes, prior, json.dumps),
-            "Calls": _CALLS_IN_A_STEP,
+            "Calls": CALLS_IN_A_STEP,
             "Seconds": _SECONDS_IN_A_STEP,
         }
         try:

@@ -10,7 +10,7 @@ from typing import Any
 
 from providergen import progress
 from providergen.config import Config
-from providergen.config.observations import Record
+from providergen.config.observations import Observations, Record
 from providergen.document import dig
 from providergen.findings import Finding, InputError, suggestion, unusable
 from providergen.infer import infer
@@ -30,7 +30,7 @@ from providergen.probe.sandbox import OutOfCalls, Sandbox, Session
 from providergen.probe.subject import Subject
 from providergen.probe.values import Inventor
 from providergen.spec import Api
-from providergen.traffic.store import Store, observing, parsed
+from providergen.traffic.store import observing, parsed
 
 
 @dataclass
@@ -50,13 +50,18 @@ class Outcome:
 class Plan:
     """What a run would do. It makes no call."""
 
-    def __init__(self, api: Api, config: Config, names: Iterable[str]) -> None:
+    def __init__(
+        self, api: Api, config: Config, names: Iterable[str], as_generated: str | None = None
+    ) -> None:
+        """Given the name of a generated provider, it goes by the config's observations too."""
         self.api, self.config = api, config
         if not self.api.is_callable:
             raise unusable(
                 "usage", "these schemas describe no HTTP API.", self.api.files.entry.name
             )
-        self._inference = infer(self.api, observing(self.config, None))
+        self._inference = infer(
+            api, config if as_generated else observing(config, None), as_generated
+        )
         if self._inference.survey.unmatched:
             raise InputError(*self._inference.survey.unmatched)
         self.model = self._inference.model
@@ -80,7 +85,7 @@ class Plan:
 
     def inferred(self, name: str, record: Record) -> tuple[Field, Resource]:
         choice = next(choice for choice in self._inference.resources if choice.name == name)
-        seen = parsed({str(choice.lifecycle.create): record})
+        seen = _amended(self._inference.survey.observations, str(choice.lifecycle.create), record)
         survey = replace(self._inference.survey, observations=seen, findings=[], unmatched=[])
         names = {each.lifecycle: each.name for each in self._inference.resources}
         names |= {
@@ -109,15 +114,23 @@ class Plan:
         return list(order)
 
 
+def _amended(earlier: Observations | None, create: str, record: Record) -> Observations:
+    if earlier and not record.settings:
+        return earlier
+    known = earlier.records().get(create, Record()) if earlier else Record()
+    settings = {way: known.settings.get(way, {}) | new for way, new in record.settings.items()}
+    return parsed({create: Record(known.facts | record.facts, known.settings | settings)})
+
+
 class Run:
-    def __init__(self, plan: Plan, store: Store, session: Session) -> None:
-        self._plan, self._store, self.session = plan, store, session
+    def __init__(self, plan: Plan, records: dict[str, Record], session: Session) -> None:
+        self._plan, self._records, self.session = plan, records, session
 
     def clean(self) -> list[Finding]:
         session = self.session
         for name in {entry.resource for entry in session.journal.entries}:
             if name in self._plan.resources and name not in session.descriptions:
-                record = self._store.records.get(self._plan.create_of(name), Record())
+                record = self._records.get(self._plan.create_of(name), Record())
                 session.descriptions[name] = self._plan.subject(name, record.settings).described
         return sweep(session.journal, session.caller, session.descriptions)
 
@@ -142,7 +155,7 @@ class Run:
             creates.note_unreturned(bench)
             outcome.samples += [each.path for each in bench.wanting_samples()]
             outcome.remarks += bench.all_remarks()
-            self._store.records[self._plan.create_of(name)] = notebook.record()
+            self._records[self._plan.create_of(name)] = notebook.record()
         outcome.calls, outcome.seconds = session.caller.calls - calls, time.monotonic() - started
         return outcome
 
@@ -187,14 +200,19 @@ class Run:
 
 @contextmanager
 def connected(
-    plan: Plan, store: Store, journal: Journal, endpoint: str, rate: float, max_calls: int
+    plan: Plan,
+    records: dict[str, Record],
+    journal: Journal,
+    endpoint: str,
+    rate: float,
+    max_calls: int,
 ) -> Iterator[Run]:
     """After an interrupt, deletes what is known to exist. A create that was cut short may yet go
     through, so that stays in the journal."""
     with calling(plan.model.provider, endpoint, rate) as caller:
         session = Session(caller, journal, Inventor(), max_calls, {})
         try:
-            yield Run(plan, store, session)
+            yield Run(plan, records, session)
         except (KeyboardInterrupt, SystemExit):
             pending = [entry for entry in journal.entries if not entry.is_confirmed]
             with progress.doing("Cleaning up"), suppress(InputError):

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, Protocol
+from typing import Protocol
 
 from providergen.document import dig
 from providergen.emit.examples.samples import Values
-from providergen.model import Attribute, Type
 from providergen.verify import lookups, plans
 from providergen.verify.subjects import Subject
 from providergen.verify.trials import Case, Problem, Step, Trial
@@ -20,8 +19,8 @@ class Witness(Protocol):
     may_respell: bool
     """Whether a value may come back in another form than it was sent in."""
 
-    def before(self, step: Step, trials: list[Trial]) -> None:
-        """An apply is about to run."""
+    def before(self, step: Step, trial: Trial) -> list[Problem]:
+        """An apply is about to run, unless this gives a reason why it must not."""
 
     def stored(self, name: str, state: Values) -> None:
         """An apply has ended, well or not, and left this state."""
@@ -149,16 +148,19 @@ class Cycle:
 
     def _apply(self, expected: set[str], judge: plans.Judge) -> None:
         """Applies only a plan that has passed, and only once: an error stops just its resource."""
+        for name, trial in self._due.items():
+            self._note(name, self._api.before(self._step, trial))
         count = None
         while self._due and count != len(self._live):
             count = len(self._live)
             self._plan(expected, judge)
         if not self._due:
             return
-        self._api.before(self._step, list(self._due.values()))
-        diagnostics = self._workspace.apply("plan")
-        for name, instance in self._workspace.instances().items():
-            self._api.stored(name, instance.attributes)
+        try:
+            diagnostics = self._workspace.apply("plan")
+        finally:
+            for name, instance in self._workspace.instances().items():
+                self._api.stored(name, instance.attributes)
         self._is_clean(diagnostics)
         self._ask_the_api()
         for name, trial in self._due.items():
@@ -197,11 +199,11 @@ def _skipped(case: Case) -> dict[Step, str]:
     if not case.subject.data_sources:
         found[Step.DATA] = "no data source shows it"
     if case.reduced == case.updated:
-        found[Step.REMOVE] = f"nothing in the {case.label} configuration can be removed in place"
-    if not _shows_a_change(resource.attributes, case.created, case.updated):
-        found[Step.DRIFT] = f"no read shows what the {case.label} update changes"
+        found[Step.REMOVE] = "nothing in its configuration can be removed in place"
+    if not case.shows_change:
+        found[Step.DRIFT] = "no read shows what its update changes"
     if case.updated == case.created:
-        idle = f"nothing in the {case.label} configuration changes in place"
+        idle = "nothing in its configuration changes in place"
         found |= dict.fromkeys((Step.UPDATE, Step.DRIFT), idle)
     if not resource.operations.get("update") and not resource.updates:
         found |= dict.fromkeys((Step.UPDATE, Step.DRIFT, Step.REMOVE), "the API has no update")
@@ -210,21 +212,6 @@ def _skipped(case: Case) -> dict[Step, str]:
     if not resource.operations.get("delete"):
         found |= dict.fromkeys((Step.DESTROY, Step.GONE), "the API has no delete")
     return found
-
-
-def _shows_a_change(attributes: tuple[Attribute, ...], before: Any, after: Any) -> bool:
-    """What a configuration omits is not watched, and a secret may come back masked."""
-    for attribute in attributes:
-        old, new = dig(before, [attribute.name]), dig(after, [attribute.name])
-        is_watched = "read" in attribute.carried_by and not attribute.returned_once
-        if old in (None, new) or attribute.sensitive or not is_watched:
-            continue
-        if attribute.attributes and attribute.type is not Type.OBJECT:
-            lists = ([*v.values()] if isinstance(v, dict) else v or [] for v in (old, new))
-            old, new = (next(iter(elements), None) for elements in lists)
-        if not attribute.attributes or _shows_a_change(attribute.attributes, old, new):
-            return True
-    return False
 
 
 def _import_id(subject: Subject, state: Values) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from providergen.emit.examples.samples import Values
-from providergen.model import Attribute, Type, walk
+from providergen.model import Attribute, Type
 from providergen.verify.subjects import Subject
 from providergen.verify.trials import Problem
 from providergen.verify.workspace import Diagnostic
@@ -22,14 +22,13 @@ class _Difference(NamedTuple):
     after: Any
     is_excused: bool
     """The configuration omits it, or the API does not return it."""
-    is_secret: bool
 
 
 def must_be_empty(subject: Subject, change: Change, values: Values) -> list[Problem]:
     if change["actions"] == ["create"]:
         return [_NOT_FOUND]
     found = [
-        Problem(each.path, f"the next plan is not empty: {_shown(each)}.")
+        Problem(each.path, "the next plan is not empty.", values=_shown(each))
         for each in _differences(subject, change, values)
     ]
     unknown = [name for name, value in change["after_unknown"].items() if value is True]
@@ -49,7 +48,7 @@ def must_show_drift(subject: Subject, change: Change, values: Values) -> list[Pr
 
 def must_adopt(subject: Subject, change: Change, values: Values, is_lenient: bool) -> list[Problem]:
     return _replacements(subject, change, "the plan after an import") or [
-        Problem(each.path, f"the import does not read it back: {_shown(each)}.", is_lenient)
+        Problem(each.path, "the import does not read it back.", is_lenient, values=_shown(each))
         for each in _differences(subject, change, values)
         if not each.is_excused
     ]
@@ -104,14 +103,14 @@ def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Itera
             continue
         path = prefix + attribute.name
         if given is None or "read" not in attribute.carried_by:
-            yield _Difference(path, before, after, True, _holds_a_secret(attribute))
+            yield _Difference(path, before, after, is_excused=True)
         elif attribute.attributes and (keys := _elements(attribute, before, after)) is not None:
             for key in keys:
                 held = (before, after, unknown, given)
                 inner = held if key is None else [_member(side, key) for side in held]
                 yield from _among(attribute.attributes, f"{path}.", *inner)
         elif not _is_same_value(attribute, before, after):
-            yield _Difference(path, before, after, False, _holds_a_secret(attribute))
+            yield _Difference(path, before, after, is_excused=False)
 
 
 def _elements(attribute: Attribute, before: Any, after: Any) -> list[Any] | None:
@@ -135,12 +134,6 @@ def _member(holder: Any, key: str | int) -> Any:
     return holder.get(key) if isinstance(holder, dict) else None
 
 
-def _holds_a_secret(attribute: Attribute) -> bool:
-    return any(part.sensitive for _, part in walk([attribute]))
-
-
 def _shown(difference: _Difference) -> str:
-    if difference.is_secret:
-        return "the state and the plan have different secrets"
     before, after = (json.dumps(value)[:120] for value in (difference.before, difference.after))
-    return f"the state has {before}, and the plan {after}"
+    return f" The state has {before}, and the plan {after}."

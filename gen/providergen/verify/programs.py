@@ -1,8 +1,10 @@
 """Finds Go and OpenTofu, and builds the provider."""
 
+import json
 import os
 import shutil
 import subprocess
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,11 +32,19 @@ def require_programs() -> None:
         raise InputError(*(Finding("missing-program", Severity.ERROR, text) for text in missing))
 
 
-def install(model: Model, module: Path, home: Path) -> Installed:
+def install(
+    model: Model, module: Path, home: Path, added: Mapping[str, str] | None = None
+) -> Installed:
+    """The build takes the `added` files to be in the module, which stays as it is."""
+    for name, text in (added or {}).items():
+        (home / name).write_text(text, encoding="utf-8")
+    places = {str(module.resolve() / name): str(home / name) for name in added or ()}
+    (overlay := home / "overlay.json").write_text(json.dumps({"Replace": places}))
+    options = "-buildvcs=false", "-ldflags=-s -w", f"-overlay={overlay}"
     binary = home / f"terraform-provider-{model.provider.name}{'.exe' if os.name == 'nt' else ''}"
     built = subprocess.run(
-        ["go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", str(binary), "."],
-        cwd=module,
+        ["go", "build", *options, "-o", str(binary), "."],
+        cwd=module.resolve(),
         env=os.environ | {"GOWORK": "off"},
         stdin=subprocess.DEVNULL,
         capture_output=True,

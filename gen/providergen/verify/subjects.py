@@ -10,7 +10,7 @@ from providergen.emit.examples.scalars import scalars
 from providergen.graph import Lifecycle
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
-from providergen.model import Attribute, Checks, Operation, Resource, Type, walk
+from providergen.model import Attribute, Checks, Flag, Operation, Resource, Type, walk
 from providergen.spec import Kind, Schema
 from providergen.spec import Operation as SpecOperation
 from providergen.traffic.wire import Steps
@@ -51,6 +51,12 @@ class Subject:
         return {field.path: field for field in descendants(self.root)}
 
     @cached_property
+    def constrained(self) -> set[str]:
+        """The attributes that a constraint names, which cannot come and go alone."""
+        named = ((c.scope, n) for c in self.resource.constraints for n in (*c.attributes, *c.when))
+        return {f"{scope}.{name}".lstrip(".") for scope, name in named}
+
+    @cached_property
     def uses(self) -> list[Use]:
         """Each call that the provider may make about the object itself."""
         resource, discovery = self.resource, self.root.subject.survey.discovery
@@ -85,6 +91,14 @@ class Subject:
         operations = filter(None, self.resource.operations.values())
         arguments = (argument for operation in operations for argument in operation.arguments)
         return next((each.attribute for each in arguments if each.name == parameter), None)
+
+
+def is_removable(attribute: Attribute) -> bool:
+    """Whether to leave it out of a configuration asks an update to remove it."""
+    is_cleared = attribute.flag is Flag.OPTIONAL_COMPUTED and bool(attribute.clear)
+    parts = (part for _, part in walk([attribute]) if part.flag.is_settable)
+    is_fixed = any(part.replace or part.on_change or part.write_only_for for part in parts)
+    return (attribute.flag is Flag.OPTIONAL or is_cleared) and not is_fixed
 
 
 def _leading(holder: Field, keys: list[str]) -> Iterator[tuple[Field, int]]:

@@ -26,6 +26,8 @@ class Problem(NamedTuple):
     is_warning: bool = False
     data_source: str | None = None
     """The data source that is at fault, where the resource is not."""
+    values: str = ""
+    """It goes on from the message, and is never shown for a real server."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Case:
     created: Values
     updated: Values
     reduced: Values
+    shows_change: bool
+    """Whether a read shows any of what the update changes."""
 
 
 @dataclass(eq=False)

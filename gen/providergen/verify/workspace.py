@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,8 +17,7 @@ Query = tuple[str, str]
 """A resource, and a data source that is to show it."""
 _LABEL = "verify"
 _STATE = "terraform.tfstate"
-# Past this, a provider that waits for what never comes is stopped.
-_SECONDS = 600
+_SECONDS_TO_STOP = 30
 
 
 class Diagnostic(NamedTuple):
@@ -40,9 +40,16 @@ class Instance(NamedTuple):
 
 class Workspace:
     def __init__(
-        self, installed: Installed, folder: Path, settings: Values, environment: Mapping[str, str]
+        self,
+        installed: Installed,
+        folder: Path,
+        settings: Values,
+        environment: Mapping[str, str],
+        seconds: int = 600,
     ) -> None:
-        """`settings` configure the provider, and `environment` is all that it is started with."""
+        """`settings` configure the provider, and `environment` is all that it is started with.
+        After `seconds`, a command that waits for what never comes is stopped."""
+        self._seconds = seconds
         self._folder, self._provider = folder, installed.model.provider
         self._attributes = {each.name: each.attributes for each in installed.model.resources}
         self._lines: dict[str, list[hcl.Line]] = {}
@@ -132,7 +139,7 @@ class Workspace:
         try:
             done = self._tofu(command, "-json", "-input=false", "-lock=false", *options)
         except subprocess.TimeoutExpired:
-            return [Diagnostic(None, f"`tofu {command}` did not end in {_SECONDS} seconds.")]
+            return [Diagnostic(None, f"`tofu {command}` did not end in {self._seconds} seconds.")]
         found = []
         for line in done.stdout.split("\n"):
             event = json.loads(line) if line.startswith("{") else {}
@@ -158,16 +165,26 @@ class Workspace:
         return Diagnostic(named, text, file=place.get("filename", ""))
 
     def _tofu(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
+        with subprocess.Popen(
             ["tofu", *arguments],
             cwd=self._folder,
             env=self._environment,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
-            timeout=_SECONDS,
-        )
+        ) as process:
+            try:
+                printed = process.communicate(timeout=self._seconds)
+            except BaseException:
+                # Given the time, it stops the provider and saves the ids that it has.
+                process.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    process.communicate(timeout=_SECONDS_TO_STOP)
+                process.kill()
+                raise
+        return subprocess.CompletedProcess(arguments, process.returncode, *printed)
 
 
 def _write(file: Path, lines: list[hcl.Line]) -> None:

@@ -86,7 +86,7 @@ def probe(
     consent.agree(endpoint, intentions, yes)
     outcomes = []
     try:
-        with running.connected(plan, store, journal, endpoint, rate, max_calls) as run:
+        with running.connected(plan, store.records, journal, endpoint, rate, max_calls) as run:
             found, left = len(journal.entries), run.clean()
             if found:
                 click.echo(summary.cleaned(found - len(left)), err=not clean)

@@ -1,11 +1,16 @@
 """providergen verify"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from providergen.cli import options
+from providergen.cli import consent, options
 from providergen.cli.printing import print_findings
+
+if TYPE_CHECKING:
+    from providergen.verify.output import Output
+    from providergen.verify.trials import Run
 
 
 @click.command()
@@ -17,24 +22,46 @@ from providergen.cli.printing import print_findings
 @options.overlays
 @options.allow_remote_refs
 @click.option(
-    "--resource", "names", multiple=True, metavar="NAME", help="Verify only this. May be repeated."
+    "--resource",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="Only this resource, even if it is a singleton or has no delete. May be repeated.",
 )
+@click.option(
+    "--endpoint",
+    metavar="URL",
+    callback=consent.checked_endpoint,
+    help="The API of a sandbox account, in place of the stand-in. Nothing else is called.",
+)
+@consent.yes
+@consent.dry_run
+@consent.clean
+@consent.rate
 @click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True
 )
+@click.pass_context
 def verify(
+    ctx: click.Context,
     folder: str,
     spec: str | None,
     config: str | None,
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
     names: tuple[str, ...],
+    endpoint: str | None,
+    yes: bool,
+    dry_run: bool,
+    clean: bool,
+    rate: float,
     form: str,
 ) -> None:
-    """Run the provider in DIR (default: out) through create, update, import and destroy.
+    """Run the provider in DIR (default: out) through each resource's life, under OpenTofu.
 
-    It runs under OpenTofu, against a stand-in API on loopback that is built from the spec. Without
-    --spec and -c, they are looked for in the working folder and beside DIR.
+    It calls a stand-in API on loopback that is built from the spec or, with --endpoint, a real
+    server, with the credentials in the provider's variables. Without --spec and -c, they are looked
+    for in the working folder and beside DIR.
     """
     from providergen.report.verify.results import as_json, failed
     from providergen.report.verify.table import verification
@@ -42,10 +69,48 @@ def verify(
     from providergen.verify.stand_in.running import against_stand_in
     from providergen.verify.trials import Run
 
+    if not endpoint and (dry_run or clean):
+        raise click.UsageError("--dry-run and --clean need --endpoint.")
     output = open_output(
         Path(folder), spec, config, overlays, allow_remote_refs, names, print_findings
     )
-    run = Run(against_stand_in(output))
+    if not endpoint:
+        run = Run(against_stand_in(output))
+    else:
+        run = _on_a_server(output, endpoint, bool(names), yes, dry_run, clean, rate)
     click.echo(as_json(run) if form == "json" else verification(run))
-    if failed(run):
-        raise click.exceptions.Exit(1)
+    ctx.exit(1 if failed(run) else 0)
+
+
+def _on_a_server(
+    output: "Output",
+    endpoint: str,
+    is_named: bool,
+    yes: bool,
+    dry_run: bool,
+    clean: bool,
+    rate: float,
+) -> "Run":
+    from providergen.report.probe import summary
+    from providergen.verify.live import running
+
+    plan, journal = running.plan_for(output, is_named), running.journal_of(output.folder, endpoint)
+    intentions = summary.intentions(None if clean else plan, journal)
+    if dry_run or not intentions:
+        click.echo(summary.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean))
+        raise click.exceptions.Exit(0 if dry_run or clean else 1)
+    consent.agree(endpoint, intentions, yes)
+    try:
+        with running.connected(output, plan, journal, endpoint, rate) as live:
+            found, left = len(journal.entries), live.clean()
+            if found:
+                click.echo(summary.cleaned(found - len(left)), err=not clean)
+            if clean:
+                print_findings(left)
+                raise click.exceptions.Exit(1 if left else 0)
+            run = live.verify(endpoint)
+            run.findings.extend(live.clean())
+            return run
+    except (KeyboardInterrupt, SystemExit):
+        print_findings(summary.interrupted(journal))
+        raise

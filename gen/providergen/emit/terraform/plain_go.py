@@ -23,6 +23,11 @@ def package_files(import_path: str, folder: str = "go") -> dict[str, str]:
     }
 
 
+def root_file(name: str, import_path: str) -> str:
+    """One of the Go caller's, which no generated module has."""
+    return _rehomed(files("providergen.templates") / "go" / name, import_path)
+
+
 def _rehomed(file: Traversable, import_path: str) -> str:
     return file.read_text(encoding="utf-8").replace(_MODULE, import_path)
 

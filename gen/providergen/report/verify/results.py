@@ -15,7 +15,11 @@ def findings_of(run: Run) -> list[Finding]:
         Finding(
             step.value,
             Severity.WARNING if problem.is_warning else Severity.ERROR,
-            f"{step}{'' if run.endpoint else ' (' + '; '.join(cases) + ')'}: {problem.message}",
+            (
+                f"{step}: {problem.message}"
+                if run.endpoint
+                else f"{step} ({'; '.join(cases)}): {problem.message}{problem.values}"
+            ),
             f"data.{problem.data_source}" if problem.data_source else name,
             problem.attribute,
         )

@@ -28,8 +28,9 @@ class StandIn:
         self._uses = [(c, use) for c in self._collections.values() for use in c.subject.uses]
         self._router = Router({use.operation for _, use in self._uses})
 
-    def before(self, step: Step, trials: list[Trial]) -> None:
+    def before(self, step: Step, trial: Trial) -> list[Problem]:
         """Nothing outlives a stand-in, so it keeps no journal."""
+        return []
 
     def stored(self, name: str, state: Values) -> None:
         """Nor does it need to be told an id."""

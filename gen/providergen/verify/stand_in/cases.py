@@ -1,10 +1,12 @@
 """The configurations that each resource is tried with against the stand-in."""
 
 from dataclasses import replace
+from typing import Any
 
+from providergen.document import dig
 from providergen.emit.examples.samples import Sampler, Values
-from providergen.model import Attribute, Flag, walk
-from providergen.verify.subjects import Subject
+from providergen.model import Attribute, Flag, Type
+from providergen.verify.subjects import Subject, is_removable
 from providergen.verify.trials import Case
 
 
@@ -16,24 +18,18 @@ def cases_of(subject: Subject) -> list[Case]:
     return [_case(subject, label, sampler) for label, sampler in (("minimal", least), *full)]
 
 
-def is_removable(attribute: Attribute) -> bool:
-    """Whether to leave it out of a configuration asks an update to remove it."""
-    is_cleared = attribute.flag is Flag.OPTIONAL_COMPUTED and bool(attribute.clear)
-    parts = (part for _, part in walk([attribute]) if part.flag.is_settable)
-    is_fixed = any(part.replace or part.on_change or part.write_only_for for part in parts)
-    return (attribute.flag is Flag.OPTIONAL or is_cleared) and not is_fixed
-
-
 def _case(subject: Subject, label: str, sampler: Sampler) -> Case:
     created, changing = _sample(subject, sampler), replace(sampler, is_update=True)
-    kept = (*subject.resource.identity, *_conditions(subject))
+    kept = (*subject.resource.identity, *subject.constrained)
     removable = {
         path
         for path, attribute in subject.attributes.items()
         if is_removable(attribute) and not any(f"{k}.".startswith(f"{path}.") for k in kept)
     }
     reduced = _sample(subject, replace(changing, barred=frozenset(removable)))
-    return Case(subject, label, created, _updated(subject, created, changing), reduced)
+    updated = _updated(subject, created, changing)
+    shows_change = _shows_a_change(subject.resource.attributes, created, updated)
+    return Case(subject, label, created, updated, reduced, shows_change)
 
 
 def _updated(subject: Subject, created: Values, changing: Sampler) -> Values:
@@ -49,12 +45,21 @@ def _updated(subject: Subject, created: Values, changing: Sampler) -> Values:
     return updated
 
 
-def _conditions(subject: Subject) -> list[str]:
-    """The attributes that a constraint names, and that may therefore have to stay."""
-    constraints = subject.resource.constraints
-    return [f"{c.scope}.{n}".lstrip(".") for c in constraints for n in (*c.attributes, *c.when)]
-
-
 def _sample(subject: Subject, sampler: Sampler) -> Values:
     resource = subject.resource
     return sampler.sample(resource.attributes, resource.variants, resource.constraints)
+
+
+def _shows_a_change(attributes: tuple[Attribute, ...], before: Any, after: Any) -> bool:
+    """What a configuration omits is not watched, and a secret may come back masked."""
+    for attribute in attributes:
+        old, new = dig(before, [attribute.name]), dig(after, [attribute.name])
+        is_watched = "read" in attribute.carried_by and not attribute.returned_once
+        if old in (None, new) or attribute.sensitive or not is_watched:
+            continue
+        if attribute.attributes and attribute.type is not Type.OBJECT:
+            lists = ([*v.values()] if isinstance(v, dict) else v or [] for v in (old, new))
+            old, new = (next(iter(elements), None) for elements in lists)
+        if not attribute.attributes or _shows_a_change(attribute.attributes, old, new):
+            return True
+    return False
