@@ -148,12 +148,12 @@ class Cycle:
 
     def _apply(self, expected: set[str], judge: plans.Judge) -> None:
         """Applies only a plan that has passed, and only once: an error stops just its resource."""
-        for name, trial in self._due.items():
-            self._note(name, self._api.before(self._step, trial))
         count = None
         while self._due and count != len(self._live):
             count = len(self._live)
             self._plan(expected, judge)
+            for name, trial in self._due.items() if count == len(self._live) else ():
+                self._note(name, self._api.before(self._step, trial))
         if not self._due:
             return
         try:

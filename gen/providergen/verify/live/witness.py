@@ -28,7 +28,7 @@ class Server:
         self._strays: set[str] = set()
 
     def before(self, step: Step, trial: Trial) -> list[Problem]:
-        if step is not Step.CREATE:
+        if trial.name in self._entries:
             return []
         script, session = self._scripts[trial.name], self._session
         sent, described = script.values[Step.CREATE], script.sandbox.subject.described
