@@ -41,6 +41,8 @@ class Case:
     reduced: Values
     shows_change: bool
     """Whether a read shows any of what the update changes."""
+    is_advisory: bool = False
+    """Its values may mean something to the API, so what goes wrong with them is a warning."""
 
 
 @dataclass(eq=False)

@@ -41,6 +41,13 @@ if TYPE_CHECKING:
 @click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True
 )
+@click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warning", "never"]),
+    default="error",
+    show_default=True,
+    help="Exit with status 1 on a finding of this severity or worse.",
+)
 @click.pass_context
 def verify(
     ctx: click.Context,
@@ -56,6 +63,7 @@ def verify(
     clean: bool,
     rate: float,
     form: str,
+    fail_on: str,
 ) -> None:
     """Run the provider in DIR (default: out) through each resource's life, under OpenTofu.
 
@@ -63,7 +71,8 @@ def verify(
     server, with the credentials in the provider's variables. Without --spec and -c, they are looked
     for in the working folder and beside DIR.
     """
-    from providergen.report.verify.results import as_json, failed
+    from providergen.report.failing import fails
+    from providergen.report.verify.results import as_json, findings_of
     from providergen.report.verify.table import verification
     from providergen.verify.output import open_output
     from providergen.verify.stand_in.running import against_stand_in
@@ -79,7 +88,7 @@ def verify(
     else:
         run = _on_a_server(output, endpoint, bool(names), yes, dry_run, clean, rate)
     click.echo(as_json(run) if form == "json" else verification(run))
-    ctx.exit(1 if failed(run) else 0)
+    ctx.exit(1 if fails((each.severity for each in findings_of(run)), fail_on) else 0)
 
 
 def _on_a_server(

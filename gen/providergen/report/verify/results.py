@@ -10,16 +10,13 @@ def findings_of(run: Run) -> list[Finding]:
     labels: dict[tuple[str, Step, Problem], list[str]] = {}
     for trial in run.trials:
         for step, problem in trial.problems:
+            problem = problem._replace(is_warning=problem.is_warning or trial.case.is_advisory)
             labels.setdefault((trial.name, step, problem), []).append(trial.case.label)
     return [
         Finding(
             step.value,
             Severity.WARNING if problem.is_warning else Severity.ERROR,
-            (
-                f"{step}: {problem.message}"
-                if run.endpoint
-                else f"{step} ({'; '.join(cases)}): {problem.message}{problem.values}"
-            ),
+            f"{step} ({'; '.join(cases)}): {problem.message}{problem.values}",
             f"data.{problem.data_source}" if problem.data_source else name,
             problem.attribute,
         )
@@ -34,7 +31,7 @@ def failed(run: Run) -> set[str | None]:
 
 def outcome(trial: Trial, step: Step) -> str:
     if trial.failed_at(step):
-        return "failed"
+        return "warned" if trial.case.is_advisory else "failed"
     return "passed" if step in trial.passed else "skipped" if step in trial.skipped else "not_run"
 
 
@@ -43,6 +40,7 @@ def as_json(run: Run) -> str:
         {
             "resource": trial.name,
             "configuration": trial.case.label,
+            "attributes": sorted(trial.case.created | trial.case.updated),
             "steps": {step: outcome(trial, step) for step in Step},
         }
         for trial in run.trials

@@ -5,7 +5,13 @@ from providergen.report.phrases import counted
 from providergen.report.verify.results import failed, findings_of, outcome
 from providergen.verify.trials import Run, Step, Trial
 
-_CELLS = {"passed": "ok", "failed": "FAILED", "skipped": "skipped", "not_run": "-"}
+_CELLS = {
+    "passed": "ok",
+    "failed": "FAILED",
+    "warned": "warning",
+    "skipped": "skipped",
+    "not_run": "-",
+}
 _ADVICE = (
     "A wrong flag: override it in the config. `providergen explain` says why it was chosen.",
     "An id that is not known: name the field that holds it, under `aliases` in the config.",
@@ -21,7 +27,6 @@ _ONLY_THE_SPEC = "Only the spec was checked, and not the API: --endpoint URL doe
 
 def verification(run: Run) -> str:
     rows = [["resource", "configuration", *Step], *map(_row, run.trials)]
-    rows = [[row[0], *row[2:]] for row in rows] if run.endpoint else rows
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows if run.trials]
     findings = sorted(findings_of(run), key=lambda each: each.severity is Severity.ERROR)
@@ -46,7 +51,7 @@ def _skips(trials: list[Trial]) -> list[str]:
     """Only the steps that no configuration of a resource took."""
     taken = {(trial.name, step) for trial in trials for step in Step if step not in trial.skipped}
     steps: dict[tuple[str, str], list[Step]] = {}
-    for trial in {trial.name: trial for trial in trials}.values():
+    for trial in sorted({t.name: t for t in trials[::-1]}.values(), key=lambda t: t.name):
         for step in Step:
             if (trial.name, step) not in taken and step is not Step.DATA:
                 steps.setdefault((trial.name, trial.skipped[step]), []).append(step)

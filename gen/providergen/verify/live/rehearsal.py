@@ -1,12 +1,11 @@
 """Finds values that the API takes and shows, so that a made-up one never fails the provider."""
 
-import os
 from dataclasses import dataclass
-from typing import Any
 
 from providergen.document import dig
 from providergen.emit.examples import hcl
-from providergen.model import Type
+from providergen.infer.rules.names import is_free_text
+from providergen.model import Attribute, Type
 from providergen.probe.answers import Refusal, Stop
 from providergen.probe.bench import Bench
 from providergen.probe.descriptions import Values, with_json
@@ -19,6 +18,9 @@ from providergen.probe.sandbox import Sandbox, Thing
 from providergen.verify.live.marks import marks_in, renewed
 from providergen.verify.subjects import Subject, is_removable
 from providergen.verify.trials import Case, Step
+
+_LABELS = frozenset({"annotations", "labels", "metadata", "tags"})
+_MOST_TRIED_FOR_AN_UPDATE = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,90 +35,123 @@ class Script:
     """The API took a value for these, and its read lacks it, though the provider expects it."""
 
 
-def rehearse(run: Run, subject: Subject) -> Script:
-    """Raises Stop if the provider cannot be tried. The resource's parents stay until a sweep."""
-    bench, thing = first_object(run.benches(subject.name, {}, ()), Notebook())
-    if thing.id_at:
-        place = ".".join(thing.id_at)
-        raise Stop(f"the provider would lose it, as its create has the id in `{place}` (id_from)")
-    taken: Picks = {}
-    if subject.resource.operations["delete"] and subject.resource.operations["read"]:
-        taken = _taken(bench, subject)
-        thing = _together(bench, taken)
-    places = {each: _place(bench, thing, each) for each in thing.picks if each.is_leaf}
-    watched = {each: place for each, place in places.items() if place is not None}
-    if subject.resource.operations["delete"]:
-        bench.sandbox.clear()
+class Rehearsal:
+    """Each step raises Stop if it cannot go on. The resource's parents stay until a sweep."""
 
-    inventor = bench.sandbox.inventor
-    created = {
-        each: renewed(value, inventor) if each.is_leaf and each.given is None else value
-        for each, value in thing.picks.items()
-    }
-    changes = {e: new for e in created if (new := _changed(bench, e, created[e], e in watched))}
-    updated = created | {each: new[0] for each, new in changes.items()}
-    picks = {Step.CREATE: created, Step.UPDATE: updated, Step.REMOVE: _reduced(bench, updated)}
-    values = {step: assembled(bench.subject.inputs, each, inventor) for step, each in picks.items()}
-    written = (with_json(subject.resource.attributes, each, hcl.Json) for each in values.values())
-    shows_change = any(each in watched and not each.attribute.sensitive for each in changes)
-    unshown = (each for each in taken if each not in thing.picks and _is_expected(subject, each))
-    return Script(
-        Case(subject, "server", next(written), next(written), next(written), shows_change),
-        bench.sandbox,
-        values,
-        {each.path: place for each, place in watched.items()},
-        [each.path for each in unshown],
-    )
+    def __init__(self, run: Run, subject: Subject) -> None:
+        self._subject, operations = subject, subject.resource.operations
+        self._bench, self._first = first_object(run.benches(subject.name, {}, ()), Notebook())
+        if self._first.id_at:
+            place = ".".join(self._first.id_at)
+            raise Stop(f"the provider would lose it, as the new id is in `{place}`. See id_from")
+        # Without a delete, each further create would leave another object behind.
+        can_try = operations["delete"] and operations["read"]
+        spare = [e for e in self._bench.subject.all if can_try and self._is_spare(e)]
+        for holder in (above for each in spare for above in each.ancestors):
+            self._bench.choices(holder)
+        prefix = self._bench.sandbox.inventor.prefix
+        # A switch or a choice may come back by chance, and may change what the others mean.
+        self._spare = {
+            each: value
+            for each, value in self._bench.first_choices(spare).items()
+            if marks_in(value, prefix) or type(value) in (int, float)
+        }
+        self._basic: Picks = {}
+
+    def basic(self) -> Script:
+        """What is required, the samples, and the attributes that are meant to hold any text."""
+        bench = self._bench
+        taken = self._taken({e: v for e, v in self._spare.items() if _holds_any_text(e)})
+        thing = self._together(taken) if taken else self._first
+        # Something has to change, or the update would go untried.
+        others = sorted(self._spare, key=lambda each: not each.attribute.type.is_scalar)
+        others = [each for each in others if each not in taken and _changes_in_place(each)]
+        for each in others[:_MOST_TRIED_FOR_AN_UPDATE]:
+            if _changes(bench, thing):
+                break
+            thing = self._together(self._optional(thing) | {each: self._spare[each]})
+        self._basic = self._optional(thing)
+        return self._script(thing, {}, is_wide=False)
+
+    def wide(self) -> Script | None:
+        """Also every other attribute that takes a made-up text or number."""
+        taken = self._taken({e: v for e, v in self._spare.items() if e not in self._basic})
+        if not taken:
+            self._bench.sandbox.clear()
+            return None
+        return self._script(self._together(self._basic | taken), taken, True)
+
+    def _is_spare(self, each: Input) -> bool:
+        bench, subject = self._bench, self._subject
+        if not each.is_leaf or each in bench.least or each.field.is_in_collection:
+            return False
+        parts = [subject.attributes.get(part.path) for part in (each, *each.ancestors)]
+        is_plain = all(
+            a and a.flag.is_settable and not (a.deprecated or a.reference) for a in parts
+        )
+        is_free = is_optional_part(bench, each) and each.path not in subject.constrained
+        return is_plain and is_free and is_created(each)
+
+    def _optional(self, thing: Thing) -> Picks:
+        return {each: value for each, value in thing.picks.items() if each in self._spare}
+
+    def _taken(self, picks: Picks) -> Picks:
+        """Those that a create takes."""
+
+        def attempt(group: Picks) -> Refusal | None:
+            made = self._bench.create(group, "part")
+            return made if isinstance(made, Refusal) else None
+
+        refused = self._bench.sift(picks, attempt)
+        return {each: value for each, value in picks.items() if each not in refused}
+
+    def _together(self, picks: Picks) -> Thing:
+        """An object that shows each optional value that it was given. A description stays even if
+        it is not shown, since there is nothing that the server could have against its text."""
+        bench = self._bench
+        while picks:
+            made = bench.create(picks, "part")
+            if isinstance(made, Refusal):
+                picks = dict(list(picks.items())[: len(picks) // 2])
+                continue
+            kept = [e for e in picks if _place(bench, made, e) is not None or _is_description(e)]
+            if len(kept) == len(picks):
+                return made
+            picks = {each: picks[each] for each in kept}
+        return bench.usable({})
+
+    def _script(self, thing: Thing, taken: Picks, is_wide: bool) -> Script:
+        bench, subject, inventor = self._bench, self._subject, self._bench.sandbox.inventor
+        places = {each.path: _place(bench, thing, each) for each in thing.picks if each.is_leaf}
+        watched = {path: place for path, place in places.items() if place is not None}
+        changes = _changes(bench, thing)
+        if subject.resource.operations["delete"]:
+            bench.sandbox.clear()
+        created = {
+            each: renewed(value, inventor) if each.is_leaf and each.given is None else value
+            for each, value in thing.picks.items()
+        }
+        picks = created, created | changes, _reduced(bench, created | changes)
+        values = [assembled(bench.subject.inputs, each, inventor) for each in picks]
+        written = [with_json(subject.resource.attributes, each, hcl.Json) for each in values]
+        shows_change = any(e.path in watched and not e.attribute.sensitive for e in changes)
+        label = "wide" if is_wide else "basic"
+        return Script(
+            Case(subject, label, written[0], written[1], written[2], shows_change, is_wide),
+            bench.sandbox,
+            dict(zip((Step.CREATE, Step.UPDATE, Step.REMOVE), values, strict=True)),
+            watched,
+            [e.path for e in taken if e not in thing.picks and _is_expected(e.attribute)],
+        )
 
 
-def _taken(bench: Bench, subject: Subject) -> Picks:
-    """The optional attributes that take any text at all. Of others, nobody knows what a value means."""
-    prefix, taken = bench.sandbox.inventor.prefix, {}
-    spare = [each for each in bench.subject.all if _is_spare(bench, subject, each)]
-    for holder in (above for each in spare for above in each.ancestors):
-        bench.choices(holder)
-
-    def attempt(group: Picks) -> Refusal | None:
-        made = bench.create(group, "part")
-        taken.update(group if isinstance(made, Thing) else {})
-        return made if isinstance(made, Refusal) else None
-
-    picks = bench.first_choices(spare)
-    numbers = os.environ.get("NUMBERS")
-    bench.sift(
-        {
-            e: v
-            for e, v in picks.items()
-            if marks_in(v, prefix) or (numbers and type(v) in (int, float))
-        },
-        attempt,
-    )
-    return taken
+def _is_description(each: Input) -> bool:
+    return each.attribute.type is Type.STRING and is_free_text(each.field)
 
 
-def _is_spare(bench: Bench, subject: Subject, each: Input) -> bool:
-    if not each.is_leaf or each in bench.least or each.field.is_in_collection:
-        return False
-    parts = [subject.attributes.get(part.path) for part in (each, *each.ancestors)]
-    is_plain = all(a and a.flag.is_settable and not a.deprecated and not a.reference for a in parts)
-    is_free = is_optional_part(bench, each) and each.path not in subject.constrained
-    return is_plain and is_free and is_created(each)
-
-
-def _together(bench: Bench, taken: Picks) -> Thing:
-    """An object that shows every optional value that it was given."""
-    picks = dict(taken)
-    while picks:
-        made = bench.create(picks, "part")
-        if isinstance(made, Refusal):
-            # Each was taken, so some of them exclude each other.
-            picks = dict(list(picks.items())[: len(picks) // 2])
-            continue
-        shown = {e: value for e, value in picks.items() if _place(bench, made, e) is not None}
-        if len(shown) == len(picks):
-            return made
-        picks = shown
-    return bench.usable({})
+def _holds_any_text(each: Input) -> bool:
+    is_labels = each.field.words[-1:] and each.field.words[-1] in _LABELS
+    return _is_description(each) or bool(is_labels)
 
 
 def _place(bench: Bench, thing: Thing, each: Input) -> bool | None:
@@ -131,35 +166,36 @@ def _place(bench: Bench, thing: Thing, each: Input) -> bool | None:
     return False if marks <= marks_in(thing.read.wire, prefix) else None
 
 
-def _changed(bench: Bench, each: Input, value: Any, is_watched: bool) -> tuple[Any] | None:
+def _changes_in_place(each: Input) -> bool:
+    return not any(p.attribute.replace or p.attribute.on_change for p in (each, *each.ancestors))
+
+
+def _changes(bench: Bench, thing: Thing) -> Picks:
     """The name stays, since the journal finds the object by it."""
-    parts = (each, *each.ancestors)
-    if not each.is_leaf or any(p.attribute.replace or p.attribute.on_change for p in parts):
-        return None
-    if each is bench.subject.name_input or not is_optional_part(bench, each):
-        return None
-    if each.field.override and each.field.override.sample_update is not None:
-        return (as_value(each.attribute, each.field.override.sample_update),)
-    if each.given is not None or not is_watched:
-        return None
-    others = [renewed(value, bench.sandbox.inventor)]
-    others += (
-        bench.invented(each, value) if each.attribute.type in (Type.INTEGER, Type.NUMBER) else []
-    )
-    return next(((other,) for other in others if other != value), None)
+    found = {}
+    for each, old in thing.picks.items():
+        is_key = each is bench.subject.name_input or not is_optional_part(bench, each)
+        if is_key or not each.is_leaf or not _changes_in_place(each):
+            continue
+        others = []
+        if each.field.override and each.field.override.sample_update is not None:
+            others = [as_value(each.attribute, each.field.override.sample_update)]
+        elif each.given is None and _place(bench, thing, each) is not None:
+            others = [renewed(old, bench.sandbox.inventor)]
+            others += bench.invented(each, old) if type(old) in (int, float) else []
+        found |= {each: new for new in [other for other in others if other != old][:1]}
+    return found
 
 
 def _reduced(bench: Bench, picks: Picks) -> Picks:
     """What a create could not do without stays, and so does whatever would replace the object."""
     kept: Picks = {}
     for each, value in picks.items():
-        is_fixed = any(a.attribute.replace or a.attribute.on_change for a in each.ancestors)
-        if each in bench.least or is_fixed or not is_removable(each.attribute):
+        if each in bench.least or not _changes_in_place(each) or not is_removable(each.attribute):
             kept[each] = value
         kept |= {above: PRESENT for above in each.ancestors if not is_removable(above.attribute)}
     return kept
 
 
-def _is_expected(subject: Subject, each: Input) -> bool:
-    attribute = subject.attributes[each.path]
+def _is_expected(attribute: Attribute) -> bool:
     return "read" in attribute.carried_by and not (attribute.may_be_absent or attribute.sensitive)

@@ -1,6 +1,8 @@
 """Rehearses each resource, takes it through the cycle, and deletes whatever is left."""
 
+import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,8 +18,9 @@ from providergen.probe.least import NeedsSample
 from providergen.probe.sandbox import OutOfCalls
 from providergen.verify.cycle import Cycle
 from providergen.verify.live.gate import gate_files
-from providergen.verify.live.rehearsal import Script, rehearse
+from providergen.verify.live.rehearsal import Rehearsal, Script
 from providergen.verify.live.witness import Server
+from providergen.verify.lookups import leaves
 from providergen.verify.output import Output
 from providergen.verify.programs import Installed, install
 from providergen.verify.subjects import Subject
@@ -59,21 +62,39 @@ class Live:
                 self._round(due[start : start + _AT_ONCE], installed, home / f"round{start}", run)
                 with progress.doing("Cleaning up"):
                     sweep(session.journal, session.caller, session.descriptions, spare=earlier)
+        run.trials.sort(key=lambda trial: trial.name)
         return run
 
     def _round(self, subjects: list[Subject], installed: Installed, folder: Path, run: Run) -> None:
-        scripts: dict[str, Script] = {}
+        rehearsals, basic, wide = {}, [], []
         for subject in progress.counting("Finding values for", subjects, lambda each: each.name):
             try:
-                scripts[subject.name] = rehearse(self._probing, subject)
+                rehearsals[subject.name] = Rehearsal(self._probing, subject)
+                basic.append(rehearsals[subject.name].basic())
             except (Stop, OutOfCalls) as stop:
-                run.findings.append(_untried(subject, stop))
-        trials = [_trial(script) for script in scripts.values()]
-        run.trials.extend(trials)
+                run.findings.append(_untried(subject.name, stop, Severity.ERROR))
+        trials = self._cycle(basic, installed, folder.with_suffix(".basic"), run)
+        sound = [trial.name for trial in trials if Step.DESTROY in trial.passed]
+        for name in progress.counting("Finding more values for", sound):
+            try:
+                wide += filter(None, [rehearsals[name].wide()])
+            except (Stop, OutOfCalls) as stop:
+                run.findings.append(_untried(name, stop, Severity.WARNING))
+        self._cycle(wide, installed, folder.with_suffix(".wide"), run)
+
+    def _cycle(
+        self, scripts: list[Script], installed: Installed, folder: Path, run: Run
+    ) -> list[Trial]:
+        trials = [_trial(script) for script in scripts]
         workspace = Workspace(installed, folder, {"endpoint": run.endpoint}, os.environ, _SECONDS)
+        server = Server(self._probing.session, {s.case.subject.name: s for s in scripts})
         with progress.doing("Running OpenTofu"):
-            cycle = Cycle(trials, workspace, Server(self._probing.session, scripts))
+            cycle = Cycle(trials, workspace, server)
             cycle.run(lambda step: progress.log.info("Running OpenTofu: %s", step))
+        for trial, script in zip(trials, scripts, strict=True):
+            trial.problems = [(step, _without_values(p, script)) for step, p in trial.problems]
+        run.trials.extend(trials)
+        return trials
 
 
 @contextmanager
@@ -86,9 +107,25 @@ def connected(
 
 def _trial(script: Script) -> Trial:
     trial = Trial(script.case)
-    message = "the API took a made-up value and does not show it, so it was left out."
-    trial.note(Step.CREATE, [Problem(path, message, is_warning=True) for path in script.unshown])
+    if script.case.is_advisory:
+        once = Step.DATA, Step.DRIFT, Step.IMPORT, Step.GONE
+        trial.skipped |= dict.fromkeys(once, "the basic configuration takes that step")
+    if script.unshown:
+        message = "the API takes a made-up value and does not show it, so these are left out: "
+        trial.note(Step.CREATE, [Problem(None, f"{message}{', '.join(script.unshown)}.", True)])
     return trial
+
+
+def _without_values(problem: Problem, script: Script) -> Problem:
+    """The API's errors may quote what it was sent. Names and ids say which object is meant."""
+    message, resource = problem.message, script.case.subject.resource
+    keys = {*resource.identity, *(a.attribute for call in resource.calls for a in call.arguments)}
+    held = [v for values in script.values.values() for k, v in values.items() if k not in keys]
+    texts = {text for text in leaves(held) if isinstance(text, str) and len(text) > 3}
+    for text in sorted(texts, key=len, reverse=True):
+        for spelling in (json.dumps(text)[1:-1], " ".join(text.split())):
+            message = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "(a value)", message)
+    return problem._replace(message=message, values="")
 
 
 def _skips(plan: probe.Plan) -> Iterator[Finding]:
@@ -97,9 +134,10 @@ def _skips(plan: probe.Plan) -> Iterator[Finding]:
         yield Finding("skipped", Severity.WARNING, message, name)
 
 
-def _untried(subject: Subject, stop: Exception) -> Finding:
-    message = f"it could not be tried: {str(stop) or 'its calls ran out'}."
+def _untried(name: str, stop: Exception, severity: Severity) -> Finding:
+    what = "it" if severity is Severity.ERROR else "its wide configuration"
+    message = f"{what} could not be tried: {str(stop) or 'its calls ran out'}."
     if isinstance(stop, NeedsSample) and stop.inputs:
         paths = ", ".join(each.path for each in stop.inputs[:8])
         message += f" Give a `sample` that the API takes for: {paths}."
-    return Finding("untried", Severity.ERROR, message, subject.name)
+    return Finding("untried", severity, message, name)
