@@ -177,3 +177,68 @@ def test_a_path_outside_ascii_is_served_and_escaped_in_location(serve):
     api = serve(openapi(operations))
     made = api.post("/склад/widgets", json={"name": "n"})
     assert api.get(made.headers["Location"]).json()["name"] == "n"
+
+
+def test_a_create_with_no_body_names_the_object_in_location_though_the_spec_does_not_say_so(serve):
+    spec = widgets()
+    spec["paths"]["/widgets"]["post"] = op(ref("Widget"), status="201")
+    api = serve(spec)
+    assert api.get(api.post("/widgets", json={"name": "n"}).headers["Location"]).is_success
+
+
+def test_a_further_update_changes_what_it_takes(serve):
+    spec = widgets(size=INTEGER)
+    spec["paths"]["/widgets/{id}/resize"] = {"post": op(obj(to=INTEGER))}
+    resize = {"path": "/widgets/{id}/resize", "method": "POST", "takes": {"size": "to"}}
+    api = serve(spec, {"resources": {"widget": {"updates": [resize]}}})
+    item = create(api, size=1)
+    statuses = [api.post(f"{item}/resize", json={"to": to}).status_code for to in ("big", 2)]
+    assert (statuses, api.get(item).json()["size"]) == ([400, 204], 2)
+
+
+def test_a_field_mask_removes_what_it_names_and_the_body_lacks(serve):
+    spec = widgets(note=STRING, size=INTEGER)
+    mask = {"name": "updateMask", "in": "query", "schema": STRING}
+    spec["paths"]["/widgets/{id}"]["patch"]["parameters"] = [mask]
+    api = serve(spec)
+    item = create(api, note="x", size=1)
+    assert api.patch(f"{item}?updateMask=note", json={"name": "n"}).json().keys() == {
+        *("id", "name", "size")
+    }
+
+
+def test_a_parameter_may_span_segments(serve):
+    shown = obj("note")
+    item = {"PUT": op(shown, shown), "GET": op(gives=shown), "DELETE": op()}
+    spec = openapi({f"{method} /files/{{path}}": each for method, each in item.items()})
+    overrides = {"path": {"keep_slashes": True, "sample": "a/b"}}
+    api = serve(spec, {"resources": {"file": {"schema": {"attributes": {"overrides": overrides}}}}})
+    api.put("/files/a/b", json={"note": "x"})
+    assert api.get("/files/a/b").json() == {"note": "x"}
+
+
+def test_it_departs_from_the_spec_where_the_server_was_seen_to(serve, save):
+    facts = {
+        "/name": ["omitted"],
+        "/zone": ["required", "update_refused"],
+        "/tier": ["filled_in", "not_removable"],
+        "/pin": ["never_returned"],
+        "/rank": ["ignored"],
+        "/kind": ["accepted", "update_ignored"],
+        "/code": ["updated"],
+    }
+    settings = {"response_envelope": ["data"], "gone": [{"status": [400], "words": ["vanished"]}]}
+    seen = {"resources": {"POST /widgets": facts}, "settings": {"POST /widgets": settings}}
+    save({"format": 2} | seen, "seen.yaml")
+    fields = dict.fromkeys(("zone", "tier", "pin", "rank", "kind"), STRING)
+    api = serve(widgets(code=STRING | {"readOnly": True}, **fields), {"observations": "seen.yaml"})
+    assert api.post("/widgets", json={"name": "n"}).status_code == 400
+    sent = dict.fromkeys(("zone", "pin", "rank", "kind", "code"), "a")
+    made = api.post("/widgets", json=sent).json()["data"]
+    item = f"/widgets/{made['id']}"
+    assert {key for key in sent if made.get(key) == "a"} == {"zone", "kind", "code"}
+    assert api.patch(item, json={"zone": "b"}).status_code == 400
+    changed = api.patch(item, json={"kind": "b", "code": "b", "tier": None}).json()["data"]
+    assert (changed["kind"], changed["code"], changed["tier"]) == ("a", "b", made["tier"])
+    api.delete(item)
+    assert (api.get(item).status_code, api.get(item).json()) == (400, {"message": "vanished"})

@@ -1,5 +1,6 @@
 """`verify` on real providers: it passes where the flags are right, and names one that is not."""
 
+import json
 import re
 
 import pytest
@@ -7,9 +8,11 @@ from click.testing import CliRunner
 
 import providergen
 import tofu
+import wayward
 from conftest import ROOT
 from corpus import FABRIC
 from providergen.cli import main
+from providergen.verify.trials import Step
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, save, widgets
 
 ID = STRING | {"readOnly": True}
@@ -54,6 +57,19 @@ def test_a_reference_may_send_an_id_that_is_read_only(cli, save):
 
 
 @pytest.mark.targets
+def test_a_provider_that_follows_the_wire_settings_passes(cli, save):
+    need_programs()
+    config = save(wayward.CONFIG | {"spec": str(save(wayward.SPEC))}, "config.yaml")
+    cli("generate", "-c", config, "--target", "model", "--target", "terraform")
+    result = cli("verify", "-c", config, "--format", "json")
+    report = json.loads(result.stdout)
+    assert (report["findings"], report["against"], result.exit_code) == ([], "stand_in", 0)
+    steps = {(t["resource"], t["configuration"]): t["steps"] for t in report["trials"]}
+    assert {name for name, _ in steps} == wayward.CONFIG["resources"].keys()
+    assert steps["oddity", "full"] == dict.fromkeys(Step, "passed") | {"data": "skipped"}
+
+
+@pytest.mark.targets
 def test_every_fabric_resource_passes(cli, shared):
     need_programs()
     config = ROOT / "specs/fabric/config.yaml"
@@ -85,6 +101,10 @@ def _mistakes():
         **crud("/sampleds", obj(id=ID, code=STRING | {"pattern": "^(?=.*7)..$"})),
         **crud("/chosens", ref("Chosen")),
         **crud("/nameds", plain, "name"),
+        **crud("/keepers", obj("name", "note", id=ID, required=["name"])),
+        **crud("/blinds", plain),
+        **crud("/listeds", plain),
+        "GET /listeds": op(gives=array(plain)),
     }
     overrides = {
         "need": {"place.metro": {"flag": "optional"}},
@@ -95,13 +115,17 @@ def _mistakes():
         "report": {"state": {"flag": "required"}},
         "chosen": {"id": {"flag": "required"}},
         "misfit": {"code": {"sample": "letters"}},
+        "keeper": {"note": {"clear": "omit"}},
+        "blind": {"name": {"normalize": {"strip": ".*"}}},
         "sampled": {"code": {"sample": "a7", "sample_update": "7b"}},
     }
     resources = {n: {"schema": {"attributes": {"overrides": o}}} for n, o in overrides.items()}
     spec = openapi(operations, Chosen=obj("name", "id"))
     flow = {"clientCredentials": {"tokenUrl": "http://127.0.0.1/unused", "scopes": {}}}
     spec["components"]["securitySchemes"] = {"login": {"type": "oauth2", "flows": flow}}
-    return spec, {"spec": "api.json", "resources": resources | {"right": {}, "named": {}}}
+    resources |= {"right": {}, "named": {}, "listed": {}}
+    sources = {"right": {}, "listeds": {"list_envelope": "rows"}}
+    return spec, {"spec": "api.json", "resources": resources, "data_sources": sources}
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +150,9 @@ def mistaken(tmp_path_factory):
         "report.state: create (minimal; full): POST /reports is refused: it is sent, but only",
         "chosen.id: create (minimal; full): GET /chosens/{id} finds nothing: the API knows it as",
         "misfit.code: create (minimal; full): Invalid Attribute Value",
+        "keeper.note: remove (minimal; full): the next plan is not empty",
+        "blind: drift (minimal; full): the object was changed elsewhere, and the plan is empty",
+        "data.listeds: data (minimal; full): it lists nothing, though there is a listed",
     ],
 )
 def test_a_mistake_fails_and_names_its_attribute(mistaken, line):
@@ -138,9 +165,10 @@ def test_a_mistake_does_not_stop_other_resources(mistaken):
     table = rows(mistaken)
     for name in ("right", "sampled", "named"):
         assert not {"FAILED", "-"} & set(table[name, "full"]), mistaken.stdout
-    assert table["right", "full"][2:] == PASSED
+    assert table["right", "full"] == ["ok"] * 8
+    assert table["listed", "full"][:3] == ["ok", "FAILED", "ok"]
     assert table["fixed", "full"] == ["ok", "skipped", "FAILED", "-", "-", "-", "-", "-"]
-    assert "3 of 11 resources passed." in mistaken.stdout
+    assert "4 of 14 resources passed. 1 data source failed." in mistaken.stdout
 
 
 @pytest.fixture
@@ -156,6 +184,8 @@ def generated(cli, tmp_path, monkeypatch):
         (["far"], "far: there is no model.json here"),
         ([], "Pass what `generate` was given: --spec SPEC, -c CONFIG"),
         (["--resource", "widgit"], 'there is no resource "widgit". Did you mean "widget"?'),
+        (["--clean"], "--dry-run and --clean need --endpoint"),
+        (["--endpoint", "127.0.0.1"], "expected a URL"),
         (["--spec", "other.json"], "do not give widget the operations that it has here"),
     ],
 )

@@ -1,6 +1,6 @@
 """Finds values that the API takes and shows, so that a made-up one never fails the provider."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from providergen.document import dig
 from providergen.emit.examples import hcl
@@ -12,6 +12,7 @@ from providergen.probe.descriptions import Values, with_json
 from providergen.probe.experiments import first_object
 from providergen.probe.inputs import PRESENT, Input, Picks, as_value, assembled
 from providergen.probe.least import is_created, is_optional_part
+from providergen.probe.lifetime import delete_and_read
 from providergen.probe.notebook import Echo, Notebook, echo_of
 from providergen.probe.running import Run
 from providergen.probe.sandbox import Sandbox, Thing
@@ -40,10 +41,13 @@ class Rehearsal:
 
     def __init__(self, run: Run, subject: Subject) -> None:
         self._subject, operations = subject, subject.resource.operations
-        self._bench, self._first = first_object(run.benches(subject.name, {}, ()), Notebook())
-        if self._first.id_at:
-            place = ".".join(self._first.id_at)
+        self._bench, first = first_object(run.benches(subject.name, {}, ()), Notebook())
+        if first.id_at:
+            place = ".".join(first.id_at)
             raise Stop(f"the provider would lose it, as the new id is in `{place}`. See id_from")
+        # Nothing more is created until a delete has been seen to work.
+        self._first = replace(first)
+        delete_and_read(self._bench, first)
         # Without a delete, each further create would leave another object behind.
         can_try = operations["delete"] and operations["read"]
         spare = [e for e in self._bench.subject.all if can_try and self._is_spare(e)]
@@ -125,8 +129,7 @@ class Rehearsal:
         places = {each.path: _place(bench, thing, each) for each in thing.picks if each.is_leaf}
         watched = {path: place for path, place in places.items() if place is not None}
         changes = _changes(bench, thing)
-        if subject.resource.operations["delete"]:
-            bench.sandbox.clear()
+        bench.sandbox.clear()
         created = {
             each: renewed(value, inventor) if each.is_leaf and each.given is None else value
             for each, value in thing.picks.items()
@@ -172,7 +175,7 @@ def _changes_in_place(each: Input) -> bool:
 
 def _changes(bench: Bench, thing: Thing) -> Picks:
     """The name stays, since the journal finds the object by it."""
-    found = {}
+    found: Picks = {}
     for each, old in thing.picks.items():
         is_key = each is bench.subject.name_input or not is_optional_part(bench, each)
         if is_key or not each.is_leaf or not _changes_in_place(each):
@@ -183,7 +186,8 @@ def _changes(bench: Bench, thing: Thing) -> Picks:
         elif each.given is None and _place(bench, thing, each) is not None:
             others = [renewed(old, bench.sandbox.inventor)]
             others += bench.invented(each, old) if type(old) in (int, float) else []
-        found |= {each: new for new in [other for other in others if other != old][:1]}
+        if others := [other for other in others if other != old]:
+            found[each] = others[0]
     return found
 
 

@@ -66,7 +66,7 @@ class Live:
         return run
 
     def _round(self, subjects: list[Subject], installed: Installed, folder: Path, run: Run) -> None:
-        rehearsals, basic, wide = {}, [], []
+        rehearsals, basic, wide = {}, [], list[Script]()
         for subject in progress.counting("Finding values for", subjects, lambda each: each.name):
             try:
                 rehearsals[subject.name] = Rehearsal(self._probing, subject)
