@@ -35,9 +35,9 @@ THEIRS = {
 }
 UNREAD = {"note": {"read_back": False}}
 OVERRIDES = {
-    **dict.fromkeys(("dropper", "ignorer", "keeper", "blind"), UNREAD),
+    **dict.fromkeys(("dropper", "ignorer", "blind"), UNREAD),
     **{name: {} for name in ("widget", "lingerer", "thief", "stray", "sulker", "hider", "oddball")},
-    "stuck": {},
+    **{name: {} for name in ("keeper", "stuck")},
     "talker": {"flavour": {"sample": "vanilla", "sample_update": "canary-sample"}},
     "namesake": {"name": {"sample": "example"}},
 }
@@ -231,7 +231,9 @@ def test_after_a_kill_at_any_write_the_next_run_cleans_up(site):
     account.at_each_write = int
     assert result.stdout.endswith(f"1 of 1 resource passed against {site.words[5]}.\n")
     assert (result.exit_code, site.journal.exists(), len(moments) > 30) == (0, False, True)
-    for account.objects, journal in moments:
+    for account.objects, journal in {
+        (*held, text): (held, text) for held, text in moments
+    }.values():
         site.journal.write_text(journal)
         assert site.run("--yes", "--clean", "--resource", "part").exit_code == 0, journal
         assert (account.objects, site.journal.exists()) == (THEIRS, False)

@@ -110,8 +110,13 @@ class Caller:
 
     def _ask(self, request: dict[str, Any]) -> Any:
         lines = [request] if self._process else [self._settings, request]
+        # A terminal's interrupt must not reach it, since the clean-up comes after that.
         process = self._process = self._process or subprocess.Popen(
-            [self._program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+            [self._program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
         )
         assert process.stdin and process.stdout
         print(*map(json.dumps, lines), sep="\n", file=process.stdin, flush=True)

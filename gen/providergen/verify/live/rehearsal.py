@@ -58,7 +58,7 @@ class Rehearsal:
         self._spare = {
             each: value
             for each, value in self._bench.first_choices(spare).items()
-            if marks_in(value, prefix) or type(value) in (int, float)
+            if marks_in(value, prefix) or _is_number(value)
         }
         self._basic: Picks = {}
 
@@ -68,22 +68,23 @@ class Rehearsal:
         taken = self._taken({e: v for e, v in self._spare.items() if _holds_any_text(e)})
         thing = self._together(taken) if taken else self._first
         # Something has to change, or the update would go untried.
-        others = sorted(self._spare, key=lambda each: not each.attribute.type.is_scalar)
+        others = sorted(self._spare, key=lambda each: each.attribute.type is not Type.STRING)
         others = [each for each in others if each not in taken and _changes_in_place(each)]
         for each in others[:_MOST_TRIED_FOR_AN_UPDATE]:
             if _changes(bench, thing):
                 break
             thing = self._together(self._optional(thing) | {each: self._spare[each]})
-        self._basic = self._optional(thing)
-        return self._script(thing, {}, is_wide=False)
+        # What it means to remove a number is a question for the wide configuration.
+        self._basic = {e: v for e, v in self._optional(thing).items() if not _is_number(v)}
+        return self._script(thing, self._basic, is_wide=False)
 
     def wide(self) -> Script | None:
         """Also every other attribute that takes a made-up text or number."""
         taken = self._taken({e: v for e, v in self._spare.items() if e not in self._basic})
         if not taken:
-            self._bench.sandbox.clear()
             return None
-        return self._script(self._together(self._basic | taken), taken, True)
+        picks = self._basic | taken
+        return self._script(self._together(picks), picks, is_wide=True)
 
     def _is_spare(self, each: Input) -> bool:
         bench, subject = self._bench, self._subject
@@ -124,7 +125,7 @@ class Rehearsal:
             picks = {each: picks[each] for each in kept}
         return bench.usable({})
 
-    def _script(self, thing: Thing, taken: Picks, is_wide: bool) -> Script:
+    def _script(self, thing: Thing, optional: Picks, is_wide: bool) -> Script:
         bench, subject, inventor = self._bench, self._subject, self._bench.sandbox.inventor
         places = {each.path: _place(bench, thing, each) for each in thing.picks if each.is_leaf}
         watched = {path: place for path, place in places.items() if place is not None}
@@ -134,7 +135,7 @@ class Rehearsal:
             each: renewed(value, inventor) if each.is_leaf and each.given is None else value
             for each, value in thing.picks.items()
         }
-        picks = created, created | changes, _reduced(bench, created | changes)
+        picks = created, created | changes, _reduced(created | changes, optional)
         values = [assembled(bench.subject.inputs, each, inventor) for each in picks]
         written = [with_json(subject.resource.attributes, each, hcl.Json) for each in values]
         shows_change = any(e.path in watched and not e.attribute.sensitive for e in changes)
@@ -144,8 +145,12 @@ class Rehearsal:
             bench.sandbox,
             dict(zip((Step.CREATE, Step.UPDATE, Step.REMOVE), values, strict=True)),
             watched,
-            [e.path for e in taken if e not in thing.picks and _is_expected(e.attribute)],
+            [e.path for e in optional if e not in thing.picks and _is_expected(e.attribute)],
         )
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float)
 
 
 def _is_description(each: Input) -> bool:
@@ -185,17 +190,17 @@ def _changes(bench: Bench, thing: Thing) -> Picks:
             others = [as_value(each.attribute, each.field.override.sample_update)]
         elif each.given is None and _place(bench, thing, each) is not None:
             others = [renewed(old, bench.sandbox.inventor)]
-            others += bench.invented(each, old) if type(old) in (int, float) else []
+            others += bench.invented(each, old) if _is_number(old) else []
         if others := [other for other in others if other != old]:
             found[each] = others[0]
     return found
 
 
-def _reduced(bench: Bench, picks: Picks) -> Picks:
-    """What a create could not do without stays, and so does whatever would replace the object."""
+def _reduced(picks: Picks, optional: Picks) -> Picks:
+    """Without the optional values, except those whose absence would replace the object."""
     kept: Picks = {}
     for each, value in picks.items():
-        if each in bench.least or not _changes_in_place(each) or not is_removable(each.attribute):
+        if each not in optional or not _changes_in_place(each) or not is_removable(each.attribute):
             kept[each] = value
         kept |= {above: PRESENT for above in each.ancestors if not is_removable(above.attribute)}
     return kept

@@ -36,7 +36,11 @@ class Replies:
         body = self._body(use, record, payload, use.settings.response_envelope)
         headers, own = {"ETag": record.tag}, self._collection.own_identifier(record)
         paths = [source[2:].split(".") for source in self._wire.id_from if source[:2] == "$."]
-        if own is not None and paths:
+        if (
+            own is not None
+            and paths
+            and (operation.response or "location" not in self._wire.id_from)
+        ):
             body = body if isinstance(body, dict) else {}
             put(body, paths[0], own)
         elif own is not None and operation.response and operation.response.schema.kind.is_scalar:
@@ -91,10 +95,11 @@ class Replies:
         for answer in self._wire.gone:
             if answer not in Wire().gone and method in (answer.methods or ("GET",)):
                 body = {"message": next(iter(answer.words), "gone")}
-                for failure in self._wire.error_when[:1]:
+                status = next(iter(answer.status), 400)
+                for failure in self._wire.error_when[:1] if status < 300 else ():
                     failed = _literal(next(iter(failure.equals), "failed"))
                     put(body, failure.field.split("."), failed)
-                return Reply(next(iter(answer.status), 400), body)
+                return Reply(status, body)
         return Reply(404, {"message": "there is no such object"})
 
     def _body(
