@@ -103,7 +103,7 @@ def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
 def _opening_state(pair: Pair, trial: "_Trial") -> Data:
     """Terraform refuses state of a later version, and drops unknown names from state of the same
     version before the provider sees it. So a name that cannot be kept needs a version more."""
-    _, compared, keys, _ = trial.comparison(pair)
+    _, compared, keys, *_ = trial.comparison(pair)
     renamed = {
         keys[both.our_path]: both.theirs.name
         for both in compared
@@ -144,7 +144,8 @@ class _Trial:
             for field in fields
         }
         ours = resource_of(choice, survey, {})
-        return Comparison(ours, list(counterparts(pair.theirs, ours)), keys, collapsed)
+        has_id = any(member.name == "id" for member in pair.theirs.members)
+        return Comparison(ours, list(counterparts(pair.theirs, ours)), keys, collapsed, has_id)
 
     def grant(self, wishes: list[Wish]) -> list[Wish]:
         """Applies as many as can be, by halves, and returns those."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from providergen.pipeline import Build
 from providergen.review.audit.counterparts import counterparts
-from providergen.review.audit.findings import pairs
+from providergen.review.audit.findings import Pair, pairs
 from providergen.review.audit.parameters import given_parameters
 from providergen.review.audit.published import Published
 from providergen.review.sentence import Sentence, say
@@ -27,6 +27,7 @@ def checks(published: Published, before: Build, adopted: Build) -> Iterator[Chec
     earlier = {id(pair.theirs): pair.ours for pair in pairs(published, before)}
     for pair in pairs(published, adopted):
         name = f"{'data.' if pair.section == 'data_sources' else ''}{pair.theirs.name}"
+        yield from (Check(name, "id", message) for message in _of_id(pair))
         was = counterparts(pair.theirs, earlier.get(id(pair.theirs), pair.ours))
         known = {both.path: both.ours.name for both in was if both.theirs and both.ours}
         parameters = given_parameters(pair.ours)
@@ -47,3 +48,15 @@ def checks(published: Published, before: Build, adopted: Build) -> Iterator[Chec
                 yield Check(
                     name, both.path, say("It fills the parameter {}.", parameters[ours.name])
                 )
+
+
+def _of_id(pair: Pair) -> Iterator[Sentence]:
+    """A schema does not say whether a child's id includes its parent's."""
+    identity = pair.ours.identity
+    is_added = any(member.is_sdks_id for member in pair.theirs.members)
+    if pair.section != "resources" or len(identity) < 2 or not is_added:
+        return
+    if "id" in identity:
+        yield say("It is taken to be the API's own id, without that of the parent.")
+    else:
+        yield say("Stored ids stay as they are. That of a new resource is {}.", "/".join(identity))

@@ -25,11 +25,15 @@ class Comparison(NamedTuple):
     """The path by which an override reaches each attribute that one can reach."""
     collapsed: dict[str, Type]
     """The type that the spec gives each output which inference has made a JSON string."""
+    has_id: bool
+    """Whether the published one has an `id`, even if only the SDK's."""
 
 
 def wishes_of(comparison: Comparison) -> Iterator[Wish]:
-    ours, compared, keys, collapsed = comparison
+    ours, compared, keys, collapsed, _ = comparison
     is_lookup = "create" not in ours.operations
+    if is_lookup and comparison.has_id and "id" not in keys:
+        yield _lookups_id(ours)
     for both in (both for both in compared if both.theirs):
         assert both.theirs
         if not both.ours:
@@ -47,9 +51,18 @@ def wishes_of(comparison: Comparison) -> Iterator[Wish]:
             yield from (((path, key, value),) for key, value in _form(both.theirs, both.ours))
 
 
+def _lookups_id(ours: Resource) -> Wish:
+    """Configurations refer to `data.TYPE.NAME.id`, which is usually what the object is read by."""
+    keys: dict[str, str | bool] = {"declare": "string", "flag": "computed", "name": "id"}
+    own = next((a for a in ours.attributes if (a.name,) == ours.identity[-1:]), None)
+    if own and own.wire_name and "read" in own.carried_by:
+        keys["read_path"] = own.wire_name
+    return tuple(("lookup_id", key, value) for key, value in keys.items())
+
+
 def _making_way(both: Counterparts, comparison: Comparison) -> Wish:
     """Renames the attribute of ours, if any, that has the name which a parameter is to get."""
-    ours, compared, keys, _ = comparison
+    ours, compared, keys, *_ = comparison
     wanted = both.theirs.name if both.theirs and not both.our_holder else None
     if wanted not in keys or wanted is None:
         return ()
