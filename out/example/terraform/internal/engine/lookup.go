@@ -31,7 +31,8 @@ func (c caller) list(ctx context.Context, config any) (any, error) {
 		return nil, err
 	}
 	for _, a := range c.Attributes {
-		if a.Flag != api.Computed {
+		// The items have no key. What the config declares beside them has one.
+		if a.Flag != api.Computed || a.Wire != "" {
 			continue
 		}
 		if a.Type == api.JSON {
