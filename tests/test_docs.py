@@ -12,7 +12,7 @@ from conftest import ROOT
 from providergen.config import Settings
 from providergen.document import read
 from tofu import require
-from transcripts import bash, blocks, commands, fits, outputs
+from transcripts import bash, blocks, check, commands
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -39,28 +39,13 @@ def test_the_readmes_first_commands(clone):
     assert f'{test.split()[0]} "$@"' in ci
 
 
-@pytest.mark.targets
-def test_the_readmes_table_of_jobs(clone):
-    require("go"), require("tofu")
-    words = {"OLD_SPEC": "specs/example/spec.yaml", "NEW_SPEC": "specs/example/spec.yaml"}
-    words |= {
-        "SPEC": "specs/example/spec.yaml",
-        "DIR": "build",
-        "RESOURCE.ATTRIBUTE": "router.name",
-    }
-    commands = re.findall(r"`(providergen [^`]+)`", README.partition("## Spec in")[0])
-    assert len(commands) == 5
-    script = re.sub("|".join(words), lambda found: words[found[0]], "\n".join(commands))
-    assert "4 of 4 resources passed" in shell(script, clone)
-    assert "Acme Network API" in (clone / "report.html").read_text(encoding="utf-8")
-
-
 def test_the_readmes_example_is_real(clone):
     assert blocks(README, "yaml")[0] in (clone / "specs/example/spec.yaml").read_text()
 
 
 def with_transcripts():
-    for page in PAGES:
+    """tests/test_installing.py follows the README and the tutorial, with a wheel."""
+    for page in (page for page in PAGES if page.name not in ("README.md", "tutorial.md")):
         script = "".join(command for command, _ in commands(page.read_text(encoding="utf-8")))
         needs_go = re.search(r"\b(go|tofu|probe|verify) ", script)
         if script:
@@ -71,12 +56,7 @@ def with_transcripts():
 def test_commands_print_what_the_page_shows(page, clone, request):
     if request.node.get_closest_marker("targets"):
         require("go"), require("tofu")
-    text = page.read_text(encoding="utf-8")
-    for (command, shown), (printed, status) in zip(
-        commands(text), outputs(text, clone), strict=True
-    ):
-        assert status in (0, 1), command + printed
-        assert fits(shown, printed), f"{command}{printed}"
+    check(page, clone)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -108,15 +88,6 @@ def is_a_resource_entry(entry):
         return bool(Settings.model_validate({"resources": {"it": entry}}))
     except ValueError:
         return False
-
-
-@pytest.mark.targets
-def test_the_tutorial(clone):
-    require("go"), require("tofu")
-    output = shell("".join(blocks((ROOT / "docs/tutorial.md").read_text(), "sh")), clone)
-    assert "0 guesses" in output
-    assert "1 of 1 resource" in output
-    assert "1 to add" in output
 
 
 def test_the_python_example(clone):

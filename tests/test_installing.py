@@ -1,4 +1,4 @@
-"""A wheel built from a git URL, in a fresh environment outside the checkout, with no Go."""
+"""A wheel built from a git URL, in a fresh environment outside the checkout."""
 
 import json
 import shutil
@@ -8,7 +8,8 @@ import pytest
 
 from conftest import ROOT
 from providergen.cli import main
-from tofu import run
+from tofu import require, run
+from transcripts import check
 
 pytestmark = pytest.mark.targets
 PACKAGED = ["pyproject.toml", "README.md", "LICENSE", "gen", "templates"]
@@ -65,6 +66,13 @@ def test_the_wheel_generates_what_the_checkout_does(installed):
         "up to date"
         in run(str(installed / "venv/bin/providergen"), *arguments, cwd=installed).stdout
     )
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_a_newcomers_path(installed, page, tmp_path):
+    require("go"), require("tofu")
+    shutil.copytree(ROOT / "specs", tmp_path / "specs")
+    check(ROOT / page, tmp_path, installed / "venv/bin")
 
 
 LISTING = {

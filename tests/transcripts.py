@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sysconfig
 
@@ -19,8 +20,8 @@ def commands(text):
     return [(re.sub(r"(?m)^> ?", "", command), shown) for command, shown in found]
 
 
-def bash(script, folder, *options):
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+def bash(script, folder, *options, scripts=None):
+    path = os.pathsep.join([str(scripts or sysconfig.get_path("scripts")), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "GOFLAGS": "-buildvcs=false"}
     for role in ("AUTHOR", "COMMITTER"):
         environment |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.com"}
@@ -32,11 +33,19 @@ def bash(script, folder, *options):
     )
 
 
-def outputs(text, folder):
+def outputs(text, folder, scripts=None):
     """What each command prints and its exit status, when one shell runs them all."""
     script = "".join(f"{command}echo {_END} $?\n" for command, _ in commands(text))
-    found = re.findall(rf"(?s)(.*?){_END} (\d+)\n", bash(script, folder).stdout)
+    found = re.findall(rf"(?s)(.*?){_END} (\d+)\n", bash(script, folder, scripts=scripts).stdout)
     return [(printed, int(status)) for printed, status in found]
+
+
+def check(page, folder, scripts=None):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        text = page.read_text(encoding="utf-8").replace("8080", str(free.getsockname()[1]))
+    results = outputs(text, folder, scripts)
+    for (command, shown), (printed, status) in zip(commands(text), results, strict=True):
+        assert status in (0, 1) and fits(shown, printed), f"{command}{printed}status {status}"
 
 
 def fits(shown, printed):
