@@ -423,7 +423,7 @@ def read(**fields):
         ),
         ([*life({}, {}), call("GET", "/widgets/w1", returned="Unknown widget", status=422)], None),
         (life({}, {}) + life({}, {}), {"create_overwrites": True}),
-        (life({}, {}) + [call("DELETE", "/widgets/w1", status=204)] + life({}, {}), None),
+        ([*life({}, {}), call("DELETE", "/widgets/w1", status=204), *life({}, {})], None),
     ],
 )
 def test_the_settings_that_a_recording_shows(observe, entries, settings):

@@ -1,41 +1,23 @@
 # For the spec that Gitea serves at /swagger.v1.json: pass its path on the command line.
+observations: observations.yaml # Written by `providergen probe`.
 provider:
   name: gitea
-  auth:
-    - {kind: api_key, parameter: Authorization, prefix: "token "}
+  auth: [{kind: api_key, parameter: Authorization, prefix: "token "}]
 resources:
-  organization:
-    create: {path: /orgs, method: POST}
-    whole_body: true # The PATCH blanks the fields that it omits.
-  repository:
-    create: {path: "/orgs/{org}/repos", method: POST}
-  label:
-    create: {path: "/repos/{owner}/{repo}/labels", method: POST}
-    schema:
-      attributes:
-        overrides:
-          color: {normalize: {case: true, strip: "^#"}}
+  organization: {create: {path: /orgs, method: POST}}
+  repository: {create: {path: "/orgs/{org}/repos", method: POST}}
+  label: {create: {path: "/repos/{owner}/{repo}/labels", method: POST}}
+  oauth2_application: {create: {path: /user/applications/oauth2, method: POST}}
   team:
     create: {path: "/orgs/{org}/teams", method: POST}
-    whole_body: true
     schema:
       attributes:
         overrides:
-          permission: {read_back: false} # It comes back as "none".
-          units: {flag: required, unordered: true, reason: A create without it gives 500.}
+          units: {sample: [repo.pulls, repo.code, repo.issues]}
   webhook:
     create: {path: "/repos/{owner}/{repo}/hooks", method: POST}
-    whole_body: true
     schema:
       attributes:
         overrides:
-          authorization_header: {sensitive: true}
-          config: {sensitive: true, unread_keys: [secret]}
-          events: {server_adds: true} # "issues" comes back as five events.
-  oauth2_application:
-    create: {path: /user/applications/oauth2, method: POST}
-    whole_body: true
-    schema:
-      attributes:
-        overrides:
-          redirect_uris: {flag: required, reason: An update is refused without it.}
+          config: {sensitive: true, sample: {url: "https://hooks.invalid/", content_type: json}}
+          events: {sample: [issues]}

@@ -1,5 +1,6 @@
-"""A provider made from Gitea's spec and specs/gitea/config.yaml, against a real Gitea."""
+"""A provider made from Gitea's spec, specs/gitea/config.yaml and a probe, against a real Gitea."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ pytestmark = pytest.mark.targets
 
 CONFIG = Path(__file__).parents[2] / "specs/gitea/config.yaml"
 KINDS = ("organization", "repository", "label", "team", "webhook", "oauth2_application")
+LISTS = ("/orgs", "/repos/search", "/user/applications/oauth2")
 ADDRESSES = [f"gitea_{kind}.it" for kind in KINDS]
 FIRST = """
 variable "url" {}
@@ -59,12 +61,20 @@ resource "gitea_oauth2_application" "it" {
 SECOND = FIRST.replace("first", "second").replace('website     = "https://example.com"', "")
 
 
-def test_six_resources_through_their_whole_cycle(gitea, tmp_path):  # noqa: F811
-    providergen.generate(gitea.spec, tmp_path, CONFIG, targets=["model", "terraform"])
+def test_six_resources_through_their_whole_cycle(gitea, tmp_path, cli, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("GITEA_API_KEY", gitea.token)
+    config, api = shutil.copy(CONFIG, tmp_path), gitea.client()
+    options = ("--endpoint", gitea.api, "-o", "observations.yaml", "--yes", "--rate", "1000")
+    before = [api.get(path).json() for path in LISTS]
+    probed = cli("probe", gitea.spec, "-c", config, *options)
+    assert probed.stdout.startswith("Probed 6 of 6 resources"), probed.output
+    assert [api.get(path).json() for path in LISTS] == before
+
+    tmp_path /= "out"
+    providergen.generate(gitea.spec, tmp_path, config, targets=["model", "terraform"])
     space = tofu.build(tmp_path).workspace(
         GITEA_ENDPOINT=gitea.api, GITEA_API_KEY=gitea.token, TF_VAR_url=gitea.url
     )
-    api = gitea.client()
 
     def each(key):
         return [space.state(address)[key] for address in ADDRESSES]

@@ -122,6 +122,9 @@ def try_alone(bench: Bench) -> None:
             # A list of names that the server does not know comes back without them.
             if each.attribute.type.is_scalar:
                 notebook.note(Fact.IGNORED, each, proof)
+            # The value was valid and is an input, so the read's field means something else.
+            if each.attribute.checks.enum and not each.field.is_dual_role:
+                notebook.note(Fact.NEVER_RETURNED, each, proof)
         elif echo_of(sent, shown) is Echo.HIDDEN and each.attribute.type is Type.STRING:
             bench.hidden[each] = proof
 

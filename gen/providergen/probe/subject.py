@@ -26,10 +26,8 @@ class Subject:
         self.all = [each for top in self.inputs for each in (top, *top.below())]
         self.by_path = {each.path: each for each in self.all}
         ids = [e for e in self.inputs if e.given is not None and fold(e.path) in ID_WORDS]
-        for each in (
-            self.all if any(e.field.create and not e.field.is_parameter for e in ids) else ()
-        ):
-            each.is_beside_real_id = True
+        for each in self.all:
+            each.is_beside_real_id = any(not own.field.is_parameter for own in ids)
         self.filled: set[Input] = set()
         """What the server was seen to fill in, which a plan leaves unknown."""
         self._lag = _LAG_SECONDS
