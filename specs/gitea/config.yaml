@@ -19,5 +19,6 @@ resources:
     schema:
       attributes:
         overrides:
+          authorization_header: {sensitive: true}
           config: {sensitive: true, sample: {url: "https://hooks.invalid/", content_type: json}}
           events: {sample: [issues]}

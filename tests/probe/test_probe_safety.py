@@ -302,3 +302,42 @@ def test_an_unusable_call(probe, tmp_path, options, journal, message):
     result = probe(nested(), account)(*options)
     assert (result.exit_code, account.calls) == (2, [])
     assert message in result.stderr
+
+
+class Sluggish(Store):
+    """An object's id is made from its name, and changes with that."""
+
+    def create(self, collection, body):
+        new = self.objects[f"{collection}/s-{body['name']}"] = body | {"id": f"s-{body['name']}"}
+        return new
+
+    def answer(self, method, path, query, body):
+        if method == "PATCH" and self.moves(body):
+            return 200, self.create("/widgets", self.objects.pop(path) | body | self.moves(body))
+        return super().answer(method, path, query, body)
+
+    def moves(self, body):
+        return {"name": body["name"]} if "name" in body else {}
+
+
+def test_an_object_is_not_lost_by_renaming_it(probe):
+    store = Sluggish()
+    assert (probe(nested(), store)("--resource", "widget").exit_code, store.objects) == (0, {})
+    store.moves = lambda _: {"name": "unnamed"}
+    result = probe(nested(), store)("--resource", "widget")
+    assert "an update gave its object another id" in result.stdout
+    assert "an object is left on the server" in result.stderr
+
+
+def test_what_has_gone_with_its_parent_is_not_reported_as_left(probe):
+    class Hiding(Store):
+        def answer(self, method, path, query, body):
+            if "/parts" in path:
+                return (201, {}) if method == "POST" else (200, [])
+            return super().answer(method, path, query, body)
+
+    spec = nested()
+    del spec["paths"]["/widgets/{widget}/parts"]["get"]
+    result = probe(spec, Hiding())("--resource", "widget_part")
+    assert "no read shows the object" in result.stdout
+    assert "left on the server" not in result.stderr

@@ -41,6 +41,8 @@ class Bench:
         self.echoes_of_create: dict[Input, set[Echo]] = {}
         self.suspects: Picks = {}
         """What only the create or only the update seemed to keep."""
+        self.id_sources: set[Input] = set()
+        """What the server makes the id from. A change to one would move the object."""
         self.remarks: list[str] = []
         self._mistyped: set[Input] = set()
         self._choices: dict[Input, list[Any]] = {}
@@ -55,6 +57,9 @@ class Bench:
         """Values that were chosen before any read may be the server's own."""
         self.first = Proof("least", first.calls)
         self.look_at(first, "least")
+        if self.sandbox.has_derived_id(first):
+            own = str(first.address[self.subject.resource.identity[-1]]).lower()
+            self.id_sources = {e for e, value in first.picks.items() if str(value).lower() in own}
         self._choices = {e: left for e, left in self._choices.items() if e in self.least}
 
     def invented(self, each: Input, usual: Any) -> list[Any]:

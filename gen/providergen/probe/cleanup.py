@@ -5,12 +5,10 @@ from typing import Any
 
 from providergen.document import dig
 from providergen.findings import Finding, Severity
-from providergen.infer.runtime.creating import NAMES
-from providergen.model import Resource
-from providergen.naming import fold
+from providergen.model import Operation, Resource
 from providergen.probe.caller import Caller, Reply
 from providergen.probe.descriptions import Values
-from providergen.probe.journal import Entry, Journal, has_prefix
+from providergen.probe.journal import Entry, Journal, has_prefix, is_name
 
 
 def sweep(
@@ -22,7 +20,30 @@ def sweep(
         for entry in journal.entries[::-1]
         if all(entry is not other for other in spare)
     ]
-    return [left(entry, fault, journal) for entry, fault in faults if fault]
+    deleted = [entry for entry, fault in faults if not fault and entry.is_confirmed]
+    for entry in (entry for entry, fault in faults if fault):
+        if any(_is_inside(entry, parent, resources) for parent in deleted):
+            journal.close(entry)
+    still_open = (each for each in faults if any(each[0] is other for other in journal.entries))
+    return [left(entry, fault, journal) for entry, fault in still_open]
+
+
+def _is_inside(entry: Entry, parent: Entry, resources: Mapping[str, Resource]) -> bool:
+    """Whether its path begins with the parent's, so that it has gone with that."""
+    if entry.resource not in resources:
+        return False
+    create, delete = (
+        _filled(resources[each.resource].operations[step], each)
+        for each, step in ((entry, "create"), (parent, "delete"))
+    )
+    return bool(delete) and create.startswith(f"{delete.rstrip('/')}/")
+
+
+def _filled(operation: Operation | None, entry: Entry) -> str:
+    path = operation.path if operation else ""
+    for each in operation.arguments if operation else ():
+        path = path.replace(f"{{{each.name}}}", str(entry.address.get(each.attribute or "", "?")))
+    return path
 
 
 def left(entry: Entry, fault: str, journal: Journal) -> Finding:
@@ -100,7 +121,7 @@ def is_anothers(entry: Entry, resource: Resource, state: Any) -> bool:
     named = [path for path, value in entry.address.items() if has_prefix(value, entry.prefix)]
     if resource.identity[-1:] and resource.identity[-1] in named:
         return False
-    names = [p for p in named if p in resource.wire.match_by[:1] or fold(p) in NAMES]
+    names = [p for p in named if p in resource.wire.match_by[:1] or is_name(p)]
     shown = [dig(state, path.split(".")) for path in names if path not in resource.identity]
     return any(shown) and not any(has_prefix(name, entry.prefix) for name in shown)
 

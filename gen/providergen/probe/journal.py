@@ -10,7 +10,7 @@ from providergen.document import dig
 from providergen.findings import unusable
 from providergen.infer.runtime.creating import NAMES
 from providergen.model import Resource, walk
-from providergen.naming import fold, is_id
+from providergen.naming import fold, is_id, words
 from providergen.probe.descriptions import Values
 
 
@@ -90,6 +90,10 @@ class Journal:
         draft.replace(self.path)
 
 
+def is_name(path: str) -> bool:
+    return "." not in path and (fold(path) in NAMES or words(path)[-1:] == ("name",))
+
+
 def has_prefix(value: Any, prefix: str) -> bool:
     """Whether it is a name that the run made up, however the server has respelt it."""
     return isinstance(value, str) and prefix in value.lower()
@@ -102,14 +106,14 @@ def _address(resource: Resource, values: Values, prefix: str) -> dict[str, JsonV
     needed = {
         each.attribute
         for each in arguments
-        if each.location == "path" or is_id(each.name) or fold(each.name) in NAMES
+        if each.location == "path" or is_id(each.name) or is_name(each.name)
     }
     found = {}
     for path, attribute in walk(resource.attributes):
         value = dig(values, path.split("."))
         is_key = path in resource.wire.match_by
-        is_name = (is_key or fold(path) in NAMES) and has_prefix(value, prefix)
-        is_wanted = is_name or (is_key and is_id(path)) or path in {*needed, *resource.identity}
+        is_ours = (is_key or is_name(path)) and has_prefix(value, prefix)
+        is_wanted = is_ours or (is_key and is_id(path)) or path in {*needed, *resource.identity}
         if is_wanted and isinstance(value, str | int) and not attribute.sensitive:
             found[path] = value
     return dict(found)

@@ -47,8 +47,9 @@ def first_create(bench: Bench) -> Thing:
         return made
     assert isinstance(refusal, Refusal)
     named = [e for e in _reachable(bench, closest) if e.is_leaf and refusal.names(e)]
+    named = [each for each in named if each.given is None or not each.field.is_parameter]
     made_up = [e for e in (*closest, *wanted) if e.is_leaf and e.given is None]
-    suspects = named or [each for each in made_up if each is not subject.name_input]
+    suspects = named or [each for each in made_up if each is not subject.name_input] or made_up
     message = f"its create got {refusal.status}"
     raise NeedsSample(message, list(dict.fromkeys(suspects)) if refusal.status != 403 else [])
 

@@ -20,6 +20,7 @@ from providergen.probe.values import Inventor
 from providergen.traffic.settings import places_in
 
 _PAUSES = (0.25, 0.5, 1.0, 2.0)
+_MOST_WAITS_IN_VAIN = 3
 
 
 class OutOfCalls(Exception):
@@ -68,6 +69,7 @@ class Sandbox:
         self.unverified = 0
         """How many creates failed in a way that may have left an object which nothing can find."""
         self._is_id_sound = False
+        self._waits = _MOST_WAITS_IN_VAIN
         self._lag: float | None = None
 
     @property
@@ -120,7 +122,12 @@ class Sandbox:
             return Refusal(status_of(reply), reply.write and reply.write.body, calls)
         thing.picks, thing.sent = picks, sent
         time.sleep(self._lag or 0)
-        self.read(thing)
+        if self.read(thing).is_gone and self.has_derived_id(thing):
+            # To delete it under its old id would seem to work.
+            self.things.remove(thing)
+            thing.entry.address.pop(described.identity[-1])
+            self._journal.confirm(thing.entry, described, sent)
+            raise Stop("an update gave its object another id")
         thing.calls = calls + calls_in(described, thing.read.exchanges[-1:])
         return None
 
@@ -131,11 +138,12 @@ class Sandbox:
 
     def wait_for(self, thing: Thing, is_shown: Callable[[], bool]) -> bool:
         """The first change that shows tells how long reads trail writes."""
-        pauses, waited = iter(_PAUSES if self._lag is None else ()), 0.0
+        pauses, waited = iter(_PAUSES if self._lag is None and self._waits else ()), 0.0
         while not (shown := is_shown()) and (pause := next(pauses, 0)):
             time.sleep(pause)
             waited += pause
             self.read(thing)
+        self._waits -= bool(waited and not shown)
         if shown and self._lag is None:
             self._lag = waited * 1.5
         return shown
@@ -171,6 +179,12 @@ class Sandbox:
         """Updates then take these for values that nobody has configured."""
         thing.picks = {each: value for each, value in thing.picks.items() if each not in picks}
         thing.sent = assembled(self.subject.inputs, thing.picks, self.inventor)
+
+    def has_derived_id(self, thing: Thing) -> bool:
+        """Whether the server has made its id from one of its values, as a slug is made."""
+        own = self._described.identity[-1:]
+        is_ours = any(has_prefix(thing.address.get(path), self.inventor.prefix) for path in own)
+        return is_ours and own[0] not in thing.sent
 
     def is_same(self, thing: Thing, other: Thing) -> bool:
         return self._identity(thing.address) == self._identity(other.address)
@@ -255,8 +269,11 @@ class Sandbox:
         if not own or "." in own or own in thing.sent:
             return False
         is_named = has_prefix(name, self.inventor.prefix)
-        for path, value in places_in(write.body):
-            is_likely = is_id(path[-1]) if is_named else fold(path[-1]) == fold(own)
+        sent_as = self.subject.name_input.field.key if self.subject.name_input else ()
+        places = sorted(places_in(write.body), key=lambda p: (not is_id(p[0][-1]), p[0] != sent_as))
+        for path, value in places:
+            is_key = is_id(path[-1]) or has_prefix(value, self.inventor.prefix)
+            is_likely = is_key if is_named else fold(path[-1]) == fold(own)
             if is_likely and isinstance(value, str | int) and value != thing.address.get(own):
                 read = self._caller.read(described, self._identity(thing.address) | {own: value})
                 last = read.exchanges[-1] if read.exchanges else None

@@ -10,6 +10,7 @@ from providergen.infer.runtime.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.probe.inputs import Input, inputs_of, is_taken_by_update
+from providergen.probe.journal import is_name
 
 Settings = dict[WirePath, dict[str, Any]]
 Infer = Callable[[Record], tuple[Field, Resource]]
@@ -46,8 +47,12 @@ class Subject:
         texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
         named = [each.path for name in NAMES for each in texts if fold(each.path) == name]
         needed = [e.path for e in texts if e.is_needed and not is_id(e.path) and e.given is None]
+        others = [e.path for e in texts if is_name(e.path) and e.may_be_invented]
+        others.sort(key=lambda path: self.by_path[path].attribute.deprecated)
         listed = [each.path for each in texts if each.path in self.resource.wire.match_by[:1]]
-        return next((self.by_path[path] for path in (*own, *listed, *named, *needed)), None)
+        return next(
+            (self.by_path[path] for path in (*own, *listed, *named, *needed, *others)), None
+        )
 
     def is_address(self, each: Input) -> bool:
         return any(f"{path}.".startswith(f"{each.path}.") for path in self.resource.identity)

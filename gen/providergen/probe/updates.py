@@ -32,7 +32,7 @@ def changeable(bench: Bench) -> Picks:
             each, bench.subject.resource
         ):
             continue
-        if (value := new_value(bench, each)) is not None:
+        if each not in bench.id_sources and (value := new_value(bench, each)) is not None:
             found[each] = value
     return found
 
@@ -163,7 +163,7 @@ def update_all(bench: Bench, picks: Picks) -> Picks:
         thing = bench.usable({})
     refused |= bench.sift({e: v for e, v in picks.items() if not e.attribute.deprecated}, attempt)
     if picks and refused.keys() == picks.keys():
-        bench.remarks.append(f"each update got {next(iter(refused.values())).status}")
+        bench.remarks.append("every update was refused")
     bench.suspects = unchanged | {e: picks[e] for e, why in refused.items() if why.says_fixed}
     for each in done:
         is_dropped = is_created(each) and Echo.KEPT not in bench.echoes_of_create.get(each, {})
