@@ -41,3 +41,13 @@ def test_with_no_config_most_pass_and_none_destroys_anything(shared, tmp_path):
     rows = judged(shared, tmp_path, "keycloak", "prefect", "vault")
     assert sum(row["passed"] for row in rows.values()) >= 20
     assert sum(row["destroyed"] for row in rows.values()) == 0
+
+
+@pytest.mark.servers
+def test_a_probe_stands_in_for_the_configs_and_leaves_nothing(shared, tmp_path):
+    rows = judged(shared, tmp_path, "keycloak", "prefect", "vault", "--probe").values()
+    before, after = map(sum, zip(*(row["guessed_before_and_after"] for row in rows), strict=True))
+    assert [remark for row in rows for remark in row["remarks"]] == []
+    assert sum(row["passed"] for row in rows) >= 38
+    assert sum(row["clean"] for row in rows) >= 34
+    assert after <= before / 2

@@ -50,9 +50,8 @@ class Subject:
         others = [e.path for e in texts if is_name(e.path) and e.may_be_invented]
         others.sort(key=lambda path: self.by_path[path].attribute.deprecated)
         listed = [each.path for each in texts if each.path in self.resource.wire.match_by[:1]]
-        return next(
-            (self.by_path[path] for path in (*own, *listed, *named, *needed, *others)), None
-        )
+        likeliest_first = (*own, *listed, *named, *needed, *others)
+        return self.by_path[likeliest_first[0]] if likeliest_first else None
 
     def is_address(self, each: Input) -> bool:
         return any(f"{path}.".startswith(f"{each.path}.") for path in self.resource.identity)
