@@ -22,3 +22,10 @@ resources:
 data_sources:
   operator:
     read: {path: /operator, method: GET}
+  routers:
+    schema:
+      attributes:
+        overrides:
+          items: {name: results, block: true}
+          items.account: {block: true, wrapped_in: list}
+          total: {declare: integer, flag: computed}

@@ -3,6 +3,8 @@ info: {title: Acme, version: "1"}
 security: [{bearer: []}]
 paths:
   /routers:
+    get:
+      responses: {"200": {description: OK, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Router"}}}}}}
     post:
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewRouter"}}}}
       responses: &router {"200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Router"}}}}}

@@ -114,6 +114,14 @@ def test_declared_inputs(space, api):
     assert space.pending() == {}
 
 
+def test_a_data_source_fills_its_blocks(space, api):
+    api.on("GET", (200, [{"id": "1", "account": {"number": 7}}, {"id": "2"}]), path="/routers")
+    space.settle('data "acme_routers" "it" {}')
+    found = space.state("data.acme_routers.it")
+    assert [[each["number"] for each in one["account"]] for one in found["results"]] == [[7], []]
+    assert found["total"] is None
+
+
 def test_validation(built):
     wrong = {
         "login {\nlimits { idle = 1 }\n}": '"user" is required',
