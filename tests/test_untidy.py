@@ -106,6 +106,12 @@ def test_an_enum_or_default_of_the_wrong_type(tmp_path, schema, enum, default):
     assert (found.checks.enum, repr(found.default)) == (enum, repr(default))
 
 
+def test_a_reference_in_place_of_the_members(tmp_path):
+    spec = widgets(size={"type": "object", "properties": {"$ref": "#/x-members"}})
+    spec["x-members"] = {"width": INTEGER}
+    assert attributes(built(tmp_path, spec))["size.width"].type == "integer"
+
+
 def test_required_on_the_property_itself(tmp_path):
     spec = widgets(a=STRING | {"required": True}, b=STRING | {"required": False})
     found = attributes(built(tmp_path, spec))

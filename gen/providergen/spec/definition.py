@@ -110,9 +110,15 @@ class Definition:
         if keyword not in self.data:
             return {}
         if keyword not in self._members:
-            named = ((text(name), data) for name, data in mapping(self.data[keyword]).items())
+            held, home = self.data[keyword], self.place(keyword)
+            # No dialect allows a `$ref` in place of the members, but bundlers resolve one.
+            with suppress(BrokenPart):
+                held, home = self.definitions.files.follow(held, home)
+            named = ((text(name), data) for name, data in mapping(held).items())
             self._members[keyword] = {
-                name: self.definitions.at(data, self.place(keyword, name), self.synthetic)
+                name: self.definitions.at(
+                    data, home if self.synthetic else home.child(name), self.synthetic
+                )
                 for name, data in named
             }
         return self._members[keyword]
