@@ -179,3 +179,9 @@ def test_resources_and_functions_avoid_claimed_names():
 def test_a_free_form_input_takes_anything_so_that_json_text_still_compiles(kind):
     root, _ = thing(attribute("a", kind))
     assert root["inputProperties"]["a"]["$ref"] == "pulumi.json#/Any"
+
+
+def test_no_variable_stands_behind_a_map_since_the_go_sdk_would_not_compile(tmp_path):
+    package = json.loads(emit(built(tmp_path, widgets()).model, "pulumi")["pulumi/schema.json"])
+    settings = package["provider"]["inputProperties"]
+    assert "defaultInfo" in settings["endpoint"] and "defaultInfo" not in settings["extraHeaders"]

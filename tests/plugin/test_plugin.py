@@ -49,7 +49,7 @@ def test_it_ends_on_an_interrupt_and_when_the_cli_has_gone(binary):
 
 class TestConfig:
     def test_settings_win_over_the_environment_and_hooks_run(self, plugin, api):
-        headers = json.dumps(json.dumps({"X-Team": "blue"}))
+        headers = json.dumps({"X-Team": "blue"})
         plugin.call("Configure", args={"token": secret("other"), "extraHeaders": secret(headers)})
         plugin.resource("Note").up({"title": "a"})
         sent = api.requests[0].headers

@@ -30,7 +30,9 @@ def schema(model: Model) -> str:
 def _config(provider: Provider, types: Types) -> Json:
     config = types.inputs("Provider", provider.attributes)
     for attribute in provider.attributes:
-        if attribute.pulumi_name and (variable := provider.environment.get(attribute.name)):
+        variable = provider.environment.get(attribute.name)
+        # With a variable behind a map, the Go SDK does not compile. The plugin reads it anyway.
+        if attribute.pulumi_name and variable and attribute.type.is_scalar:
             config["properties"][attribute.pulumi_name]["defaultInfo"] = {"environment": [variable]}
     return config
 
