@@ -63,11 +63,11 @@ func (s *server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.C
 	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
 }
 
-// decoded undoes the JSON in which the SDKs wrap a map, and wrap again one from the environment.
+// decoded undoes the JSON in which the SDKs wrap a map.
 func (one setting) decoded(v any) any {
 	if text, ok := v.(string); ok && one.IsMap {
 		if parsed, err := value.Parse([]byte(text)); err == nil {
-			return one.decoded(parsed)
+			return parsed
 		}
 	}
 	return v
