@@ -7,7 +7,7 @@ from typing import Any
 from providergen.emit.examples import hcl
 from providergen.emit.examples.fitting import fits
 from providergen.emit.examples.links import Link, Links
-from providergen.emit.examples.samples import Advice, Sampler, Values
+from providergen.emit.examples.samples import Advice, Sampler, Values, with_holders
 from providergen.model import Attribute, Flag, Resource, Type, Variant
 from providergen.naming import ID_WORDS
 
@@ -73,8 +73,7 @@ class _Choice:
     advice: dict[str, Advice] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        paths = [path.split(".") for path in self.resource.example]
-        self._shown = {".".join(path[: end + 1]) for path in paths for end in range(len(path))}
+        self._shown = with_holders(self.resource.example)
 
     def variable(self, path: str, attribute: Attribute) -> hcl.Variable:
         owner = "" if self.is_main else f"{self.resource.name}_"

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import cached_property
+from itertools import accumulate, islice
 from typing import Any
 
 from providergen.emit.examples.constraints import repairs
@@ -62,6 +63,10 @@ class Sampler:
                 return values
             sampler = replace(sampler, wanted=frozenset(wanted), barred=frozenset(barred))
 
+    @cached_property
+    def _on_the_way(self) -> set[str]:
+        return with_holders(self.wanted)
+
     def _object(
         self,
         attributes: Iterable[Attribute],
@@ -78,7 +83,7 @@ class Sampler:
         for attribute in attributes:
             name, path = attribute.name, prefix + attribute.name
             is_needed = attribute.flag is Flag.REQUIRED or (chosen and name in chosen.required)
-            is_wanted = self.is_full or any(f"{w}.".startswith(f"{path}.") for w in self.wanted)
+            is_wanted = self.is_full or path in self._on_the_way
             is_allowed = attribute.flag.is_settable and name not in foreign
             if not is_needed and not (is_wanted and is_allowed and path not in self.barred):
                 continue
@@ -121,6 +126,11 @@ class Sampler:
             return [self.placeholder(path, attribute) for _ in indexes]
         found = found or ["example" if kind is Type.STRING else 0]
         return [found[(index + varies) % len(found)] for index in indexes]
+
+
+def with_holders(paths: Iterable[str]) -> set[str]:
+    """`a.b` gives a and a.b."""
+    return {holder for path in paths for holder in accumulate(path.split("."), "{}.{}".format)}
 
 
 class _Map(dict[str, Any]):

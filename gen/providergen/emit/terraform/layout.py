@@ -30,7 +30,12 @@ def go_file(source: str, *import_groups: Mapping[str, str]) -> str:
 
 @lru_cache(maxsize=_LINES_KEPT)
 def _qualifiers(line: str) -> tuple[str, ...]:
-    return tuple(_QUALIFIER.findall(_STRING_OR_COMMENT.sub(" ", line)))
+    return _in_code(_STRING_OR_COMMENT.sub(" ", line)) if "." in line else ()
+
+
+@lru_cache(maxsize=_LINES_KEPT)
+def _in_code(code: str) -> tuple[str, ...]:
+    return tuple(_QUALIFIER.findall(code))
 
 
 def laid_out(source: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from providergen.emit.reuse import once_each
 from providergen.emit.terraform import planning
 from providergen.emit.terraform.framework import JSON_TYPE, RESOURCE, VALUES, attr_type, is_nested
 from providergen.emit.terraform.packages import Package
@@ -39,7 +40,19 @@ class SchemaAttribute:
 
 def members(package: Package) -> list[SchemaAttribute]:
     position = planning.Position() if package.kind is RESOURCE else None
-    return [_prepared(attribute, position) for attribute in package.attributes]
+    return [_member(attribute, position) for attribute in package.attributes]
+
+
+def _member(
+    a: Attribute, position: planning.Position | None, holder: Attribute | None = None
+) -> SchemaAttribute:
+    depends_on_place = position or (holder and holder.block)
+    return _prepared(a, position, holder) if depends_on_place else _unplanned(a)
+
+
+@once_each
+def _unplanned(attribute: Attribute) -> SchemaAttribute:
+    return _prepared(attribute, None)
 
 
 def _prepared(
@@ -72,7 +85,7 @@ def _prepared(
         validators=checks,
         variants=a.variants if flag.is_settable else (),
         modifiers=planning.modifiers(a, position) if position else [],
-        members=[_prepared(m, inner, a) for m in a.attributes] if is_nested(a) else None,
+        members=[_member(m, inner, a) for m in a.attributes] if is_nested(a) else None,
     )
 
 
