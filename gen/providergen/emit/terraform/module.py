@@ -18,6 +18,9 @@ from providergen.model import Model, Resource, walk
 from providergen.rendering import templates
 
 _SCHEMA_SUPPORT = ("constraint", "decimal", "replace", "variant")
+# Go starts a compiler for each package, and that costs more than most data sources' code. So the
+# provider imports this one, and a data source's own package is compiled only if a hook imports it.
+_DATA_SOURCES = "internal/datasources"
 
 
 def emit(model: Model) -> dict[str, str]:
@@ -26,6 +29,8 @@ def emit(model: Model) -> dict[str, str]:
     provider = packages.of_provider(model.provider)
     resources = [packages.of_resource(RESOURCE, r, model.provider) for r in model.resources]
     sources = [packages.of_resource(DATA_SOURCE, d, model.provider) for d in model.data_sources]
+    if not model.terraform.packages_only:
+        sources = [source._replace(shared_folder=_DATA_SOURCES) for source in sources]
     everything = [provider, *resources, *sources]
 
     files: dict[str, str] = {}
@@ -64,7 +69,8 @@ def _descriptions(
             **descriptions.described(thing),
         )
         files[f"internal/provider/{package.name}_gen.go"] = go_file(
-            laid_out(source), _imports(root, "internal/api", "internal/serve", package.name)
+            laid_out(source),
+            _imports(root, "internal/api", "internal/serve", package.schema_folder),
         )
     definition = _render(
         "provider.go.j2",
@@ -104,12 +110,22 @@ def _library(root: str) -> dict[str, str]:
 
 def _schema_package(package: packages.Package, root: str) -> dict[str, str]:
     schema = _render("schema.go.j2", package=package, members=schemas.members(package))
+    own_schema = f"{package.name}/schema_gen.go"
     sources = {
-        "schema_gen.go": laid_out(schema),
-        "model_gen.go": _render("model.go.j2", package=package, structs=structs(package)),
+        own_schema: laid_out(schema),
+        f"{package.name}/model_gen.go": _render(
+            "model.go.j2", package=package, structs=structs(package)
+        ),
     }
-    imports = (STANDARD_IMPORTS, package.kind.imports, _imports(root, *_SCHEMA_SUPPORT))
-    return {f"{package.name}/{name}": go_file(text, *imports) for name, text in sources.items()}
+    if package.shared_folder:
+        sources[f"{package.shared_folder}/{package.name}_gen.go"] = sources[own_schema]
+        sources[own_schema] = _render("forwarded_schema.go.j2", package=package)
+    imports = (
+        STANDARD_IMPORTS,
+        package.kind.imports,
+        _imports(root, *_SCHEMA_SUPPORT, _DATA_SOURCES),
+    )
+    return {path: go_file(text, *imports) for path, text in sources.items()}
 
 
 def _imports(root: str, *folders: str) -> dict[str, str]:

@@ -19,10 +19,20 @@ class Package(NamedTuple):
     variants: tuple[Variant, ...] = ()
     constraints: tuple[Constraint, ...] = ()
     version: int = 0
+    shared_folder: str = ""
+    """Where its schema is, if that is in a package with others."""
 
     @property
     def name(self) -> str:
         return shortened(f"{self.kind.framework}_{self.stem}")
+
+    @property
+    def schema_folder(self) -> str:
+        return self.shared_folder or self.name
+
+    @property
+    def schema_package(self) -> str:
+        return self.schema_folder.rpartition("/")[2]
 
     @property
     def subject(self) -> str:
