@@ -60,6 +60,11 @@ def test_it_stands_alone_with_docs_where_the_registries_look(cli, repository, tm
     assert module == "module github.com/Acme/terraform-provider-demo/terraform"
 
 
+def test_verify_takes_its_folder_from_the_config(cli, repository):
+    done = cli("verify", "-c", repository / "providergen.yaml", "--resource", "wodget")
+    assert done.exit_code == 2 and 'Did you mean "widget"?' in done.stderr
+
+
 def test_the_users_files_are_written_once(cli, repository):
     for name in ("README.md", ".goreleaser.yml", "providergen.yaml", "docs/guide.md"):
         with (repository / name).open("a") as file:

@@ -229,7 +229,7 @@ class PulumiEntry(Section):
 
 class Settings(ReviewSettings, LintSettings):
     spec: str | None = key(None, "A path or a URL. `SPEC` on the command line wins.")
-    out: str | None = key(None, "The folder that `generate` writes. `-o` on the command line wins.")
+    out: str | None = key(None, "The output folder, where `generate` or `verify` is given none.")
     overlays: list[str] = key([], "OpenAPI Overlay files, applied in order before any `--overlay`.")
     observations: str | None = key(None, "The file that `probe` or `observe` wrote.")
     released: str | None = key(

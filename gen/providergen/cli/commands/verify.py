@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("folder", default="out", metavar="[DIR]", type=click.Path(readable=False))
+@click.argument("folder", required=False, metavar="[DIR]", type=click.Path(readable=False))
 @click.option(
     "--spec", type=click.Path(readable=False), metavar="SPEC", help="The spec, a file or a URL."
 )
@@ -51,7 +51,7 @@ if TYPE_CHECKING:
 @click.pass_context
 def verify(
     ctx: click.Context,
-    folder: str,
+    folder: str | None,
     spec: str | None,
     config: str | None,
     overlays: tuple[str, ...],
@@ -65,12 +65,13 @@ def verify(
     form: str,
     fail_on: str,
 ) -> None:
-    """Run the provider in DIR (default: out) through each resource's life, under OpenTofu.
+    """Run the provider in DIR through each resource's life, under OpenTofu.
 
     It calls a stand-in API on loopback that is built from the spec or, with --endpoint, a real
     server, with the credentials in the provider's variables. Without --spec and -c, they are looked
-    for in the working folder and beside DIR.
+    for in the working folder and beside DIR. By default DIR is the config's `out`, or else out.
     """
+    from providergen.config import load_config
     from providergen.report.failing import fails
     from providergen.report.verify.results import as_json, findings_of
     from providergen.report.verify.table import verification
@@ -80,6 +81,7 @@ def verify(
 
     if not endpoint and (dry_run or clean):
         raise click.UsageError("--dry-run and --clean need --endpoint.")
+    folder = load_config(config).out if folder is None else folder
     output = open_output(
         Path(folder), spec, config, overlays, allow_remote_refs, names, print_findings
     )
