@@ -7,30 +7,11 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"example.com/terraform-provider-acme/internal/datasources"
 )
 
 // AccessTokenDataSourceSchema returns the schema of the acme_access_token data source.
-func AccessTokenDataSourceSchema(_ context.Context) schema.Schema {
-	return schema.Schema{
-		MarkdownDescription: "Get an access token.",
-		Attributes: map[string]schema.Attribute{
-			"connection_limit": schema.Int64Attribute{
-				MarkdownDescription: "How many connections it allows.",
-				Computed:            true,
-			},
-			"created_at": schema.StringAttribute{
-				Computed: true,
-			},
-			"purpose": schema.StringAttribute{
-				Computed: true,
-			},
-			"secret": schema.StringAttribute{
-				Computed:  true,
-				Sensitive: true,
-			},
-			"uuid": schema.StringAttribute{
-				Required: true,
-			},
-		},
-	}
+func AccessTokenDataSourceSchema(ctx context.Context) schema.Schema {
+	return datasources.AccessTokenDataSourceSchema(ctx)
 }

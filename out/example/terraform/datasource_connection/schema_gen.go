@@ -6,117 +6,12 @@ package datasource_connection
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework-jsontypes/jsontypes"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"example.com/terraform-provider-acme/internal/datasources"
 )
 
 // ConnectionDataSourceSchema returns the schema of the acme_connection data source.
-func ConnectionDataSourceSchema(_ context.Context) schema.Schema {
-	return schema.Schema{
-		MarkdownDescription: "Get a connection.",
-		Attributes: map[string]schema.Attribute{
-			"bandwidth": schema.Int64Attribute{
-				MarkdownDescription: "In Mbit/s.",
-				Computed:            true,
-			},
-			"change_log": schema.SingleNestedAttribute{
-				Computed: true,
-				Attributes: map[string]schema.Attribute{
-					"created_at": schema.StringAttribute{
-						Computed: true,
-					},
-					"updated_at": schema.StringAttribute{
-						Computed: true,
-					},
-				},
-			},
-			"filter": schema.SingleNestedAttribute{
-				MarkdownDescription: "Which prefixes pass.",
-				Computed:            true,
-				Attributes: map[string]schema.Attribute{
-					"any_of": schema.StringAttribute{
-						CustomType: jsontypes.NormalizedType{},
-						Computed:   true,
-					},
-					"prefix": schema.StringAttribute{
-						Computed: true,
-					},
-				},
-			},
-			"legacy_circuit_id": schema.StringAttribute{
-				DeprecationMessage: "The API has deprecated this attribute.",
-				Computed:           true,
-			},
-			"metadata": schema.StringAttribute{
-				MarkdownDescription: "Any JSON object.",
-				CustomType:          jsontypes.NormalizedType{},
-				Computed:            true,
-			},
-			"mtu": schema.Int64Attribute{
-				MarkdownDescription: "Defaults to the largest that the router allows.",
-				Computed:            true,
-			},
-			"name": schema.StringAttribute{
-				Computed: true,
-			},
-			"router": schema.SingleNestedAttribute{
-				MarkdownDescription: "A virtual router in one metro.",
-				Computed:            true,
-				Attributes: map[string]schema.Attribute{
-					"account": schema.StringAttribute{
-						MarkdownDescription: "The account that is billed.",
-						CustomType:          jsontypes.NormalizedType{},
-						Computed:            true,
-					},
-					"asn": schema.Int64Attribute{
-						MarkdownDescription: "The router's autonomous system number.",
-						Computed:            true,
-					},
-					"change_log": schema.StringAttribute{
-						CustomType: jsontypes.NormalizedType{},
-						Computed:   true,
-					},
-					"labels": schema.MapAttribute{
-						MarkdownDescription: "Labels of your own choosing.",
-						ElementType:         types.StringType,
-						Computed:            true,
-					},
-					"location": schema.StringAttribute{
-						MarkdownDescription: "Where the router runs.",
-						CustomType:          jsontypes.NormalizedType{},
-						Computed:            true,
-					},
-					"name": schema.StringAttribute{
-						Computed: true,
-					},
-					"notifications": schema.StringAttribute{
-						CustomType: jsontypes.NormalizedType{},
-						Computed:   true,
-					},
-					"package": schema.StringAttribute{
-						CustomType: jsontypes.NormalizedType{},
-						Computed:   true,
-					},
-					"state": schema.StringAttribute{
-						Computed: true,
-					},
-					"uuid": schema.StringAttribute{
-						MarkdownDescription: "The router's identifier.",
-						Computed:            true,
-					},
-				},
-			},
-			"state": schema.StringAttribute{
-				Computed: true,
-			},
-			"uuid": schema.StringAttribute{
-				Required: true,
-			},
-			"vlans": schema.ListAttribute{
-				ElementType: types.Int64Type,
-				Computed:    true,
-			},
-		},
-	}
+func ConnectionDataSourceSchema(ctx context.Context) schema.Schema {
+	return datasources.ConnectionDataSourceSchema(ctx)
 }

@@ -7,95 +7,11 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"example.com/terraform-provider-acme/internal/datasources"
 )
 
 // RouterDataSourceSchema returns the schema of the acme_router data source.
-func RouterDataSourceSchema(_ context.Context) schema.Schema {
-	return schema.Schema{
-		MarkdownDescription: "Get a router.",
-		Attributes: map[string]schema.Attribute{
-			"account": schema.SingleNestedAttribute{
-				MarkdownDescription: "The account that is billed.",
-				Computed:            true,
-				Attributes: map[string]schema.Attribute{
-					"account_name": schema.StringAttribute{
-						Computed: true,
-					},
-					"account_number": schema.Int64Attribute{
-						Computed: true,
-					},
-				},
-			},
-			"asn": schema.Int64Attribute{
-				MarkdownDescription: "The router's autonomous system number.",
-				Computed:            true,
-			},
-			"change_log": schema.SingleNestedAttribute{
-				Computed: true,
-				Attributes: map[string]schema.Attribute{
-					"created_at": schema.StringAttribute{
-						Computed: true,
-					},
-					"updated_at": schema.StringAttribute{
-						Computed: true,
-					},
-				},
-			},
-			"labels": schema.MapAttribute{
-				MarkdownDescription: "Labels of your own choosing.",
-				ElementType:         types.StringType,
-				Computed:            true,
-			},
-			"location": schema.SingleNestedAttribute{
-				MarkdownDescription: "Where the router runs.",
-				Computed:            true,
-				Attributes: map[string]schema.Attribute{
-					"metro_code": schema.StringAttribute{
-						MarkdownDescription: "The metro's two-letter code.",
-						Computed:            true,
-					},
-					"metro_name": schema.StringAttribute{
-						Computed: true,
-					},
-					"region": schema.StringAttribute{
-						Computed: true,
-					},
-				},
-			},
-			"name": schema.StringAttribute{
-				Computed: true,
-			},
-			"notifications": schema.ListNestedAttribute{
-				Computed: true,
-				NestedObject: schema.NestedAttributeObject{
-					Attributes: map[string]schema.Attribute{
-						"emails": schema.ListAttribute{
-							ElementType: types.StringType,
-							Computed:    true,
-						},
-						"type": schema.StringAttribute{
-							Computed: true,
-						},
-					},
-				},
-			},
-			"package": schema.SingleNestedAttribute{
-				Computed: true,
-				Attributes: map[string]schema.Attribute{
-					"code": schema.StringAttribute{
-						MarkdownDescription: "The router's size.",
-						Computed:            true,
-					},
-				},
-			},
-			"state": schema.StringAttribute{
-				Computed: true,
-			},
-			"uuid": schema.StringAttribute{
-				MarkdownDescription: "The router's identifier.",
-				Required:            true,
-			},
-		},
-	}
+func RouterDataSourceSchema(ctx context.Context) schema.Schema {
+	return datasources.RouterDataSourceSchema(ctx)
 }

@@ -7,34 +7,11 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"example.com/terraform-provider-acme/internal/datasources"
 )
 
 // RoutingProtocolDataSourceSchema returns the schema of the acme_routing_protocol data source.
-func RoutingProtocolDataSourceSchema(_ context.Context) schema.Schema {
-	return schema.Schema{
-		MarkdownDescription: "Get a routing protocol.",
-		Attributes: map[string]schema.Attribute{
-			"enabled": schema.BoolAttribute{
-				Computed: true,
-			},
-			"next_hop": schema.StringAttribute{
-				MarkdownDescription: "The address that traffic is sent to.",
-				Computed:            true,
-			},
-			"peer_asn": schema.Int64Attribute{
-				Computed: true,
-			},
-			"router_id": schema.StringAttribute{
-				MarkdownDescription: "The router's UUID.",
-				Required:            true,
-			},
-			"type": schema.StringAttribute{
-				MarkdownDescription: "The protocol. It cannot be changed.",
-				Computed:            true,
-			},
-			"uuid": schema.StringAttribute{
-				Required: true,
-			},
-		},
-	}
+func RoutingProtocolDataSourceSchema(ctx context.Context) schema.Schema {
+	return datasources.RoutingProtocolDataSourceSchema(ctx)
 }

@@ -3,15 +3,15 @@
 package provider
 
 import (
-	"example.com/terraform-provider-acme/datasource_access_token"
 	"example.com/terraform-provider-acme/internal/api"
+	"example.com/terraform-provider-acme/internal/datasources"
 	"example.com/terraform-provider-acme/internal/serve"
 )
 
 // accessTokenDataSource is how the acme_access_token data source travels on the wire.
 var accessTokenDataSource = serve.DataSource{
 	Name:   "acme_access_token",
-	Schema: datasource_access_token.AccessTokenDataSourceSchema,
+	Schema: datasources.AccessTokenDataSourceSchema,
 	API: api.Resource{
 		Identity: []string{"uuid"},
 		Read: &api.Operation{

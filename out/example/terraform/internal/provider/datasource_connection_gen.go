@@ -3,15 +3,15 @@
 package provider
 
 import (
-	"example.com/terraform-provider-acme/datasource_connection"
 	"example.com/terraform-provider-acme/internal/api"
+	"example.com/terraform-provider-acme/internal/datasources"
 	"example.com/terraform-provider-acme/internal/serve"
 )
 
 // connectionDataSource is how the acme_connection data source travels on the wire.
 var connectionDataSource = serve.DataSource{
 	Name:   "acme_connection",
-	Schema: datasource_connection.ConnectionDataSourceSchema,
+	Schema: datasources.ConnectionDataSourceSchema,
 	API: api.Resource{
 		Identity: []string{"uuid"},
 		Read: &api.Operation{

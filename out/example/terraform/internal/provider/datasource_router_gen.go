@@ -3,15 +3,15 @@
 package provider
 
 import (
-	"example.com/terraform-provider-acme/datasource_router"
 	"example.com/terraform-provider-acme/internal/api"
+	"example.com/terraform-provider-acme/internal/datasources"
 	"example.com/terraform-provider-acme/internal/serve"
 )
 
 // routerDataSource is how the acme_router data source travels on the wire.
 var routerDataSource = serve.DataSource{
 	Name:   "acme_router",
-	Schema: datasource_router.RouterDataSourceSchema,
+	Schema: datasources.RouterDataSourceSchema,
 	API: api.Resource{
 		Identity: []string{"uuid"},
 		Read: &api.Operation{

@@ -3,15 +3,15 @@
 package provider
 
 import (
-	"example.com/terraform-provider-acme/datasource_routers"
 	"example.com/terraform-provider-acme/internal/api"
+	"example.com/terraform-provider-acme/internal/datasources"
 	"example.com/terraform-provider-acme/internal/serve"
 )
 
 // routersDataSource is how the acme_routers data source travels on the wire.
 var routersDataSource = serve.DataSource{
 	Name:   "acme_routers",
-	Schema: datasource_routers.RoutersDataSourceSchema,
+	Schema: datasources.RoutersDataSourceSchema,
 	API: api.Resource{
 		Read: &api.Operation{
 			Method:           "GET",

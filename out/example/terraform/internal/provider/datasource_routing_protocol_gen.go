@@ -3,15 +3,15 @@
 package provider
 
 import (
-	"example.com/terraform-provider-acme/datasource_routing_protocol"
 	"example.com/terraform-provider-acme/internal/api"
+	"example.com/terraform-provider-acme/internal/datasources"
 	"example.com/terraform-provider-acme/internal/serve"
 )
 
 // routingProtocolDataSource is how the acme_routing_protocol data source travels on the wire.
 var routingProtocolDataSource = serve.DataSource{
 	Name:   "acme_routing_protocol",
-	Schema: datasource_routing_protocol.RoutingProtocolDataSourceSchema,
+	Schema: datasources.RoutingProtocolDataSourceSchema,
 	API: api.Resource{
 		Identity: []string{"router_id", "uuid"},
 		Read: &api.Operation{
