@@ -23,6 +23,7 @@ def built(base):
     spec["paths"] |= extra["paths"]
     spec["components"]["schemas"] |= extra["schemas"]
     config["resources"] |= extra["resources"]
+    config["provider"] |= extra["provider"]
     for name, content in ("spec.yaml", spec), ("config.yaml", config):
         (out / name).write_text(yaml.safe_dump(content, sort_keys=False))
     providergen.generate(out=out, config=out / "config.yaml")

@@ -20,6 +20,12 @@ paths:
       responses: {"200": *seat}
     get: {responses: {"200": *seat}}
     delete: {responses: {"204": {description: Gone.}}}
+provider:
+  attributes:
+    base_url: {sets: endpoint}
+    signing:
+      declare: object
+      attributes: {key_id: {declare: integer}, private_key: {declare: string, sensitive: true}}
 resources:
   tunnel:
     create: {path: /tunnels, method: POST}

@@ -62,6 +62,15 @@ class TestConfig:
         assert checked["inputs"] == given | {"token": secret("abcd")}
         assert [failure["property"] for failure in checked["failures"]] == ["endpont"]
 
+    def test_the_configs_own_attributes_are_checked_and_used(self, binary, api):
+        signing = json.dumps({"keyId": "one", "privateKey": "hush"})
+        with pulumi_rpc.running(binary) as plugin:
+            checked = plugin.call("CheckConfig", news={"signing": signing})
+            assert checked["inputs"] == {"signing": secret(signing)}
+            assert [failure["property"] for failure in checked["failures"]] == ["signing.keyId"]
+            plugin.call("Configure", args={"baseUrl": api.url})
+            assert plugin.resource("Note").up({"title": "a"}) == "create"
+
 
 class TestCheck:
     @pytest.mark.parametrize(

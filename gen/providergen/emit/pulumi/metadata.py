@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json
-from providergen.model import Attribute, Checks, Constraint, Model, Resource, Type, Variant
+from providergen.model import Attribute, Checks, Constraint, Model, Resource, Variant
 
 _compact = json.JSONEncoder(separators=(", ", ": ")).encode
 
@@ -15,10 +15,7 @@ _compact = json.JSONEncoder(separators=(", ", ": ")).encode
 def metadata(model: Model) -> str:
     """One top-level property to a line, so that a small change to the spec is a small diff."""
     package = model.provider.name
-    config = [
-        _present(name=a.pulumi_name, attribute=a.name, secret=a.sensitive, isMap=a.type is Type.MAP)
-        for a in model.provider.attributes
-    ]
+    config = list(map(_setting, model.provider.attributes))
     resources = {names.resource_name(r.name): r for r in model.resources}
     functions = {names.function_name(d.name): names.as_function(d) for d in model.data_sources}
     sections = [f'"config": [\n{_lines(config, 2)}\n ]']
@@ -33,6 +30,17 @@ def metadata(model: Model) -> str:
 
 def _lines(entries: Sequence[Json], depth: int) -> str:
     return ",\n".join(" " * depth + _compact(entry) for entry in entries)
+
+
+def _setting(attribute: Attribute) -> Json:
+    """With its type, since the descriptions have none for the provider's own attributes."""
+    return _present(
+        name=attribute.pulumi_name,
+        attribute=attribute.name,
+        types=(attribute.type, *attribute.elements),
+        secret=attribute.sensitive,
+        members=list(map(_setting, attribute.attributes)),
+    )
 
 
 def _owner(package: str, owner: Resource) -> str:
