@@ -28,7 +28,7 @@ def adopt(cli, save):
         spec = spec if isinstance(spec, Path) else save(spec)
         report = json.loads(cli("audit", spec, *options, "-o", "adopted.yaml").stdout)
         again = json.loads(cli("audit", "-c", "adopted.yaml", *options).stdout)
-        assert again["config"] == report["config"]
+        assert (again["config"], again["guesses"]) == (report["config"], report["guesses"])
         return report, providergen.build(config="adopted.yaml").model
 
     return run

@@ -108,7 +108,7 @@ def _adopt(
     text = config_text(relocated(data, built.config, spec, overlays, folder))
     adopted = rebuilt(built, text, out or "the adopted config")
     edits = [each for each in findings.audit(published, adopted) if each.mismatch.edit]
-    guesses, inputs = list(checks(published, built, adopted)), count_inputs(published, adopted)
+    guesses, inputs = list(checks(published, adopted)), count_inputs(published, adopted)
     if out:
         save_new(out, text)
         click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}", err=True)

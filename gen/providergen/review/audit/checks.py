@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from providergen.infer.coherence import descendants
+from providergen.infer.fields import Field
 from providergen.pipeline import Build
 from providergen.review.audit.counterparts import counterparts
 from providergen.review.audit.findings import Pair, pairs
@@ -17,37 +19,35 @@ class Check(NamedTuple):
     message: Sentence
 
 
-def checks(published: Published, before: Build, adopted: Build) -> Iterator[Check]:
-    written = before.config.settings.provider.attributes
+def checks(published: Published, adopted: Build) -> Iterator[Check]:
     for name, entry in adopted.config.settings.provider.attributes.items():
-        if name not in written and entry.declare:
+        if entry.declare:
             yield Check("provider", name, say("It has no effect until a hook reads it."))
-        elif name not in written and entry.sets:
+        elif entry.sets:
             yield Check("provider", name, say("It is taken to be the {}.", entry.sets))
-    earlier = {id(pair.theirs): pair.ours for pair in pairs(published, before)}
     for pair in pairs(published, adopted):
         name = f"{'data.' if pair.section == 'data_sources' else ''}{pair.theirs.name}"
         yield from (Check(name, "id", message) for message in _of_id(pair))
-        was = counterparts(pair.theirs, earlier.get(id(pair.theirs), pair.ours))
-        known = {both.path: both.ours.name for both in was if both.theirs and both.ours}
+        fields = {field.path: field for field in descendants(adopted.fields(pair.choice))}
         parameters = given_parameters(pair.ours)
         for both in counterparts(pair.theirs, pair.ours):
-            ours, holder = both.ours, both.path.rpartition(".")[0]
-            if not both.theirs or not ours or (holder and holder not in known):
-                continue
-            is_declared = ours.may_be_absent and both.path not in known
-            if is_declared and ours.flag.is_settable:
-                yield Check(
-                    name, both.path, say("The spec lacks it. It is sent as {}.", ours.wire_name)
-                )
-            elif is_declared:
-                yield Check(
-                    name, both.path, say("The spec lacks it. It is read from {}.", ours.wire_name)
-                )
-            elif ours.name in parameters and not holder and known.get(both.path) != ours.name:
-                yield Check(
-                    name, both.path, say("It fills the parameter {}.", parameters[ours.name])
-                )
+            field = fields.get(both.our_path) if both.theirs and both.ours else None
+            if field and (message := _of_field(field, parameters)):
+                yield Check(name, both.path, message)
+
+
+def _of_field(field: Field, parameters: dict[str, str]) -> Sentence | None:
+    """An override with a `reason` has been checked."""
+    override = field.override
+    if not override or override.reason or not override.sent:
+        return None
+    if override.name and field.path in parameters:
+        return say("It fills the parameter {}.", parameters[field.path])
+    is_inside = any(above.override and above.override.declare for above in field.ancestors)
+    if not override.declare or is_inside:
+        return None
+    verb = "sent as" if field.is_settable else "read from"
+    return say(f"The spec lacks it. It is {verb} {{}}.", field.wire_name)
 
 
 def _of_id(pair: Pair) -> Iterator[Sentence]:
