@@ -4,13 +4,16 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import fields
 
 import pytest
 import yaml
 
 from conftest import ROOT
+from providergen import model
 from providergen.config import Settings
 from providergen.document import read
+from providergen.model.settings import settings_of
 from tofu import require
 from transcripts import bash, blocks, check, commands
 
@@ -70,6 +73,14 @@ def test_each_config_is_valid(page, save):
             and data.keys() & Settings.model_fields.keys()
         ):
             Settings.model_validate(data)
+
+
+def test_each_field_of_the_model_is_described():
+    page = (ROOT / "docs/model.md").read_text(encoding="utf-8")
+    kinds = (model.Model, model.Provider, model.GoModule, model.Resource)
+    for kind in (*kinds, model.Operation, model.Attribute, model.Wire):
+        names = {field.name for field in fields(kind)} - settings_of(kind).keys()
+        assert [name for name in names if f"`{name}`" not in page] == []
 
 
 def test_each_remedy_is_valid():

@@ -9,7 +9,7 @@ from providergen.lint import lint
 from providergen.model import walk
 from small_specs import STRING, array, attributes, built, crud, obj, op, openapi, ref, warnings
 
-FAULTS = Path(__file__).parent / "flag_faults"
+FAULTS = Path(__file__).parent / "faults"
 READ_ONLY = STRING | {"readOnly": True}
 
 

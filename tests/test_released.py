@@ -16,7 +16,7 @@ from providergen.model import dumps, walk
 from small_specs import STRING, array, attributes, crud, obj, op, openapi, ref, save, warnings
 
 ID = STRING | {"readOnly": True}
-FIRST_FORMAT = Path(__file__).parent / "flag_faults/03-example-required.released.json"
+FIRST_FORMAT = Path(__file__).parent / "faults/03-example-required.released.json"
 
 
 def widget(*required, **members):

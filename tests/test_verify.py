@@ -50,7 +50,7 @@ def test_the_example_api_passes(cli):
 @pytest.mark.targets
 def test_a_reference_may_send_an_id_that_is_read_only(cli, save):
     need_programs()
-    config = save({"spec": str(ROOT / "tests/flag_faults/01-reference.yaml")}, "config.yaml")
+    config = save({"spec": str(ROOT / "tests/faults/01-reference.yaml")}, "config.yaml")
     cli("generate", "-c", config)
     result = cli("verify", "-c", config)
     assert result.exit_code == 0, result.output

@@ -339,7 +339,7 @@ def test_one_schema_is_one_finding_and_a_secret_comes_first(build):
 
 
 def test_advice_never_takes_away_a_reference(build):
-    spec = (Path(__file__).parent / "faults/01-reference.yaml").read_text()
+    spec = (Path(__file__).parents[1] / "faults/01-reference.yaml").read_text()
     assert [f.message for f in lint(build(spec)).findings if "`readOnly" in f.fix] == []
     assert "required-server-field" not in {f.rule for f in lint(build(spec)).findings}
 

@@ -11,7 +11,7 @@ import providergen
 from providergen.model import walk
 from small_specs import STRING, array, crud, obj, op, openapi
 
-FAULTS = Path(__file__).parent / "faults"
+FAULTS = Path(__file__).parents[1] / "faults"
 COMPUTED, SDK_ID = attribute("computed"), attribute("optional computed")
 
 

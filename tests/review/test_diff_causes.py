@@ -11,7 +11,7 @@ from corpus import FABRIC
 from providergen.document import dig, pointer_steps, read
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref
 
-FAULTS = Path(__file__).parent / "faults"
+FAULTS = Path(__file__).parents[1] / "faults"
 JSON = "--format", "json"
 
 
