@@ -4,11 +4,11 @@ import json
 import re
 
 import pytest
+import wayward
 from click.testing import CliRunner
 
 import providergen
 import tofu
-import wayward
 from conftest import ROOT
 from corpus import FABRIC
 from providergen.cli import main

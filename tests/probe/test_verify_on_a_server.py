@@ -14,10 +14,10 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from probing import Refusal, Store, built_once, example  # noqa: F401
 
 import providergen
 import tofu
-from probing import Refusal, Store, built_once, example  # noqa: F401
 from providergen.cli import main
 from providergen.probe import caller
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, save

@@ -107,9 +107,11 @@ def _on_a_server(
 
     plan, journal = running.plan_for(output, is_named), running.journal_of(output.folder, endpoint)
     intentions = summary.intentions(None if clean else plan, journal)
-    if dry_run or not intentions:
+    if dry_run or (clean and not intentions):
         click.echo(summary.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean))
-        raise click.exceptions.Exit(0 if dry_run or clean else 1)
+        raise click.exceptions.Exit(0)
+    if not intentions:
+        return running.with_nothing_to_try(plan, endpoint)
     consent.agree(endpoint, intentions, yes)
     try:
         with running.connected(output, plan, journal, endpoint, rate) as live:

@@ -18,7 +18,7 @@ def intentions(plan: Plan | None, journal: Journal) -> list[str]:
         assert plan
         note = ", only as a parent" if name in plan.parents else ""
         if not plan.resources[name].operations["delete"]:
-            note += ". It has no delete, so one will stay"
+            note += ". It has no delete, so what is created will stay"
         lines.append(f"{name}: {plan.create_of(name)}{note}")
     return lines
 
@@ -26,7 +26,7 @@ def intentions(plan: Plan | None, journal: Journal) -> list[str]:
 def dry_run(warning: str, intended: list[str], plan: Plan, is_cleaning: bool) -> str:
     if is_cleaning:
         return warning if intended else "Nothing is left to delete."
-    opening = warning if intended else "There is no resource to probe."
+    opening = warning if intended else "There is no resource to try."
     return "\n\n".join([opening, *listed({_SKIPPED: _skipped(plan)})])
 
 

@@ -44,6 +44,10 @@ def journal_of(folder: Path, endpoint: str) -> Journal:
     return Journal(folder / "verify.journal", endpoint)
 
 
+def with_nothing_to_try(plan: probe.Plan, endpoint: str) -> Run:
+    return Run([], endpoint, list(_skips(plan, Severity.ERROR)))
+
+
 class Live:
     def __init__(self, output: Output, plan: probe.Plan, probing: probe.Run, rate: float) -> None:
         self._output, self._plan, self._probing, self._rate = output, plan, probing, rate
@@ -51,7 +55,7 @@ class Live:
 
     def verify(self, endpoint: str) -> Run:
         plan, output, session = self._plan, self._output, self._probing.session
-        run = Run([], endpoint, list(_skips(plan)))
+        run = Run([], endpoint, list(_skips(plan, Severity.WARNING)))
         due = [subject for subject in output.subjects if subject.name not in plan.skipped]
         with TemporaryDirectory(prefix="providergen-") as temporary:
             home, gate = Path(temporary), gate_files(output.model, endpoint, self._rate, _AT_ONCE)
@@ -128,10 +132,10 @@ def _without_values(problem: Problem, script: Script) -> Problem:
     return problem._replace(message=message, values="")
 
 
-def _skips(plan: probe.Plan) -> Iterator[Finding]:
+def _skips(plan: probe.Plan, severity: Severity) -> Iterator[Finding]:
     for name, why in plan.skipped.items():
         message = f"it is skipped, unless --resource names it: {why}."
-        yield Finding("skipped", Severity.WARNING, message, name)
+        yield Finding("skipped", severity, message, name)
 
 
 def _untried(name: str, stop: Exception, severity: Severity) -> Finding:
