@@ -110,6 +110,11 @@ def test_a_json_patch_may_remove_an_object_with_what_the_server_put_in_it(serve)
     assert [api.patch(item, json=each).status_code for each in steps] == [400, 200]
 
 
+def test_a_call_may_have_the_specs_base_path(serve):
+    api = serve(widgets() | {"servers": [{"url": "/api/v2"}]})
+    assert api.get(f"/api/v2{create(api)}").is_success
+
+
 def test_a_stale_if_match_is_refused(serve):
     api = serve(widgets())
     item = create(api)

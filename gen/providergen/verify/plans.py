@@ -102,7 +102,8 @@ def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Itera
         if unknown is True or before == after:
             continue
         path = prefix + attribute.name
-        if given is None or "read" not in attribute.carried_by:
+        is_unread = "read" not in attribute.carried_by or (attribute.may_be_absent and not before)
+        if given is None or is_unread:
             yield _Difference(path, before, after, is_excused=True)
         elif attribute.attributes and (keys := _elements(attribute, before, after)) is not None:
             for key in keys:

@@ -1,7 +1,7 @@
 """Routes each call to the resource that it is about. It knows nothing of the generated flags."""
 
 from dataclasses import replace
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from providergen.emit.examples.samples import Values
 from providergen.spec import Encoding
@@ -66,12 +66,11 @@ class StandIn:
         return Replies(uses[0][0]).gone(call.method)
 
     def _match(self, call: Call) -> Match | None:
-        """An operation may have a server of its own, and a parameter may span segments."""
+        """The provider may put a base path first, and a parameter may span segments."""
         for collection in self._collections.values():
             for text in collection.subject.spanning_samples:
                 call = replace(call, path=call.path.replace(quote(text), quote(text, safe="")))
-        bases = {urlsplit(use.settings.server or "").path.strip("/") for _, use in self._uses}
-        skips = sorted({0} | {base.count("/") + 1 for base in bases if base})
+        skips = range(call.path.count("/"))
         return next(filter(None, (self._router.match(call, skip) for skip in skips)), None)
 
     def _serve(self, collection: Collection, use: Use, match: Match, found: list[Record]) -> Reply:

@@ -54,7 +54,9 @@ def _shows_a_change(attributes: tuple[Attribute, ...], before: Any, after: Any) 
     """What a configuration omits is not watched, and a secret may come back masked."""
     for attribute in attributes:
         old, new = dig(before, [attribute.name]), dig(after, [attribute.name])
-        is_watched = "read" in attribute.carried_by and not attribute.returned_once
+        is_watched = "read" in attribute.carried_by and not (
+            attribute.returned_once or attribute.may_be_absent
+        )
         if old in (None, new) or attribute.sensitive or not is_watched:
             continue
         if attribute.attributes and attribute.type is not Type.OBJECT:
