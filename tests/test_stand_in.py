@@ -115,6 +115,13 @@ def test_a_call_may_have_the_specs_base_path(serve):
     assert api.get(f"/api/v2{create(api)}").is_success
 
 
+def test_the_closed_branches_of_an_any_of_may_be_mixed_but_not_added_to(serve):
+    branches = [obj(name) | {"additionalProperties": False} for name in ("cron", "every")]
+    api = serve(widgets(when={"anyOf": branches}))
+    bodies = ({"name": "n", "when": {"cron": "a", other: "b"}} for other in ("every", "unknown"))
+    assert [api.post("/widgets", json=body).status_code for body in bodies] == [201, 400]
+
+
 def test_a_stale_if_match_is_refused(serve):
     api = serve(widgets())
     item = create(api)

@@ -11,7 +11,7 @@ from providergen.spec import Encoding, Kind, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.conformance import Conformance, Fault
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import Steps, inner, schema_at, wrapped
+from providergen.traffic.wire import Steps, declared, inner, schema_at, wrapped
 from providergen.verify.stand_in import observed, records
 from providergen.verify.stand_in.collection import Collection
 from providergen.verify.stand_in.places import fields_in, pop, put
@@ -54,6 +54,11 @@ class Request:
             if steps not in collection.named_in_path
         ]
 
+    def _has_only_declared(self, steps: Steps) -> bool:
+        """A full configuration sets the members of every branch of an `anyOf` at once."""
+        schema = schema_at(self.payload.schema, steps) if self.payload else None
+        return schema is not None and set(_at(self.object, steps) or ()) <= declared(schema).keys()
+
     def _is_excused(self, fault: Fault) -> bool:
         subject, step, settings = self._subject, self.use.step, self.use.settings
         if fault.parameter:
@@ -73,6 +78,8 @@ class Request:
             if attribute and attribute.in_every_update and fault.keyword == "readOnly":
                 return True
         if fault.keyword == "required" and fault.steps in self._collection.assigned:
+            return True
+        if fault.keyword == "additionalProperties" and self._has_only_declared(fault.steps):
             return True
         if field is None:
             return False

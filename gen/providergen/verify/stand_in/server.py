@@ -8,7 +8,7 @@ from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock, Thread
 from typing import Any
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from providergen.emit.examples.samples import Sampler, Values
 from providergen.model import Auth, Provider
@@ -82,17 +82,10 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.path.startswith("/"):
             return Reply(403, {"message": "verify lets the provider call the stand-in alone"})
         url = urlsplit(self.path)
-        auth = self.auth
-        if auth and url.path in (
-            _TOKEN_PATH,
-            urlsplit(urljoin("/", auth.token_url or _TOKEN_PATH)).path,
-        ):
-            token = {"token_type": "Bearer"}
-            put(
-                token,
-                (auth.login.token_field if auth.login else "access_token").split("."),
-                "verify",
-            )
+        login, token = self.auth.login if self.auth else None, {"token_type": "Bearer"}
+        stated = urlsplit(self.auth.token_url or "").path if self.auth else ""
+        if url.path == _TOKEN_PATH or (stated.strip("/") and url.path.endswith(stated)):
+            put(token, (login.token_field if login else "access_token").split("."), "verify")
             return Reply(200, token)
         headers = {name.lower(): value for name, value in self.headers.items()}
         try:
