@@ -5,10 +5,10 @@ go 1.26.6
 replace example.com/terraform-provider-acme => ../terraform
 
 require (
+	example.com/terraform-provider-acme v0.0.0
 	github.com/pulumi/pulumi/sdk/v3 v3.277.0
 	google.golang.org/grpc v1.83.2
 	google.golang.org/protobuf v1.36.12
-	example.com/terraform-provider-acme v0.0.0
 )
 
 require (
