@@ -341,3 +341,13 @@ def test_what_has_gone_with_its_parent_is_not_reported_as_left(probe):
     result = probe(spec, Hiding())("--resource", "widget_part")
     assert "no read shows the object" in result.stdout
     assert "left on the server" not in result.stderr
+
+
+def test_an_unanswered_create_of_a_sample_is_named_and_not_deleted(probe, tmp_path):
+    account = Account()
+    run = probe(nested(), account)
+    entry = {"resource": "widget_part", "prefix": "pgaaaaa"}
+    entry["address"] = {"widget": "old", "id": "p1"}
+    (tmp_path / JOURNAL).write_text(json.dumps({"endpoint": run.words[-1], "objects": [entry]}))
+    assert "someone else may have made it since" in run("--clean").stderr
+    assert account.touched == []

@@ -84,6 +84,9 @@ def _delete(entry: Entry, caller: Caller, resource: Resource, values: Values) ->
         # A server may give the id of a deleted object to somebody else's new one.
         if (now.is_gone and not entry.is_confirmed) or is_anothers(entry, resource, now.state):
             return ""
+    is_named = any(has_prefix(value, entry.prefix) for value in entry.address.values())
+    if entry.is_earlier and not entry.is_confirmed and not is_named:
+        return "its create was never answered, and someone else may have made it since"
     if not resource.operations["delete"]:
         return "the API has no delete for it"
     reply = caller.delete(resource, values)

@@ -72,7 +72,8 @@ class Input:
         # A server may write what a reference holds to the object that it names.
         if self.is_beside_real_id or any(above.names_real_object for above in self.ancestors):
             return self.is_needed and leaf is Type.STRING
-        if leaf is Type.STRING and not self.is_needed and _names_another_kind(own):
+        is_spare = not self.is_needed and not self.attribute.sensitive
+        if leaf is Type.STRING and is_spare and _names_another_kind(own):
             return False
         if leaf is Type.BOOLEAN:
             return _RISKY_SWITCHES.isdisjoint(own.words) and "default" not in own.words[-1:]

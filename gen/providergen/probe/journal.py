@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from providergen.document import dig
 from providergen.findings import unusable
@@ -22,6 +22,7 @@ class Entry(BaseModel):
     """Its name and ids, by the attributes' dotted paths."""
     is_confirmed: bool = False
     """Whether the API has said that it created it."""
+    is_earlier: bool = Field(default=False, exclude=True)
 
     @property
     def values(self) -> Values:
@@ -75,7 +76,7 @@ class Journal:
         if stored.endpoint != self._endpoint:
             message = f"this lists objects that are left at {stored.endpoint}. Run with that "
             raise unusable("journal", message + "--endpoint first.", str(self.path))
-        return stored.objects
+        return [entry.model_copy(update={"is_earlier": True}) for entry in stored.objects]
 
     def _write(self) -> None:
         if not self.entries:

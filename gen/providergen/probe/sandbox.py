@@ -234,10 +234,10 @@ class Sandbox:
     def _refused(self, entry: Entry, write: Exchange, calls: tuple[str, ...]) -> Refusal:
         # A server that fails halfway may leave the object behind.
         is_plain = 400 <= write.status < 500
-        fault = "" if write.status in (401, 422) else self._remove(entry)
+        fault = "" if write.status in (401, 409, 422) else self._remove(entry)
         if not fault or (is_plain and not is_identified(self._described, entry.values)):
             self._journal.close(entry)
-        elif write.status == 0 or self._may_be_found(entry):
+        elif write.status == 0 or self._is_there(entry):
             raise Stop(f"its create got {write.status or 'no answer'}, and {fault}")
         else:
             self._journal.close(entry)
@@ -247,11 +247,11 @@ class Sandbox:
             raise Stop(f"its create got {cause}")
         return Refusal(write.status, write.body, calls)
 
-    def _may_be_found(self, entry: Entry) -> bool:
-        return is_identified(self._described, entry.values) and self._is_readable(entry)
-
-    def _is_readable(self, entry: Entry) -> bool:
-        return self._caller.read(self._described, entry.values).state is not None
+    def _is_there(self, entry: Entry) -> bool:
+        described = self._described
+        if not described.operations["read"] or not is_identified(described, entry.values):
+            return False
+        return self._caller.read(described, entry.values).state is not None
 
     def _remove(self, entry: Entry) -> str:
         return remove(entry, self._journal, self._caller, self._described)
