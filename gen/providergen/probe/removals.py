@@ -77,7 +77,8 @@ class _Removal:
             "merge": top.attribute.type in (Type.MAP, Type.JSON),
             "default": fresh not in EMPTY and fresh == _default(top),
         }
-        first = ("empty",) if fresh is not None and is_blank(fresh) else ()
+        first: tuple[str, ...] = ("empty",) if fresh is not None and is_blank(fresh) else ()
+        first = ("merge",) if top.attribute.merges else first
         ways = dict.fromkeys((*first, *top.attribute.clear, *_WAYS))
         return [way for way in ways if is_possible.get(way, True)]
 
@@ -99,12 +100,14 @@ class _Removal:
             if echo_of(seen[top].sent, seen[top].shown) is not Echo.KEPT:
                 continue
             proof = self._left[top] = Proof("remove", thing.calls)
-            if _is_removed(seen[top].sent, bench.shown(thing, top), bench.notebook.fresh.get(top)):
+            if _is_removed(
+                top, seen[top].sent, bench.shown(thing, top), bench.notebook.fresh.get(top)
+            ):
                 del self._left[top]
                 note = partial(bench.notebook.set, top.field.wire_path, proof=proof)
                 note("clear", list(changes[top]["clear"]))
-                if changes[top]["merges"] and not top.attribute.merges:
-                    note("merges", True)
+                if changes[top]["merges"] != top.attribute.merges:
+                    note("merges", changes[top]["merges"])
         return None
 
     def _broken(self) -> Refusal | None:
@@ -121,14 +124,16 @@ def _default(top: Input) -> Any:
 def _as_settings(top: Input, way: str) -> dict[str, Any]:
     return {
         "clear": ("empty" if way == "merge" else way,),
-        "merges": way == "merge" or top.attribute.merges,
+        "merges": way == "merge" or (top.attribute.merges and way != "empty"),
         "clear_with": _default(top),
     }
 
 
-def _is_removed(sent: Any, shown: Any, fresh: Any) -> bool:
-    if shown == fresh or (_is_empty(shown) and _is_empty(fresh)):
+def _is_removed(top: Input, sent: Any, shown: Any, fresh: Any) -> bool:
+    if shown == fresh or (shown in EMPTY and fresh in EMPTY):
         return True
+    if top.attribute.type is Type.OBJECT:
+        return _is_empty(shown) and _is_empty(fresh)
     # The server's own entries, such as a timestamp, may differ from one object to the next.
     are_maps = isinstance(shown, dict) and isinstance(fresh, dict) and isinstance(sent, dict)
     return are_maps and shown.keys().isdisjoint(sent) and fresh.keys() <= shown.keys()

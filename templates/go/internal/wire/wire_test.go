@@ -156,6 +156,11 @@ func TestAdoptGuessesNothingThatCouldReplace(t *testing.T) {
 		`{'a':null,'b':false,'c':'d','d':null,'e':null,'f':null}`)
 }
 
+func TestAdoptTakesEmptyJSONForUnset(t *testing.T) {
+	r := root(field("a", api.JSON), field("b", api.JSON), field("c", api.JSON), field("d", api.JSON, required))
+	expect(t, "import", Adopt(r, parse(t, `{'a':'{}','b':'[]','c':'0','d':'{}'}`)), `{'a':null,'b':null,'c':'0','d':'{}'}`)
+}
+
 func TestFillKeepsThePlanAndFindsSecretsInEarlierAnswers(t *testing.T) {
 	r := root(text("a"), text("b", computed), field("c", api.Object, computed, with(text("s", computed, secret), text("t", computed))))
 	read, reply := parse(t, `{'a':'other','c':{'s':'','t':'new'}}`), parse(t, `{'c':{'s':'once','t':'old'}}`)
