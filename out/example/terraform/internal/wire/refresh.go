@@ -55,7 +55,8 @@ func Adopt(a api.Attribute, got any) any {
 		isUnset := a.Flag == api.Optional
 		for _, m := range a.Members {
 			member := Adopt(m, value.At(got, m.Name))
-			if m.Flag == api.Optional && value.IsBlank(member) {
+			isEmptyJSON := m.Type == api.JSON && value.IsBlank(Encode(m, member, api.Whole))
+			if m.Flag == api.Optional && (value.IsBlank(member) || isEmptyJSON) {
 				member = nil
 			}
 			adopted[m.Name] = member
