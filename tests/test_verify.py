@@ -152,7 +152,7 @@ def mistaken(tmp_path_factory):
         "misfit.code: create (minimal; full): Invalid Attribute Value",
         "keeper.note: remove (minimal; full): the next plan is not empty",
         "blind: drift (minimal; full): the object was changed elsewhere, and the plan is empty",
-        "data.listeds: data (minimal; full): it lists nothing, though there is a listed",
+        "data.listeds: data (minimal; full): Cannot read ",
     ],
 )
 def test_a_mistake_fails_and_names_its_attribute(mistaken, line):

@@ -254,6 +254,8 @@ def test_a_real_signal_in_the_middle_of_the_providers_create(site, tmp_path, num
         [sys.executable, "-m", "providergen", *site.words, "--yes", "--resource", "part"],
         env=os.environ | {"TMPDIR": str(tmp_path)},
         start_new_session=True,
+        # A background job ignores interrupts.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert process.wait() in (-number, 128 + number)
     assert number == signal.SIGINT or len(account.objects) == len(THEIRS) + 2

@@ -46,7 +46,8 @@ class Replies:
         elif own is not None and operation.response and operation.response.schema.kind.is_scalar:
             body = own
         # A create that answers with no body has only this to name the object by.
-        if operation.returns_location or body is None or self._wire.id_from[:1] == ("location",):
+        is_nameless = body is None and any(slot.is_own for slot in record.address)
+        if operation.returns_location or is_nameless or self._wire.id_from[:1] == ("location",):
             headers["Location"] = f"http://{origin}{self._path(record)}"
         usual = 201 if operation.answers_created else 204 if body is None else 200
         return self._success(use, self._wire.created_status or usual, body, headers)
