@@ -20,6 +20,7 @@ import providergen
 import tofu
 from providergen.cli import main
 from providergen.probe import caller
+from providergen.verify.live.marks import marks_in
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, save
 
 pytestmark = pytest.mark.targets
@@ -260,6 +261,11 @@ def test_a_real_signal_in_the_middle_of_the_providers_create(site, tmp_path, num
     assert process.wait() in (-number, 128 + number)
     assert number == signal.SIGINT or len(account.objects) == len(THEIRS) + 2
     assert (site.run("--yes", "--clean").exit_code, account.objects) == (0, THEIRS)
+
+
+def test_a_key_with_a_blank_value_counts_as_removed():
+    shown = {"labels": {"pgabcde1": "", "pgabcde2": ["x-PGABCDE3"]}}
+    assert marks_in(shown, "pgabcde") == {"pgabcde2", "pgabcde3"}
 
 
 def test_nothing_is_called_without_consent(site):

@@ -8,8 +8,12 @@ from providergen.probe.values import Inventor
 
 
 def marks_in(value: Any, prefix: str) -> set[str]:
-    """A map's keys count too, and case does not."""
-    return set(re.findall(rf"{prefix}[a-z0-9]+", json.dumps(value, default=str).lower()))
+    """A map's key counts too, unless its value is blank, which is how some APIs remove it."""
+    if isinstance(value, dict):
+        value = [[key, held] for key, held in value.items() if held not in (None, "")]
+    if isinstance(value, list):
+        return {mark for each in value for mark in marks_in(each, prefix)}
+    return set(re.findall(rf"{prefix}[a-z0-9]+", str(value).lower()))
 
 
 def renewed(value: Any, inventor: Inventor) -> Any:
