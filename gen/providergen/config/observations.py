@@ -40,6 +40,7 @@ from providergen.config.observed_settings import (
     validated,
 )
 from providergen.document import Document, Place, pointer_steps, read
+from providergen.document.dumping import Dumper
 from providergen.findings import suggestion
 from providergen.spec import Operation
 
@@ -280,7 +281,7 @@ def dump_observations(
     }
     text = yaml.dump(
         {"format": FORMAT, **sections},
-        Dumper=_Dumper,
+        Dumper=Dumper,
         sort_keys=False,
         default_flow_style=None,
         allow_unicode=True,
@@ -289,11 +290,6 @@ def dump_observations(
     return (
         f"# Written by providergen. It holds names of fields and statuses, and no values.\n{text}"
     )
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
 
 
 def _written(table: Table[Seen]) -> dict[str, dict[str, list[str]]]:

@@ -5,21 +5,17 @@ from typing import Any
 
 import yaml
 
+from providergen.document.dumping import Dumper
 from providergen.report.markdown import code
 from providergen.review.sentence import Sentence
 
 _WIDTH = 100
 
 
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
 def config_text(data: dict[str, Any], one_line: bool = False) -> str:
     """The innermost mappings are on one line each, as people write overrides."""
     style = True if one_line else None
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, default_flow_style=style, width=10**6)
+    return yaml.dump(data, Dumper=Dumper, sort_keys=False, default_flow_style=style, width=10**6)
 
 
 def wrapped(text: str, indent: int, hanging: int = 0) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from providergen.document.dumping import Dumper
 from providergen.emit.examples import hcl
 from providergen.emit.examples.configuration import Configuration
 from providergen.emit.examples.links import Links
@@ -20,10 +21,7 @@ from providergen.naming import camel, shortened
 _PLAIN = re.compile(r"(?![yYnN]\Z)[A-Za-z$][ -~]*")
 
 
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
+class _Dumper(Dumper):
     def text(self, text: str) -> yaml.ScalarNode:
         style = None if _PLAIN.fullmatch(text) else '"'
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
