@@ -74,7 +74,7 @@ class Killed(BaseException):
 
 def test_after_a_kill_at_any_step_the_next_run_cleans_up(probe, tmp_path, monkeypatch):
     account, ask = Account(), Caller._ask
-    run, named = probe(nested(), account), 0
+    run = probe(nested(), account)
     for fatal in count():
         moments = count()
 
@@ -94,16 +94,9 @@ def test_after_a_kill_at_any_step_the_next_run_cleans_up(probe, tmp_path, monkey
                 break
             except Killed:
                 pass
-        result = run("--clean")
-        if result.exit_code:
-            # Only the create that tries to do without a name cannot be looked for.
-            assert "widget_part: an object may be left on the server" in result.stderr
-            assert "it has no name to find it by" in result.stderr
-            (tmp_path / JOURNAL).unlink()
-            named += 1
-        assert account.objects == THEIRS, fatal
+        assert (run("--clean").exit_code, account.objects) == (0, THEIRS), fatal
         assert not (tmp_path / JOURNAL).exists()
-    assert (fatal > 40, named, account.touched) == (True, 4, [])
+    assert fatal > 40 and account.touched == []
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT], ids=["kill", "interrupt"])
