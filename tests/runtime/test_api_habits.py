@@ -283,3 +283,14 @@ def test_an_envelope_with_the_id_and_more_beside_it(space, api):
     space.settle(it("style", 'note = "a"'))
     api.only["note"] = "changed elsewhere"
     assert space.pending() == {"odd_style.it": "update"}
+
+
+def test_a_location_that_is_the_collection_is_no_id(space, api):
+    def create(request):
+        api.usual(request)
+        return 201, None, {"Location": "/zones/"}
+
+    serve_list(api, "/zones")
+    api.on("POST", create)
+    space.settle(it("zone"))
+    assert space.state("odd_zone.it")["id"] == "1"

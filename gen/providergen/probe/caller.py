@@ -1,8 +1,6 @@
 """Builds and drives templates/go/caller.go, which makes every call through the engine."""
 
 import json
-import os
-import shutil
 import subprocess
 import time
 from collections.abc import Iterator
@@ -16,6 +14,7 @@ from typing import Any, NamedTuple
 from providergen import progress
 from providergen.findings import unusable
 from providergen.model import Provider, Resource
+from providergen.probe import toolchain
 from providergen.probe.descriptions import Values, description, provider_description, with_json
 
 USUAL_RATE = 20.0
@@ -138,21 +137,8 @@ def calling(provider: Provider, endpoint: str, rate: float = USUAL_RATE) -> Iter
 
 
 def _built(folder: Path) -> Path:
-    if shutil.which("go") is None:
-        message = "Go is not on PATH. Install Go 1.25 or later: https://go.dev/doc/install"
-        raise unusable("missing-program", message)
+    toolchain.require("go")
     program = folder / "caller.exe"
     with progress.doing("Building the engine"), as_file(files("providergen.templates")) as home:
-        built = subprocess.run(
-            ["go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", str(program), "."],
-            cwd=home / "go",
-            env=os.environ | {"GOWORK": "off"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-    if built.returncode:
-        said = [line for line in built.stderr.splitlines() if "go: downloading" not in line]
-        raise unusable("build", f"`go build` failed: {' '.join(said[:5])}")
+        toolchain.go_build(home / "go", program)
     return program

@@ -101,9 +101,6 @@ class Notebook:
     def has(self, each: Input, *facts: Fact) -> bool:
         return not self._facts[each.field.wire_path].isdisjoint(facts)
 
-    def retract(self, fact: Fact, each: Input) -> None:
-        self._facts[each.field.wire_path].discard(fact)
-
     def set(self, path: WirePath, key: str, value: Any, proof: Proof) -> None:
         self.settings.setdefault(path, {})[key] = value
         self._proofs.setdefault((path, key), proof)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from providergen.findings import Finding, Severity, suggestion, unusable
 from providergen.model import Model, Resource, load
 from providergen.pipeline import Build
+from providergen.probe import toolchain
 from providergen.verify.inputs import inputs_of
-from providergen.verify.programs import require_programs
 from providergen.verify.subjects import Subject
 
 
@@ -31,7 +31,7 @@ def open_output(
 ) -> Output:
     model = _runnable(folder)
     resources = _chosen(model, names)
-    require_programs()
+    toolchain.require("go", "tofu")
     built = inputs_of(model, folder, spec, config, overlays, allow_remote_refs)
     subjects = [_subject(resource, model, built, folder) for resource in resources]
     if built.model.resources != model.resources:
