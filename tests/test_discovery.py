@@ -215,7 +215,8 @@ def test_a_parent_and_the_resource_may_use_one_name_for_two_values(discover):
         (obj(data=obj(widget=WIDGET)), ("data", "widget")),
         (obj("password", widget=WIDGET, action=obj("state")), ("widget",)),
         ({"oneOf": [obj(widget=WIDGET), obj(widgets=array(WIDGET))]}, ("widget",)),
-        (obj("id", widget=WIDGET), ()),
+        (obj("id", widget=WIDGET), ("widget",)),
+        (obj("id", "name", widget=WIDGET), ()),
     ],
 )
 def test_envelopes(discover, body, envelope):
