@@ -37,7 +37,8 @@ func (c caller) created(ctx context.Context, planned any, resp *client.Response)
 			responses = append(responses, withID(c.Description, nil, reply))
 		case source == "location":
 			responses = append(responses, identityFromURL(c.Description, location), identityFromURL(c.Description, resp.URL))
-			if location != nil && !isJob {
+			// A Location that repeats the collection's own URL names nothing.
+			if location != nil && !isJob && path.Clean(location.Path) != path.Clean(resp.URL.Path) {
 				responses = append(responses, c.ownIdentifier(planned, path.Base(location.Path)))
 			}
 		case source == "text" && !isJob:
