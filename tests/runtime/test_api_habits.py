@@ -243,6 +243,12 @@ def test_undescribed_items_are_paged_by_a_link_in_a_header(space, api):
     assert json.loads(space.state("data.odd_blobs.it")["data"]) == [{"a": 1}, {"b": 2}]
 
 
+def test_a_list_of_strings_keeps_its_key(space, api):
+    api.on("GET", lambda request: (200, {"names": ["a", "b"]}), path="/labels")
+    space.settle('data "odd_labels" "it" {}')
+    assert space.state("data.odd_labels.it")["names"] == ["a", "b"]
+
+
 def test_a_mask_that_is_an_array_and_clears_only_what_is_sent_as_null(space, api):
     space.settle(it("mask", 'note = "a"', 'colour = "red"'))
     space.settle(it("mask", 'note = "b"'))

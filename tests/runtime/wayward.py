@@ -95,6 +95,7 @@ OPERATIONS = {
     "DELETE /items/{item}/links": op(array(LINK), status="204"),
     "GET /logs": op(gives=PAGE),
     "GET /blobs": op(gives=obj(data=array({"type": "object"}))),
+    "GET /labels": op(gives=obj(names=array({"type": "string"}))),
     "GET /charts": op(
         gives=obj(result=array(THING), count=INTEGER),
         parameters=[
@@ -181,7 +182,7 @@ CONFIG = {
     "data_sources": {
         **{
             name: {"read": {"path": f"/{name}", "method": "GET"}}
-            for name in ("logs", "blobs", "charts", "feeds", "people")
+            for name in ("logs", "blobs", "labels", "charts", "feeds", "people")
         },
         "orders": {"read": {"path": "/orders/query", "method": "POST"}},
         "file": {"read": {"path": "/files/{path}", "method": "GET"}},

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
@@ -31,8 +32,9 @@ func (c caller) list(ctx context.Context, config any) (any, error) {
 		return nil, err
 	}
 	for _, a := range c.Attributes {
-		// The items have no key. What the config declares beside them has one.
-		if a.Flag != api.Computed || a.Wire != "" {
+		// Any other key is that of an attribute which the config declares beside the items.
+		holdsItems := a.Wire == "" || slices.Equal(c.Read.ResponseEnvelope, []string{a.Wire})
+		if a.Flag != api.Computed || !holdsItems {
 			continue
 		}
 		if a.Type == api.JSON {
