@@ -10,7 +10,7 @@ from pathlib import Path
 import nox
 
 nox.options.default_venv_backend = "none"
-_QUICK = "not corpus and not servers and not pulumi and not release"
+_QUICK = "not slow and not corpus and not servers and not pulumi and not release"
 
 _PULUMI_PROGRAMS = [
     ("pulumi", "github.com/pulumi/pulumi/pkg/v3 v3.277.0", "cmd/pulumi"),
@@ -67,6 +67,12 @@ def tests(session: nox.Session) -> None:
 def targets(session: nox.Session) -> None:
     """Run the tests that need other programs, such as Go and OpenTofu."""
     _pytest(session, f"targets and {_QUICK}")
+
+
+@nox.session(default=False)
+def slow(session: nox.Session) -> None:
+    """Run the tests like those of `targets` that take too long for CI."""
+    _pytest(session, "slow")
 
 
 @nox.session(default=False)

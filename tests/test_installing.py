@@ -46,9 +46,10 @@ def test_every_command_works(installed):
         "diff out spec.yaml -c config.yaml": (0, "No changes"),
         "lint spec.yaml --format html": (0, "Acme Network API"),
         "observe spec.yaml --traffic calls.har -o seen.yaml": (0, "seen.yaml"),
-        "audit spec.yaml --schema published.json": (0, "4 warnings"),
+        "audit spec.yaml --schema published.json": (0, "name: Published as computed"),
         "schema": (0, "json-schema.org"),
         "verify out -c config.yaml": (2, "PATH"),
+        "probe -c config.yaml --endpoint http://127.0.0.1:1 -o seen.yaml --yes": (2, "PATH"),
     }
     assert {command.split()[0] for command in commands} == set(main.commands)
     scripts = installed / "venv/bin"

@@ -173,7 +173,8 @@ def pulumi_flags(package, attributes, inputs, outputs, prefix=""):
     def members(found):
         while inner := found.get("items") or found.get("additionalProperties"):
             found = inner
-        return package["types"][found["$ref"].removeprefix("#/types/")] if "$ref" in found else {}
+        _, is_object, token = found.get("$ref", "").partition("#/types/")
+        return package["types"][token] if is_object else {}
 
     for attribute in attributes:
         if (name := attribute.pulumi_name) is None:

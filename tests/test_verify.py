@@ -56,7 +56,7 @@ def test_a_reference_may_send_an_id_that_is_read_only(cli, save):
     assert result.exit_code == 0, result.output
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_a_provider_that_follows_the_wire_settings_passes(cli, save):
     need_programs()
     config = save(wayward.CONFIG | {"spec": str(save(wayward.SPEC))}, "config.yaml")
@@ -69,7 +69,7 @@ def test_a_provider_that_follows_the_wire_settings_passes(cli, save):
     assert steps["oddity", "full"] == dict.fromkeys(Step, "passed") | {"data": "skipped"}
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_every_fabric_resource_passes(cli, shared):
     need_programs()
     config = ROOT / "specs/fabric/config.yaml"
@@ -138,7 +138,7 @@ def mistaken(tmp_path_factory):
     return CliRunner().invoke(main, ["verify", str(folder / "out")], catch_exceptions=False)
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -160,7 +160,7 @@ def test_a_mistake_fails_and_names_its_attribute(mistaken, line):
     assert f"\n{line}" in mistaken.stdout
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_a_mistake_does_not_stop_other_resources(mistaken):
     table = rows(mistaken)
     for name in ("right", "sampled", "named"):

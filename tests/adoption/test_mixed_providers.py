@@ -15,7 +15,7 @@ from routers import (
 import providergen
 import tofu
 
-pytestmark = pytest.mark.targets
+pytestmark = pytest.mark.slow
 
 IT = "acme_router.it"
 

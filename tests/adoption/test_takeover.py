@@ -13,7 +13,7 @@ import tofu
 from corpus import FABRIC
 from providergen.cli import main
 
-pytestmark = pytest.mark.targets
+pytestmark = pytest.mark.slow
 
 PUBLISHED = "cases/fabric/published-provider-schema.json"
 ADDRESS = "registry.terraform.io/equinix/equinix"

@@ -116,7 +116,7 @@ def judged(shared, tmp_path):
     return results
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_every_habit_passes_with_no_config(judged):
     results = judged("habits")
     assert {name: r for name, r in results.items() if not r.startswith("pass")} == {}

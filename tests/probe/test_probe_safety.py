@@ -120,7 +120,13 @@ def test_a_real_signal_in_the_middle_of_a_create(probe, tmp_path, number):
         "--resource",
         "widget_part",
     ]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     said = process.communicate()[1]
     assert ("run again with --clean" in said) is (number == signal.SIGINT)
     assert len(account.objects) == len(THEIRS) + 2

@@ -222,6 +222,7 @@ def test_no_value_or_secret_is_shown_and_the_journal_has_only_names_and_ids(whol
     assert {key for entry in entries for key in entry["address"]} == {"id", "name", "widget"}
 
 
+@pytest.mark.slow
 def test_after_a_kill_at_any_write_the_next_run_cleans_up(site):
     """A kill leaves the server and the journal as they are at that moment."""
     account, moments = site.account, []
