@@ -93,13 +93,13 @@ print(sum(name.startswith("get_") and callable(v) for name, v in found))
     assert functions == 2 * len(model.data_sources), "each has a plain and an output form"
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", [EXAMPLE, AWKWARD, *CASES], ids=lambda spec: spec.parent.name)
 def test_the_sdk_imports(with_sdk, spec):
     check_sdk(with_sdk, build(spec))
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_fabrics_sdk_imports(with_sdk, shared):
     check_sdk(with_sdk, build(shared / FABRIC))
 
@@ -111,7 +111,7 @@ def test_every_vendors_schema_binds(bind, shared, name):
     assert len(bind(model).get("functions", {})) == len(model.data_sources)
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_a_program_can_use_awkward_names(with_sdk):
     code = """
 import pulumi
@@ -140,7 +140,7 @@ print(found.name, found.list_)
     assert with_sdk(build(AWKWARD), code).splitlines() == ["v a True", "a ['b']"]
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_the_binder_refuses_a_bad_schema(binder, tmp_path):
     resource = {"properties": {"a": {"$ref": "#/types/demo:index:Missing"}}}
     schema = {"name": "demo", "resources": {"demo:index:A": resource}}
@@ -150,7 +150,7 @@ def test_the_binder_refuses_a_bad_schema(binder, tmp_path):
     assert "demo:index:Missing" in refused.stderr
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 def test_the_binder_is_formatted():
     tofu.assert_formatted(BINDER)
 
@@ -194,7 +194,7 @@ def pulumi_flags(package, attributes, inputs, outputs, prefix=""):
         yield from pulumi_flags(package, attribute.attributes, *inner, f"{path}.")
 
 
-@pytest.mark.targets
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["example", "fabric"])
 def test_terraform_and_pulumi_agree_on_every_flag(bind, request, tmp_path, source):
     model = build(EXAMPLE if source == "example" else request.getfixturevalue("shared") / FABRIC)

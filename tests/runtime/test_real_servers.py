@@ -15,6 +15,7 @@ def judged(shared, folder, *arguments):
     command = Path(sys.executable).with_name("providergen")
     options = ("--json", "--command", command)
     done = tofu.run(sys.executable, shared / "lifecycle.py", *arguments, *options, cwd=folder)
+    print(done.stdout)  # `-rP` shows the figures.
     return json.loads(done.stdout)
 
 
