@@ -25,7 +25,9 @@ def _run(session: nox.Session, tool: str, *arguments: str) -> None:
 
 def _pytest(session: nox.Session, marks: str) -> None:
     """A file's tests stay on one worker, because they share the provider that it builds."""
-    _run(session, "pytest", "-m", marks, "-n", "auto", "--dist", "loadfile", *session.posargs)
+    # Reordering would start the files with one long test last, and leave the other workers idle.
+    workers = "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder"
+    _run(session, "pytest", "-m", marks, *workers, *session.posargs)
 
 
 def _go_build(session: nox.Session, binary: Path, module: str, package: str) -> None:

@@ -22,7 +22,8 @@ def commands(text):
 
 def bash(script, folder, *options, scripts=None):
     path = os.pathsep.join([str(scripts or sysconfig.get_path("scripts")), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "GOFLAGS": "-buildvcs=false"}
+    flags = f"{os.environ.get('GOFLAGS', '')} -buildvcs=false"
+    environment = os.environ | {"PATH": path, "GOFLAGS": flags}
     for role in ("AUTHOR", "COMMITTER"):
         environment |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.com"}
     # A server that a page starts in the background ends with it.
