@@ -45,6 +45,8 @@ type reply struct {
 	Error     string     `json:"error"`
 	IsGone    bool       `json:"is_gone"`
 	Exchanges []exchange `json:"exchanges"`
+	// Unreachable is why no connection to the endpoint can be made.
+	Unreachable string `json:"unreachable"`
 }
 
 func main() {
@@ -95,7 +97,7 @@ func serve(in io.Reader, out io.Writer) error {
 		ctx, done := gate.open(alive, r.Calls, time.Duration(r.Seconds*float64(time.Second)))
 		answer := perform(ctx, connection, engine.Resource{Name: r.Name, Description: description, Hooks: hooks}, r)
 		done()
-		answer.Exchanges = gate.passed(connection.Redact)
+		answer.Exchanges, answer.Unreachable = gate.passed(connection.Redact), gate.unreachable
 		if err := encoder.Encode(answer); err != nil {
 			return err
 		}

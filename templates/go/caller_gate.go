@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"providergen.invalid/terraform/internal/client"
@@ -34,6 +36,10 @@ type gate struct {
 	endpoint *url.URL
 	interval time.Duration
 	last     time.Time
+
+	hasConnected atomic.Bool
+	// unreachable is why the first connection failed. Nothing has been sent then.
+	unreachable string
 
 	allowed   int
 	stop      context.CancelCauseFunc
@@ -69,13 +75,13 @@ func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
 	time.Sleep(time.Until(g.last.Add(g.interval)))
 	g.last = time.Now()
 	if r.Context().Value(ofStep{}) == nil {
-		return g.next.RoundTrip(r)
+		return g.send(r)
 	}
 	if len(g.exchanges) >= g.allowed {
 		return g.refuse(errors.New("the limit on calls is reached"))
 	}
 	noted := exchange{Method: r.Method, Path: r.URL.EscapedPath()}
-	resp, err := g.next.RoundTrip(r)
+	resp, err := g.send(r)
 	if err == nil {
 		noted.Status = resp.StatusCode
 		// A body that was cut short fails again when the engine reads on.
@@ -86,6 +92,16 @@ func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
 		}{io.MultiReader(bytes.NewReader(noted.text), resp.Body), resp.Body}
 	}
 	g.exchanges = append(g.exchanges, noted)
+	return resp, err
+}
+
+func (g *gate) send(r *http.Request) (*http.Response, error) {
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { g.hasConnected.Store(true) }}
+	resp, err := g.next.RoundTrip(r.WithContext(httptrace.WithClientTrace(r.Context(), trace)))
+	if err != nil && !g.hasConnected.Load() {
+		g.unreachable = err.Error()
+		return g.refuse(err)
+	}
 	return resp, err
 }
 

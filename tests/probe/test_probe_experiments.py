@@ -177,6 +177,9 @@ def test_an_envelope_and_a_field_that_is_read_elsewhere(learn):
     built = learn(widgets(seats=INTEGER, note=STRING), server)
     assert resource(built).operations["read"].response_envelope == ("payload", "item")
     assert attributes(built)["seats"].read_path == ("plan", "maxSeats")
+    lookup = next(each for each in built.model.data_sources if each.name == "widget")
+    assert lookup.operations["read"].response_envelope == ("payload", "item")
+    assert {a.name: a.read_path for a in lookup.attributes}["seats"] == ("plan", "maxSeats")
 
 
 def test_an_id_that_only_the_create_wraps(learn):

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import subprocess
 import sys
 from copy import deepcopy
@@ -281,6 +282,28 @@ def test_wrong_credentials_end_a_resource_at_once(probe, monkeypatch, tmp_path):
     result = probe(nested(), Account())()
     assert "widget: its create got 401: check the credentials." in result.stdout
     assert result.exit_code == 1 and not (tmp_path / JOURNAL).exists()
+
+
+@pytest.mark.parametrize("fault", ["stopped", "not TLS"])
+def test_an_endpoint_that_cannot_be_reached_is_one_error_and_leaves_nothing(probe, tmp_path, fault):
+    run = probe(nested(), Account())
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        stopped = f"http://127.0.0.1:{unused.getsockname()[1]}"
+        endpoint = stopped if fault == "stopped" else run.words[-1].replace("http", "https")
+        result = run("--endpoint", endpoint)
+    assert result.exit_code == 2 and result.stderr.count("error:") == 1
+    assert f"cannot connect to {endpoint}" in result.stderr
+    assert not (tmp_path / JOURNAL).exists()
+
+
+def test_a_wrong_base_path_is_not_blamed_on_the_values(probe):
+    class Elsewhere(Store):
+        def answer(self, method, path, query, body):
+            raise Refusal(404, "Not found")
+
+    said = probe(nested(), Elsewhere())("--resource", "widget").stdout
+    assert "its create got 404: check that --endpoint" in said and "`sample`" not in said
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,10 @@ class Survey:
         return homes
 
     @cached_property
+    def creates_by_read(self) -> dict[Operation | None, Operation | None]:
+        return {each.read: each.create for each in reversed(self.discovery.resources)}
+
+    @cached_property
     def job_reads(self) -> JobReads:
         return JobReads(self.graph.api.operations)
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from providergen import progress
-from providergen.findings import unusable
+from providergen.findings import InputError, unusable
 from providergen.model import Provider, Resource
 from providergen.probe import toolchain
 from providergen.probe.descriptions import Values, description, provider_description, with_json
@@ -22,6 +22,10 @@ USUAL_RATE = 20.0
 CALLS_IN_A_STEP = 300
 _SECONDS_IN_A_STEP = 20 * 60
 _PASSING, _PAUSES = (0, 502, 503, 504), (0.5, 2, 5)
+
+
+class Unreachable(InputError):
+    """No connection to the endpoint could be made, so nothing has been sent."""
 
 
 class Exchange(NamedTuple):
@@ -101,6 +105,9 @@ class Caller:
             # Its answer would be taken for that of the next request.
             self.stop()
             raise
+        if why := answer["unreachable"]:
+            message = f"cannot connect to {self._settings['Endpoint']}: {why}. Nothing was sent."
+            raise Unreachable(*unusable("unreachable", message).findings)
         self._described = resource
         exchanges = [Exchange(**each) for each in answer["exchanges"]]
         self.calls += len(exchanges)

@@ -5,6 +5,7 @@ from itertools import chain
 
 from providergen.config.observations import Fact
 from providergen.model import Certainty, Type
+from providergen.naming import is_id
 from providergen.probe.answers import Refusal, Stop
 from providergen.probe.bench import Bench
 from providergen.probe.inputs import LEFT_OUT, PRESENT, Input, Picks, completed
@@ -51,6 +52,10 @@ def first_create(bench: Bench) -> Thing:
     made_up = [e for e in (*closest, *wanted) if e.is_leaf and e.given is None]
     suspects = named or [each for each in made_up if each is not subject.name_input] or made_up
     message = f"its create got {refusal.status}"
+    if refusal.status in (404, 405) and not named:
+        message += ": check that --endpoint ends with the API's base path"
+        # Else something that it refers to does not exist.
+        suspects = [e for e in suspects if e.field.is_parameter or is_id(e.attribute.name)]
     raise NeedsSample(message, list(dict.fromkeys(suspects)) if refusal.status != 403 else [])
 
 

@@ -10,7 +10,7 @@ from providergen.document import dig
 from providergen.model import Resource
 from providergen.naming import fold, is_id
 from providergen.probe.answers import Refusal, Stop, calls_in, is_call_of
-from providergen.probe.caller import Caller, Exchange, Reply
+from providergen.probe.caller import Caller, Exchange, Reply, Unreachable
 from providergen.probe.cleanup import is_anothers, is_deleted, is_identified, remove, status_of
 from providergen.probe.descriptions import Values
 from providergen.probe.inputs import Picks, assembled
@@ -86,7 +86,11 @@ class Sandbox:
         if not is_twin:
             self.check_absent(sent)
         entry = self._journal.add(described, sent, self.inventor.prefix)
-        reply = self._caller.create(described, sent)
+        try:
+            reply = self._caller.create(described, sent)
+        except Unreachable:
+            self._journal.close(entry)
+            raise
         create = described.operations["create"]
         write = next((each for each in reply.exchanges if is_call_of(create, each)), None)
         write = write or reply.write

@@ -15,6 +15,7 @@ from providergen.model import Operation, Reason
 from providergen.spec import Encoding
 
 HABIT = "A guess: each resource that was tried on the server does this."
+_OF_A_READ = frozenset({"gone", "read_path", "response_envelope"})
 
 
 class Source(NamedTuple):
@@ -41,10 +42,21 @@ def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[Source]:
         habits = {key: value for key, value in habits.items() if key == "response_envelope"}
     guessed = ResourceSettings.model_validate(habits)
     found = [Source(guessed, root.child("habits"), "habit", "hint", lambda _: HABIT)]
-    if own := seen.settings.get(create := str(lifecycle.create)):
+    if own := seen.settings.get(create := _observed_as(survey, lifecycle)):
+        own = ResourceSettings.model_validate(_applying(own, lifecycle))
         why = partial(seen.cited, create, ())
         found.append(Source(own, root.child("settings", create), "seen", "traffic", why))
     return found
+
+
+def _observed_as(survey: Survey, lifecycle: Lifecycle) -> str:
+    """Observations go by the create. A data source has those of the resource that it reads."""
+    return str(lifecycle.create or survey.creates_by_read.get(lifecycle.read))
+
+
+def _applying(settings: Section, lifecycle: Lifecycle) -> dict[str, Any]:
+    given = settings.model_dump(exclude_unset=True)
+    return {key: value for key, value in given.items() if lifecycle.create or key in _OF_A_READ}
 
 
 def habits_of(field: Field) -> Habits | None:
@@ -54,17 +66,17 @@ def habits_of(field: Field) -> Habits | None:
 
 def learnt(field: Field) -> dict[str, Any]:
     """A field's settings, by the keys of an override."""
-    seen = field.subject.survey.observations
-    if not seen or not field.sides:
+    survey, lifecycle = field.subject.survey, field.subject.lifecycle
+    if not (seen := survey.observations) or not field.sides:
         return {}
-    given = seen.field_settings.get(str(field.subject.lifecycle.create), {}).get(field.wire_path)
-    return given.model_dump(exclude_unset=True) if given else {}
+    given = seen.field_settings.get(_observed_as(survey, lifecycle), {}).get(field.wire_path)
+    return _applying(given, lifecycle) if given else {}
 
 
 def learnt_reasons(field: Field) -> list[Reason]:
-    seen, create = field.subject.survey.observations, str(field.subject.lifecycle.create)
-    if not seen:
+    if not (seen := field.subject.survey.observations):
         return []
+    create = _observed_as(field.subject.survey, field.subject.lifecycle)
     at = seen.document.root.child("settings", create, pointer(field.wire_path))
     overridden = field.override.model_fields_set if field.override else set()
     why, file = partial(seen.cited, create, field.wire_path), seen.document.relative_name
