@@ -280,7 +280,7 @@ def test_calls_are_bounded(probe):
 def test_wrong_credentials_end_a_resource_at_once(probe, monkeypatch, tmp_path):
     monkeypatch.setenv("DEMO_TOKEN", "wrong")
     result = probe(nested(), Account())()
-    assert "widget: its create got 401: check the credentials." in result.stdout
+    assert "widget: its create got 401: check the credentials in DEMO_TOKEN." in result.stdout
     assert result.exit_code == 1 and not (tmp_path / JOURNAL).exists()
 
 

@@ -85,6 +85,13 @@ def test_such_a_404_is_confirmed_through_the_list_or_the_parent(space, api):
     assert set(space.pending().items()) == {("odd_item.it", "create"), ("odd_part.it", "create")}
 
 
+def test_a_switch_may_say_that_an_object_has_gone(space, api):
+    api.show = lambda held: {"isDeleted": False} | held
+    space.settle(it("note"))
+    api.only["isDeleted"] = True
+    assert space.pending() == {"odd_note.it": "create"}
+
+
 def test_terminated_is_not_gone(space, api):
     api.show = lambda held: {"status": "RUNNING"} | held
     space.settle(it("vm"))

@@ -109,7 +109,10 @@ def test_a_recording_says_what_is_normalised_and_what_never_comes_back(build, sa
         (config(constraints=[{"when": {"kind": ["big"]}}]), "exactly one of the keys"),
         (config(constraints=[{"allowed": ["name"], "when": {"kind": ["bg"]}}]), 'never "bg"'),
         (config(constraints=[{"conflict": ["name", "kind"]}]), 'Did you mean "conflicts"?'),
-        (config(state={"attribute": "rules", "ready": ["a"]}), "must be one string"),
+        (
+            config(state={"attribute": "rules", "ready": ["a"]}),
+            "must be one string, number or boolean",
+        ),
         (config(state={"attribute": "state", "ready": ["a"], "gone": ["A"]}), "listed twice"),
         (config({"name": {"unordered": True}}), "unordered is for a list"),
         (config({"name": {"normalize": {"strip": "(?=a)"}}}), "Go cannot run"),

@@ -71,6 +71,7 @@ OPERATIONS = {
     **rest("/shelves", SHELF, "PUT"),
     **rest("/crates", SHELF, "PUT"),
     **rest("/hosts", with_members(kind=STRING), changes=obj("note")),
+    **rest("/notes"),
     **rest("/vms", with_members(status=ASSIGNED | {"enum": ["STARTING", "RUNNING", "TERMINATED"]})),
     **rest("/probes", PROBE),
     **rest("/sensors", PROBE),
@@ -134,6 +135,7 @@ def _create(path, method="POST", **keys):
     return {"create": {"path": path, "method": method}} | keys
 
 
+_SWITCH = {"declare": "boolean", "flag": "computed"}
 CONFIG = {
     "api": {"lag_seconds": 3, "max_pages": 20, "max_megabytes": 1},
     "provider": {
@@ -147,6 +149,8 @@ CONFIG = {
         **{name: _create(f"/{name}s") for name in ("item", "loner", "host", "vm", "probe")},
         **{name: _create(f"/{name}s") for name in ("label", "zone", "volume", "folder", "list")},
         "mask": _create("/masks"),
+        "note": _create("/notes", state={"attribute": "is_deleted", "gone": [True]})
+        | {"schema": {"attributes": {"overrides": {"isDeleted": _SWITCH}}}},
         "style": _create("/styles"),
         "sensor": _create("/sensors")
         | {"schema": {"attributes": {"overrides": {"tags": {"server_adds": True}}}}},

@@ -13,6 +13,7 @@ from pydantic import (
 
 from providergen.config.section import Section, key
 from providergen.config.verify_keys import VerifyOverride
+from providergen.config.wire_keys import Text
 
 Several = Annotated[list[str], Field(min_length=2)]
 Some = Annotated[list[str], Field(min_length=1)]
@@ -67,10 +68,10 @@ class RuntimeOverride(VerifyOverride):
 
 class StateEntry(Section):
     attribute: str = key(..., "The attribute to watch. With no values below, nothing is watched.")
-    pending: list[str] = key([], "Values to wait through.")
-    ready: list[str] = key([], "Values to wait for, where `pending` is empty.")
-    failed: list[str] = key([], "Values that are an error.")
-    gone: list[str] = key([], "Values that mean the object has been deleted.")
+    pending: list[Text] = key([], "Values to wait through.")
+    ready: list[Text] = key([], "Values to wait for, where `pending` is empty.")
+    failed: list[Text] = key([], "Values that are an error.")
+    gone: list[Text] = key([], "Values that mean the object has been deleted.")
 
     @model_validator(mode="after")
     def _values_have_one_meaning(self) -> "StateEntry":

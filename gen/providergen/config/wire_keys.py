@@ -29,7 +29,7 @@ def _as_steps(value: object) -> object:
     return [step for step in value.split(".") if step] if isinstance(value, str) else value
 
 
-_Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | int | bool)]
+Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | int | bool)]
 Steps = Annotated[list[str], BeforeValidator(_as_steps, json_schema_input_type=str | list[str])]
 
 
@@ -52,12 +52,12 @@ def _annotation(kind: Any, setting: DataclassField[Any]) -> Any:
     if get_origin(kind) is tuple:
         return one_or_more(_annotation(get_args(kind)[0], setting))
     if get_origin(kind) is dict:
-        return dict[str, JsonValue] if setting.metadata["is_json"] else dict[str, _Text]
+        return dict[str, JsonValue] if setting.metadata["is_json"] else dict[str, Text]
     if choices := setting.metadata["choices"]:
         return Annotated[Literal[choices], BeforeValidator(_as_text)]
     if isinstance(kind, type) and is_dataclass(kind):
         return keys_of(kind)
-    return {str: _Text, int: Annotated[int, Field(ge=0, lt=2**31)], Any: JsonValue}.get(kind, kind)
+    return {str: Text, int: Annotated[int, Field(ge=0, lt=2**31)], Any: JsonValue}.get(kind, kind)
 
 
 @cache

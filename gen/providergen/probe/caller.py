@@ -54,8 +54,10 @@ class Reply:
 
 
 class Caller:
-    def __init__(self, program: Path, settings: dict[str, Any]) -> None:
+    def __init__(self, program: Path, settings: dict[str, Any], variables: list[str]) -> None:
         self.calls = 0
+        self.variables = variables
+        """Those that hold credentials."""
         self._program, self._settings = program, settings
         self._process: subprocess.Popen[str] | None = None
         self._described: Resource | None = None
@@ -136,7 +138,9 @@ def calling(provider: Provider, endpoint: str, rate: float = USUAL_RATE) -> Iter
     """Credentials come from the provider's own variables. No other origin is ever called."""
     with TemporaryDirectory(prefix="providergen-") as folder:
         settings = {"Provider": provider_description(provider), "Endpoint": endpoint, "Rate": rate}
-        caller = Caller(_built(Path(folder)), settings)
+        names = {name for auth in provider.auth for name in auth.attributes}
+        variables = [variable for name, variable in provider.environment.items() if name in names]
+        caller = Caller(_built(Path(folder)), settings, variables)
         try:
             yield caller
         finally:

@@ -247,7 +247,8 @@ class Sandbox:
             self._journal.close(entry)
             self.unverified += 1
         if write.status in (0, 401):
-            cause = "401: check the credentials" if write.status else "no answer"
+            where = " or ".join(self._caller.variables) or "the config's provider.auth"
+            cause = f"401: check the credentials in {where}" if write.status else "no answer"
             raise Stop(f"its create got {cause}")
         return Refusal(write.status, write.body, calls)
 

@@ -41,8 +41,10 @@ def _stated(root: Field, entry: StateEntry, at: Place) -> States | None:
     field = field_at(root, entry.attribute, at)
     if field is None:
         return None
-    if field.shape.type is not Type.STRING or field.is_in_collection or not field.returned:
-        raise at.error("config", f"{field.path} must be one string that the API returns.")
+    if not field.shape.type.is_scalar or field.is_in_collection or not field.returned:
+        raise at.error(
+            "config", f"{field.path} must be one string, number or boolean that the API returns."
+        )
     values = [tuple(listed) for listed in (entry.pending, entry.ready, entry.failed, entry.gone)]
     return States(field.path, *values) if any(values) else None
 

@@ -17,6 +17,7 @@ from providergen.verify.stand_in.places import fields_in, pop, put
 from providergen.verify.subjects import Subject, Use
 
 _FIRST_IDENTIFIER = 10
+_NOT_TEXT = (Kind.BOOLEAN, Kind.INTEGER, Kind.NUMBER)
 
 
 @dataclass(eq=False)
@@ -155,8 +156,12 @@ class Collection:
             holder = next((member for member in holder.members if member.name == name), holder)
         if states and holder.parent:
             busy = (*states.pending, *states.failed, *states.gone)
-            others = (value for value in holder.shape.schema.enum if value not in busy)
-            put(body, holder.wire_path, next(iter((*states.ready, *others)), "ready"))
+            schema = holder.shape.schema
+            kind = schema.kind if schema.kind in _NOT_TEXT else Kind.STRING
+            values = (*states.ready, *schema.enum, "ready", False, True, 0, 1)
+            typed = (each for value in values if (each := as_kind(value, kind)) is not None)
+            at_rest = (each for each in typed if as_kind(each, Kind.STRING) not in busy)
+            put(body, holder.wire_path, next(at_rest, None))
 
     def renamed(self, step: str) -> dict[str, str]:
         fields = (f for f in self.subject.root.members if step in f.sides)

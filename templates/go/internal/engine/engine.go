@@ -7,9 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/client"
 	"providergen.invalid/terraform/internal/wire"
 )
 
@@ -115,7 +117,10 @@ func (c Connection) run(r Resource, result Result, values []any, step func(calle
 		return result, cmp.Or(c.err, errors.New("the provider is not configured"))
 	}
 	hiding := c.client.For(r.Wire).Hiding(wire.Secrets(r.Root(), values)...)
-	err := step(caller{r, hiding, &result, c.importCommand})
+	err := step(caller{r, hiding, &result, c.advice})
+	if client.AsError(err).Status == http.StatusUnauthorized && c.credentials != "" {
+		err = fmt.Errorf("%w\n\nNo credentials are set. Set the provider's %s", err, c.credentials)
+	}
 	if err != nil {
 		err = redacted{hiding.Redact(err.Error()), err}
 	}

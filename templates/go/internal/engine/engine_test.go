@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -71,7 +72,7 @@ func scripted(t *testing.T, r *api.Resource, script ...string) caller {
 	})
 	c, _ := client.New(client.Options{Endpoint: server.URL})
 	c.Pause = time.Microsecond
-	return caller{Resource{Description: r}, c.For(r.Wire), &Result{}, nil}
+	return caller{Resource{Description: r}, c.For(r.Wire), &Result{}, advice{}}
 }
 
 const ready = `GET /things/k|200||{"key":"k","state":"OK"}`
@@ -196,7 +197,7 @@ func TestTheTokenURLMovesWithTheEndpoint(t *testing.T) {
 
 func TestAnUnknownEndpointIsNotTheSpecsServer(t *testing.T) {
 	p := Provider{Endpoint: "https://api.example.com", Settings: []Setting{{"endpoint", "UNSET"}}}
-	if _, err := p.connect(value.Object{"endpoint": value.Unknown}); err == nil {
+	if p.Connect(value.Object{"endpoint": value.Unknown}).err == nil {
 		t.Error("there is a client")
 	}
 }
@@ -264,6 +265,40 @@ func TestARelativeServerCompletesABareHost(t *testing.T) {
 	for given, want := range map[string]string{"https://a.example/": "https://a.example/api/v3", "https://a.example/mine": "https://a.example/mine"} {
 		if got := p.endpoint(given); got != want {
 			t.Errorf("%s: got %s", given, got)
+		}
+	}
+}
+
+func TestAnEndpointWithoutItsBasePathDropsNothing(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if req.URL.Path != "/api/v1/things/k" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		fmt.Fprint(w, `{"key":"k"}`)
+	}))
+	defer server.Close()
+	p := Provider{Endpoint: "https://api.invalid/api/v1/", Settings: []Setting{{Attribute: "endpoint"}}}
+	for _, c := range []struct {
+		path, key string
+		isGone    bool
+	}{{"", "k", false}, {"/", "k", false}, {"/api", "k", false}, {"", "other", true}, {"/api/v1", "other", true}, {"/sandbox", "k", true}} {
+		connection := p.Connect(value.Object{"endpoint": server.URL + c.path})
+		_, err := connection.Read(t.Context(), Resource{Description: thing()}, value.Object{"key": c.key}, Memory{})
+		if err == nil || errors.Is(err, ErrGone) != c.isGone || strings.Contains(err.Error(), "under /api/v1,") == c.isGone {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestA401SaysWhenNoCredentialIsSet(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	defer server.Close()
+	p := Provider{Endpoint: server.URL, Auth: []Auth{{Kind: "bearer", Attributes: []string{"token"}}}, Settings: []Setting{{"token", "THINGS_TOKEN"}}}
+	for _, token := range []string{"", "wrong"} {
+		t.Setenv("THINGS_TOKEN", token)
+		_, err := p.Connect(nil).Read(t.Context(), Resource{Description: thing()}, value.Object{"key": "k"}, Memory{})
+		if err == nil || strings.Contains(err.Error(), "Set the provider's token (THINGS_TOKEN)") != (token == "") {
+			t.Errorf("with %q: %v", token, err)
 		}
 	}
 }

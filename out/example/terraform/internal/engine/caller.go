@@ -19,9 +19,9 @@ import (
 // caller makes the calls of one step of one resource.
 type caller struct {
 	Resource
-	client        *client.Client
-	result        *Result
-	importCommand func(resource, id string) string
+	client *client.Client
+	result *Result
+	advice
 }
 
 func (c caller) warn(summary, format string, values ...any) {

@@ -61,28 +61,38 @@ type Provider struct {
 
 // Connection is a client, or the reason why there is none.
 type Connection struct {
-	client        *client.Client
-	err           error
+	client *client.Client
+	err    error
+	advice
+}
+
+// advice is what the provider's configuration lets an error say.
+type advice struct {
 	importCommand func(resource, id string) string
+	// basePath is the spec's, if the endpoint stops short of it.
+	basePath string
+	// credentials says how to set them, if none is set.
+	credentials string
 }
 
 // Connect makes no call. It keeps any error for the first, so that a plan which needs none still works.
 func (p *Provider) Connect(config value.Object) Connection {
-	connected, err := p.connect(config)
-	return Connection{connected, err, p.ImportCommand}
+	c := Connection{advice: advice{importCommand: p.ImportCommand}}
+	c.client, c.err = p.connect(config, &c.advice)
+	return c
 }
 
-func (p *Provider) connect(config value.Object) (*client.Client, error) {
+func (p *Provider) connect(config value.Object, advice *advice) (*client.Client, error) {
 	if p.SchemasOnly {
 		return nil, errSchemasOnly
 	}
 	config = p.prepared(config)
 	settings := map[string]string{}
-	advice := "Set the provider's endpoint"
+	remedy := "Set the provider's endpoint"
 	for _, setting := range p.Settings {
 		name := setting.Attribute
 		if name == "endpoint" {
-			advice += ", or " + setting.Variable
+			remedy += ", or " + setting.Variable
 		}
 		if !value.IsKnown(config[name]) {
 			return nil, fmt.Errorf("the provider's %s is not known until apply", name)
@@ -95,6 +105,10 @@ func (p *Provider) connect(config value.Object) (*client.Client, error) {
 	}
 	endpoint := p.endpoint(settings["endpoint"])
 	options := client.Options{Endpoint: endpoint, Credentials: p.credentials(config, settings, endpoint), UserAgent: p.UserAgent, Log: p.Log}
+	advice.basePath = p.missingBasePath(endpoint)
+	if len(options.Credentials) == 0 {
+		advice.credentials = p.howToAuthenticate()
+	}
 	options.Servers = func(server string) (string, error) { return p.server(server, endpoint, settings) }
 	var err error
 	if options.TLS, err = tlsConfig(settings); err != nil {
@@ -108,7 +122,7 @@ func (p *Provider) connect(config value.Object) (*client.Client, error) {
 	}
 	connected, err := client.New(options)
 	if err != nil {
-		return nil, fmt.Errorf("%w. %s", err, advice)
+		return nil, fmt.Errorf("%w. %s", err, remedy)
 	}
 	return connected, nil
 }
@@ -143,6 +157,20 @@ func (p *Provider) endpoint(configured string) string {
 		return given.JoinPath(p.Endpoint).String()
 	}
 	return cmp.Or(configured, p.Endpoint)
+}
+
+// missingBasePath is the path of the spec's server, if the endpoint has only the start of it.
+func (p *Provider) missingBasePath(endpoint string) string {
+	usual, err1 := url.Parse(p.Endpoint)
+	actual, err2 := url.Parse(strings.TrimSpace(endpoint))
+	if cmp.Or(err1, err2) != nil {
+		return ""
+	}
+	base := strings.TrimRight(usual.EscapedPath(), "/")
+	if !strings.HasPrefix(base, strings.TrimRight(actual.EscapedPath(), "/")+"/") {
+		return ""
+	}
+	return base
 }
 
 // server is the URL of an operation's own server. Whoever has moved the endpoint, to a sandbox perhaps,

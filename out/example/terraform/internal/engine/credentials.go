@@ -43,6 +43,21 @@ func (p *Provider) credentials(config value.Object, settings map[string]string, 
 	return found
 }
 
+// howToAuthenticate names the attributes and the variables of each scheme.
+func (p *Provider) howToAuthenticate() string {
+	var ways []string
+	for _, auth := range p.Auth {
+		var names []string
+		for _, setting := range p.Settings {
+			if slices.Contains(auth.Attributes, setting.Attribute) {
+				names = append(names, fmt.Sprintf("%s (%s)", setting.Attribute, setting.Variable))
+			}
+		}
+		ways = append(ways, strings.Join(names, " and "))
+	}
+	return strings.Join(ways, ", or ")
+}
+
 // tlsConfig is nil unless a CA or a client certificate is set.
 func tlsConfig(settings map[string]string) (*tls.Config, error) {
 	authority, certificate, key := settings["tls_ca_certificate"], settings["tls_client_certificate"], settings["tls_client_key"]

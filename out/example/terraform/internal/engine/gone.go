@@ -26,6 +26,8 @@ func (c caller) asGone(ctx context.Context, err error, values any) error {
 	}
 	const advice = "If this is how the API says that an object has gone, add it under gone in providergen's config"
 	switch {
+	case client.IsGone(err) && c.isUnderBasePath(ctx, values):
+		return fmt.Errorf("%w\n\nThe API does answer under %s, so the provider's endpoint must end with that path", err, c.basePath)
 	case says(false) || isOwn404(err):
 		return gone
 	case client.IsGone(err):
@@ -48,6 +50,20 @@ func (c caller) asGone(ctx context.Context, err error, values any) error {
 		return fmt.Errorf("%w\n\n%s", err, advice)
 	}
 	return err
+}
+
+// isUnderBasePath finds out an endpoint that lacks the API's base path, at which a JSON 404 comes for everything.
+func (c caller) isUnderBasePath(ctx context.Context, values any) bool {
+	if c.basePath == "" || c.Read == nil || c.Read.Server != "" {
+		return false
+	}
+	r, err := c.request(ctx, api.Read, c.Read, values, nil)
+	if err != nil {
+		return false
+	}
+	r.Server = c.basePath
+	resp, err := c.client.Do(ctx, r)
+	return err == nil && resp.Body != nil
 }
 
 func isOwn404(err error) bool {
