@@ -69,7 +69,9 @@ def test_the_wheel_generates_what_the_checkout_does(installed):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize(
+    "page", [pytest.param("README.md", marks=pytest.mark.slow), "docs/tutorial.md"]
+)
 def test_a_newcomers_path(installed, page, tmp_path):
     require("go"), require("tofu")
     shutil.copytree(ROOT / "specs", tmp_path / "specs")
