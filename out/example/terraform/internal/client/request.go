@@ -36,6 +36,22 @@ type Request struct {
 	Repeatable bool
 }
 
+// URL is where a request goes.
+func (c *Client) URL(r *Request) (*url.URL, error) {
+	endpoint, err := c.base(r.Server)
+	if err != nil {
+		return nil, err
+	}
+	base := *endpoint
+	base.RawQuery = ""
+	target, err := url.Parse(base.String() + r.Path)
+	if err != nil || !SameOrigin(endpoint, target) {
+		return nil, fmt.Errorf("%q is not a path below the endpoint", c.Redact(r.Path))
+	}
+	target.RawQuery = joinQuery(endpoint.RawQuery, target.RawQuery, r.Query.Encode())
+	return target, nil
+}
+
 func (r *Request) encode() (body []byte, mediaType string, err error) {
 	if r.Body == nil {
 		return nil, "", nil

@@ -43,22 +43,6 @@ func (c *Client) Do(ctx context.Context, r *Request) (*Response, error) {
 	return c.send(ctx, r, target)
 }
 
-// URL is where a request goes.
-func (c *Client) URL(r *Request) (*url.URL, error) {
-	endpoint, err := c.base(r.Server)
-	if err != nil {
-		return nil, err
-	}
-	base := *endpoint
-	base.RawQuery = ""
-	target, err := url.Parse(base.String() + r.Path)
-	if err != nil || !SameOrigin(endpoint, target) {
-		return nil, fmt.Errorf("%q is not a path below the endpoint", c.Redact(r.Path))
-	}
-	target.RawQuery = joinQuery(endpoint.RawQuery, target.RawQuery, r.Query.Encode())
-	return target, nil
-}
-
 // send waits out a rate limit or a busy API for as long as the step has.
 func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (*Response, error) {
 	for attempt := 0; ; attempt++ {
