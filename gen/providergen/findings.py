@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import StrEnum
 
+from providergen.urls import shown
+
 
 class Severity(StrEnum):
     ERROR = "error"
@@ -42,7 +44,7 @@ class InputError(Exception):
 def unusable(
     rule: str, message: str, file: str | None = None, line: int | None = None
 ) -> InputError:
-    return InputError(Finding(rule, Severity.ERROR, message, file=file, line=line))
+    return InputError(Finding(rule, Severity.ERROR, message, file=file and shown(file), line=line))
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:

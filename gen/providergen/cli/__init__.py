@@ -16,6 +16,7 @@ from providergen.cli import commands
 from providergen.cli.printing import print_findings
 from providergen.cli.status_line import status_line
 from providergen.findings import InputError, unusable
+from providergen.urls import with_urls_shown
 from providergen.version import VERSION
 
 
@@ -40,6 +41,10 @@ class _Commands(click.Group):
         except InputError as error:
             print_findings(error.findings)
             ctx.exit(2)
+        except click.UsageError as error:
+            if "://" not in error.message:
+                raise
+            raise click.UsageError(with_urls_shown(error.format_message()), error.ctx) from None
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(128 + signal.SIGINT)

@@ -8,8 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from providergen.document import read
-from providergen.findings import unusable
+from providergen.document import parse, read
+from providergen.findings import InputError, unusable
 from providergen.lint.finding import LintFinding
 from providergen.lint.run import Lint
 
@@ -41,6 +41,14 @@ def without_known(result: Lint, path: str) -> Lint:
     known = read_baseline(path)
     new = tuple(finding for finding in result.reported if not _entries(finding) <= known)
     return replace(result, reported=new)
+
+
+def is_baseline(content: bytes) -> bool:
+    try:
+        _Stored.model_validate(parse(content, "").data)
+    except (InputError, ValidationError):
+        return False
+    return True
 
 
 def read_baseline(path: str) -> set[tuple[str, str, str]]:

@@ -44,6 +44,7 @@ class Bench:
         self.id_sources: set[Input] = set()
         """What the server makes the id from. A change to one would move the object."""
         self.remarks: list[str] = []
+        self.took_no_update = False
         self._mistyped: set[Input] = set()
         self._choices: dict[Input, list[Any]] = {}
 

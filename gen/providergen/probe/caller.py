@@ -21,6 +21,8 @@ USUAL_RATE = 20.0
 # Enough to wait for a slow create, or to page through a long list.
 CALLS_IN_A_STEP = 300
 _SECONDS_IN_A_STEP = 20 * 60
+# The API is down, busy or no longer takes the credentials, whatever it is sent.
+OUTAGES = (0, 401, 429, 502, 503, 504)
 _PASSING, _PAUSES = (0, 502, 503, 504), (0.5, 2, 5)
 
 
@@ -56,6 +58,8 @@ class Reply:
 class Caller:
     def __init__(self, program: Path, settings: dict[str, Any], variables: list[str]) -> None:
         self.calls = 0
+        self.failures = 0
+        """How many calls got an answer that may say nothing about the request."""
         self.variables = variables
         """Those that hold credentials."""
         self._program, self._settings = program, settings
@@ -113,6 +117,7 @@ class Caller:
         self._described = resource
         exchanges = [Exchange(**each) for each in answer["exchanges"]]
         self.calls += len(exchanges)
+        self.failures += sum(e.status in (0, 401, 403, 429) or e.status >= 500 for e in exchanges)
         state = with_json(resource.attributes, answer["state"], json.loads)
         return Reply(state, answer["wire"], answer["error"], answer["is_gone"], exchanges)
 

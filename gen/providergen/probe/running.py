@@ -30,6 +30,7 @@ from providergen.probe.sandbox import OutOfCalls, Sandbox, Session
 from providergen.probe.subject import Subject
 from providergen.probe.values import Inventor
 from providergen.spec import Api
+from providergen.traffic.merging import covers, merged
 from providergen.traffic.store import observing, parsed
 
 
@@ -137,11 +138,13 @@ class Run:
     def probe(self, name: str) -> Outcome:
         session, outcome, notebook, bench = self.session, Outcome(name), Notebook(), None
         calls, started, earlier = session.caller.calls, time.monotonic(), session.journal.entries[:]
+        failures, is_whole = session.caller.failures, False
         try:
             new_bench = self.benches(name, {}, ())
             bench, first = experiments.first_object(new_bench, notebook)
             try:
                 experiments.run_all(bench, first)
+                is_whole = session.caller.failures == failures and not bench.took_no_update
             except OutOfCalls:
                 outcome.remarks.append("its calls ran out before the last experiment (--max-calls)")
             bench.sandbox.clear()
@@ -155,9 +158,21 @@ class Run:
             creates.note_unreturned(bench)
             outcome.samples += [each.path for each in bench.wanting_samples()]
             outcome.remarks += bench.all_remarks()
-            self._records[self._plan.create_of(name)] = notebook.record()
+            self._keep(notebook.record(), outcome, is_whole)
         outcome.calls, outcome.seconds = session.caller.calls - calls, time.monotonic() - started
         return outcome
+
+    def _keep(self, record: Record, outcome: Outcome, is_whole: bool) -> None:
+        """Only a run in which the API answered everything can show that a fact no longer holds."""
+        create = self._plan.create_of(outcome.name)
+        earlier = self._records.get(create)
+        if earlier is None or (is_whole and not outcome.fault) or covers(record, earlier):
+            self._records[create] = record
+        elif outcome.fault:
+            outcome.remarks.append("its earlier observations stay as they were")
+        else:
+            self._records[create] = merged(earlier, record)
+            outcome.remarks.append("its earlier observations stay where this run got no answer")
 
     def benches(
         self, name: str, given: dict[str, Any], children: tuple[str, ...]
@@ -221,4 +236,5 @@ def connected(
 
 
 def journal_of(out: Path, endpoint: str) -> Journal:
+    out = out.resolve() if out.is_symlink() and out.is_file() else out
     return Journal(out.with_name(f"{out.name}.journal"), endpoint)

@@ -10,7 +10,7 @@ from providergen.document import dig
 from providergen.model import Resource
 from providergen.naming import fold, is_id
 from providergen.probe.answers import Refusal, Stop, calls_in, is_call_of
-from providergen.probe.caller import Caller, Exchange, Reply, Unreachable
+from providergen.probe.caller import OUTAGES, Caller, Exchange, Reply, Unreachable
 from providergen.probe.cleanup import is_anothers, is_deleted, is_identified, remove, status_of
 from providergen.probe.descriptions import Values
 from providergen.probe.inputs import Picks, assembled
@@ -122,6 +122,8 @@ class Sandbox:
         sent, reply = self._send(thing, picks, described)
         writes = [each for each in reply.exchanges if each.method != "GET"]
         calls = calls_in(described, writes)
+        if reply.write and reply.write.status in OUTAGES:
+            raise Stop(f"an update got {reply.write.status or 'no answer'}")
         if reply.error:
             return Refusal(status_of(reply), reply.write and reply.write.body, calls)
         thing.picks, thing.sent = picks, sent

@@ -163,6 +163,7 @@ def update_all(bench: Bench, picks: Picks) -> Picks:
         thing = bench.usable({})
     refused |= bench.sift({e: v for e, v in picks.items() if not e.attribute.deprecated}, attempt)
     if picks and refused.keys() == picks.keys():
+        bench.took_no_update = True
         bench.remarks.append("every update was refused")
     bench.suspects = unchanged | {e: picks[e] for e, why in refused.items() if why.says_fixed}
     for each in done:

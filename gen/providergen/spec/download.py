@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from providergen import limits
 from providergen.findings import unusable
+from providergen.urls import shown, with_urls_shown
 
 AUTH_VARIABLE = "PROVIDERGEN_SPEC_AUTH"
 _REDIRECTS = 10
@@ -19,13 +20,6 @@ def is_url(location: str) -> bool:
 def origin(url: str) -> tuple[str, str | None, int]:
     parts = urlsplit(url)
     return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
-
-
-def shown(url: str) -> str:
-    """The URL without the credentials that its user part or query may hold."""
-    scheme, _, rest = url.partition("://")
-    host, slash, path = rest.partition("?")[0].partition("/")
-    return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
 
 
 def download(
@@ -75,6 +69,11 @@ def download(
         # The library's own message would quote the header.
         message = f"cannot download: the URL or {AUTH_VARIABLE} holds an illegal character."
         raise unusable("unreadable", message, name) from None
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise unusable("unreadable", f"cannot download: {error}.", name) from error
+    except (httpx.InvalidURL, ValueError):
+        # The library's own message may quote a part of the password.
+        message = "cannot download: this is not a valid URL, or it redirects to one that is not."
+        raise unusable("unreadable", message, name) from None
+    except httpx.HTTPError as error:
+        message = f"cannot download: {with_urls_shown(str(error))}."
+        raise unusable("unreadable", message, name) from None
     raise unusable("unreadable", f"cannot download: more than {_REDIRECTS} redirects.", name)

@@ -13,9 +13,10 @@ from urllib.parse import unquote, urljoin, urlsplit
 from providergen import limits
 from providergen.document import Document, Place, parse, pointer_steps, read_bytes
 from providergen.findings import Finding, InputError, suggestion, unusable
-from providergen.spec.download import download, is_url, origin, shown
+from providergen.spec.download import download, is_url, origin
 from providergen.spec.identifiers import Identifiers, joined
 from providergen.spec.sizing import check_total_size
+from providergen.urls import shown
 
 _QUICK_TO_PARSE = 10_000_000
 _INDEX = re.compile(r"0|[1-9][0-9]{0,9}")

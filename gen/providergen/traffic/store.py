@@ -16,15 +16,17 @@ from providergen.config.observations import (
     observations_in,
 )
 from providergen.document import parse, read
-from providergen.findings import InputError, unusable
+from providergen.findings import InputError
 from providergen.infer import infer
 from providergen.model import Model
 from providergen.spec import Api
 from providergen.traffic.settings import habits_in
+from providergen.writer.single_file import check_replaceable, save
 
 
 class Store:
-    """Begins with what the file holds, so that a run on some resources keeps the others."""
+    """Begins with what the file holds, so that a run on some resources keeps the others.
+    Whoever saves it must have `reserved` the file since before it was read."""
 
     def __init__(self, path: Path) -> None:
         self.path, earlier = path, _earlier(path)
@@ -34,6 +36,9 @@ class Store:
     @property
     def text(self) -> str:
         return dump_observations(self.records, self.responses, habits_in(self.records))
+
+    def save(self) -> None:
+        save(self.path, self.text, replaces=_is_observations)
 
     def is_named_in(self, config: Config) -> bool:
         named = config.settings.observations
@@ -56,18 +61,15 @@ def parsed(records: Mapping[str, Record]) -> Observations:
 
 
 def _earlier(path: Path) -> Observations | None:
+    check_replaceable(path, _is_observations)
     if not path.is_file() or not path.stat().st_size:
         return None
+    return observations_in(read(path))
+
+
+def _is_observations(content: bytes) -> bool:
     try:
-        document = read(path)
+        data = parse(content, "").data
     except InputError:
-        document = None
-    data = document and document.data
-    if (
-        not document
-        or not isinstance(data, dict)
-        or not {"format", "resources"} <= data.keys() <= {*SECTIONS}
-    ):
-        message = "this is not a file of observations, so it is left alone. Name another with -o."
-        raise unusable("output", message, str(path))
-    return observations_in(document)
+        return False
+    return isinstance(data, dict) and {"format", "resources"} <= data.keys() <= {*SECTIONS}

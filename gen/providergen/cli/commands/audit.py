@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from providergen.cli import options
-from providergen.cli.printing import print_warnings
+from providergen.cli.printing import note_credentials_left_out, print_warnings
 
 if TYPE_CHECKING:
     from providergen.pipeline import Build
@@ -97,20 +97,21 @@ def _adopt(
     from providergen.report.audit.edits import edits_markdown, edits_text
     from providergen.report.audit.mismatches import audit_json
     from providergen.report.layout import config_text
-    from providergen.report.saving import save_new
     from providergen.review.audit import findings
     from providergen.review.audit.adoption import adopted_config
     from providergen.review.audit.checks import checks
     from providergen.review.audit.relocating import relocated
     from providergen.review.audit.totals import count_inputs
+    from providergen.writer.single_file import save
 
     data, folder = adopted_config(published, built), Path(out).parent if out else Path()
     text = config_text(relocated(data, built.config, spec, overlays, folder))
     adopted = rebuilt(built, text, out or "the adopted config")
     edits = [each for each in findings.audit(published, adopted) if each.mismatch.edit]
     guesses, inputs = list(checks(published, adopted)), count_inputs(published, adopted)
+    note_credentials_left_out(spec or built.config.settings.spec)
     if out:
-        save_new(out, text)
+        save(out, text)
         click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}", err=True)
     if form == "json":
         listed = [each._asdict() | {"message": str(each.message)} for each in guesses]

@@ -8,6 +8,7 @@ import click
 from providergen.cli import options
 from providergen.cli.printing import print_warnings
 from providergen.findings import printable
+from providergen.urls import storable
 
 _USUAL_CONFIG = "providergen.yaml"
 
@@ -71,7 +72,8 @@ def generate(
     plugin, engine = (Path(out, module, "go.mod") for module in ("pulumi", "terraform"))
     if "pulumi" in targets and plugin.is_file() and not engine.is_file():
         click.echo("note: to build the Pulumi plugin, add --target terraform.", err=True)
-    given = [spec, config and "-c", config, *(w for path in overlays for w in ("--overlay", path))]
+    given = [spec and storable(spec), config and "-c", config]
+    given += [word for path in overlays for word in ("--overlay", path)]
     explain = shlex.join(["providergen", "explain", *filter(None, given), "--guesses"])
     click.echo(staleness(done, out) if check else summary(done, out, explain))
     if guessed := strict and len(guesses_in(done.build.model)):

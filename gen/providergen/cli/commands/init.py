@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from providergen.cli import options
-from providergen.cli.printing import print_warnings
+from providergen.cli.printing import note_credentials_left_out, print_warnings
+from providergen.urls import storable
 
 
 def _namespace(_context: click.Context, _option: click.Parameter, typed: str | None) -> str | None:
@@ -72,19 +73,20 @@ def _config(
     from providergen.infer import infer
     from providergen.pipeline import open_spec, warnings_of
     from providergen.report.init.starter_config import starter_config
-    from providergen.report.saving import save_new
+    from providergen.writer.single_file import save
 
     def from_config(location: str) -> str:
         if "://" in location:
-            return location
+            return storable(location)
         return Path(os.path.relpath(location, Path(out).parent if out else ".")).as_posix()
 
     empty = load_config(None)
     inference = infer(open_spec(spec, empty, overlays, allow_remote_refs), empty, name)
     text = starter_config(inference, from_config(spec), [from_config(path) for path in overlays])
     print_warnings(warnings_of(inference), verbose=True)
+    note_credentials_left_out(spec)
     if out is None:
         click.echo(text, nl=False)
         return
-    save_new(out, text)
+    save(out, text)
     click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}")

@@ -64,20 +64,22 @@ def lint(
     allow_remote_refs: bool,
 ) -> None:
     """Report what in SPEC makes providers and SDKs wrong, and how to fix it."""
-    from providergen.document import read_bytes
     from providergen.lint import baseline as baselines
     from providergen.lint import lint as run
     from providergen.lint import overlay
     from providergen.pipeline import Build, build
     from providergen.report.failing import fails
+    from providergen.report.lint.recognising import is_lint_report
     from providergen.report.lint.summary import Summary
     from providergen.report.lint.text import overlay_summary
-    from providergen.report.saving import save
+    from providergen.writer.single_file import check_replaceable, save
 
     def built(*more: Path) -> Build:
         amended = [*overlays, *map(str, more)]
         return build(spec, config, "lint", overlays=amended, allow_remote_refs=allow_remote_refs)
 
+    if out:
+        check_replaceable(out, is_lint_report)
     result = run(built())
     loaded = result.build.config
     settings = loaded.settings.lint
@@ -100,24 +102,19 @@ def lint(
     )
 
     if baseline and update_baseline:
-        if Path(baseline).exists():
-            baselines.read_baseline(baseline)  # Refuses to overwrite a file of another kind.
-        save(baseline, baselines.baseline_text(result))
+        save(baseline, baselines.baseline_text(result), replaces=baselines.is_baseline)
         click.echo(f"Wrote {printable(baseline)}.", err=True)
     if baseline:
         result = baselines.without_known(result, baseline)
     if fix_overlay:
         fixes = overlay.fix_overlay(result, built)
         # An overlay is there to be edited, so one that differs may hold someone's work.
-        if Path(fix_overlay).is_file() and read_bytes(fix_overlay) != fixes.text.encode():
-            message = "this file exists. Delete it, or name another."
-            raise unusable("output", message, fix_overlay)
         save(fix_overlay, fixes.text)
 
     form = form or _BY_SUFFIX.get(Path(out or "").suffix.lower(), "text")
     report: str = resolve_name(f"providergen.report.{_FORMATS[form]}")(result)
     if out:
-        save(out, click.unstyle(report))
+        save(out, click.unstyle(report), replaces=is_lint_report)
         click.echo(f"Wrote {printable(out)}: {Summary(result).tally}", err=True)
     elif form != "text":
         click.echo(report.encode(errors="replace"), nl=False)

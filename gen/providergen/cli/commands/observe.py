@@ -44,17 +44,17 @@ def observe(
     FILE holds names of fields and no recorded value, so it is safe to commit.
     """
     from providergen.report.observe.summary import observed_report
-    from providergen.report.saving import save
     from providergen.traffic import observing
+    from providergen.writer.lock import reserved
 
     # The shell turns `--traffic *.har` into one option and further arguments.
     more = [path for path in inputs if path.lower().endswith(".har")]
     specs = [path for path in inputs if path not in more]
     if len(specs) > 1:
         raise click.UsageError("name one spec, and put --traffic before each recording.")
-    seen = observing.observe(
-        next(iter(specs), None), config, [*traffic, *more], Path(out), overlays, allow_remote_refs
-    )
-    save(out, seen.store.text)
+    spec, recordings = next(iter(specs), None), [*traffic, *more]
+    with reserved(Path(out)):
+        seen = observing.observe(spec, config, recordings, Path(out), overlays, allow_remote_refs)
+        seen.store.save()
     print_warnings((finding for finding in seen.findings if not finding.resource), verbose)
     click.echo(observed_report(seen))

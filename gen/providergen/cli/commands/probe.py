@@ -73,9 +73,11 @@ def probe(
     from providergen.pipeline import open_spec
     from providergen.probe import running
     from providergen.report.probe import summary
-    from providergen.report.saving import save
     from providergen.traffic.store import Store
+    from providergen.writer.lock import reserved
 
+    if not dry_run:
+        ctx.with_resource(reserved(Path(out)))
     store, journal = Store(Path(out)), running.journal_of(Path(out), endpoint)
     loaded = load_config(config)
     plan = running.Plan(open_spec(spec, loaded, overlays, allow_remote_refs), loaded, names)
@@ -91,9 +93,10 @@ def probe(
             if found:
                 click.echo(summary.cleaned(found - len(left)), err=not clean)
             for name in progress.counting("Probing", [] if clean else plan.order):
+                earlier = dict(store.records)
                 outcomes.append(run.probe(name))
-                if store.records:
-                    save(out, store.text)
+                if store.records != earlier:
+                    store.save()
                 with progress.doing(""):
                     click.echo(summary.progress_line(outcomes[-1]), err=True)
             left = left if clean else run.clean()

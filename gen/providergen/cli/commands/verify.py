@@ -102,10 +102,15 @@ def _on_a_server(
     clean: bool,
     rate: float,
 ) -> "Run":
+    from providergen.probe.journal import Journal
     from providergen.report.probe import summary
     from providergen.verify.live import running
+    from providergen.writer.lock import reserved
 
-    plan, journal = running.plan_for(output, is_named), running.journal_of(output.folder, endpoint)
+    file = output.folder / "verify.journal"
+    if not dry_run:
+        click.get_current_context().with_resource(reserved(file))
+    plan, journal = running.plan_for(output, is_named), Journal(file, endpoint)
     intentions = summary.intentions(None if clean else plan, journal)
     if dry_run or (clean and not intentions):
         click.echo(summary.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean))

@@ -10,7 +10,7 @@ from providergen.pipeline import Build, rebuilt
 from providergen.report.explain.config_edit import with_keys
 from providergen.report.explain.guesses import Guess, guesses_in, guesses_under
 from providergen.report.phrases import counted
-from providergen.report.saving import save
+from providergen.writer.single_file import save
 
 _UNCHECKED = "Guessed:"
 
@@ -22,7 +22,8 @@ def pin_guesses(built: Build, typed: str | None) -> str:
         return "No guesses."
     name, text = config.document.name, with_keys(config.document, _keys(built, guesses))
     left = len(guesses_in(rebuilt(built, text, name).model))
-    save(name, text)
+    # An edit that was made since the config was read must not be lost.
+    save(name, text, replaces=lambda old: old == config.document.content)
     return (
         f"Wrote {counted(len(guesses), 'guess', 'guesses')} to {printable(name)}; {left} left. "
         f'Check the overrides whose reason starts with "{_UNCHECKED}", and correct those that are '

@@ -11,8 +11,9 @@ from providergen.findings import printable, unusable
 from providergen.rendering import templates
 from providergen.report.init.spec_copy import spec_copy
 from providergen.report.init.starter_config import starter_config
-from providergen.report.saving import save
-from providergen.spec.download import is_url, shown
+from providergen.spec.download import is_url
+from providergen.urls import storable
+from providergen.writer.single_file import save
 
 CONFIG = "providergen.yaml"
 _TEMPLATES = {
@@ -69,7 +70,7 @@ def write_repository(
     kept = _add(folder, inputs | {CONFIG: config.encode()})
     generation = pipeline.generate(config=folder / CONFIG, allow_remote_refs=allow_remote_refs)
     # A URL with credentials in it is not for a repository, and curl would fetch only one file.
-    is_fetchable = is_url(spec) and shown(spec) == spec and len(copy.files) == 1
+    is_fetchable = is_url(spec) and storable(spec) == spec and len(copy.files) == 1
     values = {
         "model": generation.build.model,
         "spec": copy.entry,
@@ -111,5 +112,5 @@ def _add(folder: Path, files: dict[str, bytes]) -> list[str]:
     """Writes those that are missing. Returns those that the user has another version of."""
     for path, content in files.items():
         if not os.path.lexists(folder / path):
-            save(str(folder / path), content)
+            save(folder / path, content)
     return [path for path, content in files.items() if _differs(folder / path, content)]

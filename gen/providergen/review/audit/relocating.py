@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from providergen.config import Config
+from providergen.urls import storable
 
 
 def relocated(
@@ -13,7 +14,9 @@ def relocated(
     """With every input named, the command line's too, by its path from `folder`."""
 
     def from_folder(location: str) -> str:
-        return location if "://" in location else Path(os.path.relpath(location, folder)).as_posix()
+        if "://" in location:
+            return storable(location)
+        return Path(os.path.relpath(location, folder)).as_posix()
 
     settings = config.settings
     inputs: dict[str, Any] = {"spec": from_folder(spec or config.locate(settings.spec or ""))}

@@ -7,6 +7,7 @@ from providergen.config import Config
 from providergen.document import merged
 from providergen.findings import Finding, suggestion
 from providergen.review.diff.causes import Causes
+from providergen.review.diff.contradictions import contradictions
 from providergen.review.diff.effects import effects
 from providergen.review.diff.entries import Entry, entries, mark, marks_in
 from providergen.review.diff.kinds import LEVELS, Level
@@ -76,6 +77,7 @@ def compare(
     with opened(old, new, config, name, allow_remote_refs, overlays) as (before, after, warnings):
         every = [*changes(before.model, after.model), *output_changes(before, after)]
         alike = effects(every, Causes(before, after))
+        alike += contradictions(before, after, every)
     found = entries(
         replace(e, accepted=reasons.get(mark(e.id)) or reasons.get(e.rule)) if e.level.breaks else e
         for e in alike

@@ -23,6 +23,7 @@ from providergen.pipeline import open_spec, warnings_of
 from providergen.review.diff.change import Site
 from providergen.review.diff.revisions import Revision
 from providergen.review.diff.shared_config import Part, infer_what_matches
+from providergen.traffic.store import observing
 from providergen.writer import MANIFEST
 
 # A resource that these leave out would otherwise pass for one that the vendor removed.
@@ -36,6 +37,8 @@ class Side:
     """None for a stored model."""
     unmatched: dict[Part, Finding | None] = dataclasses.field(default_factory=dict)
     revision: Revision | None = None
+    config: Config | None = None
+    """That of the inference."""
     _fields: dict[Site, dict[str, Field]] = dataclasses.field(default_factory=dict)
 
     def choice(self, site: Site) -> Choice | None:
@@ -133,7 +136,7 @@ def _side(
     with _in_terms_of(source.revision):
         api = open_spec(source.location, config, overlays, allow_remote_refs)
         done = infer_what_matches(api, config, name)
-    return Side(done.inference.model, done.inference, done.unmatched, source.revision)
+    return Side(done.inference.model, done.inference, done.unmatched, source.revision, config)
 
 
 def _traced(side: Side, config: Config, overlays: tuple[str, ...]) -> Side:
@@ -148,8 +151,19 @@ def _traced(side: Side, config: Config, overlays: tuple[str, ...]) -> Side:
         api = open_spec(location, config, overlays, allow_remote_refs=False)
         inference = infer_what_matches(api, config, side.model.provider.name).inference
         if inference.model.spec_digest == side.model.spec_digest:
-            return replace(side, inference=inference)
+            return replace(side, inference=inference, config=config)
     return side
+
+
+def unobserved(side: Side) -> Side | None:
+    """What its spec and config give without the observations, if the spec is at hand."""
+    if side.inference is None or side.config is None:
+        return None
+    if side.inference.survey.observations is None:
+        return side
+    api, config = side.inference.survey.graph.api, observing(side.config, None)
+    inference = infer_what_matches(api, config, side.model.provider.name).inference
+    return replace(side, model=inference.model, inference=inference, _fields={})
 
 
 def _unmatched(old: Side, new: Side) -> list[Finding]:

@@ -40,10 +40,6 @@ def plan_for(output: Output, is_named: bool) -> probe.Plan:
     return probe.Plan(built.api, built.config, names, as_generated=output.model.provider.name)
 
 
-def journal_of(folder: Path, endpoint: str) -> Journal:
-    return Journal(folder / "verify.journal", endpoint)
-
-
 def with_nothing_to_try(plan: probe.Plan, endpoint: str) -> Run:
     return Run([], endpoint, list(_skips(plan, Severity.ERROR)))
 
