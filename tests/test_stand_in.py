@@ -139,6 +139,24 @@ def test_a_multipart_form_is_read(serve):
     assert (made["name"], made["size"]) == ("n", 4)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "fields"), [({}, {"part": '{"a": "x"}'}), ({"explode": True}, {"a": "x"})]
+)
+def test_an_object_in_a_form_is_read(serve, encoding, fields):
+    spec, media = widgets(part=obj("a")), "application/x-www-form-urlencoded"
+    create = spec["paths"]["/widgets"]["post"] = op(ref("Widget"), ref("Widget"), media=media)
+    create["requestBody"]["content"][media]["encoding"] = {"part": encoding}
+    assert serve(spec).post("/widgets", data={"name": "n"} | fields).json()["part"] == {"a": "x"}
+
+
+def test_a_paths_parameter_has_its_style(serve):
+    spec = widgets()
+    matrix = {"name": "id", "in": "path", "required": True, "style": "matrix", "schema": STRING}
+    spec["paths"]["/widgets/{id}"]["parameters"] = [matrix]
+    api = serve(spec)
+    assert api.get(create(api).replace("/widgets/", "/widgets/;id=")).status_code == 200
+
+
 def test_as_a_proxy_it_forwards_nothing(serve):
     api = serve(widgets())
     item = api.base_url.join(create(api))

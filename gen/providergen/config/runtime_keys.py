@@ -134,10 +134,13 @@ class AuthEntry(Section):
         None, "For `api_key` and `login`: the name of that header, parameter or cookie."
     )
     prefix: str | None = key(
-        None, "For `api_key` and `login`: text to put before the key or token."
+        None, "Text to put before an API key, or before a token in place of `Bearer `."
     )
     token_url: str | None = key(None, "Where to get a token: a URL, or a path on the endpoint.")
     scopes: list[str] = key([], "The OAuth2 scopes to ask for.")
+    token_parameters: dict[str, str] = key(
+        {}, "Further parameters of an OAuth2 request for a token, such as `audience`."
+    )
     username_field: str = key("username", "For `login`: the request's member for the user name.")
     password_field: str = key("password", "For `login`: the request's member for the password.")
     token_field: str = key("token", "For `login`: where the response has the token.")
@@ -147,8 +150,8 @@ class AuthEntry(Section):
     def _fits_its_kind(self) -> "AuthEntry":
         keys = {
             "api_key": ("parameter", "location", "prefix"),
-            "client_credentials": ("token_url", "scopes"),
-            "password": ("token_url", "scopes"),
+            "client_credentials": ("token_url", "scopes", "token_parameters", "prefix"),
+            "password": ("token_url", "scopes", "token_parameters", "prefix"),
             "login": (
                 *("token_url", "username_field", "password_field", "token_field", "form"),
                 *("parameter", "location", "prefix"),

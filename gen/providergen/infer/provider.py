@@ -149,6 +149,7 @@ def _schemes(api: Api, config: Config, operations: list[Operation]) -> list[tupl
         name = entry.parameter or entry.kind
         scheme = Scheme(name, entry.kind, at, location, entry.parameter, entry.token_url)
         auth = replace(_auth(scheme, entry.scopes), prefix=entry.prefix)
+        auth = replace(auth, token_parameters=entry.token_parameters)
         if entry.kind == "login":
             login = Login(entry.username_field, entry.password_field, entry.token_field, entry.form)
             auth = replace(auth, login=login)

@@ -46,6 +46,12 @@ class Operation:
     )
     patch_paths: tuple[str, ...] = ()
     paging: Paging | None = setting(None, "How a list goes on.", steps=("list",))
+    beside_list: tuple[str, ...] = setting(
+        (),
+        "Dotted paths of what a response may still have when it leaves out an empty list.",
+        steps=("list",),
+        adds=True,
+    )
     server: str | None = setting(None, "A URL or a path to call in place of the endpoint.")
     accept: str | None = setting(None, "The request's Accept header.")
     headers: dict[str, str] = setting({}, "Headers with constant values.", adds=True)
@@ -57,8 +63,9 @@ class Operation:
     )
     styles: dict[str, str] = setting(
         {},
-        "How a query parameter or a form's field holds several values: `brackets`, `flat`, or a "
-        "separator. By default its key repeats.",
+        "How a query parameter or a form's field holds several values: `brackets`, `flat`, `json`, "
+        "`json_items` or a separator. By default its key repeats. A path's parameter is named in "
+        "braces, and is `simple`, `label` or `matrix`, with `*` after it if it is exploded.",
         adds=True,
     )
     array_body: bool = setting(False, "The body is an array of one.", steps=("create", "delete"))
@@ -146,6 +153,7 @@ class Auth:
     prefix: str | None = None
     scopes: tuple[str, ...] = ()
     login: Login | None = None
+    token_parameters: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Body:
     stated_examples: tuple[Example, ...] = ()
     is_required: bool = False
     styles: dict[str, str] = field(default_factory=dict)
-    """For a form, each field's style as in `Parameter.style`."""
+    """For a form, the styles that its fields state: as in `Parameter.style`, or `json`."""
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -78,7 +78,8 @@ class Parameter:
     fixed: Scalar | None = None
     """The value that the dialect prescribes."""
     style: str = ""
-    """How it holds several values: `brackets`, `flat`, a separator, or empty to repeat the key."""
+    """How it holds several values: `brackets`, `flat`, a separator, or empty to repeat the key.
+    In a path: `simple`, `label` or `matrix`, with `*` if it is exploded."""
     spans_segments: bool = False
     json_content: Schema | None = None
     """What its text holds, if that is JSON."""

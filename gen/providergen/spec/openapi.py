@@ -119,13 +119,19 @@ class OpenApi:
         return body
 
     def style(self, data: dict[str, Any]) -> str:
-        """Of a query parameter, or of a form's field by its `encoding`."""
+        """Of a query parameter, or of a form's field that states one."""
         style = text(data.get("style")) or "form"
         if style == "deepObject":
             return "brackets"
         if is_true(data.get("explode", style == "form")):
             return ""
         return {"spaceDelimited": " ", "pipeDelimited": "|"}.get(style, ",")
+
+    def _field_style(self, encoding: dict[str, Any]) -> str | None:
+        """None if an Encoding Object leaves it to the field's type."""
+        if not encoding.keys().isdisjoint(("style", "explode", "allowReserved")):
+            return self.style(encoding) or "flat"
+        return "json" if "json" in text(encoding.get("contentType")).lower() else None
 
     def _declared_parameters(self, holder: Node) -> dict[tuple[str, str], Node]:
         listed = enumerate(sequence(holder[0].get("parameters")))
@@ -152,7 +158,7 @@ class OpenApi:
         # By convention, this parameter carries the version of the spec that the caller follows.
         version = text(mapping(self.root.get("info")).get("version"))
         schema = self.schema(*((data["schema"], at.child("schema")) if "schema" in data else node))
-        style = self.style(data) if location == "query" else ""
+        style = {"query": self.style(data), "path": _path_style(data)}.get(location, "")
         media, home = mapping(data.get("content")), at.child(
             "content", "application/json", "schema"
         )
@@ -204,9 +210,10 @@ class OpenApi:
                 if "value" in example:
                     examples.append(Example(example["value"], place.child("value")))
         schema = self.schema(media["schema"], at.child("schema"))
-        styles = {
-            text(k): self.style(mapping(v)) for k, v in mapping(media.get("encoding")).items()
-        }
+        styles = {}
+        for name, encoding in mapping(media.get("encoding")).items():
+            if style := self._field_style(mapping(encoding)):
+                styles[text(name)] = style
         return Body(schema, text(media_type), tuple(examples), styles=styles)
 
     def _links(self, response: Node) -> Iterator[Link]:
@@ -227,6 +234,12 @@ class OpenApi:
 def best_media_type(offered: list[str]) -> str:
     order = list(Encoding)
     return min(offered, key=lambda m: (order.index(Encoding.of(m)), m != "application/json", m))
+
+
+def _path_style(parameter: dict[str, Any]) -> str:
+    style = text(parameter.get("style"))
+    style = style if style in ("label", "matrix") else ""
+    return f"{style or 'simple'}*" if is_true(parameter.get("explode")) else style
 
 
 def _polling(operation: dict[str, Any]) -> str | None:

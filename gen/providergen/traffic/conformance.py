@@ -89,6 +89,8 @@ def _request(whole: dict[str, Any], body: Body | None) -> dict[str, Any]:
     ignored = ("accept", "authorization", "content-type")
     parameters = [
         parameter | {"schema": relax(parameter["schema"])}
+        # The router has taken a style's prefix off already.
+        | ({"style": "simple"} if parameter["in"] == "path" else {})
         for parameter in whole.get("parameters", ())
         if parameter["in"] != "cookie"
         and not (parameter["in"] == "header" and parameter["name"].lower() in ignored)

@@ -29,6 +29,9 @@ class _Template:
         path, _, query = operation.path.partition("#")[0].partition("?")
         literals = list(map(as_sent, _PARAMETER.split(path.strip("/"))[::2]))
         self.operation, self.names = operation, _PARAMETER.findall(path)
+        styles = {p.name: p.style.rstrip("*") for p in operation.parameters if p.location == "path"}
+        for index, name in enumerate(self.names):
+            literals[index] += {"label": ".", "matrix": f";{name}="}.get(styles.get(name, ""), "")
         self.pattern = re.compile("([^/]+)".join(map(re.escape, literals)))
         self.query = grouped(query).keys()
         self.segments = path.strip("/").split("/")

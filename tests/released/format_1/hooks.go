@@ -54,6 +54,6 @@ func awaitAndList(ctx context.Context, change serve.Change, started *client.Resp
 			return nil, err
 		}
 	}
-	list := &api.Operation{ResponseEnvelope: []string{"items"}, PagingStyle: "page", PagingParameter: "page"}
+	list := &api.Operation{ResponseEnvelope: []string{"items"}, Paging: api.Paging{Style: "page", Parameter: "page"}}
 	return change.Client.List(ctx, list, &client.Request{Method: http.MethodGet, Path: change.Path, Repeatable: true})
 }

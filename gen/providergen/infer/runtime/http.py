@@ -6,7 +6,7 @@ from providergen.infer.fields import Field
 from providergen.infer.runtime.settings import Call, Found, infers
 from providergen.model import FieldMask, Operation
 from providergen.naming import fold
-from providergen.spec import Encoding, Kind, Mark
+from providergen.spec import Body, Encoding, Kind, Mark
 from providergen.spec import Operation as SpecOperation
 
 _MASKS = frozenset(
@@ -37,10 +37,30 @@ def styles(call: Call) -> Found | None:
         for p in operation.parameters
         if p.location == "query" and p in offered and not p.schema.kind.is_scalar
     }
-    if request and request.encoding is Encoding.FORM:
-        found |= request.styles
+    for p in operation.parameters:
+        is_plain = p.style == "simple*" and p.schema.kind not in (Kind.OBJECT, Kind.MAP)
+        if p.location == "path" and not is_plain:
+            found[f"{{{p.name}}}"] = p.style
+    if request and request.encoding in (Encoding.FORM, Encoding.MULTIPART):
+        found |= _field_styles(request)
     found = {name: style for name, style in found.items() if style}
-    return Found(found, "The spec says how these hold several values.", operation.at)
+    return Found(found, "The spec says how these are written.", operation.at)
+
+
+def _field_styles(form: Body) -> dict[str, str]:
+    """OpenAPI writes an object as JSON unless it states a style. In multipart, so does Go."""
+    found = {}
+    for member in form.schema.properties.values():
+        schema, stated = member.schema, form.styles.get(member.name)
+        element = schema.element if schema.kind is Kind.ARRAY else schema
+        holds_objects = element is not None and element.kind in (Kind.OBJECT, Kind.MAP)
+        if stated == "flat" and schema.kind not in (Kind.OBJECT, Kind.MAP):
+            stated = None
+        if stated:
+            found[member.name] = stated
+        elif holds_objects and form.encoding is Encoding.FORM:
+            found[member.name] = "json" if element is schema else "json_items"
+    return found
 
 
 @infers(Operation)

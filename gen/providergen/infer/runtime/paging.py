@@ -23,6 +23,10 @@ _SIZES = frozenset(
     {"count", "itemsperpage", "limit", "max", "maxitems", "maxresults", "num", "pagelen"}
     | {"pagelimit", "pagesize", "perpage", "rows", "size", "take", "top"}
 )
+_ABOUT_A_LIST = frozenset(
+    {"odatacontext", "apiversion", "etag", "first", "href", "id", "kind", "last", "object"}
+    | {"requestid", "resourceversion", "self", "selflink", "uri", "url"}
+)
 _TIMES = frozenset({"date", "epoch", "milliseconds", "seconds", "time", "timestamp"})
 
 Inputs = dict[str, tuple[str, Schema, str, str]]
@@ -45,6 +49,24 @@ def paging(call: Call) -> Found | None:
         found = Paging(style, name, location, size, markers)
         return Found(found, "The list takes this parameter.", schema.at)
     return Found(Paging(size=size), "It limits a page.", call.operation.at) if size else None
+
+
+@infers(Operation)
+def beside_list(call: Call) -> Found | None:
+    """Texts such as `kind` and `selfLink`. Go knows page numbers and markers by their names."""
+    response = call.operation.response
+    if not call.is_list or not response or response.schema.kind is not Kind.OBJECT:
+        return None
+    paths = [
+        ".".join(path)
+        for path, schema in members_within(response.schema, 3)
+        if schema.kind is Kind.STRING
+        and fold(path[-1]) in _ABOUT_A_LIST
+        and not any("error" in fold(step) for step in path)
+    ]
+    return Found(
+        tuple(paths), "These describe the list, and report no failure.", response.schema.at
+    )
 
 
 def _inputs(operation: SpecOperation) -> Inputs:

@@ -71,6 +71,7 @@ _NOUNS = {
     "polling": "The way to follow its job",
     "patch_paths": "The list of paths that a patch may change",
     "paging": "The paging",
+    "beside_list": "The list of what may come with an empty list",
     "style": "The style of paging",
     "parameter": "The parameter",
     "token_url": "The token URL",

@@ -1,6 +1,8 @@
 """A request as the spec would have it, and what is wrong with it."""
 
+import json
 import re
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -93,7 +95,7 @@ def _as_specified(sent: Any, use: Use, payload: Payload | None, subject: Subject
     """Undoes what the config and the observations add to the spec."""
     body, settings = use.operation.request, use.settings
     if body and settings.encoding in (Encoding.FORM, Encoding.MULTIPART) and sent:
-        sent = _typed(_nested(sent, settings.styles), body.schema)
+        sent = _typed(_nested(sent, settings.styles, body.schema), body.schema)
     if not payload or settings.array_body:
         return sent
     for way in (tuple(path.split(".")) for path in settings.fields):
@@ -108,17 +110,18 @@ def _as_specified(sent: Any, use: Use, payload: Payload | None, subject: Subject
     return sent
 
 
-def _nested(fields: dict[str, Any], styles: dict[str, str]) -> dict[str, Any]:
-    """A form's `a[b]=x` and `a=x,y`."""
+def _nested(fields: dict[str, Any], styles: dict[str, str], schema: Schema) -> dict[str, Any]:
+    """A form's `a[b]=x` and `a=x,y`, and `b=x` for a member of a flat `a`."""
     result: dict[str, Any] = {}
+    flat = [name for name, style in styles.items() if style == "flat" and inner(schema, name)]
     for name, value in fields.items():
         style = styles.get(name, "flat")
-        is_joined = style not in ("brackets", "flat") and isinstance(value, str) and value
-        put(
-            result,
-            re.findall(r"[^][]+", name) or [name],
-            value.split(style) if is_joined else value,
-        )
+        is_joined = style not in ("brackets", "flat", "json", "json_items")
+        way = re.findall(r"[^][]+", name) or [name]
+        if not schema.member(way[0]):
+            way = [holder for holder in flat if schema_at(schema, (holder, way[0]))][:1] + way
+        is_split = is_joined and isinstance(value, str) and value
+        put(result, way, value.split(style) if is_split else value)
     return result
 
 
@@ -126,6 +129,9 @@ def _typed(value: Any, schema: Schema | None) -> Any:
     """A form carries only text."""
     if schema is None:
         return value
+    if isinstance(value, str) and value.startswith(("{", "[")) and not schema.kind.is_scalar:
+        with suppress(ValueError):
+            return _typed(json.loads(value), schema)
     if schema.kind is Kind.ARRAY:
         items = [*value.values()] if isinstance(value, dict) else value or []
         items = items if isinstance(items, list) else [items]

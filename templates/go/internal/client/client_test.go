@@ -131,7 +131,7 @@ func TestPaging(t *testing.T) {
 			}
 			fmt.Fprint(w, page)
 		})
-		op := &api.Operation{ResponseEnvelope: []string{"l"}, PagingStyle: c.style, PagingParameter: "at"}
+		op := &api.Operation{ResponseEnvelope: []string{"l"}, Paging: api.Paging{Style: c.style, Parameter: "at"}}
 		items, err := connect(t, endpoint).List(t.Context(), op, &Request{Method: "GET", Path: "/a"})
 		if value.JSON(items) != "[1,2,3]" {
 			t.Errorf("%s: %v, %v", name, items, err)

@@ -25,6 +25,7 @@ var errSchemasOnly = errors.New("this provider serves schemas only, because its 
 type Auth struct {
 	Kind, In, Parameter, Prefix, TokenURL string
 	Scopes, Attributes                    []string
+	TokenParameters                       map[string]string
 	Login                                 api.Login
 }
 
