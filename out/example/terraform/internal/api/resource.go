@@ -48,7 +48,9 @@ type Operation struct {
 	// Encoding is json, merge_patch, json_patch, form, multipart or other; empty without a body.
 	Encoding, MediaType, Accept       string
 	RequestEnvelope, ResponseEnvelope []string
-	// Styles maps a query parameter or a form's field to brackets, or to what separates its elements.
+	// BesideList holds the dotted paths of what a response may still have when it leaves out an empty list.
+	BesideList []string
+	// Styles says how a parameter or a form's field is written. The name of one in the path is in braces.
 	Styles map[string]string
 	// Headers, Parameters and Fields are constants. Fields is a JSON object with dotted keys.
 	Headers, Parameters map[string]string
@@ -64,9 +66,6 @@ type Operation struct {
 	Polling string
 
 	ReturnsList, ReturnsOther, IfMatch, WholeBody, SendBack, RefusesUnknown, ArrayBody bool
-
-	// Deprecated: use Paging.
-	PagingStyle, PagingParameter string
 }
 
 // Argument fills a parameter, from the attribute at a dotted path or else with a constant.

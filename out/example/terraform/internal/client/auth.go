@@ -23,7 +23,9 @@ type Credential struct {
 	In, Parameter, Prefix string
 	TokenURL              string
 	Scopes                []string
-	User, Secret          string
+	// TokenParameters go with an OAuth2 request for a token.
+	TokenParameters map[string]string
+	User, Secret    string
 	// ClientID and ClientSecret are those of the password flow.
 	ClientID, ClientSecret string
 	Login                  api.Login
@@ -47,13 +49,13 @@ type signer struct {
 	issued sync.Map
 }
 
-func newSigner(next http.RoundTripper, credentials []Credential, headers map[string]string) *signer {
-	s := &signer{next: next, credentials: credentials, headers: headers, tokens: map[int]*renewing{}}
+func newSigner(next http.RoundTripper, o Options, pause *time.Duration) *signer {
+	s := &signer{next: next, credentials: o.Credentials, headers: o.Headers, tokens: map[int]*renewing{}}
 	// A gateway that wants the extra headers is in front of the token's URL too.
-	fetcher := &http.Client{Transport: &signer{next: next, headers: headers}, CheckRedirect: checkRedirect, Timeout: time.Minute}
-	for i, c := range credentials {
+	fetcher := tokenClient(&signer{next: next, headers: o.Headers}, pause)
+	for i, c := range o.Credentials {
 		if fetch := c.tokenFetcher(fetcher); fetch != nil {
-			s.tokens[i] = &renewing{fetch: fetch}
+			s.tokens[i] = &renewing{fetch: fetch, turn: make(chan struct{}, 1)}
 		}
 	}
 	return s
@@ -92,24 +94,29 @@ func (s *signer) RoundTrip(req *http.Request) (*http.Response, error) {
 func (s *signer) sign(req *http.Request) (*http.Request, map[*renewing]*oauth2.Token, error) {
 	signed, used := req.Clone(req.Context()), map[*renewing]*oauth2.Token{}
 	for name, text := range s.headers {
-		signed.Header.Set(name, text)
+		if http.CanonicalHeaderKey(name) == "Cookie" {
+			addCookies(signed.Header, text)
+		} else {
+			signed.Header.Set(name, text)
+		}
 	}
 	for i, c := range s.credentials {
 		name, text := cmp.Or(c.Parameter, "Authorization"), c.Prefix+c.Secret
 		// Where two schemes use one header or parameter, the first has it.
-		if c.In == "query" && signed.URL.Query().Has(name) || c.In != "query" && c.In != "cookie" && signed.Header.Get(name) != "" {
+		isHeader := c.In != "query" && c.In != "cookie"
+		if c.In == "query" && signed.URL.Query().Has(name) || isHeader && signed.Header.Get(name) != "" {
 			continue
 		}
 		switch source := s.tokens[i]; {
 		case source != nil:
-			token, err := source.token()
+			token, err := source.token(req.Context())
 			if err != nil {
 				return nil, nil, unsent{err}
 			}
 			s.issued.Store(token.AccessToken, nil)
 			used[source], text = token, c.Prefix+token.AccessToken
 			if c.Parameter == "" {
-				text = cmp.Or(c.Prefix, token.Type()+" ") + token.AccessToken
+				text = cmp.Or(c.Prefix, "Bearer ") + token.AccessToken
 			}
 		case c.Kind == "basic":
 			text = "Basic " + c.basic()
@@ -120,7 +127,7 @@ func (s *signer) sign(req *http.Request) (*http.Request, map[*renewing]*oauth2.T
 		case "query":
 			signed.URL.RawQuery = joinQuery(signed.URL.RawQuery, url.Values{name: {text}}.Encode())
 		case "cookie":
-			signed.AddCookie(&http.Cookie{Name: name, Value: text})
+			addCookies(signed.Header, (&http.Cookie{Name: name, Value: text}).String())
 		default:
 			signed.Header.Set(name, text)
 		}

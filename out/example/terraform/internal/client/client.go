@@ -64,7 +64,10 @@ func New(o Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{Pause: firstPause, endpoint: endpoint, servers: o.Servers, others: &sync.Map{}, userAgent: o.UserAgent, log: o.Log}
+	c := &Client{
+		Pause: firstPause, endpoint: endpoint, servers: o.Servers, others: &sync.Map{},
+		userAgent: o.UserAgent, log: o.Log,
+	}
 	pooled := cleanhttp.DefaultPooledTransport()
 	pooled.TLSClientConfig = o.TLS
 	var transport http.RoundTripper = pooled
@@ -75,7 +78,7 @@ func New(o Options) (*Client, error) {
 		c.secrets = append(c.secrets, credential.secrets()...)
 	}
 	c.secrets = slices.AppendSeq(c.secrets, maps.Values(o.Headers))
-	c.signer = newSigner(transport, o.Credentials, o.Headers)
+	c.signer = newSigner(transport, o, &c.Pause)
 	c.http = &http.Client{Transport: c.signer, CheckRedirect: checkRedirect}
 	return c, nil
 }

@@ -18,10 +18,13 @@ var (
 	linkRel   = regexp.MustCompile(`(?i)^(?:"[^"]*"|[^"])*?;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;]+))`)
 )
 
+var escapeOrNotInQuery = regexp.MustCompile(`%[[:xdigit:]]{2}|[^!-~]|["%<>\\^{|}\x60]`)
+
 // linkTo returns the target that the Link header gives for a relation, or "".
 func linkTo(header http.Header, relation string) string {
 	for _, link := range linkValue.FindAllStringSubmatch(strings.Join(header.Values("Link"), ","), -1) {
-		if rel := linkRel.FindStringSubmatch(link[2]); rel != nil && slices.Contains(strings.Fields(strings.ToLower(rel[1]+rel[2])), relation) {
+		rel := linkRel.FindStringSubmatch(link[2])
+		if rel != nil && slices.Contains(strings.Fields(strings.ToLower(rel[1]+rel[2])), relation) {
 			return link[1]
 		}
 	}
@@ -30,14 +33,20 @@ func linkTo(header http.Header, relation string) string {
 
 // LinkIn returns the URL that a value in the body is, or has as its href, or nil.
 func (r *Response) LinkIn(v any) *url.URL {
+	return r.Link(referenceIn(v))
+}
+
+func referenceIn(v any) string {
 	if href := value.At(v, "href"); href != nil {
 		v = href
 	}
 	text, _ := v.(string)
-	if slices.ContainsFunc([]string{"http://", "https://", "/", "?"}, func(p string) bool { return strings.HasPrefix(text, p) }) {
-		return r.Link(text)
+	for _, start := range []string{"http://", "https://", "/", "?"} {
+		if strings.HasPrefix(text, start) {
+			return text
+		}
 	}
-	return nil
+	return ""
 }
 
 // Link resolves a reference that the response holds, or returns nil.
@@ -46,5 +55,12 @@ func (r *Response) Link(reference string) *url.URL {
 	if err != nil || reference == "" {
 		return nil
 	}
+	// APIs echo a filter as it was typed. The rest keeps its spelling and order, which may be signed.
+	target.RawQuery = escapeOrNotInQuery.ReplaceAllStringFunc(target.RawQuery, func(found string) string {
+		if len(found) > 1 && found[0] == '%' {
+			return found
+		}
+		return Escape(found)
+	})
 	return target
 }

@@ -6,70 +6,132 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
 	"example.com/terraform-provider-acme/internal/value"
 )
 
+// How often a request for a token is repeated after a failure that may pass.
+const tokenRetries = 4
+
 // renewing keeps a token until it expires or is refused.
 type renewing struct {
-	fetch   func() (*oauth2.Token, error)
-	lock    sync.Mutex
-	current *oauth2.Token
+	fetch func(context.Context) (*oauth2.Token, error)
+	// turn is a lock that a cancelled step can stop waiting for.
+	turn    chan struct{}
+	current atomic.Pointer[oauth2.Token]
 }
 
-func (r *renewing) token() (*oauth2.Token, error) {
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	if !r.current.Valid() {
-		fresh, err := r.fetch()
-		if err != nil {
-			return nil, fmt.Errorf("cannot get a token: %w", err)
-		}
-		r.current = fresh
+func (r *renewing) token(ctx context.Context) (*oauth2.Token, error) {
+	select {
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
 	}
-	return r.current, nil
+	if current := r.current.Load(); current.Valid() {
+		return current, nil
+	}
+	fresh, err := r.fetch(withoutValues{ctx})
+	if err != nil {
+		return nil, fmt.Errorf("cannot get a token: %w", err)
+	}
+	r.current.Store(fresh)
+	return fresh, nil
 }
+
+// withoutValues ends with the call that needs a token, but does not share its trace.
+type withoutValues struct{ context.Context }
+
+func (withoutValues) Value(any) any { return nil }
 
 // forget leaves alone a token that another call has renewed already.
 func (r *renewing) forget(refused *oauth2.Token) {
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	if r.current == refused {
-		r.current = nil
+	r.current.CompareAndSwap(refused, nil)
+}
+
+// tokenClient repeats a request after a failure that may pass, since a second token does no harm.
+func tokenClient(transport http.RoundTripper, pause *time.Duration) *http.Client {
+	backoff := func(_, _ time.Duration, attempt int, resp *http.Response) time.Duration {
+		return retryablehttp.DefaultBackoff(*pause, time.Minute, attempt, resp)
 	}
+	isWorthRepeating := func(ctx context.Context, resp *http.Response, err error) (bool, error) {
+		deadline, hasDeadline := ctx.Deadline()
+		if errors.As(err, new(refusal)) || hasDeadline && backoff(0, 0, 0, resp) > time.Until(deadline) {
+			return false, nil
+		}
+		return retryablehttp.DefaultRetryPolicy(ctx, resp, err)
+	}
+	retrying := &retryablehttp.Client{
+		HTTPClient:   &http.Client{Transport: transport, CheckRedirect: checkRedirect, Timeout: time.Minute},
+		RetryMax:     tokenRetries,
+		CheckRetry:   isWorthRepeating,
+		Backoff:      backoff,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+	return retrying.StandardClient()
 }
 
 // tokenFetcher is nil for a credential that is sent as it is.
-func (c Credential) tokenFetcher(fetcher *http.Client) func() (*oauth2.Token, error) {
-	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, fetcher)
+func (c Credential) tokenFetcher(fetcher *http.Client) func(context.Context) (*oauth2.Token, error) {
 	switch c.Kind {
-	case "client_credentials":
-		config := clientcredentials.Config{ClientID: c.User, ClientSecret: c.Secret, TokenURL: c.TokenURL, Scopes: c.Scopes}
-		return func() (*oauth2.Token, error) { return config.Token(ctx) }
-	case "password":
-		config := oauth2.Config{ClientID: c.ClientID, ClientSecret: c.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: c.TokenURL}, Scopes: c.Scopes}
-		if c.ClientSecret == "" {
-			config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
+	case "client_credentials", "password":
+		grant := c.grant()
+		return func(ctx context.Context) (*oauth2.Token, error) {
+			token, err := grant.Token(context.WithValue(ctx, oauth2.HTTPClient, fetcher))
+			if err != nil {
+				return nil, err
+			}
+			return token, c.checkType(token)
 		}
-		return func() (*oauth2.Token, error) { return config.PasswordCredentialsToken(ctx, c.User, c.Secret) }
 	case "login":
-		return func() (*oauth2.Token, error) { return c.logIn(fetcher) }
+		return func(ctx context.Context) (*oauth2.Token, error) { return c.logIn(ctx, fetcher) }
 	}
 	return nil
 }
 
-func (c Credential) logIn(fetcher *http.Client) (*oauth2.Token, error) {
+// grant serves the password flow too, for which the library's own call takes no further parameters.
+func (c Credential) grant() *clientcredentials.Config {
+	grant := &clientcredentials.Config{
+		ClientID: c.User, ClientSecret: c.Secret, TokenURL: c.TokenURL, Scopes: c.Scopes, EndpointParams: url.Values{},
+	}
+	for name, text := range c.TokenParameters {
+		grant.EndpointParams.Set(name, text)
+	}
+	if c.Kind == "password" {
+		grant.ClientID, grant.ClientSecret = c.ClientID, c.ClientSecret
+		grant.EndpointParams.Set("grant_type", "password")
+		grant.EndpointParams.Set("username", c.User)
+		grant.EndpointParams.Set("password", c.Secret)
+		if c.ClientSecret == "" {
+			grant.AuthStyle = oauth2.AuthStyleInParams
+		}
+	}
+	return grant
+}
+
+// checkType refuses a token that the provider does not know how to present, as RFC 6749 7.1 requires.
+func (c Credential) checkType(token *oauth2.Token) error {
+	if c.Prefix != "" || strings.HasPrefix(strings.ToLower(token.Type()), "bearer") {
+		return nil
+	}
+	return fmt.Errorf("the server issued one of type %q, and the provider only knows how to send a bearer token. "+
+		"prefix under provider.auth in providergen's config says what to put before another kind", token.TokenType)
+}
+
+func (c Credential) logIn(ctx context.Context, fetcher *http.Client) (*oauth2.Token, error) {
 	var r Request
 	for key, text := range map[string]string{c.Login.UsernameField: c.User, c.Login.PasswordField: c.Secret} {
 		if key != "" {
@@ -80,7 +142,8 @@ func (c Credential) logIn(fetcher *http.Client) (*oauth2.Token, error) {
 		r.MediaType = "application/x-www-form-urlencoded"
 	}
 	body, mediaType, _ := r.encode()
-	req, err := http.NewRequest(http.MethodPost, strings.ReplaceAll(c.TokenURL, "%7Busername%7D", url.PathEscape(c.User)), bytes.NewReader(body))
+	target := strings.ReplaceAll(c.TokenURL, "%7Busername%7D", Escape(c.User))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +170,8 @@ func (c Credential) logIn(fetcher *http.Client) (*oauth2.Token, error) {
 		}
 	}
 	if token.AccessToken == "" {
-		return nil, fmt.Errorf("the login's response has no %q. Its keys are: %s. token_field in providergen's config says where the token is",
+		return nil, fmt.Errorf("the login's response has no %q. Its keys are: %s. "+
+			"token_field in providergen's config says where the token is",
 			c.Login.TokenField, strings.Join(value.Keys(answer), ", "))
 	}
 	if seconds, err := strconv.Atoi(value.Text(value.Find(answer, "expires_in"))); err == nil && seconds > 0 {

@@ -27,6 +27,7 @@ var errSchemasOnly = errors.New("this provider serves schemas only, because its 
 type Auth struct {
 	Kind, In, Parameter, Prefix, TokenURL string
 	Scopes, Attributes                    []string
+	TokenParameters                       map[string]string
 	Login                                 api.Login
 }
 
@@ -75,6 +76,19 @@ type advice struct {
 	credentials string
 }
 
+// unknownSetting is the name of a setting whose value comes from something that has yet to be applied.
+type unknownSetting string
+
+func (name unknownSetting) Error() string {
+	return fmt.Sprintf("the provider's %s is not known until apply, so the API was not called and nothing was "+
+		"changed. First apply what it depends on, by itself (see the -target option), and then the rest", string(name))
+}
+
+// AwaitsApply reports whether calls must wait for a setting that is not known yet.
+func (c Connection) AwaitsApply() bool {
+	return errors.As(c.err, new(unknownSetting))
+}
+
 // Connect makes no call. It keeps any error for the first, so that a plan which needs none still works.
 func (p *Provider) Connect(config value.Object) Connection {
 	c := Connection{advice: advice{importCommand: p.ImportCommand}}
@@ -95,7 +109,7 @@ func (p *Provider) connect(config value.Object, advice *advice) (*client.Client,
 			remedy += ", or " + setting.Variable
 		}
 		if !value.IsKnown(config[name]) {
-			return nil, fmt.Errorf("the provider's %s is not known until apply", name)
+			return nil, unknownSetting(name)
 		}
 		text := value.Text(config[name])
 		for _, variable := range append([]string{setting.Variable}, p.Variables[name]...) {

@@ -23,7 +23,10 @@ func (p *Provider) credentials(config value.Object, settings map[string]string, 
 			if configured != slices.ContainsFunc(auth.Attributes, func(name string) bool { return config[name] != nil }) {
 				continue
 			}
-			c := client.Credential{Kind: auth.Kind, In: auth.In, Parameter: auth.Parameter, Prefix: auth.Prefix, Scopes: auth.Scopes, Login: auth.Login}
+			c := client.Credential{
+				Kind: auth.Kind, In: auth.In, Parameter: auth.Parameter, Prefix: auth.Prefix,
+				Scopes: auth.Scopes, TokenParameters: auth.TokenParameters, Login: auth.Login,
+			}
 			c.Secret = settings[auth.Attributes[0]]
 			if len(auth.Attributes) > 1 {
 				c.User, c.Secret = c.Secret, settings[auth.Attributes[1]]

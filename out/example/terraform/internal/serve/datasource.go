@@ -62,6 +62,10 @@ func (d *servedDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	if !isHosted(ctx, &resp.Diagnostics, d.of.Name) {
 		return
 	}
+	if req.ClientCapabilities.DeferralAllowed && d.connection.AwaitsApply() {
+		resp.Deferred = &datasource.Deferred{Reason: datasource.DeferredReasonProviderConfigUnknown}
+		return
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, engine.DefaultTimeout, fmt.Errorf("timed out after %s", engine.DefaultTimeout))
 	defer cancel()
 	result, err := d.connection.LookUp(ctx, d.of.Engine(), load(&d.of.API, req.Config.Raw))

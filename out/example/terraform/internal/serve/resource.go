@@ -139,6 +139,10 @@ func (r *servedResource) Create(ctx context.Context, req resource.CreateRequest,
 }
 
 func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	if req.ClientCapabilities.DeferralAllowed && r.connection.AwaitsApply() {
+		resp.Deferred = &resource.Deferred{Reason: resource.DeferredReasonProviderConfigUnknown}
+		return
+	}
 	prior := load(&r.of.API, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "read", prior)
 	defer cancel()
