@@ -2,13 +2,14 @@
 
 import itertools
 import json
+from dataclasses import replace
 
 import pytest
 
 from hand_built import attribute, model, resource
 from providergen.emit import emit
 from providergen.model import Checks
-from small_specs import built, widgets
+from small_specs import array, built, op, ref, widgets
 
 
 def schema(*resources, **rest):
@@ -22,7 +23,7 @@ def thing(*attributes):
     return package["resources"]["demo:index:Thing"], types
 
 
-def test_flags_follow_the_bridge_at_every_depth():
+def test_only_a_required_input_is_a_required_output_at_every_depth():
     flags = ["required", "optional", "optional_computed", "computed"]
     members = [attribute(name, flag=flag) for name, flag in zip("abcd", flags, strict=True)]
     root, _ = thing(*members, attribute("id", flag="computed", pulumi_name=None))
@@ -34,7 +35,25 @@ def test_flags_follow_the_bridge_at_every_depth():
         (function["inputs"], function["outputs"]),
     ]:
         assert (list(inputs["properties"]), inputs["required"]) == (list("abc"), ["a"])
-        assert (list(outputs["properties"]), outputs["required"]) == (list("abcd"), list("acd"))
+        assert (list(outputs["properties"]), outputs["required"]) == (list("abcd"), ["a"])
+
+
+def test_the_identity_and_a_lists_items_are_always_present(tmp_path):
+    spec = widgets(seen={"type": "string", "readOnly": True})
+    spec["paths"]["/widgets"]["get"] = op(gives=array(ref("Widget")))
+    package = json.loads(emit(built(tmp_path, spec).model, "pulumi")["pulumi/schema.json"])
+    assert package["functions"]["demo:index:getWidgets"]["outputs"]["required"] == ["items"]
+    key = attribute("key", "object", "computed", *(attribute(n, flag="computed") for n in "ab"))
+    package = schema(replace(resource("thing", key), identity=("key.a",)))
+    assert package["resources"]["demo:index:Thing"]["required"] == ["key"]
+    assert package["types"]["demo:index:Thing_Key_Result"]["required"] == ["a"]
+
+
+@pytest.mark.parametrize("is_secret", [True, False])
+def test_a_function_that_returns_a_secret_has_no_plain_form(is_secret):
+    login = attribute("login", "object", "computed", attribute("key", sensitive=is_secret))
+    function = schema(data_sources=[resource("x", login)])["functions"]["demo:index:getX"]
+    assert function.get("plain", True) is not is_secret
 
 
 def test_a_computed_object_has_no_input_type():
@@ -140,7 +159,7 @@ def test_config():
         environment={"api_key": "DEMO_KEY"},
     )
     variables = {
-        "apiKey": {"type": "string", "secret": True, "defaultInfo": {"environment": ["DEMO_KEY"]}},
+        "apiKey": {"type": "string", "secret": True},
         "url": {"type": "string"},
     }
     assert package["config"] == {"variables": variables, "defaults": ["url"]}
@@ -179,9 +198,3 @@ def test_resources_and_functions_avoid_claimed_names():
 def test_a_free_form_input_takes_anything_so_that_json_text_still_compiles(kind):
     root, _ = thing(attribute("a", kind))
     assert root["inputProperties"]["a"]["$ref"] == "pulumi.json#/Any"
-
-
-def test_no_variable_stands_behind_a_map_since_the_go_sdk_would_not_compile(tmp_path):
-    package = json.loads(emit(built(tmp_path, widgets()).model, "pulumi")["pulumi/schema.json"])
-    settings = package["provider"]["inputProperties"]
-    assert "defaultInfo" in settings["endpoint"] and "defaultInfo" not in settings["extraHeaders"]

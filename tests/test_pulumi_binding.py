@@ -163,12 +163,14 @@ def load_in_opentofu(model, folder):
 def terraform_flags(block, prefix=""):
     for name, found in block.get("attributes", {}).items():
         flag = "_".join(word for word in ("required", "optional", "computed") if found.get(word))
+        # Pulumi's schema cannot say that the server fills in an input.
+        flag = flag.replace("optional_computed", "optional")
         yield prefix + name, (flag, found.get("sensitive", False))
         yield from terraform_flags(found.get("nested_type", {}), f"{prefix}{name}.")
 
 
 def pulumi_flags(package, attributes, inputs, outputs, prefix=""):
-    """Reads the bridge's table backwards. The model supplies only the names."""
+    """The model supplies only the names."""
 
     def members(found):
         while inner := found.get("items") or found.get("additionalProperties"):
@@ -180,13 +182,9 @@ def pulumi_flags(package, attributes, inputs, outputs, prefix=""):
         if (name := attribute.pulumi_name) is None:
             continue
         given, returned = inputs.get("properties", {}).get(name), outputs["properties"][name]
-        sides = bool(given), name in inputs.get("required", ()), name in outputs.get("required", ())
-        flag = {
-            (True, True, True): "required",
-            (True, False, False): "optional",
-            (True, False, True): "optional_computed",
-            (False, False, True): "computed",
-        }[sides]
+        flag = "optional" if given else "computed"
+        if name in inputs.get("required", ()):
+            flag = "required"
         (secret,) = {side.get("secret", False) for side in (given, returned) if side}
         path = prefix + attribute.name
         yield path, (flag, secret)
@@ -222,4 +220,4 @@ def test_terraform_and_pulumi_agree_on_every_flag(bind, request, tmp_path, sourc
                 assert in_terraform.pop("id")[0] == "computed"
             assert in_pulumi == in_terraform, owner.name
             seen |= {flag for flag, _ in in_pulumi.values()}
-    assert seen == {"required", "optional", "optional_computed", "computed"}
+    assert seen == {"required", "optional", "computed"}

@@ -6,12 +6,13 @@ import orjson
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json, Types
 from providergen.emit.pulumi.values import documentation
-from providergen.model import Model, Provider, Resource
+from providergen.model import Attribute, Flag, Model, Resource
 
 
 def schema(model: Model) -> str:
     types = Types(model.provider.name)
-    config = _config(model.provider, types)
+    # No `defaultInfo`: an SDK would copy the variable's value into state. The plugin reads it.
+    config = types.inputs("Provider", model.provider.attributes)
     resources = dict(_resource(resource, types) for resource in model.resources)
     functions = dict(_function(source, types) for source in model.data_sources)
     package = {
@@ -27,20 +28,10 @@ def schema(model: Model) -> str:
     return orjson.dumps(package, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
-def _config(provider: Provider, types: Types) -> Json:
-    config = types.inputs("Provider", provider.attributes)
-    for attribute in provider.attributes:
-        variable = provider.environment.get(attribute.name)
-        # With a variable behind a map, the Go SDK does not compile. The plugin reads it anyway.
-        if attribute.pulumi_name and variable and attribute.type.is_scalar:
-            config["properties"][attribute.pulumi_name]["defaultInfo"] = {"environment": [variable]}
-    return config
-
-
 def _resource(resource: Resource, types: Types) -> tuple[str, Json]:
     name = names.resource_name(resource.name)
     inputs = types.inputs(name, resource.attributes)
-    outputs = types.outputs(name, resource.attributes)
+    outputs = types.outputs(name, resource.attributes, resource.identity)
     for key, found in (*inputs["properties"].items(), *outputs["properties"].items()):
         if renamed := names.csharp_name(key, name):
             found["language"] = {"csharp": {"name": renamed}}
@@ -58,5 +49,21 @@ def _function(source: Resource, types: Types) -> tuple[str, Json]:
     return types.token(name), {
         **documentation(source.description, source.deprecated),
         "inputs": {"type": "object", **types.inputs(name, members)},
-        "outputs": {"type": "object", **types.outputs(name, members)},
+        "outputs": {"type": "object", **types.outputs(name, members, _items(source))},
+        # A plain function cannot return a secret: Go's SDK fails, and the others unwrap it.
+        **({"plain": False} if any(map(_holds_secret, members)) else {}),
     }
+
+
+def _items(source: Resource) -> list[str]:
+    """The attribute that holds a list's items, which is set even if there are none."""
+    read = source.operations.get("read")
+    if not read or not read.returns_list:
+        return []
+    computed = (a for a in source.attributes if a.flag is Flag.COMPUTED and a.elements)
+    return [a.name for a in computed if not a.wire_name or (a.wire_name,) == read.response_envelope]
+
+
+def _holds_secret(attribute: Attribute) -> bool:
+    is_secret = attribute.sensitive or bool(attribute.echo.unread_keys)
+    return is_secret or any(map(_holds_secret, attribute.attributes))

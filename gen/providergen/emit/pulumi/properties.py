@@ -1,6 +1,6 @@
 """Attributes as properties, on the input side and the output side, and the types that they need."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,12 +32,22 @@ class Types:
             "required": [name for name, a in settable.items() if a.flag is Flag.REQUIRED],
         }
 
-    def outputs(self, owner: str, members: Iterable[Attribute], path: tuple[str, ...] = ()) -> Json:
-        named = _named(members)
-        return {
-            "properties": {n: self._output(owner, a, (*path, a.name)) for n, a in named.items()},
-            "required": [name for name, a in named.items() if a.flag is not Flag.OPTIONAL],
-        }
+    def outputs(
+        self,
+        owner: str,
+        members: Iterable[Attribute],
+        present: Collection[str],
+        path: tuple[str, ...] = (),
+    ) -> Json:
+        """The API may leave out whatever it computes, except for the dotted paths in `present`."""
+        properties, required = {}, []
+        for name, attribute in _named(members).items():
+            own = (*path, attribute.name)
+            properties[name] = self._output(owner, attribute, present, own)
+            is_present = any(tuple(each.split("."))[: len(own)] == own for each in present)
+            if attribute.flag is Flag.REQUIRED or is_present:
+                required.append(name)
+        return {"properties": properties, "required": required}
 
     def definitions(self) -> Json:
         found = {name: {"type": "object", **members} for name, members in self._objects.items()}
@@ -65,13 +75,15 @@ class Types:
             found["default"] = default
         return found
 
-    def _output(self, owner: str, attribute: Attribute, path: tuple[str, ...]) -> Json:
+    def _output(
+        self, owner: str, attribute: Attribute, present: Collection[str], path: tuple[str, ...]
+    ) -> Json:
         """No enums here: a value that the server adds later must not break a program."""
         kind = values.innermost_type(attribute)
         if kind is not Type.OBJECT:
             return _property(attribute, _scalar(kind))
         name = names.output_type_name(owner, path)
-        self._objects[name] = self.outputs(owner, attribute.attributes, path)
+        self._objects[name] = self.outputs(owner, attribute.attributes, present, path)
         return _property(attribute, self._reference(name))
 
     def _reference(self, name: str) -> Json:
