@@ -1,4 +1,5 @@
-# Added to the spec and the config of specs/runtime: checks, variants, nested secrets and large ids.
+# Added to the spec and the config of specs/runtime: checks, variants, nested secrets, large ids
+# and a singleton.
 paths:
   /tunnels:
     post:
@@ -20,6 +21,10 @@ paths:
       responses: {"200": *seat}
     get: {responses: {"200": *seat}}
     delete: {responses: {"204": {description: Gone.}}}
+  /stage-light:
+    put: {requestBody: *seat, responses: {"200": *seat}}
+    get: {responses: {"200": *seat}}
+    delete: {responses: {"204": {description: Gone.}}}
 provider:
   attributes:
     base_url: {sets: endpoint}
@@ -30,6 +35,8 @@ resources:
   tunnel:
     create: {path: /tunnels, method: POST}
     constraints: [{conflicts: [mtu, jumbo]}]
+  light:
+    create: {path: /stage-light, method: PUT}
   seat:
     create: {path: "/seats/{name}", method: PUT}
     schema: {attributes: {overrides: {row: {replace: true}}}}

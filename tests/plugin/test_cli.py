@@ -255,6 +255,67 @@ def test_options_secrets_functions_and_an_explicit_provider(demo, api):
     assert "hush" not in stack.exported() and TOKEN not in stack.exported()
 
 
+def test_a_singleton_survives_each_way_to_replace_it(demo, api):
+    sdk, stack = demo
+
+    def program(row, name="it"):
+        options = pulumi.ResourceOptions(replace_on_changes=["row"])
+        return lambda: sdk.Light(name, row=row, opts=options)
+
+    stack.up(program("1"))
+    api.requests.clear()
+    stack.up(program("2"))
+    assert [r.method for r in api.requests if r.method != "GET"] == ["DELETE", "PUT"]
+    stack.stack.up(program=program("2"), replace=[stack.resources()["it"]["urn"]])
+    assert api.only["row"] == "2"
+    stack.up(program("3", name="renamed"))
+    assert api.only["row"] == "3"
+    stack.destroy()
+    assert api.objects == {}
+
+
+@pytest.mark.parametrize("way", ["get", "import"])
+def test_naming_a_managed_object_by_its_real_id_does_not_delete_it(demo, api, way):
+    sdk, stack = demo
+
+    def by_its_id():
+        if way == "get":
+            sdk.Seat.get("it", "front")
+        else:
+            sdk.Seat("it", name="front", row="1", opts=pulumi.ResourceOptions(import_="front"))
+
+    stack.up(lambda: sdk.Seat("it", name=pulumi.Output.secret("front"), row="1"))
+    assert stack.resources()["it"]["id"] == "(secret)"
+    stack.settle(by_its_id)
+    assert (api.only["row"], stack.resources()["it"]["id"]) == ("1", "front")
+
+
+def test_a_token_from_the_environment_is_not_stored(start, binary, api, monkeypatch):
+    sdk, stack = start(binary)
+
+    def program():
+        own = sdk.Provider("own", endpoint=api.url)
+        sdk.Note("it", title="a", opts=pulumi.ResourceOptions(provider=own))
+
+    monkeypatch.setenv("DEMO_TOKEN", "the-old-token")
+    stack.up(program)
+    assert "the-old-token" not in json.dumps(stack.stack.export_stack().deployment)
+    monkeypatch.setenv("DEMO_TOKEN", "the-new-token")
+    stack.destroy()
+    assert api.requests[-1].headers["Authorization"] == "Bearer the-new-token"
+
+
+def test_a_nested_value_that_becomes_secret_leaves_the_plain_state(demo):
+    sdk, stack = demo
+
+    def program(mark):
+        return lambda: sdk.Tunnel("it", name="a", peers=[{"host_name": mark("hush-host")}])
+
+    stack.up(program(str))
+    assert stack.settle(program(pulumi.Output.secret)) == {"it": "update"}
+    assert "hush" not in stack.exported()
+
+
 def test_each_example_previews_as_it_stands(tmp_path):
     example = SPECS / "example"
     plugin = generated(example / "spec.yaml", tmp_path / "out", example / "config.yaml")

@@ -122,7 +122,7 @@ class TestDiff:
         assert note.diff(wanted)["diffs"] == ["folder", "labels", "pinned", "readers", "title"]
         assert note.settle(wanted) == "update"
 
-    def test_a_replacement_is_created_first_where_the_server_names_it(self, plugin):
+    def test_a_replacement_with_a_new_name_is_created_first(self, plugin):
         server = plugin.resource("Server")
         server.settle({"name": "a", "imageId": "1"})
         for image in ("2", UNKNOWN):
@@ -137,6 +137,18 @@ class TestDiff:
         assert seat.diff({"name": "a", "row": "2"})["deleteBeforeReplace"]
         renamed = seat.diff({"name": "b", "row": "1"})
         assert (renamed["replaces"], renamed.get("deleteBeforeReplace")) == (["name"], None)
+
+    def test_a_name_is_kept_even_where_the_server_gives_the_id(self, plugin):
+        server = plugin.resource("Server")
+        server.settle({"name": "a", "imageId": "1"})
+        assert server.diff({"name": "a", "imageId": "2"})["deleteBeforeReplace"]
+
+    def test_the_order_is_given_for_a_replacement_that_an_option_may_ask_for(self, plugin):
+        light = plugin.resource("Light")
+        light.up({"row": "1"})
+        for row in ("1", "2"):
+            diff = light.diff({"row": row})
+            assert (diff.get("replaces"), diff.get("deleteBeforeReplace")) == (None, True)
 
     def test_a_hook_makes_its_change(self, plugin, api):
         server = plugin.resource("Server")
@@ -162,6 +174,13 @@ class TestDiff:
         assert note.action(note.inputs | {"labels": {"team": "b"}}, ignoreChanges=[path]) == "same"
         note.up({"title": "b", "labels": {"team": "ours"}}, ignoreChanges=[path])
         assert (api.only["title"], api.only["labels"]) == ("b", {"team": "theirs"})
+
+    @pytest.mark.parametrize("key", ["cost-center", "aws:owner", "2fa"])
+    def test_an_ignored_key_needs_no_quotes(self, plugin, key):
+        note = plugin.resource("Note")
+        note.up({"title": "a", "labels": {key: "1"}})
+        wanted = {"title": "a", "labels": {key: "2"}}
+        assert note.action(wanted, ignoreChanges=[f"labels.{key}"]) == "same"
 
     def test_a_member_of_every_element_can_be_ignored(self, plugin):
         note = plugin.resource("Note")
@@ -247,6 +266,14 @@ class TestSecrets:
         seat.destroy()
         assert api.objects == {}
 
+    def test_a_nested_value_that_becomes_secret_is_hidden_with_no_write(self, plugin, api):
+        tunnel = plugin.resource("Tunnel")
+        tunnel.up({"name": "a", "peers": [{"hostName": "hush-host"}]})
+        hidden = {"name": "a", "peers": [{"hostName": secret("hush-host")}]}
+        assert (tunnel.changes(hidden), tunnel.up(hidden)) == ({}, "update")
+        assert "hush" not in in_the_clear(tunnel.outputs) and api.sent("PATCH") == []
+        assert tunnel.action(hidden) == "same"
+
     def test_an_error_repeats_none(self, plugin, api):
         api.on("POST", lambda request: (400, {"message": f"{request.body} {TOKEN}"}))
         with pytest.raises(Refused, match="400") as refusal:
@@ -296,6 +323,35 @@ class TestRefreshAndImport:
             plugin.resource("Room").imported("a")
 
 
+class TestAnOldEntryForTheSameObject:
+    def test_it_is_not_deleted_after_a_create(self, plugin, api):
+        old, new = plugin.resource("Light"), plugin.resource("Light")
+        old.up({"row": "1"})
+        new.up({"row": "2"})
+        old.destroy()
+        assert api.only["row"] == "2" and "was not deleted" in plugin.warnings[-1]
+        new.settle({"row": "3"})
+        new.destroy()
+        assert api.objects == {}
+
+    @pytest.mark.parametrize("stale", ["(secret)", "its-name-before-a-rename"])
+    def test_it_is_not_deleted_after_a_read_by_another_id(self, plugin, api, stale):
+        seat = plugin.resource("Seat")
+        seat.up({"name": "a", "row": "1"})
+        seat.id, read = stale, seat.imported("a")
+        seat.destroy()
+        assert api.only["row"] == "1"
+        read.destroy()
+        assert api.objects == {}
+
+    def test_reading_another_object_spares_nothing(self, plugin, api):
+        seat, api.objects["/seats/b"] = plugin.resource("Seat"), {"row": "2"}
+        seat.up({"name": secret("hush"), "row": "1"})
+        seat.imported("b")
+        seat.destroy()
+        assert list(api.objects) == ["/seats/b"]
+
+
 class TestFailures:
     def test_a_create_that_times_out_is_saved_and_the_next_up_finishes_it(self, plugin, api):
         api.show = lambda held: held | {"status": "creating"}
@@ -336,6 +392,14 @@ class TestFailures:
             plugin.call("Cancel")
             assert "cancelled" in creating.exception(60).args[0]
         assert server.id == "1"
+
+    def test_a_cancel_lasts_until_the_next_operation(self, plugin):
+        note = plugin.resource("Note")
+        plugin.call("Cancel")
+        with pytest.raises(Refused, match="cancelled"):
+            note.up({"title": "a"})
+        plugin.call("Configure", args={})
+        assert note.up({"title": "a"}) == "create"
 
     def test_an_object_that_exists_gets_pulumis_import_command(self, plugin, api):
         api.objects["/seats/a"] = {"row": "1"}
