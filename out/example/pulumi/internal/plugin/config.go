@@ -84,6 +84,9 @@ func (s *server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.C
 	reach.ImportCommand = func(token, id string) string { return "pulumi import " + token + " NAME " + id }
 	connection := reach.Connect(value.Members(config))
 	s.connection.Store(&connection)
+	if last := s.operation.Load(); last.running.Err() != nil {
+		s.operation.CompareAndSwap(last, newOperation())
+	}
 	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
 }
 

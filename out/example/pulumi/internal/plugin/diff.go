@@ -4,7 +4,6 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -23,14 +22,20 @@ func (s *server) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffRespons
 	if err != nil {
 		return nil, err
 	}
-	oldInputs := fromProto(req.OldInputs)
+	inputs, oldInputs := fromProto(req.News), fromProto(req.OldInputs)
 	prior := r.open(req.Id, fromProto(req.Olds), oldInputs)
-	config, err := r.wanted(fromProto(req.News), prior, oldInputs, req.IgnoreChanges)
+	config, err := r.wanted(inputs, prior, oldInputs, req.IgnoreChanges)
 	if err != nil {
 		return nil, err
 	}
 	plan := r.Plan(config, prior.state, prior.Memory)
 	resp := &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_NONE, HasDetailedDiff: true}
+	// Pulumi reads this whenever it replaces, also where an option such as replaceOnChanges is the reason.
+	resp.DeleteBeforeReplace = r.KeepsItsName(config, prior.state)
+	// No path is named for this, since the SDKs could turn it into a replacement.
+	if r.gainsSecret(inputs, oldInputs) {
+		resp.Changes = rpc.DiffResponse_DIFF_SOME
+	}
 	if plan.IsEmpty {
 		return resp, nil
 	}
@@ -53,7 +58,6 @@ func (s *server) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffRespons
 		resp.Changes = rpc.DiffResponse_DIFF_SOME
 	}
 	resp.DetailedDiff, resp.Diffs, resp.Replaces = d.found, slices.Sorted(maps.Keys(d.shown)), slices.Compact(resp.Replaces)
-	resp.DeleteBeforeReplace = len(plan.Replace) > 0 && r.KeepsItsName(config, prior.state)
 	return resp, nil
 }
 
@@ -128,47 +132,4 @@ func keyPath(names []string) (at property.Path) {
 		at = at.AppendKey(name)
 	}
 	return at
-}
-
-// wanted converts the new inputs, with the state's own value at each path that is to be ignored.
-func (r resource) wanted(inputs any, prior stored, oldInputs any, ignored []string) (any, error) {
-	inputs = revealed(inputs)
-	for _, text := range ignored {
-		var path property.Glob
-		if err := path.UnmarshalText([]byte(text)); err != nil {
-			return nil, fmt.Errorf("ignoreChanges has %q, which is not a property path: %w", text, err)
-		}
-		inputs = restored(inputs, r.root.inputs(prior.state, revealed(oldInputs)), slices.Collect(path.Segments))
-	}
-	config, _ := r.root.config(inputs)
-	return config, nil
-}
-
-// restored returns v with what old has at the path. A path that leads through a value which either lacks changes nothing.
-func restored(v, old any, path []property.GlobSegment) any {
-	if len(path) == 0 {
-		return old
-	}
-	isAny := path[0] == property.Splat
-	if value.Members(v) != nil && value.Members(old) != nil {
-		for _, key := range slices.Concat(value.Keys(v), value.Keys(old)) {
-			if step, ok := path[0].(property.KeySegment); isAny || ok && step.Key() == key {
-				v = value.With(v, []string{key}, restored(value.At(v, key), value.At(old, key), path[1:]))
-			}
-		}
-		return v
-	}
-	elements, before := slices.Clone(value.Elements(v)), value.Elements(old)
-	if elements == nil || before == nil {
-		return v
-	}
-	if isAny && len(path) == 1 {
-		return old
-	}
-	for i := range min(len(elements), len(before)) {
-		if step, ok := path[0].(property.IndexSegment); isAny || ok && step.Index() == i {
-			elements[i] = restored(elements[i], before[i], path[1:])
-		}
-	}
-	return elements
 }

@@ -48,7 +48,7 @@ func (p Plugin) Serve(arguments []string) error {
 	serving := grpc.NewServer(grpc.MaxRecvMsgSize(maxMessageBytes))
 	rpc.RegisterResourceProviderServer(serving, s)
 	context.AfterFunc(ctx, func() {
-		s.cancel()
+		s.operation.Load().cancel()
 		serving.GracefulStop()
 	})
 	fmt.Println(listener.Addr().(*net.TCPAddr).Port)

@@ -54,7 +54,8 @@ func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 	if result.State == nil {
 		return nil, r.failed("create", err)
 	}
-	id, outputs := r.save(stored{state: result.State, Memory: result.Memory, IsPartial: err != nil}, inputs)
+	created := stored{Stamp: s.operation.Load().add(r, result.State, claim{}), IsPartial: err != nil}
+	id, outputs := r.save(created.after(result), inputs)
 	if err != nil {
 		return nil, partial(r.failed("create", err), id, outputs, req.Properties)
 	}
@@ -86,7 +87,10 @@ func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 	} else if err != nil {
 		return nil, r.failed("read", err)
 	}
-	id, current := r.save(stored{state: result.State, Memory: result.Memory, IsPartial: prior.IsPartial}, withSecretsOf(inputs, secretsIn(outputs)))
+	if isImport {
+		prior.Stamp = s.operation.Load().add(r, result.State, claim{urn: req.Urn, readID: req.Id})
+	}
+	id, current := r.save(prior.after(result), withSecretsOf(inputs, secretsIn(outputs)))
 	resp := &rpc.ReadResponse{Id: id, Properties: toProto(current)}
 	if isImport {
 		resp.Inputs = toProto(r.imported(result.State))
@@ -125,13 +129,14 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	}
 	s.warn(req.Urn, result.Warnings)
 	if err == nil {
-		_, outputs := r.save(stored{state: result.State, Memory: result.Memory}, inputs, oldInputs)
+		prior.IsPartial = false
+		_, outputs := r.save(prior.after(result), inputs, oldInputs)
 		return &rpc.UpdateResponse{Properties: toProto(outputs)}, nil
 	}
 	if value.Equal(result.State, prior.state) {
 		return nil, r.failed("update", err)
 	}
-	_, outputs := r.save(stored{state: result.State, Memory: result.Memory, IsPartial: prior.IsPartial}, withSecretsOf(inputs, oldInputs))
+	_, outputs := r.save(prior.after(result), withSecretsOf(inputs, oldInputs))
 	return nil, partial(r.failed("update", err), req.Id, outputs, req.OldInputs)
 }
 
@@ -143,7 +148,13 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	ctx, cancel := s.deadline(ctx, "delete", req.Timeout)
 	defer cancel()
 	outputs := fromProto(req.Properties)
-	result, err := s.connected(outputs).Delete(ctx, r.Resource, r.open(req.Id, outputs, nil).state)
+	prior := r.open(req.Id, outputs, nil)
+	if s.operation.Load().isTakenOver(r, prior, req.Urn, req.Id) {
+		s.log(rpc.LogSeverity_WARNING, req.Urn, "The object was not deleted, because it is the same one that "+
+			"this operation has just created, imported or read. Only its old entry has left the stack.")
+		return &emptypb.Empty{}, nil
+	}
+	result, err := s.connected(outputs).Delete(ctx, r.Resource, prior.state)
 	s.warn(req.Urn, result.Warnings)
 	return &emptypb.Empty{}, r.failed("delete", err)
 }

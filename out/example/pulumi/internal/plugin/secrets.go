@@ -42,6 +42,21 @@ func hasSecret(v any) bool {
 	return isSecret(v) || slices.ContainsFunc(inside(v), hasSecret)
 }
 
+// hasMoreSecrets reports whether v is secret at a place where the earlier value is plain.
+func hasMoreSecrets(v, earlier any) bool {
+	if earlier == nil || isSecret(earlier) {
+		return false
+	}
+	for i, element := range value.Elements(v)[:min(len(value.Elements(v)), len(value.Elements(earlier)))] {
+		if hasMoreSecrets(element, value.Elements(earlier)[i]) {
+			return true
+		}
+	}
+	return isSecret(v) || slices.ContainsFunc(value.Keys(v), func(key string) bool {
+		return hasMoreSecrets(value.At(v, key), value.At(earlier, key))
+	})
+}
+
 // isSecretAt reports whether the value under the keys holds a secret, or lies in one.
 func isSecretAt(v any, keys []string) bool {
 	if len(keys) == 0 || isSecret(v) {

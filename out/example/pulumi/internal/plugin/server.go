@@ -41,15 +41,27 @@ type server struct {
 	metadata   metadata
 	connection atomic.Pointer[engine.Connection]
 	// host leads back to the Pulumi CLI.
-	host atomic.Pointer[grpc.ClientConn]
-	// running ends when the user cancels.
+	host      atomic.Pointer[grpc.ClientConn]
+	operation atomic.Pointer[operation]
+}
+
+// operation is one run of the CLI. A plugin that was started by hand serves several in turn.
+type operation struct {
+	claims
+	// running ends when the user cancels, or the CLI is done.
 	running context.Context
 	cancel  context.CancelFunc
 }
 
+func newOperation() *operation {
+	o := &operation{claims: claims{made: map[object][]claim{}}}
+	o.running, o.cancel = context.WithCancel(context.Background())
+	return o
+}
+
 func (p Plugin) server() (*server, error) {
 	s := &server{Plugin: p}
-	s.running, s.cancel = context.WithCancel(context.Background())
+	s.operation.Store(newOperation())
 	s.connection.Store(&engine.Connection{})
 	return s, json.Unmarshal([]byte(p.Metadata), &s.metadata)
 }
@@ -72,9 +84,9 @@ func (s *server) Attach(_ context.Context, req *rpc.PluginAttach) (*emptypb.Empt
 	return &emptypb.Empty{}, s.dial(req.Address)
 }
 
-// Cancel ends every call to the API. A create that has made its resource still returns it.
+// Cancel ends every call to the API until the next Configure. A create that has made its resource still returns it.
 func (s *server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error) {
-	s.cancel()
+	s.operation.Load().cancel()
 	return &emptypb.Empty{}, nil
 }
 
@@ -88,8 +100,9 @@ func (s *server) deadline(ctx context.Context, verb string, seconds float64) (co
 		advice = "; the resource option customTimeouts." + verb + " sets the limit"
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	stop := context.AfterFunc(s.running, func() { cancel(errCancelled) })
-	if s.running.Err() != nil {
+	running := s.operation.Load().running
+	stop := context.AfterFunc(running, func() { cancel(errCancelled) })
+	if running.Err() != nil {
 		cancel(errCancelled)
 	}
 	ctx, release := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %s%s", limit, advice))

@@ -34,8 +34,16 @@ type stored struct {
 	Memory engine.Memory `json:"memory,omitzero"`
 	// IsPartial says that the create failed half way.
 	IsPartial bool `json:"partial,omitempty"`
+	// Stamp tells this entry from another for the same object. See claims.
+	Stamp string `json:"stamp,omitempty"`
 	// Exact holds the attributes that the outputs lack, or hold only rounded.
 	Exact map[string]json.RawMessage `json:"exact,omitempty"`
+}
+
+// after returns what to store once a step has given this result.
+func (s stored) after(result engine.Result) stored {
+	s.state, s.Memory = result.State, result.Memory
+	return s
 }
 
 // open reads what save wrote, under whichever schema that was.
@@ -86,6 +94,12 @@ func (r resource) save(s stored, inputs ...any) (string, value.Object) {
 
 func (r resource) outputs(state any, inputs ...any) value.Object {
 	return value.Members(r.root.concealed(r.root.outputs(state), inputs[0], r.secrets(state, inputs...)))
+}
+
+// gainsSecret reports whether the program has made a value secret. Pulumi marks an output for that
+// only if it is a whole input, so the outputs have to be saved again.
+func (r resource) gainsSecret(inputs, oldInputs any) bool {
+	return hasMoreSecrets(inputs, r.root.concealed(revealed(oldInputs), oldInputs, nil))
 }
 
 // secrets lists the texts that no plain output may repeat.

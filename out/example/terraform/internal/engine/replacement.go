@@ -15,11 +15,13 @@ func (r Resource) KeepsItsName(config, prior any) bool {
 	planned := wire.Propose(r.Root(), config, nil)
 	isGiven := func(path string) bool {
 		keys := value.Steps(path)
-		return value.IsSet(value.At(planned, keys...)) || value.At(config, keys...) == value.Unknown || value.At(config, keys[0]) == value.Unknown
+		isUnknown := value.At(config, keys...) == value.Unknown || value.At(config, keys[0]) == value.Unknown
+		return isUnknown || value.IsSet(value.At(planned, keys...))
 	}
 	stays := func(paths []string) bool {
 		return !slices.ContainsFunc(paths, func(path string) bool {
-			a, wanted, before := r.Attribute(path), value.At(planned, value.Steps(path)...), value.At(prior, value.Steps(path)...)
+			a, keys := r.Attribute(path), value.Steps(path)
+			wanted, before := value.At(planned, keys...), value.At(prior, keys...)
 			return value.IsSet(wanted) && before != nil && wire.Differs(a, wanted, wire.Refresh(a, wanted, before))
 		})
 	}
@@ -38,6 +40,10 @@ func (r Resource) KeepsItsName(config, prior any) bool {
 	if isGiven(r.Identity[len(r.Identity)-1]) {
 		return stays(address)
 	}
-	byName := r.Wire.MatchBy
-	return r.Wire.CreateOverwrites && len(byName) > 0 && isGiven(byName[0]) && stays(slices.Concat(address, byName[:1]))
+	// The server gives the id, and may still refuse a second object of the same name, or return the first.
+	name := "name"
+	if len(r.Wire.MatchBy) > 0 {
+		name = r.Wire.MatchBy[0]
+	}
+	return isGiven(name) && stays(append(address, name))
 }
