@@ -198,6 +198,14 @@ CASES = [
     ("id_of_attached_is_found", ATTACHED, "id", "optional_computed?"),
     ("says_read_only", shared(a=said("Output only. The address.")), "a", "computed"),
     ("value_of_a_secret", shared(token=obj("key", "label")), "token.key", "sensitive?"),
+    ("described_as_secret", shared(a=said("The private key.")), "a", "sensitive?"),
+    ("issued_with_a_credential", shared(token=obj(a=ID)), "token.a", "sensitive?"),
+    (
+        "only_the_create_returns_it",
+        apart(obj("b"), more={"POST /widgets": op(obj("b"), obj("id", "a"), "201")}),
+        "a",
+        "sensitive?",
+    ),
     (
         "generated_secret",
         apart(obj("secret", "b"), obj("id", "secret")),

@@ -300,3 +300,9 @@ def test_a_location_that_is_the_collection_is_no_id(space, api):
     api.on("POST", create)
     space.settle(it("zone"))
     assert space.state("odd_zone.it")["id"] == "1"
+
+
+def test_a_secret_beside_the_envelope_stays_in_state(space, api):
+    api.on("POST", lambda request: (201, {"badge": api.usual(request)[1], "enrolment": "once"}))
+    space.settle(it("badge"))
+    assert space.state("odd_badge.it")["enrolment"] == "once"

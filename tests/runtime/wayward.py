@@ -72,6 +72,7 @@ OPERATIONS = {
     **rest("/crates", SHELF, "PUT"),
     **rest("/hosts", with_members(kind=STRING), changes=obj("note")),
     **rest("/notes"),
+    **rest("/badges") | {"POST /badges": op(THING, obj("enrolment", badge=THING), "201")},
     **rest("/vms", with_members(status=ASSIGNED | {"enum": ["STARTING", "RUNNING", "TERMINATED"]})),
     **rest("/probes", PROBE),
     **rest("/sensors", PROBE),
@@ -148,6 +149,7 @@ CONFIG = {
     "resources": {
         **{name: _create(f"/{name}s") for name in ("item", "loner", "host", "vm", "probe")},
         **{name: _create(f"/{name}s") for name in ("label", "zone", "volume", "folder", "list")},
+        "badge": _create("/badges"),
         "mask": _create("/masks"),
         "note": _create("/notes", state={"attribute": "is_deleted", "gone": [True]})
         | {"schema": {"attributes": {"overrides": {"isDeleted": _SWITCH}}}},

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from providergen.graph import intent, lists, payloads
+from providergen.graph import bulk, intent, lists, payloads
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
@@ -10,7 +10,7 @@ from providergen.graph.pairing import Pairing
 from providergen.graph.placement import JOBS
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
-from providergen.naming import is_id, singular
+from providergen.naming import fold, is_id, singular, words
 from providergen.spec import Kind, Mark, Operation
 
 __all__ = ["Discovery", "is_unreadable"]
@@ -37,7 +37,7 @@ class Discovery:
         return found
 
     def changes_below(self, home: Template) -> list[Operation]:
-        """The writes one segment below a path, less those that create a resource's items."""
+        """The writes one segment below a path, less bulk calls, proxies and creates."""
         return self._changes.get(home, [])
 
     @cached_property
@@ -47,9 +47,21 @@ class Discovery:
         for operation in self.graph.api.operations:
             route = Route.of(operation.path)
             is_write = operation.method in ("POST", "PUT", "PATCH") and operation not in creates
-            if is_write and route.template and not route.is_item:
+            if is_write and route.template and not route.is_item and not self._is_wide(operation):
                 found.setdefault(route.template[:-1], []).append(operation)
         return found
+
+    def _is_wide(self, operation: Operation) -> bool:
+        template = Route.of(operation.path).template
+        return bulk.passes_through(self._map, template) or bulk.changes_many(operation)
+
+    def is_collection(self, operation: Operation) -> bool:
+        return bulk.is_collection(self._map, Route.of(operation.path).template)
+
+    def can_remove_from(self, operation: Operation) -> bool:
+        """Whether a DELETE takes members out of what is at its path."""
+        template = Route.of(operation.path).template
+        return any(self._map.on(each, "DELETE") for each in (template, (*template, ANY)))
 
     def complete(self, create: Operation) -> Lifecycle:
         """The other operations of whatever this one creates."""
@@ -69,6 +81,8 @@ class Discovery:
         taken: set[Template] = set()
         for create in self._possible_creates():
             if Route.of(create.path).template in taken:
+                continue
+            if bulk.passes_through(self._map, Route.of(create.path).template):
                 continue
             lifecycle = self.complete(create)
             if not _is_resource(create, lifecycle) or self._only_changes(lifecycle):
@@ -112,6 +126,8 @@ class Discovery:
         if route.is_item:
             is_at_item = lifecycle.item_route.outline == route.outline
             return is_at_item and (intent.only_updates(create) or _needs_an_assigned_id(lifecycle))
+        if bulk.changes_many(create) and (self.is_collection(create) or not lifecycle.stored):
+            return True
         if acts_as(create) == "POST":
             return False
         if lifecycle.item_route.is_item:
@@ -226,8 +242,15 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
     return is_one and bool(create.request or delete)
 
 
+def _item_names(lifecycle: Lifecycle) -> set[str]:
+    parameter = lifecycle.item_route.parameters[-1][0]
+    return {fold(parameter), *words(parameter)[-1:]}
+
+
 def _returns_only_its_parent(lifecycle: Lifecycle) -> bool:
     """Then nothing gives the identifier that its delete needs."""
+    if lifecycle.answers_with_parent:
+        return not (lifecycle.created and lifecycle.created.names & _item_names(lifecycle))
     parents = {singular(noun) for noun, _ in lifecycle.route.nouns[:-1]}
     if lifecycle.created and lifecycle.created.schema.member("id"):
         return False

@@ -38,6 +38,8 @@ def own_field(
         is_described = not lifecycle.read or bool(lifecycle.returned and lifecycle.returned.names)
         if is_described and not (lifecycle.create and lifecycle.create.returns_location):
             ways += _last_resorts(parameter, schemas)
+    of_parents = _names_of_parents(parameter, lifecycle)
+    ways = [way for way in ways if fold("".join(way)) not in of_parents]
     known = set() if chosen_by_user else _always_known(lifecycle)
 
     def doubt(way: Way) -> tuple[bool, bool]:
@@ -49,6 +51,17 @@ def own_field(
     beside = {fold(m.name) for m in lifecycle.reply.siblings} if lifecycle.reply else set()
     is_other = found and fold(found[-1].name) not in {"id", *map(fold, endings)}
     return () if "id" in beside and is_other and found[-1].name in ID_WORDS else found
+
+
+def _names_of_parents(parameter: Parameter, lifecycle: Lifecycle) -> set[str]:
+    """The folded names under which a body repeats what the path says of its parents."""
+    route = lifecycle.item_route
+    nouns = route.parents | lifecycle.route.parents
+    names = {fold(noun) + word for noun in nouns for word in GENERIC}
+    names |= {fold(name) for name, _ in route.parameters[:-1]} - GENERIC
+    # `POST /users/{id}/friends` with a `user_id` in its body names another user.
+    sent = lifecycle.created.names if lifecycle.created else set()
+    return names - (sent & {fold(parameter.name), *_NAMES})
 
 
 def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:
@@ -103,6 +116,8 @@ def _assigned_names(
     follows_owner = lifecycle.item_route.template[-2:] == (ANY, ANY)
     if parts[:2] == ("id", "or") or (is_bare and has_text_id and not follows_owner):
         names.append("id")
+    # For `{external_team_id}`, a `team_id` may be any team's, and `id` is the object's own.
+    names += [name for name in endings[1:] if name in ID_WORDS]
     names += [*endings[1:], *(["number"] if parts[-1:] == ("index",) else [])]
     return names + [name for bare in fallbacks(parameter) for name in (bare, f"{noun}_{bare}")]
 

@@ -11,6 +11,18 @@ _ADDS = frozenset({"add", "create", "enable", "insert", "new", "register"})
 _ATTACHES = frozenset({"assign", "associate", "attach", "bind", "grant", "invite", "join", "link"})
 _CHANGES = frozenset({"change", "edit", "modify", "patch", "rename", "replace", "update"})
 _DOES_BOTH = frozenset({"configure", "overwrite", "save", "set", "store", "upsert", "write"})
+_APPENDS = frozenset({"add", "added", "addition", "additional", "append", "extend", "insert"})
+_REMOVES = frozenset(
+    {"delete", "detach", "removal", "remove", "removed", "revoke", "unassign", "unlink"}
+)
+_SETS_WHOLE = frozenset({"overwrite", "replace", "set", "sync"})
+# A POST with any other word, such as `rebuild` or `restore`, may do more than set a value.
+_SETS_A_VALUE = frozenset(
+    {"change", "configure", "edit", "modify", "move", "rename", "resize", "scale", "set", "tune"}
+    | {"update"}
+)
+_MANY = frozenset({"batch", "bulk", "mass"})
+_QUANTIFIERS = ("all", "each", "every", "many", "matching", "multiple", "several")
 _IF_ABSENT = re.compile(r"if (it|they|one|none|the \w+) (does ?n[o']t|do not) (already )?exist")
 _FIRST_SENTENCE = re.compile(r".{0,200}?(?=\.\s|\n\n|$)|.{200}", re.DOTALL)
 
@@ -27,6 +39,56 @@ def mentions_create(operation: Operation) -> bool:
 
 def says_add(operation: Operation) -> bool:
     return "add" in _wording(operation) and not mentions_create(operation)
+
+
+def adds(operation: Operation) -> bool:
+    said = _wording(operation) & (_ADDS | _ATTACHES) - {"enable"}
+    return bool(said) or says_create(operation)
+
+
+def says_many(operation: Operation) -> bool:
+    """As "bulk edit" does, or "pause all alarms" at `/alarms`."""
+    route = Route.of(operation.path)
+    said = [singular(word) for word in _headline(operation)]
+    if not _MANY.difference(words(route.noun)[-1:]).isdisjoint(said):
+        return not mentions_create(operation)
+    noun = route.noun.rpartition("_")[2]
+    if operation.method == "PUT" and not _SETS_WHOLE.isdisjoint(said):
+        return False  # "Replace all topics" sets one list.
+    return any(word in _QUANTIFIERS and noun in said[i + 1 : i + 4] for i, word in enumerate(said))
+
+
+def says_whole(operation: Operation) -> bool:
+    """Whether it says that a list becomes what is sent."""
+    return not _SETS_WHOLE.isdisjoint(map(singular, _headline(operation)[:1] + _verbs(operation)))
+
+
+def says_part(operation: Operation) -> bool:
+    """Whether it says that it adds to a list, or takes from one."""
+    said = set(map(singular, _headline(operation)))
+    return bool(said & (_APPENDS | _ATTACHES | _REMOVES)) and not says_whole(operation)
+
+
+def names_a_part(name: str) -> bool:
+    """As `additions` and `users_to_remove` do."""
+    return not (_APPENDS | _REMOVES).isdisjoint(map(singular, words(name)))
+
+
+def names_a_change(segment: str) -> bool:
+    return not _SETS_A_VALUE.isdisjoint(words(segment))
+
+
+def _headline(operation: Operation) -> tuple[str, ...]:
+    """The words of its path's end, id, summary and first sentence, in order."""
+    sentence = _FIRST_SENTENCE.match(operation.description)
+    last = operation.path.rstrip("/").rpartition("/")[2]
+    texts = (last, operation.id, operation.summary, sentence[0] if sentence else "")
+    return tuple(word for text in texts for word in words(text))
+
+
+def _verbs(operation: Operation) -> tuple[str, ...]:
+    """Further on in a sentence, "set" is as often a noun."""
+    return words(operation.id) + words(operation.summary)[:1] + words(operation.description)[:1]
 
 
 def says_attach(operation: Operation) -> bool:

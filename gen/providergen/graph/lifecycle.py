@@ -7,6 +7,7 @@ from typing import NamedTuple
 from providergen.graph import intent, payloads
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import ANY, Route
+from providergen.graph.secret_words import may_be_secret_name
 from providergen.naming import ID_WORDS, singular, snake
 from providergen.spec import Operation
 
@@ -29,6 +30,8 @@ class Lifecycle:
     update: Operation | None = None
     delete: Operation | None = None
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
+    answers_with_parent: bool = field(default=False, compare=False)
+    """The create returns what it adds to, so the id in its response is not the new object's."""
     request_envelope: tuple[str, ...] | None = field(default=None, compare=False)
     response_envelope: tuple[str, ...] | None = field(default=None, compare=False)
     """These two are the config's, where it has them."""
@@ -117,7 +120,7 @@ class Lifecycle:
     @cached_property
     def reply(self) -> Payload | None:
         """What a create returns, unless that is something else, such as a job to wait for."""
-        if self.create is None:
+        if self.create is None or self.answers_with_parent:
             return None
         reply = self._in_stated_envelope(self.create)
         reply = reply or payloads.returned(self.create.response, self.noun, self.create.request)
@@ -172,5 +175,7 @@ def _is_same_thing(reply: Payload, stored: Payload) -> bool:
     common_to_all = {*ID_WORDS, "href", "url", "status", "state", "createdat", "updatedat"}
     if len(reply.names) <= 2 and reply.names & stored.names:
         return True
+    if any(map(may_be_secret_name, reply.names - stored.names)):
+        return True  # It hands out the new object's secret, which nothing else will.
     own = reply.names - common_to_all, stored.names - common_to_all
     return not all(own) or payloads.likeness(*own) >= 0.5

@@ -5,11 +5,12 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
-from providergen.graph import intent, lists, payloads
+from providergen.graph import bulk, intent, lists, payloads
+from providergen.graph.identifiers import GENERIC
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Doubt, Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
-from providergen.graph.placement import why_another
+from providergen.graph.placement import adds_to_item, only_changes_item, why_another
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import ID_WORDS, fold, words
@@ -55,11 +56,30 @@ class Pairing:
             op and self._map.nearest(op, create) for op in (read, self._first(homes, "DELETE"))
         )
         bare = Lifecycle(create, read, None, delete, doubts)
+        if self._answers_with_parent(bare):
+            bare = replace(bare, answers_with_parent=True)
         found = (self._map.on(t, method) for t in homes for method in _UPDATE_METHODS)
         updates = [self._map.nearest(update, create) for update in found if update]
         if adds and homes == [route.template] and self._holds_many(bare):
             bare, updates = _without_bulk(bare, updates), []
+        if delete and not adds and route.is_item and only_changes_item(self._map, create):
+            doubt = Doubt("delete", delete, "the object that the create only changes")
+            bare = replace(bare, delete=None, doubts=(*doubts, doubt))
+            return _best(bare, [create]) or bare
         return _best(bare, updates) or _best(bare, self._updates_elsewhere(bare)) or bare
+
+    def _answers_with_parent(self, bare: Lifecycle) -> bool:
+        reply, stored = bare.reply, bare.stored
+        if not reply or bare.is_nested or not bare.item_route.is_item:
+            return False
+        if stored and stored.schema.identity == reply.schema.identity:
+            return False
+        parent = Lifecycle(read=lists.parent_read(self._map, bare)).stored
+        if not parent or not parent.names:
+            return False
+        return parent.schema.identity == reply.schema.identity or (
+            parent.names == reply.names and not (stored and stored.names == reply.names)
+        )
 
     def adds_to_collection(self, create: Operation) -> bool:
         """Whether it makes something new below its path, rather than at it."""
@@ -83,7 +103,12 @@ class Pairing:
         stored = Lifecycle(read=read).stored if read and item in self._map.at else None
         own = Lifecycle(read=self._map.on(item[:-1], "GET"))
         is_singleton = own.read and own.stored and not own.stored.array
-        if not sent or sent.array or not stored or is_singleton:
+        if not sent or sent.array or not stored or is_singleton or bulk.changes_many(put):
+            return False
+        # With a switch or two and nothing that names an object, it may be meant for them all.
+        inputs = stored.names - {fold(member.name) for member in stored.schema.read_only_members}
+        is_named = any(GENERIC.intersection(words(key[-1])) for key in sent.schema.properties)
+        if len(sent.names) <= 2 and sent.names < inputs and not (is_named or says_create(put)):
             return False
         return payloads.likeness(sent.names, stored.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
 
@@ -114,6 +139,8 @@ class Pairing:
         home, owner = Route(there, ()), self._map.creator_of(there)
         is_child = Route.of(create.path).adds_child_of(home)
         instead = why_another(create, home)
+        if not instead and read:
+            instead = "its parent" if adds_to_item(create, read) else None
         if owner not in (None, create) and not is_child:
             # What is there has a create of its own, so this one may only attach it.
             if homes and not instead:
@@ -236,6 +263,7 @@ class Pairing:
                     sent = Lifecycle(bare.create, bare.read, update).updated
                     would_add_another = update is bare.create and not intent.says_change(update)
                     fits = bool(sent and sent.names & _id_names(bare)) and not would_add_another
+                    fits = fits and not bulk.changes_many(update)
                 else:
                     is_claimed = self._map.creator_of(route.template) or says_create(update)
                     is_simpler = len(route.parameters) <= len(bare.item_route.parameters)

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from providergen.graph.secret_words import is_plain_name
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake
 from providergen.spec import Body, Encoding, Example, Kind, Property, Schema
 
@@ -37,6 +38,13 @@ class Payload(NamedTuple):
         """What the body has beside its envelope, such as the id."""
         members = _as_object(self.body.schema).properties.values() if self.envelope else ()
         return [member for member in members if member.key != self.envelope[:1]]
+
+    @property
+    def handed_out(self) -> list[Property]:
+        """The text beside the envelope that may be a secret, such as a new key's token."""
+        texts = [member for member in self.siblings if member.schema.kind is Kind.STRING]
+        unknown = [m for m in texts if fold(m.name) not in _ABOUT_THE_CALL | self.names]
+        return [m for m in unknown if not m.schema.enum and not is_plain_name(m.name)]
 
     @property
     def examples(self) -> list[Example]:

@@ -4,10 +4,13 @@ A wrong yes makes a destroy delete something else, such as a parent or a team's 
 """
 
 from providergen.graph import intent
+from providergen.graph.identifiers import GENERIC
 from providergen.graph.lifecycle import Lifecycle
+from providergen.graph.payloads import Payload
 from providergen.graph.routes import Route
+from providergen.graph.sitemap import Sitemap
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake
-from providergen.spec import Mark, Operation
+from providergen.spec import Kind, Mark, Operation
 
 # Started and watched, but not managed, unless the API can also delete them.
 JOBS = frozenset({"analysis", "build", "execution", "export", "job", "run", "scan", "task"})
@@ -23,7 +26,7 @@ def why_another(create: Operation, home: Route) -> str | None:
     route = Route.of(create.path)
     if route.is_action or intent.searches(create):
         return "what the create acts on"
-    if home.lies_above(route) and not route.adds_child_of(home):
+    if _names_as_parent(create, home) and not route.adds_child_of(home):
         return "its parent"
     is_job = home.noun.rpartition("_")[2] in JOBS | {"operation"}
     if is_job and home.noun != route.noun and not route.noun.endswith(home.noun.split("_")[-1]):
@@ -34,6 +37,70 @@ def why_another(create: Operation, home: Route) -> str | None:
     if intent.says_attach(create) or _only_points(create, home, is_under_more):
         return "what the create only attaches"
     return None
+
+
+def _names_as_parent(create: Operation, home: Route) -> bool:
+    """Whether the create is told which item at `home` to work in, by its path or by its body."""
+    route = Route.of(create.path)
+    if home.lies_above(route):
+        return True
+    if route.lies_above(home):
+        return False
+    owners = {route.owner_of(index) for _, index in route.parameters}
+    if home.noun in owners:
+        return True
+    sent = Lifecycle(create).created
+    if not sent or home.noun == route.noun:
+        return False
+    return any(fold(home.noun) + word in sent.names for word in ID_WORDS)
+
+
+def adds_to_item(create: Operation, read: Operation) -> bool:
+    """Whether it returns the item that it adds to, which then only looks like something new."""
+    route, home = Route.of(create.path), Route.of(read.path)
+    own = {name for name, _ in home.parameters[-1:] if fold(name) not in GENERIC}
+    if not route.adds_child_of(home):
+        return any(name in own for name, _ in route.parameters)
+    sent, stored = Lifecycle(create).created, Lifecycle(read=read).stored
+    return bool(sent and stored and 2 * len(sent.names & stored.names) <= len(sent.names))
+
+
+def only_changes_item(sitemap: Sitemap, create: Operation) -> bool:
+    """Whether a write at an item's own path puts something into that item, and does not make it."""
+    route, sent = Route.of(create.path), Lifecycle(create).created
+    # `POST /streams` makes `/streams/{id}`, and not `/streams/{id}/{kind}/{asset}`.
+    ends = range(route.nouns[-1][1] + 2 if route.nouns else 1, len(route.template))
+    is_deeper = any(sitemap.on(route.template[:end], "DELETE") for end in ends)
+    rivals = [None if is_deeper else sitemap.creator_of(route.template)]
+    rivals.append(sitemap.on(route.template, "PUT"))
+    rival = next((op for op in rivals if op and op is not create), None)
+    if create.method == "PATCH":
+        return rival is not None or not intent.says_create(create)
+    made = Lifecycle(rival).created if rival else None
+    is_verb_after_item = route.step == "create" and not create.path.rstrip("/").endswith("}")
+    if is_verb_after_item and (rival or create.path.rstrip("/").endswith("add")):
+        return True
+    if not sent:
+        return False
+    if not made:
+        return _fills_a_list_of(sent, Lifecycle(read=sitemap.on(route.template, "GET")).stored)
+    theirs = made.names - {fold(member.name) for member in made.schema.read_only_members} - GENERIC
+    is_less = _holds_only_lists(sent) and bool(theirs - sent.names)
+    return bool(theirs) and (is_less or not sent.names & theirs)
+
+
+def _holds_only_lists(sent: Payload) -> bool:
+    return all(member.schema.kind is Kind.ARRAY for member in sent.schema.properties.values())
+
+
+def _fills_a_list_of(sent: Payload, stored: Payload | None) -> bool:
+    """Whether the body is elements for an object whose id only the server gives out."""
+    if not stored or not any(fold(m.name) in ID_WORDS for m in stored.schema.read_only_members):
+        return False
+    if sent.names & stored.names:
+        return _holds_only_lists(sent)
+    elements = (member.schema.element for member in stored.schema.properties.values())
+    return any(element and sent.names <= element.by_fold.keys() for element in elements)
 
 
 def _only_points(create: Operation, home: Route, is_under_more: bool) -> bool:

@@ -17,6 +17,9 @@ def members_of(holder: Field) -> list[Field]:
         for key, member in schema.properties.items():
             if step not in ("read", "reply") or not member.marked(Mark.WRITE_ONLY):
                 declared.setdefault(key, {})[step] = member
+    reply = holder.subject.lifecycle.reply if holder.parent is None else None
+    for member in reply.handed_out if reply else ():
+        declared.setdefault(member.key, {})["reply"] = member
     _join_spellings(declared)
     if holder.parent is None:
         _join_synonyms(declared, holder.subject.noun)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from providergen.document import Place
-from providergen.graph import Discovery, Lifecycle, Route
+from providergen.graph import Discovery, Lifecycle, Route, intent
 from providergen.naming import fold, singular, snake, words
-from providergen.spec import Operation, Property, Schema
+from providergen.spec import Kind, Operation, Property, Schema
 
 SideUpdates = dict[str, tuple[Operation, Place]]
 # These take a resource's fields, and leave the resource as it is.
@@ -26,14 +26,16 @@ def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
         # `.../actions` needs to be told which action, and its `description` is the action's own.
         if operation.request and Route.of(operation.path).noun != "action":
             found.setdefault(fold(segment), (operation, operation.at))
-            for member in _members_taken(operation):
+            for member in _members_taken(operation, discovery):
                 found.setdefault(fold(member.name), (operation, member.at))
     return found
 
 
-def _members_taken(operation: Operation) -> Iterator[Property]:
+def _members_taken(operation: Operation, discovery: Discovery) -> Iterator[Property]:
     body = operation.request
     for member in body.schema.properties.values() if body else ():
+        if discovery.is_collection(operation) and member.schema.kind is not Kind.ARRAY:
+            continue  # It is a field of the collection's members.
         # What every kind of action takes says which resource is meant.
         is_common = body and body.schema.variants and member.in_every_variant
         if not is_common and not _describes_something_new(operation, member.name):
@@ -46,7 +48,7 @@ def action_topics(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
     for operation, segment in _changes_below(lifecycle, discovery):
         if topic := _after_verb(segment):
             found.setdefault(topic, (operation, operation.at))
-        for member in _members_taken(operation):
+        for member in _members_taken(operation, discovery):
             found.setdefault(fold(member.name), (operation, member.at))
         for member in operation.request.schema.properties.values() if operation.request else ():
             topics = [fold(segment) + fold(member.name)]
@@ -72,8 +74,33 @@ def _changes_below(lifecycle: Lifecycle, discovery: Discovery) -> Iterator[tuple
         # What answers 201 makes something new, unless that is the record of an action.
         if operation.answers_created and not route.is_action:
             continue
+        if _changes_part_of_a_list(operation, discovery):
+            continue
         if _CHANGES_NOTHING.isdisjoint(words(route.template[-1])):
             yield operation, route.template[-1]
+
+
+def _changes_part_of_a_list(operation: Operation, discovery: Discovery) -> bool:
+    """Sent the whole list, such a call would never remove a member, or would remove them all."""
+    body = operation.request.schema if operation.request else None
+    if not body:
+        return False
+    members = list(body.properties.values())
+    held = [member for member in members if member.schema.kind in (Kind.ARRAY, Kind.MAP)]
+    if not held and body.kind not in (Kind.ARRAY, Kind.MAP):
+        return False
+    if held and all(intent.names_a_part(member.name) for member in held):
+        return True
+    if intent.says_part(operation):
+        return True
+    if operation.method == "PUT" or intent.says_whole(operation):
+        return False
+    route = Route.of(operation.path)
+    is_plural = bool(route.nouns) and route.nouns[-1][0] != route.noun
+    is_only_list = len(held) == len(members)
+    if operation.method == "POST" and is_plural and is_only_list:
+        return not intent.says_change(operation) or discovery.can_remove_from(operation)
+    return is_only_list and discovery.can_remove_from(operation)
 
 
 def _describes_something_new(operation: Operation, member: str) -> bool:

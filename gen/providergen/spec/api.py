@@ -101,6 +101,7 @@ class Operation:
     at: Place
     id: str = ""
     description: str = ""
+    summary: str = ""
     deprecated: bool = False
     parameters: tuple[Parameter, ...] = ()
     request: Body | None = None

@@ -92,6 +92,7 @@ class OpenApi:
             at=at,
             id=text(data.get("operationId")),
             description=(text(data.get("description")) or text(data.get("summary"))).strip(),
+            summary=text(data.get("summary")).strip(),
             deprecated=is_true(data.get("deprecated")),
             parameters=self._parameters(path, declared, at),
             request=request,

@@ -1,101 +1,191 @@
 """Secrets"""
 
 import re
-from functools import lru_cache
 
+from providergen.graph.secret_words import (
+    describes_a_secret,
+    is_plain_name,
+    is_secret_name,
+    may_be_secret_name,
+    says_public,
+)
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.infer.rules.stated import marked_secret
 from providergen.model import Type
-from providergen.naming import singular, snake
-from providergen.spec import Kind, Mark
+from providergen.naming import ID_WORDS, fold, singular, snake
+from providergen.spec import Kind, Mark, Property, Schema
 
-_SECRET = re.compile(
-    r"(\w+_)?(password|passwd|passphrase|secret|secret_(access_)?key|private_key(_pem)?"
-    r"|(access|api|auth|bearer|refresh|session)_token|api_?key|(pre_)?shared_key|psk)"
-)
-_MAYBE_SECRET = re.compile(
-    r"(\w+_)?(token|secrets|credentials?|pass|pwd|connection_string|kubeconfig|auth_header"
-    r"|encrypted_value|(access|auth|authentication|authorization|client|encryption|license"
-    r"|master|signing)_key)"
-)
-_NOT_SECRET = re.compile(r"(\w+_)?(page|next|continuation|pagination|sync|idempotency)_token")
 _CONTENTS = re.compile(
     r"(\w+_)?(data|values?|contents?|payload|plaintext)(_base64|_json)?"
-    r"|key|text|secret_(binary|string|text)"
+    r"|((full|plain|raw)_)?key|raw|text|secret_(binary|string|text)"
 )
+# These only group the fields of whatever holds them.
+_GROUPS = frozenset(
+    {"attributes", "body", "config", "data", "details", "properties", "result", "spec"}
+)
+_KEY_PAIRS = re.compile(r"ssh|gpg|pgp|deploy")
+_PLAIN_FORMATS = frozenset({"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6"})
+_PLAIN_LINK = re.compile(r"(avatar|docs?|documentation|html|icon|self|status|web)_ur[il]")
+_USERS_OWN = frozenset({"authorization", "header", "password"})
+_DEEPEST = 6
 
 
-@lru_cache(maxsize=8192)
-def _secrecy(name: str) -> Strength | None:
-    """How surely a name in snake case is that of a secret."""
-    if _NOT_SECRET.fullmatch(name):
-        return None
-    if _SECRET.fullmatch(name):
-        return Strength.CONVENTION
-    return Strength.HINT if _MAYBE_SECRET.fullmatch(name) else None
+def _is_text(field: Field) -> bool:
+    shape = field.shape
+    return (shape.type, *shape.elements)[-1] in (Type.STRING, Type.JSON) and not shape.schema.enum
+
+
+def _is_plainly_no_secret(field: Field) -> bool:
+    if not _is_text(field) or field.slot or field.shape.schema.format in _PLAIN_FORMATS:
+        return True
+    return is_plain_name(field.wire_name)
 
 
 @rule(Question.SECRECY)
 def secret_name(field: Field) -> Evidence | None:
-    """Text that is named like a password, a token or a private key is a secret."""
-    shape, strength = field.shape, _secrecy(snake(field.wire_name))
-    if not strength or shape.schema.enum:
+    """Text that is named like a password, a token or a private key is a secret, also where the
+    words run together."""
+    if not may_be_secret_name(field.wire_name) or not _is_text(field):
         return None
-    if (shape.type, *shape.elements)[-1] not in (Type.STRING, Type.JSON):
-        return None
-    often = "often " if strength is Strength.HINT else ""
-    return Evidence(Claim.SECRET, strength, field.at, f"Secrets {often}have this name.")
+    if is_secret_name(field.wire_name):
+        return Evidence(Claim.SECRET, Strength.CONVENTION, field.at, "Secrets have this name.")
+    return Evidence(Claim.SECRET, Strength.HINT, field.at, "Secrets often have this name.")
 
 
 @rule(Question.SECRECY)
-def secret_inside_json(field: Field) -> Evidence | None:
-    """A JSON string hides the flags of its members, so one secret member makes it all secret."""
-    if field.shape.type is not Type.JSON:
+def described_as_secret(field: Field) -> Evidence | None:
+    """The description says that the text is a secret, is a URL that holds one, or is shown only
+    once. One that merely mentions a secret does not count."""
+    if _is_plainly_no_secret(field):
         return None
-    schema = field.shape.schema
-    for member in (schema.element or schema).properties.values():
-        is_named = _secrecy(snake(member.name)) is Strength.CONVENTION
-        if (is_named and member.schema.kind is Kind.STRING) or member.marked(Mark.SECRET):
-            return Evidence(Claim.SECRET, Strength.CONVENTION, member.at, "It holds a secret.")
+    for side in field.sides.values():
+        if describes_a_secret(side.schema.description):
+            return Evidence(Claim.SECRET, Strength.HINT, side.at, "It is described as a secret.")
     return None
 
 
 @rule(Question.SECRECY)
-def value_of_a_secret(field: Field) -> Evidence | None:
-    """The `key`, `value`, `data`, `content` or `payload` of a token, a secret or a credential is
-    the secret itself."""
-    shape = field.shape
-    if not _CONTENTS.fullmatch(snake(field.wire_name)) or shape.schema.enum:
+def secret_inside_json(field: Field) -> Evidence | None:
+    """A JSON string hides the flags of its members, so one secret member at any depth makes it
+    all secret."""
+    if field.shape.type is not Type.JSON:
         return None
-    if (shape.type, *shape.elements)[-1] not in (Type.STRING, Type.JSON):
-        return None
-    holder = field.parent if field.parent and field.parent.sides else None
+    for side in field.sides.values():
+        if member := _secret_within(side.schema):
+            return Evidence(Claim.SECRET, Strength.CONVENTION, member.at, "It holds a secret.")
+    return None
+
+
+def _secret_within(schema: Schema) -> Property | None:
+    level, seen = [schema], {schema}
+    for _ in range(_DEEPEST):
+        members = [member for each in level for member in each.properties.values()]
+        if found := next(filter(_is_secret_member, members), None):
+            return found
+        inner = [member.schema for member in members]
+        inner += [each.element for each in level if each.element]
+        level = [each for each in dict.fromkeys(inner) if each not in seen]
+        seen.update(level)
+    return None
+
+
+def _is_secret_member(member: Property) -> bool:
+    if member.marked(Mark.SECRET):
+        return True
+    if member.schema.kind is not Kind.STRING or member.schema.enum or is_plain_name(member.name):
+        return False
+    return is_secret_name(member.name) or describes_a_secret(member.schema.description)
+
+
+def _names_a_credential(name: str) -> bool:
+    return may_be_secret_name(name) or (name.startswith("secret_") and not is_plain_name(name))
+
+
+def _belongs_to_a_credential(field: Field) -> bool:
+    """By the name of the nearest object round it that is more than a group, or of the resource."""
+    for holder in field.ancestors:
+        if holder.sides and snake(holder.wire_name) not in _GROUPS:
+            name = singular(snake(holder.wire_name))
+            return _names_a_credential(name)
     subject = field.subject
-    names = [singular(snake(holder.wire_name))] if holder else [subject.noun, subject.name]
-    if any(_secrecy(name) or name.startswith("secret_") for name in names):
+    names = (subject.noun, singular(subject.name))
+    if any(map(_names_a_credential, names)):
+        return True
+    if not subject.lifecycle.operations or not fold(subject.noun).endswith("key"):
+        return False
+    returned = subject.lifecycle.returned
+    said = [subject.name, subject.lifecycle.first.description, field.description]
+    said.append(returned.schema.name or "" if returned else "")
+    return not any(says_public(text) or _KEY_PAIRS.search(text.lower()) for text in said)
+
+
+@rule(Question.SECRECY)
+def value_of_a_secret(field: Field) -> Evidence | None:
+    """The `key`, `value`, `data`, `content` or `payload` of a token, a secret, a credential or a
+    key that is not public is the secret itself, at any depth."""
+    if not _CONTENTS.fullmatch(snake(field.wire_name)) or not _is_text(field):
+        return None
+    if _belongs_to_a_credential(field):
         message = "It is the value of something that is named like a secret."
         return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
     return None
 
 
+def _is_unexplained_output(field: Field) -> bool:
+    if field.sent and not field.marked(Mark.READ_ONLY):
+        return False
+    return "reply" in field.sides and not _is_plainly_no_secret(field)
+
+
+@rule(Question.SECRECY)
+def issued_with_a_credential(field: Field) -> Evidence | None:
+    """Text that the create of a token or a key returns may be the credential, whatever its name,
+    unless it plainly is not: an id, a name, a time, a link or a listed value."""
+    is_link = field.words[-1:] in (("url",), ("uri",))
+    if not _is_unexplained_output(field) or is_link or field.shape.type is not Type.STRING:
+        return None
+    if _belongs_to_a_credential(field):
+        message = "The server issues it with something that is named like a secret."
+        return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
+    return None
+
+
+@rule(Question.SECRECY)
+def only_the_create_returns_it(field: Field) -> Evidence | None:
+    """Text that the create returns and no read does is a secret, unless it plainly is not."""
+    if "read" in field.sides or not _is_unexplained_output(field):
+        return None
+    if _PLAIN_LINK.fullmatch(snake(field.wire_name)) or any(map(_is_embedded, field.ancestors)):
+        return None
+    message = "Only the create returns it, which is how an API hands out a secret."
+    return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
+
+
+def _is_embedded(holder: Field) -> bool:
+    """Whether it is a copy of another object, which has an id and a read of its own."""
+    held = holder.shape.objects.values() if holder.sides else ()
+    is_group = snake(holder.wire_name) in _GROUPS
+    return not is_group and any(name in schema.by_fold for schema in held for name in ID_WORDS)
+
+
 def looks_secret(field: Field) -> bool:
     """By the spec alone: `sensitive` in the config hides a value, and must change nothing else."""
-    rules = (marked_secret, secret_name, secret_inside_json, value_of_a_secret)
+    rules = (marked_secret, secret_name, described_as_secret, secret_inside_json, value_of_a_secret)
     return any(find(field) for find in rules)
 
 
 @rule(Question.FILL)
 def generated_secret(field: Field) -> Evidence | None:
     """The create's response has a secret that its request may omit, so the server can make one.
-    A password is the user's to choose."""
+    A password or a header is the user's to choose."""
     reply = field.sides.get("reply")
     if (
         reply
         and field.is_top
         and looks_secret(field)
-        and "password" not in (*field.words, reply.schema.format)
+        and _USERS_OWN.isdisjoint((*field.words, reply.schema.format))
     ):
         message = "The create's response has this secret, so the server may generate it."
         return Evidence(Claim.SERVER_FILLS, Strength.HINT, reply.at, message)

@@ -3,7 +3,7 @@
 from providergen.config import ResourceEntry
 from providergen.config.keys import FurtherUpdate
 from providergen.document import Place
-from providergen.graph import Route
+from providergen.graph import Route, intent
 from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
@@ -13,11 +13,7 @@ from providergen.infer.selection import operation_at
 from providergen.naming import fold, words
 from providergen.spec import Encoding, Kind, Operation
 
-# A POST with any other word, such as `rebuild` or `restore`, may do more than set a value.
-_SETS = frozenset(
-    {"change", "config", "configuration", "configure", "edit", "modify", "move", "rename"}
-    | {"resize", "scale", "set", "settings", "tune", "update"}
-)
+_SETTINGS = frozenset({"config", "configuration", "settings"})
 
 
 def find_further_updates(wiring: Wiring) -> None:
@@ -48,7 +44,8 @@ def _sets(operation: Operation, field: Field) -> bool:
     is_named = fold(field.wire_name).endswith(fold(last)) or fold(last).endswith(
         fold(field.wire_name)
     )
-    return operation.method != "POST" or is_named or not _SETS.isdisjoint(words(last))
+    says_so = intent.names_a_change(last) or not _SETTINGS.isdisjoint(words(last))
+    return operation.method != "POST" or is_named or says_so
 
 
 def _key(operation: Operation, field: Field) -> str | None:
@@ -64,6 +61,7 @@ def _key(operation: Operation, field: Field) -> str | None:
     if same := body.by_fold.get(fold(field.wire_name)):
         return same[0].name if same[0].schema.kind is kind else None
     alike = [member for member in body.properties.values() if member.schema.kind is kind]
+    alike = [member for member in alike if not intent.names_a_part(member.name)]
     if body.kind is kind and (
         kind is not Kind.OBJECT or body.by_fold.keys() & field.shape.schema.by_fold.keys()
     ):

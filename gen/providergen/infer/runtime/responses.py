@@ -55,7 +55,10 @@ def read_path(field: Field) -> tuple[str, ...]:
 def is_returned_once(field: Field) -> bool:
     """Only the create's reply declares it, although the read returns what holds it."""
     holder = field.parent.shape.objects if field.parent else {}
-    return "reply" in field.sides and "read" not in field.sides and "read" in holder
+    if "reply" not in field.sides or "read" in field.sides:
+        return False
+    reply = field.subject.lifecycle.reply
+    return "read" in holder or bool(reply and field.sides["reply"] in reply.handed_out)
 
 
 def echo_of(field: Field) -> Echo:
