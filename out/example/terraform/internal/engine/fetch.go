@@ -195,7 +195,14 @@ func (c caller) tolerate(err error, values any) error {
 func (c caller) reply(ctx context.Context, body any) any {
 	for _, op := range []*api.Operation{c.Create, c.Read} {
 		if op != nil && len(op.ResponseEnvelope) > 0 && value.Members(only(value.At(body, op.ResponseEnvelope...))) != nil {
-			body = value.At(body, op.ResponseEnvelope...)
+			object := only(value.At(body, op.ResponseEnvelope...))
+			// A secret that is shown once often comes beside the envelope.
+			for _, a := range c.Attributes {
+				if beside := value.At(body, a.Wire); a.ReturnedOnce && beside != nil && value.At(object, a.Wire) == nil {
+					object = value.With(object, []string{a.Wire}, beside)
+				}
+			}
+			body = object
 			break
 		}
 	}
