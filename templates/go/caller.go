@@ -29,7 +29,7 @@ type settings struct {
 }
 
 type request struct {
-	// Step is create, read, update, delete or find.
+	// Step is create, read, update, delete, find or list.
 	Step, Name string
 	// Description is nil if it is that of the request before.
 	Description   *api.Resource
@@ -133,6 +133,8 @@ func perform(ctx context.Context, connection engine.Connection, resource engine.
 		_, err = connection.Delete(ctx, resource, r.Values)
 	case "find":
 		answer.State, err = connection.Namesakes(ctx, resource, r.Values)
+	case "list":
+		answer.Wire, answer.State, err = connection.Listed(ctx, resource, r.Values)
 	default:
 		err = fmt.Errorf("there is no step %q", r.Step)
 	}

@@ -312,7 +312,7 @@ def test_a_wrong_base_path_is_not_blamed_on_the_values(probe):
         (("--resource", "widgit"), "", 'Did you mean "widget"?'),
         (("--endpoint", "127.0.0.1"), "", "expected a URL"),
         (("--endpoint", "http://me:hush@127.0.0.1"), "", "not in the URL"),
-        (("-o", "config.yaml"), "", "not a file of observations"),
+        (("-o", "config.yaml"), "", "not one that this command may replace"),
         ((), "{", "not a journal"),
         ((), '{"endpoint": "http://127.0.0.1:1", "objects": []}', "Run with that --endpoint"),
     ],
@@ -348,7 +348,7 @@ def test_an_object_is_not_lost_by_renaming_it(probe):
     store.moves = lambda _: {"name": "unnamed"}
     result = probe(nested(), store)("--resource", "widget")
     assert "an update gave its object another id" in result.stdout
-    assert "an object is left on the server" in result.stderr
+    assert store.objects == {}
 
 
 def test_what_has_gone_with_its_parent_is_not_reported_as_left(probe):

@@ -69,10 +69,19 @@ class Bench:
         if not each.may_be_invented:
             return []
         if each.is_leaf:
-            return self.sandbox.inventor.candidates(each.field, each.attribute, usual)
+            return self.sandbox.inventor.candidates(
+                each.field, each.attribute, usual, self.sandbox.newness.avoided(each)
+            )
         if not each.least:
             each.least = self.first_choices(m for m in each.members if _goes_with_holder(m))
         return [PRESENT]
+
+    def has_no_free_value(self, each: Input) -> bool:
+        """Whether each value that it could be given is that of one of the user's objects."""
+        is_open = each.given is None and each.may_be_invented
+        return (
+            is_open and bool(self.sandbox.newness.avoided(each)) and not self.invented(each, None)
+        )
 
     def first_choices(self, inputs: Iterable[Input]) -> Picks:
         return {each: self.choices(each)[0] for each in inputs if self.choices(each)}
@@ -136,6 +145,7 @@ class Bench:
     def wanting_samples(self) -> list[Input]:
         """What was refused, or was not tried because no made-up value would be safe."""
         untried = [e for e in self.subject.inputs if e.given is None and not e.may_be_invented]
+        untried += [e for e in self.subject.inputs if self.has_no_free_value(e)]
         found = [e for e in (*self.refused, *untried) if not e.field.is_in_collection]
         return [each for each in found if not each.attribute.deprecated and not each.field.slot]
 

@@ -21,9 +21,8 @@ USUAL_RATE = 20.0
 # Enough to wait for a slow create, or to page through a long list.
 CALLS_IN_A_STEP = 300
 _SECONDS_IN_A_STEP = 20 * 60
-# The API is down, busy or no longer takes the credentials, whatever it is sent.
-OUTAGES = (0, 401, 429, 502, 503, 504)
-_PASSING, _PAUSES = (0, 502, 503, 504), (0.5, 2, 5)
+# The API is down or busy, whatever it is sent.
+PASSING, _PAUSES = (0, 429, 502, 503, 504), (0.5, 2, 5)
 
 
 class Unreachable(InputError):
@@ -70,13 +69,11 @@ class Caller:
         return self._step("create", resource, values)
 
     def read(self, resource: Resource, identity: Values) -> Reply:
-        reply = self._step("read", resource, identity)
-        for pause in _PAUSES:
-            if not reply.exchanges or reply.exchanges[-1].status not in _PASSING:
-                break
-            time.sleep(pause)
-            reply = self._step("read", resource, identity)
-        return reply
+        return self._patiently("read", resource, identity)
+
+    def list_all(self, resource: Resource, parameters: Values) -> Reply:
+        """Its `state` and `wire` have one element for each item."""
+        return self._patiently("list", resource, parameters)
 
     def update(self, resource: Resource, planned: Values, prior: Values) -> Reply:
         """Sends the change once, and does not check that it took effect."""
@@ -94,6 +91,15 @@ class Caller:
             self._process = self._described = None
             process.kill()
             process.communicate()
+
+    def _patiently(self, step: str, resource: Resource, values: Values) -> Reply:
+        reply = self._step(step, resource, values)
+        for pause in _PAUSES:
+            if not reply.exchanges or reply.exchanges[-1].status not in PASSING:
+                break
+            time.sleep(pause)
+            reply = self._step(step, resource, values)
+        return reply
 
     def _step(self, step: str, resource: Resource, values: Values, prior: Any = None) -> Reply:
         request = {

@@ -1,22 +1,32 @@
 """Deletes what the journal lists, and nothing else."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from providergen.document import dig
+from providergen.document import dig, merged
 from providergen.findings import Finding, Severity
 from providergen.model import Operation, Resource
-from providergen.probe.caller import Caller, Reply
-from providergen.probe.descriptions import Values
-from providergen.probe.journal import Entry, Journal, has_prefix, is_name
+from providergen.naming import is_id
+from providergen.probe.caller import Reply
+from providergen.probe.descriptions import Values, nested
+from providergen.probe.inventory import Listed, handles_of, list_of
+from providergen.probe.journal import Entry, Journal, has_prefix
+from providergen.probe.ownership import (
+    has_our_name,
+    identity_of,
+    is_anothers,
+    is_identified,
+    is_marked,
+    is_same_object,
+    is_the_one,
+)
+from providergen.probe.session import Session
 
 
-def sweep(
-    journal: Journal, caller: Caller, resources: Mapping[str, Resource], spare: Sequence[Entry] = ()
-) -> list[Finding]:
+def sweep(session: Session, spare: Sequence[Entry] = ()) -> list[Finding]:
     """Children go before their parents. Returns an error for each object that is left."""
+    journal, resources = session.journal, session.descriptions
     faults = [
-        (entry, remove(entry, journal, caller, resources.get(entry.resource)))
+        (entry, remove(session, entry))
         for entry in journal.entries[::-1]
         if all(entry is not other for other in spare)
     ]
@@ -52,52 +62,153 @@ def left(entry: Entry, fault: str, journal: Journal) -> Finding:
     return Finding("left-behind", Severity.ERROR, message, entry.resource)
 
 
-def remove(entry: Entry, journal: Journal, caller: Caller, resource: Resource | None) -> str:
+def remove(session: Session, entry: Entry) -> str:
     """Closes the entry, or returns why it cannot."""
+    resource = session.descriptions.get(entry.resource)
     if resource is None:
         return "the config has no such resource now"
-    found = [entry.values]
-    if not is_identified(resource, entry.values):
-        if not _has_name(entry, resource):
-            return "its id is not known, and it has no name to find it by"
-        listed = caller.find(resource, entry.values)
-        if listed.error:
-            return "its id is not known, and no list shows it"
-        found = [entry.values | identity for identity in listed.state or ()]
-        if entry.is_confirmed and not found:
+    if is_identified(resource, entry.values):
+        # An update that was under way when the run was killed may have given it another id.
+        moved = _with_our_names(session, entry, resource) if entry.is_earlier else None
+        found = [entry.values]
+        found += [each for each in moved or () if not is_same_object(resource, each, entry.values)]
+    else:
+        searched = _search(session, entry, resource)
+        if searched is None:
+            return "its id is not known, and no list can show it"
+        if entry.is_confirmed and not searched:
             return "its id is not known, and the list does not show it"
+        found = searched
     # Two creates under one name may share an object, or make two.
-    others = [o.values for o in journal.entries if o is not entry and o.resource == entry.resource]
+    entries = session.journal.entries
+    others = [o.values for o in entries if o is not entry and o.resource == entry.resource]
     for values in found:
-        is_listed = any(is_same_object(resource, values, other) for other in others)
-        if not is_listed and (fault := _delete(entry, caller, resource, values)):
+        if any(is_same_object(resource, values, other) for other in others):
+            continue
+        fault = _delete(session, entry, resource, values)
+        if fault:
             return fault
-    journal.close(entry)
+    session.journal.close(entry)
     return ""
 
 
-def _delete(entry: Entry, caller: Caller, resource: Resource, values: Values) -> str:
-    is_unreadable = False
+def _search(session: Session, entry: Entry, resource: Resource) -> list[Values] | None:
+    """The objects that may have come of a create with no id, or None if no list can tell."""
+    if not _has_name(entry, resource):
+        ours = _with_our_names(session, entry, resource)
+        # A nameless object that an earlier run made looks like any other.
+        return None if entry.is_earlier and not ours else ours
+    named = session.caller.find(resource, entry.values)
+    old = [] if entry.is_earlier else session.inventory.of(resource, entry.values).before or []
+    found = [entry.values | identity for identity in named.state or ()]
+    found = [v for v in found if not any(each.has_identity(resource, v) for each in old)]
+    if found or not (named.error or entry.is_confirmed):
+        return found
+    # The server, or an update, may have changed its name.
+    return _with_our_names(session, entry, resource)
+
+
+def _with_our_names(session: Session, entry: Entry, resource: Resource) -> list[Values] | None:
+    """The listed objects that have a name which the entry's run made up, and have no entry."""
+    collection = session.inventory.of(resource, entry.values)
+    listed = collection.now() if entry.is_earlier else collection.added()
+    if listed is None:
+        return None
+    ours = [each for each in listed if has_our_name(resource, each.values, each.wire, entry.prefix)]
+    ours = [each for each in ours if not is_in_journal(session, resource, each, but=entry)]
+    if not all(is_identified(resource, each.values) for each in ours):
+        return None
+    return [entry.values | each.values for each in ours]
+
+
+def is_in_journal(
+    session: Session, resource: Resource, item: Listed, but: Entry | None = None
+) -> bool:
+    """Two resources may have one list, and then an entry of either counts."""
+    for entry in session.journal.entries:
+        theirs = session.descriptions.get(entry.resource)
+        if entry is but or theirs is None or _list_path(theirs) != _list_path(resource):
+            continue
+        if is_identified(theirs, entry.values) and item.has_identity(theirs, entry.values):
+            return True
+    return False
+
+
+def _list_path(resource: Resource) -> str:
+    listing = list_of(resource)
+    return listing.path if listing else ""
+
+
+def _delete(session: Session, entry: Entry, resource: Resource, values: Values) -> str:
+    caller, now = session.caller, Reply()
     if resource.operations["read"]:
         now = caller.read(resource, values)
-        is_unreadable = now.state is None
+        is_ours_now = entry.is_confirmed and not entry.is_earlier
         # A server may give the id of a deleted object to somebody else's new one.
-        if (now.is_gone and not entry.is_confirmed) or is_anothers(entry, resource, now.state):
+        if (now.is_gone and not is_ours_now) or is_anothers(entry, resource, now.state):
             return ""
-    is_named = any(has_prefix(value, entry.prefix) for value in entry.address.values())
-    if entry.is_earlier and not entry.is_confirmed and not is_named:
-        return "its create was never answered, and someone else may have made it since"
+    if entry.is_earlier and not is_the_one(entry, resource, values, now.wire):
+        doubt = _doubt(session, entry, resource, values, now)
+        if doubt is not None:
+            return doubt
     if not resource.operations["delete"]:
         return "the API has no delete for it"
     reply = caller.delete(resource, values)
     if is_deleted(reply) or (not entry.is_confirmed and status_of(reply) in (404, 410)):
         return ""
+    if status_of(reply) in (400, 404, 422):
+        other_address = _under_another_id(session, entry, resource, values, now)
+        if other_address and is_deleted(caller.delete(resource, other_address)):
+            now = caller.read(resource, values)
+            if now.is_gone:
+                return ""
     # The API may say "gone" in a way that is not known yet, and then the list can tell.
-    if is_unreadable and _has_name(entry, resource):
-        listed = caller.find(resource, values)
-        if not listed.error and not listed.state:
-            return ""
+    if now.state is None and _in_list(session, resource, values) == []:
+        return ""
     return f"its delete got {status_of(reply) or 'no answer'}"
+
+
+def _under_another_id(
+    session: Session, entry: Entry, resource: Resource, values: Values, read: Reply
+) -> Values | None:
+    """The read may take two ids, and the delete only one. The other counts if a read under it
+    shows the very same object."""
+    if not resource.identity or not is_marked(read.wire, entry.prefix):
+        return None
+    own = resource.identity[-1]
+    for key, value in handles_of(read.wire).items():
+        if is_id(key) and str(value) != identity_of(resource, values)[-1]:
+            is_text = isinstance(dig(values, own.split(".")), str)
+            address = merged([values, nested({own: str(value) if is_text else value})])
+            again = session.caller.read(resource, address).wire
+            if is_marked(again, entry.prefix) and handles_of(again) == handles_of(read.wire):
+                return address
+    return None
+
+
+def _doubt(
+    session: Session, entry: Entry, resource: Resource, values: Values, read: Reply
+) -> str | None:
+    """For an earlier run's object that no read shows to be the same one. Returns None if the list
+    shows that, nothing if it has gone, and else why it is left alone."""
+    if read.state is None:
+        listed = _in_list(session, resource, values)
+        if listed is None:
+            return "no read or list shows whether it is still the same object"
+        if not listed or is_anothers(entry, resource, listed[0].values):
+            return ""
+        if is_the_one(entry, resource, values, listed[0].wire):
+            return None
+    if not entry.is_confirmed:
+        return "its create was never answered, and someone else may have made it since"
+    return "nothing in it shows that it is the same object, and its id may be another's by now"
+
+
+def _in_list(session: Session, resource: Resource, values: Values) -> list[Listed] | None:
+    listed = session.inventory.of(resource, values).now()
+    if listed is None or not all(is_identified(resource, each.values) for each in listed):
+        return None
+    return [each for each in listed if each.has_identity(resource, values)]
 
 
 def _has_name(entry: Entry, resource: Resource) -> bool:
@@ -117,22 +228,3 @@ def is_deleted(reply: Reply) -> bool:
 def status_of(reply: Reply) -> int:
     exchange = reply.write or next(iter(reply.exchanges[::-1]), None)
     return exchange.status if exchange else 0
-
-
-def is_anothers(entry: Entry, resource: Resource, state: Any) -> bool:
-    """Whether the object that its id leads to has another name than it was given."""
-    named = [path for path, value in entry.address.items() if has_prefix(value, entry.prefix)]
-    if resource.identity[-1:] and resource.identity[-1] in named:
-        return False
-    names = [p for p in named if p in resource.wire.match_by[:1] or is_name(p)]
-    shown = [dig(state, path.split(".")) for path in names if path not in resource.identity]
-    return any(shown) and not any(has_prefix(name, entry.prefix) for name in shown)
-
-
-def is_identified(resource: Resource, values: Any) -> bool:
-    return all(dig(values, path.split(".")) not in (None, "") for path in resource.identity)
-
-
-def is_same_object(resource: Resource, values: Values, other: Values) -> bool:
-    ways = [path.split(".") for path in resource.identity]
-    return all(dig(values, way) == dig(other, way) for way in ways)

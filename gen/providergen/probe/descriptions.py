@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -13,6 +13,18 @@ from providergen.version import VERSION
 
 Values = dict[str, Any]
 """By the attributes' names. That of a `json` attribute is the value itself, not its text."""
+
+
+def nested(by_path: Mapping[str, Any]) -> Values:
+    """From values by the attributes' dotted paths."""
+    values: Values = {}
+    for path, value in by_path.items():
+        *above, name = path.split(".")
+        holder = values
+        for step in above:
+            holder = holder.setdefault(step, {})
+        holder[name] = value
+    return values
 
 
 def provider_description(provider: Provider) -> dict[str, Any]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from providergen.graph import Lifecycle
 from providergen.infer.fields import Field
 from providergen.infer.rules.names import is_server_owned, time_of_last_event
 from providergen.model import Attribute, Certainty, Flag, Resource, Type, Variant
-from providergen.naming import fold, is_id, singular
+from providergen.naming import ID_WORDS, fold, is_id, singular
 from providergen.probe.descriptions import Values
 from providergen.probe.values import Inventor
 
@@ -64,16 +65,32 @@ class Input:
         return any(m.given is not None and m.field.wire_name == key for m in self.members)
 
     @cached_property
+    def may_be_a_reference(self) -> bool:
+        """A server may take a made-up object for one to create, and keep that afterwards."""
+        own = self.field
+        if any(member.is_identifier for member in own.members):
+            return False
+        if self.is_leaf or self.is_in_sample or any(m.given is not None for m in self.below()):
+            return False
+        if _kinds_named(own) and not _names_another_kind(own):
+            # It is a part of this object, and goes with it.
+            return False
+        if own.referring_member or _names_another_kind(own):
+            return True
+        has_id = any(fold(member.wire_name) in ID_WORDS for member in own.members)
+        return has_id and not self.is_needed
+
+    @cached_property
     def may_be_invented(self) -> bool:
         """Whether a made-up value cannot reach anything of the user's."""
         own, leaf = self.field, (self.attribute.type, *self.attribute.elements)[-1]
-        if self.given is not None or self.is_pinned or self.is_in_sample:
+        if self.given is not None or self.is_pinned or self.is_in_sample or self.may_be_a_reference:
             return False
         # A server may write what a reference holds to the object that it names.
         if self.is_beside_real_id or any(above.names_real_object for above in self.ancestors):
             return self.is_needed and leaf is Type.STRING
         is_spare = not self.is_needed and not self.attribute.sensitive
-        if leaf is Type.STRING and is_spare and _names_another_kind(own):
+        if leaf in (Type.STRING, Type.JSON) and is_spare and _names_another_kind(own):
             return False
         if leaf is Type.BOOLEAN:
             return _RISKY_SWITCHES.isdisjoint(own.words) and "default" not in own.words[-1:]
@@ -90,13 +107,16 @@ class Input:
 
 def _names_another_kind(field: Field) -> bool:
     """A server may create the tag or the queue that a request names, and keep it afterwards."""
+    home = field.subject.lifecycle.item_route.template
+    return any(other.route.template[: len(home)] != home for other in _kinds_named(field))
+
+
+def _kinds_named(field: Field) -> list[Lifecycle]:
+    """The other resources whose noun ends its name, as `tag` ends `add_tags`."""
     stem = field.words[:-1] if field.words[-1:] in (("name",), ("names",)) else field.words
-    noun, subject = fold(singular("_".join(stem))), field.subject
-    home = subject.lifecycle.item_route.template
-    return any(
-        fold(other.noun) == noun != fold(subject.noun) and other.route.template[: len(home)] != home
-        for other in subject.survey.discovery.resources
-    )
+    nouns = {fold(singular("_".join(stem[start:]))) for start in range(len(stem))}
+    nouns.discard(fold(field.subject.noun))
+    return [each for each in field.subject.survey.discovery.resources if fold(each.noun) in nouns]
 
 
 def inputs_of(

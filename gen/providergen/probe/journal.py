@@ -1,6 +1,6 @@
 """The file that lists each object before it is created, until it has been deleted."""
 
-import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ from providergen.findings import unusable
 from providergen.infer.runtime.creating import NAMES
 from providergen.model import Resource, walk
 from providergen.naming import fold, is_id, words
-from providergen.probe.descriptions import Values
+from providergen.probe.descriptions import Values, nested
+from providergen.writer.single_file import save
 
 
 class Entry(BaseModel):
@@ -22,21 +23,16 @@ class Entry(BaseModel):
     """Its name and ids, by the attributes' dotted paths."""
     is_confirmed: bool = False
     """Whether the API has said that it created it."""
+    stamps: list[str] = []
+    """Digests that tell it from a later object with the same id."""
     is_earlier: bool = Field(default=False, exclude=True)
 
     @property
     def values(self) -> Values:
-        nested: Values = {}
-        for path, value in self.address.items():
-            *above, name = path.split(".")
-            holder = nested
-            for step in above:
-                holder = holder.setdefault(step, {})
-            holder[name] = value
-        return nested
+        return nested(self.address)
 
     def __str__(self) -> str:
-        return ", ".join(f"{path} {value}" for path, value in self.address.items()) or "no name"
+        return as_text(self.address)
 
 
 class _Contents(BaseModel):
@@ -53,13 +49,13 @@ class Journal:
 
     def add(self, resource: Resource, values: Values, prefix: str) -> Entry:
         """To be called before the create is sent."""
-        address = _address(resource, values, prefix)
+        address = address_of(resource, values, prefix)
         self.entries.append(entry := Entry(resource=resource.name, prefix=prefix, address=address))
         self._write()
         return entry
 
     def confirm(self, entry: Entry, resource: Resource, state: Values) -> None:
-        entry.address |= _address(resource, state, entry.prefix)
+        entry.address |= address_of(resource, state, entry.prefix)
         entry.is_confirmed = True
         self._write()
 
@@ -83,12 +79,19 @@ class Journal:
             self.path.unlink(missing_ok=True)
             return
         contents = _Contents(endpoint=self._endpoint, objects=self.entries)
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_name(f"{self.path.name}.new")
-        with draft.open("w", encoding="utf-8") as file:
-            print(contents.model_dump_json(indent=1), file=file, flush=True)
-            os.fsync(file.fileno())
-        draft.replace(self.path)
+        save(self.path, contents.model_dump_json(indent=1) + "\n", replaces=_is_journal)
+
+
+def _is_journal(content: bytes) -> bool:
+    try:
+        _Contents.model_validate_json(content.decode("utf-8-sig"))
+    except (ValidationError, UnicodeError):
+        return False
+    return True
+
+
+def as_text(address: Mapping[str, Any]) -> str:
+    return ", ".join(f"{path} {value}" for path, value in address.items()) or "no name"
 
 
 def is_name(path: str) -> bool:
@@ -100,7 +103,7 @@ def has_prefix(value: Any, prefix: str) -> bool:
     return isinstance(value, str) and prefix in value.lower()
 
 
-def _address(resource: Resource, values: Values, prefix: str) -> dict[str, JsonValue]:
+def address_of(resource: Resource, values: Values, prefix: str) -> dict[str, JsonValue]:
     """What it takes to find and delete the object."""
     calls = (resource.operations["read"], resource.operations["delete"], resource.listing)
     arguments = [each for call in calls if call for each in call.arguments if each.attribute]

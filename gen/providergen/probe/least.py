@@ -33,6 +33,7 @@ def first_create(bench: Bench) -> Thing:
     wanted = [each for each in subject.inputs if each.is_needed or each is subject.name_input]
     wanted += [each for each in subject.all if each.given is not None and not each.is_in_sample]
     wanted = [each for each in wanted if not each.is_pinned or each.parent is None]
+    _check_safe(bench, [each for each in wanted if each.is_needed and is_created(each)])
     start = completed(bench.first_choices(e for e in wanted if is_created(e)))
     made, closest = _following_errors(bench, start)
     refusal = made
@@ -47,7 +48,8 @@ def first_create(bench: Bench) -> Thing:
         bench.least = completed(made.picks)
         return made
     assert isinstance(refusal, Refusal)
-    named = [e for e in _reachable(bench, closest) if e.is_leaf and refusal.names(e)]
+    open_ = [e for e in _reachable(bench, closest) if e.is_leaf or e.may_be_a_reference]
+    named = [each for each in open_ if refusal.names(each)]
     named = [each for each in named if each.given is None or not each.field.is_parameter]
     made_up = [e for e in (*closest, *wanted) if e.is_leaf and e.given is None]
     suspects = named or [each for each in made_up if each is not subject.name_input] or made_up
@@ -57,6 +59,16 @@ def first_create(bench: Bench) -> Thing:
         # Else something that it refers to does not exist.
         suspects = [e for e in suspects if e.field.is_parameter or is_id(e.attribute.name)]
     raise NeedsSample(message, list(dict.fromkeys(suspects)) if refusal.status != 403 else [])
+
+
+def _check_safe(bench: Bench, needed: list[Input]) -> None:
+    references = [each for each in needed if each.may_be_a_reference]
+    if references:
+        raise NeedsSample("it refers to an object, and a made-up one might be created", references)
+    taken = [each for each in needed if bench.has_no_free_value(each)]
+    if taken:
+        message = "your objects have every value that it could be given, so it might replace one"
+        raise NeedsSample(message, taken)
 
 
 def is_created(each: Input) -> bool:
@@ -170,6 +182,10 @@ def _has_sample(each: Input) -> bool:
 
 def _is_doubtful(bench: Bench, each: Input) -> bool:
     if not is_optional_part(bench, each) or each.is_pinned or _is_of_one_variant(bench, each):
+        return False
+    # The server's default might be what one of the user's objects is known by.
+    is_choice = bool(each.attribute.checks.enum) or each.attribute.type is Type.INTEGER
+    if is_choice and bench.sandbox.newness.avoided(each):
         return False
     if _has_sample(each) and not _SCOPES.isdisjoint(each.field.words):
         return False

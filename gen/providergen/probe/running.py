@@ -22,13 +22,15 @@ from providergen.probe.answers import Stop
 from providergen.probe.bench import Bench
 from providergen.probe.caller import calling
 from providergen.probe.cleanup import sweep
-from providergen.probe.journal import Journal
+from providergen.probe.inventory import has_list, list_of
+from providergen.probe.journal import Entry, Journal
 from providergen.probe.least import NeedsSample
+from providergen.probe.leftovers import remaining, remove_strays
 from providergen.probe.notebook import Notebook
 from providergen.probe.parents import Need, needs_of, unsupplied, why_skipped
-from providergen.probe.sandbox import OutOfCalls, Sandbox, Session
+from providergen.probe.sandbox import OutOfCalls, Sandbox
+from providergen.probe.session import Session
 from providergen.probe.subject import Subject
-from providergen.probe.values import Inventor
 from providergen.spec import Api
 from providergen.traffic.merging import covers, merged
 from providergen.traffic.store import observing, parsed
@@ -133,7 +135,33 @@ class Run:
             if name in self._plan.resources and name not in session.descriptions:
                 record = self._records.get(self._plan.create_of(name), Record())
                 session.descriptions[name] = self._plan.subject(name, record.settings).described
-        return sweep(session.journal, session.caller, session.descriptions)
+        return sweep(session)
+
+    def take_inventory(self) -> None:
+        """Reads each list that needs no parent, since a create may make objects of other kinds."""
+        self.session.inventory.collections.clear()
+        plan, paths = self._plan, set()
+        for name in dict.fromkeys((*plan.order, *plan.parents, *plan.resources)):
+            resource = plan.resources[name]
+            listing = list_of(resource)
+            if listing and has_list(resource, {}) and listing.path not in paths:
+                paths.add(listing.path)
+                self.session.inventory.of(resource, {})
+
+    def tidy(self, spare: list[Entry]) -> None:
+        """Deletes all that the run has made since the journal held only the spare entries."""
+        session = self.session
+        sweep(session, spare)
+        used = session.inventory.take_used()
+        if remove_strays(session, used):
+            # A stray may have kept its parent from being deleted.
+            sweep(session, spare)
+
+    def finish(self) -> list[Finding]:
+        """Lists everything again. Returns a finding for whatever is new."""
+        session = self.session
+        changed = remove_strays(session, session.inventory.collections.values())
+        return self.clean() + remaining(session, changed)
 
     def probe(self, name: str) -> Outcome:
         session, outcome, notebook, bench = self.session, Outcome(name), Notebook(), None
@@ -153,7 +181,7 @@ class Run:
         except Stop as stop:
             outcome.fault = str(stop)
             outcome.samples = [e.path for e in stop.inputs] if isinstance(stop, NeedsSample) else []
-        sweep(session.journal, session.caller, session.descriptions, spare=earlier)
+        self.tidy(spare=earlier)
         if bench:
             creates.note_unreturned(bench)
             outcome.samples += [each.path for each in bench.wanting_samples()]
@@ -225,13 +253,13 @@ def connected(
     """After an interrupt, deletes what is known to exist. A create that was cut short may yet go
     through, so that stays in the journal."""
     with calling(plan.model.provider, endpoint, rate) as caller:
-        session = Session(caller, journal, Inventor(), max_calls, {})
+        session = Session(caller, journal, max_calls)
         try:
             yield Run(plan, records, session)
         except (KeyboardInterrupt, SystemExit):
             pending = [entry for entry in journal.entries if not entry.is_confirmed]
             with progress.doing("Cleaning up"), suppress(InputError):
-                sweep(journal, caller, session.descriptions, spare=pending)
+                sweep(session, spare=pending)
             raise
 
 

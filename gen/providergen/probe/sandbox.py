@@ -4,19 +4,19 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
-from providergen.document import dig
 from providergen.model import Resource
 from providergen.naming import fold, is_id
 from providergen.probe.answers import Refusal, Stop, calls_in, is_call_of
-from providergen.probe.caller import OUTAGES, Caller, Exchange, Reply, Unreachable
-from providergen.probe.cleanup import is_anothers, is_deleted, is_identified, remove, status_of
+from providergen.probe.caller import PASSING, Exchange, Reply, Unreachable
+from providergen.probe.cleanup import is_deleted, remove, status_of
 from providergen.probe.descriptions import Values
 from providergen.probe.inputs import Picks, assembled
-from providergen.probe.journal import Entry, Journal, has_prefix
+from providergen.probe.journal import Entry, address_of, as_text, has_prefix
+from providergen.probe.newness import Newness
+from providergen.probe.ownership import is_anothers, is_identified, is_marked, stamps_of
+from providergen.probe.session import Session
 from providergen.probe.subject import Subject
-from providergen.probe.values import Inventor
 from providergen.traffic.settings import places_in
 
 _PAUSES = (0.25, 0.5, 1.0, 2.0)
@@ -47,24 +47,12 @@ class Thing:
         return self.read.state or {}
 
 
-@dataclass
-class Session:
-    """What the resources of one run share."""
-
-    caller: Caller
-    journal: Journal
-    inventor: Inventor
-    max_calls: int
-    descriptions: dict[str, Resource]
-    """The latest of each resource, to clean up with."""
-
-
 class Sandbox:
     def __init__(self, session: Session, subject: Subject, has_own_parent: bool) -> None:
         self.subject, self.inventor = subject, session.inventor
         self.things: list[Thing] = []
         self._session, self._caller, self._journal = session, session.caller, session.journal
-        self._has_own_parent = has_own_parent
+        self.newness = Newness(session, subject, has_own_parent)
         self._last_call = session.caller.calls + session.max_calls
         self.unverified = 0
         """How many creates failed in a way that may have left an object which nothing can find."""
@@ -84,7 +72,7 @@ class Sandbox:
             self.clear()
         described, sent = self._described, assembled(self.subject.inputs, picks, self.inventor)
         if not is_twin:
-            self.check_absent(sent)
+            self.newness.check_before(sent)
         entry = self._journal.add(described, sent, self.inventor.prefix)
         try:
             reply = self._caller.create(described, sent)
@@ -99,10 +87,13 @@ class Sandbox:
             raise Stop(f"its create could not be sent: {reply.error.splitlines()[0]}")
         calls = calls_in(described, [write])
         if reply.state is None:
-            return self._refused(entry, write, calls)
+            return self._refused(entry, sent, write, calls)
         thing = Thing(entry, dict(picks), sent, sent | _without_nulls(reply.state), calls=calls)
         if not self._find(thing, write):
             return self._lost(thing, is_twin)
+        entry.stamps = stamps_of(thing.read.wire, sent)
+        if not is_twin and not self.newness.is_shown(sent, write.status, thing.read.wire):
+            self._check_by_twin(thing)
         if not self._is_id_sound and all(each.status < 400 for each in reply.exchanges):
             # From now on, a read that finds nothing means that a value has spoilt the object.
             self.subject.hurry()
@@ -122,20 +113,40 @@ class Sandbox:
         sent, reply = self._send(thing, picks, described)
         writes = [each for each in reply.exchanges if each.method != "GET"]
         calls = calls_in(described, writes)
-        if reply.write and reply.write.status in OUTAGES:
+        if reply.write and reply.write.status in (401, *PASSING):
             raise Stop(f"an update got {reply.write.status or 'no answer'}")
         if reply.error:
             return Refusal(status_of(reply), reply.write and reply.write.body, calls)
         thing.picks, thing.sent = picks, sent
         time.sleep(self._lag or 0)
-        if self.read(thing).is_gone and self.has_derived_id(thing):
-            # To delete it under its old id would seem to work.
-            self.things.remove(thing)
-            thing.entry.address.pop(described.identity[-1])
-            self._journal.confirm(thing.entry, described, sent)
-            raise Stop("an update gave its object another id")
+        if self.read(thing).error:
+            self._check_not_moved(thing, reply)
         thing.calls = calls + calls_in(described, thing.read.exchanges[-1:])
         return None
+
+    def _check_not_moved(self, thing: Thing, reply: Reply) -> None:
+        """To delete a moved object under its old id would seem to work."""
+        described = self._described
+        if thing.read.state is not None or is_identified(described, thing.sent):
+            return
+        address = self._new_address(thing, reply) if thing.read.is_gone else None
+        if address is None and not (thing.read.is_gone and self.has_derived_id(thing)):
+            return
+        self.things.remove(thing)
+        thing.entry.address.pop(described.identity[-1], None)
+        self._journal.confirm(thing.entry, described, address or thing.sent)
+        raise Stop("an update gave its object another id")
+
+    def _new_address(self, thing: Thing, reply: Reply) -> Values | None:
+        """The id in the update's answer, or else that of the one new object like it in the list."""
+        described, own = self._described, self._described.identity[-1]
+        for path, value in places_in(reply.write.body if reply.write else None):
+            address = self._identity(thing.address) | {own: value}
+            is_own_id = len(path) == 1 and fold(path[0]) == fold(own)
+            is_new = is_own_id and not self.newness.was_there(thing.sent, address)
+            if is_new and self._caller.read(described, address).state is not None:
+                return address
+        return self.newness.made_from(thing.sent)
 
     def _send(self, thing: Thing, picks: Picks, described: Resource) -> tuple[Values, Reply]:
         sent = assembled(self.subject.inputs, picks, self.inventor)
@@ -170,16 +181,25 @@ class Sandbox:
             self._journal.close(thing.entry)
             return ()
         reply = self._caller.delete(described, thing.address)
-        switches = [each for each, value in thing.picks.items() if isinstance(value, bool)]
-        if not is_deleted(reply) and switches:
-            # One of the probe's own values may be what protects it.
-            back = {each: not thing.picks[each] for each in switches if each.given is None}
-            self._send(thing, thing.picks | back, described)
+        for harmless in self._without_protection(thing):
+            if is_deleted(reply):
+                break
+            self._send(thing, harmless, described)
             reply = self._caller.delete(described, thing.address)
         if not is_deleted(reply):
             raise Stop(f"its delete got {status_of(reply) or 'no answer'}")
         self._journal.close(thing.entry)
         return calls_in(described, [reply.write] if reply.write else [])
+
+    def _without_protection(self, thing: Thing) -> list[Picks]:
+        """One of the probe's own values may be what holds up the delete: a switch, or a list of
+        things to wait for."""
+        made_up = {each: value for each, value in thing.picks.items() if each.given is None}
+        switches = {each: not value for each, value in made_up.items() if isinstance(value, bool)}
+        lists: Picks = {
+            e: [] for e, v in made_up.items() if isinstance(v, list) and not e.is_needed
+        }
+        return [thing.picks | changes for changes in (switches, lists) if changes]
 
     def forget(self, thing: Thing, picks: Picks) -> None:
         """Updates then take these for values that nobody has configured."""
@@ -217,41 +237,48 @@ class Sandbox:
         names = {path.partition(".")[0] for path in self._described.identity}
         return {name: value for name, value in values.items() if name in names}
 
-    def _name(self, sent: Values) -> Any:
-        name = self.subject.name_input
-        return dig(sent, name.path.split(".")) if name else None
+    def _check_by_twin(self, thing: Thing) -> None:
+        """A create that hands out an old object would hand out the same one again."""
+        described = self._described
+        self._journal.confirm(thing.entry, described, thing.address)
+        if not described.operations["delete"]:
+            raise Stop("nothing shows that its create made a new object")
+        # Until then it is not deleted, even by the clean-up after an interrupt.
+        thing.entry.is_earlier, stamps, thing.entry.stamps = True, thing.entry.stamps, []
+        twin = self.create(thing.picks, is_twin=True)
+        if isinstance(twin, Thing) and self.is_same(thing, twin):
+            self.things.remove(twin)
+            self._journal.close(twin.entry)
+            self._journal.close(thing.entry)
+            raise Stop(
+                f"its create returns one object again and again ({thing.entry}), and no list "
+                "shows whether that was there before. It is left alone"
+            )
+        thing.entry.is_earlier, thing.entry.stamps = False, stamps
+        self.newness.makes_twins = True
+        self.clear()
 
-    def check_absent(self, sent: Values) -> None:
-        """Without a random name, a create might take over an object of the user's."""
-        described, name = self._described, self._name(sent)
-        if self._has_own_parent or has_prefix(name, self.inventor.prefix):
-            return
-        if is_identified(described, sent):
-            is_readable = described.operations["read"] is not None
-            is_absent = is_readable and self._caller.read(described, sent).is_gone
-        elif name is not None or self.subject.resource.wire.create_overwrites:
-            found = self._caller.find(described, sent)
-            is_absent = not found.error and not found.state
-        else:
-            return
-        if not is_absent:
-            raise Stop("no read shows that the object is absent, so it might be one of yours")
-
-    def _refused(self, entry: Entry, write: Exchange, calls: tuple[str, ...]) -> Refusal:
-        # A server that fails halfway may leave the object behind.
+    def _refused(
+        self, entry: Entry, sent: Values, write: Exchange, calls: tuple[str, ...]
+    ) -> Refusal:
+        # A server that fails halfway may leave the object behind, whatever it answers.
         is_plain = 400 <= write.status < 500
-        fault = "" if write.status in (401, 409, 422) else self._remove(entry)
-        if not fault or (is_plain and not is_identified(self._described, entry.values)):
+        if write.status == 401:
             self._journal.close(entry)
-        elif write.status == 0 or self._is_there(entry):
-            raise Stop(f"its create got {write.status or 'no answer'}, and {fault}")
-        else:
-            self._journal.close(entry)
-            self.unverified += 1
-        if write.status in (0, 401):
             where = " or ".join(self._caller.variables) or "the config's provider.auth"
-            cause = f"401: check the credentials in {where}" if write.status else "no answer"
-            raise Stop(f"its create got {cause}")
+            raise Stop(f"its create got 401: check the credentials in {where}")
+        made = self.newness.made_from(sent, was_refused=is_plain)
+        if made:
+            self._journal.confirm(entry, self._described, made)
+        is_taken = write.status == 409 and not made and not is_marked(entry.address, entry.prefix)
+        fault = "" if is_taken else self._remove(entry)
+        if fault and (made or write.status == 0 or self._is_there(entry)):
+            raise Stop(f"its create got {write.status or 'no answer'}, and {fault}")
+        if fault and not is_plain:
+            self.unverified += 1
+        self._journal.close(entry)
+        if write.status in PASSING:
+            raise Stop(f"its create got {write.status or 'no answer'}")
         return Refusal(write.status, write.body, calls)
 
     def _is_there(self, entry: Entry) -> bool:
@@ -261,14 +288,17 @@ class Sandbox:
         return self._caller.read(described, entry.values).state is not None
 
     def _remove(self, entry: Entry) -> str:
-        return remove(entry, self._journal, self._caller, self._described)
+        self._session.descriptions[entry.resource] = self._described
+        return remove(self._session, entry)
 
     def _find(self, thing: Thing, write: Exchange) -> bool:
         """Reads it. An id counts only if it does not lead to another object."""
-        described, name = self._described, self._name(thing.sent)
+        described, name = self._described, self.subject.name_in(thing.sent)
+        has_id = is_identified(described, thing.address)
+        has_id = has_id and not self.newness.was_there(thing.sent, thing.address)
         if not described.operations["read"]:
-            return is_identified(described, thing.address)
-        if is_identified(described, thing.address):
+            return has_id
+        if has_id:
             read = self.read(thing)
             if not read.is_gone and not is_anothers(thing.entry, described, read.state):
                 return True
@@ -282,7 +312,10 @@ class Sandbox:
             is_key = is_id(path[-1]) or has_prefix(value, self.inventor.prefix)
             is_likely = is_key if is_named else fold(path[-1]) == fold(own)
             if is_likely and isinstance(value, str | int) and value != thing.address.get(own):
-                read = self._caller.read(described, self._identity(thing.address) | {own: value})
+                address = self._identity(thing.address) | {own: value}
+                if self.newness.was_there(thing.sent, address):
+                    continue
+                read = self._caller.read(described, address)
                 last = read.exchanges[-1] if read.exchanges else None
                 is_ours = last and (not is_named or name.lower() in json.dumps(last.body).lower())
                 if last and last.status == 200 and is_ours:
@@ -295,13 +328,22 @@ class Sandbox:
         if is_twin:
             thing.address = {}
             return thing
-        if self._is_id_sound and thing.read.is_gone:
-            self._journal.confirm(thing.entry, self._described, thing.address)
+        described, entry = self._described, thing.entry
+        was_there = self.newness.was_there(thing.sent, thing.address)
+        if self._is_id_sound and thing.read.is_gone and not was_there:
+            self._journal.confirm(entry, described, thing.address)
             self.things.append(thing)
             self.delete(thing)
             return Refusal(0, "", thing.calls)
-        self._journal.confirm(thing.entry, self._described, {})
-        self._remove(thing.entry)
+        self._journal.confirm(entry, described, self.newness.made_from(thing.sent) or {})
+        fault = self._remove(entry)
+        if was_there and fault and not is_identified(described, entry.values):
+            self._journal.close(entry)
+            theirs = as_text(address_of(described, thing.address, entry.prefix))
+            raise Stop(
+                f"its create returned an object that was there before ({theirs}), and may have "
+                "changed it. Give samples that no object has"
+            )
         raise Stop("its create succeeded, and no read shows the object. See id_from and aliases")
 
 

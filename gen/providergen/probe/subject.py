@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.config.observations import Record, WirePath
+from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.infer.runtime.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
+from providergen.probe.descriptions import Values
 from providergen.probe.inputs import Input, inputs_of, is_taken_by_update
 from providergen.probe.journal import is_name
 
@@ -42,7 +44,8 @@ class Subject:
     def name_input(self) -> Input | None:
         """What tells its objects apart before they have an id."""
         own = [p for p in self.resource.identity if p in self.by_path][-1:]
-        own = [p for p in own if self.by_path[p].field.is_identifier and self.by_path[p].is_needed]
+        own = [p for p in own if self.by_path[p].field.is_identifier]
+        own = [p for p in own if self.by_path[p].is_needed or is_name(p.rpartition(".")[2])]
         texts = [each for each in self.inputs if each.attribute.type is Type.STRING]
         texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
         named = [each.path for name in NAMES for each in texts if fold(each.path) == name]
@@ -52,6 +55,10 @@ class Subject:
         listed = [each.path for each in texts if each.path in self.resource.wire.match_by[:1]]
         likeliest_first = (*own, *listed, *named, *needed, *others)
         return self.by_path[likeliest_first[0]] if likeliest_first else None
+
+    def name_in(self, values: Values) -> Any:
+        name = self.name_input
+        return dig(values, name.path.split(".")) if name else None
 
     def is_address(self, each: Input) -> bool:
         return any(f"{path}.".startswith(f"{each.path}.") for path in self.resource.identity)

@@ -3,7 +3,7 @@
 import re
 import secrets
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import Any
 from uuid import uuid4
@@ -42,8 +42,10 @@ class Inventor:
             return value
         return re.sub(rf"(?<={self.prefix})\d+", lambda _: next(self._serials), value)
 
-    def candidates(self, field: Field, attribute: Attribute, usual: Any = None) -> list[Any]:
-        """For a field with no members, the likeliest first. None of them is the `usual` value."""
+    def candidates(
+        self, field: Field, attribute: Attribute, usual: Any = None, avoided: Sequence[Any] = ()
+    ) -> list[Any]:
+        """For a field with no members, the likeliest first. None is `usual` or `avoided`."""
         *layers, kind = attribute.type, *attribute.elements
         schema = field.shape.schema
         for _ in layers:
@@ -53,7 +55,9 @@ class Inventor:
         def leaves() -> list[Any]:
             if kind is Type.JSON:
                 return self._json(schema, usual)
-            return list(self._scalars(kind, checks, field, attribute, schema.format, usual))
+            return list(
+                self._scalars(kind, checks, field, attribute, schema.format, usual, avoided)
+            )
 
         found = leaves()
         if layers == [Type.LIST] and kind in (Type.STRING, Type.INTEGER) and found:
@@ -63,6 +67,7 @@ class Inventor:
         else:
             for layer in reversed(layers):
                 found = [self.collection(layer, each) for each in found]
+        found = [each for each in found if each not in avoided]
         distinct = [each for n, each in enumerate(found) if each != usual and each not in found[:n]]
         return distinct[:_MOST_CHOICES]
 
@@ -70,7 +75,14 @@ class Inventor:
         return {self.text(): element} if layer is Type.MAP else [element]
 
     def _scalars(
-        self, kind: Type, checks: Checks, field: Field, attribute: Attribute, form: str, usual: Any
+        self,
+        kind: Type,
+        checks: Checks,
+        field: Field,
+        attribute: Attribute,
+        form: str,
+        usual: Any,
+        avoided: Sequence[Any],
     ) -> Iterator[Any]:
         if checks.enum or kind is Type.BOOLEAN:
             choices = list(scalars(kind, checks))
@@ -80,7 +92,11 @@ class Inventor:
         turn = next(self._turns)
         if kind is not Type.STRING:
             # Small, since a number may be how many to pay for.
-            numbers = [each for each in islice(scalars(kind, checks), 1, 9) if each != usual]
+            numbers = [
+                each
+                for each in islice(scalars(kind, checks), 1, 9 + len(avoided))
+                if each != usual and each not in avoided
+            ]
             numbers = numbers or list(islice(scalars(kind, checks), 2))
             yield from [numbers[turn % len(numbers)]] if numbers else ()
             return

@@ -92,6 +92,8 @@ def probe(
             found, left = len(journal.entries), run.clean()
             if found:
                 click.echo(summary.cleaned(found - len(left)), err=not clean)
+            if not clean:
+                run.take_inventory()
             for name in progress.counting("Probing", [] if clean else plan.order):
                 earlier = dict(store.records)
                 outcomes.append(run.probe(name))
@@ -99,7 +101,7 @@ def probe(
                     store.save()
                 with progress.doing(""):
                     click.echo(summary.progress_line(outcomes[-1]), err=True)
-            left = left if clean else run.clean()
+            left = left if clean else run.finish()
     except (KeyboardInterrupt, SystemExit):
         print_findings(summary.interrupted(journal))
         raise

@@ -126,9 +126,7 @@ def _on_a_server(
             if clean:
                 print_findings(left)
                 raise click.exceptions.Exit(1 if left else 0)
-            run = live.verify(endpoint)
-            run.findings.extend(live.clean())
-            return run
+            return live.verify(endpoint)
     except (KeyboardInterrupt, SystemExit):
         print_findings(summary.interrupted(journal))
         raise

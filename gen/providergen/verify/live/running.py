@@ -12,7 +12,6 @@ from providergen import progress
 from providergen.findings import Finding, Severity
 from providergen.probe import running as probe
 from providergen.probe.answers import Stop
-from providergen.probe.cleanup import sweep
 from providergen.probe.journal import Journal
 from providergen.probe.least import NeedsSample
 from providergen.probe.sandbox import OutOfCalls
@@ -57,11 +56,13 @@ class Live:
             home, gate = Path(temporary), gate_files(output.model, endpoint, self._rate, _AT_ONCE)
             with progress.doing("Building the provider"):
                 installed = install(output.model, output.folder / "terraform", home, gate)
+            self._probing.take_inventory()
             for start in range(0, len(due), _AT_ONCE):
                 earlier = session.journal.entries[:]
                 self._round(due[start : start + _AT_ONCE], installed, home / f"round{start}", run)
                 with progress.doing("Cleaning up"):
-                    sweep(session.journal, session.caller, session.descriptions, spare=earlier)
+                    self._probing.tidy(spare=earlier)
+        run.findings.extend(self._probing.finish())
         run.trials.sort(key=lambda trial: trial.name)
         return run
 

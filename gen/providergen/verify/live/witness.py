@@ -7,10 +7,11 @@ from providergen.document import dig
 from providergen.emit.examples.samples import Values
 from providergen.probe.answers import Stop
 from providergen.probe.caller import Reply
-from providergen.probe.cleanup import is_anothers, is_identified, status_of
+from providergen.probe.cleanup import status_of
 from providergen.probe.journal import Entry
 from providergen.probe.notebook import Echo, echo_of
-from providergen.probe.sandbox import Session
+from providergen.probe.ownership import is_anothers, is_identified, is_same_object, stamps_of
+from providergen.probe.session import Session
 from providergen.verify.live.marks import marks_in
 from providergen.verify.live.rehearsal import Script
 from providergen.verify.trials import Problem, Step, Trial
@@ -33,7 +34,7 @@ class Server:
         script, session = self._scripts[trial.name], self._session
         sent, described = script.values[Step.CREATE], script.sandbox.subject.described
         try:
-            script.sandbox.check_absent(sent)
+            script.sandbox.newness.check_before(sent)
         except Stop as stop:
             return [Problem(None, f"{stop}.")]
         self._entries[trial.name] = session.journal.add(described, sent, session.inventor.prefix)
@@ -41,15 +42,21 @@ class Server:
 
     def stored(self, name: str, state: Values) -> None:
         """The provider's id is believed only if it does not lead to another object."""
-        entry, described = self._entries[name], self._scripts[name].sandbox.subject.described
-        if entry.is_confirmed:
-            return
+        entry, script = self._entries[name], self._scripts[name]
+        described, sent = script.sandbox.subject.described, script.values[Step.CREATE]
         is_known = is_identified(described, state)
-        if is_known and described.operations["read"]:
+        # An update may give the object another id.
+        if entry.is_confirmed and (not is_known or is_same_object(described, state, entry.values)):
+            return
+        if is_known and script.sandbox.newness.was_there(sent, state):
+            self._strays.add(name)
+        elif is_known and described.operations["read"]:
             keys = {path.partition(".")[0] for path in described.identity}
             read = self._session.caller.read(described, {key: state[key] for key in keys})
             if is_anothers(entry, described, read.state):
                 self._strays.add(name)
+            else:
+                entry.stamps = stamps_of(read.wire, sent)
         is_ours = is_known and name not in self._strays
         self._session.journal.confirm(entry, described, state if is_ours else {})
 

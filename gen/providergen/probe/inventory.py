@@ -1,0 +1,126 @@
+"""What the API's lists held before the run created anything, and what they have gained since."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from providergen.document import dig, merged
+from providergen.model import Operation, Resource
+from providergen.naming import ID_WORDS, fold
+from providergen.probe.answers import Stop
+from providergen.probe.caller import PASSING, Caller
+from providergen.probe.descriptions import Values, nested
+from providergen.probe.ownership import identity_of, is_identified
+
+
+@dataclass(frozen=True, repr=False)
+class Listed:
+    """One item of a list."""
+
+    values: Values
+    """By the attributes' names, with the list's own parameters."""
+    wire: Any
+    key: tuple[str, ...]
+    """What tells it from the other items, as far as the list shows that."""
+
+    def has_identity(self, resource: Resource, values: Values) -> bool:
+        wanted = identity_of(resource, values)
+        if is_identified(resource, self.values):
+            return identity_of(resource, self.values) == wanted
+        return bool(wanted) and wanted[-1] in self.key
+
+
+class Collection:
+    """One list, under one parent."""
+
+    def __init__(self, caller: Caller, resource: Resource, scope: Values) -> None:
+        self.resource, self._caller, self._scope = resource, caller, scope
+        self.is_unavailable = False
+        """Whether the last list failed in a way that may pass."""
+        self.before = self.now()
+
+    def now(self) -> list[Listed] | None:
+        """None if the list cannot be read."""
+        if not has_list(self.resource, self._scope):
+            return None
+        reply = self._caller.list_all(self.resource, self._scope)
+        self.is_unavailable = bool(reply.exchanges) and reply.exchanges[-1].status in PASSING
+        if reply.error:
+            return None
+        pairs = zip(reply.state or (), reply.wire or (), strict=True)
+        return [self._listed(state or {}, wire) for state, wire in pairs]
+
+    def added(self) -> list[Listed] | None:
+        """If the first list could not be read, that is every item."""
+        now, old = self.now(), {each.key for each in self.before or ()}
+        return None if now is None else [each for each in now if each.key not in old]
+
+    def _listed(self, state: Values, wire: Any) -> Listed:
+        values = merged([self._scope, _without_nulls(state)])
+        key = identity_of(self.resource, values)
+        if not is_identified(self.resource, values):
+            key = tuple(map(str, handles_of(wire).values())) or (json.dumps(wire, sort_keys=True),)
+        return Listed(values, wire, key)
+
+
+class Inventory:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+        self.collections: dict[tuple[str, str], Collection] = {}
+        self._used: list[Collection] = []
+
+    def of(self, resource: Resource, values: Values) -> Collection:
+        """The list that an object with these values is in. It is read when first asked for."""
+        scope = nested({path: dig(values, path.split(".")) for path in _parameters(resource)})
+        key = resource.name, json.dumps(scope)
+        if key not in self.collections:
+            self.collections[key] = Collection(self._caller, resource, scope)
+        return self.collections[key]
+
+    def before_creating(self, resource: Resource, values: Values) -> Collection:
+        """Raises Stop rather than let a create go ahead blind, if the list is only down for now."""
+        collection = self.of(resource, values)
+        if collection.before is None and collection.is_unavailable:
+            collection.before = collection.now()
+        if collection.before is None and collection.is_unavailable:
+            raise Stop("its list is unavailable, so nothing shows which objects are yours")
+        if collection not in self._used:
+            self._used.append(collection)
+        return collection
+
+    def take_used(self) -> list[Collection]:
+        """Those that were created in since this was last asked."""
+        used, self._used = self._used, []
+        return used
+
+
+def list_of(resource: Resource) -> Operation | None:
+    read = resource.operations["read"]
+    return read if read and read.returns_list else resource.listing
+
+
+def has_list(resource: Resource, values: Values) -> bool:
+    listing = list_of(resource)
+    if listing is None:
+        return False
+    needed = [a.attribute for a in listing.arguments if a.attribute and a.location == "path"]
+    return all(dig(values, path.split(".")) is not None for path in needed)
+
+
+def handles_of(wire: Any) -> dict[str, Any]:
+    """The id and the name of an item that does not show the resource's identity."""
+    members = wire.items() if isinstance(wire, dict) else ()
+    return {k: v for k, v in members if fold(k) in (*ID_WORDS, "name") and isinstance(v, str | int)}
+
+
+def _parameters(resource: Resource) -> list[str]:
+    listing = list_of(resource)
+    return [each.attribute for each in listing.arguments if each.attribute] if listing else []
+
+
+def _without_nulls(state: Values) -> Values:
+    return {
+        name: _without_nulls(value) if isinstance(value, dict) else value
+        for name, value in state.items()
+        if value is not None
+    }

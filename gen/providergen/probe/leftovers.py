@@ -1,0 +1,74 @@
+"""Lists again, deletes the new objects that have the run's names, and names the others."""
+
+import time
+from collections.abc import Iterable
+
+from providergen.findings import Finding, Severity
+from providergen.probe.cleanup import is_in_journal, remove
+from providergen.probe.inventory import Collection, Listed, handles_of
+from providergen.probe.journal import address_of, as_text
+from providergen.probe.ownership import has_our_name, is_identified, is_marked
+from providergen.probe.session import Session
+
+# A list may trail a delete, and a delete may take a while.
+_PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)
+_MOST_NAMED = 20
+
+
+def remove_strays(session: Session, collections: Iterable[Collection]) -> list[Collection]:
+    """A stray is what a call made besides the object that it was meant to. One that cannot be
+    deleted stays in the journal. Returns the collections that had anything new."""
+    changed, prefix = [], session.inventor.prefix
+    for collection in list(collections)[::-1]:
+        resource = session.descriptions.setdefault(collection.resource.name, collection.resource)
+        added = _unaccounted(session, collection)
+        for each in added:
+            is_ours = has_our_name(resource, each.values, each.wire, prefix)
+            if is_ours and is_identified(resource, each.values):
+                entry = session.journal.add(resource, each.values, prefix)
+                session.journal.confirm(entry, resource, {})
+                remove(session, entry)
+        if added:
+            changed.append(collection)
+    return changed
+
+
+def remaining(session: Session, collections: Iterable[Collection]) -> list[Finding]:
+    """What the lists have gained, besides the objects in the journal."""
+    findings, prefix, pauses = [], session.inventor.prefix, list(_PAUSES)
+    for collection in collections:
+        added = _unaccounted(session, collection)
+        while pauses and any(is_marked(each.wire, prefix) for each in added):
+            time.sleep(pauses.pop(0))
+            added = _unaccounted(session, collection)
+        ours = [each for each in added if is_marked(each.wire, prefix)]
+        others = [each for each in added if not is_marked(each.wire, prefix)]
+        name = collection.resource.name
+        if ours:
+            message = f"its list still has what this run made: {_named(collection, ours, prefix)}."
+            findings.append(Finding("left-behind", Severity.ERROR, message, name))
+        if others:
+            message = (
+                f"its list has gained {_named(collection, others, prefix)}. Nothing shows whether "
+                "this run or someone else made that, so it is left alone."
+            )
+            findings.append(Finding("left-behind", Severity.WARNING, message, name))
+    return findings
+
+
+def _unaccounted(session: Session, collection: Collection) -> list[Listed]:
+    added = collection.added() or []
+    if collection.before is None:
+        added = [each for each in added if is_marked(each.wire, session.inventor.prefix)]
+    return [each for each in added if not is_in_journal(session, collection.resource, each)]
+
+
+def _named(collection: Collection, items: list[Listed], prefix: str) -> str:
+    names = []
+    for each in items[:_MOST_NAMED]:
+        address = address_of(collection.resource, each.values, prefix)
+        if not is_identified(collection.resource, each.values):
+            address |= handles_of(each.wire)
+        names.append(f"({as_text(address)})")
+    more = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
+    return ", ".join(names) + more

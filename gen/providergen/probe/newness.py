@@ -1,0 +1,118 @@
+"""The evidence that a create makes a new object, and takes over none of the user's."""
+
+from collections import Counter
+from typing import Any
+
+from providergen.document import dig
+from providergen.model import Type, walk
+from providergen.naming import fold
+from providergen.probe.answers import Stop
+from providergen.probe.cleanup import is_in_journal
+from providergen.probe.descriptions import Values, nested
+from providergen.probe.inputs import Input
+from providergen.probe.inventory import Collection, Listed
+from providergen.probe.journal import has_prefix
+from providergen.probe.ownership import identity_of, is_identified, is_marked
+from providergen.probe.session import Session
+from providergen.probe.subject import Subject
+
+_MAY_BE_KEYS = (Type.STRING, Type.INTEGER, Type.NUMBER)
+
+
+class Newness:
+    def __init__(self, session: Session, subject: Subject, has_own_parent: bool) -> None:
+        self._session, self._subject, self._has_own_parent = session, subject, has_own_parent
+        self._prefix = session.inventor.prefix
+        self._existing: list[Listed] | None = None
+        """The list as it was before the last create."""
+        self.makes_twins = False
+        """Whether a second create with the same values was seen not to return the first object."""
+
+    def avoided(self, each: Input) -> list[Any]:
+        """The values that just one of the user's objects has. Any of them may be what the server
+        knows that object by, so that a create with it overwrites the object."""
+        is_key = each.attribute.type in _MAY_BE_KEYS and len(each.attribute.checks.enum) != 1
+        if not is_key or each.field.is_in_collection or self._has_own_parent:
+            return []
+        given = {e.path: e.given for e in self._subject.all if e.is_leaf and not e.is_in_sample}
+        theirs = self._collection(nested(given)).before or []
+        held = (dig(item.values, each.path.split(".")) for item in theirs)
+        counts = Counter(value for value in held if isinstance(value, str | int | float))
+        return [value for value, count in counts.items() if count == 1]
+
+    def check_before(self, sent: Values) -> None:
+        """Lists, and raises Stop if the create might take over an object of the user's."""
+        collection = self._collection(sent)
+        self._existing = collection.before
+        if self._existing is not None and not self._is_named(sent):
+            # Only the list can tell it from what somebody else has made in the meantime.
+            self._existing = collection.now()
+        if not self._has_own_parent and not self._is_absent(sent):
+            raise Stop("no read shows that the object is absent, so it might be one of yours")
+
+    def was_there(self, sent: Values, address: Values) -> bool:
+        """Whether the id that the server gave is that of an object from before the create."""
+        described = self._subject.described
+        if is_identified(described, sent) or not is_identified(described, address):
+            return False
+        return any(each.has_identity(described, address) for each in self._existing or ())
+
+    def is_shown(self, sent: Values, status: int, shown: Any) -> bool:
+        """Whether anything shows that a created object is new, given that it `was_there` not."""
+        is_checked = self._existing is not None or is_identified(self._subject.described, sent)
+        is_vouched_for = status == 201 or self._has_own_parent or self.makes_twins
+        return is_checked or is_vouched_for or is_marked(shown, self._prefix)
+
+    def made_from(self, sent: Values, was_refused: bool = False) -> Values | None:
+        """For a write that gave no id: the one new object in the list that has these values.
+
+        After a refusal it must have the name too, since the refusal may mean that somebody else
+        was first. An object with a made-up name is found by that, which costs less."""
+        described, name = self._subject.described, self._subject.name_in(sent)
+        if self._existing is None or is_identified(described, sent):
+            return None
+        if was_refused and (name is None or self._is_named(sent)):
+            return None
+        old = {each.key for each in self._existing}
+        found = [
+            each.values
+            for each in self._collection(sent).now() or ()
+            if each.key not in old
+            and is_identified(described, each.values)
+            and not is_in_journal(self._session, described, each)
+            and self._agrees(sent, each)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def _agrees(self, sent: Values, item: Listed) -> bool:
+        if is_marked(item.wire, self._prefix):
+            return True
+        if self._is_named(sent):
+            return False
+        name, agreements = self._subject.name_in(sent), []
+        if name is not None:
+            return fold(str(name)) == fold(str(self._subject.name_in(item.values)))
+        for path, attribute in walk(self._subject.described.attributes):
+            ours, theirs = (dig(values, path.split(".")) for values in (sent, item.values))
+            if attribute.type.is_scalar and attribute.location == "body" and ours is not None:
+                agreements.append(ours == theirs)
+        return bool(agreements) and all(agreements)
+
+    def _is_absent(self, sent: Values) -> bool:
+        described, caller = self._subject.described, self._session.caller
+        if is_identified(described, sent):
+            if any(has_prefix(part, self._prefix) for part in identity_of(described, sent)):
+                return True
+            return bool(described.operations["read"]) and caller.read(described, sent).is_gone
+        if self._is_named(sent):
+            return True
+        if self._subject.name_in(sent) is None and not described.wire.create_overwrites:
+            return True
+        found = caller.find(described, sent)
+        return not found.error and not found.state
+
+    def _is_named(self, sent: Values) -> bool:
+        return has_prefix(self._subject.name_in(sent), self._prefix)
+
+    def _collection(self, values: Values) -> Collection:
+        return self._session.inventory.before_creating(self._subject.described, values)
