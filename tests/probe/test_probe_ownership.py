@@ -194,3 +194,15 @@ def test_an_id_alone_in_a_journal_is_named_and_not_deleted(probe, tmp_path):
     (tmp_path / "seen.yaml.journal").write_text(json.dumps(journal))
     result = run("--clean")
     assert (result.exit_code, account.writes) == (1, []) and "id old" in result.stderr
+
+
+def test_a_list_that_has_the_id_under_another_key_than_the_path(probe):
+    class Careless(Account):
+        def answer(self, method, path, query, body):
+            usual = super().answer(method, path, query, body)
+            return (422, {}) if method == "POST" else usual
+
+    widget, account = obj("name", required=["name"]), Careless()
+    operations = crud("/widgets", widget, "pk") | {"GET /widgets": op(gives=array(widget))}
+    probe(openapi(operations), account)()
+    assert account.writes and account.objects == THEIRS

@@ -1,10 +1,11 @@
 """Deletes what the journal lists, and nothing else."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from providergen.document import dig, merged
+from providergen.document import merged
 from providergen.findings import Finding, Severity
-from providergen.model import Operation, Resource
+from providergen.model import Operation, Resource, Type, walk
 from providergen.naming import is_id
 from providergen.probe.caller import Reply
 from providergen.probe.descriptions import Values, nested
@@ -100,7 +101,10 @@ def _search(session: Session, entry: Entry, resource: Resource) -> list[Values] 
         return None if entry.is_earlier and not ours else ours
     named = session.caller.find(resource, entry.values)
     old = [] if entry.is_earlier else session.inventory.of(resource, entry.values).before or []
-    found = [entry.values | identity for identity in named.state or ()]
+    identities = named.state or []
+    if not all(is_identified(resource, each) for each in identities):
+        return _with_our_names(session, entry, resource)
+    found = [entry.values | identity for identity in identities]
     found = [v for v in found if not any(each.has_identity(resource, v) for each in old)]
     if found or not (named.error or entry.is_confirmed):
         return found
@@ -116,9 +120,35 @@ def _with_our_names(session: Session, entry: Entry, resource: Resource) -> list[
         return None
     ours = [each for each in listed if has_our_name(resource, each.values, each.wire, entry.prefix)]
     ours = [each for each in ours if not is_in_journal(session, resource, each, but=entry)]
-    if not all(is_identified(resource, each.values) for each in ours):
+    found = []
+    for each in ours:
+        address = address_in_list(session, resource, each, entry.prefix)
+        if address is None:
+            return None
+        found.append(merged([entry.values, address]))
+    return found
+
+
+def address_in_list(
+    session: Session, resource: Resource, item: Listed, prefix: str
+) -> Values | None:
+    """For an item with one of the run's names. The list may have its id under another key than the
+    read has, and that counts if it leads to an object with such a name."""
+    if is_identified(resource, item.values):
+        return item.values
+    if not resource.operations["read"]:
         return None
-    return [entry.values | each.values for each in ours]
+    for value in handles_of(item.wire).values():
+        address = _with_own_id(resource, item.values, value)
+        if is_marked(session.caller.read(resource, address).wire, prefix):
+            return address
+    return None
+
+
+def _with_own_id(resource: Resource, values: Values, own: Any) -> Values:
+    path = resource.identity[-1]
+    is_text = dict(walk(resource.attributes))[path].type is Type.STRING
+    return merged([values, nested({path: str(own) if is_text else own})])
 
 
 def is_in_journal(
@@ -144,8 +174,11 @@ def _delete(session: Session, entry: Entry, resource: Resource, values: Values) 
     if resource.operations["read"]:
         now = caller.read(resource, values)
         is_ours_now = entry.is_confirmed and not entry.is_earlier
+        if now.is_gone and not is_ours_now:
+            return ""
+        is_renamed = is_ours_now and is_marked(now.wire, entry.prefix)
         # A server may give the id of a deleted object to somebody else's new one.
-        if (now.is_gone and not is_ours_now) or is_anothers(entry, resource, now.state):
+        if is_anothers(entry, resource, now.state) and not is_renamed:
             return ""
     if entry.is_earlier and not is_the_one(entry, resource, values, now.wire):
         doubt = _doubt(session, entry, resource, values, now)
@@ -175,11 +208,9 @@ def _under_another_id(
     shows the very same object."""
     if not resource.identity or not is_marked(read.wire, entry.prefix):
         return None
-    own = resource.identity[-1]
     for key, value in handles_of(read.wire).items():
         if is_id(key) and str(value) != identity_of(resource, values)[-1]:
-            is_text = isinstance(dig(values, own.split(".")), str)
-            address = merged([values, nested({own: str(value) if is_text else value})])
+            address = _with_own_id(resource, values, value)
             again = session.caller.read(resource, address).wire
             if is_marked(again, entry.prefix) and handles_of(again) == handles_of(read.wire):
                 return address

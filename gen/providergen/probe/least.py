@@ -30,7 +30,8 @@ class NeedsSample(Stop):
 def first_create(bench: Bench) -> Thing:
     """Leaves what worked in `bench.least`."""
     subject = bench.subject
-    wanted = [each for each in subject.inputs if each.is_needed or each is subject.name_input]
+    wanted = [each for each in subject.inputs if each.is_needed]
+    wanted += [subject.name_input] if subject.name_input else []
     wanted += [each for each in subject.all if each.given is not None and not each.is_in_sample]
     wanted = [each for each in wanted if not each.is_pinned or each.parent is None]
     _check_safe(bench, [each for each in wanted if each.is_needed and is_created(each)])

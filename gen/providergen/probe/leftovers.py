@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 
 from providergen.findings import Finding, Severity
-from providergen.probe.cleanup import is_in_journal, remove
+from providergen.probe.cleanup import address_in_list, is_in_journal, remove
 from providergen.probe.inventory import Collection, Listed, handles_of
 from providergen.probe.journal import address_of, as_text
 from providergen.probe.ownership import has_our_name, is_identified, is_marked
@@ -23,9 +23,11 @@ def remove_strays(session: Session, collections: Iterable[Collection]) -> list[C
         resource = session.descriptions.setdefault(collection.resource.name, collection.resource)
         added = _unaccounted(session, collection)
         for each in added:
-            is_ours = has_our_name(resource, each.values, each.wire, prefix)
-            if is_ours and is_identified(resource, each.values):
-                entry = session.journal.add(resource, each.values, prefix)
+            if not has_our_name(resource, each.values, each.wire, prefix):
+                continue
+            address = address_in_list(session, resource, each, prefix)
+            if address:
+                entry = session.journal.add(resource, address, prefix)
                 session.journal.confirm(entry, resource, {})
                 remove(session, entry)
         if added:

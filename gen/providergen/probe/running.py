@@ -250,13 +250,13 @@ def connected(
     rate: float,
     max_calls: int,
 ) -> Iterator[Run]:
-    """After an interrupt, deletes what is known to exist. A create that was cut short may yet go
-    through, so that stays in the journal."""
+    """After an interrupt or an error, deletes what is known to exist. A create that was cut short
+    may yet go through, so that stays in the journal."""
     with calling(plan.model.provider, endpoint, rate) as caller:
         session = Session(caller, journal, max_calls)
         try:
             yield Run(plan, records, session)
-        except (KeyboardInterrupt, SystemExit):
+        except (KeyboardInterrupt, SystemExit, Exception):
             pending = [entry for entry in journal.entries if not entry.is_confirmed]
             with progress.doing("Cleaning up"), suppress(InputError):
                 sweep(session, spare=pending)

@@ -134,7 +134,9 @@ class Sandbox:
             return
         self.things.remove(thing)
         thing.entry.address.pop(described.identity[-1], None)
-        self._journal.confirm(thing.entry, described, address or thing.sent)
+        self._journal.confirm(thing.entry, described, thing.sent)
+        if address:
+            self._journal.confirm(thing.entry, described, address)
         raise Stop("an update gave its object another id")
 
     def _new_address(self, thing: Thing, reply: Reply) -> Values | None:
