@@ -74,3 +74,31 @@ func (r Resource) WithUnknowns(values any) any {
 	}
 	return values
 }
+
+// Listed returns every object in the resource's list, as the API wrote it and by its attributes.
+func (c Connection) Listed(ctx context.Context, r Resource, values any) (asWritten, decoded []any, err error) {
+	list := r.List
+	if r.Read != nil && r.Read.ReturnsList {
+		list = r.Read
+	}
+	if list == nil {
+		return nil, nil, errNoList
+	}
+	_, err = c.run(r, Result{}, []any{values}, func(c caller) error {
+		items, err := c.items(ctx, list, values)
+		keys := c.keysIn(list)
+		for _, item := range items {
+			object, _ := wire.Decode(c.Root(), item)
+			// A list of names has only the last part of the identity.
+			if value.Members(item) == nil && len(keys) > 0 {
+				own := keys[len(keys)-1]
+				object = value.With(nil, value.Steps(own), wire.Scalar(c.Attribute(own).Type, item))
+			}
+			if !c.isIn(c.States.Gone, remoteObject{decoded: object}) {
+				asWritten, decoded = append(asWritten, item), append(decoded, object)
+			}
+		}
+		return err
+	})
+	return asWritten, decoded, err
+}
