@@ -206,3 +206,14 @@ def test_a_list_that_has_the_id_under_another_key_than_the_path(probe):
     operations = crud("/widgets", widget, "pk") | {"GET /widgets": op(gives=array(widget))}
     probe(openapi(operations), account)()
     assert account.writes and account.objects == THEIRS
+
+
+def test_with_no_name_list_or_201_a_second_object_shows_that_creates_are_new(probe):
+    class Terse(Account):
+        def answer(self, method, path, query, body):
+            status, said = super().answer(method, path, query, body)
+            return (200 if status == 201 else status), said
+
+    account = Terse()
+    result = probe(spec(NAMELESS, is_listed=False), account)("--resource", "widget")
+    assert (result.exit_code, account.objects) == (0, THEIRS)

@@ -180,6 +180,8 @@ def _delete(session: Session, entry: Entry, resource: Resource, values: Values) 
         # A server may give the id of a deleted object to somebody else's new one.
         if is_anothers(entry, resource, now.state) and not is_renamed:
             return ""
+    if entry.is_in_doubt:
+        return "nothing shows that it was not there before"
     if entry.is_earlier and not is_the_one(entry, resource, values, now.wire):
         doubt = _doubt(session, entry, resource, values, now)
         if doubt is not None:

@@ -25,6 +25,8 @@ class Entry(BaseModel):
     """Whether the API has said that it created it."""
     stamps: list[str] = []
     """Digests that tell it from a later object with the same id."""
+    is_in_doubt: bool = False
+    """Whether the create may have returned an object that was there before."""
     is_earlier: bool = Field(default=False, exclude=True)
 
     @property

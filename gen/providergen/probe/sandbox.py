@@ -242,21 +242,22 @@ class Sandbox:
     def _check_by_twin(self, thing: Thing) -> None:
         """A create that hands out an old object would hand out the same one again."""
         described = self._described
+        thing.entry.is_in_doubt = True
         self._journal.confirm(thing.entry, described, thing.address)
+        unshown = "nothing shows that its create made a new object"
         if not described.operations["delete"]:
-            raise Stop("nothing shows that its create made a new object")
-        # Until then it is not deleted, even by the clean-up after an interrupt.
-        thing.entry.is_earlier, stamps, thing.entry.stamps = True, thing.entry.stamps, []
+            raise Stop(unshown)
         twin = self.create(thing.picks, is_twin=True)
         if isinstance(twin, Thing) and self.is_same(thing, twin):
             self.things.remove(twin)
             self._journal.close(twin.entry)
             self._journal.close(thing.entry)
-            raise Stop(
-                f"its create returns one object again and again ({thing.entry}), and no list "
-                "shows whether that was there before. It is left alone"
-            )
-        thing.entry.is_earlier, thing.entry.stamps = False, stamps
+            raise Stop(f"{unshown}, since a second one returns it too. It stays ({thing.entry})")
+        is_another = isinstance(twin, Thing) and bool(twin.address)
+        is_duplicate = isinstance(twin, Refusal) and twin.status in (400, 409, 422)
+        if not is_another and not is_duplicate:
+            raise Stop(unshown)
+        thing.entry.is_in_doubt = False
         self.newness.makes_twins = True
         self.clear()
 
