@@ -130,7 +130,7 @@ func perform(ctx context.Context, connection engine.Connection, resource engine.
 		}
 		err = connection.Send(ctx, resource, planned, r.Prior)
 	case "delete":
-		_, err = connection.Delete(ctx, resource, r.Values)
+		_, err = connection.Delete(ctx, resource, r.Values, engine.Memory{})
 	case "find":
 		answer.State, err = connection.Namesakes(ctx, resource, r.Values)
 	case "list":

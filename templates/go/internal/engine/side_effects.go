@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
+)
+
+// input is an attribute that users can set, and that reads show.
+type input struct {
+	api.Attribute
+	path []string
+}
+
+func (in input) name() string { return strings.Join(in.path, ".") }
+
+// inputs lists those that have a value, with the members of an object in its place.
+func (c caller) inputs(holder api.Attribute, at []string, values any) (found []input) {
+	for _, a := range holder.Members {
+		in, v := input{a, append(slices.Clip(at), a.Name)}, value.At(values, a.Name)
+		switch {
+		case a.Flag == api.Computed || !a.Carried(api.Read) || !value.IsSet(v) || slices.Contains(c.Identity, in.name()):
+		case a.Type == api.Object && !a.IsUnion:
+			found = append(found, c.inputs(a, in.path, v)...)
+		default:
+			found = append(found, in)
+		}
+	}
+	return found
+}
+
+// isDefault reports whether a value is what the server gives an input that it is not sent.
+func (c caller) isDefault(in input, v any) bool {
+	return value.IsZero(v) || in.Default == value.JSON(v) || c.result.Memory.Defaults[in.name()] == wire.Digest(v)
+}
+
+// noteDefaults remembers what a read shows for the inputs that nobody has set.
+func (c caller) noteDefaults(sent, shown any) {
+	for _, in := range c.inputs(c.Root(), nil, shown) {
+		v := value.At(shown, in.path...)
+		if !value.IsSet(value.At(sent, in.path...)) && !value.IsZero(v) && !in.Sensitive {
+			c.result.Memory.Defaults = with(c.result.Memory.Defaults, in.name(), wire.Digest(v))
+		}
+	}
+}
+
+// erased lists the inputs that a write has reset, though the change left them alone. Any other
+// value that has moved is taken for one that the server derives, and is noted as that.
+func (c caller) erased(change wire.Change, before, after any) (found []input) {
+	for _, in := range c.inputs(c.Root(), nil, before) {
+		was, is := value.At(before, in.path...), value.At(after, in.path...)
+		isSame := value.Equal(was, is) || value.IsZero(was) && value.IsZero(is) || !wire.Differs(in.Attribute, was, is)
+		switch {
+		case isSame || c.isChanged(change, in) || c.followsChange(change, in.name(), was):
+		case value.IsZero(is):
+			found = append(found, in)
+		case slices.Contains(c.result.Memory.Derived, in.name()):
+		case c.isDefault(in, is) || in.Type == api.Boolean:
+			found = append(found, in)
+		default:
+			c.result.Memory.Derived = including(c.result.Memory.Derived, in.name())
+		}
+	}
+	return found
+}
+
+// isChanged reports whether the change sets or removes the input, or removes an object around it.
+func (c caller) isChanged(change wire.Change, in input) bool {
+	for depth := range in.path {
+		if keys := in.path[:depth+1]; value.At(change.Planned, keys...) == nil && value.At(change.Prior, keys...) != nil {
+			return true
+		}
+	}
+	return wire.Differs(in.Attribute, value.At(change.Planned, in.path...), value.At(change.Prior, in.path...))
+}
+
+// followsChange reports whether a value repeats the old value of another attribute that changes, as a
+// slug repeats a name. The server is then likely to change it too.
+func (r Resource) followsChange(change wire.Change, path string, v any) bool {
+	if value.IsZero(v) || v == true {
+		return false
+	}
+	return slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
+		old := value.At(change.Prior, a.Name)
+		if a.Name == path || value.IsZero(old) || !wire.Differs(a, value.At(change.Planned, a.Name), old) {
+			return false
+		}
+		text, isText := v.(string)
+		oldText, wasText := old.(string)
+		return value.Equal(v, old) || isText && wasText && startsWithWords(text, oldText)
+	})
+}
+
+// startsWithWords reports whether a text begins with the words of another, in any case or punctuation.
+func startsWithWords(text, start string) bool {
+	words := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	all, first := words(text), words(start)
+	return len(first) > 0 && len(first) <= len(all) && slices.Equal(all[:len(first)], first)
+}
+
+func errErased(inputs []input) error {
+	if len(inputs) == 0 {
+		return nil
+	}
+	var names []string
+	for _, in := range inputs {
+		names = append(names, in.name())
+	}
+	return fmt.Errorf("the API also reset %s, which the plan did not show, and the old value could not be put back. Set it again, "+
+		"in the configuration or by hand.\n\nIn providergen's config, `whole_body: true` is for an update that erases what it "+
+		"leaves out, and `flag: computed` for a value that is the server's own", strings.Join(names, " and "))
+}
