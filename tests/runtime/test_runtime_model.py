@@ -173,7 +173,7 @@ class TestGoMod:
 
     @pytest.mark.parametrize("newline", ["\n", "\r\n"])
     def test_what_the_user_adds_or_upgrades_is_not_stale(self, generate, newline):
-        text = self.mod.read_text().replace("retryablehttp v0.7.8", "retryablehttp v0.10.0")
+        text = self.mod.read_text().replace("cleanhttp v0.5.2", "cleanhttp v0.10.0")
         self.mod.write_text(text + self.OWN, newline=newline)
         self.sum.write_text("example.com/mine v1.2.3 h1:x\n")
         assert generate(check=True).changed == ()

@@ -157,7 +157,8 @@ class ResourceEntry(DataSourceEntry, RuntimeResource):
         None, "The update. Left out, it is discovered. `null` says that the API has none."
     )
     delete: OperationRef | None = key(
-        None, "The delete. Left out, it is discovered. `null` says that the API has none."
+        None,
+        "The delete. Left out, it is discovered. With `null`, a destroy only forgets the object.",
     )
     updates: list[FurtherUpdate] | None = key(
         None, "Further calls that change some attributes, such as a resize."

@@ -3,7 +3,7 @@
 import json
 
 from providergen.findings import printable
-from providergen.model import Attribute, Model, Resource, walk
+from providergen.model import Attribute, Model, Resource, unread_inputs, walk
 
 
 def emit(model: Model) -> dict[str, str]:
@@ -20,7 +20,11 @@ def emit(model: Model) -> dict[str, str]:
 
 
 def _section(header: str, prefix: str, attributes: tuple[Attribute, ...]) -> str:
-    lines = [f"# {header}", *(_line(*found) for found in walk(attributes, prefix))]
+    unread = set(unread_inputs(attributes, prefix))
+    lines = [
+        f"# {header}",
+        *(_line(path, a, path in unread) for path, a in walk(attributes, prefix)),
+    ]
     return "".join(printable(line) + "\n" for line in lines)
 
 
@@ -33,7 +37,7 @@ def _header(kind: str, resource: Resource) -> str:
     return f"{kind} {resource.name}: {', '.join(operations)}".removesuffix(": ")
 
 
-def _line(path: str, attribute: Attribute) -> str:
+def _line(path: str, attribute: Attribute, is_unread: bool) -> str:
     facts = [path, attribute.type_name, attribute.flag]
     if attribute.block:
         facts.append("block")
@@ -43,6 +47,8 @@ def _line(path: str, attribute: Attribute) -> str:
         facts.append("replace")
     if attribute.sensitive:
         facts.append("sensitive")
+    if is_unread:
+        facts.append("not_read_back")
     if attribute.default is not None:
         facts.append(f"default={json.dumps(attribute.default, ensure_ascii=False)}")
     if attribute.guesses:

@@ -75,6 +75,14 @@ class Discovery:
         """The GET of the nearest item that a resource lies under."""
         return lists.parent_read(self._map, lifecycle)
 
+    def reads_above(self, lifecycle: Lifecycle) -> list[Operation]:
+        return lists.reads_above(self._map, lifecycle)
+
+    @cached_property
+    def simple_reads(self) -> list[Operation]:
+        gets = (methods["GET"] for methods in self._map.at.values() if "GET" in methods)
+        return list(filter(lists.is_simple_read, gets))
+
     @cached_property
     def resources(self) -> list[Lifecycle]:
         found: list[Lifecycle] = []

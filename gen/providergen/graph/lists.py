@@ -6,6 +6,8 @@ from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap
 from providergen.spec import Operation
 
+_REPORTS = frozenset({"health", "healthz", "info", "me", "ping", "status", "version", "whoami"})
+
 
 def typed_list(sitemap: Sitemap, collection: Template) -> Operation | None:
     """A list whose elements the spec describes."""
@@ -52,6 +54,23 @@ def parent_read(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
                     if not (stored and stored.array):
                         return sitemap.nearest(read, lifecycle.first)
     return None
+
+
+def reads_above(sitemap: Sitemap, lifecycle: Lifecycle) -> list[Operation]:
+    """The GETs of what a resource lies under, the outermost first."""
+    template = lifecycle.item_route.collection
+    found = (sitemap.on(template[:end], "GET") for end in range(1, len(template)))
+    return [sitemap.nearest(read, lifecycle.first) for read in found if read and read.response]
+
+
+def is_simple_read(operation: Operation) -> bool:
+    """A GET that only lists or reports. Any other might act, as a logout does."""
+    if operation.method != "GET" or operation.deprecated or operation.server:
+        return False
+    if any(p.location == "path" for p in operation.parameters):
+        return False
+    last_word = operation.path.rstrip("/").rpartition("/")[2].lower()
+    return last_word in _REPORTS or is_list(operation)
 
 
 def _candidates(sitemap: Sitemap, collection: Template) -> list[Operation]:

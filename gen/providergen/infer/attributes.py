@@ -18,6 +18,7 @@ from providergen.infer.runtime.values import is_live_counter, settings_of_input,
 from providergen.infer.runtime.write_only import with_write_only
 from providergen.infer.variants import variants_of
 from providergen.model import Attribute, Certainty, Flag, Reason
+from providergen.model.attribute import Scalar
 from providergen.naming import ID_WORDS, is_id, snake
 from providergen.spec import Mark
 
@@ -64,7 +65,7 @@ def _attribute(
         replace_certainty=_certainty(field, Question.CHANGE),
         sensitive=field.says(Question.SECRECY, Claim.SECRET),
         sensitive_certainty=_certainty(field, Question.SECRECY),
-        stable=_is_stable(field),
+        stable=_is_stable(field, wiring),
         description=field.description if description is None else description,
         deprecated=(declared is not None and Mark.DEPRECATED in declared.marks),
         location=field.slot.parameter.location if field.slot and not field.sides else "body",
@@ -92,11 +93,9 @@ def _of_input(field: Field, wiring: Wiring) -> dict[str, Any]:
     """What concerns only the fields that a request can carry, which most cannot."""
     checks, element_checks = checks_of(field)
     names = {s: side.name for s, side in field.sides.items() if side.key != field.key}
-    is_wrong = responses.observed(field, Fact.WRONG_DEFAULT)
-    is_the_servers = field in wiring.filled_in or is_live_counter(field) or is_wrong
     return {
         "wire_names": {step: name for step, name in names.items() if step != "reply"},
-        "default": None if is_the_servers else default_of(field),
+        "default": _default(field, wiring),
         "checks": checks,
         "element_checks": element_checks,
         "variants": variants_of(field),
@@ -121,7 +120,7 @@ def _flag_certainty(field: Field) -> Certainty:
     return max([_certainty(field, q) for q in _RESTS_ON[field.flag]], key=_SUREST_FIRST.index)
 
 
-def _is_stable(field: Field) -> bool:
+def _is_stable(field: Field, wiring: Wiring) -> bool:
     if not field.subject.lifecycle.create or not field.flag.is_computed:
         return False
     if field.override and field.override.changes_on_update is not None:
@@ -129,12 +128,27 @@ def _is_stable(field: Field) -> bool:
     if responses.observed(field, Fact.MOVES):
         return False
     if field.is_settable:
-        return True
+        return not _may_be_derived(field, wiring)
     if not field.is_top or not field.shape.type.is_scalar:
         return False
     is_own_id = field.is_identifier and (is_id(field.wire_name) or field.words[-1:] == ("number",))
     is_birth = len(field.words) <= 3 and field.words[:1] in (("created",), ("creation",))
     return is_own_id or is_birth or field.name in _NEVER_CHANGES
+
+
+def _may_be_derived(field: Field, wiring: Wiring) -> bool:
+    """Whether an update of other attributes may change what the server has filled in."""
+    if field.slot or any(f"{own.path}.".startswith(f"{field.path}.") for own in wiring.identity):
+        return False
+    if field.says(Question.CHANGE, Claim.REPLACES) or field.says(Question.SECRECY, Claim.SECRET):
+        return False
+    return responses.is_read_back(field) and _default(field, wiring) is None
+
+
+def _default(field: Field, wiring: Wiring) -> Scalar | None:
+    is_wrong = responses.observed(field, Fact.WRONG_DEFAULT)
+    is_the_servers = field in wiring.filled_in or is_live_counter(field) or is_wrong
+    return None if is_the_servers else default_of(field)
 
 
 def _former_names(field: Field) -> tuple[str, ...]:

@@ -9,12 +9,16 @@ from providergen.infer.runtime import creating, failures, http, paging  # noqa: 
 from providergen.infer.runtime.arguments import borrowed_arguments, name_filters, own_arguments
 from providergen.infer.runtime.jobs import job_read
 from providergen.infer.runtime.paths import field_at
+from providergen.infer.runtime.pings import ping_candidates
 from providergen.infer.runtime.settings import Call, Wiring, decided
 from providergen.infer.selection import operation_at
 from providergen.model import Argument, Operation, Wire
 from providergen.naming import fold
 from providergen.spec import Body, Encoding, Kind
 from providergen.spec import Operation as SpecOperation
+
+# The user may lack the right to one of them.
+_MOST_PINGS = 2
 
 
 def calls_of(wiring: Wiring) -> dict[str, Any]:
@@ -88,12 +92,31 @@ def _further(wiring: Wiring, wire: Wire) -> dict[str, Any]:
         for operation, taken in wiring.further_updates.items()
         if (call := _other(wiring, "updates", operation))
     ]
+    parent_read = discovery.parent_read(lifecycle)
     return {
         "listing": listed,
-        "parent_read": _other(wiring, "parent_read", discovery.parent_read(lifecycle)),
+        "parent_read": _other(wiring, "parent_read", parent_read),
+        "pings": _pings(wiring, [lifecycle.read, listing, parent_read]),
         "job_read": _other(wiring, "job_read", _named(wiring, "job_read") or job_read(wiring)),
         "updates": tuple(updates),
     }
+
+
+def _pings(wiring: Wiring, called_anyway: list[SpecOperation | None]) -> tuple[Operation, ...]:
+    subject, found = wiring.root.subject, []
+    reasons_before = len(wiring.reasons)
+    for operation in ping_candidates(subject.survey.discovery, subject.lifecycle):
+        if operation in called_anyway:
+            continue
+        called_anyway.append(operation)
+        ping = _other(wiring, "ping", operation)
+        if ping:
+            found.append(ping)
+        if len(found) == _MOST_PINGS:
+            break
+    # A ping has no settings of its own to explain.
+    del wiring.reasons[reasons_before:]
+    return tuple(found)
 
 
 def _named(wiring: Wiring, key: str) -> SpecOperation | None:

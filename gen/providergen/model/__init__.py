@@ -9,6 +9,7 @@ from providergen.model.attribute import (
     Reason,
     Type,
     Variant,
+    unread_inputs,
     walk,
 )
 from providergen.model.provider import (
@@ -57,5 +58,6 @@ __all__ = [
     "Wire",
     "dumps",
     "load",
+    "unread_inputs",
     "walk",
 ]

@@ -178,3 +178,12 @@ def walk(attributes: Iterable[Attribute], prefix: str = "") -> Iterator[tuple[st
         yield prefix + attribute.name, attribute
         if attribute.attributes:
             yield from walk(attribute.attributes, f"{prefix}{attribute.name}.")
+
+
+def unread_inputs(attributes: Iterable[Attribute], prefix: str = "") -> Iterator[str]:
+    """The dotted paths of what requests send and no read shows, less the members of those."""
+    for attribute in attributes:
+        if attribute.carried_by and "read" not in attribute.carried_by:
+            yield prefix + attribute.name
+        elif attribute.flag.is_settable:
+            yield from unread_inputs(attribute.attributes, f"{prefix}{attribute.name}.")

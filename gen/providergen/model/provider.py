@@ -78,6 +78,10 @@ class Operation:
     read_only: tuple[str, ...] = setting(
         (), "Dotted paths, by the API's names, never to send back.", steps=("update",), adds=True
     )
+    idempotency_key: str = setting(
+        "", "The header by which the API recognises a repeated create.", steps=("create",)
+    )
+    only_checks: bool = False
     refuses_unknown: bool = False
     filters: tuple[Argument, ...] = ()
     takes: dict[str, str] = field(default_factory=dict)
@@ -120,6 +124,7 @@ class Resource:
     listing: Operation | None = None
     parent_read: Operation | None = None
     job_read: Operation | None = None
+    pings: tuple[Operation, ...] = field(default=(), compare=False)
     wire: Wire = field(default_factory=Wire)
     reasons: tuple[Reason, ...] = field(default=(), compare=False)
     example: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -129,7 +134,7 @@ class Resource:
     @property
     def calls(self) -> list[Operation]:
         """Every operation that the provider may call for it."""
-        further = (*self.updates, self.listing, self.parent_read, self.job_read)
+        further = (*self.updates, self.listing, self.parent_read, self.job_read, *self.pings)
         return [operation for operation in (*self.operations.values(), *further) if operation]
 
 

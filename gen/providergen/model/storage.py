@@ -12,7 +12,7 @@ from providergen.model.provider import FORMAT, Model
 # ASCII, because one emoji would make Python store each of many million characters in four bytes.
 _compact = json.JSONEncoder(default=lambda value: _members(value)).encode
 _ONE_ITEM_PER_LINE = frozenset(
-    {"reasons", "arguments", "variants", "constraints", "auth", "updates"}
+    {"reasons", "arguments", "variants", "constraints", "auth", "updates", "pings"}
 )
 _ONE_MEMBER_PER_LINE = frozenset(
     {"provider", "resources", "data_sources", "attributes", "operations"}

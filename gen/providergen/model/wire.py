@@ -121,7 +121,8 @@ TAKEN = (
 class Wire:
     gone: tuple[Answer, ...] = setting(
         (Answer((403,), confirm=True), Answer(words=NOT_FOUND, confirm=True)),
-        "Answers to a read that mean the object has gone, besides the API's own 404 and 410.",
+        "Answers to a read that mean the object has gone, besides a 404 or a 410 that another "
+        "call confirms.",
         adds=True,
     )
     retry: tuple[Answer, ...] = setting(
@@ -141,16 +142,21 @@ class Wire:
     match_by: Words = setting((), "The attributes that find the object in the list without its id.")
     lists_first: bool = False
     create_overwrites: bool = setting(
-        False, "The create would change an object that exists, so the provider looks first."
+        False,
+        "With `true`, the create would change an object that exists, so it is not sent unless a "
+        "read or a list shows that there is none. With `false`, it never does, so it is sent even "
+        "if the list has an object of the same name.",
     )
+    never_overwrites: bool = False
+    promises_201: bool = False
+    singleton: bool = False
+    keep_on_destroy: bool = False
     created_status: int = setting(0, "The only status that means the create made something new.")
     adopt_existing: bool = setting(False, "A create may take over an object that exists.")
     job: Job = setting(Job(), "How to follow a job.")
     page_markers: Paging = in_go("Paging", default=USUAL_PAGE_MARKERS)
     lag_seconds: int = setting(
-        30,
-        "How long reads may trail a write that the API has confirmed. Where the write may as well "
-        "have been ignored, an eighth of that.",
+        30, "How long the provider reads again for a write or a deletion that does not show yet."
     )
     max_pages: int = setting(10_000, "The most pages that are read of one list.")
     max_megabytes: int = setting(128, "The most that is read of one response, or of one list.")

@@ -46,6 +46,7 @@ def description(resource: Resource) -> dict[str, Any]:
         "List": resource.listing,
         "Parent": resource.parent_read,
         "Job": resource.job_read,
+        "Pings": resource.pings,
         "Wire": resource.wire,
         "States": resource.states,
         "Attributes": resource.attributes,

@@ -9,7 +9,10 @@ from typing import Any
 from providergen.patterns import matches
 
 # The Go runtime has the same pattern. Both are tested against its wire/testdata/masked.json.
-_MASKED = r"(?i)\*{3}|•{3}|^\*+$|^x{4}|^\W*(redacted|masked|hidden|filtered|encrypted)\W*$"
+_MASKED = (
+    r"(?i)\*{3}|•{3}|\.{3}|…|^\*+$|^x{4}|x{6}"
+    r"|^[\W_]*(redacted|masked|hidden|filtered|encrypted|sensitive)[\W_]*$"
+)
 
 
 def is_blank(value: Any) -> bool:

@@ -34,6 +34,7 @@ def described(resource: Resource) -> dict[str, object]:
         "identity": resource.identity,
         "operations": {name: _call(op) for name, op in operations.items() if op},
         "updates": list(map(_call, resource.updates)),
+        "pings": list(map(_call, resource.pings)),
         "wire": _wire(resource.wire),
         "states": struct_fields(resource.states) if resource.states else None,
         "members": _lines(resource.attributes),

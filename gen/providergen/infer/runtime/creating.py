@@ -121,11 +121,42 @@ def lists_first(wiring: Wiring) -> Found | None:
 
 
 @infers(Wire)
+def singleton(wiring: Wiring) -> Found | None:
+    lifecycle = wiring.root.subject.lifecycle
+    create, is_listed = lifecycle.create, lifecycle.stored and lifecycle.stored.array
+    if not create or is_listed or any(field.is_identifier for field in wiring.identity):
+        return None
+    return Found(True, "It has no id of its own.", create.at)
+
+
+@infers(Wire)
+def keep_on_destroy(wiring: Wiring) -> Found | None:
+    is_stated = "delete" in wiring.choice.entry.model_fields_set
+    if not is_stated or wiring.root.subject.lifecycle.delete:
+        return None
+    return Found(True, "The config says that there is no delete.", wiring.choice.at.child("delete"))
+
+
+@infers(Wire)
+def never_overwrites(wiring: Wiring) -> Found | None:
+    """Only the config or the server itself can say this. A spec's silence does not."""
+    said = wiring.stated("create_overwrites")
+    return Found(not said.value, said.why, said.at) if said else None
+
+
+@infers(Wire)
+def promises_201(wiring: Wiring) -> Found | None:
+    create = wiring.root.subject.lifecycle.create
+    if not create or "200" in create.statuses or wiring.stated("created_status"):
+        return None
+    return Found("201" in create.statuses, "The spec has 201 for a new object.", create.at)
+
+
+@infers(Wire)
 def create_overwrites(wiring: Wiring) -> Found | None:
     lifecycle = wiring.root.subject.lifecycle
     create, is_listed = lifecycle.create, lifecycle.stored and lifecycle.stored.array
-    is_singleton = not is_listed and not any(field.is_identifier for field in wiring.identity)
-    if not create or is_singleton:
+    if not create or singleton(wiring):
         return None
     if create.method != "POST":
         return Found(True, f"A {create.method} overwrites what exists.", create.at)

@@ -76,6 +76,23 @@ def array_body(call: Call) -> Found | None:
 
 
 @infers(Operation)
+def idempotency_key(call: Call) -> Found | None:
+    if call.step != "create":
+        return None
+    for header in call.operation.parameters:
+        if header.location == "header" and "idempoten" in fold(header.name):
+            return Found(header.name, "The create takes this header.", header.at)
+    return None
+
+
+@infers(Operation)
+def only_checks(call: Call) -> Found | None:
+    read = call.operation
+    is_check = call.step == "read" and "204" in read.statuses and not read.response
+    return Found(is_check, "It answers 204, with no body.", read.at)
+
+
+@infers(Operation)
 def field_mask(call: Call) -> Found | None:
     return mask_of(call.operation) if call.step == "update" else None
 

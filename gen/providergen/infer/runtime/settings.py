@@ -84,7 +84,7 @@ class Call(NamedTuple):
 
     wiring: Wiring
     step: str
-    """`create`, `read`, `update`, `delete`, `updates`, `list`, `parent_read` or `job_read`."""
+    """One of the four steps, or `updates`, `list`, `parent_read`, `job_read` or `ping`."""
     operation: SpecOperation
     is_list: bool
 

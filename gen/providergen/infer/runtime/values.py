@@ -100,13 +100,9 @@ def _may_go_back(field: Field) -> bool:
 
 def _suggested_ways(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, ...]:
     update, is_elsewhere = field.subject.lifecycle.update, wiring.is_taken_elsewhere(field)
-    is_empty_allowed = requests.allows_empty(field, checks)
-    # 0 and false are values of their own, so they are never a second try.
-    is_blank = is_empty_allowed and field.shape.type not in (
-        Type.INTEGER,
-        Type.NUMBER,
-        Type.BOOLEAN,
-    )
+    # 0 and false are values of their own, so they are never sent on a guess.
+    has_zero = field.shape.type in (Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
+    is_blank = requests.allows_empty(field, checks) and not has_zero
     fallback = ("empty",) if is_blank else ()
     if update and not is_elsewhere and mask_of(update):
         return ("omit", *(("null",) if requests.is_nullable(field) else ()), *fallback)
@@ -117,7 +113,7 @@ def _suggested_ways(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, 
     is_replaced = update and update.method == "PUT" and (not whole or whole.value)
     if is_replaced and not is_elsewhere and not requests.is_in_every_update(field):
         return ("omit", *fallback, "null")
-    return ("empty", "null") if is_empty_allowed else ("null",)
+    return (*fallback, "null")
 
 
 def _merges(field: Field) -> bool:

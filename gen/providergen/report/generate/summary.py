@@ -3,7 +3,7 @@
 from collections import Counter
 
 from providergen.findings import printable
-from providergen.model import Resource, walk
+from providergen.model import Resource, unread_inputs, walk
 from providergen.pipeline import Generation
 from providergen.report.explain.guesses import guesses_in
 from providergen.report.phrases import counted
@@ -33,7 +33,17 @@ def summary(done: Generation, out: str, explain: str) -> str:
         files,
     )
     advice = f"\nTo check the guesses: {printable(explain)}" if guessed else ""
-    return "\n  ".join(lines) + advice
+    return "\n  ".join(lines) + _unread_inputs(model.resources) + advice
+
+
+def _unread_inputs(resources: tuple[Resource, ...]) -> str:
+    """An apply cannot check these, and a refresh cannot see them drift."""
+    paths = [f"{r.name}.{path}" for r in resources for path in unread_inputs(r.attributes)]
+    if not paths:
+        return ""
+    more = f", and {len(paths) - _LISTED} more that schema.txt marks" if paths[_LISTED:] else ""
+    listed = printable(", ".join(paths[:_LISTED]))
+    return f"\nNo read shows {counted(len(paths), 'input')}: {listed}{more}"
 
 
 def _size(holders: tuple[Resource, ...], kind: str) -> str:

@@ -80,7 +80,7 @@ func New(o Options) (*Client, error) {
 		c.secrets = append(c.secrets, credential.secrets()...)
 	}
 	c.secrets = slices.AppendSeq(c.secrets, maps.Values(o.Headers))
-	c.signer = newSigner(transport, o, &c.Pause)
+	c.signer = newSigner(transport, o)
 	c.http = &http.Client{Transport: c.signer, CheckRedirect: checkRedirect}
 	return c, nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -38,7 +37,7 @@ func TestWhatIsRepeated(t *testing.T) {
 		status     int
 		repeatable bool
 		calls      int32
-	}{{429, false, 6}, {500, false, 1}, {503, false, 1}, {0, false, 1}, {500, true, 6}, {0, true, 6}, {400, true, 1}, {501, true, 1}} {
+	}{{429, false, 18}, {408, true, 6}, {500, false, 1}, {503, false, 1}, {0, false, 1}, {500, true, 6}, {0, true, 6}, {400, true, 1}, {501, true, 1}} {
 		var calls atomic.Int32
 		endpoint := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			if calls.Add(1); c.status == 0 {
@@ -48,18 +47,8 @@ func TestWhatIsRepeated(t *testing.T) {
 		})
 		_, err := connect(t, endpoint).Do(t.Context(), &Request{Method: "POST", Path: "/a", Body: 1, Repeatable: c.repeatable})
 		var failed *Error
-		if !errors.As(err, &failed) || calls.Load() != c.calls || failed.MayHaveHappened != (c.status/100 != 4) {
+		if !errors.As(err, &failed) || calls.Load() != c.calls || failed.MayHaveHappened != (c.status/100 != 4 || c.status == 408) {
 			t.Errorf("%+v: %d calls, %#v", c, calls.Load(), err)
-		}
-	}
-}
-
-func TestRetryAfter(t *testing.T) {
-	c := &Client{Pause: time.Second}
-	inAnHour := time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)
-	for after, want := range map[string]time.Duration{"120": 2 * time.Minute, inAnHour: time.Hour, "soon": 0} {
-		if got := c.pause(1, http.Header{"Retry-After": {after}}); got.Round(time.Minute) != want {
-			t.Errorf("%s: %s", after, got)
 		}
 	}
 }
@@ -221,26 +210,6 @@ func TestARateLimitsReset(t *testing.T) {
 	}
 }
 
-func TestACreateThatNeverLeftIsRepeated(t *testing.T) {
-	calls := 0
-	c, _ := New(Options{Endpoint: serve(t, func(http.ResponseWriter, *http.Request) {}), Wrap: func(next http.RoundTripper) http.RoundTripper {
-		return roundTrip(func(r *http.Request) (*http.Response, error) {
-			if calls++; calls == 1 {
-				return nil, &net.OpError{Op: "dial", Err: errors.New("refused")}
-			}
-			return next.RoundTrip(r)
-		})
-	}})
-	c.Pause = time.Microsecond
-	if _, err := c.Do(t.Context(), &Request{Method: "POST", Path: "/a"}); err != nil || calls != 2 {
-		t.Errorf("%d calls, %v", calls, err)
-	}
-}
-
-type roundTrip func(*http.Request) (*http.Response, error)
-
-func (f roundTrip) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
-
 func TestAReadThatIsCutShortIsRepeated(t *testing.T) {
 	var calls atomic.Int32
 	c := connect(t, serve(t, func(w http.ResponseWriter, _ *http.Request) {
@@ -251,15 +220,6 @@ func TestAReadThatIsCutShortIsRepeated(t *testing.T) {
 	}))
 	if resp, err := c.Do(t.Context(), &Request{Method: "GET", Path: "/a", Repeatable: true}); err != nil || resp.Malformed != nil || calls.Load() != 2 {
 		t.Errorf("%d calls, %v", calls.Load(), err)
-	}
-}
-
-func TestPausesDoubleUpToALimit(t *testing.T) {
-	c := &Client{Pause: time.Second}
-	for attempt, want := range map[int]time.Duration{0: 1, 1: 2, 3: 8, 6: 40, 99: 40} {
-		if got := c.pause(attempt, nil); got != want*time.Second {
-			t.Errorf("attempt %d: %s", attempt, got)
-		}
 	}
 }
 

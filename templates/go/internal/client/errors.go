@@ -45,11 +45,15 @@ func IsGone(err error) bool {
 	return status == http.StatusNotFound || status == http.StatusGone
 }
 
-// unanswered is the failure of a call that got no response. It cannot have arrived without a connection.
-func (c *Client) unanswered(ctx context.Context, call string, err error, hadConnection bool) *Error {
+// unanswered is the failure of a call that got no response.
+func (c *Client) unanswered(ctx context.Context, call string, err error, mayHaveArrived bool) *Error {
 	failed := &Error{Means: Unsent}
-	if hadConnection {
+	if mayHaveArrived {
 		failed.Means, failed.MayHaveHappened = Uncertain, true
+	}
+	var outage tokenOutage
+	if errors.As(err, &outage) {
+		failed.header = outage.header
 	}
 	if isPermanent(err) || ctx.Err() != nil {
 		failed.Means = Failed
@@ -67,10 +71,15 @@ func (c *Client) unanswered(ctx context.Context, call string, err error, hadConn
 
 // isPermanent reports whether the same call would fail in the same way.
 func isPermanent(err error) bool {
+	// A token that could not be had for any other cause than the network has been refused.
+	var noToken unsent
+	if errors.As(err, &noToken) && !errors.As(noToken.error, new(*url.Error)) {
+		return true
+	}
 	var network *net.OpError
 	isTLSAlert := errors.As(err, &network) && network.Op == "remote error"
 	return isTLSAlert || errors.As(err, new(*tls.CertificateVerificationError)) || errors.Is(err, http.ErrSchemeMismatch) ||
-		errors.As(err, new(refusal)) || errors.As(err, new(unsent))
+		errors.As(err, new(refusal))
 }
 
 func (c *Client) refused(call string, answer *Response) *Error {

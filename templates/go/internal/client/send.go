@@ -94,8 +94,11 @@ func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Re
 		ctx, cancel = Outliving(ctx, c.grace)
 		defer cancel()
 	}
-	var hadConnection atomic.Bool
-	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { hadConnection.Store(true) }}
+	var triedToConnect, hasConnected atomic.Bool
+	trace := &httptrace.ClientTrace{
+		GetConn: func(string) { triedToConnect.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { hasConnected.Store(true) },
+	}
 	req, err := c.httpRequest(httptrace.WithClientTrace(ctx, trace), r, target)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", call, err)
@@ -103,7 +106,9 @@ func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Re
 	resp, err := c.http.Do(req)
 	if err != nil {
 		c.logCall(ctx, call, 0)
-		return nil, c.unanswered(ctx, call, err, hadConnection.Load())
+		// A hook's own transport may report neither.
+		neverLeft := !hasConnected.Load() && (triedToConnect.Load() || errors.As(err, new(unsent)))
+		return nil, c.unanswered(ctx, call, err, !neverLeft)
 	}
 	defer resp.Body.Close()
 	c.logCall(ctx, call, resp.StatusCode)

@@ -72,7 +72,8 @@ func scripted(t *testing.T, r *api.Resource, script ...string) caller {
 	})
 	c, _ := client.New(client.Options{Endpoint: server.URL})
 	c.Pause = time.Microsecond
-	return caller{Resource{Description: r}, c.For(r.Wire), &Result{}, advice{}}
+	named := advice{importCommand: func(_, id string) string { return id }}
+	return caller{Resource: Resource{Description: r}, client: c.For(r.Wire), result: &Result{}, turn: &turn{among: newTurns()}, advice: named}
 }
 
 const ready = `GET /things/k|200||{"key":"k","state":"OK"}`

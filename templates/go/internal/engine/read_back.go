@@ -76,7 +76,10 @@ func (u *updating) expectsNews(w write, now remoteObject) bool {
 		return true
 	}
 	if u.isHollow(w.reply) {
-		return len(u.compare(w.change, now.decoded).stayed) > 0
+		// A removal can show only as a change to the read.
+		return slices.ContainsFunc(u.inputs(u.Root(), nil, w.change.Prior), func(in input) bool {
+			return !in.Sensitive && w.takes(in.path[0]) && u.isChanged(w.change, in)
+		})
 	}
 	return slices.ContainsFunc(slices.Concat(u.inputs(u.Root(), nil, w.reply), u.inputs(u.Root(), nil, now.decoded)), func(in input) bool {
 		return !in.Sensitive && !value.Equal(value.At(w.reply, in.path...), value.At(now.decoded, in.path...))

@@ -69,6 +69,16 @@ func (c caller) erased(change wire.Change, before, after any) (found []input) {
 	return found
 }
 
+// withNewer adds to the read from before an update what somebody else has set since.
+func (c caller) withNewer(before, now remoteObject) remoteObject {
+	for _, in := range c.inputs(c.Root(), nil, now.decoded) {
+		if v := value.At(now.decoded, in.path...); !c.isDefault(in, v) && in.Type != api.Boolean {
+			before.decoded = value.With(before.decoded, in.path, v)
+		}
+	}
+	return before
+}
+
 // isChanged reports whether the change sets or removes the input, or removes an object around it.
 func (c caller) isChanged(change wire.Change, in input) bool {
 	for depth := range in.path {

@@ -44,7 +44,7 @@ func (u *updating) apply(ctx context.Context, op *api.Operation, change wire.Cha
 	now, wasAccepted, repeats := before, false, 0
 	var firstRefusal error
 	for {
-		w.before = now
+		w.before, before = now, u.withNewer(before, now)
 		isConditional := u.Read != nil && etagOf(op, now) != "" && !u.result.Memory.IgnoresETag
 		answer, err := u.send(ctx, op, w.change, now)
 		failed := client.AsError(err)
@@ -55,7 +55,6 @@ func (u *updating) apply(ctx context.Context, op *api.Operation, change wire.Cha
 			if now, err = u.readNewerVersion(ctx, op, now); err != nil {
 				return err
 			}
-			before = now
 			continue
 		case isRefusal(failed) && u.revise(op, &w.change, failed, now):
 			if firstRefusal == nil {

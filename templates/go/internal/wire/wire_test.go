@@ -191,7 +191,7 @@ func TestEachWayToClear(t *testing.T) {
 	r, c := root(field("m", api.Map, texts, ways)), Change{Planned: value.Object{}, Prior: parse(t, `{'m':{'k':'v'}}`)}
 	for _, want := range []string{`{}`, `{'m':null}`, `{'m':{}}`, `{'m':{'d':'1'}}`} {
 		expect(t, "clear", UpdateBody(r, &api.Operation{}, c), want)
-		if HasAnotherWay(r, c) != (c.Attempt < 3) {
+		if HasNextClearMethod(r, c) != (c.Attempt < 3) {
 			t.Errorf("attempt %d is, or is not, the last", c.Attempt)
 		}
 		c.Attempt++
@@ -264,7 +264,7 @@ func TestARewriteIsUndoneUntilTheValueReallyChanges(t *testing.T) {
 	ours := `{'s':'A','m':{'k':'v'},'l':['b','a'],'j':'{\"x\":1}'}`
 	rewrites := Rewrites{}
 	for _, d := range Differences(r, parse(t, ours), parse(t, `{'s':'a','m':{'k':'v','added':'1'},'l':['a','b'],'j':'{\"x\":1,\"y\":1}'}`)) {
-		if rewrites.Add(d); !d.IsRecognisable() {
+		if rewrites = rewrites.With(d); !d.IsRecognisable() {
 			t.Errorf("%v is not recognised", d.Path)
 		}
 	}
