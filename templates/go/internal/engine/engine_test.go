@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -76,7 +75,10 @@ func scripted(t *testing.T, r *api.Resource, script ...string) caller {
 	return caller{Resource: Resource{Description: r}, client: c.For(r.Wire), result: &Result{}, turn: &turn{among: newTurns()}, advice: named}
 }
 
-const ready = `GET /things/k|200||{"key":"k","state":"OK"}`
+const (
+	ready   = `GET /things/k|200||{"key":"k","state":"OK"}`
+	missing = `GET /things/k|404||`
+)
 
 func TestCreateFindsTheIdentityAndWaits(t *testing.T) {
 	for name, script := range map[string][]string{
@@ -84,7 +86,6 @@ func TestCreateFindsTheIdentityAndWaits(t *testing.T) {
 		"not there yet":   {`POST /things|202|/things/k|`, `GET /things/k|404||`, ready},
 		"bare id":         {`POST /things|201||"k"`, ready},
 		"other Location":  {`POST /things|201|/v9/elsewhere/k|`, ready},
-		"see other":       {`POST /things|303|/things/k|`, `GET /things/k|200||{}`, ready},
 		"job redirects":   {`POST /things|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|303|/things/k|`, `GET /things/k|200||{}`, ready},
 		"job with status": {`POST /things|202|/jobs/1|`, `GET /jobs/1|200||{"status":"running"}`, `GET /jobs/1|200||{"status":"done","resourceLocation":"/things/k"}`, ready},
 		"job with result": {`POST /things|202|/jobs/1|`, `GET /jobs/1|200||{"key":"k"}`, ready},
@@ -102,7 +103,7 @@ func TestAnIdentityThatOnlyTheUpdateSets(t *testing.T) {
 	r := thing()
 	r.Attributes[0].Flag, r.Attributes[0].In = api.OptionalComputed, api.Update|api.Read
 	created := []string{`POST /things|201||{"key":"k"}`, ready}
-	renamed := append(created, ready, `PATCH /things/k|204||`, `GET /things/mine|200||{"key":"mine"}`)
+	renamed := append(created, `GET /things/mine|404||`, ready, `PATCH /things/k|204||`, `GET /things/mine|200||{"key":"mine"}`)
 	for want, c := range map[string]struct {
 		planned any
 		script  []string
@@ -118,7 +119,7 @@ func TestADeleteSendsWhatItsBodyRequires(t *testing.T) {
 	r := thing()
 	r.States, r.Delete.Encoding = api.States{}, "json"
 	r.Delete.Arguments = append(r.Delete.Arguments, api.Argument{Name: "Name", In: "body", Attribute: "name"})
-	c := scripted(t, r, `GET /things/k|200||{"name":"now"}`, `DELETE /things/k{"Name":"now"}|204||`)
+	c := scripted(t, r, `GET /things/k|200||{"name":"now"}`, `DELETE /things/k{"Name":"now"}|204||`, missing)
 	if err := c.delete(t.Context(), value.Object{"key": "k", "name": "old"}); err != nil {
 		t.Error(err)
 	}
@@ -145,7 +146,9 @@ func TestAnUpdateThatMovesTheResourceAndFailsKeepsTrackOfIt(t *testing.T) {
 func TestARenameThatTheAPIIgnoresDoesNotLoseTheResource(t *testing.T) {
 	r := thing()
 	r.Attributes[0].Flag, r.Attributes[0].In = api.OptionalComputed, api.Update|api.Read
-	ignored := slices.Concat([]string{ready, `PATCH /things/k|204||`}, slices.Repeat([]string{`GET /things/new|404||`}, 5), []string{ready})
+	const free = `GET /things/new|404||`
+	r.Wire.LagSeconds = 0
+	ignored := []string{free, ready, `PATCH /things/k|204||`, free, ready}
 	planned := value.Object{"key": "new"}
 	updated, err1 := scripted(t, r, ignored...).update(t.Context(), wire.Change{Planned: planned, Prior: value.Object{"key": "k"}}, nil)
 	created, err2 := scripted(t, r, append([]string{`POST /things|201||{"key":"k"}`, ready}, ignored...)...).create(t.Context(), planned, nil)
@@ -162,7 +165,7 @@ func TestDelete(t *testing.T) {
 	}{
 		"lingers":         {false, []string{`DELETE /things/k|200||`, ready, `GET /things/k|200||{"state":"BUSY"}`, gone}},
 		"deleted already": {false, []string{`DELETE /things/k|400||`, gone}},
-		"job":             {false, []string{`DELETE /things/k|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|204||`}},
+		"job":             {false, []string{`DELETE /things/k|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|204||`, missing}},
 		"refused":         {true, []string{`DELETE /things/k|409||`, ready}},
 		"fails later":     {true, []string{`DELETE /things/k|202||`, `GET /things/k|200||{"state":"BAD"}`}},
 	} {
@@ -210,11 +213,12 @@ func TestIfMatchHasTheVersionThatWasJustRead(t *testing.T) {
 		own     string
 		now     remoteObject
 	}{
-		`"header"`: {true, "", remoteObject{wire: value.Object{"etag": "body"}, response: withHeader}},
-		"body":     {true, "", remoteObject{wire: value.Object{"eTag": "body"}, response: &client.Response{}}},
-		"*":        {true, "", remoteObject{}},
-		"hook's":   {true, "hook's", remoteObject{response: withHeader}},
-		"":         {false, "", remoteObject{response: withHeader}},
+		`"header"`:  {true, "", remoteObject{wire: value.Object{"etag": "body"}, response: withHeader}},
+		"body":      {true, "", remoteObject{wire: value.Object{"eTag": "body"}, response: &client.Response{}}},
+		"*":         {true, "", remoteObject{}},
+		"hook's":    {true, "hook's", remoteObject{response: withHeader}},
+		`"unasked"`: {false, "", remoteObject{response: &client.Response{Header: http.Header{"Etag": {`"unasked"`}}}}},
+		"":          {false, "", remoteObject{response: &client.Response{Header: http.Header{"Etag": {`W/"weak"`}}}}},
 	} {
 		r := &client.Request{Header: http.Header{"If-Match": {c.own}}}
 		if ifMatch(&api.Operation{IfMatch: c.takesIt}, r, c.now); r.Header.Get("If-Match") != want {
@@ -224,26 +228,42 @@ func TestIfMatchHasTheVersionThatWasJustRead(t *testing.T) {
 }
 
 func TestAnUpdateAndADeleteAreConditional(t *testing.T) {
-	r, tagged := thing(), `GET /things/k|200||{"key":"k","etag":"7"}`
+	r := thing()
 	r.States, r.Update.IfMatch, r.Delete.IfMatch = api.States{}, true, true
-	c := scripted(t, r, tagged, `PATCH /things/k if 7|412||`, tagged, `DELETE /things/k if 7|204||`)
-	state := value.Object{"key": "k", "name": "a"}
-	if _, err := c.update(t.Context(), wire.Change{Planned: value.Object{"key": "k", "name": "b"}, Prior: state}, nil); err == nil {
-		t.Error("a lost race is no error")
+	version := func(tag, name string) string {
+		return fmt.Sprintf(`GET /things/k|200||{"key":"k","etag":%q,"name":%q}`, tag, name)
 	}
-	if err := c.delete(t.Context(), state); err != nil {
+	c := scripted(t, r,
+		version("7", "a"), `PATCH /things/k if 7|412||`, version("8", "a"), `PATCH /things/k if 8|204||`, version("9", "b"),
+		version("9", "b"), `DELETE /things/k if 9|204||`, missing)
+	change := wire.Change{Planned: value.Object{"key": "k", "name": "b"}, Prior: value.Object{"key": "k", "name": "a"}}
+	state, err := c.update(t.Context(), change, nil)
+	if err = errors.Join(err, c.delete(t.Context(), state)); err != nil {
 		t.Error(err)
 	}
 }
 
-func TestEveryStepButTheCreateIsRepeated(t *testing.T) {
+func TestOnlyReadsAndDeletesAreRepeatedWithoutALook(t *testing.T) {
 	r := thing()
-	r.States = api.States{}
-	c := scripted(t, r, `POST /things|503||`, `GET /things/k|503||`, ready, `DELETE /things/k|503||`, `DELETE /things/k|204||`)
+	r.States, r.Update.Method = api.States{}, "POST"
+	c := scripted(t, r,
+		`POST /things|503||`,
+		`GET /things/k|503||`, ready, `POST /things/k|504||`, `GET /things/k|200||{"key":"k","name":"b"}`,
+		`DELETE /things/k|503||`, `DELETE /things/k|204||`, missing)
 	_, created := c.create(t.Context(), value.Object{"key": value.Unknown}, nil)
-	_, read := c.fetch(t.Context(), value.Object{"key": "k"})
-	if deleted := c.delete(t.Context(), value.Object{"key": "k"}); created == nil || read != nil || deleted != nil {
-		t.Errorf("got %v, %v, %v", created, read, deleted)
+	c.result.Memory = Memory{}
+	change := wire.Change{Planned: value.Object{"key": "k", "name": "b"}, Prior: value.Object{"key": "k"}}
+	state, updated := c.update(t.Context(), change, nil)
+	if deleted := c.delete(t.Context(), state); created == nil || updated != nil || deleted != nil {
+		t.Errorf("got %v, %v, %v", created, updated, deleted)
+	}
+}
+
+func TestA303WithNoListIsNeitherOursNorForgotten(t *testing.T) {
+	c := scripted(t, thing(), `POST /things|303|/things/k|`, `GET /things/k|200||{}`, ready)
+	state, err := c.create(t.Context(), value.Object{"key": value.Unknown}, nil)
+	if value.JSON(state) != `{"key":null}` || err == nil || c.delete(t.Context(), state) == nil {
+		t.Errorf("got %v, %v", state, err)
 	}
 }
 
@@ -279,14 +299,11 @@ func TestAnEndpointWithoutItsBasePathDropsNothing(t *testing.T) {
 	}))
 	defer server.Close()
 	p := Provider{Endpoint: "https://api.invalid/api/v1/", Settings: []Setting{{Attribute: "endpoint"}}}
-	for _, c := range []struct {
-		path, key string
-		isGone    bool
-	}{{"", "k", false}, {"/", "k", false}, {"/api", "k", false}, {"", "other", true}, {"/api/v1", "other", true}, {"/sandbox", "k", true}} {
-		connection := p.Connect(value.Object{"endpoint": server.URL + c.path})
-		_, err := connection.Read(t.Context(), Resource{Description: thing()}, value.Object{"key": c.key}, Memory{})
-		if err == nil || errors.Is(err, ErrGone) != c.isGone || strings.Contains(err.Error(), "under /api/v1,") == c.isGone {
-			t.Errorf("%+v: %v", c, err)
+	for path, isShort := range map[string]bool{"": true, "/": true, "/api": true, "/sandbox": false} {
+		connection := p.Connect(value.Object{"endpoint": server.URL + path})
+		_, err := connection.Read(t.Context(), Resource{Description: thing()}, value.Object{"key": "k"}, Memory{})
+		if err == nil || errors.Is(err, ErrGone) || strings.Contains(err.Error(), "ends with /api/v1,") != isShort {
+			t.Errorf("%s: %v", path, err)
 		}
 	}
 }

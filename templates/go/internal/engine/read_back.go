@@ -115,8 +115,11 @@ func (u *updating) look(ctx context.Context, w write) (best readAfter) {
 		}
 		isExpected := id == importID(u.Description, expected) || id == importID(u.Description, u.have)
 		tried = append(tried, id)
-		switch r := read(at); {
-		case r.showsWrite && !u.isStale(w, r), isExpected && r.now.decoded == nil && !isAbsent(r.err):
+		r := read(at)
+		hasMoved := isExpected && r.now.decoded != nil && id != importID(u.Description, u.have)
+		hasFailed := isExpected && r.now.decoded == nil && !isAbsent(r.err)
+		switch {
+		case r.showsWrite && !u.isStale(w, r), hasMoved, hasFailed:
 			return r
 		case best.now.decoded == nil && (isExpected || r.now.decoded != nil && u.repeatsReply(w, r.now)):
 			best = r
