@@ -154,7 +154,7 @@ func (c caller) complete(ctx context.Context, made *creation, sent, config any) 
 	state = withID(c.Description, wire.Fill(root, planned, slices.Concat(u.responses, []any{value.Without(state, []string{"id"}), state})...), nil)
 	var shown comparison
 	if c.Read != nil {
-		shown = c.compare(wire.Change{Planned: wire.Fill(root, made.planned, state)}, u.last.decoded)
+		shown = c.compare(wire.Change{Planned: wire.Fill(root, withIdentity(c.Description, made.planned, sent), state)}, u.last.decoded)
 	}
 	c.remember(shown, config)
 	if err == nil && made.response == nil {

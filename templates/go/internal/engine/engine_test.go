@@ -135,10 +135,10 @@ func TestAJobsIDIsNotTheResources(t *testing.T) {
 }
 
 func TestAnUpdateThatMovesTheResourceAndFailsKeepsTrackOfIt(t *testing.T) {
-	c := scripted(t, thing(), ready, `PATCH /things/k|200||{"key":"new"}`, `GET /things/new|200||{"state":"BAD"}`)
+	c := scripted(t, thing(), ready, `PATCH /things/k|200||{"key":"new"}`, `GET /things/new|200||{"name":"a","state":"BAD"}`)
 	change := wire.Change{Planned: value.Object{"key": value.Unknown, "name": "b"}, Prior: value.Object{"key": "k", "name": "a"}}
 	state, err := c.update(t.Context(), change, nil)
-	if value.JSON(state) != `{"key":"new","name":"a"}` || err == nil {
+	if value.JSON(state) != `{"key":"new","name":"a","state":"BAD"}` || err == nil {
 		t.Errorf("got %v, %v", state, err)
 	}
 }

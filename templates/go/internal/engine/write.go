@@ -199,7 +199,7 @@ func (u *updating) revise(op *api.Operation, change *wire.Change, refusal *clien
 	sent := wire.UpdateBody(u.Root(), op, wire.Change{Planned: change.Planned, Prior: change.Prior, Held: now.wire, Needed: change.Needed})
 	for _, a := range u.Attributes {
 		isAllowed := op == u.Update && a.Wire != "" && (a.Carried(api.Update) || slices.Contains(u.Identity, a.Name))
-		hasValue := value.At(change.Prior, a.Name) != nil || value.At(now.decoded, a.Name) != nil
+		hasValue := value.At(change.Prior, a.Name) != nil || a.Type < api.Object && value.At(now.decoded, a.Name) != nil
 		keys := a.Key(api.Update)
 		if _, isSent := sent[keys[0]]; isAllowed && hasValue && !isSent && refusal.Says(keys[len(keys)-1]) {
 			change.Needed, u.asked = including(change.Needed, a.Name), append(u.asked, a.Name)
