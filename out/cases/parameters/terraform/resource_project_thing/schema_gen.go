@@ -61,9 +61,6 @@ func ProjectThingResourceSchema(_ context.Context) schema.Schema {
 			"title": schema.StringAttribute{
 				Optional: true,
 				Computed: true,
-				PlanModifiers: []planmodifier.String{
-					stringplanmodifier.UseStateForUnknown(),
-				},
 			},
 		},
 	}

@@ -123,7 +123,7 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	defer cancel()
 	var result engine.Result
 	if connection := s.connected(inputs, oldInputs, olds); prior.IsPartial {
-		result, err = connection.Resume(ctx, r.Resource, planned, config, prior.state)
+		result, err = connection.Resume(ctx, r.Resource, planned, config, prior.state, prior.Memory)
 	} else {
 		result, err = connection.Update(ctx, r.Resource, planned, config, prior.state, prior.Memory)
 	}
@@ -154,7 +154,7 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 			"this operation has just created, imported or read. Only its old entry has left the stack.")
 		return &emptypb.Empty{}, nil
 	}
-	result, err := s.connected(outputs).Delete(ctx, r.Resource, prior.state)
+	result, err := s.connected(outputs).Delete(ctx, r.Resource, prior.state, prior.Memory)
 	s.warn(req.Urn, result.Warnings)
 	return &emptypb.Empty{}, r.failed("delete", err)
 }

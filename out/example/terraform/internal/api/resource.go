@@ -13,6 +13,8 @@ type Resource struct {
 	Updates []*Operation
 	// List and Parent are asked where a read leaves it in doubt whether the resource exists.
 	List, Parent *Operation
+	// Pings are other reads. One that succeeds shows that a 404 came from the API itself.
+	Pings []*Operation
 	// Job reads a job that a write names by its id.
 	Job        *Operation
 	Wire       Wire
@@ -62,6 +64,10 @@ type Operation struct {
 	// FieldMask is where an update lists the fields that it changes.
 	FieldMask FieldMask
 	Paging    Paging
+	// OnlyChecks says that the spec has a read answer 204 for an object that exists.
+	OnlyChecks bool
+	// IdempotencyKey is the header by which the API recognises a repeat of the call.
+	IdempotencyKey string
 	// Polling is location if the result of a job is at the Location of the call that started it.
 	Polling string
 

@@ -17,6 +17,14 @@ type Wire struct {
 	// ListsFirst says that the id may have to come from the list, so that is read before the create too.
 	ListsFirst                      bool
 	CreateOverwrites, AdoptExisting bool
+	// NeverOverwrites says that a second create under one name is refused, or makes a second object.
+	NeverOverwrites bool
+	// Promises201 says that the spec gives no other status for a create that succeeds.
+	Promises201 bool
+	// Singleton says that the object has no id of its own, and that a delete may only reset it.
+	Singleton bool
+	// KeepOnDestroy says that the config has `delete: null`.
+	KeepOnDestroy bool
 	// CreatedStatus is not 0 if only that status means that a create made something new.
 	CreatedStatus int
 	Job           Job

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
-	"time"
 
 	"golang.org/x/oauth2"
 
@@ -49,10 +48,10 @@ type signer struct {
 	issued sync.Map
 }
 
-func newSigner(next http.RoundTripper, o Options, pause *time.Duration) *signer {
+func newSigner(next http.RoundTripper, o Options) *signer {
 	s := &signer{next: next, credentials: o.Credentials, headers: o.Headers, tokens: map[int]*renewing{}}
 	// A gateway that wants the extra headers is in front of the token's URL too.
-	fetcher := tokenClient(&signer{next: next, headers: o.Headers}, pause)
+	fetcher := tokenClient(&signer{next: next, headers: o.Headers})
 	for i, c := range o.Credentials {
 		if fetch := c.tokenFetcher(fetcher); fetch != nil {
 			s.tokens[i] = &renewing{fetch: fetch, turn: make(chan struct{}, 1)}

@@ -36,8 +36,12 @@ type Client struct {
 	signer    *signer
 	userAgent string
 	secrets   []string
-	log       Log
-	wire      api.Wire
+	// grace is how long a call that is under way outlives its step.
+	grace time.Duration
+	// findSecrets returns those in a refusal's body.
+	findSecrets func(body any) []string
+	log         Log
+	wire        api.Wire
 }
 
 // Log is told of each call. The status is 0 if there was no answer.
@@ -78,7 +82,7 @@ func New(o Options) (*Client, error) {
 		c.secrets = append(c.secrets, credential.secrets()...)
 	}
 	c.secrets = slices.AppendSeq(c.secrets, maps.Values(o.Headers))
-	c.signer = newSigner(transport, o, &c.Pause)
+	c.signer = newSigner(transport, o)
 	c.http = &http.Client{Transport: c.signer, CheckRedirect: checkRedirect}
 	return c, nil
 }
@@ -112,6 +116,29 @@ func (c *Client) Hiding(secrets ...string) *Client {
 	hiding := *c
 	hiding.secrets = slices.Concat(c.secrets, secrets)
 	return &hiding
+}
+
+// Hide adds to the secrets of a client that Hiding returned, and that only one step uses.
+func (c *Client) Hide(secrets ...string) {
+	for _, secret := range secrets {
+		if !slices.Contains(c.secrets, secret) {
+			c.secrets = append(c.secrets, secret)
+		}
+	}
+}
+
+// FindingSecrets returns a client for one step, which hides what find takes from each refusal's body.
+func (c *Client) FindingSecrets(find func(body any) []string) *Client {
+	finding := c.Hiding()
+	finding.findSecrets = find
+	return finding
+}
+
+// Finishing returns a client that waits this long for the answer to a call after its step is cancelled.
+func (c *Client) Finishing(grace time.Duration) *Client {
+	finishing := c.Hiding()
+	finishing.grace = grace
+	return finishing
 }
 
 // For returns a client that follows one resource's settings.

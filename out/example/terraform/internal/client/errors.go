@@ -5,31 +5,31 @@ package client
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-
-	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/value"
 )
 
 // Error is a failed call. Its message holds no secret.
 type Error struct {
 	// Status is 0 if there was no answer.
 	Status int
+	Means  Meaning
 	// MayHaveHappened is false where the server is known not to have acted.
 	MayHaveHappened bool
-	// IsJSON and IsEmpty describe the response's body.
-	IsJSON, IsEmpty bool
+	// Body is the response's, if that is JSON.
+	Body any
+	// IsPage says that the response has a body which is not JSON, as that of a proxy would.
+	IsPage bool
 
 	message, words, method string
-	// redirected: the answer is not to the request that was sent.
-	redirected bool
-	header     http.Header
+	header                 http.Header
 }
 
 // AsError returns the failed call in err, or one with no status if there is none.
@@ -47,8 +47,19 @@ func IsGone(err error) bool {
 	return status == http.StatusNotFound || status == http.StatusGone
 }
 
-func (c *Client) unanswered(ctx context.Context, call string, err error) error {
-	arrived := !neverLeft(err)
+// unanswered is the failure of a call that got no response.
+func (c *Client) unanswered(ctx context.Context, call string, err error, mayHaveArrived bool) *Error {
+	failed := &Error{Means: Unsent}
+	if mayHaveArrived {
+		failed.Means, failed.MayHaveHappened = Uncertain, true
+	}
+	var outage tokenOutage
+	if errors.As(err, &outage) {
+		failed.header = outage.header
+	}
+	if isPermanent(err) || ctx.Err() != nil {
+		failed.Means = Failed
+	}
 	var withURL *url.Error
 	if errors.As(err, &withURL) {
 		err = withURL.Err
@@ -56,11 +67,25 @@ func (c *Client) unanswered(ctx context.Context, call string, err error) error {
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return &Error{MayHaveHappened: arrived, message: call + ": " + c.Quote(err.Error())}
+	failed.message = call + ": " + c.Quote(err.Error())
+	return failed
 }
 
-func (c *Client) refused(call string, answer *Response, text []byte, redirected bool) *Error {
-	var said any = string(text)
+// isPermanent reports whether the same call would fail in the same way.
+func isPermanent(err error) bool {
+	// A token that could not be had for any other cause than the network has been refused.
+	var noToken unsent
+	if errors.As(err, &noToken) && !errors.As(noToken.error, new(*url.Error)) {
+		return true
+	}
+	var network *net.OpError
+	isTLSAlert := errors.As(err, &network) && network.Op == "remote error"
+	return isTLSAlert || errors.As(err, new(*tls.CertificateVerificationError)) || errors.Is(err, http.ErrSchemeMismatch) ||
+		errors.As(err, new(refusal))
+}
+
+func (c *Client) refused(call string, answer *Response) *Error {
+	var said any = string(answer.Text)
 	if answer.Body != nil {
 		said = answer.Body
 	}
@@ -71,26 +96,22 @@ func (c *Client) refused(call string, answer *Response, text []byte, redirected 
 	if quoted := c.Quote(said); quoted != "" {
 		message += ": " + quoted
 	}
-	return &Error{
-		Status: answer.Status, MayHaveHappened: answer.Status >= 500 || redirected,
-		IsJSON: answer.Body != nil, IsEmpty: len(bytes.TrimSpace(text)) == 0,
-		message: message, words: asWords(string(text[:min(len(text), 10_000)])), method: strings.Fields(call)[0], header: answer.Header, redirected: redirected,
+	failed := &Error{
+		Status:  answer.Status,
+		Body:    answer.Body,
+		IsPage:  answer.Body == nil && len(bytes.TrimSpace(answer.Text)) > 0,
+		message: message,
+		words:   asWords(string(answer.Text[:min(len(answer.Text), 10_000)])),
+		method:  strings.Fields(call)[0],
+		header:  answer.Header,
 	}
-}
-
-// failureIn returns the field by which a 2xx response says that the call failed, if one does.
-func (c *Client) failureIn(body any) string {
-	for _, f := range c.wire.ErrorWhen {
-		v := value.At(body, value.Steps(f.Field)...)
-		switch {
-		case v == nil:
-		case f.Equals != nil && !value.IsAmong(v, f.Equals):
-		case f.NotEquals != nil && value.IsAmong(v, f.NotEquals):
-		case f.Equals != nil || f.NotEquals != nil || !value.IsZero(v):
-			return f.Field
-		}
+	failed.Means = c.meaningOf(failed)
+	failed.MayHaveHappened = failed.isServerFault() && failed.Means != Postponed
+	if answer.IsRedirected {
+		// The API took the request. What failed is the read to which it pointed.
+		failed.Means, failed.MayHaveHappened = Failed, true
 	}
-	return ""
+	return failed
 }
 
 var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[^\pL\pN]+`)
@@ -103,10 +124,4 @@ func asWords(text string) string {
 // Says reports whether the response's body has any of these phrases.
 func (e *Error) Says(phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.words, asWords(phrase)) })
-}
-
-// Matches reports whether the API gave this answer.
-func (e *Error) Matches(a api.Answer) bool {
-	return e.Status != 0 && (a.Status == nil || slices.Contains(a.Status, e.Status)) &&
-		(a.Methods == nil || value.IsAmong(e.method, a.Methods)) && (a.Words == nil || e.Says(a.Words...)) && !e.Says(a.Unless...)
 }

@@ -5,6 +5,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -30,37 +31,54 @@ func (c *Client) monitorOf(r *Response) *url.URL {
 }
 
 // Await polls the job that a call started, and returns the last answer even if the job failed.
-func (c *Client) Await(ctx context.Context, started *Response) (*Response, error) {
-	words, job, last := c.wire.Job, started.Job(), started
-	for attempt := 0; ; attempt++ {
-		if err := c.Sleep(ctx, attempt, last); err != nil {
-			return last, fmt.Errorf("the operation has not finished (its status is %q, and job in providergen's config "+
-				"says what each status means): %w", c.Quote(c.JobStatus(last)), err)
+func (c *Client) Await(ctx context.Context, started *Response) (last *Response, err error) {
+	job := started.Job()
+	stopped := c.Poll(ctx, func() Again {
+		if last == nil {
+			// The first pause is the one that the call itself asks for.
+			last = started
+			return Again{UntilTimeout, started.Header}
 		}
-		resp, err := c.Get(ctx, job)
-		if err != nil {
-			return last, err
+		var resp *Response
+		if resp, err = c.Get(ctx, job); err != nil {
+			return Again{}
 		}
 		last = resp
-		if resp.Malformed != nil {
-			return last, resp.Malformed
+		// A redirect leads to the result, whose status is its own.
+		if err = resp.Malformed; err != nil || resp.URL.Path != job.Path {
+			return Again{}
 		}
-		status, reason := c.JobStatus(resp), value.Find(resp.Body, words.Error...)
-		switch {
-		case resp.URL.Path != job.Path:
-			// A redirect leads to the result, whose status is its own.
-			return last, nil
-		case value.IsAmong(status, words.Failed), status == true && value.Members(reason) != nil:
-			return last, fmt.Errorf("the operation ended as %q: %s", c.Quote(status), cmp.Or(c.Quote(reason), "the API gives no reason"))
-		case value.IsAmong(status, words.Ready):
-			return last, nil
-		case resp.Status == http.StatusAccepted:
+		var isRunning bool
+		if isRunning, err = c.isRunning(started, resp); !isRunning {
+			return Again{}
+		}
+		if resp.Status == http.StatusAccepted {
 			job = cmp.Or(resp.Job(), job)
-		case value.IsAmong(status, words.Pending) || status != nil && started.Monitor != nil:
-		default:
-			return last, nil
 		}
+		return Again{UntilTimeout, resp.Header}
+	})
+	if stopped != nil {
+		return last, fmt.Errorf("the operation has not finished (its status is %q, and job in providergen's config "+
+			"says what each status means): %w", c.Quote(c.JobStatus(last)), stopped)
 	}
+	return last, err
+}
+
+// ErrJobFailed is wrapped by the error of a job that has ended without success.
+var ErrJobFailed = errors.New("the operation ended")
+
+func (c *Client) isRunning(started, job *Response) (bool, error) {
+	words := c.wire.Job
+	status, reason := c.JobStatus(job), value.Find(job.Body, words.Error...)
+	switch {
+	case value.IsAmong(status, words.Failed), status == true && value.Members(reason) != nil:
+		why := cmp.Or(c.Quote(reason), "the API gives no reason")
+		return false, fmt.Errorf("%w as %q: %s", ErrJobFailed, c.Quote(status), why)
+	case value.IsAmong(status, words.Ready):
+		return false, nil
+	}
+	isMonitored := status != nil && started.Monitor != nil
+	return job.Status == http.StatusAccepted || value.IsAmong(status, words.Pending) || isMonitored, nil
 }
 
 // JobStatus is nil if a response is not a job's.

@@ -40,6 +40,9 @@ func (c *Client) Redact(text string) string {
 		// Hiding every "a" would garble the message, and give the secret away.
 		if secret = terminalCodes.ReplaceAllString(secret, ""); len(secret) >= 4 && len(secret) <= len(text) {
 			text = strings.ReplaceAll(text, secret, "(sensitive)")
+			if !strings.ContainsAny(text, `\%&+`) {
+				continue
+			}
 			if spellings, err := regexp.Compile(anySpelling(secret)); err == nil {
 				text = spellings.ReplaceAllLiteralString(text, "(sensitive)")
 			}

@@ -11,12 +11,19 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
-
 	"example.com/terraform-provider-acme/internal/value"
+)
+
+const (
+	// An outage gets five more tries.
+	outageWait = 7 * time.Second
+	// A rate limit's window is seldom longer than a minute.
+	throttleWait = 2 * time.Minute
 )
 
 // Response is a successful answer.
@@ -32,6 +39,8 @@ type Response struct {
 	Text []byte
 	// Monitor is the URL of a job that the response names, or nil.
 	Monitor *url.URL
+	// IsRedirected says that this answers the GET to which a 303 led, and not the request itself.
+	IsRedirected bool
 }
 
 // Do makes the call, with retries. Any status but 2xx is an [*Error].
@@ -43,22 +52,28 @@ func (c *Client) Do(ctx context.Context, r *Request) (*Response, error) {
 	return c.send(ctx, r, target)
 }
 
-// send waits out a rate limit or a busy API for as long as the step has.
-func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (*Response, error) {
-	for attempt := 0; ; attempt++ {
-		resp, err := c.exchange(ctx, r, target)
+// send repeats a call for as long as the meaning of its failure allows.
+func (c *Client) send(ctx context.Context, r *Request, target *url.URL) (resp *Response, err error) {
+	mayHaveHappened := false
+	stopped := c.Poll(ctx, func() Again {
+		resp, err = c.exchange(ctx, r, target)
 		failed := AsError(err)
-		if err == nil || !c.isPostponed(failed) {
-			return resp, err
+		mayHaveHappened = mayHaveHappened || failed.MayHaveHappened
+		failed.MayHaveHappened = mayHaveHappened
+		switch {
+		case failed.Means == Postponed:
+			return Again{UntilTimeout, failed.header}
+		case failed.Means == Throttled:
+			return Again{throttleWait, failed.header}
+		case failed.Means == Unsent, r.Repeatable && failed.MayPass():
+			return Again{outageWait, failed.header}
 		}
-		// The cause is not wrapped, so that a rate limit's 403 is never taken for a missing object.
-		if deadline, ok := ctx.Deadline(); ok && c.pause(attempt, failed.header) > time.Until(deadline) {
-			return nil, fmt.Errorf("%s\n\nThe step would have timed out before the next try; the resource's timeouts set the limit", err)
-		}
-		if cause := c.Sleep(ctx, attempt, &Response{Header: failed.header}); cause != nil {
-			return nil, fmt.Errorf("%s: %w", err, cause)
-		}
+		return Again{}
+	})
+	if stopped != nil {
+		return nil, &Error{MayHaveHappened: mayHaveHappened, message: fmt.Sprintf("%s: %s", err, stopped)}
 	}
+	return resp, err
 }
 
 // byteLimit is the most that is read of a response, or of all the pages of a list.
@@ -70,15 +85,67 @@ func (c *Client) tooLarge(call string) error {
 	return fmt.Errorf("%s: the API returns more than the limit of %d MB; max_megabytes in providergen's config sets it", call, c.byteLimit()>>20)
 }
 
+// exchange makes the call once.
 func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Response, error) {
 	call := c.Redact(r.Method + " " + target.EscapedPath())
-	body, mediaType, err := r.encode()
+	if ctx.Err() != nil {
+		return nil, c.unanswered(ctx, call, ctx.Err(), false)
+	}
+	if c.grace > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = Outliving(ctx, c.grace)
+		defer cancel()
+	}
+	var triedToConnect, hasConnected atomic.Bool
+	trace := &httptrace.ClientTrace{
+		GetConn: func(string) { triedToConnect.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { hasConnected.Store(true) },
+	}
+	req, err := c.httpRequest(httptrace.WithClientTrace(ctx, trace), r, target)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", call, err)
 	}
-	req, err := retryablehttp.NewRequestWithContext(ctx, r.Method, target.String(), body)
+	resp, err := c.http.Do(req)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", call, err)
+		c.logCall(ctx, call, 0)
+		// A hook's own transport may report neither.
+		neverLeft := !hasConnected.Load() && (triedToConnect.Load() || errors.As(err, new(unsent)))
+		return nil, c.unanswered(ctx, call, err, !neverLeft)
+	}
+	defer resp.Body.Close()
+	c.logCall(ctx, call, resp.StatusCode)
+
+	text, unread := io.ReadAll(http.MaxBytesReader(nil, resp.Body, int64(c.byteLimit())))
+	answer := &Response{Status: resp.StatusCode, Header: resp.Header, URL: resp.Request.URL, Text: text}
+	answer.IsRedirected = resp.Request.Method != r.Method
+	switch {
+	case errors.As(unread, new(*http.MaxBytesError)):
+		answer.Malformed, answer.Text = c.tooLarge(call), nil
+	case unread != nil && r.Repeatable:
+		return nil, c.unanswered(ctx, call, unread, true)
+	case unread != nil || len(bytes.TrimSpace(text)) > 0:
+		if answer.Body, err = value.Parse(text); cmp.Or(unread, err) != nil {
+			answer.Malformed = fmt.Errorf("%s: the response (%s) is not valid JSON: %w", call, resp.Status, cmp.Or(unread, err))
+		}
+	}
+	if resp.StatusCode/100 != 2 || c.failureIn(answer.Body) != "" {
+		if c.findSecrets != nil {
+			c.Hide(c.findSecrets(answer.Body)...)
+		}
+		return nil, c.refused(call, answer)
+	}
+	answer.Monitor = c.monitorOf(answer)
+	return answer, nil
+}
+
+func (c *Client) httpRequest(ctx context.Context, r *Request, target *url.URL) (*http.Request, error) {
+	body, mediaType, err := r.encode()
+	if err != nil {
+		return nil, err
+	}
+	req, err := http.NewRequestWithContext(ctx, r.Method, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
 	}
 	req.Header.Set("Accept", "application/json, */*;q=0.5")
 	req.Header.Set("User-Agent", c.userAgent)
@@ -86,49 +153,11 @@ func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Re
 		req.Header.Set("Content-Type", mediaType)
 	}
 	maps.Copy(req.Header, r.Header)
+	return req, nil
+}
 
-	var text []byte
-	var cut error
-	retrying := &retryablehttp.Client{
-		HTTPClient:   c.http,
-		RetryMax:     retries,
-		ErrorHandler: retryablehttp.PassthroughErrorHandler,
-		CheckRetry: func(ctx context.Context, resp *http.Response, err error) (bool, error) {
-			status := 0
-			if err == nil {
-				status = resp.StatusCode
-				text, cut = io.ReadAll(http.MaxBytesReader(nil, resp.Body, int64(c.byteLimit())))
-			}
-			if c.log != nil {
-				c.log(ctx, call, status)
-			}
-			return ctx.Err() == nil && isWorthRepeating(r, resp, err, cut), nil
-		},
-		Backoff: func(_, _ time.Duration, attempt int, resp *http.Response) time.Duration {
-			if resp == nil {
-				return c.pause(attempt, nil)
-			}
-			return c.pause(attempt, resp.Header)
-		},
+func (c *Client) logCall(ctx context.Context, call string, status int) {
+	if c.log != nil {
+		c.log(ctx, call, status)
 	}
-	resp, err := retrying.Do(req)
-	if err != nil {
-		return nil, c.unanswered(ctx, call, err)
-	}
-	defer resp.Body.Close()
-
-	answer := &Response{Status: resp.StatusCode, Header: resp.Header, URL: resp.Request.URL, Text: text}
-	if cut == nil && len(bytes.TrimSpace(text)) > 0 {
-		answer.Body, cut = value.Parse(text)
-	}
-	if resp.StatusCode/100 != 2 || c.failureIn(answer.Body) != "" {
-		return nil, c.refused(call, answer, text, resp.Request.Method != r.Method)
-	}
-	answer.Monitor = c.monitorOf(answer)
-	if errors.As(cut, new(*http.MaxBytesError)) {
-		answer.Malformed, answer.Text = c.tooLarge(call), nil
-	} else if cut != nil {
-		answer.Malformed = fmt.Errorf("%s: the response (%s) is not valid JSON: %w", call, resp.Status, cut)
-	}
-	return answer, nil
 }

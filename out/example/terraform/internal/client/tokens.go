@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,15 +15,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
 	"example.com/terraform-provider-acme/internal/value"
 )
-
-// How often a request for a token is repeated after a failure that may pass.
-const tokenRetries = 4
 
 // renewing keeps a token until it expires or is refused.
 type renewing struct {
@@ -62,26 +57,28 @@ func (r *renewing) forget(refused *oauth2.Token) {
 	r.current.CompareAndSwap(refused, nil)
 }
 
-// tokenClient repeats a request after a failure that may pass, since a second token does no harm.
-func tokenClient(transport http.RoundTripper, pause *time.Duration) *http.Client {
-	backoff := func(_, _ time.Duration, attempt int, resp *http.Response) time.Duration {
-		return retryablehttp.DefaultBackoff(*pause, time.Minute, attempt, resp)
+// tokenOutage is an answer from the token's server that may pass. The call that needs the token is then repeated.
+type tokenOutage struct {
+	status string
+	header http.Header
+}
+
+func (t tokenOutage) Error() string { return "the token's server answered " + t.status }
+
+// outageFinder makes an error of such an answer, which the OAuth library would take for a refusal.
+type outageFinder struct{ next http.RoundTripper }
+
+func (f outageFinder) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := f.next.RoundTrip(req)
+	if err == nil && (resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests) {
+		resp.Body.Close()
+		return nil, tokenOutage{resp.Status, resp.Header}
 	}
-	isWorthRepeating := func(ctx context.Context, resp *http.Response, err error) (bool, error) {
-		deadline, hasDeadline := ctx.Deadline()
-		if errors.As(err, new(refusal)) || hasDeadline && backoff(0, 0, 0, resp) > time.Until(deadline) {
-			return false, nil
-		}
-		return retryablehttp.DefaultRetryPolicy(ctx, resp, err)
-	}
-	retrying := &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: transport, CheckRedirect: checkRedirect, Timeout: time.Minute},
-		RetryMax:     tokenRetries,
-		CheckRetry:   isWorthRepeating,
-		Backoff:      backoff,
-		ErrorHandler: retryablehttp.PassthroughErrorHandler,
-	}
-	return retrying.StandardClient()
+	return resp, err
+}
+
+func tokenClient(transport http.RoundTripper) *http.Client {
+	return &http.Client{Transport: outageFinder{transport}, CheckRedirect: checkRedirect, Timeout: time.Minute}
 }
 
 // tokenFetcher is nil for a credential that is sent as it is.

@@ -5,6 +5,8 @@ package engine
 import (
 	"context"
 	"fmt"
+	"maps"
+	"net/http"
 	"slices"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -18,7 +20,12 @@ type caller struct {
 	Resource
 	client *client.Client
 	result *Result
+	turn   *turn
 	advice
+	// anySpelling lets a list show the identity in another spelling, until the server's own is known.
+	anySpelling bool
+	// needsETag says that a write will quote the ETag of a read.
+	needsETag bool
 }
 
 func (c caller) warn(summary, format string, values ...any) {
@@ -30,11 +37,12 @@ func (c caller) warn(summary, format string, values ...any) {
 
 // request puts a body, which is nil for none, in its envelope.
 func (c caller) request(ctx context.Context, step api.Step, op *api.Operation, values, body any) (*client.Request, error) {
-	r, err := c.addressed(op, values)
+	r, err := c.addressed(op, c.spelt(values))
 	if err != nil {
 		return nil, err
 	}
-	r.Repeatable = step != api.Create
+	// After a create or an update that may have arrived, the engine looks before it sends any more.
+	r.Repeatable = step == api.Read || step == api.Delete && (op.Method == http.MethodDelete || op.Method == http.MethodPut)
 	if body != nil && op.Encoding != "" && (op.Encoding != "other" || !value.IsBlank(body)) {
 		r.Body = wire.Wrap(body, op.RequestEnvelope)
 	}
@@ -63,19 +71,21 @@ func (c caller) request(ctx context.Context, step api.Step, op *api.Operation, v
 	return r, err
 }
 
-// ifMatch makes a request conditional on the version that has just been read.
-func ifMatch(op *api.Operation, r *client.Request, now remoteObject) {
-	if !op.IfMatch || r.Header.Get("If-Match") != "" {
-		return
+// do makes a call on the object, or on what the values address.
+func (c caller) do(ctx context.Context, step api.Step, op *api.Operation, values any) (*client.Response, error) {
+	r, err := c.request(ctx, step, op, values, nil)
+	if err != nil {
+		return nil, err
 	}
-	tag := "*"
-	for key, v := range value.Members(now.wire) {
-		if value.Fold(key) == "etag" && !value.IsBlank(v) {
-			tag = value.Text(v)
-		}
+	return c.client.Do(ctx, r)
+}
+
+// quotedSecrets lists what a refusal's body has, at any depth, under the key of a sensitive attribute.
+func quotedSecrets(root api.Attribute, body any) (found []string) {
+	decoded, _ := wire.Decode(root, body)
+	found = wire.Secrets(root, decoded)
+	for _, inner := range slices.Concat(slices.Collect(maps.Values(value.Members(body))), value.Elements(body)) {
+		found = append(found, quotedSecrets(root, inner)...)
 	}
-	if now.response != nil && now.response.Header.Get("ETag") != "" {
-		tag = now.response.Header.Get("ETag")
-	}
-	r.Header.Set("If-Match", tag)
+	return found
 }

@@ -64,6 +64,7 @@ type Provider struct {
 type Connection struct {
 	client *client.Client
 	err    error
+	turns  *turns
 	advice
 }
 
@@ -91,7 +92,7 @@ func (c Connection) AwaitsApply() bool {
 
 // Connect makes no call. It keeps any error for the first, so that a plan which needs none still works.
 func (p *Provider) Connect(config value.Object) Connection {
-	c := Connection{advice: advice{importCommand: p.ImportCommand}}
+	c := Connection{turns: newTurns(), advice: advice{importCommand: p.ImportCommand}}
 	c.client, c.err = p.connect(config, &c.advice)
 	return c
 }

@@ -4,10 +4,12 @@ package engine
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/client"
@@ -15,71 +17,163 @@ import (
 	"example.com/terraform-provider-acme/internal/wire"
 )
 
-// create returns a state whenever the resource is known to exist, even with an error.
+const (
+	// graceAfterCancel is how long a create that is under way may go on, so that its object reaches state.
+	graceAfterCancel = 2 * time.Minute
+	// mostSends bounds the repeats of a write that got no clear answer.
+	mostSends = 3
+)
+
+// create returns a state whenever the API may have made the resource, even with an error.
 func (c caller) create(ctx context.Context, planned, config any) (any, error) {
-	root := c.Root()
-	sent := withWriteOnly(root, wire.Change{Planned: planned}, config).Planned
-	expected := c.withUnknownIdentity(planned)
-	isAbsent, err := c.mustBeAbsent(ctx, expected)
-	if err != nil {
-		return nil, err
-	}
-	var older []any
-	if c.Wire.ListsFirst {
-		older, _ = c.namesakes(ctx, expected)
-	}
-	r, err := c.request(ctx, api.Create, c.Create, sent, wire.Encode(root, sent, api.Create))
-	if err != nil {
-		return nil, err
-	}
-	resp, err := c.client.Do(ctx, r)
-	if client.AsError(err).MayHaveHappened {
-		return nil, fmt.Errorf("%w\n\nThe API may have created it all the same, so the request was not repeated. "+
-			"Check before you apply again, and import it if it exists", err)
+	sent := withWriteOnly(c.Root(), wire.Change{Planned: planned}, config).Planned
+	made := &creation{planned: c.withUnknownIdentity(planned)}
+	err := c.takeTurn(ctx, c.Create, sent, c.nameOf(made.planned))
+	if err == nil {
+		made.before, err = c.lookBefore(ctx, made.planned)
 	}
 	if err != nil {
 		return nil, err
 	}
-
-	// Responses, newest first.
-	responses, err := c.created(ctx, expected, resp)
-	state := func() any { return withID(c.Description, wire.Fill(root, expected, responses...), planned) }
-	if c.Wire.CreatedStatus != 0 && resp.Status != c.Wire.CreatedStatus && resp.Status != http.StatusAccepted && !isAbsent && !c.Wire.AdoptExisting {
-		return nil, c.errExists(state(), fmt.Sprintf("The API answered %d, where %d means new (see created_status in providergen's config)", resp.Status, c.Wire.CreatedStatus))
+	exists, err := c.sendCreate(ctx, made, sent)
+	if !exists {
+		return nil, err
 	}
-	if err == nil && len(missingIdentity(c.Description, state())) > 0 && slices.Contains(c.Wire.IDFrom, "list") {
-		found, isOlder := c.newInList(ctx, expected, older)
-		if isOlder && !c.Wire.AdoptExisting {
-			return nil, c.errExists(found, "The API lists no new one")
+	c.result.Memory.noteSpellings(c.Description, c.stateOf(made), made.identity)
+	if err != nil {
+		if made.identity != nil && made.read.decoded == nil && c.Read != nil && c.result.Memory.Sought == nil {
+			c.result.Memory.Sought = c.sought(made)
 		}
-		responses = append(responses, found)
+		return c.stateOf(made), err
 	}
-	if missing := missingIdentity(c.Description, state()); len(missing) > 0 && (c.Read != nil || c.Delete != nil || c.Update != nil) {
-		if err != nil && resp.Job() != nil && resp.Malformed == nil {
-			return nil, fmt.Errorf("%w\n\nThe API never named the resource. Check whether it exists before you apply again", err)
-		}
-		return state(), errors.Join(err, resp.Malformed, errUnidentified(missing))
+	now, err := c.waitUntilReady(ctx, made.identity, made.read)
+	now = c.noteMasks(wire.Fill(c.Root(), made.planned, made.responses...), now)
+	if made.read = now; err != nil {
+		return c.stateOf(made), err
 	}
-	if err != nil {
-		return state(), err
+	if made.before.defaults != nil {
+		c.noteDefaults(nil, made.before.defaults)
+	} else {
+		c.noteDefaults(sent, now.decoded)
 	}
-	now, err := c.waitUntilReady(ctx, state(), resp, true)
-	if responses = slices.Insert(responses, 0, now.decoded); err != nil {
-		return state(), err
-	}
+	return c.complete(ctx, made, sent, config)
+}
 
-	// What only the update accepts is sent now.
-	prior := withIdentity(c.Description, c.asCreated(root, wire.Fill(root, sent, responses...)), state())
-	later, address, err := c.change(ctx, wire.Change{Planned: withIdentity(c.Description, sent, prior), Prior: prior})
+// creation is what is known of a create.
+type creation struct {
+	planned any
+	before  beforeCreate
+	// response is nil if the create got no clear answer.
+	response *client.Response
+	// responses are what the answer and its job say about the object.
+	responses []any
+	// identity is nil until the object is found and known to be ours.
+	identity any
+	read     remoteObject
+}
+
+func (c caller) stateOf(made *creation) any {
+	state := wire.Fill(c.Root(), made.planned, slices.Concat([]any{made.read.decoded}, made.responses)...)
 	for _, path := range c.Identity {
-		if keys := value.Steps(path); err != nil || value.At(expected, keys...) == value.Unknown {
-			expected = value.With(expected, keys, value.At(address, keys...))
+		keys := value.Steps(path)
+		ours, theirs := value.At(made.planned, keys...), value.At(made.identity, keys...)
+		isRespelt := value.IsSet(ours) && wire.IsRespelt(value.Text(ours), value.Text(theirs))
+		if !isRespelt && (theirs != nil || !value.IsSet(ours)) {
+			state = value.With(state, keys, theirs)
 		}
 	}
-	if responses = append(later, responses...); err == nil {
-		c.review(wire.Change{Planned: state()}, config, responses[0])
+	if hasOwnID(c.Description) {
+		state = value.With(state, []string{"id"}, nil)
 	}
-	return state(), err
+	return withID(c.Description, state, nil)
+}
+
+// nameOf tells a create from others in the same collection. It is empty if the create's path does.
+func (c caller) nameOf(planned any) string {
+	if len(c.Identity) > 0 && slices.ContainsFunc(c.Create.Arguments, func(a api.Argument) bool {
+		return a.In == "path" && a.Attribute == c.Identity[len(c.Identity)-1]
+	}) {
+		return ""
+	}
+	names := []any{}
+	for _, path := range slices.Concat(c.Identity, c.Wire.MatchBy) {
+		names = append(names, value.At(planned, value.Steps(path)...))
+	}
+	return wire.Digest(names)
+}
+
+// sendCreate makes the call and finds the object. It reports whether state must hold the resource.
+func (c caller) sendCreate(ctx context.Context, made *creation, sent any) (exists bool, err error) {
+	r, err := c.request(ctx, api.Create, c.Create, sent, wire.Encode(c.Root(), sent, api.Create))
+	if err != nil {
+		return false, err
+	}
+	key := c.Create.IdempotencyKey
+	if key != "" && r.Header.Get(key) == "" {
+		r.Header.Set(key, newUUID())
+	}
+	for sends := 1; ; sends++ {
+		made.response, err = c.client.Finishing(graceAfterCancel).Do(ctx, r)
+		if err == nil {
+			return c.findCreated(ctx, made)
+		}
+		if !client.AsError(err).MayHaveHappened && sends == 1 {
+			return false, err
+		}
+		exists, err = c.findUnanswered(ctx, made, err)
+		isSafeToRepeat := key != "" && made.identity == nil && ctx.Err() == nil
+		if !isSafeToRepeat || sends == mostSends {
+			return exists, err
+		}
+		c.result.Memory.Sought = nil
+	}
+}
+
+// newUUID is random, in the form that most APIs ask of an idempotency key.
+func newUUID() string {
+	b := make([]byte, 16)
+	_, _ = rand.Read(b)
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+// complete sends what only an update takes, or the create has ignored, and checks the result.
+func (c caller) complete(ctx context.Context, made *creation, sent, config any) (any, error) {
+	root, state := c.Root(), c.stateOf(made)
+	have := c.at(state, c.asCreated(root, wire.Fill(root, sent, state)))
+	if c.Read != nil {
+		shown := c.compare(wire.Change{Planned: have}, made.read.decoded)
+		have = c.at(state, c.trueState(have, shown))
+		c.result.Memory.Rewrites = shown.rewrites
+	}
+	u := &updating{caller: c, have: have, last: made.read}
+	err := u.run(ctx, withIdentity(c.Description, sent, state))
+	planned := made.planned
+	for _, path := range c.Identity {
+		keys := value.Steps(path)
+		planned = value.With(planned, keys, value.At(u.have, keys...))
+	}
+	state = withID(c.Description, wire.Fill(root, planned, slices.Concat(u.responses, []any{value.Without(state, []string{"id"}), state})...), nil)
+	var shown comparison
+	if c.Read != nil {
+		shown = c.compare(wire.Change{Planned: wire.Fill(root, withIdentity(c.Description, made.planned, sent), state)}, u.last.decoded)
+	}
+	c.remember(shown, config)
+	if err == nil && made.response == nil {
+		err = c.errLostSecrets(state)
+	}
+	return c.at(u.have, c.trueState(state, shown)), errors.Join(err, c.errUntrue(shown, "create", config))
+}
+
+// errLostSecrets fails a create whose answer was lost, if only that answer had one of its values.
+func (c caller) errLostSecrets(state any) error {
+	for _, a := range c.Attributes {
+		if (a.ReturnedOnce || a.Sensitive && a.Flag == api.Computed) && value.At(state, a.Name) == nil {
+			return fmt.Errorf("the API created this %s, and it is in state. But the answer was lost, and no read shows %s. "+
+				"Replace the resource to get a new one", c.Name, a.Name)
+		}
+	}
+	return nil
 }
 
 // withUnknownIdentity marks as unknown each id field that create does not send.
@@ -114,4 +208,25 @@ func (c caller) asCreated(a api.Attribute, state any) any {
 		}
 	}
 	return state
+}
+
+// blameDefault adds advice to a refusal that names a value which only the spec's default put in the request.
+func (c caller) blameDefault(err error, config any) error {
+	failed := client.AsError(err)
+	if !isRefusal(failed) {
+		return err
+	}
+	for _, a := range c.Attributes {
+		if a.Default != "" && value.At(config, a.Name) == nil && failed.Says(a.Wire) {
+			return fmt.Errorf("%w\n\n%s was sent with the spec's default. If the API refuses that, set a value, "+
+				"or put `filled_in: %s` in providergen's config so that none is sent", err, a.Name, a.Name)
+		}
+	}
+	return err
+}
+
+// isRefusal reports whether the API found fault with what a request holds. "Unknown field" reads like "not found".
+func isRefusal(failed *client.Error) bool {
+	isInvalid := failed.Status == http.StatusBadRequest || failed.Status == http.StatusUnprocessableEntity
+	return failed.Means == client.Refused || failed.Means == client.Missing && isInvalid
 }

@@ -5,60 +5,178 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/client"
 	"example.com/terraform-provider-acme/internal/value"
+	"example.com/terraform-provider-acme/internal/wire"
 )
 
 func (c caller) delete(ctx context.Context, state any) error {
+	if c.Delete == nil && c.Wire.KeepOnDestroy {
+		c.warn("The resource was not deleted", "This %s is no longer in state, and it still exists.", c.Name)
+		return nil
+	}
+	if c.Delete == nil {
+		return errors.New(c.noDelete())
+	}
+	state, _, err := c.resolve(ctx, state)
+	if err == nil {
+		err = c.sendDelete(ctx, state)
+	}
+	if errors.Is(err, ErrGone) {
+		return nil
+	}
+	return err
+}
+
+func (r Resource) noDelete() string {
+	return fmt.Sprintf("The provider knows no call that deletes a %s, so it still exists and stays in state. To stop managing it, "+
+		"remove it from state. In providergen's config, `delete` names the call, and `delete: null` says that a destroy only forgets it", r.Name)
+}
+
+// sendDelete returns nil or ErrGone once the object has gone.
+func (c caller) sendDelete(ctx context.Context, state any) error {
+	if err := c.takeTurn(ctx, c.Delete, state, ""); err != nil {
+		return err
+	}
+	r, err := c.deleteRequest(ctx, state)
+	if err != nil {
+		return err
+	}
+	resp, err := c.client.Do(ctx, r)
+	if err != nil {
+		return c.afterFailedDelete(ctx, err, state)
+	}
+	job, err := c.await(ctx, "delete", resp, state)
+	// A job may go with its object.
+	if err != nil && !client.IsGone(err) {
+		return err
+	}
+	return c.waitUntilGone(ctx, state, resp, job == nil && resp.Status == http.StatusAccepted)
+}
+
+func (c caller) deleteRequest(ctx context.Context, state any) (*client.Request, error) {
 	var now remoteObject
 	if c.Read != nil && (c.Delete.IfMatch || slices.ContainsFunc(c.Delete.Arguments, isInBody)) {
 		var err error
-		if now, err = c.fetch(ctx, state); errors.Is(err, ErrGone) {
-			return nil
-		} else if err != nil && now.decoded == nil {
-			return err
+		c.needsETag = true
+		if now, err = c.fetch(ctx, state); err != nil && now.decoded == nil {
+			return nil, err
 		}
 	}
-	values := state
 	for _, argument := range c.Delete.Arguments {
 		// The server's value comes first, as it may be a version.
 		keys := value.Steps(argument.Attribute)
 		if v := value.At(now.decoded, keys...); isInBody(argument) && !value.IsBlank(v) {
-			values = value.With(values, keys, v)
+			state = value.With(state, keys, v)
 		}
 	}
-	r, err := c.request(ctx, api.Delete, c.Delete, values, nil)
-	if err != nil {
-		return err
+	r, err := c.request(ctx, api.Delete, c.Delete, state, nil)
+	if err == nil && c.Delete.IfMatch {
+		ifMatch(c.Delete, r, now)
 	}
-	ifMatch(c.Delete, r, now)
-	resp, err := c.client.Do(ctx, r)
-	if err != nil && c.Read == nil {
-		err = c.asGone(ctx, err, state)
-	}
-	// Some APIs refuse to delete what they have deleted already. The read has the last word, since
-	// a 404 may only mean that there is no such delete.
-	if errors.Is(err, ErrGone) || err != nil && c.Read != nil && c.isGone(ctx, state) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if job, err := c.await(ctx, "delete", resp, state); client.IsGone(err) {
-		return nil
-	} else if job != nil || err != nil {
-		return err
-	}
-	if c.Read != nil && (resp.Status == http.StatusAccepted || len(c.States.Pending) > 0 && len(c.Identity) > 0) {
-		return c.waitUntilGone(ctx, state)
-	}
-	return nil
+	return r, err
 }
 
 func isInBody(argument api.Argument) bool {
 	return argument.In == "body"
+}
+
+// afterFailedDelete gives the read the last word. Some APIs refuse to delete what they have deleted
+// already, and a 404 may only mean that there is no such delete.
+func (c caller) afterFailedDelete(ctx context.Context, failure error, state any) error {
+	switch {
+	case c.Read != nil:
+		if _, err := c.fetch(ctx, state); errors.Is(err, ErrGone) {
+			return nil
+		}
+	case client.AsError(failure).Means == client.Gone:
+		return nil
+	case seemsMissing(failure):
+		return c.proveGone(ctx, failure, state)
+	}
+	return failure
+}
+
+// waitUntilGone reads until the object has gone, or a singleton has been reset.
+func (c caller) waitUntilGone(ctx context.Context, state any, deleted *client.Response, isUnfinished bool) error {
+	var now remoteObject
+	var err error
+	stopped := c.client.Poll(ctx, func() client.Again {
+		isFirst := err == nil
+		now, err = c.checkDeleted(ctx, state, deleted)
+		switch {
+		case !errors.Is(err, errStillThere):
+			return client.Again{}
+		case c.isIn(c.States.Failed, now) && !c.isIn(c.States.Failed, remoteObject{decoded: state}):
+			err = c.reportedFailure(now)
+			return client.Again{}
+		case isUnfinished || c.isBusy(now):
+			return c.untilFinished(now)
+		case !isFirst && c.Read != nil && c.isUnlisted(ctx, state):
+			// The API keeps what it has deleted, and only leaves it out of the list.
+			err = nil
+			return client.Again{}
+		}
+		return client.Again{Within: max(c.lag(), time.Nanosecond)}
+	})
+	switch {
+	case stopped != nil:
+		return c.unfinished(now, stopped)
+	case errors.Is(err, errStillThere):
+		return fmt.Errorf("the API answered the delete with %d%s, and %w, so it stays in state. If the deletion is slow, "+
+			"destroy it again later. In providergen's config, lag_seconds waits longer, and `state` names a field that says deleted",
+			deleted.Status, strings.TrimRight(" "+c.client.Quote(deleted.Body), " "), err)
+	}
+	return err
+}
+
+var errStillThere = errors.New("still shows the object")
+
+// checkDeleted looks once, straight after a delete that succeeded.
+func (c caller) checkDeleted(ctx context.Context, state any, deleted *client.Response) (remoteObject, error) {
+	if c.Read == nil {
+		found, _, err := c.listed(ctx, state)
+		// With nothing to ask, the delete's own answer stands, unless it came from somewhere else.
+		if found > 0 || err != nil && (deleted.IsRedirected || deleted.Malformed != nil && deleted.Status == http.StatusOK && isHTML(deleted)) {
+			return remoteObject{}, errStillThere
+		}
+		return remoteObject{}, nil
+	}
+	now, err := c.get(ctx, state)
+	switch {
+	case errors.Is(err, ErrGone) || (isOwn404(err) || errors.Is(err, errBlank)) && !deleted.IsRedirected:
+		return now, nil
+	case client.AsError(err).Status == http.StatusForbidden && c.isUnlisted(ctx, state):
+		// The delete has just shown that we have the rights, so even an empty list counts.
+		return now, nil
+	case seemsMissing(err):
+		if found, _, _ := c.listed(ctx, state); found > 0 {
+			return now, errStillThere
+		}
+		return now, c.proveGone(ctx, err, state)
+	case now.decoded == nil:
+		return now, fmt.Errorf("%w\n\nThe API took the delete, but this read does not show whether the object has gone, so it stays in state", err)
+	case c.Wire.Singleton && !c.isBusy(now) && c.isReset(state, now.decoded):
+		return now, nil
+	}
+	return now, errStillThere
+}
+
+func isHTML(resp *client.Response) bool {
+	return strings.Contains(resp.Header.Get("Content-Type"), "html")
+}
+
+// isReset reports whether a singleton has lost the state's values, or had none but its defaults.
+func (c caller) isReset(state, shown any) bool {
+	refreshed := c.result.Memory.Rewrites.Undo(c.Root(), state, wire.Refresh(c.Root(), state, shown))
+	return wire.Differs(c.Root(), refreshed, state) || !slices.ContainsFunc(c.inputs(c.Root(), nil, state), func(in input) bool {
+		return !c.isDefault(in, value.At(shown, in.path...))
+	})
 }

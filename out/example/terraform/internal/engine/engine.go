@@ -60,7 +60,7 @@ func (c Connection) Create(ctx context.Context, r Resource, planned, config any)
 // Read refreshes the state, or returns ErrGone.
 func (c Connection) Read(ctx context.Context, r Resource, prior any, memory Memory) (Result, error) {
 	before := Result{State: prior, Memory: memory}
-	if r.Read == nil {
+	if r.Read == nil && memory.Sought == nil {
 		return before, nil
 	}
 	return c.run(r, before, []any{prior}, func(c caller) error { return c.read(ctx, prior) })
@@ -82,13 +82,9 @@ func (c Connection) Update(ctx context.Context, r Resource, planned, config, pri
 }
 
 // Delete succeeds if the resource has gone already.
-func (c Connection) Delete(ctx context.Context, r Resource, prior any) (Result, error) {
-	return c.run(r, Result{State: prior}, []any{prior}, func(c caller) (err error) {
-		if c.Delete == nil {
-			c.warn("The resource was not deleted", "The API cannot delete a %s. It is no longer in state, and it still exists.", c.Name)
-		} else {
-			err = c.delete(ctx, prior)
-		}
+func (c Connection) Delete(ctx context.Context, r Resource, prior any, memory Memory) (Result, error) {
+	return c.run(r, Result{State: prior, Memory: memory}, []any{prior}, func(c caller) error {
+		err := c.delete(ctx, prior)
 		if err == nil {
 			c.result.State = nil
 		}
@@ -110,7 +106,9 @@ func (r Resource) Import(id string) (Result, error) {
 		return Result{}, errors.New("the API has no operation that reads it")
 	}
 	identity, err := parseID(r.Description, id)
-	return Result{State: withID(r.Description, identity, nil), Memory: Memory{Imported: true}}, err
+	memory := Memory{Imported: true}
+	memory.noteSpellings(r.Description, identity, identity)
+	return Result{State: withID(r.Description, identity, nil), Memory: memory}, err
 }
 
 // run keeps the secrets among the values out of the step's messages.
@@ -118,8 +116,11 @@ func (c Connection) run(r Resource, result Result, values []any, step func(calle
 	if c.client == nil {
 		return result, cmp.Or(c.err, errors.New("the provider is not configured"))
 	}
-	hiding := c.client.For(r.Wire).Hiding(wire.Secrets(r.Root(), values)...)
-	err := step(caller{r, hiding, &result, c.advice})
+	hiding := c.client.For(r.Wire).FindingSecrets(func(body any) []string { return quotedSecrets(r.Root(), body) })
+	hiding.Hide(wire.Secrets(r.Root(), values)...)
+	calls := caller{Resource: r, client: hiding, result: &result, advice: c.advice, turn: &turn{among: c.turns}}
+	defer calls.turn.end()
+	err := step(calls)
 	if client.AsError(err).Status == http.StatusUnauthorized && c.credentials != "" {
 		err = fmt.Errorf("%w\n\nNo credentials are set. Set the provider's %s", err, c.credentials)
 	}

@@ -19,7 +19,7 @@ func (c Connection) Inspect(ctx context.Context, r Resource, address any) (asWri
 	_, err = c.run(r, Result{}, []any{address}, func(c caller) error {
 		now, err := c.fetch(ctx, address)
 		if err == nil && c.isPending(now) {
-			now, err = c.waitUntilReady(ctx, address, nil, false)
+			now, err = c.waitUntilReady(ctx, address, now)
 		}
 		asWritten, decoded = now.wire, now.decoded
 		return err
@@ -35,7 +35,12 @@ func (c Connection) Send(ctx context.Context, r Resource, planned, prior any) er
 			if op == nil || !c.needs(op, change) {
 				continue
 			}
-			resp, err := c.send(ctx, op, change)
+			u := &updating{caller: c, have: prior}
+			now, err := u.readForWrite(ctx)
+			if err != nil {
+				return err
+			}
+			resp, err := u.send(ctx, op, change, now)
 			if err == nil && resp != nil {
 				_, err = c.await(ctx, "update", resp, prior)
 			}

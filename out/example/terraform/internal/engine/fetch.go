@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,35 +27,60 @@ type remoteObject struct {
 	response      *client.Response
 }
 
-// fetch reads the resource. If only an input's type is wrong, it returns the rest with the error.
+// fetch reads the resource, and returns ErrGone only with proof. If only an input's type is wrong, it
+// returns the rest with the error.
 func (c caller) fetch(ctx context.Context, values any) (remoteObject, error) {
+	now, err := c.get(ctx, values)
+	if seemsMissing(err) {
+		return remoteObject{}, c.proveGone(ctx, err, values)
+	}
+	if err == nil && c.isHollow(now.decoded) && !c.isHollow(values) && c.isUnlisted(ctx, values) {
+		return remoteObject{}, fmt.Errorf("%w: its read is empty, and the list lacks it", ErrGone)
+	}
+	return now, err
+}
+
+// get makes the read, and does not ask what an answer without the object means.
+func (c caller) get(ctx context.Context, values any) (remoteObject, error) {
 	r, err := c.request(ctx, api.Read, c.Read, values, nil)
 	if err != nil {
 		return remoteObject{}, err
+	}
+	if c.needsETag {
+		// A proxy that compresses a response weakens or changes its ETag.
+		r.Header.Set("Accept-Encoding", "identity")
 	}
 	var found remoteObject
 	if c.Read.ReturnsList {
 		found.wire, err = c.pick(ctx, r, values)
 	} else {
-		found, err = c.get(ctx, r)
+		found, err = c.getOne(ctx, r)
+	}
+	if client.AsError(err).Means == client.Gone {
+		return remoteObject{}, fmt.Errorf("%w: %w", ErrGone, err)
 	}
 	if err != nil {
-		return remoteObject{}, c.asGone(ctx, err, values)
+		return remoteObject{}, err
 	}
 	found.decoded, err = c.decode(ctx, c.Root(), found.wire)
+	c.client.Hide(wire.Secrets(c.Root(), found.decoded)...)
 	if c.isIn(c.States.Gone, found) {
 		return remoteObject{}, fmt.Errorf("%w: %s is %q", ErrGone, c.States.Attribute, c.state(found))
 	}
-	return found, c.tolerate(err, values)
+	return c.withKnownMasks(found), c.tolerate(err, values)
 }
 
-func (c caller) get(ctx context.Context, r *client.Request) (remoteObject, error) {
+func (c caller) getOne(ctx context.Context, r *client.Request) (remoteObject, error) {
 	resp, err := c.client.Do(ctx, r)
 	if err != nil {
 		return remoteObject{}, err
 	}
 	if resp.Malformed != nil {
 		return remoteObject{}, resp.Malformed
+	}
+	// Some reads only say, with 204, that the object exists.
+	if resp.Status == http.StatusNoContent && c.Read.OnlyChecks {
+		return remoteObject{wire: value.Object{}, response: resp}, nil
 	}
 	object := only(value.At(resp.Body, c.Read.ResponseEnvelope...))
 	return remoteObject{wire: value.Members(object), response: resp}, c.mustHoldFields(object, resp.Body)
@@ -110,8 +136,7 @@ func (c caller) pick(ctx context.Context, r *client.Request, values any) (any, e
 	if err != nil {
 		return nil, err
 	}
-	keys := c.keysIn(c.Read)
-	found, err := c.matching(items, keys, values)
+	found, err := c.matching(c.Read, items, values)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s %s: %w", c.Read.Method, c.Read.Path, err)
@@ -121,41 +146,6 @@ func (c caller) pick(ctx context.Context, r *client.Request, values any) (any, e
 		return nil, fmt.Errorf("%s %s lists %d objects that could be this one; match_by in providergen's config says what tells them apart", c.Read.Method, c.Read.Path, len(found))
 	}
 	return found[0], nil
-}
-
-// keysIn lists the parts of the identity that tell the items of a list apart.
-func (c caller) keysIn(list *api.Operation) []string {
-	return slices.DeleteFunc(slices.Clone(c.Identity), func(path string) bool {
-		return slices.ContainsFunc(list.Arguments, func(a api.Argument) bool { return a.Attribute == path })
-	})
-}
-
-// matching returns the items that agree with the values on each key. A list of names has only the last.
-func (c caller) matching(items []any, keys []string, values any) (found []any, err error) {
-	for _, item := range items {
-		if value.Members(item) == nil && len(keys) > 0 {
-			key := keys[len(keys)-1]
-			if a := c.Attribute(key); value.Equal(wire.Scalar(a.Type, item), value.At(values, value.Steps(key)...)) {
-				found = append(found, value.With(nil, a.Key(api.Read), item))
-			}
-			continue
-		}
-		decoded, _ := wire.Decode(c.Root(), item)
-		shown, agrees := false, true
-		for _, path := range keys {
-			ours, theirs := value.At(values, value.Steps(path)...), value.At(decoded, value.Steps(path)...)
-			shown = shown || theirs != nil
-			agrees = agrees && (!c.Attribute(path).Carried(api.Read) || theirs != nil && value.Equal(ours, wire.Refresh(c.Attribute(path), ours, theirs)))
-		}
-		if !shown && len(keys) > 0 {
-			return nil, fmt.Errorf("an item has no %s to tell it by. Its keys are: %s. read_path in providergen's config says where an attribute is read from",
-				strings.Join(keys, " or "), c.client.Quote(strings.Join(value.Keys(item), ", ")))
-		}
-		if agrees {
-			found = append(found, item)
-		}
-	}
-	return found, nil
 }
 
 func (c caller) decode(ctx context.Context, a api.Attribute, object any) (any, error) {
@@ -207,5 +197,6 @@ func (c caller) reply(ctx context.Context, body any) any {
 		}
 	}
 	decoded, _ := c.decode(ctx, c.Root(), only(body))
+	c.client.Hide(wire.Secrets(c.Root(), decoded)...)
 	return decoded
 }

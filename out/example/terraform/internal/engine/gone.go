@@ -8,116 +8,83 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/client"
+	"example.com/terraform-provider-acme/internal/value"
 )
 
-// What a router or a gateway says of a path that it does not know, even in JSON.
-var unknownPath = []string{"no route", "route not found", "unknown route", "no such path", "unknown endpoint", "no handler", "unsupported path"}
-
-// asGone wraps ErrGone round a failed call if that means that the resource does not exist.
-// To be wrong would drop a live resource from state, so an answer that is in doubt needs a witness.
-func (c caller) asGone(ctx context.Context, err error, values any) error {
-	failed, gone := client.AsError(err), fmt.Errorf("%w: %w", ErrGone, err)
-	says := func(confirm bool) bool {
-		return slices.ContainsFunc(c.Wire.Gone, func(a api.Answer) bool { return a.Confirm == confirm && failed.Matches(a) })
-	}
-	const advice = "If this is how the API says that an object has gone, add it under gone in providergen's config"
-	switch {
-	case client.IsGone(err) && c.isUnderBasePath(ctx, values):
-		return fmt.Errorf("%w\n\nThe API does answer under %s, so the provider's endpoint must end with that path", err, c.basePath)
-	case says(false) || isOwn404(err):
-		return gone
-	case client.IsGone(err):
-		if c.confirms404(ctx, values, failed.IsEmpty) {
-			return gone
-		}
-		return fmt.Errorf("%w\n\nThis does not look like the API's own answer, and neither the list nor the parent confirms it, "+
-			"so the resource is not taken to have gone. Check the provider's endpoint, and any proxy. %s", err, advice)
-	case says(true) || errors.Is(err, errBlank):
-		found, all, listErr := c.listed(ctx, values)
-		// Someone who may see nothing gets an empty list too.
-		if listErr == nil && found == 0 && (all > 0 || failed.Status != http.StatusForbidden) {
-			return gone
-		}
-		if found > 0 {
-			return fmt.Errorf("%w\n\nThe API still lists it", err)
-		}
-		return fmt.Errorf("%w\n\n%s", err, advice)
-	case isRefusal(failed):
-		return fmt.Errorf("%w\n\n%s", err, advice)
-	}
-	return err
+// seemsMissing reports whether a read lacks the object, in a way that a gateway or a lack of rights could explain.
+func seemsMissing(err error) bool {
+	return !errors.Is(err, ErrGone) && (client.AsError(err).Means == client.Missing || errors.Is(err, errBlank))
 }
 
-// isUnderBasePath finds out an endpoint that lacks the API's base path, at which a JSON 404 comes for everything.
-func (c caller) isUnderBasePath(ctx context.Context, values any) bool {
-	if c.basePath == "" || c.Read == nil || c.Read.Server != "" {
-		return false
-	}
-	r, err := c.request(ctx, api.Read, c.Read, values, nil)
-	if err != nil {
-		return false
-	}
-	r.Server = c.basePath
-	resp, err := c.client.Do(ctx, r)
-	return err == nil && resp.Body != nil
+// isAbsent reports whether a read lacks the object, with or without proof that it does not exist.
+func isAbsent(err error) bool {
+	return errors.Is(err, ErrGone) || seemsMissing(err)
 }
 
+// isOwn404 reports whether a 404 or a 410 is in the form that an API gives it. That is proof only
+// straight after a call that succeeded, or before one that would fail if the API were not there.
 func isOwn404(err error) bool {
-	return client.IsGone(err) && client.AsError(err).IsJSON && !client.AsError(err).Says(unknownPath...)
+	return client.IsGone(err) && !client.AsError(err).IsPage
 }
 
-// confirms404 asks the list, and then the parent. Many APIs send an empty 404, so that stands unless
-// one of them speaks against it.
-func (c caller) confirms404(ctx context.Context, values any, isEmpty bool) bool {
+// proveGone wraps ErrGone round a read that lacks the object, if another call bears it out.
+// To be wrong would drop a live resource from state.
+func (c caller) proveGone(ctx context.Context, missing error, values any) error {
+	gone := fmt.Errorf("%w: %w", ErrGone, missing)
+	found, all, listErr := c.listed(ctx, values)
+	if found > 0 {
+		// After a deletion elsewhere, the list may trail the read.
+		stopped := c.client.Poll(ctx, func() client.Again {
+			if found, all, listErr = c.listed(ctx, values); found > 0 {
+				return client.Again{Within: min(c.lag(), 2*briefWait)}
+			}
+			return client.Again{}
+		})
+		if found > 0 || stopped != nil {
+			return fmt.Errorf("%w\n\nThe API still lists it, so it stays in state. Try again later", missing)
+		}
+	}
+	// Someone who may see nothing gets an empty list too.
+	if listErr == nil && (all > 0 || client.AsError(missing).Status != http.StatusForbidden) {
+		return gone
+	}
+	isListDown := client.AsError(listErr).MayPass() || ctx.Err() != nil
+	if client.IsGone(missing) && !isListDown && (errors.Is(listErr, errUnkeyedList) || c.isAnswering(ctx, values)) {
+		return gone
+	}
+	advice := "Check the provider's endpoint and credentials, and any proxy"
+	if c.basePath != "" {
+		advice = fmt.Sprintf("The spec's own endpoint ends with %s, and the provider's does not", c.basePath)
+	}
+	return fmt.Errorf("%w\n\nNo other call confirms that this %s has gone, so it stays in state. %s. If you know that it has "+
+		"been deleted, remove it from state. In providergen's config, `list` names a call that can confirm it", missing, c.Name, advice)
+}
+
+// isAnswering reports whether any other call gets through to the API.
+func (c caller) isAnswering(ctx context.Context, values any) bool {
+	return slices.ContainsFunc(slices.Concat([]*api.Operation{c.Parent}, c.Pings), func(op *api.Operation) bool {
+		if op == nil {
+			return false
+		}
+		resp, err := c.do(ctx, api.Read, op, values)
+		return err == nil && resp.Body != nil
+	})
+}
+
+// isUnlisted reports whether the list answers, and lacks the object.
+func (c caller) isUnlisted(ctx context.Context, values any) bool {
 	found, _, err := c.listed(ctx, values)
-	switch {
-	case err == nil:
-		return found == 0
-	case client.IsGone(err) && !isOwn404(err) && !strings.Contains(c.List.Path, "{"):
-		// A collection at the top is always there, so this is not the API.
-		return false
-	case isOwn404(err) || c.Parent == nil:
-		return isEmpty || isOwn404(err)
-	}
-	r, err := c.request(ctx, api.Read, c.Parent, values, nil)
-	if err != nil {
-		return isEmpty
-	}
-	resp, err := c.client.Do(ctx, r)
-	return isEmpty || isOwn404(err) || err == nil && resp.Body != nil
+	return err == nil && found == 0
 }
 
-var errNoList = errors.New("no list can tell")
-
-// listed counts the items of the list that are this resource, and all its items.
-func (c caller) listed(ctx context.Context, values any) (found, all int, err error) {
-	if c.List == nil {
-		return 0, 0, errNoList
-	}
-	items, err := c.items(ctx, c.List, values)
-	if err != nil {
-		return 0, 0, err
-	}
-	if len(c.keysIn(c.List)) == 0 {
-		return 0, 0, errNoList
-	}
-	matches, err := c.matching(items, c.keysIn(c.List), values)
-	return len(matches), len(items), err
-}
-
-func (c caller) items(ctx context.Context, list *api.Operation, values any) ([]any, error) {
-	r, err := c.request(ctx, api.Read, list, values, nil)
-	if err != nil {
-		return nil, err
-	}
-	return c.client.List(ctx, list, r)
-}
-
-func (c caller) isGone(ctx context.Context, state any) bool {
-	_, err := c.fetch(ctx, state)
-	return errors.Is(err, ErrGone)
+// isHollow reports whether an object holds nothing but its identity. Some APIs read any name like that.
+func (c caller) isHollow(object any) bool {
+	return !slices.ContainsFunc(c.Attributes, func(a api.Attribute) bool {
+		v := value.At(object, a.Name)
+		isInput := a.Flag != api.Computed && a.Carried(api.Read) && !slices.Contains(c.Identity, a.Name)
+		return isInput && v != value.Unknown && !value.IsZero(v)
+	})
 }

@@ -3,15 +3,20 @@
 package engine
 
 import (
+	"maps"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
 )
 
-// Memory is what a resource keeps beside its state, as JSON, until its next update.
+// Memory is what a resource keeps beside its state, as JSON. Paths are dotted.
 type Memory struct {
+	// What holds until the next write.
+
 	Imported bool `json:"imported,omitempty"`
 	// Reads counts the stored reads since the import, up to 3.
 	Reads int `json:"reads,omitempty"`
@@ -19,16 +24,76 @@ type Memory struct {
 	Unremoved []string `json:"unremoved,omitempty"`
 	// Rewrites holds what the server made of the last write.
 	Rewrites wire.Rewrites `json:"rewrites,omitempty"`
+	// HasMasks says that Rewrites includes the masks in free-form values. Older state lacks them.
+	HasMasks bool `json:"has_masks,omitempty"`
 	// Configured holds the attributes that the server fills in, that can be cleared, and that the last write set.
 	Configured []string `json:"configured,omitempty"`
-	// Drifted holds the attributes that no update carries, and that a read has changed.
+	// Drifted holds the inputs that a read has changed.
 	Drifted []string `json:"drifted,omitempty"`
+	// Sought is set while a write has left it in doubt where the object is, or whether there is one.
+	Sought *Sought `json:"sought,omitempty"`
+
+	// What holds for the life of the object.
+
+	// Spellings holds each part of the identity that the server spells otherwise than state does.
+	Spellings map[string]string `json:"spellings,omitempty"`
+	// Masks holds a digest of what reads show in place of a secret that a write returned.
+	Masks map[string]string `json:"masks,omitempty"`
+	// Defaults holds a digest of what the server gave each input that the create left out.
+	Defaults map[string]string `json:"defaults,omitempty"`
+	// Derived holds the values that the server has changed during an update of others.
+	Derived []string `json:"derived,omitempty"`
+	// Needed holds the attributes that every update sends, since the API erases them or refuses it otherwise.
+	Needed []string `json:"needed,omitempty"`
+	// IgnoresETag says that the API refuses the ETag of its own read, as when a proxy has made it.
+	IgnoresETag bool `json:"ignores_etag,omitempty"`
 }
 
-// isAdopting reports whether this is the first apply after an import. The import makes one read, and
-// the plan another. A provider hears nothing of an apply with no changes but the read before it.
+// afterWrite forgets what a write outdates.
+func (m Memory) afterWrite() Memory {
+	m.Imported, m.Reads, m.Unremoved, m.Rewrites, m.Configured, m.Drifted = false, 0, nil, nil, nil, nil
+	m.HasMasks = true
+	return m
+}
+
+// isAdopting reports whether this is the first apply after an import. Terraform does not tell a provider
+// about an empty apply, so we count reads: the import makes one, and the plan another.
 func (m Memory) isAdopting() bool {
 	return m.Imported && m.Reads <= 2
+}
+
+// noteSpellings remembers the parts of an address that state will hold in another form.
+func (m *Memory) noteSpellings(r *api.Resource, state, address any) {
+	m.Spellings = nil
+	for _, path := range r.Identity {
+		ours, _ := value.At(state, value.Steps(path)...).(string)
+		theirs, _ := value.At(address, value.Steps(path)...).(string)
+		if theirs != norm.NFC.String(ours) && wire.IsRespelt(ours, theirs) {
+			m.Spellings = with(m.Spellings, path, theirs)
+		}
+	}
+}
+
+// spelt returns the values with the identity as the server spells it.
+func (c caller) spelt(values any) any {
+	for path, theirs := range c.result.Memory.Spellings {
+		if ours, ok := value.At(values, value.Steps(path)...).(string); ok && wire.IsRespelt(ours, theirs) {
+			values = value.With(values, value.Steps(path), theirs)
+		}
+	}
+	return values
+}
+
+// with leaves the map alone, as the caller's copy of the memory shares it.
+func with(texts map[string]string, key, text string) map[string]string {
+	changed := map[string]string{}
+	maps.Copy(changed, texts)
+	changed[key] = text
+	return changed
+}
+
+func including(names []string, more ...string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, more))))
 }
 
 func (r Resource) configured(config any) (names []string) {
@@ -44,6 +109,7 @@ func (r Resource) configured(config any) (names []string) {
 func (r Resource) toClear(config, prior any, m Memory) []string {
 	return slices.DeleteFunc(slices.Clone(m.Configured), func(name string) bool {
 		a, ok := r.Root().Member(name)
-		return !ok || a.Flag != api.OptionalComputed || a.Clear == nil || a.Default != "" || value.At(config, name) != nil || value.At(prior, name) == nil
+		isClearable := ok && a.Flag == api.OptionalComputed && a.Clear != nil && a.Default == ""
+		return !isClearable || value.At(config, name) != nil || value.At(prior, name) == nil
 	})
 }

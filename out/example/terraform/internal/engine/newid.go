@@ -4,11 +4,9 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -17,14 +15,11 @@ import (
 	"example.com/terraform-provider-acme/internal/wire"
 )
 
-var (
-	token = regexp.MustCompile(`^[\pL\pN][\pL\pN_.:@~=+|-]{0,200}$`)
-	// What a server says in place of an id.
-	acknowledgements = []string{"ok", "true", "false", "success", "created", "accepted", "done"}
-)
+var token = regexp.MustCompile(`^[\pL\pN][\pL\pN_.:@~=+|-]{0,200}$`)
 
 // created returns what the answer to a create, and any job that it starts, say about the resource.
-func (c caller) created(ctx context.Context, planned any, resp *client.Response) (responses []any, err error) {
+// Hints are texts that may as well be something else, such as "OK", and count only if a read finds them.
+func (c caller) created(ctx context.Context, planned any, resp *client.Response) (responses, hints []any, err error) {
 	job, err := c.await(ctx, "create", resp, planned)
 	// What comes with a job is the job's, unless the spec says that it is the resource.
 	isJob := job != nil || resp.Status == http.StatusAccepted
@@ -46,7 +41,7 @@ func (c caller) created(ctx context.Context, planned any, resp *client.Response)
 			if !isScalar {
 				text = strings.TrimSpace(string(resp.Text))
 			}
-			responses = append(responses, c.identifierIn(planned, resp, text))
+			hints = append(hints, c.identifierIn(planned, resp, text))
 		}
 	}
 	if job != nil {
@@ -58,7 +53,7 @@ func (c caller) created(ctx context.Context, planned any, resp *client.Response)
 		}
 		responses = append(responses, reply)
 	}
-	return responses, err
+	return responses, hints, err
 }
 
 // resultOf returns what a job's last answer says about the resource.
@@ -87,31 +82,10 @@ func (c caller) identifierIn(planned any, resp *client.Response, text string) an
 	if link := resp.LinkIn(text); link != nil {
 		return identityFromURL(c.Description, link)
 	}
-	if !token.MatchString(text) || value.IsAmong(text, acknowledgements) {
+	if !token.MatchString(text) {
 		return nil
 	}
 	return c.ownIdentifier(planned, text)
-}
-
-// newInList returns the identity of the one listed object that has the resource's name and is not
-// among the older ones. If none appears, it returns an older one, and says so.
-func (c caller) newInList(ctx context.Context, planned any, older []any) (identity any, isOlder bool) {
-	for attempt := 0; ; attempt++ {
-		found, err := c.namesakes(ctx, planned)
-		found = slices.DeleteFunc(found, func(each any) bool {
-			return slices.ContainsFunc(older, func(other any) bool { return value.Equal(each, other) })
-		})
-		switch {
-		case err != nil || len(found) > 1:
-			return nil, false
-		case len(found) == 1:
-			return found[0], false
-		case len(older) == 1 && !c.mayLag(attempt, false):
-			return older[0], true
-		case !c.mayLag(attempt, true) || c.client.Sleep(ctx, attempt, nil) != nil:
-			return nil, false
-		}
-	}
 }
 
 // ownIdentifier takes v for the one part of the identity that the plan lacks.
@@ -121,10 +95,4 @@ func (c caller) ownIdentifier(planned, v any) any {
 		return nil
 	}
 	return value.With(nil, value.Steps(missing[0]), wire.Scalar(c.Attribute(missing[0]).Type, v))
-}
-
-func errUnidentified(missing []string) error {
-	return fmt.Errorf("the API created the resource, but its %s is not known. It is kept in state so that it is not "+
-		"created twice. Find it in the API, remove it from state with `state rm`, and import it. "+
-		"id_from in providergen's config says where a create gives the id", strings.Join(missing, " and "))
 }

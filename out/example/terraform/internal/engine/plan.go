@@ -16,8 +16,10 @@ import (
 type Plan struct {
 	// Replace holds the path of each attribute whose change replaces the resource.
 	Replace [][]string
-	// Clear holds top-level attributes that become unknown, because the update clears them.
+	// Clear holds top-level attributes that the update clears, though the server fills them in.
 	Clear []string
+	// Values holds what the plan shows for top-level attributes, in place of their prior values.
+	Values value.Object
 	// IsEmpty says that the state stays as it is, though the configuration spells some of it differently.
 	IsEmpty          bool
 	Warnings, Errors []Diagnostic
@@ -26,7 +28,7 @@ type Plan struct {
 // Plan compares a configuration with the prior state. It makes no call.
 func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
 	root := r.Root()
-	plan.Clear = r.toClear(config, prior, known)
+	plan.Clear, plan.Values = r.toClear(config, prior, known), r.serversValues(config, prior, known)
 	// An import stores the server's spelling, which is no reason for an update.
 	if plan.IsEmpty = known.Imported && wire.IsSame(root, config, prior); plan.IsEmpty {
 		return plan
@@ -57,6 +59,7 @@ func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
 		}
 	}
 	if len(plan.Replace) > 0 {
+		plan.Warnings = append(plan.Warnings, r.PlanDestroy()...)
 		return plan
 	}
 	for _, change := range changes {
@@ -78,4 +81,47 @@ func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
 		}
 	}
 	return plan
+}
+
+// PlanDestroy warns of a destroy that will fail.
+func (r Resource) PlanDestroy() []Diagnostic {
+	if r.Delete != nil || r.Create == nil || r.Wire.KeepOnDestroy {
+		return nil
+	}
+	return []Diagnostic{{"", "The destroy will fail", r.noDelete() + "."}}
+}
+
+// serversValues plans what the update does to attributes that are not configured. A cleared switch or
+// number shows the value that will be sent. What the server is likely to derive anew is unknown.
+func (r Resource) serversValues(config, prior any, known Memory) value.Object {
+	values := value.Object{}
+	for _, name := range r.toClear(config, prior, known) {
+		values[name] = wire.Cleared(r.Attribute(name), value.At(prior, name))
+	}
+	change := wire.Change{Planned: wire.Propose(r.Root(), config, prior), Prior: prior}
+	if prior == nil || len(values) == 0 && !wire.Differs(r.Root(), change.Planned, prior) {
+		return values
+	}
+	for _, a := range r.Attributes {
+		if !a.Stable || a.Flag != api.Computed {
+			continue
+		}
+		isIdentity := slices.Contains(r.Identity, a.Name)
+		if slices.Contains(known.Derived, a.Name) || isIdentity && r.followsName(change, value.At(prior, a.Name)) {
+			values[a.Name] = value.Unknown
+			if isIdentity && hasOwnID(r.Description) {
+				values["id"] = value.Unknown
+			}
+		}
+	}
+	return values
+}
+
+// followsName reports whether an id is made of the name that the change replaces.
+func (r Resource) followsName(change wire.Change, id any) bool {
+	return slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
+		old, isText := value.At(change.Prior, a.Name).(string)
+		isSpeltAlike := isText && startsWithWords(value.Text(id), old) && startsWithWords(old, value.Text(id))
+		return isSpeltAlike && a.OnChange == api.Send && wire.Differs(a, value.At(change.Planned, a.Name), old)
+	})
 }

@@ -4,18 +4,19 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
 )
 
-// Terraform does for itself what is here. Any other caller has to ask.
+// Planning steps that Terraform does itself, and that Pulumi needs from the engine.
 
 // Propose returns the planned value that Create and Update take. The prior state is nil for a create.
 func (r Resource) Propose(config, prior any, known Memory) any {
 	planned := wire.Propose(r.Root(), config, prior)
-	for _, name := range r.toClear(config, prior, known) {
-		planned = value.With(planned, []string{name}, value.Unknown)
+	for name, v := range r.serversValues(config, prior, known) {
+		planned = value.With(planned, []string{name}, v)
 	}
 	return planned
 }
@@ -30,26 +31,30 @@ func (r Resource) ImportID(state any) string {
 
 // Resume is the update of a resource whose create failed half way. It waits for the server, sends
 // what only an update accepts along with any change, and fails if the resource is still not ready.
-func (c Connection) Resume(ctx context.Context, r Resource, planned, config, prior any) (Result, error) {
-	before := Result{State: prior}
-	_, err := c.run(r, before, []any{prior}, func(c caller) error {
-		if missing := missingIdentity(c.Description, prior); len(missing) > 0 {
-			return errUnidentified(missing)
-		}
-		// A change may mend a resource that has failed.
-		if now, err := c.waitUntilReady(ctx, prior, nil, true); !c.isIn(c.States.Failed, now) {
+func (c Connection) Resume(ctx context.Context, r Resource, planned, config, prior any, memory Memory) (Result, error) {
+	return c.run(r, Result{State: prior, Memory: memory}, []any{planned, prior, config}, func(c caller) error {
+		prior, _, err := c.resolve(ctx, prior)
+		if errors.Is(err, ErrGone) {
+			c.result.Memory = Memory{}
+			created, err := c.create(ctx, r.Propose(config, nil, Memory{}), config)
+			if created != nil {
+				c.result.State = created
+			} else {
+				c.result.Memory = memory
+			}
 			return err
 		}
-		return nil
-	})
-	if err != nil {
-		return before, err
-	}
-	return c.run(r, before, []any{planned, prior, config}, func(c caller) (err error) {
+		if c.result.State = prior; err != nil {
+			return err
+		}
+		// A change may mend a resource that has failed.
+		if now, err := c.waitUntilReady(ctx, prior, remoteObject{}); err != nil && !c.isIn(c.States.Failed, now) {
+			return err
+		}
 		created := withIdentity(c.Description, c.asCreated(c.Root(), prior), prior)
 		state, err := c.update(ctx, wire.Change{Planned: planned, Prior: created}, config)
 		if c.result.State = state; err == nil {
-			_, err = c.waitUntilReady(ctx, state, nil, false)
+			_, err = c.waitUntilReady(ctx, state, remoteObject{})
 		}
 		return err
 	})

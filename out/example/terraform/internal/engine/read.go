@@ -14,16 +14,24 @@ import (
 // read brings the state and the memory up to date.
 func (c caller) read(ctx context.Context, prior any) error {
 	known := &c.result.Memory
-	if missing := missingIdentity(c.Description, prior); len(missing) > 0 {
-		return errUnidentified(missing)
-	}
-	now, err := c.fetch(ctx, prior)
-	if err != nil {
+	prior, now, err := c.resolve(ctx, prior)
+	if c.result.State = prior; err != nil || c.Read == nil {
 		return err
 	}
-	state := known.Rewrites.Undo(c.Root(), prior, wire.Refresh(c.Root(), prior, now.decoded))
-	if known.Imported && known.Reads == 0 {
-		state = wire.Adopt(c.Root(), now.decoded)
+	isImport := known.Imported && known.Reads == 0
+	c.anySpelling = isImport
+	if now.decoded == nil {
+		if now, err = c.fetch(ctx, prior); err != nil {
+			return err
+		}
+	}
+	refreshed := wire.Refresh(c.Root(), prior, now.decoded)
+	if !known.HasMasks && !known.Imported {
+		c.takeMasksForRewrites(prior, refreshed)
+	}
+	state := known.Rewrites.Undo(c.Root(), prior, refreshed)
+	if isImport {
+		state = c.adopt(prior, now)
 	}
 	if known.Imported {
 		known.Reads = min(known.Reads+1, 3)
@@ -36,7 +44,7 @@ func (c caller) read(ctx context.Context, prior any) error {
 		}
 	}
 	for _, a := range c.Attributes {
-		if isRefused(a) && wire.Differs(a, value.At(state, a.Name), value.At(prior, a.Name)) && !slices.Contains(known.Drifted, a.Name) {
+		if wire.Differs(a, value.At(state, a.Name), value.At(prior, a.Name)) && !slices.Contains(known.Drifted, a.Name) {
 			known.Drifted = append(known.Drifted, a.Name)
 		}
 	}
@@ -49,7 +57,26 @@ func (c caller) read(ctx context.Context, prior any) error {
 	return nil
 }
 
-// isRefused reports whether a change to the attribute, or to one of its members, is an error.
-func isRefused(a api.Attribute) bool {
-	return a.OnChange == api.Refuse || slices.ContainsFunc(a.Members, isRefused)
+// adopt is the state after an import. A name that a list shows in another spelling stays as it was typed.
+func (c caller) adopt(identity any, now remoteObject) any {
+	state := wire.Adopt(c.Root(), now.decoded)
+	if !c.Read.ReturnsList {
+		return state
+	}
+	c.result.Memory.noteSpellings(c.Description, identity, c.identityOf(now.wire, identity))
+	typed := c.at(identity, state)
+	for _, d := range wire.Differences(c.Root(), typed, state) {
+		c.result.Memory.Rewrites = c.result.Memory.Rewrites.With(d)
+	}
+	return typed
+}
+
+// takeMasksForRewrites completes the memory of a write that did not note masks.
+func (c caller) takeMasksForRewrites(prior, refreshed any) {
+	for _, d := range wire.Differences(c.Root(), prior, refreshed) {
+		isFreeForm := d.IsKey || d.Attribute.Type == api.JSON || d.Attribute.Type == api.List || d.Attribute.Type == api.Set
+		if isFreeForm && d.Theirs != nil && d.IsMask() {
+			c.result.Memory.Rewrites = c.result.Memory.Rewrites.With(d)
+		}
+	}
 }

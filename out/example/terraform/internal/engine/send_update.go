@@ -3,7 +3,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -47,17 +49,11 @@ func (c caller) needs(op *api.Operation, change wire.Change) bool {
 	})
 }
 
-// send returns no response if the server holds the planned values already.
-func (c caller) send(ctx context.Context, op *api.Operation, change wire.Change) (*client.Response, error) {
-	var now remoteObject
-	if c.Read != nil {
-		var err error
-		if now, err = c.fetch(ctx, change.Prior); err != nil && now.decoded == nil {
-			return nil, err
-		}
-		change.Held = now.wire
-		c.client = c.client.Hiding(wire.Secrets(c.Root(), now.decoded)...)
-	}
+// send makes the call once, on top of what a read has just shown. It returns no response if the
+// server holds the planned values already.
+func (u *updating) send(ctx context.Context, op *api.Operation, change wire.Change, now remoteObject) (*client.Response, error) {
+	c := u.caller
+	change.Held = now.wire
 	var body any
 	switch {
 	case op != c.Update:
@@ -70,6 +66,11 @@ func (c caller) send(ctx context.Context, op *api.Operation, change wire.Change)
 		body = steps
 	default:
 		body = wire.UpdateBody(c.Root(), op, change)
+	}
+	if paths := wire.Hidden(body); len(paths) > 0 {
+		return nil, fmt.Errorf("nothing was sent. This update replaces the whole %s, and the API shows only a mask of %s, which would be "+
+			"overwritten or erased. Put its real value in the configuration.\n\nIf the API keeps a secret that an update leaves out, "+
+			"`read_only: [%s]` in providergen's config says so", c.Name, strings.Join(paths, " and "), strings.Join(paths, ", "))
 	}
 	// The path has the old identity, and any other parameter its new value.
 	values := change.Planned
@@ -91,8 +92,33 @@ func (c caller) send(ctx context.Context, op *api.Operation, change wire.Change)
 	if err != nil {
 		return nil, err
 	}
-	ifMatch(op, r, now)
-	return c.client.Do(ctx, r)
+	if !c.result.Memory.IgnoresETag {
+		ifMatch(op, r, now)
+	}
+	return c.client.Finishing(graceAfterCancel).Do(ctx, r)
+}
+
+// ifMatch makes a request conditional on the version that has just been read.
+func ifMatch(op *api.Operation, r *client.Request, now remoteObject) {
+	if tag := etagOf(op, now); tag != "" && r.Header.Get("If-Match") == "" {
+		r.Header.Set("If-Match", tag)
+	}
+}
+
+// etagOf is empty if the call has no version to quote.
+func etagOf(op *api.Operation, now remoteObject) string {
+	var tag string
+	if now.response != nil {
+		tag = now.response.Header.Get("ETag")
+	}
+	if op.IfMatch {
+		return cmp.Or(tag, value.Text(value.Named(now.wire, "etag")), "*")
+	}
+	// A tag is that of its own URL, and a weak one never matches.
+	if strings.HasPrefix(tag, "W/") || len(op.Takes) > 0 {
+		return ""
+	}
+	return tag
 }
 
 // partOf is the body of one of the further updates.

@@ -3,7 +3,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,48 +11,30 @@ import (
 	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/client"
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
 )
 
 // update returns the state to store, also after an error.
-func (c caller) update(ctx context.Context, change wire.Change, config any) (state any, err error) {
-	root := c.Root()
-	sent := withWriteOnly(root, change, config)
-	sent.Planned = withIdentity(c.Description, c.withoutUnconfigured(sent.Planned, config), change.Prior)
-	responses, address, err := c.change(ctx, sent)
+func (c caller) update(ctx context.Context, change wire.Change, config any) (any, error) {
+	prior, _, err := c.resolve(ctx, change.Prior)
 	if err != nil {
-		// An update that went through may have moved the resource, or given it a new secret.
-		state = c.at(address, change.Prior)
-		for _, a := range c.Attributes {
-			if a.Sensitive && a.Flag == api.Computed {
-				state = value.With(state, []string{a.Name}, value.At(wire.Fill(root, value.Object{a.Name: value.Unknown}, append(responses, state)...), a.Name))
-			}
-		}
-		return withID(c.Description, state, nil), err
+		return change.Prior, err
 	}
-	if len(responses) == 0 && c.Read != nil {
-		now, err := c.fetch(ctx, change.Prior)
-		if err != nil {
-			return change.Prior, err
-		}
-		responses = []any{now.decoded}
+	change.Prior = prior
+	sent := withWriteOnly(c.Root(), change, config)
+	sent.Planned = withIdentity(c.Description, c.withoutUnconfigured(sent.Planned, config), prior)
+
+	u := &updating{caller: c, have: sent.Prior}
+	err = u.run(ctx, sent.Planned)
+	if err == nil && u.last.decoded == nil && c.Read != nil {
+		u.last, err = c.fetch(ctx, prior)
+		u.responses = []any{u.last.decoded}
 	}
-	state = withID(c.Description, wire.Fill(root, change.Planned, append(responses, change.Prior)...), address)
-	if id := value.At(change.Planned, "id"); value.IsSet(id) {
-		state = value.With(state, []string{"id"}, id)
+	if err != nil {
+		return u.stateAfterFailure(change, sent), err
 	}
-	if c.Read != nil {
-		reviewed := state
-		for _, name := range c.toClear(config, change.Prior, c.result.Memory) {
-			reviewed = value.With(reviewed, []string{name}, nil)
-		}
-		c.review(wire.Change{Planned: reviewed, Prior: change.Prior}, config, responses[0])
-	} else {
-		c.result.Memory = Memory{Configured: c.configured(config)}
-	}
-	return state, nil
+	return u.check(change, config)
 }
 
 // withoutUnconfigured takes out of a plan what it only keeps from the state: that is the server's,
@@ -72,45 +53,160 @@ func (c caller) withoutUnconfigured(planned, config any) any {
 	return planned
 }
 
-// change runs the update and the hooks that a change needs. It returns what the API then said of
-// the resource, latest first, and values that address it.
-func (c caller) change(ctx context.Context, change wire.Change) (responses []any, address any, err error) {
-	address = change.Prior
-	usual := change
-	for name := range c.Hooks.Change {
-		usual.Prior = value.With(usual.Prior, []string{name}, value.At(change.Planned, name))
-	}
-	for _, op := range slices.Concat([]*api.Operation{c.Update}, c.Updates) {
-		if op != nil && c.needs(op, usual) {
-			usual.Prior = c.at(address, usual.Prior)
-			later, moved, err := c.apply(ctx, op, usual)
-			if responses, address = append(later, responses...), moved; err != nil {
-				return responses, address, err
+// updating is the progress of an update, which may take several calls.
+type updating struct {
+	caller
+	// have is the prior state, with every change that is known to have taken effect.
+	have any
+	// responses are what the API has said of the object, the latest first.
+	responses []any
+	// first and last are the reads before the first write and after the last.
+	first, last remoteObject
+	// lost holds the inputs that a write has reset, and that are not back.
+	lost []input
+	// older holds the import identifiers of the namesakes from before a write that may give a new id, if isListed.
+	older    []string
+	isListed bool
+	// asked holds the attributes that the API has turned out to need, changed or not.
+	asked []string
+}
+
+// run makes the calls, and runs the hooks, that the planned values need.
+func (u *updating) run(ctx context.Context, planned any) error {
+	prior := u.have
+	for _, op := range slices.Concat([]*api.Operation{u.Update}, u.Updates) {
+		change := wire.Change{Planned: planned, Prior: u.have}
+		for name := range u.Hooks.Change {
+			change.Planned = value.With(change.Planned, []string{name}, value.At(prior, name))
+		}
+		if op != nil && u.needs(op, change) {
+			if err := u.apply(ctx, op, change); err != nil {
+				return err
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Hooks.Change)) {
-		before, after := value.At(change.Prior, name), value.At(change.Planned, name)
-		if !wire.Differs(c.Attribute(name), after, before) {
+	for _, name := range slices.Sorted(maps.Keys(u.Hooks.Change)) {
+		if wire.Differs(u.Attribute(name), value.At(planned, name), value.At(prior, name)) {
+			if err := u.runHook(ctx, name, planned, prior); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (u *updating) runHook(ctx context.Context, name string, planned, prior any) error {
+	values := value.Members(wire.Fill(u.Root(), planned, append(slices.Clip(u.responses), prior)...))
+	event := Change{Client: u.client, Old: value.At(prior, name), New: values[name], Planned: values}
+	if u.Read != nil {
+		r, err := u.addressed(u.Read, u.spelt(u.have))
+		if err != nil {
+			return err
+		}
+		event.Path = r.Path
+	}
+	if err := u.Hooks.Change[name](ctx, event); err != nil {
+		return fmt.Errorf("changing %s: %w", name, err)
+	}
+	change := wire.Change{Planned: value.With(u.have, []string{name}, values[name]), Prior: u.have}
+	u.have = change.Planned
+	return u.readBack(ctx, write{change: change, before: u.last, takes: func(other string) bool { return other == name }})
+}
+
+// saw notes the latest read.
+func (u *updating) saw(now remoteObject) {
+	if now.decoded != nil {
+		u.last, u.responses = now, slices.Insert(u.responses, 0, now.decoded)
+	}
+}
+
+// check compares the plan with the last read, and returns the state that is true.
+func (u *updating) check(change wire.Change, config any) (any, error) {
+	state := withID(u.Description, wire.Fill(u.Root(), change.Planned, slices.Concat(u.responses, []any{u.have, change.Prior})...), nil)
+	for _, path := range u.Identity {
+		if keys := value.Steps(path); !value.IsSet(value.At(change.Planned, keys...)) {
+			state = withID(u.Description, value.With(state, keys, value.At(u.have, keys...)), nil)
+		}
+	}
+	if id := value.At(change.Planned, "id"); value.IsSet(id) {
+		state = value.With(state, []string{"id"}, id)
+	}
+	if u.Read == nil {
+		u.remember(comparison{}, config)
+		return state, nil
+	}
+	planned := state
+	for _, name := range u.toClear(config, change.Prior, u.result.Memory) {
+		if value.At(change.Planned, name) == value.Unknown {
+			planned = value.With(planned, []string{name}, nil)
+		}
+	}
+	shown := u.compare(wire.Change{Planned: planned, Prior: change.Prior}, u.last.decoded)
+	state, errMoved := u.followMoves(u.trueState(state, shown), shown)
+	u.remember(shown, config)
+	u.result.Memory.noteSpellings(u.Description, state, u.spelt(u.have))
+	return state, errors.Join(u.errUntrue(shown, "update", config), errErased(u.lost), errMoved)
+}
+
+// followMoves gives the state each value that the plan kept, and that the server has changed after all.
+// Terraform lets an apply change those only if it fails.
+func (u *updating) followMoves(state any, shown comparison) (any, error) {
+	var moved []string
+	for _, a := range u.Attributes {
+		was, is := value.At(u.first.decoded, a.Name), value.At(u.last.decoded, a.Name)
+		kept := value.At(state, a.Name)
+		isKept := a.Flag == api.Computed && a.Stable && !slices.Contains(u.Identity, a.Name)
+		if isKept && was != nil && is != nil && !value.Equal(was, is) && !value.Equal(kept, wire.Refresh(a, kept, is)) {
+			state, moved = value.With(state, []string{a.Name}, is), append(moved, a.Name)
+		}
+	}
+	var ignored []string
+	for _, path := range u.Identity {
+		keys := value.Steps(path)
+		ours, theirs := value.At(state, keys...), value.At(u.have, keys...)
+		if wire.IsRespelt(value.Text(ours), value.Text(theirs)) {
 			continue
 		}
-		planned := value.Members(wire.Fill(c.Root(), change.Planned, append(slices.Clip(responses), change.Prior)...))
-		event := Change{Client: c.client, Old: before, New: planned[name], Planned: planned}
-		if c.Read != nil {
-			r, err := c.addressed(c.Read, address)
-			if err != nil {
-				return responses, address, err
-			}
-			event.Path = r.Path
+		if u.Attribute(path).Flag == api.Computed {
+			moved = append(moved, path)
+		} else {
+			ignored = append(ignored, path)
 		}
-		if err = c.Hooks.Change[name](ctx, event); err != nil {
-			return responses, address, fmt.Errorf("changing %s: %w", name, err)
-		}
-		if responses, err = c.reread(ctx, address, nil, responses); err != nil {
-			return responses, address, err
+		state = withID(u.Description, value.With(state, keys, theirs), nil)
+	}
+	if len(ignored) > 0 && len(shown.untrue) == 0 {
+		return state, fmt.Errorf("the API ignored the change to %s, and the resource is where it was", strings.Join(ignored, " or "))
+	}
+	if len(moved) == 0 {
+		return state, nil
+	}
+	u.result.Memory.Derived = including(u.result.Memory.Derived, moved...)
+	return state, fmt.Errorf("the update went through, and the API gave this %s a new %s, which the plan did not show. State has the new "+
+		"value. Apply again, so that whatever refers to it follows.\n\nIn providergen's config, `changes_on_update: true` plans it as unknown",
+		u.Name, strings.Join(moved, " and "))
+}
+
+// stateAfterFailure is the prior state with what went through: changes, a new identity, a new secret.
+func (u *updating) stateAfterFailure(change, sent wire.Change) any {
+	state := change.Prior
+	for _, a := range u.Attributes {
+		keys, now := []string{a.Name}, value.At(u.have, a.Name)
+		switch {
+		case a.Flag == api.Computed && a.Sensitive:
+			sources := append(slices.Clip(u.responses), state)
+			state = value.With(state, keys, value.At(wire.Fill(u.Root(), value.Object{a.Name: value.Unknown}, sources...), a.Name))
+		case !value.Equal(now, value.At(sent.Prior, a.Name)) && value.Equal(value.At(sent.Planned, a.Name), value.At(change.Planned, a.Name)):
+			state = value.With(state, keys, now)
 		}
 	}
-	return responses, address, nil
+	state = u.at(u.have, state)
+	if u.last.decoded != nil {
+		state = u.at(state, u.result.Memory.Rewrites.Undo(u.Root(), state, wire.Refresh(u.Root(), state, u.last.decoded)))
+	}
+	if !u.isSameObject(state, change.Prior) {
+		return withID(u.Description, state, nil)
+	}
+	return state
 }
 
 // at returns values with the identity of address.
@@ -119,87 +215,4 @@ func (c caller) at(address, values any) any {
 		values = value.With(values, value.Steps(path), value.At(address, value.Steps(path)...))
 	}
 	return values
-}
-
-// apply makes one of the update's calls, and waits until reads show the change. Where the API refuses
-// or ignores a removal, it asks again in the next way that the attribute lists.
-func (c caller) apply(ctx context.Context, op *api.Operation, change wire.Change) (responses []any, address any, err error) {
-	var refusal error
-	for address = change.Prior; ; change.Attempt++ {
-		resp, err := c.sendAsAsked(ctx, op, &change)
-		refusal = cmp.Or(refusal, err)
-		mayBeTheWay := slices.Contains([]int{400, 409, 422, 500}, client.AsError(err).Status)
-		switch {
-		case mayBeTheWay && op.Encoding != "json_patch" && wire.HasAnotherWay(c.Root(), change):
-			continue
-		case mayBeTheWay && responses != nil:
-			// The update itself went through, and the review reports what it left.
-			return responses, address, nil
-		case err != nil:
-			return responses, address, refusal
-		}
-		refusal = nil
-		var reply any
-		if op == c.Update {
-			address = change.Planned
-		}
-		if resp != nil {
-			job, err := c.await(ctx, "update", resp, address)
-			if job == nil && resp.Job() == nil && op == c.Update {
-				reply = c.reply(ctx, resp.Body)
-				responses, address = slices.Insert(responses, 0, reply), c.moved(address, reply)
-			}
-			if err != nil {
-				return responses, address, err
-			}
-		}
-		var ignored []string
-		responses, ignored, err = c.waitUntilShown(ctx, op, change, address, resp, reply, responses)
-		if errors.Is(err, ErrGone) && !c.isGone(ctx, change.Prior) {
-			return responses, change.Prior, fmt.Errorf("the API ignored the change to %s, and the resource is where it was", strings.Join(c.Identity, " or "))
-		}
-		done := c.at(address, wire.Fill(c.Root(), change.Planned, append(slices.Clip(responses), change.Prior)...))
-		for _, name := range ignored {
-			done = value.With(done, []string{name}, value.At(change.Prior, name))
-		}
-		if change.Prior = done; err != nil || op.Encoding == "json_patch" || !wire.HasAnotherWay(c.Root(), change) {
-			return responses, address, err
-		}
-	}
-}
-
-// waitUntilShown reads until no attribute that op changes has its old value, or returns those that keep it.
-func (c caller) waitUntilShown(ctx context.Context, op *api.Operation, change wire.Change, address any, resp *client.Response, reply any, earlier []any) (responses []any, ignored []string, err error) {
-	for attempt := 0; ; attempt++ {
-		if responses, err = c.reread(ctx, address, resp, earlier); err != nil || c.Read == nil {
-			return responses, nil, err
-		}
-		ignored = slices.DeleteFunc(c.ignored(change, responses[0]), func(name string) bool { return !c.changes(op, name) })
-		// If the update's own answer has a new value, only the read is behind.
-		isConfirmed := slices.ContainsFunc(ignored, func(name string) bool {
-			return value.At(reply, name) != nil && !slices.Contains(c.ignored(change, reply), name)
-		})
-		if len(ignored) == 0 || !c.mayLag(attempt, isConfirmed) || c.client.Sleep(ctx, attempt, nil) != nil {
-			return responses, ignored, nil
-		}
-	}
-}
-
-// moved takes from a reply any part of the identity that the server derives, such as a slug.
-func (c caller) moved(address, reply any) any {
-	for _, path := range c.Identity {
-		a, v := c.Attribute(path), value.At(reply, value.Steps(path)...)
-		if a.Flag == api.Computed && !value.IsBlank(v) && !a.Stable {
-			address = value.With(address, value.Steps(path), v)
-		}
-	}
-	return address
-}
-
-func (c caller) reread(ctx context.Context, address any, started *client.Response, responses []any) ([]any, error) {
-	now, err := c.waitUntilReady(ctx, address, started, false)
-	if now.decoded != nil {
-		responses = slices.Insert(responses, 0, now.decoded)
-	}
-	return responses, err
 }

@@ -3,8 +3,8 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -15,14 +15,12 @@ import (
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-// mayLag reports whether reads may still trail a write. Unless the API has said that the write took
-// effect, it may as well have been ignored, and is not waited for as long.
-func (c caller) mayLag(attempt int, isConfirmed bool) bool {
-	lag := time.Duration(c.Wire.LagSeconds) * time.Second
-	if !isConfirmed {
-		lag /= 8
-	}
-	return client.Waited(attempt) < lag
+// briefWait is for a read that is unlikely to change, or after which there is something else to try.
+const briefWait = 1500 * time.Millisecond
+
+// lag is how long reads may trail a write.
+func (c caller) lag() time.Duration {
+	return time.Duration(c.Wire.LagSeconds) * time.Second
 }
 
 func (c caller) state(now remoteObject) string {
@@ -75,59 +73,61 @@ func (c caller) await(ctx context.Context, step string, resp *client.Response, v
 	if !c.hasJob(resp) {
 		return nil, nil
 	}
+	c.turn.end()
 	return c.client.Await(ctx, resp)
 }
 
+// isBusy reports whether the server is still working on the object.
+func (c caller) isBusy(now remoteObject) bool {
+	isAccepted := now.response != nil && now.response.Status == http.StatusAccepted
+	return now.decoded != nil && !c.isIn(c.States.Failed, now) && (c.isPending(now) || isAccepted)
+}
+
+// untilFinished is the wait for a busy object, during which other steps may write.
+func (c caller) untilFinished(now remoteObject) client.Again {
+	c.turn.end()
+	again := client.Again{Within: client.UntilTimeout}
+	if now.response != nil {
+		again.Header = now.response.Header
+	}
+	return again
+}
+
+func (c caller) reportedFailure(now remoteObject) error {
+	if !c.isIn(c.States.Failed, now) {
+		return nil
+	}
+	return fmt.Errorf("the API reports a failure: %s is %q", c.States.Attribute, c.state(now))
+}
+
 // waitUntilReady reads the resource until the server has finished with it, and returns what it last saw.
-func (c caller) waitUntilReady(ctx context.Context, values any, started *client.Response, isNew bool) (last remoteObject, err error) {
+// It begins with a read that has just been made, if there is one.
+func (c caller) waitUntilReady(ctx context.Context, values any, last remoteObject) (remoteObject, error) {
 	if c.Read == nil {
 		return last, nil
 	}
-	accepted := started != nil && started.Status == http.StatusAccepted && !c.hasJob(started)
-	for attempt := 0; ; attempt++ {
-		now, err := c.fetch(ctx, values)
-		if now.decoded != nil {
-			last = now
+	var err error
+	isRead := last.decoded != nil
+	stopped := c.client.Poll(ctx, func() client.Again {
+		if !isRead {
+			var now remoteObject
+			if now, err = c.get(ctx, values); now.decoded != nil {
+				last = now
+			}
 		}
+		isRead = false
 		switch {
-		case client.IsGone(err) && last.decoded == nil && accepted:
-		case (errors.Is(err, ErrGone) || client.IsGone(err)) && last.decoded == nil && c.mayLag(attempt, isNew):
-		case errors.Is(err, ErrGone) && isNew:
-			return last, fmt.Errorf("%w\n\nThe API created it, and does not show it. In providergen's config, id_from says where a create gives the id, "+
-				"aliases which field a path takes, and lag_seconds how long a read may trail a write", err)
-		case err != nil:
-			return last, err
-		case c.isIn(c.States.Failed, now):
-			return last, fmt.Errorf("the API reports a failure: %s is %q", c.States.Attribute, c.state(now))
-		case !c.isPending(now) && (now.response == nil || now.response.Status != http.StatusAccepted):
-			return last, nil
+		case isAbsent(err):
+			return client.Again{Within: c.lag()}
+		case err == nil && c.isBusy(last):
+			return c.untilFinished(last)
 		}
-		if err := c.client.Sleep(ctx, attempt, now.response); err != nil {
-			return last, c.unfinished(last, err)
-		}
+		return client.Again{}
+	})
+	if stopped != nil {
+		return last, c.unfinished(last, stopped)
 	}
-}
-
-// waitUntilGone reads the resource until it has gone. One that had failed already may stay so for a while.
-func (c caller) waitUntilGone(ctx context.Context, values any) error {
-	hadFailed := c.isIn(c.States.Failed, remoteObject{decoded: values})
-	for attempt := 0; ; attempt++ {
-		now, err := c.fetch(ctx, values)
-		switch {
-		case errors.Is(err, ErrGone):
-			return nil
-		case err != nil && now.decoded == nil:
-			return err
-		case c.isIn(c.States.Failed, now) && !hadFailed:
-			return fmt.Errorf("the API reports a failure: %s is %q", c.States.Attribute, c.state(now))
-		case c.States.Attribute != "" && len(c.States.Gone) == 0 && !c.mayLag(attempt, false) && !c.isIn(c.States.Pending, now) && !c.isIn(c.States.Ready, now):
-			// It lingers in a state that has no stated meaning.
-			return nil
-		}
-		if err := c.client.Sleep(ctx, attempt, now.response); err != nil {
-			return c.unfinished(now, err)
-		}
-	}
+	return last, cmp.Or(err, c.reportedFailure(last))
 }
 
 func (c caller) unfinished(last remoteObject, cause error) error {

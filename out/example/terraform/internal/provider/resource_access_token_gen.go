@@ -34,11 +34,18 @@ var accessTokenResource = serve.Resource{
 				{Name: "tokenId", In: "path", Attribute: "uuid"},
 			},
 		},
+		Pings: []*api.Operation{
+			{
+				Method: "GET",
+				Path:   "/routers",
+			},
+		},
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
+			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,

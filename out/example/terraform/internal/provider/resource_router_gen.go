@@ -57,6 +57,7 @@ var routerResource = serve.Resource{
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
 			MatchBy:      []string{"name"},
+			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,

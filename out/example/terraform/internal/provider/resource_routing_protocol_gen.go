@@ -60,11 +60,18 @@ var routingProtocolResource = serve.Resource{
 				{Name: "routerId", In: "path", Attribute: "router_id"},
 			},
 		},
+		Pings: []*api.Operation{
+			{
+				Method: "GET",
+				Path:   "/routers",
+			},
+		},
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
+			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,

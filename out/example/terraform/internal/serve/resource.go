@@ -92,7 +92,11 @@ func (r *servedResource) deadline(ctx context.Context, verb string, values any) 
 }
 
 func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if !isHosted(ctx, &resp.Diagnostics, r.of.Name) || req.Plan.Raw.IsNull() {
+	if !isHosted(ctx, &resp.Diagnostics, r.of.Name) {
+		return
+	}
+	if req.Plan.Raw.IsNull() {
+		add(&resp.Diagnostics, diag.NewWarningDiagnostic, r.of.Engine().PlanDestroy())
 		return
 	}
 	t, root := req.Plan.Raw.Type(), r.of.API.Root()
@@ -112,8 +116,10 @@ func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if (isSame || plan.IsEmpty) && (!r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))) {
 		resp.Plan.Raw = req.State.Raw
 	}
-	for _, name := range plan.Clear {
-		resp.Plan.Raw = toTerraform(t, value.With(fromTerraform(resp.Plan.Raw), []string{name}, value.Unknown))
+	if len(plan.Clear) > 0 || !resp.Plan.Raw.Equal(req.State.Raw) {
+		for name, v := range plan.Values {
+			resp.Plan.Raw = toTerraform(t, value.With(fromTerraform(resp.Plan.Raw), []string{name}, v))
+		}
 	}
 	if resp.Plan.Raw.Equal(req.State.Raw) {
 		return
@@ -180,7 +186,7 @@ func (r *servedResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	prior := load(&r.of.API, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "delete", prior)
 	defer cancel()
-	result, err := r.connection.Delete(ctx, r.of.Engine(), prior)
+	result, err := r.connection.Delete(ctx, r.of.Engine(), prior, recall(ctx, req.Private))
 	report(&resp.Diagnostics, "delete", r.of.Name, result, err)
 }
 

@@ -8,22 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 )
-
-var masked = regexp.MustCompile(`(?i)\*{3}|•{3}|^\*+$|^x{4}|^\W*(redacted|masked|hidden|filtered|encrypted)\W*$`)
-
-// isMasked has a twin in Python. Both are tested against testdata/masked.json.
-func isMasked(got any) bool {
-	text, _ := got.(string)
-	return masked.MatchString(text)
-}
-
-// isWithheld reports whether the server has kept a secret to itself.
-func isWithheld(a api.Attribute, got any) bool {
-	return a.Sensitive && (value.IsBlank(got) || isMasked(got))
-}
 
 // isEcho reports whether got, a scalar or JSON, is the server's way of writing sent.
 func isEcho(a api.Attribute, sent, got any) bool {
@@ -42,6 +31,8 @@ func isEcho(a api.Attribute, sent, got any) bool {
 }
 
 func normal(a api.Attribute, text string) string {
+	// Terraform stores all text in this form.
+	text = norm.NFC.String(text)
 	if a.Strip != "" {
 		text = regexp.MustCompile(a.Strip).ReplaceAllString(text, "")
 	}
@@ -73,7 +64,7 @@ func isSameJSON(a api.Attribute, sent, got any) bool {
 		}
 		return ok
 	}
-	return value.Equal(sent, got) || sent != nil && isMasked(got)
+	return value.Equal(sent, got) || sent != nil && a.Sensitive && isMasked(got)
 }
 
 // Differs reports whether a plan changes anything that the user sets.

@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"slices"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -67,12 +68,17 @@ func Wrap(body any, envelope []string) any {
 func Secrets(a api.Attribute, v any) []string {
 	var found []string
 	switch v := v.(type) {
+	case json.Number:
+		if a.Sensitive {
+			found = append(found, string(v))
+		}
 	case string:
 		if a.Sensitive {
 			found = append(found, v)
 		}
-		if parsed, ok := Encode(a, v, api.Create).(value.Object); ok && a.Sensitive {
-			found = append(found, Secrets(api.Attribute{Sensitive: true}, parsed)...)
+		if a.Type == api.JSON {
+			inside := api.Attribute{Sensitive: a.Sensitive, UnreadKeys: a.UnreadKeys}
+			found = append(found, Secrets(inside, Encode(a, v, api.Create))...)
 		}
 	case []any:
 		for _, element := range v {

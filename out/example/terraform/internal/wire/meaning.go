@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/terraform-provider-acme/internal/value"
 )
 
@@ -72,11 +74,15 @@ func parseSeconds(text string) (seconds float64, ok bool) {
 	return seconds, text != "" && strings.TrimSpace(durationPart.ReplaceAllString(text, "")) == ""
 }
 
-// isRespelt reports whether the answer to our own write is recognisably the text that we sent.
-func isRespelt(sent, got string) bool {
+// IsRespelt reports whether two texts differ only in case, white space, Unicode form or the marks at their ends.
+func IsRespelt(a, b string) bool {
 	plain := func(text string) string {
-		return strings.ToLower(strings.Trim(strings.Join(strings.Fields(text), " "), "#/."))
+		return strings.ToLower(strings.Trim(strings.Join(strings.Fields(norm.NFC.String(text)), " "), "#/."))
 	}
-	return plain(sent) == plain(got) || isMasked(got) ||
-		slices.ContainsFunc([]string{"timestamp", "duration", "json"}, func(kind string) bool { return meansTheSame(kind, sent, got) })
+	return plain(a) == plain(b)
+}
+
+// haveOneMeaning reports whether two texts are the same timestamp, duration or JSON.
+func haveOneMeaning(a, b string) bool {
+	return slices.ContainsFunc([]string{"timestamp", "duration", "json"}, func(kind string) bool { return meansTheSame(kind, a, b) })
 }

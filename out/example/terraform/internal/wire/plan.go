@@ -191,7 +191,8 @@ func isKept(a api.Attribute, before, held any) bool {
 	if a.Type == api.Map {
 		return keepsRemoved(before, nil, refreshed)
 	}
-	return !Differs(a, before, refreshed) && Adopt(a, held) != nil
+	isShown := !Differs(a, before, refreshed) || includes(Encode(a, held, api.Whole), Encode(a, before, api.Whole))
+	return isShown && Adopt(a, held) != nil
 }
 
 // IsSame reports whether a configuration says what the state holds, if perhaps in another spelling or order.

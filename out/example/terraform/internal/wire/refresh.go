@@ -69,7 +69,7 @@ func Adopt(a api.Attribute, got any) any {
 		return adopted
 	case api.Map:
 		for key, element := range value.Members(got) {
-			if !slices.Contains(a.UnreadKeys, key) && !isMasked(element) {
+			if !slices.Contains(a.UnreadKeys, key) && !(a.Sensitive && isMasked(element)) {
 				adopted[key] = adoptElement(a, element)
 			}
 		}
@@ -137,7 +137,7 @@ func refreshMap(a api.Attribute, prior, got value.Object) value.Object {
 	}
 	for key, before := range prior {
 		element, held := got[key]
-		if slices.Contains(a.UnreadKeys, key) || !held && value.IsBlank(before) || isMasked(element) {
+		if slices.Contains(a.UnreadKeys, key) || !held && value.IsBlank(before) {
 			state[key] = before
 		} else if held {
 			state[key] = Refresh(a.Element(), before, element)

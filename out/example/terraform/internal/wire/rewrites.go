@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"slices"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -62,6 +63,23 @@ func (d Difference) IsRecognisable() bool {
 	return d.IsAddedKey() || d.Theirs != nil && includes(d.encoded(d.Theirs), d.encoded(d.Ours))
 }
 
+// IsMask reports whether theirs is ours with secrets hidden, and otherwise the same.
+func (d Difference) IsMask() bool {
+	if d.Attribute.Sensitive && d.Attribute.Type < api.Object && !isUsableSecret(d.Theirs) && !value.Equal(d.Ours, d.Theirs) {
+		return true
+	}
+	if d.Theirs == nil {
+		return len(Secrets(d.Attribute, d.Ours)) > 0
+	}
+	return d.Ours != nil && value.Equal(d.encoded(d.Ours), unmasked(d.encoded(d.Theirs), d.encoded(d.Ours)))
+}
+
+// IsUnmoved reports whether we changed the spelling or the order, and the server shows exactly the old one.
+func (d Difference) IsUnmoved(prior any) bool {
+	before := value.At(prior, d.Path...)
+	return value.Equal(before, d.Theirs) && !haveOneMeaning(value.Text(d.Ours), value.Text(d.Theirs)) && Differs(d.Attribute, d.Ours, before)
+}
+
 // IsIgnored reports whether we changed the value that the prior state has here, and the server did not.
 func (d Difference) IsIgnored(prior any) bool {
 	before := value.At(prior, d.Path...)
@@ -104,16 +122,23 @@ func includes(got, sent any) bool {
 			return !slices.ContainsFunc(value.Elements(got), func(other any) bool { return includes(other, element) })
 		})
 	}
-	return value.Equal(sent, got) || got == nil && value.IsZero(sent) || sent != nil && got != nil && isRespelt(value.Text(sent), value.Text(got))
+	if sent == nil || got == nil {
+		return got == nil && value.IsZero(sent)
+	}
+	ours, theirs := value.Text(sent), value.Text(got)
+	return value.Equal(sent, got) || IsRespelt(ours, theirs) || haveOneMeaning(ours, theirs) || isPlainlyMasked(got)
 }
 
 // Rewrites holds what the server made of our own writes: by a JSON Pointer to each value, a digest of
 // the server's form of it. While a read shows that form, the value has not drifted.
 type Rewrites map[string]string
 
-// Add notes a difference as the server's doing.
-func (r Rewrites) Add(d Difference) {
-	r[pointer(d.Path)] = d.digest()
+// With also notes a difference as the server's doing.
+func (r Rewrites) With(d Difference) Rewrites {
+	more := Rewrites{}
+	maps.Copy(more, r)
+	more[pointer(d.Path)] = d.digest()
+	return more
 }
 
 // Has reports whether a difference has been noted.
@@ -122,12 +147,23 @@ func (r Rewrites) Has(d Difference) bool {
 	return ok && digest == d.digest()
 }
 
+// Covers reports whether the server is known to rewrite the value at this place.
+func (r Rewrites) Covers(d Difference) bool {
+	_, ok := r[pointer(d.Path)]
+	return ok
+}
+
 // digest leaves out the values of keys that the server adds, which are its own to change.
 func (d Difference) digest() string {
 	if d.IsAddedKey() {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(value.JSON(inAnyOrder(withKeysOf(d.encoded(d.Ours), d.encoded(d.Theirs))))))
+	return Digest(inAnyOrder(withKeysOf(d.encoded(d.Ours), d.encoded(d.Theirs))))
+}
+
+// Digest stands for a value that need only be recognised again.
+func Digest(v any) string {
+	sum := sha256.Sum256([]byte(value.JSON(v)))
 	return hex.EncodeToString(sum[:12])
 }
 

@@ -56,7 +56,8 @@ func (s sendBack) intoObject(body any, a api.Attribute, c Change, path string) a
 		sent := value.At(body, keys...)
 		switch {
 		case !value.IsSet(change.Planned) && (change.Prior == nil || change.Planned == value.Unknown) || m.Flag == api.Computed:
-			if value.At(unmanaged, keys...) != nil {
+			// What state remembers of a secret is better than its mask.
+			if held := value.At(unmanaged, keys...); held != nil && (sent == nil || len(Hidden(held)) == 0) {
 				body = value.Without(body, keys)
 			}
 		case change.Planned == nil:
@@ -83,12 +84,19 @@ func overlaid(under, over any) any {
 
 // copyOf returns what the server holds in the form that the update takes, or nil if it cannot go back.
 func (s sendBack) copyOf(a api.Attribute, held any, path string) any {
-	if slices.Contains(s.op.ReadOnly, path) || isMasked(held) || isWithheld(a, held) {
+	switch {
+	case slices.Contains(s.op.ReadOnly, path) || a.Sensitive && value.IsBlank(held):
 		return nil
+	case isMaskOf(a, held) && a.Flag == api.Computed:
+		return nil
+	case isMaskOf(a, held):
+		return hidden(path)
 	}
-	element := api.Attribute{Type: api.JSON}
+	element := api.Attribute{Type: api.JSON, Sensitive: a.Sensitive, Flag: a.Flag}
 	if len(a.Elements) > 0 {
 		element = a.Element()
+		// Elements have no name, and so no declaration that says whether they are secret.
+		element.Name = ""
 	}
 	switch held := held.(type) {
 	case []any:
@@ -114,6 +122,10 @@ func (s sendBack) copyOfObject(a, element api.Attribute, held value.Object, path
 		if m.Wire != "" && a.Type == api.Object {
 			undeclared = value.Without(undeclared, m.Key(api.Read))
 		}
+	}
+	if a.Type == api.Object {
+		// What the spec does not declare is taken for the server's own.
+		element.Flag = api.Computed
 	}
 	for key, member := range undeclared {
 		if member = s.copyOf(element, member, join(path, key)); member != nil && !(a.Type == api.Object && s.op.RefusesUnknown) {

@@ -18,7 +18,7 @@ type Change struct {
 	Planned, Prior, Held any
 	// Attempt chooses among each attribute's ways to clear it. It is 0 for the first.
 	Attempt int
-	// Needed holds top-level attributes that the API has asked for, changed or not.
+	// Needed holds the top-level attributes that are sent even if they have not changed.
 	Needed []string
 }
 
@@ -69,8 +69,8 @@ func Sent(m api.Attribute, c Change) (sent any, ok bool) {
 	return update{}.member(m, c)
 }
 
-// HasAnotherWay reports whether the change removes something, and its next attempt would ask for that differently.
-func HasAnotherWay(a api.Attribute, c Change) bool {
+// HasNextClearMethod reports whether the change removes something, and its next attempt would ask for that differently.
+func HasNextClearMethod(a api.Attribute, c Change) bool {
 	return slices.ContainsFunc(a.Members, func(m api.Attribute) bool {
 		switch c := c.of(m); {
 		case c.Prior == nil || m.OnChange != api.Send || m.Flag == api.Computed:
@@ -78,7 +78,7 @@ func HasAnotherWay(a api.Attribute, c Change) bool {
 		case c.Planned == nil:
 			return c.Attempt+1 < len(m.Clear)
 		case m.Type == api.Object:
-			return HasAnotherWay(m, c)
+			return HasNextClearMethod(m, c)
 		default:
 			planned := Encode(m, c.Planned, api.Whole)
 			return c.Attempt == 0 && !m.Merges && !value.Equal(planned, withRemovals(planned, Encode(m, c.Prior, api.Whole)))
@@ -115,7 +115,11 @@ func (u update) member(m api.Attribute, c Change) (sent any, ok bool) {
 			return nil, false
 		}
 		held, _ := Decode(m, c.Held)
-		if held == nil || isWithheld(m, held) {
+		if held == nil || HoldsMask(m, held) || m.Sensitive && value.IsBlank(held) {
+			// An import may have stored the mask itself.
+			if value.Equal(held, c.Prior) {
+				return nil, false
+			}
 			held = c.Prior
 		}
 		return Encode(m, held, api.Update), held != nil
@@ -173,4 +177,14 @@ func withRemovals(planned, prior any) any {
 		object[key] = withRemovals(object[key], before)
 	}
 	return object
+}
+
+// Cleared is what a plan shows for a value that is cleared and that the server fills in. It is known
+// only for a switch or a number for which the update sends a value.
+func Cleared(a api.Attribute, prior any) any {
+	isScalar := a.Type == api.Boolean || a.Type == api.Integer || a.Type == api.Number
+	if !isScalar || len(a.Clear) == 0 || a.Clear[0] != "empty" {
+		return value.Unknown
+	}
+	return zeroOf(prior)
 }

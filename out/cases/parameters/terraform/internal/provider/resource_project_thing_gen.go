@@ -60,6 +60,7 @@ var projectThingResource = serve.Resource{
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
+			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			LagSeconds:   30,
@@ -67,7 +68,7 @@ var projectThingResource = serve.Resource{
 			MaxMegabytes: 128,
 		},
 		Attributes: []api.Attribute{
-			{Name: "archived", Wire: "archived", Type: api.Boolean, Flag: api.Optional, In: api.Update | api.Read, Clear: []string{"empty", "null"}},
+			{Name: "archived", Wire: "archived", Type: api.Boolean, Flag: api.Optional, In: api.Update | api.Read, Clear: []string{"null"}},
 			{Name: "id", Type: api.String, Flag: api.Computed, Stable: true},
 			{Name: "project_id", Wire: "projectId", Type: api.String, Flag: api.Required, OnChange: api.Replace},
 			{Name: "region", Wire: "region", Type: api.Object, Flag: api.Optional, In: api.Create, OnChange: api.Replace, Members: []api.Attribute{
@@ -76,7 +77,7 @@ var projectThingResource = serve.Resource{
 			}},
 			{Name: "region_parameter", Wire: "region", Type: api.String, Flag: api.Required, OnChange: api.Replace},
 			{Name: "slug", Wire: "slug", Type: api.String, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace},
-			{Name: "title", Wire: "title", Type: api.String, Flag: api.OptionalComputed, In: api.Create | api.Update | api.Read, Stable: true},
+			{Name: "title", Wire: "title", Type: api.String, Flag: api.OptionalComputed, In: api.Create | api.Update | api.Read},
 		},
 	},
 }
