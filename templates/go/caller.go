@@ -111,13 +111,14 @@ var hooks = engine.Hooks{Request: func(_ context.Context, step api.Step, r *clie
 	return nil
 }}
 
+// The probe shortens the wait for a read, but an object that outlasts its delete ends the experiments.
+const secondsToDisappear = 15
+
 func perform(ctx context.Context, connection engine.Connection, resource engine.Resource, r request) (answer reply) {
 	var err error
 	switch r.Step {
 	case "create":
-		var result engine.Result
-		result, err = connection.Create(ctx, resource, resource.WithUnknowns(r.Values), r.Values)
-		answer.State = result.State
+		answer.State, err = connection.Make(ctx, resource, r.Values)
 	case "read":
 		answer.Wire, answer.State, err = connection.Inspect(ctx, resource, r.Values)
 	case "update":
@@ -130,6 +131,9 @@ func perform(ctx context.Context, connection engine.Connection, resource engine.
 		}
 		err = connection.Send(ctx, resource, planned, r.Prior)
 	case "delete":
+		patient := *resource.Description
+		patient.Wire.LagSeconds = max(patient.Wire.LagSeconds, secondsToDisappear)
+		resource.Description = &patient
 		_, err = connection.Delete(ctx, resource, r.Values, engine.Memory{})
 	case "find":
 		answer.State, err = connection.Namesakes(ctx, resource, r.Values)

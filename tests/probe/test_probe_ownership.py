@@ -217,3 +217,16 @@ def test_with_no_name_list_or_201_a_second_object_shows_that_creates_are_new(pro
     account = Terse()
     result = probe(spec(NAMELESS, is_listed=False), account)("--resource", "widget")
     assert (result.exit_code, account.objects) == (0, THEIRS)
+
+
+def test_a_404_from_a_gateway_closes_no_entry(probe, tmp_path):
+    class Gateway(Store):
+        def answer(self, method, path, query, body):
+            raise Refusal(404, "Not found")
+
+    run = probe(spec(NAMED), Gateway())
+    entry = {"resource": "widget", "prefix": "pgaaaaa", "is_confirmed": True}
+    entry["address"] = {"id": "w1", "name": "pgaaaaa100"}
+    journal = tmp_path / "seen.yaml.journal"
+    journal.write_text(json.dumps({"endpoint": run.words[-1], "objects": [entry]}))
+    assert run("--clean").exit_code == 1 and journal.exists()

@@ -7,9 +7,10 @@ from providergen.document import merged
 from providergen.findings import Finding, Severity
 from providergen.model import Operation, Resource, Type, walk
 from providergen.naming import is_id
-from providergen.probe.caller import Reply
+from providergen.probe.answers import is_call_of
+from providergen.probe.caller import PASSING, Reply
 from providergen.probe.descriptions import Values, nested
-from providergen.probe.inventory import Listed, handles_of, list_of
+from providergen.probe.inventory import Listed, handles_of, has_list, list_of
 from providergen.probe.journal import Entry, Journal, has_prefix
 from providergen.probe.ownership import (
     has_our_name,
@@ -175,7 +176,7 @@ def _delete(session: Session, entry: Entry, resource: Resource, values: Values) 
         now = caller.read(resource, values)
         is_ours_now = entry.is_confirmed and not entry.is_earlier
         if now.is_gone and not is_ours_now:
-            return ""
+            return _doubt_of_absence(session, resource, values) if entry.is_earlier else ""
         is_renamed = is_ours_now and is_marked(now.wire, entry.prefix)
         # A server may give the id of a deleted object to somebody else's new one.
         if is_anothers(entry, resource, now.state) and not is_renamed:
@@ -189,18 +190,18 @@ def _delete(session: Session, entry: Entry, resource: Resource, values: Values) 
     if not resource.operations["delete"]:
         return "the API has no delete for it"
     reply = caller.delete(resource, values)
-    if is_deleted(reply) or (not entry.is_confirmed and status_of(reply) in (404, 410)):
+    if is_deleted(resource, reply) or (not entry.is_confirmed and status_of(reply) in (404, 410)):
         return ""
     if status_of(reply) in (400, 404, 422):
         other_address = _under_another_id(session, entry, resource, values, now)
-        if other_address and is_deleted(caller.delete(resource, other_address)):
+        if other_address and is_deleted(resource, caller.delete(resource, other_address)):
             now = caller.read(resource, values)
             if now.is_gone:
                 return ""
     # The API may say "gone" in a way that is not known yet, and then the list can tell.
     if now.state is None and _in_list(session, resource, values) == []:
         return ""
-    return f"its delete got {status_of(reply) or 'no answer'}"
+    return why_not_deleted(reply)
 
 
 def _under_another_id(
@@ -217,6 +218,19 @@ def _under_another_id(
             if is_marked(again, entry.prefix) and handles_of(again) == handles_of(read.wire):
                 return address
     return None
+
+
+def _doubt_of_absence(session: Session, resource: Resource, values: Values) -> str:
+    """A gateway answers 404 too. A list with no parent must then work, and lack the object."""
+    if not has_list(resource, {}):
+        return ""
+    collection = session.inventory.of(resource, values)
+    listed = collection.now()
+    if listed is None and collection.status in (404, *PASSING):
+        return "neither its read nor its list is answered"
+    if any(each.has_identity(resource, values) for each in listed or ()):
+        return "its read does not find it, and its list still has it"
+    return ""
 
 
 def _doubt(
@@ -250,12 +264,23 @@ def _has_name(entry: Entry, resource: Resource) -> bool:
     )
 
 
-def is_deleted(reply: Reply) -> bool:
-    """The engine also fails if it waits for the object to go, and does not know the answer."""
+def is_deleted(resource: Resource, reply: Reply) -> bool:
+    """The engine also fails if the read afterwards says "gone" in a way that it does not know, or
+    cannot confirm. The probe is there to learn that, and looks in the list at the end."""
     if not reply.error:
         return True
-    last = reply.exchanges[-1] if reply.exchanges else None
-    return status_of(reply) // 100 == 2 and last is not None and 400 <= last.status <= 500
+    reads = [each for each in reply.exchanges if is_call_of(resource.operations["read"], each)]
+    if not reads or reads[-1].status in (401, 429):
+        return False
+    if status_of(reply) // 100 == 2:
+        return 400 <= reads[-1].status <= 500
+    return status_of(reply) == reads[-1].status == 404
+
+
+def why_not_deleted(reply: Reply) -> str:
+    if status_of(reply) // 100 == 2:
+        return "its delete succeeded, and a read still shows the object"
+    return f"its delete got {status_of(reply) or 'no answer'}"
 
 
 def status_of(reply: Reply) -> int:

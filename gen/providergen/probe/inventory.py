@@ -35,8 +35,8 @@ class Collection:
 
     def __init__(self, caller: Caller, resource: Resource, scope: Values) -> None:
         self.resource, self._caller, self._scope = resource, caller, scope
-        self.is_unavailable = False
-        """Whether the last list failed in a way that may pass."""
+        self.status = 200
+        """Of the last call for the list."""
         self.before = self.now()
 
     def now(self) -> list[Listed] | None:
@@ -44,7 +44,7 @@ class Collection:
         if not has_list(self.resource, self._scope):
             return None
         reply = self._caller.list_all(self.resource, self._scope)
-        self.is_unavailable = bool(reply.exchanges) and reply.exchanges[-1].status in PASSING
+        self.status = reply.exchanges[-1].status if reply.exchanges else self.status
         if reply.error:
             return None
         pairs = zip(reply.state or (), reply.wire or (), strict=True)
@@ -80,9 +80,9 @@ class Inventory:
     def before_creating(self, resource: Resource, values: Values) -> Collection:
         """Raises Stop rather than let a create go ahead blind, if the list is only down for now."""
         collection = self.of(resource, values)
-        if collection.before is None and collection.is_unavailable:
+        if collection.before is None and collection.status in PASSING:
             collection.before = collection.now()
-        if collection.before is None and collection.is_unavailable:
+        if collection.before is None and collection.status in PASSING:
             raise Stop("its list is unavailable, so nothing shows which objects are yours")
         if collection not in self._used:
             self._used.append(collection)

@@ -1,19 +1,15 @@
 """Where is the object, what moves by itself, does a create overwrite, and what is "gone"?"""
 
-import time
-
 from providergen.config.observations import Fact
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
 from providergen.naming import fold
-from providergen.probe.answers import Refusal, Stop, calls_in
+from providergen.probe.answers import Refusal, calls_in
 from providergen.probe.bench import Bench
 from providergen.probe.least import is_created, is_optional_part
 from providergen.probe.notebook import Echo, Proof, echo_of
 from providergen.probe.sandbox import Thing
 from providergen.traffic.settings import envelope_in, gone_answer
-
-_PAUSES = (0.25, 0.75, 2.0, 4.0)
 
 
 def locate(bench: Bench, thing: Thing) -> bool:
@@ -69,19 +65,10 @@ def create_twice(bench: Bench) -> bool:
 
 
 def delete_and_read(bench: Bench, thing: Thing) -> None:
-    sandbox, before = bench.sandbox, thing.read
-    deleted = sandbox.delete(thing)
+    deleted = bench.sandbox.delete(thing)
     if not deleted or not bench.subject.resource.operations["read"]:
         return
-    after = sandbox.read(thing)
-    for pause in _PAUSES:
-        if after.error:
-            break
-        time.sleep(pause)
-        after = sandbox.read(thing)
-    if not after.error and after.wire == before.wire:
-        sandbox.report_undeleted(thing)
-        raise Stop("its delete succeeded, and a read still shows the object")
+    after = bench.sandbox.read(thing)
     if not after.error:
         bench.remarks.append("a read still shows it after its delete. `state` says what that means")
     if not after.error or not after.exchanges:

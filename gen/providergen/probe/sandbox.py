@@ -9,7 +9,7 @@ from providergen.model import Resource
 from providergen.naming import fold, is_id
 from providergen.probe.answers import Refusal, Stop, calls_in, is_call_of
 from providergen.probe.caller import PASSING, Exchange, Reply, Unreachable
-from providergen.probe.cleanup import is_deleted, remove, status_of
+from providergen.probe.cleanup import is_deleted, remove, status_of, why_not_deleted
 from providergen.probe.descriptions import Values
 from providergen.probe.inputs import Picks, assembled
 from providergen.probe.journal import Entry, address_of, as_text, has_prefix
@@ -184,12 +184,12 @@ class Sandbox:
             return ()
         reply = self._caller.delete(described, thing.address)
         for harmless in self._without_protection(thing):
-            if is_deleted(reply):
+            if is_deleted(described, reply):
                 break
             self._send(thing, harmless, described)
             reply = self._caller.delete(described, thing.address)
-        if not is_deleted(reply):
-            raise Stop(f"its delete got {status_of(reply) or 'no answer'}")
+        if not is_deleted(described, reply):
+            raise Stop(why_not_deleted(reply))
         self._journal.close(thing.entry)
         return calls_in(described, [reply.write] if reply.write else [])
 
@@ -226,10 +226,6 @@ class Sandbox:
     def clear(self) -> None:
         for thing in self.things[::-1]:
             self.delete(thing)
-
-    def report_undeleted(self, thing: Thing) -> None:
-        entry = self._journal.add(self._described, thing.address, self.inventor.prefix)
-        self._journal.confirm(entry, self._described, {})
 
     def _count(self) -> None:
         if self._caller.calls >= self._last_call:
