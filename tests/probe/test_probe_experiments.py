@@ -152,11 +152,15 @@ def test_what_is_filled_in_and_what_moves(learn):
     )
     size = INTEGER | {"default": 1}
     spec = widgets(tier=STRING, note=STRING, on=BOOLEAN, size=size, ticks=INTEGER)
-    found = attributes(learn(spec, server))
+    built = learn(spec, server)
+    found = attributes(built)
     assert found["note"].flag == "optional"
     assert {found[name].flag for name in ("tier", "on", "size", "ticks")} == {"optional_computed"}
     assert (found["size"].default, found["on"].clear) == (None, ("empty",))
-    assert (found["tier"].stable, found["ticks"].stable) == (True, False)
+    moving = [
+        name for name in found if "moves" in built.observations.facts("POST /widgets", [name])
+    ]
+    assert moving == ["ticks"]
 
 
 def test_a_default_that_a_create_refuses_is_not_sent(learn):

@@ -176,8 +176,8 @@ def test_an_id_that_leads_to_another_object_is_not_used(probe):
             return super().create(collection, body) | {"id": "old"}
 
     account = Confused()
-    result = probe(nested(), account)("--resource", "widget")
-    assert result.exit_code == 1
+    probe(nested(), account)("--resource", "widget")
+    assert any(method == "DELETE" for method, _, _ in account.calls)
     assert (account.touched, account.objects) == ([], THEIRS)
 
 

@@ -18,6 +18,8 @@ class Witness(Protocol):
 
     may_respell: bool
     """Whether a value may come back in another form than it was sent in."""
+    has_other_objects: bool
+    """Whether a wrong id could lead to an object that is somebody else's."""
 
     def before(self, step: Step, trial: Trial) -> list[Problem]:
         """An apply is about to run, unless this gives a reason why it must not."""
@@ -139,12 +141,24 @@ class Cycle:
     def _plan(self, expected: set[str], judge: plans.Judge) -> None:
         """The judge says what is wrong with any other action than those expected."""
         self._until_clean(self._workspace.plan)
+        if self._api.has_other_objects:
+            self._check_ids()
         for name, trial in list(self._live.items()):
             is_due = self._step not in trial.skipped
             wanted, rule = (expected, judge) if is_due else ({"noop"}, plans.must_be_empty)
             if self._workspace.action(name) not in wanted:
                 change = self._workspace.planned(name)
                 self._note(name, rule(trial.case.subject, change, trial.values))
+
+    def _check_ids(self) -> None:
+        """The next apply would write to whatever id the plan's refresh has put in state."""
+        for name, instance in self._workspace.instances().items():
+            refreshed = self._workspace.planned(name)["before"] if name in self._live else None
+            if refreshed is None:
+                continue
+            subject = self._live[name].case.subject
+            if _import_id(subject, refreshed) != _import_id(subject, instance.attributes):
+                self._note(name, [Problem(None, "a refresh puts another id in its state.")])
 
     def _apply(self, expected: set[str], judge: plans.Judge) -> None:
         """Applies only a plan that has passed, and only once: an error stops just its resource."""

@@ -66,6 +66,7 @@ def blamed(subject: Subject, diagnostic: Diagnostic) -> Problem:
     plain = re.sub(r"\[[^\]]*\]", "", text)
     spelt = re.findall(r'(?:(?<= )\.|[Aa]ttribute "?|argument "|but its )([a-z][\w.]*\w)', plain)
     spelt += re.findall(r"([\w.]+) is needed for the path", plain)
+    spelt += re.findall(r"does not show what was planned: ([\w.]*\w)", plain)
     named = [f"{p}.{s}".lstrip(".") for s in spelt for p in (holder, "")]
     known = [path for path in named if path in subject.attributes]
     return Problem(max(known, key=len, default=holder) or None, text)

@@ -20,6 +20,7 @@ from providergen.verify.trials import Problem, Step, Trial
 
 class StandIn:
     may_respell = False
+    has_other_objects = False
 
     def __init__(self, subjects: list[Subject], conformance: Conformance) -> None:
         self._collections = {subject.name: Collection(subject) for subject in subjects}
