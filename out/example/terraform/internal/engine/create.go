@@ -104,14 +104,11 @@ func (c caller) nameOf(planned any) string {
 
 // sendCreate makes the call and finds the object. It reports whether state must hold the resource.
 func (c caller) sendCreate(ctx context.Context, made *creation, sent any) (exists bool, err error) {
-	r, err := c.request(ctx, api.Create, c.Create, sent, wire.Encode(c.Root(), sent, api.Create))
+	r, err := c.createRequest(ctx, sent)
 	if err != nil {
 		return false, err
 	}
 	key := c.Create.IdempotencyKey
-	if key != "" && r.Header.Get(key) == "" {
-		r.Header.Set(key, newUUID())
-	}
 	for sends := 1; ; sends++ {
 		made.response, err = c.client.Finishing(graceAfterCancel).Do(ctx, r)
 		if err == nil {
@@ -127,6 +124,14 @@ func (c caller) sendCreate(ctx context.Context, made *creation, sent any) (exist
 		}
 		c.result.Memory.Sought = nil
 	}
+}
+
+func (c caller) createRequest(ctx context.Context, sent any) (*client.Request, error) {
+	r, err := c.request(ctx, api.Create, c.Create, sent, wire.Encode(c.Root(), sent, api.Create))
+	if key := c.Create.IdempotencyKey; err == nil && key != "" && r.Header.Get(key) == "" {
+		r.Header.Set(key, newUUID())
+	}
+	return r, err
 }
 
 // newUUID is random, in the form that most APIs ask of an idempotency key.

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -13,11 +14,45 @@ import (
 
 // The steps here are for `providergen probe`, which has to see what the usual ones make up for.
 
+// Make sends a create once, finds the object and waits until it is ready. Unlike Create, it follows up
+// with no update: the probe has yet to check that the object is its own, and must see what was ignored.
+// The state is nil unless the API said that the create succeeded.
+func (c Connection) Make(ctx context.Context, r Resource, values any) (state any, err error) {
+	_, err = c.run(r, Result{}, []any{values}, func(c caller) (err error) {
+		planned := r.WithUnknowns(values)
+		sent := withWriteOnly(c.Root(), wire.Change{Planned: planned}, values).Planned
+		made := &creation{planned: c.withUnknownIdentity(planned)}
+		if made.before, err = c.lookBefore(ctx, made.planned); err != nil {
+			return err
+		}
+		request, err := c.createRequest(ctx, sent)
+		if err != nil {
+			return err
+		}
+		if made.response, err = c.client.Do(ctx, request); err != nil {
+			return err
+		}
+		if _, err = c.findCreated(ctx, made); err == nil {
+			made.read, err = c.waitUntilReady(ctx, made.identity, made.read)
+		}
+		state = c.stateOf(made)
+		return err
+	})
+	return state, err
+}
+
 // Inspect waits until the resource is ready, and returns it as the API wrote it and by its attributes.
-// If only a value's type is wrong, it returns both with the error.
+// If only a value's type is wrong, it returns both with the error. The API's own 404 needs no proof
+// here, since the probe asks between calls that succeed.
 func (c Connection) Inspect(ctx context.Context, r Resource, address any) (asWritten, decoded any, err error) {
 	_, err = c.run(r, Result{}, []any{address}, func(c caller) error {
-		now, err := c.fetch(ctx, address)
+		now, err := c.get(ctx, address)
+		if isOwn404(err) {
+			return fmt.Errorf("%w: %w", ErrGone, err)
+		}
+		if seemsMissing(err) {
+			return c.proveGone(ctx, err, address)
+		}
 		if err == nil && c.isPending(now) {
 			now, err = c.waitUntilReady(ctx, address, now)
 		}
@@ -82,14 +117,11 @@ func (r Resource) WithUnknowns(values any) any {
 
 // Listed returns every object in the resource's list, as the API wrote it and by its attributes.
 func (c Connection) Listed(ctx context.Context, r Resource, values any) (asWritten, decoded []any, err error) {
-	list := r.List
-	if r.Read != nil && r.Read.ReturnsList {
-		list = r.Read
-	}
-	if list == nil {
-		return nil, nil, errNoList
-	}
 	_, err = c.run(r, Result{}, []any{values}, func(c caller) error {
+		list := c.listing()
+		if list == nil {
+			return errNoList
+		}
 		items, err := c.items(ctx, list, values)
 		keys := c.keysIn(list)
 		for _, item := range items {
