@@ -7,6 +7,7 @@ from typing import Protocol
 
 from providergen.document import dig
 from providergen.emit.examples.samples import Values
+from providergen.model import Resource
 from providergen.verify import lookups, plans
 from providergen.verify.subjects import Subject
 from providergen.verify.trials import Case, Problem, Step, Trial
@@ -18,8 +19,8 @@ class Witness(Protocol):
 
     may_respell: bool
     """Whether a value may come back in another form than it was sent in."""
-    has_other_objects: bool
-    """Whether a wrong id could lead to an object that is somebody else's."""
+    is_real: bool
+    """Whether it is a real server, on which a wrong id may lead to somebody else's object."""
 
     def before(self, step: Step, trial: Trial) -> list[Problem]:
         """An apply is about to run, unless this gives a reason why it must not."""
@@ -43,6 +44,9 @@ class Cycle:
         self._destroyed: dict[str, Instance] = {}
         for trial in trials:
             trial.skipped |= _skipped(trial.case)
+            if not api.is_real and not _can_confirm_gone(trial.case.subject.resource):
+                why = "no other call can confirm a 404, so a deletion made elsewhere is an error"
+                trial.skipped.setdefault(Step.GONE, why)
 
     def run(self, announce: Callable[[Step], object] = str) -> None:
         actions: dict[Step, Callable[[], None]] = {
@@ -141,7 +145,7 @@ class Cycle:
     def _plan(self, expected: set[str], judge: plans.Judge) -> None:
         """The judge says what is wrong with any other action than those expected."""
         self._until_clean(self._workspace.plan)
-        if self._api.has_other_objects:
+        if self._api.is_real:
             self._check_ids()
         for name, trial in list(self._live.items()):
             is_due = self._step not in trial.skipped
@@ -226,6 +230,13 @@ def _skipped(case: Case) -> dict[Step, str]:
     if not resource.operations.get("delete"):
         found |= dict.fromkeys((Step.DESTROY, Step.GONE), "the API has no delete")
     return found
+
+
+def _can_confirm_gone(resource: Resource) -> bool:
+    read = resource.operations.get("read")
+    needs_no_proof = any(not answer.confirm for answer in resource.wire.gone)
+    has_other_call = resource.listing or resource.parent_read or resource.pings
+    return bool(needs_no_proof or has_other_call or (read and read.returns_list))
 
 
 def _import_id(subject: Subject, state: Values) -> str:

@@ -22,7 +22,7 @@ _PAUSES = (0.5, 1.0, 2.0)
 
 class Server:
     may_respell = True
-    has_other_objects = True
+    is_real = True
 
     def __init__(self, session: Session, scripts: dict[str, Script]) -> None:
         self._session, self._scripts = session, scripts

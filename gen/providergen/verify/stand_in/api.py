@@ -4,6 +4,8 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from providergen.emit.examples.samples import Values
+from providergen.probe.answers import is_call_of
+from providergen.probe.caller import Exchange
 from providergen.spec import Encoding
 from providergen.traffic.conformance import Conformance, Fault
 from providergen.traffic.har import Call
@@ -20,7 +22,7 @@ from providergen.verify.trials import Problem, Step, Trial
 
 class StandIn:
     may_respell = False
-    has_other_objects = False
+    is_real = False
 
     def __init__(self, subjects: list[Subject], conformance: Conformance) -> None:
         self._collections = {subject.name: Collection(subject) for subject in subjects}
@@ -52,6 +54,8 @@ class StandIn:
         for name in call.path.split("/")[::-1] if is_job else ():
             if name in self._collections:
                 return Replies(self._collections[name]).job()
+        if not match and self._is_sign_of_life(call):
+            return Reply(200, {})
         if not match:
             return Reply(404, {"message": "no resource under test has this operation"})
         for collection, use in uses:
@@ -65,6 +69,12 @@ class StandIn:
                 message = f'{match.operation} finds nothing: the API knows it as "{actual}".'
                 self._note(collection, Problem(collection.subject.attribute_for(name), message))
         return Replies(uses[0][0]).gone(call.method)
+
+    def _is_sign_of_life(self, call: Call) -> bool:
+        """Whether it is a parent's read or a ping, with which the provider confirms a 404."""
+        resources = [collection.subject.resource for collection in self._collections.values()]
+        calls = [each for r in resources for each in (r.parent_read, *r.pings)]
+        return any(is_call_of(each, Exchange(call.method, call.path, 0, None)) for each in calls)
 
     def _match(self, call: Call) -> Match | None:
         """The provider may put a base path first, and a parameter may span segments."""
