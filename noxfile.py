@@ -11,6 +11,7 @@ import nox
 
 nox.options.default_venv_backend = "none"
 _QUICK = "not slow and not corpus and not servers and not pulumi and not release"
+_QUICK += " and not simulation"
 
 _PULUMI_PROGRAMS = [
     ("pulumi", "github.com/pulumi/pulumi/pkg/v3 v3.277.0", "cmd/pulumi"),
@@ -75,6 +76,12 @@ def targets(session: nox.Session) -> None:
 def slow(session: nox.Session) -> None:
     """Run the tests like those of `targets` that take too long for CI."""
     _pytest(session, "slow")
+
+
+@nox.session(default=False)
+def simulation(session: nox.Session) -> None:
+    """Check the guarantees on 100,000 simulated APIs, and that each check is needed."""
+    _run(session, "pytest", "-m", "simulation", "-n", "auto", *session.posargs)
 
 
 @nox.session(default=False)
