@@ -77,11 +77,11 @@ func (c caller) mustBeAbsent(ctx context.Context, identity any) error {
 	}
 	now, err := c.get(ctx, identity)
 	if seemsMissing(err) && !isOwn404(err) && !errors.Is(err, errBlank) {
-		if found, _, listErr := c.listed(ctx, identity); listErr == nil && found == 0 {
-			return nil
-		} else if found > 0 {
+		found, _, listErr := c.listed(ctx, identity)
+		switch {
+		case found > 0:
 			return c.exists(identity, "Nothing was sent")
-		} else if client.IsGone(err) && c.isAnswering(ctx, identity) {
+		case listErr == nil, client.IsGone(err) && c.isAnswering(ctx, identity):
 			return nil
 		}
 		return err
