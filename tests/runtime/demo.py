@@ -27,6 +27,7 @@ def _built(base):
 @pytest.fixture
 def api():
     with MockApi() as server:
+        server.lists.add("/notes")
         yield server
 
 

@@ -29,6 +29,8 @@ class MockApi:
     def __init__(self, tls=None):
         self.objects, self.requests, self._overrides, self._count = {}, [], [], 0
         self.key = "id"
+        self.lists = set()
+        """The collections that answer a GET with their objects."""
         self.show = lambda held: held
         """What a response makes of a stored object."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -72,6 +74,9 @@ class MockApi:
 
     def usual(self, request):
         path, body = request.path, copy.deepcopy(request.body)
+        if request.method == "GET" and path in self.lists:
+            inside = (held for at, held in self.objects.items() if at.rpartition("/")[0] == path)
+            return 200, [self.show(copy.deepcopy(held)) for held in inside]
         if request.method == "POST":
             self._count += 1
             path = f"{path}/{self._count}"

@@ -54,7 +54,7 @@ def test_an_id_that_never_comes_is_found_in_the_list_and_is_not_a_namesakes(spac
     api.objects["/zones/old"] = {"id": "old", "name": "a"}
     serve_list(api, "/zones")
     api.on("POST", (204, None), times=1)
-    assert "import odd_zone.NAME 'old'" in refusal(space, it("zone"))
+    assert "its id is not known" in refusal(space, it("zone"))
     api.on("POST", lambda request: api.usual(request) and (200, b"OK"))
     space.settle(it("zone"))
     assert space.state("odd_zone.it")["id"] == "1"
@@ -225,12 +225,12 @@ def test_a_refused_default_names_its_key(space, api):
     assert "filled_in" not in refusal(space, it("plan", 'billing_mode = "legacy"'))
 
 
-def test_a_value_that_the_read_lacks_is_a_warning_with_its_key(space, api):
+def test_a_value_that_the_read_lacks_is_an_error_with_its_key(space, api):
     api.objects["/items/1"] = {"id": "1", "name": "a", "extra": {"note": "b"}}
     api.on("POST", (201, api.objects["/items/1"]))
-    space.configure(it("item", 'note = "b"'))
-    warning = space.outcome("apply", "-auto-approve").warnings[-1]
-    assert "note" in warning and "read_path" in warning
+    api.on("PATCH", (200, api.objects["/items/1"]))
+    error = refusal(space, it("item", 'note = "b"'))
+    assert "note is missing" in error and "read_path" in error
 
 
 def test_undescribed_items_are_paged_by_a_link_in_a_header(space, api):

@@ -30,7 +30,7 @@ def test_destroying_a_child_leaves_its_parent(space, api):
 def test_a_put_does_not_take_over_what_exists_unless_the_config_allows_it(space, api):
     api.objects |= {"/flags/a": {"note": "theirs"}, "/knobs/a": {"note": "theirs"}}
     error = refusal(space, it("flag", 'note = "mine"'))
-    assert "terraform import odd_flag.NAME 'a'" in error and "adopt_existing" in error
+    assert "terraform import odd_flag.NAME 'a'" in error and "adopt_existing" not in error
     assert (api.sent("PUT"), space.instances()) == ([], {})
     space.settle(it("flag", 'note = "new"', name="b") + it("knob", 'note = "mine"'))
     assert api.objects["/knobs/a"]["note"] == "mine"
@@ -45,19 +45,28 @@ def test_a_200_where_201_means_new_is_not_saved(space, api):
 
 
 def test_a_put_sends_back_what_the_user_does_not_manage(space, api):
+    pin = {"pin": "pin-0123456"}
     theirs = {
         "rows": [{"id": "r", "label": "x"}],
         "made": "today",
-        "pin": "***",
         "layout": {"a": 1},
     }
     space.settle(it("shelf", 'note = "x"') + it("crate"))
     for held in api.objects.values():
         held |= theirs
+    shelf = next(held for at, held in api.objects.items() if "shelves" in at)
+    shelf |= {"pin": "***"}
+    assert "only a mask of pin" in refusal(space, it("shelf", name="b") + it("crate"))
+    assert api.sent("PUT") == []
+    shelf |= pin
     space.settle(it("shelf", name="b") + it("crate", name="b"))
     sent = {r.path.split("/")[1]: r.body for r in api.requests if r.method == "PUT"}
-    assert sent["shelves"] == {"name": "b", "rows": [{"label": "x"}], "layout": {"a": 1}}
-    assert sent["crates"] == {"name": "b"}
+    assert sent["shelves"] == {"name": "b", "rows": [{"label": "x"}], "layout": {"a": 1}} | pin
+    # Without send_back, the first PUT erases the rows, and a second puts them back.
+    assert [r.body for r in api.requests if r.method == "PUT" and "crates" in r.path] == [
+        {"name": "b"},
+        {"name": "b", "rows": [{"label": "x"}]},
+    ]
 
 
 def test_a_404_from_a_proxy_drops_nothing(space, api):
@@ -67,7 +76,7 @@ def test_a_404_from_a_proxy_drops_nothing(space, api):
     api.on("DELETE", PROXY_404)
     for name in ("item", "loner", "part"):
         (error,) = space.outcome("plan", f"-target=odd_{name}.it").errors
-        assert "does not look like the API's own" in error and "under gone" in error
+        assert "No other call confirms" in error and "stays in state" in error
     assert len(space.apply("-destroy", "-refresh=false")) == 3
     assert len(space.instances()) == 3
 
@@ -140,13 +149,15 @@ def test_endless_pages_and_an_enormous_response_meet_a_limit(space, api):
     assert "limit of 1 MB; max_megabytes" in refusal(space)
 
 
-def test_what_came_back_from_our_own_write_never_replaces(space, api):
-    api.show = lambda held: held | {"kind": held["kind"] + "-v2"}
-    space.configure(it("host", 'kind = "big"'))
-    assert "kind" in "".join(space.outcome("apply", "-auto-approve").warnings)
+def test_a_respelt_value_never_replaces_and_an_altered_one_is_an_error(space, api):
+    api.show = lambda held: held | {"kind": held["kind"].upper()}
+    space.settle(it("host", 'kind = "big"'))
     assert space.settle(it("host", 'kind = "big"', 'note = "x"')) == {"odd_host.it": "update"}
     api.only["kind"] = "small"
     assert space.pending() == {"odd_host.it": "replace"}
+    api.show = lambda held: held | {"kind": "tiny"}
+    assert 'kind is "tiny", not "big"' in refusal(space)
+    assert space.state("odd_host.it")["kind"] == "tiny"
 
 
 def test_an_error_shows_no_secret_however_escaped_and_no_terminal_escape(space, api):

@@ -27,12 +27,12 @@ def test_429_is_retried_at_every_step(space, api):
 
 @pytest.mark.parametrize("failure", [(500, {"message": "oops"}), DROP], ids=["500", "dropped"])
 class TestA500OrADroppedConnection:
-    def test_a_create_is_not_repeated(self, space, api, failure):
+    def test_a_create_is_found_and_not_repeated(self, space, api, failure):
         api.on("POST", after_acting(api, failure))
         space.configure(note())
         (error,) = space.apply()
-        assert "may have created it" in error and "import it" in error
-        assert len(api.sent("POST")) == 1
+        assert "the answer was lost, and no read shows share_token" in error
+        assert (len(api.sent("POST")), space.state(NOTE)["id"]) == (1, "1")
 
     def test_any_other_step_is(self, space, api, failure):
         for method in ("GET", "PATCH", "DELETE"):
@@ -80,12 +80,13 @@ def test_a_malformed_answer_to_a_create_is_made_good_by_its_location(space, api)
     assert list(api.objects) == ["/notes/1"]
 
 
-def test_without_a_location_it_blocks_a_second_create(space, api):
+def test_without_a_location_or_a_list_it_blocks_a_second_create(space, api):
+    api.lists.clear()
     api.on("POST", after_acting(api, (201, MALFORMED)))
     space.configure(note())
     for _ in range(2):
         (error,) = space.apply()
-        assert "its id is not known" in error
+        assert "so that it is not created twice" in error
     assert len(api.sent("POST")) == 1
     space.reimport(NOTE, "1")
     assert space.pending() == {}

@@ -153,15 +153,12 @@ def test_the_status_changes_after_the_create(space, api):
 
 
 @pytest.mark.parametrize("changed", [note('content = "y"'), note()], ids=["edit", "removal"])
-def test_an_update_that_the_api_ignores_is_a_warning_and_shows_as_drift(space, api, changed):
+def test_an_update_that_the_api_ignores_is_an_error_and_shows_as_drift(space, api, changed):
     api.on("PATCH", lambda _: (200, api.only))
     space.configure(note('content = "x"'))
     assert space.apply() == []
     space.configure(changed)
-    applied = space.outcome("apply", "-auto-approve")
-    assert (
-        applied.errors,
-        ["content" in warning for warning in applied.warnings if "API" in warning],
-    ) == ([], [True])
+    (error,) = space.apply()
+    assert "does not show what was planned: content is" in error
     change = space.plan()[NOTE]
     assert (change["actions"], change["before"]["content"]) == (["update"], "x")

@@ -45,20 +45,21 @@ def test_a_form_an_id_in_location_and_a_read_through_the_list(space, api):
     api.on("GET", lambda _: (200, list(api.objects.values())))
     space.settle(block("demo_key", 'title = "a&b=c"'))
     assert api.objects["/keys/1"] == {"id": "1", "title": "a&b=c"}
-    assert api.requests[0].headers["Content-Type"] == "application/x-www-form-urlencoded"
+    (created,) = (request for request in api.requests if request.method == "POST")
+    assert created.headers["Content-Type"] == "application/x-www-form-urlencoded"
     del api.objects["/keys/1"]
     assert space.pending() == {"demo_key.it": "create"}
 
 
-def test_a_singleton_and_a_resource_with_no_read_are_only_forgotten(space, api):
+def test_a_singleton_and_a_resource_with_no_read_are_not_destroyed_with_no_delete(space, api):
     invitation = block("demo_invitation", 'email = "a@example.com"')
     space.settle(invitation + block("demo_banner", 'text = "a"', 'colour = "red"'))
     space.settle(invitation + block("demo_banner", 'text = "b"', 'colour = "red"'))
     assert api.sent("PUT")[-1] == {"id": "banner", "text": "b", "colour": "red"}
     assert space.state("demo_invitation.it")["id"] == "1"
     destroyed = space.outcome("destroy", "-auto-approve")
-    assert sum("it still exists" in warning for warning in destroyed.warnings) == 2
-    assert (space.instances(), len(api.objects)) == ({}, 2)
+    assert sum("it still exists" in error for error in destroyed.errors) == 2
+    assert (len(space.instances()), len(api.objects)) == (2, 2)
 
 
 def test_data_sources_read_one_and_every_page(space, api):

@@ -76,6 +76,7 @@ class TestFabric:
     @pytest.fixture
     def space(self, provider, api):
         api.key, api.show = "uuid", as_fabric_shows_it
+        api.on("POST", (200, {"data": []}), path="/fabric/v4/routers/search")
         return provider.workspace(EQUINIX_ENDPOINT=api.url)
 
     def test_an_unchanged_router_plans_empty_and_a_rename_updates_in_place(self, space, api):

@@ -148,7 +148,8 @@ CONFIG = {
     },
     "resources": {
         **{name: _create(f"/{name}s") for name in ("item", "loner", "host", "vm", "probe")},
-        **{name: _create(f"/{name}s") for name in ("label", "zone", "volume", "folder", "list")},
+        **{name: _create(f"/{name}s") for name in ("label", "volume", "folder", "list")},
+        "zone": _create("/zones", create_overwrites=False),
         "badge": _create("/badges"),
         "mask": _create("/masks"),
         "note": _create("/notes", state={"attribute": "is_deleted", "gone": [True]})
@@ -159,7 +160,7 @@ CONFIG = {
         "plan": _create("/plans"),
         "part": _create("/items/{item}/parts"),
         "link": _create("/items/{item}/links"),
-        "track": _create("/lists/{id}/tracks"),
+        "track": _create("/lists/{id}/tracks", delete=None),
         "subfolder": _create("/folders/{folder_id}/folders"),
         "shelf": _create("/shelves"),
         "crate": _create("/crates", send_back=False),
@@ -167,6 +168,7 @@ CONFIG = {
         "knob": _create("/knobs/{name}", "PUT", adopt_existing=True),
         "oddity": _create("/oddities")
         | {
+            "created_status": 200,
             "request_envelope": "doc",
             "response_envelope": "reply.doc",
             "fields": {"kind": "Oddity"},
@@ -221,10 +223,7 @@ def it(kind, *lines, name="a"):
 
 
 def serve_list(api, path):
-    def listed(_):
-        return 200, [held for at, held in api.objects.items() if at.rpartition("/")[0] == path]
-
-    api.on("GET", listed, path=path)
+    api.lists.add(path)
 
 
 def refusal(space, configuration=None):

@@ -38,7 +38,7 @@ func (c caller) findCreated(ctx context.Context, made *creation) (exists bool, e
 		return c.disown(made)
 	case s.older != nil:
 		return false, c.exists(s.older, "The API answered the create with it, and may have changed it")
-	case errors.Is(jobErr, client.ErrJobFailed) && s.isListed:
+	case errors.Is(jobErr, client.ErrJobFailed) && len(s.candidates) == 0 && !s.hasNewItems:
 		return false, jobErr
 	}
 	// A later read may find it yet.

@@ -61,8 +61,12 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 
 // isOutage tells a call that may work later, or with the right credentials, from one that this API lacks.
 func (c caller) isOutage(ctx context.Context, err error) bool {
-	failed := client.AsError(err)
-	return ctx.Err() != nil || failed.MayPass() || failed.Status == http.StatusUnauthorized || failed.IsPage && client.IsGone(err)
+	var failed *client.Error
+	if !errors.As(err, &failed) {
+		return ctx.Err() != nil
+	}
+	isUnanswered, isProxys := failed.Status == 0, failed.IsPage && client.IsGone(err)
+	return isUnanswered || isProxys || failed.MayPass() || failed.Status == http.StatusUnauthorized
 }
 
 // mustBeAbsent returns nil if no object has this identity.
