@@ -23,7 +23,7 @@ MUTANTS = {
     ),
     "no look before a rename": (
         "Only ours",
-        "engine/write.go",
+        "engine/before_write.go",
         "if errors.As(err, new(existsError)) {",
         "if errors.As(err, new(existsError)) && false {",
     ),
