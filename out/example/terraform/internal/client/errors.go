@@ -53,6 +53,10 @@ func (c *Client) unanswered(ctx context.Context, call string, err error, mayHave
 	if mayHaveArrived {
 		failed.Means, failed.MayHaveHappened = Uncertain, true
 	}
+	if isTLSAlert(err) {
+		// With TLS 1.3, a server refuses a client's certificate only after the request has left.
+		failed.MayHaveHappened = false
+	}
 	var outage tokenOutage
 	if errors.As(err, &outage) {
 		failed.header = outage.header
@@ -78,10 +82,13 @@ func isPermanent(err error) bool {
 	if errors.As(err, &noToken) && !errors.As(noToken.error, new(*url.Error)) {
 		return true
 	}
+	isUntrusted := isTLSAlert(err) || errors.As(err, new(*tls.CertificateVerificationError))
+	return isUntrusted || errors.Is(err, http.ErrSchemeMismatch) || errors.As(err, new(refusal))
+}
+
+func isTLSAlert(err error) bool {
 	var network *net.OpError
-	isTLSAlert := errors.As(err, &network) && network.Op == "remote error"
-	return isTLSAlert || errors.As(err, new(*tls.CertificateVerificationError)) || errors.Is(err, http.ErrSchemeMismatch) ||
-		errors.As(err, new(refusal))
+	return errors.As(err, &network) && network.Op == "remote error" && strings.Contains(err.Error(), "certificate")
 }
 
 func (c *Client) refused(call string, answer *Response) *Error {

@@ -158,10 +158,11 @@ func (c caller) complete(ctx context.Context, made *creation, sent, config any) 
 		keys := value.Steps(path)
 		planned = value.With(planned, keys, value.At(u.have, keys...))
 	}
-	state = withID(c.Description, wire.Fill(root, planned, slices.Concat(u.responses, []any{value.Without(state, []string{"id"}), state})...), nil)
+	state = withID(c.Description, wire.Fill(root, planned, append(u.responses, state)...), nil)
 	var shown comparison
 	if c.Read != nil {
-		shown = c.compare(wire.Change{Planned: wire.Fill(root, withIdentity(c.Description, made.planned, sent), state)}, u.last.decoded)
+		wanted := wire.Fill(root, withIdentity(c.Description, made.planned, sent), state)
+		shown = c.compare(wire.Change{Planned: wanted}, u.last.decoded)
 	}
 	c.remember(shown, config)
 	if err == nil && made.response == nil {

@@ -93,7 +93,7 @@ func isInBody(argument api.Argument) bool {
 func (c caller) afterFailedDelete(ctx context.Context, failure error, state any) error {
 	switch {
 	case c.Read != nil:
-		if _, err := c.fetch(ctx, state); errors.Is(err, ErrGone) {
+		if c.isGone(ctx, state) {
 			return nil
 		}
 	case client.AsError(failure).Means == client.Gone:
@@ -143,8 +143,9 @@ var errStillThere = errors.New("still shows the object")
 func (c caller) checkDeleted(ctx context.Context, state any, deleted *client.Response) (remoteObject, error) {
 	if c.Read == nil {
 		found, _, err := c.listed(ctx, state)
-		// With nothing to ask, the delete's own answer stands, unless it came from somewhere else.
-		if found > 0 || err != nil && (deleted.IsRedirected || deleted.Malformed != nil && deleted.Status == http.StatusOK && isHTML(deleted)) {
+		// With nothing to ask, the delete's own answer stands, unless it is a page such as a login's.
+		isPage := deleted.IsRedirected || deleted.Malformed != nil && isHTML(deleted)
+		if found > 0 || err != nil && isPage {
 			return remoteObject{}, errStillThere
 		}
 		return remoteObject{}, nil

@@ -74,6 +74,11 @@ func (c caller) isAnswering(ctx context.Context, values any) bool {
 	})
 }
 
+func (c caller) isGone(ctx context.Context, values any) bool {
+	_, err := c.fetch(ctx, values)
+	return errors.Is(err, ErrGone)
+}
+
 // isUnlisted reports whether the list answers, and lacks the object.
 func (c caller) isUnlisted(ctx context.Context, values any) bool {
 	found, _, err := c.listed(ctx, values)

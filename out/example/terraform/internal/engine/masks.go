@@ -18,9 +18,10 @@ func (c caller) noteMasks(reply any, now remoteObject) remoteObject {
 		for _, a := range holder.Members {
 			path := append(slices.Clip(at), a.Name)
 			given, shown := value.At(reply, path...), value.At(now.decoded, path...)
+			isSecret := a.Sensitive && a.Type == api.String && !value.IsBlank(given) && !wire.HoldsMask(a, given)
 			if a.Type == api.Object {
 				note(a, path)
-			} else if a.Sensitive && a.Type == api.String && !value.IsBlank(given) && !value.IsBlank(shown) && given != shown && !wire.HoldsMask(a, given) {
+			} else if isSecret && !value.IsBlank(shown) && given != shown {
 				c.result.Memory.Masks = with(c.result.Memory.Masks, strings.Join(path, "."), wire.Digest(shown))
 			}
 		}

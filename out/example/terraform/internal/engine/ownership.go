@@ -63,8 +63,12 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 
 // isOutage tells a call that may work later, or with the right credentials, from one that this API lacks.
 func (c caller) isOutage(ctx context.Context, err error) bool {
-	failed := client.AsError(err)
-	return ctx.Err() != nil || failed.MayPass() || failed.Status == http.StatusUnauthorized || failed.IsPage && client.IsGone(err)
+	var failed *client.Error
+	if !errors.As(err, &failed) {
+		return ctx.Err() != nil
+	}
+	isUnanswered, isProxys := failed.Status == 0, failed.IsPage && client.IsGone(err)
+	return isUnanswered || isProxys || failed.MayPass() || failed.Status == http.StatusUnauthorized
 }
 
 // mustBeAbsent returns nil if no object has this identity.
@@ -79,11 +83,11 @@ func (c caller) mustBeAbsent(ctx context.Context, identity any) error {
 	}
 	now, err := c.get(ctx, identity)
 	if seemsMissing(err) && !isOwn404(err) && !errors.Is(err, errBlank) {
-		if found, _, listErr := c.listed(ctx, identity); listErr == nil && found == 0 {
-			return nil
-		} else if found > 0 {
+		found, _, listErr := c.listed(ctx, identity)
+		switch {
+		case found > 0:
 			return c.exists(identity, "Nothing was sent")
-		} else if client.IsGone(err) && c.isAnswering(ctx, identity) {
+		case listErr == nil, client.IsGone(err) && c.isAnswering(ctx, identity):
 			return nil
 		}
 		return err

@@ -71,6 +71,39 @@ func (c caller) erased(change wire.Change, before, after any) (found []input) {
 	return found
 }
 
+// restore plans the old value of each input that a write has erased, and reports whether there is a new one.
+// From then on, every update sends those along with all that is configured.
+func (u *updating) restore(w *write) (isRestoring bool) {
+	u.lost = slices.DeleteFunc(u.erased(w.planned, w.original.decoded, u.last.decoded), func(in input) bool {
+		// If the write's own answer still had the value, somebody else has changed it since.
+		return value.Equal(value.At(w.reply, in.path...), value.At(w.original.decoded, in.path...))
+	})
+	for _, in := range u.lost {
+		old := value.At(w.original.decoded, in.path...)
+		isManaged := value.IsSet(value.At(w.planned.Planned, in.path...))
+		canSend := w.op == u.Update && u.Attribute(in.path[0]).Carried(api.Update)
+		if !canSend || slices.Contains(w.restored, in.name()) || !isManaged && wire.HoldsMask(in.Attribute, old) {
+			continue
+		}
+		if !isManaged {
+			w.change.Planned = value.With(w.change.Planned, in.path, old)
+		}
+		u.have = value.With(u.have, in.path, value.At(u.last.decoded, in.path...))
+		w.restored, u.asked, isRestoring = append(w.restored, in.name()), including(u.asked, in.path[0]), true
+	}
+	if !isRestoring {
+		return false
+	}
+	for _, a := range u.Attributes {
+		isConfigured := a.Flag != api.Computed && value.IsSet(value.At(w.planned.Planned, a.Name))
+		if isConfigured && a.Carried(api.Update) && a.OnChange == api.Send && w.takes(a.Name) {
+			u.asked = including(u.asked, a.Name)
+		}
+	}
+	w.change.Needed = including(w.change.Needed, u.asked...)
+	return true
+}
+
 // withNewer adds to the read from before an update what somebody else has set since.
 func (c caller) withNewer(before, now remoteObject) remoteObject {
 	for _, in := range c.inputs(c.Root(), nil, now.decoded) {

@@ -18,6 +18,11 @@ import (
 // briefWait is for a read that is unlikely to change, or after which there is something else to try.
 const briefWait = 1500 * time.Millisecond
 
+// afterCancel gives a step that has been cancelled, or has timed out, a moment to find its object.
+func (c caller) afterCancel(ctx context.Context) (context.Context, context.CancelFunc) {
+	return client.Outliving(ctx, 4*briefWait)
+}
+
 // lag is how long reads may trail a write.
 func (c caller) lag() time.Duration {
 	return time.Duration(c.Wire.LagSeconds) * time.Second

@@ -5,7 +5,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -16,19 +15,27 @@ import (
 	"example.com/terraform-provider-acme/internal/wire"
 )
 
-// write is one call of an update, and what came of it.
+// write is one of an update's calls, with its repeats.
 type write struct {
-	change wire.Change
-	// before is the read that the call is based on.
-	before remoteObject
+	op *api.Operation
 	// takes reports whether the call is the one that changes a top-level attribute.
 	takes func(name string) bool
-	// reply is the answer, decoded, if that is the object.
+	// planned is the change that the plan showed, and change is what the next call sends.
+	planned, change wire.Change
+	// before is the read that the next call builds on. original is the first, with what others have set since.
+	before, original remoteObject
+
+	// reply is the last answer, decoded, if that is the object.
 	reply any
-	// isUnfinished says that the API has only accepted the call.
+	// isUnfinished says that the last answer was a 202.
 	isUnfinished bool
 	// hasNextTry says that another call can follow if the change does not show, so the wait is brief.
 	hasNextTry bool
+
+	wasAccepted  bool
+	firstRefusal error
+	// repeats counts the calls that were made again after a 412, or after no clear answer.
+	repeats int
 	// restored holds the paths of the erased inputs that have been sent again.
 	restored []string
 }
@@ -41,140 +48,93 @@ func (u *updating) apply(ctx context.Context, op *api.Operation, change wire.Cha
 	if err != nil {
 		return err
 	}
-	w := write{change: change, takes: func(name string) bool { return u.changes(op, name) }}
+	w := &write{op: op, planned: change, change: change, before: before, original: before}
+	w.takes = func(name string) bool { return u.changes(op, name) }
 	w.change.Needed = u.alwaysSent(change)
-	now, wasAccepted, repeats := before, false, 0
-	var firstRefusal error
 	for {
-		w.before, before = now, u.withNewer(before, now)
-		isConditional := u.Read != nil && etagOf(op, now) != "" && !u.result.Memory.IgnoresETag
-		answer, err := u.send(ctx, op, w.change, now)
-		failed := client.AsError(err)
-		switch {
-		case err == nil || failed.MayHaveHappened:
-		case failed.Means == client.Outdated && isConditional && repeats < mostSends:
-			repeats++
-			if now, err = u.readNewerVersion(ctx, op, now); err != nil {
-				return err
-			}
-			continue
-		case isRefusal(failed) && u.revise(op, &w.change, failed, now):
-			if firstRefusal == nil {
-				firstRefusal = err
-			}
-			continue
-		case isRefusal(failed) && wasAccepted:
-			// The update itself went through, and the check at the end reports what it left.
-			return nil
-		case isRefusal(failed) && firstRefusal != nil:
-			return firstRefusal
-		default:
-			return err
+		w.original = u.withNewer(w.original, w.before)
+		resp, err := u.send(ctx, op, w.change, w.before)
+		var again bool
+		if err == nil || client.AsError(err).MayHaveHappened {
+			again, err = u.afterWrite(ctx, w, resp, err)
+		} else {
+			again, err = u.afterRefusal(ctx, w, err)
 		}
-
-		if err == nil {
-			wasAccepted, u.result.Memory.Needed = true, including(u.result.Memory.Needed, u.asked...)
-		}
-		if err := u.readResult(ctx, op, &w, answer, err); err != nil || u.Read == nil {
-			return err
-		}
-		now = u.last
-		untrue := slices.DeleteFunc(u.compare(w.change, now.decoded).names(), func(name string) bool { return !w.takes(name) })
-		u.advance(w, untrue)
-		isRestoring := u.restore(op, &w, change, before)
-		w.change.Prior = u.have
-		w.change.Planned = u.withServersIdentity(w.change.Planned)
-		canClear := canClearAgain(u.Root(), op, w.change)
-		switch {
-		case err != nil && len(untrue) > 0:
-			if repeats++; repeats >= mostSends || ctx.Err() != nil {
-				return fmt.Errorf("%w\n\nThe API does not show the change, and state holds what it has", err)
-			}
-			if canClear && failed.Status == http.StatusInternalServerError {
-				w.change.Attempt++
-			}
-		case canClear:
-			w.change.Attempt++
-		case !isRestoring:
-			return nil
-		}
-		// The next call has the whole change again, in case the API erases what is left out.
-		for _, a := range u.Attributes {
-			planned := value.At(change.Planned, a.Name)
-			if op == u.Update && a.Carried(api.Update) && planned != nil && wire.Differs(a, planned, value.At(change.Prior, a.Name)) {
-				w.change.Needed = including(w.change.Needed, a.Name)
-			}
-		}
-		if err := u.takeTurn(ctx, op, u.have, ""); err != nil {
+		if !again || err != nil {
 			return err
 		}
 	}
+}
+
+// afterRefusal reports whether a call that the API did not carry out is to be made again.
+func (u *updating) afterRefusal(ctx context.Context, w *write, refusal error) (again bool, err error) {
+	failed := client.AsError(refusal)
+	isConditional := u.Read != nil && etagOf(w.op, w.before) != "" && !u.result.Memory.IgnoresETag
+	switch {
+	case failed.Means == client.Outdated && isConditional && w.repeats < mostSends:
+		w.repeats++
+		w.before, err = u.readNewerVersion(ctx, w.op, w.before)
+		return true, err
+	case !isRefusal(failed):
+		return false, refusal
+	}
+	w.firstRefusal = cmp.Or(w.firstRefusal, refusal)
+	if u.addNamedFields(w, failed) {
+		return true, nil
+	}
+	if canClearAgain(u.Root(), w.op, w.change) {
+		w.change.Attempt++
+		return true, nil
+	}
+	if w.wasAccepted {
+		// The update itself went through, and the check at the end reports what it left.
+		return false, nil
+	}
+	return false, w.firstRefusal
+}
+
+// afterWrite reads the result of a call, and reports whether another is needed. The failure is nil if the
+// API has accepted the call, and else leaves that in doubt.
+func (u *updating) afterWrite(ctx context.Context, w *write, resp *client.Response, failure error) (bool, error) {
+	if failure == nil {
+		w.wasAccepted, u.result.Memory.Needed = true, including(u.result.Memory.Needed, u.asked...)
+	}
+	if err := u.readResult(ctx, w, resp, failure); err != nil || u.Read == nil {
+		return false, err
+	}
+	untrue := u.compare(w.change, u.last.decoded).names()
+	untrue = slices.DeleteFunc(untrue, func(name string) bool { return !w.takes(name) })
+	u.advance(*w, untrue)
+	isRestoring := u.restore(w)
+	w.before, w.change.Prior, w.change.Planned = u.last, u.have, u.withServersIdentity(w.change.Planned)
+
+	canClear := canClearAgain(u.Root(), w.op, w.change)
+	switch {
+	case failure != nil && len(untrue) > 0:
+		if w.repeats++; w.repeats >= mostSends || ctx.Err() != nil {
+			return false, fmt.Errorf("%w\n\nThe API does not show the change, and state holds what it has", failure)
+		}
+		// Some servers fail on a null.
+		if canClear && client.AsError(failure).Status == http.StatusInternalServerError {
+			w.change.Attempt++
+		}
+	case canClear:
+		w.change.Attempt++
+	case !isRestoring:
+		return false, nil
+	}
+	// The next call has the whole change again, in case the API erases what is left out.
+	for _, a := range u.Attributes {
+		planned, prior := value.At(w.planned.Planned, a.Name), value.At(w.planned.Prior, a.Name)
+		if w.op == u.Update && a.Carried(api.Update) && planned != nil && wire.Differs(a, planned, prior) {
+			w.change.Needed = including(w.change.Needed, a.Name)
+		}
+	}
+	return true, u.takeTurn(ctx, w.op, u.have, "")
 }
 
 func canClearAgain(root api.Attribute, op *api.Operation, change wire.Change) bool {
 	return op.Encoding != "json_patch" && wire.HasNextClearMethod(root, change)
-}
-
-// prepare waits for the turn and reads the object. A rename must not land on another object.
-func (u *updating) prepare(ctx context.Context, op *api.Operation, change wire.Change) (now remoteObject, err error) {
-	own := op
-	if u.Read != nil && !u.Read.ReturnsList {
-		own = u.Read
-	}
-	if err = u.takeTurn(ctx, own, change.Prior, ""); err != nil {
-		return now, err
-	}
-	if op == u.Update && !u.isSameObject(change.Planned, change.Prior) && !u.Wire.AdoptExisting {
-		err = u.mustBeAbsent(ctx, change.Planned)
-		if errors.As(err, new(existsError)) {
-			return now, fmt.Errorf("another %s has the new name already, so nothing was sent. Choose a name that is free", u.Name)
-		}
-		if err != nil && u.isOutage(ctx, err) {
-			return now, err
-		}
-	}
-	if op == u.Update && u.hasServersID() && u.mayMove(write{change: change}) {
-		found, err := u.namesakes(ctx, change.Planned)
-		if err != nil && u.isOutage(ctx, err) {
-			return now, err
-		}
-		for _, each := range found {
-			u.older = append(u.older, importID(u.Description, each))
-		}
-		u.isListed = err == nil
-	}
-	if now, err = u.readForWrite(ctx); u.first.decoded == nil {
-		u.first = now
-	}
-	return now, err
-}
-
-// readForWrite reads what a write is based on.
-func (u *updating) readForWrite(ctx context.Context) (remoteObject, error) {
-	if u.Read == nil {
-		return remoteObject{}, nil
-	}
-	reader := u.caller
-	reader.needsETag = true
-	now, err := reader.fetch(ctx, u.have)
-	if now.decoded == nil {
-		return now, err
-	}
-	return now, nil
-}
-
-// readNewerVersion follows a 412. If the ETag never changes, it is not the API's own, and is dropped.
-func (u *updating) readNewerVersion(ctx context.Context, op *api.Operation, refused remoteObject) (now remoteObject, err error) {
-	stopped := u.client.Poll(ctx, func() client.Again {
-		if now, err = u.readForWrite(ctx); err == nil && etagOf(op, now) == etagOf(op, refused) {
-			return client.Again{Within: u.lag()}
-		}
-		return client.Again{}
-	})
-	if stopped == nil && err == nil && !op.IfMatch && etagOf(op, now) == etagOf(op, refused) {
-		u.result.Memory.IgnoresETag = true
-	}
-	return now, cmp.Or(stopped, err)
 }
 
 // alwaysSent lists the attributes that go with every update: those that an earlier one showed to be
@@ -192,30 +152,29 @@ func (u *updating) alwaysSent(change wire.Change) []string {
 	return names
 }
 
-// revise answers a refusal, and reports whether there is anything new to send.
-func (u *updating) revise(op *api.Operation, change *wire.Change, refusal *client.Error, now remoteObject) bool {
-	if op.Encoding == "json_patch" {
+// addNamedFields adds each unchanged attribute that a refusal names, and reports whether there is one.
+func (u *updating) addNamedFields(w *write, refusal *client.Error) (added bool) {
+	if w.op != u.Update || w.op.Encoding == "json_patch" {
 		return false
 	}
-	known := len(change.Needed)
-	sent := wire.UpdateBody(u.Root(), op, wire.Change{Planned: change.Planned, Prior: change.Prior, Held: now.wire, Needed: change.Needed})
+	change := w.change
+	change.Held = w.before.wire
+	sent := wire.UpdateBody(u.Root(), w.op, change)
 	for _, a := range u.Attributes {
-		isAllowed := op == u.Update && a.Wire != "" && (a.Carried(api.Update) || slices.Contains(u.Identity, a.Name))
-		hasValue := value.At(change.Prior, a.Name) != nil || a.Type < api.Object && value.At(now.decoded, a.Name) != nil
 		keys := a.Key(api.Update)
-		if _, isSent := sent[keys[0]]; isAllowed && hasValue && !isSent && refusal.Says(keys[len(keys)-1]) {
-			change.Needed, u.asked = including(change.Needed, a.Name), append(u.asked, a.Name)
+		_, isSent := sent[keys[0]]
+		isAllowed := a.Wire != "" && (a.Carried(api.Update) || slices.Contains(u.Identity, a.Name))
+		hasValue := value.At(change.Prior, a.Name) != nil || a.Type < api.Object && value.At(w.before.decoded, a.Name) != nil
+		if isAllowed && hasValue && !isSent && !slices.Contains(change.Needed, a.Name) && refusal.Says(keys[len(keys)-1]) {
+			w.change.Needed, u.asked, added = including(w.change.Needed, a.Name), append(u.asked, a.Name), true
 		}
 	}
-	if len(change.Needed) > known {
-		return true
-	}
-	change.Attempt++
-	return wire.HasNextClearMethod(u.Root(), wire.Change{Planned: change.Planned, Prior: change.Prior, Attempt: change.Attempt - 1})
+	return added
 }
 
 // readResult follows a call that may have taken effect. The failure is nil if the API has accepted it.
-func (u *updating) readResult(ctx context.Context, op *api.Operation, w *write, resp *client.Response, failure error) error {
+func (u *updating) readResult(ctx context.Context, w *write, resp *client.Response, failure error) error {
+	op := w.op
 	w.reply = nil
 	if failure != nil && (u.Read == nil || !u.isReadable(*w)) {
 		if op == u.Update {
@@ -286,39 +245,4 @@ func (u *updating) withServersIdentity(planned any) any {
 		}
 	}
 	return planned
-}
-
-// restore plans the old value of each input that the write has erased, and reports whether that is news.
-// From then on, every update sends those along with all that is configured.
-func (u *updating) restore(op *api.Operation, w *write, planned wire.Change, before remoteObject) bool {
-	u.lost = slices.DeleteFunc(u.erased(planned, before.decoded, u.last.decoded), func(in input) bool {
-		// If the write's own answer still had the value, somebody else has changed it since.
-		return value.Equal(value.At(w.reply, in.path...), value.At(before.decoded, in.path...))
-	})
-	if op != u.Update || len(u.lost) == 0 {
-		return false
-	}
-	isNews := false
-	for _, in := range u.lost {
-		old := value.At(before.decoded, in.path...)
-		isManaged := value.IsSet(value.At(planned.Planned, in.path...))
-		if slices.Contains(w.restored, in.name()) || !u.Attribute(in.path[0]).Carried(api.Update) || !isManaged && wire.HoldsMask(in.Attribute, old) {
-			continue
-		}
-		if !isManaged {
-			w.change.Planned = value.With(w.change.Planned, in.path, old)
-		}
-		u.have = value.With(u.have, in.path, value.At(u.last.decoded, in.path...))
-		w.restored, w.change.Needed, isNews = append(w.restored, in.name()), including(w.change.Needed, in.path[0]), true
-	}
-	for _, a := range u.Attributes {
-		isConfigured := a.Flag != api.Computed && value.IsSet(value.At(planned.Planned, a.Name))
-		if isNews && isConfigured && a.Carried(api.Update) && a.OnChange == api.Send && w.takes(a.Name) {
-			w.change.Needed = including(w.change.Needed, a.Name)
-		}
-	}
-	if isNews {
-		u.asked = including(u.asked, w.change.Needed...)
-	}
-	return isNews
 }

@@ -18,7 +18,7 @@ const maskWords = `(redacted|masked|hidden|filtered|encrypted|sensitive)`
 var (
 	masked      = regexp.MustCompile(`(?i)\*{3}|•{3}|\.{3}|…|^\*+$|^x{4}|x{6}|^[\W_]*` + maskWords + `[\W_]*$`)
 	plainMask   = regexp.MustCompile(`^[\w-]{0,12}(\*{3,}|•{3,})[\w-]{0,8}$|^REDACTED$|(?i)^[<\[(_*$]+` + maskWords + `[>\])_*$]+$`)
-	usualSecret = regexp.MustCompile(`^(\w+ )?[\w+/=.:@~?&%-]{8,}$|-----BEGIN `)
+	usualSecret = regexp.MustCompile(`^(\w+ )?[\w+/=.:@~?&%-]{8,}$|^[^$]*[\w+/=]{20}|-----BEGIN `)
 )
 
 // isMasked reports whether a sensitive value looks hidden. Python has a twin, and both are tested
