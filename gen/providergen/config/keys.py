@@ -175,7 +175,7 @@ class ProviderEntry(RuntimeProvider):
     name: Annotated[str, _checked(provider_name_fault)] | None = key(
         None,
         "The prefix of every resource. `--name` wins, and the default comes from the spec's "
-        "title.",
+        "title or server.",
     )
     schema_ref: str | None = key(None, "A schema whose members become provider attributes.")
     ignores: list[str] = key([], "Members of that schema to leave out.")

@@ -12,6 +12,7 @@ from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import fold, is_id, singular, words
 from providergen.spec import Kind, Mark, Operation
+from providergen.spec.openapi import with_braces
 
 __all__ = ["Discovery", "is_unreadable"]
 
@@ -24,7 +25,7 @@ class Discovery:
 
     def operation(self, method: str, path: str) -> Operation | None:
         """A trailing slash or a parameter's name may differ from the spec's."""
-        route = Route.of(path)
+        route = Route.of(with_braces(path))
         alike = self._by_route.get((method, route.template, route.step), [])
         return min(alike, key=lambda op: op.path != path, default=None)
 
@@ -38,7 +39,8 @@ class Discovery:
 
     def changes_below(self, home: Template) -> list[Operation]:
         """The writes one segment below a path, less bulk calls, proxies and creates."""
-        return self._changes.get(home, [])
+        homes = dict.fromkeys((home, Route(home, ()).without_variant))
+        return [operation for each in homes for operation in self._changes.get(each, [])]
 
     @cached_property
     def _changes(self) -> dict[Template, list[Operation]]:

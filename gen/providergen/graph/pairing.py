@@ -186,11 +186,11 @@ class Pairing:
 
     def _spellings(self, item: Template, create: Operation) -> list[Template]:
         """Another version's operations count only where that version has no create."""
-        outline = Route.of(create.path).outline
+        outline, plain = Route.of(create.path).outline, Route(item, ()).without_variant
 
         def has_rival(template: Template) -> bool:
             rival = self._map.creator_of(template) or self._map.on(template, create.method)
-            is_other = rival is not None and rival is not create
+            is_other = rival is not None and rival is not create and template != plain
             return bool(rival and is_other and Route.of(rival.path).outline == outline)
 
         return [t for t in self._map.spellings(item) if t == item or not has_rival(t)]

@@ -39,7 +39,8 @@ class _Name:
         for noun in (self.nouns[index] for index in sorted(self.used, reverse=True)):
             if not f"{name}_".startswith(f"{noun}_") and singular(name) != noun:
                 name = f"{noun}_{name}" if name else noun
-        return name[:_LONGEST].rstrip("_") + self.suffix
+        variant = [word for word in words(self.lifecycle.route.variant) if word not in words(name)]
+        return "_".join((name, *variant))[:_LONGEST].rstrip("_") + self.suffix
 
     @property
     def spare(self) -> list[int]:
@@ -100,7 +101,7 @@ def _says_too_little(name: _Name, route: Route) -> bool:
         return False  # The name of the API itself.
     if is_parent and name.nouns[above] in _SCOPES:
         return False
-    so_far = words(str(name))
+    so_far = [word for word in words(str(name)) if word not in words(route.variant)] or [route.noun]
     if _VAGUE.issuperset(so_far[1:] if so_far[0] == "api" and len(name.used) == 1 else so_far):
         return True
     if len(so_far) > 1:

@@ -39,11 +39,16 @@ class Route:
     @staticmethod
     @cache
     def of(path: str) -> "Route":
+        path, _, variant = path.partition("#")
         segments = [s for s in _FORMAT_SUFFIX.sub("", path.rstrip("/")).split("/") if s]
         step = None
         at = -2 if segments and _PARAMETER.fullmatch(segments[-1]) else -1
         if len(segments) > -at and segments[at] in _STEP_OF_VERB:
             step = _STEP_OF_VERB[segments.pop(at)]
+        if variant:
+            # Before the last noun, the parents' paths stay as they are and its own are set apart.
+            literals = [i for i, segment in enumerate(segments) if not _PARAMETER.search(segment)]
+            segments.insert(max(literals, default=0), f"#{variant}")
         return Route(
             tuple(_PARAMETER.sub(ANY, segment) for segment in segments),
             tuple((name, i) for i, s in enumerate(segments) for name in _PARAMETER.findall(s)),
@@ -68,9 +73,9 @@ class Route:
         ]
 
     def _is_filler(self, index: int) -> bool:
-        """A version, `/api`, or the `uid` of `/widgets/uid/{uid}`."""
+        """A version, a variant, `/api`, or the `uid` of `/widgets/uid/{uid}`."""
         segment = self.template[index]
-        if _VERSION.fullmatch(segment) or segment.lower() in _PREFIXES:
+        if _VERSION.fullmatch(segment) or segment.lower() in _PREFIXES or segment[:1] == "#":
             return True
         before_value = index > 0 and self.template[index + 1 : index + 2] == (ANY,)
         return before_value and bool(_LOOKUP_KEY.fullmatch(fold(segment)))
@@ -87,6 +92,15 @@ class Route:
     @property
     def version(self) -> str:
         return next(filter(_VERSION.fullmatch, self.template), "")
+
+    @property
+    def variant(self) -> str:
+        """The fragment in `/plugins#Cors`, which tells apart the kinds that one URL serves."""
+        return next((segment[1:] for segment in self.template if segment[:1] == "#"), "")
+
+    @property
+    def without_variant(self) -> Template:
+        return tuple(segment for segment in self.template if segment[:1] != "#")
 
     @property
     def noun(self) -> str:

@@ -45,7 +45,9 @@ class Sitemap:
 
     def spellings(self, template: Template) -> list[Template]:
         """The same place under any version or number of its nouns, the newest version first."""
-        found = self._by_outline.get(Route(template, ()).outline, {})
+        route = Route(template, ())
+        alike = self._by_outline.get(route.outline, {})
+        found = [other for other in alike if Route(other, ()).variant in ("", route.variant)]
 
         def merit(other: Template) -> tuple[object, ...]:
             return other == template, _version(other), not Route(other, ()).is_by_name, -len(other)

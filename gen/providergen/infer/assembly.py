@@ -11,7 +11,8 @@ from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
 from providergen.infer.examples import ExamplePool
 from providergen.infer.fields import Survey
-from providergen.infer.provider import go_module, provider_name, provider_of
+from providergen.infer.provider import go_module, provider_of
+from providergen.infer.provider_name import provider_name
 from providergen.infer.release.holding import hold_decisions
 from providergen.infer.release.loading import load_release
 from providergen.infer.release.naming import lost_resources, released_entries
@@ -38,7 +39,8 @@ class Inference:
 
 
 def infer(api: Api, config: Config, name: str | None = None) -> Inference:
-    name = provider_name(api, config, name)
+    release = load_release(config)
+    name, unnamed = provider_name(api, config, name, release)
     graph = OperationGraph(api)
     discovery = Discovery(graph)
     survey = Survey(
@@ -47,8 +49,9 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         ExamplePool(api),
         load_observations(config),
         config,
-        load_release(config),
+        release,
     )
+    survey.findings += unnamed
     resources, lookups = _chosen(survey, config)
     survey.findings += [finding for choice in resources for finding in doubts_of(choice)]
     by_create = {choice.lifecycle.create: choice.name for choice in reversed(resources)}

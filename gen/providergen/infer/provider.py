@@ -1,13 +1,11 @@
-"""The provider itself: its name, its endpoint and its credentials."""
+"""The provider itself: its endpoint and its credentials."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from providergen.config import Config, DataSourceEntry, SchemaEntry, provider_name_fault
+from providergen.config import Config, DataSourceEntry, SchemaEntry
 from providergen.document import Place
-from providergen.findings import unusable
 from providergen.graph import Lifecycle
 from providergen.infer.attributes import attributes_of
 from providergen.infer.coherence import descendants
@@ -37,7 +35,6 @@ from providergen.naming import camel, fold, numbered, snake
 from providergen.spec import Api, BrokenPart
 from providergen.spec import Auth as Scheme
 
-_FILLER = frozenset({"api", "open", "openapi", "rest", "swagger", "the"})
 _USER = {"username": "The user name.", "password": "The password."}
 _CREDENTIALS = {
     "bearer": {"token": "The bearer token."},
@@ -59,19 +56,6 @@ _CONNECTION = {
     "tls_client_key": "That certificate's private key, as PEM text.",
 }
 _SECRETS = frozenset({"token", "password", "client_secret", "extra_headers", "tls_client_key"})
-
-
-def provider_name(api: Api, config: Config, name: str | None) -> str:
-    if name is not None and (fault := provider_name_fault(name)):
-        raise unusable("usage", f'the name "{name}" cannot be used: {fault}.')
-    usable = (
-        w
-        for w in map(fold, re.findall(r"[^\W_]+", api.title))
-        if not re.search(r"u[0-9][0-9a-f]{3}", w)
-        and w not in _FILLER
-        and not provider_name_fault(w)
-    )
-    return name or config.settings.provider.name or next(usable, "api")
 
 
 def provider_of(

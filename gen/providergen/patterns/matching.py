@@ -6,6 +6,11 @@ from functools import lru_cache
 import re2
 
 _ESCAPE = re.compile(r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|\\.")
+_ESCAPE_OR_CLASS = re.compile(
+    r"\\Q.*?(?:\\E|\Z)|\\u[0-9a-fA-F]{4}|\\.|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]])*+\]"
+)
+# In a spec, `\s` has all of Unicode's spaces. In RE2 it has only some of ASCII's.
+_SPACES = r"\p{Z}\v\x{feff}\s"
 _OPTIONS = re2.Options()
 _OPTIONS.log_errors = False
 _OPTIONS.never_capture = True
@@ -14,7 +19,19 @@ _OPTIONS.max_mem = 64 << 20
 
 
 def in_re2_syntax(pattern: str) -> str:
-    return _ESCAPE.sub(lambda found: rf"\x{{{found[1]}}}" if found[1] else found[0], pattern)
+    return _ESCAPE_OR_CLASS.sub(_respelt, pattern)
+
+
+def _respelt(found: re.Match[str]) -> str:
+    if found[0] == r"\s":
+        return f"[{_SPACES}]"
+    return found[0] if found[0].startswith(r"\Q") else _ESCAPE.sub(_respelt_escape, found[0])
+
+
+def _respelt_escape(found: re.Match[str]) -> str:
+    if found[1]:
+        return rf"\x{{{found[1]}}}"
+    return _SPACES if found[0] == r"\s" else found[0]
 
 
 def can_run(pattern: str) -> bool:

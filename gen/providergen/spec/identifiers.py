@@ -1,4 +1,4 @@
-"""The names that schemas give themselves with `$id` and `$anchor`."""
+"""The names that documents and schemas give themselves with `$self`, `$id` and `$anchor`."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from providergen.document import Document, Place
+from providergen.spec.untidy import mapping, text
 
 # What these hold is data, in which `$id` is just a key.
 _DATA = frozenset({"example", "examples", "default", "const", "enum"})
@@ -21,9 +22,12 @@ class Identifiers:
         self._bases: dict[str, str] = {}
         # Hardly any spec has one, and looking through a large one is slow.
         words = ("$id", "$anchor", "$dynamicAnchor")
+        base = text(mapping(document.data).get("$self"))
+        if base:
+            self._bases[""], self.named[base] = base, (document.data, document.root)
         spellings = (word.encode(code) for word in words for code in ("utf-8", "utf-16-le"))
         if document.amended or any(word.rstrip(b"\0") in document.content for word in spellings):
-            self._visit(document.data, document.root, "")
+            self._visit(document.data, document.root, base)
 
     def base(self, at: Place) -> str:
         """The `$id` of the nearest schema around the place that has one."""

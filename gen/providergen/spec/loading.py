@@ -43,7 +43,7 @@ def _read(files: Files) -> Api:
         if text(root[key]).partition(".")[0] == major:
             return reader(files).read()
         message = (
-            f'{key} version "{text(root[key])}" is not one of Swagger 2.0, OpenAPI 3.0 or 3.1.'
+            f'{key} version "{text(root[key])}" is not one of Swagger 2.0 or OpenAPI 3.0 to 3.2.'
         )
         raise entry.root.child(key).error("not-a-spec", message)
     cause = "it has no `openapi`, `swagger` or `typeName` key at the top"

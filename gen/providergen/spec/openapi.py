@@ -1,4 +1,4 @@
-"""Operations from OpenAPI 3.0 and 3.1."""
+"""Operations from OpenAPI 3.0, 3.1 and 3.2."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ from providergen.spec.untidy import is_true, mapping, sequence, text
 Node = tuple[dict[str, Any], Place]
 METHODS = ("delete", "get", "patch", "post", "put")
 PATH_PARAMETER = re.compile(r"\{([^{}]+)\}")
+_COLON_PARAMETER = re.compile(r"(?<=/):(\w+)(?=/|$)")
 _KEEPS_SLASHES = ("allowReserved", "x-ms-skip-url-encoding", "x-multi-segment")
 
 
@@ -61,7 +62,15 @@ class OpenApi:
                 except BrokenPart as broken:
                     self.findings.append(broken.finding(f"{path} is left out."))
                     continue
+                path = with_braces(path)
                 yield from (self._operation(m, path, item) for m in METHODS if m in item[0])
+                for key in ("query", "additionalOperations"):
+                    if item[0].get(key):
+                        cause = "a provider calls only GET, POST, PUT, PATCH and DELETE"
+                        self._leave_out(item[1].child(key), cause)
+
+    def _leave_out(self, at: Place, cause: str) -> None:
+        self.findings.append(at.warning("unrepresented", f"{cause}, so this is left out."))
 
     def _entries(self, value: Any, at: Place) -> list[tuple[str, Any, Place]]:
         try:
@@ -135,9 +144,30 @@ class OpenApi:
         return "json" if "json" in text(encoding.get("contentType")).lower() else None
 
     def _declared_parameters(self, holder: Node) -> dict[tuple[str, str], Node]:
-        listed = enumerate(sequence(holder[0].get("parameters")))
-        nodes = [self.follow(value, holder[1].child("parameters", i)) for i, value in listed]
+        nodes = []
+        for index, value in enumerate(sequence(holder[0].get("parameters"))):
+            try:
+                nodes.append(self.follow(value, holder[1].child("parameters", index)))
+            except BrokenPart as broken:
+                if self.may_hide_a_body(holder):
+                    raise
+                self.findings.append(broken.finding("The parameter is left out."))
         return {(text(data.get("in")), text(data.get("name"))): (data, at) for data, at in nodes}
+
+    def may_hide_a_body(self, holder: Node) -> bool:
+        """Whether a parameter that cannot be read may be the request's body."""
+        return False
+
+    def _query_members(self, node: Node) -> Iterator[Parameter]:
+        """The parameters that `in: querystring` describes as one form."""
+        body = self.response(node)
+        if not body or body.encoding is not Encoding.FORM:
+            self._leave_out(node[1], "this query string is not a form")
+            return
+        for member in body.schema.properties.values():
+            name, schema = member.name, member.schema
+            is_required = bool(member.required) and is_true(node[0].get("required"))
+            yield Parameter(name, "query", is_required, schema, schema.description, member.at)
 
     def _parameters(
         self, path: str, declared: dict[tuple[str, str], Node], at: Place
@@ -151,7 +181,12 @@ class OpenApi:
                 schema = Schema.of(self.definitions.at({"type": "string"}, at, synthetic=True))
                 parameters.append(Parameter(name, "path", True, schema, "", at))
         others = (key for key in sorted(declared) if key[0] in ("query", "header", "cookie"))
-        return (*parameters, *(self.parameter(declared[key]) for key in others))
+        parameters += [self.parameter(declared[key]) for key in others]
+        for (location, _), node in declared.items():
+            if location == "querystring":
+                with suppress(BrokenPart):
+                    parameters += self._query_members(node)
+        return tuple(parameters)
 
     def parameter(self, node: Node) -> Parameter:
         data, at = node
@@ -201,6 +236,9 @@ class OpenApi:
             content[name] = self.follow(media, node[1].child("content", name))
         described = [name for name, (media, _) in content.items() if "schema" in media]
         if not described:
+            for media, at in content.values():
+                if "itemSchema" in media:
+                    self._leave_out(at.child("itemSchema"), "a provider cannot use a stream")
             return None
         media_type = best_media_type(described)
         media, at = content[media_type]
@@ -208,8 +246,8 @@ class OpenApi:
         for name in sorted(mapping(media.get("examples"))):
             with suppress(BrokenPart):
                 example, place = self.follow(media["examples"][name], at.child("examples", name))
-                if "value" in example:
-                    examples.append(Example(example["value"], place.child("value")))
+                if key := next((k for k in ("dataValue", "value") if k in example), None):
+                    examples.append(Example(example[key], place.child(key)))
         schema = self.schema(media["schema"], at.child("schema"))
         styles = {}
         for name, encoding in mapping(media.get("encoding")).items():
@@ -230,6 +268,11 @@ class OpenApi:
                     if text(source).startswith("$response.body#/")
                 }
                 yield Link(text(link.get("operationId")) or by_path, fields)
+
+
+def with_braces(path: str) -> str:
+    """Specs made from a router's table may have `/users/:id`."""
+    return _COLON_PARAMETER.sub(r"{\1}", path)
 
 
 def best_media_type(offered: list[str]) -> str:

@@ -18,13 +18,14 @@ def apply(path: str | Path, files: Files) -> list[Finding]:
         message = "not an OpenAPI Overlay: it needs `overlay: 1.0.0` and a list of `actions`."
         raise overlay.root.error("overlay", message)
     findings, copied = [], set()
+    is_strict = not text(overlay.data["overlay"]).startswith("1.0")
     for index, action in enumerate(map(mapping, actions)):
         at = overlay.root.child("actions", index)
         document = _document(action, at, files)
         if document not in copied:
             document.data = _unshared(document.data)
             copied.add(document)
-        if not _act(action, at, document):
+        if not _act(action, at, document, is_strict):
             message = f'the target "{action["target"]}" matches nothing, so it has no effect.'
             findings.append(at.child("target").warning("overlay-no-match", message))
     return findings
@@ -46,12 +47,14 @@ def _unshared(value: Any) -> Any:
     return [_unshared(inner) for inner in value] if isinstance(value, list) else value
 
 
-def _act(action: dict[str, Any], at: Place, document: Document) -> bool:
+def _act(action: dict[str, Any], at: Place, document: Document, is_strict: bool) -> bool:
     remove = is_true(action.get("remove"))
-    if not text(action.get("target")) or not (remove or "update" in action or "copy" in action):
+    if not text(action.get("target")) or action.keys().isdisjoint(("remove", "update", "copy")):
         message = "an action needs a `target`, and `update`, `copy` or `remove: true`."
         raise at.error("overlay", message)
     unique = _selected(action, "target", at, document)
+    if not remove and action.keys().isdisjoint(("update", "copy")):
+        return bool(unique)
     update, source = (None, at) if remove else _update(action, at, document)
     # Last first, so that removing an item leaves the indexes of the others as they were.
     for parts in sorted(unique, key=lambda p: [(str(type(s)), s) for s in p], reverse=True):
@@ -63,6 +66,8 @@ def _act(action: dict[str, Any], at: Place, document: Document) -> bool:
         if remove:
             del match.parent.obj[parts[-1]]
             continue
+        if not isinstance(match.obj, list):
+            _check_kinds(match.obj, update, source, is_strict)
         merged = _merged(match.obj, update, place, source)
         if parts:
             match.parent.obj[parts[-1]] = merged
@@ -95,6 +100,22 @@ def _update(action: dict[str, Any], at: Place, document: Document) -> tuple[Any,
 
 def _holds(container: Any, key: str | int) -> bool:
     return key in container if isinstance(container, dict) else isinstance(key, int)
+
+
+def _check_kinds(target: Any, update: Any, source: Place, is_strict: bool) -> None:
+    """Overlay 1.0 leaves unlike kinds open, so there only the loss of an object is refused."""
+    if isinstance(target, dict) and isinstance(update, dict):
+        for key in (key for key in update if key in target):
+            _check_kinds(target[key], update[key], source.child(key), is_strict)
+    elif _kind(target) != _kind(update) and (is_strict or isinstance(target, dict)):
+        message = f"{_kind(update)} cannot be merged into {_kind(target)}. To replace the value, "
+        raise source.error("overlay", f"{message}remove it in an action before this one.")
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, dict):
+        return "an object"
+    return "a list" if isinstance(value, list) else "a plain value"
 
 
 def _merged(target: Any, update: Any, place: Place, source: Place) -> Any:

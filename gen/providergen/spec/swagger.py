@@ -37,6 +37,11 @@ class Swagger(OpenApi):
         styles = {text(data.get("name")): self.style(data) for data, _ in fields}
         return Body(Schema.of(definition), media_type, styles=styles)
 
+    def may_hide_a_body(self, holder: Node) -> bool:
+        data, at = holder
+        has_body = any(mapping(each).get("in") == "body" for each in sequence(data["parameters"]))
+        return at.pointer.endswith(("/post", "/put", "/patch")) and not has_body
+
     def style(self, data: dict[str, Any]) -> str:
         separators = {"multi": "", "ssv": " ", "tsv": "\t", "pipes": "|"}
         is_array = data.get("type") == "array"

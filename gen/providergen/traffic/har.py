@@ -6,8 +6,9 @@ from base64 import b64decode
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from email import message_from_string
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from providergen.document.json_stream import json_items
 from providergen.findings import unusable
@@ -77,7 +78,7 @@ def _call(entry: dict[str, Any]) -> Call:
         sent=_body(mapping(request.get("postData"))),
         status=int(status) if status.isdecimal() else 0,
         returned=_body(mapping(response.get("content"))),
-        location=_headers(response).get("location", ""),
+        location=_headers(response).get("location") or text(response.get("redirectURL")),
         started=started,
     )
 
@@ -95,8 +96,23 @@ def _body(content: dict[str, Any]) -> Any:
         if raw[:1] not in b"{[" and "form-urlencoded" in text(content.get("mimeType")):
             return form(raw.decode())
         return _shallow(json.loads(raw), _DEEPEST)
-    fields = map(mapping, sequence(content.get("params")))
-    return {text(each.get("name")): text(each.get("value")) for each in fields} or None
+    params = map(mapping, sequence(content.get("params")))
+    fields = [(text(each.get("name")), text(each.get("value"))) for each in params]
+    fields = fields or _parts(written, text(content.get("mimeType")))
+    return form(urlencode(fields, errors="replace")) or None
+
+
+def _parts(written: str, media_type: str) -> list[tuple[str, str]]:
+    """The names and values of a multipart body."""
+    if not media_type.lower().startswith("multipart/"):
+        return []
+    message = message_from_string(f"Content-Type: {media_type}\r\n\r\n{written}")
+    fields = []
+    for part in message.walk():
+        name, value = part.get_param("name", header="content-disposition"), part.get_payload()
+        if isinstance(name, str) and isinstance(value, str):
+            fields.append((name, value))
+    return fields
 
 
 def _shallow(value: Any, levels: int) -> Any:

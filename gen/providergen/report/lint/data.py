@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from providergen.lint import RULES, Lint, LintFinding, Rule
 from providergen.lint.run import flag_sources
@@ -76,7 +76,9 @@ def _location(file: str, line: int) -> Json:
 def _uri(file: str) -> str:
     """Code scanning matches a file by its path from the working folder."""
     if "://" in file:
-        return quote(file, safe="%/:?=&@")
+        # Code scanning refuses a whole upload for one location whose scheme is not `file`.
+        url = urlsplit(file)
+        return quote(f"{url.hostname}{url.path}", safe="%/")
     path, here = Path(file).resolve(), Path.cwd().resolve()
     if path.is_relative_to(here):
         return quote(path.relative_to(here).as_posix(), errors="surrogateescape")

@@ -1,0 +1,47 @@
+"""The provider's name: the one that is given, or else the vendor's as the spec shows it."""
+
+import re
+
+from providergen.config import Config, provider_name_fault
+from providergen.findings import Finding, unusable
+from providergen.infer.release.loading import Release
+from providergen.naming import fold
+from providergen.spec import Api
+
+# Any vendor's title or host may have these.
+_FILLER = frozenset(
+    {"admin", "api", "apis", "backend", "docs", "documentation", "fastapi", "for", "http", "json"}
+    | {"localhost", "management", "official", "open", "openapi", "public", "reference", "rest"}
+    | {"restful", "server", "service", "spec", "specification", "swagger", "the", "web", "www"}
+)
+_HOST = re.compile(r"https?://(?:[^/@]*@)?([^/:?#]+)")
+_UNDER_A_COUNTRY = frozenset({"ac", "co", "com", "gov", "net", "org"})
+
+
+def provider_name(
+    api: Api, config: Config, name: str | None, release: Release | None
+) -> tuple[str, list[Finding]]:
+    """With a warning if nothing names the vendor."""
+    if name is not None and (fault := provider_name_fault(name)):
+        raise unusable("usage", f'the name "{name}" cannot be used: {fault}.')
+    candidates = map(fold, (*re.findall(r"[^\W_]+", api.title), *_domain(api.endpoint or "")))
+    given = name or config.settings.provider.name or (release and release.model.provider.name)
+    if found := given or next(filter(_is_usable, candidates), ""):
+        return found, []
+    message = 'neither the title nor the server names the vendor, so the provider is called "api". '
+    at = api.files.entry.root.child("info", "title")
+    return "api", [at.warning("unnamed", f"{message}Give it a name with --name.")]
+
+
+def _is_usable(word: str) -> bool:
+    is_spelt_out = re.search(r"u[0-9][0-9a-f]{3}", word) or re.fullmatch(r"v[0-9]+", word)
+    return not is_spelt_out and word not in _FILLER and not provider_name_fault(word)
+
+
+def _domain(endpoint: str) -> list[str]:
+    """`acme` for `https://us.acme.co.uk`. A placeholder or an address gives nothing."""
+    host = _HOST.match(endpoint)
+    labels = host[1].lower().split(".")[:-1] if host else []
+    if len(labels) > 1 and labels[-1] in _UNDER_A_COUNTRY:
+        labels.pop()
+    return [label for label in labels[-1:] if label != "example" and "{" not in label]
