@@ -31,7 +31,7 @@ def test_other_files_schemas_become_components_under_their_own_names(save):
 def test_what_is_broken_is_left_out(save):
     spec = widgets(lost=ref("Lost"), loop=ref("Loop"), schemas={"Loop": ref("Loop")})
     spec["components"]["schemas"]["Widget"]["required"].append("lost")
-    spec["paths"]["/gone"] = {"get": {"parameters": [{"$ref": "#/nowhere"}]}}
+    spec["paths"]["/gone"] = {"get": {"requestBody": {"$ref": "#/nowhere"}}}
     document = bundle(load(str(save(spec))))
     validate(document)
     widget = document["components"]["schemas"]["Widget"]

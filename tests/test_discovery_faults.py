@@ -66,7 +66,7 @@ def test_https_comes_before_http(fault):
 
 
 def test_a_title_with_no_latin_word(fault):
-    assert fault("15-non-latin-title").model.provider.name == "api"
+    assert fault("15-non-latin-title").model.provider.name == "oblako"
 
 
 def test_the_argument_of_a_lookup_has_no_number(fault):

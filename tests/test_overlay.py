@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 import yaml
 
@@ -145,3 +147,23 @@ def test_a_copy_merges_another_part_of_the_spec(tmp_path):
 def test_a_copy_needs_one_source(tmp_path, action, message):
     with pytest.raises(InputError, match=message):
         amended(tmp_path, {"target": WIDGET} | action)
+
+
+def test_remove_false_changes_nothing(tmp_path):
+    assert "size" in attributes(amended(tmp_path, {"target": WIDGET, "remove": False}))
+
+
+@pytest.mark.parametrize(
+    ("version", "update", "is_refused"),
+    [
+        ("1.0.0", {"properties": None}, True),
+        ("1.0.0", {"required": "size"}, False),
+        ("1.1.0", {"required": "size"}, True),
+        ("1.1.0", {"type": ["object"]}, True),
+    ],
+)
+def test_unlike_kinds_are_not_merged(tmp_path, version, update, is_refused):
+    actions = [{"target": WIDGET, "update": update}]
+    path = save(tmp_path / "overlay.json", {"overlay": version, "actions": actions})
+    with pytest.raises(InputError, match="cannot be merged") if is_refused else nullcontext():
+        built(tmp_path, widgets(size=STRING), overlays=[path])

@@ -3,6 +3,7 @@ import re
 import subprocess
 
 import pytest
+import re2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -110,3 +111,10 @@ def test_go_compiles_whatever_is_kept(tmp_path):
     program.write_text(f'package main\nimport "regexp"\nfunc main() {{\n{calls}\n}}\n')
     run = subprocess.run(["go", "run", program], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.parametrize("pattern", [r"^[\w\s]+$", r"^a\sb$"])
+def test_a_space_is_any_of_unicodes(tmp_path, pattern):
+    kept, _ = check(tmp_path, pattern)
+    assert re2.search(kept, "a\u00a0b")
+    assert not re2.search(kept, "a-b")

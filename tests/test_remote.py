@@ -10,7 +10,7 @@ import pytest
 import providergen
 from providergen import InputError, limits
 from providergen.emit import emit
-from small_specs import INTEGER, attributes, built, save, warnings, widgets
+from small_specs import INTEGER, STRING, attributes, built, save, warnings, widgets
 
 AUTH = "PROVIDERGEN_SPEC_AUTH"
 
@@ -182,3 +182,10 @@ def test_layers_of_compression_are_refused(home):
     body = gzip.compress(gzip.compress(json.dumps(widgets()).encode()))
     with pytest.raises(InputError, match="encoding"):
         fetch(home.page("/spec", body, headers={"Content-Encoding": "gzip, gzip"}))
+
+
+def test_sarif_gives_a_url_as_a_relative_path(cli, home):
+    sarif = cli("lint", home.page("/v1/spec", widgets(password=STRING)), "--format", "sarif").stdout
+    (result,) = json.loads(sarif)["runs"][0]["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert place["artifactLocation"]["uri"] == "127.0.0.1/v1/spec"

@@ -88,6 +88,14 @@ RESIZE = {"PUT /widgets/{id}/resize": op(obj("size"), status="202")}
 ACTIONS = {"POST /widgets/{id}/actions": op(obj("description", type={"enum": ["enable_backups"]}))}
 FREE_FORM = apart(obj("a"), obj("id", "a", "b", "status", "createdAt"), {"type": "object"})
 NULLABLE = STRING | {"nullable": True}
+LINKED = openapi(
+    {
+        "POST /widgets": op(ref("Link"), status="201"),
+        "GET /widgets": op(gives=array(ref("Link"))),
+        "DELETE /widgets/{target_id}": op(),
+    },
+    Link=obj("id", "a", required=["id"]),
+)
 ATTACHED = openapi(
     {
         "POST /widgets": op(array(obj("id", "name")), status="204"),
@@ -198,6 +206,19 @@ CASES = [
     ("id_of_attached_is_found", ATTACHED, "id", "optional_computed?"),
     ("says_read_only", shared(a=said("Output only. The address.")), "a", "computed"),
     ("value_of_a_secret", shared(token=obj("key", "label")), "token.key", "sensitive?"),
+    (
+        "marked_as_filled",
+        apart(obj("b", a=STRING | {"x-speakeasy-param-computed": True}, required=["b"])),
+        "a",
+        "optional_computed",
+    ),
+    ("id_that_no_response_gives", LINKED, "id", "required"),
+    (
+        "tag_of_a_union",
+        apart(obj("b", c={"oneOf": [obj(kind={"enum": ["x"]}), obj(kind={"enum": ["y"]})]})),
+        "c.kind",
+        "required?",
+    ),
     ("described_as_secret", shared(a=said("The private key.")), "a", "sensitive?"),
     ("issued_with_a_credential", shared(token=obj(a=ID)), "token.a", "sensitive?"),
     (
@@ -226,7 +247,7 @@ CASES = [
     ("never_sent", nested([{"a": "x"}] * 100), "place.order_id", "computed?"),
     ("never_sent", nested([{"a": "x"}] * 3, {"place": {"uuid": "y"}}), "place.uuid", "computed?"),
     ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}] * 12), "a", "required?"),
-    ("always_sent", nested([{"a": "x"}] * 4), "place.a", "required?"),
+    ("always_sent", nested([{"a": "x"}] * 8), "place.a", "required?"),
     ("unsent_id_is_filled", nested([{"a": "x"}] * 8), "place.order_id", "optional_computed?"),
     ("key_of_its_object", nested([{"placeId": "x"}]), "place.place_id", "required?"),
     ("says_assigned", shared(a=said("A system-generated address.")), "a", "optional_computed?"),
@@ -289,7 +310,7 @@ SILENT = [
     ("never_sent", nested([{"a": "x"}] * 99), "place.order_id"),
     ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}] * 11), "a"),
     ("always_sent", apart(obj("b", a=BOOLEAN), examples=[{"a": True}] * 12), "a"),
-    ("always_sent", nested([{"a": "x"}] * 3), "place.a"),
+    ("always_sent", nested([{"a": "x"}] * 7), "place.a"),
     ("always_sent", nested([{"uuid": "x"}] * 11), "place.uuid"),
     ("always_sent", shared([{"rows": [{"a": "x"}] * 9}], rows=array(obj("a", "b"))), "rows.a"),
     ("key_of_its_object", nested([{"placeId": "x", "a": "y"}]), "place.place_id"),

@@ -354,11 +354,12 @@ def test_a_very_deep_body_is_read_as_far_as_attributes_go(observe):
     assert result.facts["/data"] == ["accepted"]
 
 
-@pytest.mark.parametrize("recorded", ["/%C3%BC%20x/widgets", "/%c3%bc%20x/widgets", "/ü x/widgets"])
+@pytest.mark.parametrize("recorded", ["/%C3%BC%20x", "/%c3%bc%20x", "/ü x"])
 def test_a_path_matches_however_it_is_escaped(observe, recorded):
-    spec = openapi(crud("/ü x/widgets", obj("id", "name")))
-    result = observe(spec, [call("POST", recorded, {"name": "n"}, {"id": "1", "name": "n"}, 201)])
-    assert result.seen["resources"]["POST /ü x/widgets"]["/name"] == ["accepted"]
+    spec = openapi(crud("/ü x/v1/widgets", obj("id", "name")))
+    path = f"{recorded}/v1/widgets"
+    result = observe(spec, [call("POST", path, {"name": "n"}, {"id": "1", "name": "n"}, 201)])
+    assert result.seen["resources"]["POST /ü x/v1/widgets"]["/name"] == ["accepted"]
 
 
 def test_a_request_whose_body_is_cut_short_is_counted(observe):
@@ -448,3 +449,25 @@ def test_what_the_probe_found_is_kept(observe, save):
         "POST /gadgets",
         "POST /widgets",
     ]
+
+
+FIELDS = [("tag", "a"), ("tag", "b"), ("name", "n")]
+PARTS = "".join(
+    f'--x\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n{value}\r\n'
+    for name, value in FIELDS
+)
+
+
+@pytest.mark.parametrize(
+    "posted",
+    [
+        {"params": [{"name": name, "value": value} for name, value in FIELDS]},
+        {"mimeType": "multipart/form-data; boundary=x", "text": f"{PARTS}--x--\r\n"},
+    ],
+)
+def test_a_form_is_read_whole_and_so_is_a_redirect(tmp_path, posted):
+    entry = call("POST", "/widgets", status=303)
+    entry["request"]["postData"], entry["response"]["redirectURL"] = posted, "/widgets/1"
+    (tmp_path / "calls.har").write_text(har([entry]))
+    (read,) = read_har(str(tmp_path / "calls.har"))
+    assert (read.sent, read.location) == ({"tag": ["a", "b"], "name": "n"}, "/widgets/1")

@@ -15,6 +15,7 @@ from small_specs import (
     op,
     openapi,
     ref,
+    resource,
     save,
     warnings,
     widgets,
@@ -148,9 +149,9 @@ def test_a_misspelt_type_is_json_with_a_warning(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["get", "patch", "delete"])
-def test_a_broken_parameter_of_an_item_operation_costs_only_that_resource(tmp_path, method):
+def test_a_broken_parameter_does_not_cost_its_operation(tmp_path, method):
     spec = openapi(crud("/widgets", obj("id", "name")) | crud("/gadgets", obj("id", "name")))
     spec["paths"]["/widgets/{id}"][method]["parameters"] = [{"$ref": "#/gone"}]
     result = built(tmp_path, spec)
-    assert [found.name for found in result.model.resources] == ["gadget"]
-    assert '$ref "#/gone" does not exist' in warnings(result)
+    assert all(resource(result).operations.values())
+    assert '$ref "#/gone" does not exist. The parameter is left out.' in warnings(result)

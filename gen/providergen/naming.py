@@ -28,7 +28,7 @@ _COMPARISONS = {
 
 _UNCOUNTED = re.compile(
     r"(ss|us|sis|tis|dis|axis|series|species|news|alias|canvas|kubernetes|postgres|aas|dns|tls)$"
-    r"|^(aws|cors|https|ios|jenkins|k8s|kms|macos|nfs|os|qos|sms|vcs|(dev|fin|git|sec)?ops)$"
+    r"|^(aws|cors|https|ios|jenkins|k8s|kms|macos|nfs|os|qos|sms|sys|vcs|(dev|fin|git|sec)?ops)$"
 )
 _SINGULAR_ENDINGS = [
     (r"(cpu|gpu|sku|menu|pdu)s$", r"\1"),

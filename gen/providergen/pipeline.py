@@ -159,7 +159,9 @@ def warnings_of(inference: Inference) -> tuple[Finding, ...]:
     api = inference.survey.graph.api
     unique: dict[object, Finding] = {}
     for finding in (*_duplicate_keys(api), *api.findings, *inference.survey.findings):
-        unique.setdefault((finding.file, finding.line, finding.message), finding)
+        # What a `$ref` lacks is one cause, however many lines refer to it.
+        line = None if finding.rule in ("broken-ref", "refused-ref") else finding.line
+        unique.setdefault((finding.file, line, finding.message), finding)
     return tuple(unique.values())
 
 

@@ -79,7 +79,7 @@ def test_required_stays_off_a_schema_that_a_put_shares(cli, save, tmp_path):
     *_, action = yaml.safe_load((tmp_path / "fixes.yaml").read_text())["actions"]
     assert action["target"].startswith('$.paths["/widgets"].post.requestBody')
     assert action["update"] == {"required": ["size"]}
-    assert action["description"] == "The maintainers of a provider state it."
+    assert action["description"] == "A provider's config has it so, and gives no reason."
 
 
 def test_a_field_that_another_operation_may_send_is_left_alone(fixed):

@@ -91,6 +91,14 @@ class Override(RuntimeOverride, AttributeKeys):
     )
     replace: bool | None = key(None, "A change replaces the resource.")
     sensitive: bool | None = key(None, "The value is masked in plans and errors.")
+    subtree: bool = key(
+        False,
+        "This override's `flag`, `replace` and `sensitive` hold for every attribute inside it too, "
+        "unless a nearer override says otherwise.",
+    )
+    enum: list[str | int | float] | None = key(
+        None, "The allowed values, in place of the spec's. `[]` allows any."
+    )
     description: str | None = key(None, "Replaces the spec's description.")
     check_variants: bool | None = key(None, "`false` turns off the check of this union.")
     reason: str | None = key(
@@ -133,6 +141,9 @@ class AttributesEntry(Section):
 
 class SchemaEntry(Section):
     ignores: list[str] = key([], "Attribute paths to leave out.")
+    inputs_from_read: bool = key(
+        False, "The create and the update take the read's fields too, whatever the spec says."
+    )
     check_variants: bool = key(
         True, "`false` turns off the check of a union that is the whole body."
     )

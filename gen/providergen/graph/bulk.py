@@ -48,8 +48,8 @@ def is_collection(sitemap: Sitemap, template: Template) -> bool:
         return True
     if read:
         return lists.is_list(read)
-    is_plural = bool(route.nouns) and route.nouns[-1][0] != route.noun
-    return is_plural and any(Route.of(op.path).is_item for op in sitemap.about(route.noun, "GET"))
+    reads = sitemap.about(route.noun, "GET") if route.is_plural else []
+    return any(Route.of(read.path).is_item for read in reads)
 
 
 def passes_through(sitemap: Sitemap, template: Template) -> bool:

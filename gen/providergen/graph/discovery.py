@@ -1,8 +1,10 @@
 """Groups operations into resources and data sources."""
 
+import re
+from dataclasses import replace
 from functools import cached_property
 
-from providergen.graph import bulk, intent, lists, payloads
+from providergen.graph import bulk, entities, intent, lists, payloads
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
@@ -16,11 +18,13 @@ from providergen.spec.openapi import with_braces
 
 __all__ = ["Discovery", "is_unreadable"]
 
+_STREAM = re.compile(r"event-stream|stream=")
+
 
 class Discovery:
     def __init__(self, graph: OperationGraph) -> None:
         self.graph = graph
-        self._map = Sitemap(graph.api.operations)
+        self._map = Sitemap(op for op in graph.api.operations if not op.is_ignored)
         self._pairing = Pairing(graph, self._map)
 
     def operation(self, method: str, path: str) -> Operation | None:
@@ -39,19 +43,12 @@ class Discovery:
 
     def changes_below(self, home: Template) -> list[Operation]:
         """The writes one segment below a path, less bulk calls, proxies and creates."""
-        homes = dict.fromkeys((home, Route(home, ()).without_variant))
-        return [operation for each in homes for operation in self._changes.get(each, [])]
+        below = self._map.below(home)
+        return [op for op in below if op not in self._item_creates and not self._is_wide(op)]
 
     @cached_property
-    def _changes(self) -> dict[Template, list[Operation]]:
-        creates = {r.create for r in self.resources if r.item_route.is_item}
-        found: dict[Template, list[Operation]] = {}
-        for operation in self.graph.api.operations:
-            route = Route.of(operation.path)
-            is_write = operation.method in ("POST", "PUT", "PATCH") and operation not in creates
-            if is_write and route.template and not route.is_item and not self._is_wide(operation):
-                found.setdefault(route.template[:-1], []).append(operation)
-        return found
+    def _item_creates(self) -> set[Operation | None]:
+        return {resource.create for resource in self.resources if resource.item_route.is_item}
 
     def _is_wide(self, operation: Operation) -> bool:
         template = Route.of(operation.path).template
@@ -67,7 +64,19 @@ class Discovery:
 
     def complete(self, create: Operation) -> Lifecycle:
         """The other operations of whatever this one creates."""
-        return self._pairing.complete(create)
+        stated = (lifecycle for lifecycle in self._stated if lifecycle.create is create)
+        return next(stated, None) or self._pairing.complete(create)
+
+    @cached_property
+    def _stated(self) -> list[Lifecycle]:
+        stated = entities.stated_resources(self.graph.api.operations)
+        return [self._pairing.with_its_answer(self._with_read(each)) for each in stated]
+
+    def _with_read(self, stated: Lifecycle) -> Lifecycle:
+        """A vendor's generator may do without a read, where a list would show drift."""
+        if stated.read:
+            return stated
+        return replace(stated, read=self._pairing.complete(stated.first).read)
 
     def listing(self, lifecycle: Lifecycle) -> Operation | None:
         """The GET or POST that lists a resource and its siblings, even if its answer is untyped."""
@@ -87,6 +96,10 @@ class Discovery:
 
     @cached_property
     def resources(self) -> list[Lifecycle]:
+        """Those that the spec states, if it states any."""
+        return self._stated or _without_admin_twins(self._found_resources())
+
+    def _found_resources(self) -> list[Lifecycle]:
         found: list[Lifecycle] = []
         taken: set[Template] = set()
         for create in self._possible_creates():
@@ -99,7 +112,8 @@ class Discovery:
                 continue
             if not self._is_part_of_another(lifecycle):
                 found.append(lifecycle)
-                routes = [Route.of(op.path) for op in lifecycle.operations.values()]
+                own = (create, lifecycle.own_read, lifecycle.update, lifecycle.delete)
+                routes = [Route.of(op.path) for op in own if op]
                 taken |= {route.template for route in routes if route.is_item}
                 taken.add(lifecycle.route.template)
         current = {(r.read, r.delete) for r in found if r.read and not r.first.deprecated}
@@ -135,7 +149,13 @@ class Discovery:
         create, route = lifecycle.first, lifecycle.route
         if route.is_item:
             is_at_item = lifecycle.item_route.outline == route.outline
-            return is_at_item and (intent.only_updates(create) or _needs_an_assigned_id(lifecycle))
+            if not is_at_item or _needs_an_assigned_id(lifecycle):
+                return is_at_item
+            # With no other way to make what can be deleted, "replace" is only PUT's usual word.
+            is_the_way = lifecycle.delete and lifecycle.route.parents and intent.says_whole(create)
+            if (is_the_way or _sets_a_list(lifecycle)) and not self._map.creator_of(route.template):
+                return False
+            return intent.only_updates(create)
         if bulk.changes_many(create) and (self.is_collection(create) or not lifecycle.stored):
             return True
         if acts_as(create) == "POST":
@@ -148,6 +168,7 @@ class Discovery:
         # A list that is read and written whole, such as a firewall's rules, is one setting.
         sent = create.request.schema.by_fold.keys() if create.request else set()
         is_written_as_read = bool(sent & read.response.schema.by_fold.keys())
+        is_written_as_read = is_written_as_read or _sets_a_list(lifecycle)
         has_items = bool(self._map.on((*route.template, ANY), "GET"))
         return has_items or not (is_written_as_read or intent.mentions_create(create))
 
@@ -177,10 +198,13 @@ class Discovery:
     @cached_property
     def data_sources(self) -> list[Lifecycle]:
         """Whatever can be read by id or listed."""
+        if self._stated:
+            return entities.stated_data_sources(self.graph.api.operations)
         resource_reads = {resource.read for resource in self.resources}
         found = []
         for operations in self._map.at.values():
-            if read := operations.get("GET"):
+            read = operations.get("GET")
+            if read and not self._is_stream(read):
                 lookup, route = Lifecycle(read=read), Route.of(read.path)
                 if read in resource_reads:
                     wanted = bool(lookup.stored) or is_unreadable(read)
@@ -193,11 +217,30 @@ class Discovery:
                 found += [lookup] if wanted else []
             if (search := operations.get("POST")) and self._is_only_list(search):
                 found.append(Lifecycle(read=search))
-        return found
+        return _without_admin_twins(found)
+
+    def _is_stream(self, read: Operation) -> bool:
+        """Whether it reports changes as they happen, and so never ends."""
+        template = Route.of(read.path).template
+        watched = tuple(segment for segment in template if segment != "watch")
+        if watched != template and self._map.on(watched, "GET"):
+            return not self._map.on(template, "PUT") and not self._map.on(template, "POST")
+        return bool(read.response and _STREAM.search(read.response.media_type))
 
     def _is_only_list(self, post: Operation) -> bool:
         """Whether it is a search that lists what no GET does."""
         return lists.typed_list(self._map, Route.of(post.path).queried.template) is post
+
+
+def _without_admin_twins(lifecycles: list[Lifecycle]) -> list[Lifecycle]:
+    """`/admin/widgets` beside `/widgets`, with the same bodies, is another way to the same."""
+
+    def key(one: Lifecycle) -> object:
+        outline = tuple(segment for segment in one.route.outline if segment != "admin")
+        return outline, *(each and each.schema.identity for each in (one.created, one.returned))
+
+    plain = {key(one) for one in lifecycles if "admin" not in one.route.outline and one.returned}
+    return [one for one in lifecycles if "admin" not in one.route.outline or key(one) not in plain]
 
 
 def _needs_an_assigned_id(lifecycle: Lifecycle) -> bool:
@@ -207,6 +250,16 @@ def _needs_an_assigned_id(lifecycle: Lifecycle) -> bool:
         return False
     member = sent and (sent.schema.member(parameters[0][0]) or sent.schema.member("id"))
     return bool(member and member.marked(Mark.READ_ONLY))
+
+
+def _sets_a_list(lifecycle: Lifecycle) -> bool:
+    """Whether a PUT takes nothing but a list, and the GET at its path returns nothing but that."""
+    create, read = lifecycle.first, lifecycle.read
+    if create.method != "PUT" or not create.request or not read or not read.response:
+        return False
+    if Route.of(read.path).template != lifecycle.route.template or intent.says_part(create):
+        return False
+    return payloads.same_sole_list(create.request.schema, read.response.schema) is not None
 
 
 def _is_right_above_item(lifecycle: Lifecycle) -> bool:
@@ -245,8 +298,9 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
         return is_one or (readable and says_create(create))
     if route.is_item:
         if delete:
-            return bool(read or create.request)
-        return is_one and says_create(create)
+            joins_two = len(route.nouns) > 1 and len(route.parameters) > 1 and intent.adds(create)
+            return bool(read or create.request) or joins_two
+        return (is_one and says_create(create)) or _sets_a_list(lifecycle)
     if is_post:
         return is_one and bool(delete or lifecycle.update)
     return is_one and bool(create.request or delete)
@@ -259,7 +313,7 @@ def _item_names(lifecycle: Lifecycle) -> set[str]:
 
 def _returns_only_its_parent(lifecycle: Lifecycle) -> bool:
     """Then nothing gives the identifier that its delete needs."""
-    if lifecycle.answers_with_parent:
+    if lifecycle.answers_with == "parent":
         return not (lifecycle.created and lifecycle.created.names & _item_names(lifecycle))
     parents = {singular(noun) for noun, _ in lifecycle.route.nouns[:-1]}
     if lifecycle.created and lifecycle.created.schema.member("id"):

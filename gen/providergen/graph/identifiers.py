@@ -1,5 +1,7 @@
 """Finds the field that holds an identifier, which a path seldom calls by the field's name."""
 
+import re
+
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY
 from providergen.naming import ID_WORDS, fold, is_id, words
@@ -7,6 +9,11 @@ from providergen.spec import Kind, Parameter, Property, Schema
 
 GENERIC = frozenset({*ID_WORDS, "name", "slug", "key", "code", "number", "index"})
 _NAMES = ("slug", "login", "username", "name", "key", "code")
+
+_DEEPEST_SCOPE = 3
+_IDENTIFIES = re.compile(
+    r"(the |an? )?(unique(ly)? )?(id|identifier|identifies)\b( (of|for))?(?P<what>[\w -]*)"
+)
 
 Way = tuple[Property, ...]
 
@@ -37,7 +44,7 @@ def own_field(
         # Where the spec describes no response, the id may well be in it.
         is_described = not lifecycle.read or bool(lifecycle.returned and lifecycle.returned.names)
         if is_described and not (lifecycle.create and lifecycle.create.returns_location):
-            ways += _last_resorts(parameter, schemas)
+            ways += _last_resorts(parameter, lifecycle, schemas)
     of_parents = _names_of_parents(parameter, lifecycle)
     ways = [way for way in ways if fold("".join(way)) not in of_parents]
     known = set() if chosen_by_user else _always_known(lifecycle)
@@ -82,6 +89,37 @@ def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:
     return next(filter(None, (dig(schemas, way) for way in ways)), ())
 
 
+def sent_anywhere(parameter: Parameter, lifecycle: Lifecycle) -> Way:
+    """The one field of the create that gives a scope, as `spec.environment.id` does."""
+    if not lifecycle.created or fold(parameter.name) in GENERIC:
+        return ()
+    name = fold(parameter.name)
+    spellings = {name, *(name + word for word in ID_WORDS)}
+    level: list[Way] = [(member,) for member in lifecycle.created.schema.properties.values()]
+    for _ in range(_DEEPEST_SCOPE):
+        scalars = [way for way in level if way[-1].schema.kind.is_scalar]
+        found = [way for way in scalars if not spellings.isdisjoint(_tails(way))]
+        if found:
+            return found[0] if len(found) == 1 else ()
+        objects = [way for way in level if way[-1].schema.kind is Kind.OBJECT]
+        level = [(*way, m) for way in objects for m in way[-1].schema.properties.values()]
+    return ()
+
+
+def _tails(way: Way) -> list[str]:
+    return ["".join(fold(member.name) for member in way[-size:]) for size in (1, 2)]
+
+
+def sent_alike(parameter: Parameter, lifecycle: Lifecycle) -> Way:
+    """The one required field that ends as the parameter does: `entity_type` for `{link_type}`."""
+    last = words(parameter.name)[-1:]
+    if not lifecycle.created or not last or last[0] in GENERIC:
+        return ()
+    members = lifecycle.created.schema.properties.values()
+    alike = [m for m in members if m.required and words(m.name)[-1:] == last]
+    return (alike[0],) if len(alike) == 1 and alike[0].schema.kind.is_scalar else ()
+
+
 def _always_known(lifecycle: Lifecycle) -> set[str]:
     """The fields that have a value after every create."""
     sent = lifecycle.created.schema.properties.values() if lifecycle.created else ()
@@ -122,7 +160,9 @@ def _assigned_names(
     return names + [name for bare in fallbacks(parameter) for name in (bare, f"{noun}_{bare}")]
 
 
-def _last_resorts(parameter: Parameter, schemas: list[Schema]) -> list[list[str]]:
+def _last_resorts(
+    parameter: Parameter, lifecycle: Lifecycle, schemas: list[Schema]
+) -> list[list[str]]:
     """Where no field is named like the parameter or like an identifier."""
     names = {member.name for schema in schemas for member in schema.properties.values()}
     last = "".join(words(parameter.name)[-1:])
@@ -132,10 +172,24 @@ def _last_resorts(parameter: Parameter, schemas: list[Schema]) -> list[list[str]
     if len(longer) == 1 and not _means_an_id(parameter.name):
         ways.append(longer)
     ways += [["ip"], ["address"]] if last in ("ip", "ipv4", "ipv6") else []
+    if _means_an_id(parameter.name):
+        members = (member for schema in schemas for member in schema.properties.values())
+        ways += [[member.name] for member in members if _is_said_to_identify(member, lifecycle)]
     has_an_id = any(map(_means_an_id, names))
     if parameter.schema.kind is Kind.STRING and last == "id" and not has_an_id:
-        ways += [[name] for name in _NAMES]
+        # What the server makes up is likelier to be unique than what the user types.
+        sent = lifecycle.created.names if lifecycle.created else set()
+        ways += [[name] for name in sorted(_NAMES, key=lambda name: name in sent)]
     return ways
+
+
+def _is_said_to_identify(member: Property, lifecycle: Lifecycle) -> bool:
+    """As "Identifies the key" does, and "The id of the key's owner" does not."""
+    description = member.schema.description.lower()
+    said = _IDENTIFIES.match(description)
+    if not said or description[said.end() :].startswith("'"):
+        return False
+    return words(said["what"])[-1:] in ((), words(lifecycle.noun)[-1:])
 
 
 def _means_an_id(name: str) -> bool:

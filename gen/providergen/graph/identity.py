@@ -6,7 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from providergen.document import pointer_steps
-from providergen.graph.identifiers import GENERIC, dig, fallbacks, key_in_list, own_field
+from providergen.graph.identifiers import (
+    GENERIC,
+    dig,
+    fallbacks,
+    key_in_list,
+    own_field,
+    sent_alike,
+    sent_anywhere,
+)
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.routes import Route, Template
@@ -71,9 +79,10 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
         elif (constant := _constant(slot)) is not None:
             slot.constant = constant
         else:
-            slot.members = _linked(slot, lifecycle, graph, schemas) or _matched(
-                slot, lifecycle, schemas
-            )
+            stated = _stated(slot, schemas) or _linked(slot, lifecycle, graph, schemas)
+            slot.members = stated or _matched(slot, lifecycle, schemas)
+            renamed = (snake(p.stated_name) for _, p in slot.uses if p.stated_name)
+            slot.name = slot.name if slot.members else next(renamed, slot.name)
     own = [slot.members for slot in slots if slot.is_own and slot.members]
     for slot in slots:
         # One name for two values: the owner's `{username}`, and the resource's own `username`.
@@ -165,6 +174,14 @@ def _constant(slot: Slot) -> Scalar | None:
     return parameter.fixed
 
 
+def _stated(slot: Slot, schemas: list[Schema]) -> tuple[Property, ...]:
+    """A statement on a parent's parameter may be there for the parent's own resource."""
+    if "create" in slot.steps and not slot.is_own:
+        return ()
+    paths = (parameter.filled_by for _, parameter in slot.uses if parameter.filled_by)
+    return next(filter(None, (dig(schemas, path.split(".")) for path in paths)), ())
+
+
 def _linked(
     slot: Slot, lifecycle: Lifecycle, graph: OperationGraph, schemas: list[Schema]
 ) -> tuple[Property, ...]:
@@ -186,13 +203,16 @@ def _matched(slot: Slot, lifecycle: Lifecycle, schemas: list[Schema]) -> tuple[P
         return ()
     if same := dig(schemas, [slot.name]):
         return same
-    if is_given or parameter.location != "path":
+    if is_given:
         return ()
+    if parameter.location != "path":
+        return sent_anywhere(parameter, lifecycle)
     # The create does not take it, so the response must hold it: `{owner}` is `owner.login`.
     *head, last = words(parameter.name) or ("",)
     ways = [["_".join(head), last], parameter.name.split(".")]
     ways += [[parameter.name, name] for name in fallbacks(parameter)]
-    return next(filter(None, (dig(schemas, way) for way in ways)), ())
+    found = next(filter(None, (dig(schemas, way) for way in ways)), ())
+    return found or sent_anywhere(parameter, lifecycle) or sent_alike(parameter, lifecycle)
 
 
 def _merged(slots: list[Slot]) -> list[Slot]:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from providergen.graph.routes import QUERY_WORDS, Route
-from providergen.naming import singular, words
+from providergen.naming import fold, singular, words
 from providergen.spec import Operation
 
 _ADDS = frozenset({"add", "create", "enable", "insert", "new", "register"})
@@ -20,6 +20,10 @@ _SETS_WHOLE = frozenset({"overwrite", "replace", "set", "sync"})
 _SETS_A_VALUE = frozenset(
     {"change", "configure", "edit", "modify", "move", "rename", "resize", "scale", "set", "tune"}
     | {"update"}
+)
+_ENDS = frozenset(
+    {"archive", "cancel", "close", "deactivate", "decommission", "delete", "deprovision", "destroy"}
+    | {"purge", "retire", "revoke", "shutdown", "teardown", "terminate", "trash"}
 )
 _MANY = frozenset({"batch", "bulk", "mass"})
 _QUANTIFIERS = ("all", "each", "every", "many", "matching", "multiple", "several")
@@ -65,8 +69,17 @@ def says_whole(operation: Operation) -> bool:
 
 def says_part(operation: Operation) -> bool:
     """Whether it says that it adds to a list, or takes from one."""
-    said = set(map(singular, _headline(operation)))
+    said, route = set(map(singular, _headline(operation))), Route.of(operation.path)
+    if route.is_plural:
+        said -= {route.noun.rpartition("_")[2]}  # At `/grants`, "grant" is no verb.
     return bool(said & (_APPENDS | _ATTACHES | _REMOVES)) and not says_whole(operation)
+
+
+def says_end(operation: Operation) -> bool:
+    """Whether an action on an object, such as `.../terminate`, may be how that is deleted."""
+    route = Route.of(operation.path)
+    verb = fold(route.template[-1]) if route.template else ""
+    return verb in _ENDS or verb.removesuffix(fold(Route(route.above, ()).noun)) in _ENDS
 
 
 def names_a_part(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from providergen.graph import intent, payloads
 from providergen.graph.payloads import Payload
@@ -13,12 +13,12 @@ from providergen.spec import Operation
 
 
 class Doubt(NamedTuple):
-    """An operation that is left out, because it may address something else."""
+    """An operation that is left out, because it may do something else."""
 
     step: str
     operation: Operation
     instead: str
-    """What it may address, such as "its parent"."""
+    """What it may do, such as "address its parent"."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,10 @@ class Lifecycle:
     update: Operation | None = None
     delete: Operation | None = None
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
-    answers_with_parent: bool = field(default=False, compare=False)
-    """The create returns what it adds to, so the id in its response is not the new object's."""
+    answers_with: Literal["parent", "job"] | None = field(default=None, compare=False)
+    """What the create returns instead, so that the id in its response is not the new object's."""
+    name: str = field(default="", compare=False)
+    """What the spec calls the resource, where it says."""
     request_envelope: tuple[str, ...] | None = field(default=None, compare=False)
     response_envelope: tuple[str, ...] | None = field(default=None, compare=False)
     """These two are the config's, where it has them."""
@@ -57,7 +59,7 @@ class Lifecycle:
     @cached_property
     def item_route(self) -> Route:
         """Where one instance lives once it exists."""
-        routes = [Route.of(op.path) for op in (self.read, self.delete, self.update) if op]
+        routes = [Route.of(op.path) for op in (self.own_read, self.delete, self.update) if op]
         items = [route for route in routes if route.is_item]
         below = (route for route in items if route.outline[:-1] == items[0].outline)
         if items:
@@ -66,6 +68,23 @@ class Lifecycle:
         if read.template[:-2] == self.route.template and read.template[-2:-1] == (ANY,):
             return Route(read.template[:-1], read.parameters)  # It is read at `/{id}/details`.
         return self.route
+
+    @property
+    def own_read(self) -> Operation | None:
+        return None if self._in_parent else self.read
+
+    @cached_property
+    def _in_parent(self) -> Payload | None:
+        """The list that holds it, where the read is its parent's, as for a firewall's rule."""
+        if not self.create or not self.read:
+            return None
+        home, collection = Route.of(self.read.path), Route(self.route.collection, ())
+        if not home.is_item or home.outline != collection.outline[:-1]:
+            return None
+        if collection.adds_child_of(home):
+            return None
+        parent = payloads.returned(self.read.response, home.noun)
+        return payloads.list_within(parent, self.noun) if parent else None
 
     @cached_property
     def is_nested(self) -> bool:
@@ -88,8 +107,8 @@ class Lifecycle:
     @cached_property
     def stored(self) -> Payload | None:
         """What a read returns."""
-        if self.read is None:
-            return None
+        if self.read is None or self._in_parent:
+            return self._in_parent
         request = self.create.request if self.create else None
         one = payloads.returned(self.read.response, self.noun, request)
         route = Route.of(self.read.path)
@@ -120,7 +139,7 @@ class Lifecycle:
     @cached_property
     def reply(self) -> Payload | None:
         """What a create returns, unless that is something else, such as a job to wait for."""
-        if self.create is None or self.answers_with_parent:
+        if self.create is None or self.answers_with:
             return None
         reply = self._in_stated_envelope(self.create)
         reply = reply or payloads.returned(self.create.response, self.noun, self.create.request)

@@ -69,6 +69,10 @@ class OperationGraph:
     def _reached(self) -> dict[Role, set[Node]]:
         return {role: nx.descendants(self.graph, role) for role in Role}
 
+    def held_by(self, root: Definition) -> list[Definition]:
+        reached = nx.descendants(self.graph, root) if root in self.graph else ()
+        return [node for node in reached if isinstance(node, Definition)]
+
     def roles(self, definition: Definition) -> set[Role]:
         return {role for role, reached in self._reached.items() if definition in reached}
 

@@ -10,7 +10,7 @@ from providergen.graph.identifiers import GENERIC
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Doubt, Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
-from providergen.graph.placement import adds_to_item, only_changes_item, why_another
+from providergen.graph.placement import adds_to_item, is_job, only_changes_item, why_another
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import ID_WORDS, fold, words
@@ -56,17 +56,42 @@ class Pairing:
             op and self._map.nearest(op, create) for op in (read, self._first(homes, "DELETE"))
         )
         bare = Lifecycle(create, read, None, delete, doubts)
-        if self._answers_with_parent(bare):
-            bare = replace(bare, answers_with_parent=True)
+        bare = self.with_its_answer(bare)
+        if not read and delete and bare.item_route.is_item:
+            bare = self._read_in_parent(bare)
+        if not delete:
+            bare = replace(bare, doubts=(*bare.doubts, *self._endings(bare)))
         found = (self._map.on(t, method) for t in homes for method in _UPDATE_METHODS)
         updates = [self._map.nearest(update, create) for update in found if update]
         if adds and homes == [route.template] and self._holds_many(bare):
             bare, updates = _without_bulk(bare, updates), []
         if delete and not adds and route.is_item and only_changes_item(self._map, create):
-            doubt = Doubt("delete", delete, "the object that the create only changes")
-            bare = replace(bare, delete=None, doubts=(*doubts, doubt))
+            doubt = Doubt("delete", delete, "address the object that the create only changes")
+            bare = replace(bare, delete=None, doubts=(*bare.doubts, doubt))
             return _best(bare, [create]) or bare
         return _best(bare, updates) or _best(bare, self._updates_elsewhere(bare)) or bare
+
+    def _read_in_parent(self, bare: Lifecycle) -> Lifecycle:
+        """With the parent's read, if that lists objects like the one that the create takes."""
+        inside = replace(bare, read=lists.parent_read(self._map, bare))
+        if inside.own_read or not inside.stored or not inside.created:
+            return bare
+        likeness = payloads.likeness(inside.created.names, inside.stored.names)
+        return inside if likeness >= _LIKENESS_OF_READ else bare
+
+    def _endings(self, bare: Lifecycle) -> list[Doubt]:
+        """Words alone never make a call the delete, but they are worth a warning."""
+        below = self._map.below(bare.item_route.template) if bare.item_route.is_item else []
+        return [Doubt("delete", op, "only stop it") for op in below if intent.says_end(op)]
+
+    def with_its_answer(self, bare: Lifecycle) -> Lifecycle:
+        if self._answers_with_parent(bare):
+            return replace(bare, answers_with="parent")
+        reply = None if is_job(bare.noun) else bare.reply
+        lookups = self._lookups.get(reply.schema.identity, []) if reply and reply.names else []
+        if any(is_job(lookup.noun) and lookup.read is not bare.read for lookup in lookups):
+            return replace(bare, answers_with="job")
+        return bare
 
     def _answers_with_parent(self, bare: Lifecycle) -> bool:
         reply, stored = bare.reply, bare.stored
@@ -116,8 +141,7 @@ class Pairing:
         """Whether the create's own path is a collection, and not the one thing that it makes."""
         if bare.stored:
             return bool(bare.stored.array)
-        is_plural = bool(bare.route.nouns) and bare.route.nouns[-1][0] != bare.route.noun
-        return is_plural and bare.first.request is not None
+        return bare.route.is_plural and bare.first.request is not None
 
     def _item_of(self, create: Operation) -> _Item:
         collection = Route.of(create.path).template
@@ -155,7 +179,7 @@ class Pairing:
             "update": None if homes else self._first(places, "PATCH") or self._first(places, "PUT"),
             "delete": None if self._first(alone.homes, "DELETE") else self._first(places, "DELETE"),
         }
-        doubts = tuple(Doubt(step, op, instead) for step, op in left_out.items() if op)
+        doubts = tuple(Doubt(step, op, f"address {instead}") for step, op in left_out.items() if op)
         return alone._replace(doubts=doubts)
 
     def _view(self, create: Operation, item: Template) -> Operation | None:
@@ -324,10 +348,10 @@ def _without_bulk(bare: Lifecycle, updates: list[Operation]) -> Lifecycle:
     # An optional parameter is never sent, so it picks nothing.
     picks = delete and any(p.location == "query" and p.required for p in delete.parameters)
     if delete and not delete.request and not picks:
-        doubts.append(Doubt("delete", delete, "the whole collection"))
+        doubts.append(Doubt("delete", delete, "address the whole collection"))
         delete = None
     others = [update for update in updates if update is not bare.create]
-    doubts += [Doubt("update", update, "the whole collection") for update in others[:1]]
+    doubts += [Doubt("update", update, "address the whole collection") for update in others[:1]]
     return replace(bare, delete=delete, doubts=tuple(doubts))
 
 

@@ -19,6 +19,10 @@ _ABOUT_THE_CALL = frozenset(
 _ABOUT_THE_PAGE = frozenset(
     {"continue", "cursor", "limit", "more", "next", "offset", "page", "pages", "start", "total"}
 )
+_GROUPS = frozenset(
+    {"attributes", "body", "config", "configuration", "data", "details", "metadata", "properties"}
+    | {"result", "settings", "spec"}
+)
 _IDENTIFIERS = (*ID_WORDS, "name")
 
 
@@ -62,6 +66,11 @@ class Payload(NamedTuple):
 
 def is_wrapper(name: str) -> bool:
     return fold(name) in _WRAPPERS
+
+
+def is_group_name(name: str) -> bool:
+    """Whether an object of this name only groups the fields of whatever holds it."""
+    return fold(name) in _GROUPS
 
 
 def _as_object(schema: Schema) -> Schema:
@@ -118,6 +127,30 @@ def listed(body: Body | None, noun: str) -> Payload | None:
     return (
         Payload(body, item, tuple(envelope), schema) if item and item.kind is Kind.OBJECT else None
     )
+
+
+def list_within(parent: Payload, noun: str) -> Payload | None:
+    """The member of an object that lists its children of one kind."""
+    for member in parent.schema.properties.values():
+        name, item = singular(snake(member.name)), member.schema.element
+        is_named = f"_{name}".endswith(f"_{noun}") or noun.endswith(f"_{name}")
+        if is_named and member.schema.kind is Kind.ARRAY and item and item.kind is Kind.OBJECT:
+            return Payload(parent.body, item, (*parent.envelope, *member.key), member.schema)
+    return None
+
+
+def sole_list(schema: Schema) -> Property | None:
+    """The member of a body that holds a list and nothing else."""
+    members = list(schema.properties.values())
+    return members[0] if len(members) == 1 and members[0].schema.kind is Kind.ARRAY else None
+
+
+def same_sole_list(sent: Schema, shown: Schema) -> tuple[Property, Property] | None:
+    """One list in two bodies that hold nothing else, even as `users` and `group_users`."""
+    mine, theirs = sole_list(sent), sole_list(shown)
+    if not mine or not theirs or not fold(theirs.name).endswith(fold(mine.name)):
+        return None
+    return mine, theirs
 
 
 def _holder_of(sent: Schema, shown: Schema, noun: str) -> Property | None:

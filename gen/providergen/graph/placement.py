@@ -21,6 +21,10 @@ _PICKS = frozenset(
 )
 
 
+def is_job(noun: str) -> bool:
+    return noun.rpartition("_")[2] in JOBS | {"operation"}
+
+
 def why_another(create: Operation, home: Route) -> str | None:
     """What the item at `home` may be instead. None if it is what the create makes."""
     route = Route.of(create.path)
@@ -28,8 +32,11 @@ def why_another(create: Operation, home: Route) -> str | None:
         return "what the create acts on"
     if _names_as_parent(create, home) and not route.adds_child_of(home):
         return "its parent"
-    is_job = home.noun.rpartition("_")[2] in JOBS | {"operation"}
-    if is_job and home.noun != route.noun and not route.noun.endswith(home.noun.split("_")[-1]):
+    if (
+        is_job(home.noun)
+        and home.noun != route.noun
+        and not route.noun.endswith(home.noun.split("_")[-1])
+    ):
         return "a job that the create starts"
     if route.parents - home.parents and home.parents - route.parents:
         return "something under another parent"

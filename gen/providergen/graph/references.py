@@ -28,7 +28,8 @@ class References:
         self._by_last_word: dict[str, list[Reference]] = {}
         for lifecycle in resources:
             own = [s for s in identify(lifecycle, graph, {}).slots if s.is_own and s.members]
-            if not own or not (payload := lifecycle.returned):
+            # A name deep inside, as in `metadata.name`, is what an embedded template has too.
+            if not own or len(own[0].members) > 1 or not (payload := lifecycle.returned):
                 continue
             reference = Reference(
                 lifecycle, payload, own[0].members[0].name, frozenset(payload.names)

@@ -1,8 +1,10 @@
 """Short names for what is discovered, made longer only where two would be the same."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import combinations, pairwise
 
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route
@@ -24,6 +26,7 @@ _VAGUE = frozenset(
     | {"client", "range", "session"}
 )
 _LONGEST = 100
+_MOST_WORDS = 20
 
 
 @dataclass(eq=False)
@@ -38,8 +41,11 @@ class _Name:
         name = ""
         for noun in (self.nouns[index] for index in sorted(self.used, reverse=True)):
             if not f"{name}_".startswith(f"{noun}_") and singular(name) != noun:
-                name = f"{noun}_{name}" if name else noun
-        variant = [word for word in words(self.lifecycle.route.variant) if word not in words(name)]
+                # `automation_action` before `action_team` gives automation_action_team.
+                rest = f"{name}_".removeprefix(f"{noun.rpartition('_')[2]}_").rstrip("_")
+                name = f"{noun}_{rest}" if rest else noun
+        fragment = "" if self.lifecycle.name else self.lifecycle.route.variant
+        variant = [word for word in words(fragment) if word not in words(name)]
         return "_".join((name, *variant))[:_LONGEST].rstrip("_") + self.suffix
 
     @property
@@ -64,33 +70,84 @@ def _chooses_last(lifecycle: Lifecycle) -> bool:
 
 
 def _name_group(ordered: list[Lifecycle], taken: set[str]) -> dict[Lifecycle, str]:
-    creates_per_read = Counter(lifecycle.read for lifecycle in ordered)
-    names = [_preferred(one, creates_per_read[one.read] == 1) for one in ordered]
+    creates_per_read = Counter(lifecycle.own_read for lifecycle in ordered)
+    spellings = _spellings(ordered)
+    names = [_preferred(one, creates_per_read[one.read] == 1, spellings) for one in ordered]
     while _tell_apart(names, taken):
         pass
     return {name.lifecycle: numbered(str(name), taken) for name in names}
 
 
-def _preferred(lifecycle: Lifecycle, is_only_create: bool) -> _Name:
+def _spellings(lifecycles: list[Lifecycle]) -> dict[str, str]:
+    """For a noun as a path writes it, the singular that a schema's name shows to be right."""
+    found: dict[str, str] = {}
+    for one in (one for one in lifecycles if one.route.nouns):
+        written = one.route.nouns[-1][0]
+        for payload in filter(None, (one.returned, one.created)):
+            parts = words(payload.schema.name or "")
+            if apart := _with_breaks(singular(written), parts):
+                found.setdefault(written, apart)
+            elif written == "_".join(parts) and _shows_no_singular(one):
+                found.setdefault(written, written)
+    return found
+
+
+def _with_breaks(noun: str, parts: tuple[str, ...]) -> str | None:
+    """`role_binding` for `rolebinding`, from the words of `v1.RoleBinding`."""
+    for start, end in combinations(range(min(len(parts), _MOST_WORDS) + 1), 2):
+        run = "_".join(parts[start:end])
+        if fold(run) == fold(noun) and len(run) > len(noun) and not re.search(r"_[0-9]", run):
+            return run
+    return None
+
+
+def _shows_no_singular(lifecycle: Lifecycle) -> bool:
+    """Some specs name one object's schema in the plural. They then use the singular elsewhere."""
+    operations = lifecycle.operations.values()
+    texts = [text for op in operations for text in (op.path, op.id, op.summary, op.description)]
+    last = lifecycle.route.noun.rpartition("_")[2]
+    return lifecycle.item_route.is_item and all(last not in words(text) for text in texts)
+
+
+def _preferred(lifecycle: Lifecycle, is_only_create: bool, spellings: dict[str, str]) -> _Name:
     route, home = lifecycle.route, lifecycle.item_route
     if not lifecycle.create and lifecycle.first.method == "POST":
         route = home = route.queried
+    if lifecycle.name:
+        return _Name(lifecycle, [lifecycle.name], {0})
     if lifecycle.first.noun or not (route.nouns or home.is_item):
         return _Name(lifecycle, [lifecycle.noun], {0})
     if not route.nouns:
         return _Name(lifecycle, [snake(home.parameters[-1][0]).removesuffix("_id")], {0})
-    nouns = [singular(noun) for noun, _ in route.nouns]
+    nouns = [spellings.get(noun) or singular(noun) for noun, _ in route.nouns]
     name = _Name(lifecycle, nouns, {len(nouns) - 1})
     lives_on_top = len(home.nouns) == 1 and home.noun == route.noun
     if not (lives_on_top and (is_only_create or not route.parameters)):
         while name.spare and _says_too_little(name, route):
             name.used.add(name.spare[0])
+        name.used.update(_areas(route)[-1:])
         if nouns[0] == "admin" and not is_only_create:
             name.used.add(0)
     if not lifecycle.create and lifecycle.stored and lifecycle.stored.array:
         written = route.nouns[-1][0]
-        nouns[-1] = written if written != nouns[-1] else f"{written}_list"
+        if fold(written) == fold(nouns[-1]):
+            nouns[-1] += "_list"
+        else:
+            head = "".join(nouns[-1].rpartition("_")[:2])
+            nouns[-1] = head + fold(written)[len(fold(head)) :]
     return name
+
+
+def _areas(route: Route) -> list[int]:
+    """The nouns that only group others, as `cases` does in `/cases/projects`."""
+    start = route.template.index(route.version) if route.version else 0
+    found = []
+    for index, ((noun, at), (_, next_at)) in enumerate(pairwise(route.nouns)):
+        # What comes before the version, or is written like a domain, is the name of the API.
+        is_the_api = at < start or "." in route.template[at] + route.template[next_at]
+        if next_at == at + 1 and not is_the_api and noun not in _CALLERS:
+            found.append(index)
+    return found
 
 
 def _says_too_little(name: _Name, route: Route) -> bool:
@@ -108,8 +165,7 @@ def _says_too_little(name: _Name, route: Route) -> bool:
         return False
     parents = {route.owner_of(at) for _, at in route.parameters if at < route.nouns[-1][1]}
     has_parent = bool(parents - _SCOPES - {None})
-    is_plural = route.nouns[-1][0] != route.noun
-    return has_parent or written_above in _CALLERS or not is_plural
+    return has_parent or written_above in _CALLERS or not route.is_plural
 
 
 def _tell_apart(names: list[_Name], taken: set[str]) -> bool:
@@ -124,7 +180,21 @@ def _tell_apart(names: list[_Name], taken: set[str]) -> bool:
         elif wanted in taken and group[0].spare:
             group[0].used.add(group[0].spare[0])
             changed = True
+        elif wanted in taken and not group[0].suffix:
+            group[0].suffix = _way_to_reach(group[0].lifecycle)
+            changed |= bool(group[0].suffix)
     return changed
+
+
+def _way_to_reach(lifecycle: Lifecycle) -> str:
+    """A suffix for what is only another way to something that has the plain name."""
+    route = lifecycle.route
+    if not lifecycle.create and lifecycle.first.method == "POST":
+        return "_search"
+    if not route.parameters:
+        return ""
+    parameter = snake(route.parameters[-1][0]).removeprefix(f"{route.noun}_")
+    return f"_by_{parameter}"[: _LONGEST // 2]
 
 
 def _add_differing_noun(group: list[_Name]) -> bool:
@@ -143,10 +213,12 @@ def _add_suffix(group: list[_Name]) -> bool:
     """For paths with the same nouns. The plainest keeps its name, except between versions."""
     if any(name.suffix for name in group):
         return False
+    shared = set.intersection(*(set(dict(name.lifecycle.route.parameters)) for name in group))
     distinctions: list[Callable[[Lifecycle], str]] = [
         lambda one: one.route.version,
         lambda one: f"by_{one.route.parameters[-1][0]}" if one.route.parameters else "",
         lambda one: "" if one.item_route.is_item or not one.create else "singleton",
+        lambda one: next((f"by_{n}" for n, _ in one.route.parameters if n not in shared), ""),
     ]
     for distinction in distinctions:
         suffixes = [words(distinction(name.lifecycle)[:_LONGEST]) for name in group]

@@ -45,6 +45,9 @@ class Route:
         at = -2 if segments and _PARAMETER.fullmatch(segments[-1]) else -1
         if len(segments) > -at and segments[at] in _STEP_OF_VERB:
             step = _STEP_OF_VERB[segments.pop(at)]
+        item, _, verb = segments[-1].rpartition(":") if segments else ("", "", "")
+        if _PARAMETER.fullmatch(item) and _STEP_OF_VERB.get(verb) in ("update", "delete"):
+            segments[-1], step = item, _STEP_OF_VERB[verb]
         if variant:
             # Before the last noun, the parents' paths stay as they are and its own are set apart.
             literals = [i for i, segment in enumerate(segments) if not _PARAMETER.search(segment)]
@@ -62,6 +65,12 @@ class Route:
     @property
     def collection(self) -> Template:
         return self.template[:-1] if self.is_item else self.template
+
+    @property
+    def above(self) -> Template:
+        """`/disks/{id}` for `/disks/{id}/resize`, and for `/disks/{id}:resize` too."""
+        is_custom_method = bool(self.template) and self.template[-1].startswith(f"{ANY}:")
+        return (*self.template[:-1], ANY) if is_custom_method else self.template[:-1]
 
     @cached_property
     def nouns(self) -> list[tuple[str, int]]:
@@ -105,6 +114,10 @@ class Route:
     @property
     def noun(self) -> str:
         return singular(self.nouns[-1][0]) if self.nouns else "item"
+
+    @property
+    def is_plural(self) -> bool:
+        return bool(self.nouns) and self.nouns[-1][0] != self.noun
 
     @property
     def is_action(self) -> bool:

@@ -16,6 +16,7 @@ class Sitemap:
         self._by_noun: dict[tuple[str, str], list[Operation]] = {}
         self._twins: dict[tuple[Template, str | None], list[Operation]] = {}
         self._searches: dict[Template, list[Operation]] = {}
+        self._below: dict[Template, list[Operation]] = {}
         for operation in sorted(operations, key=_preference):
             route, method = Route.of(operation.path), acts_as(operation)
             if method is None:
@@ -24,6 +25,8 @@ class Sitemap:
             self._by_outline.setdefault(route.outline, {})[route.template] = None
             self._by_noun.setdefault((method, route.noun), []).append(operation)
             self._twins.setdefault((route.template, method), []).append(operation)
+            if operation.method in ("POST", "PUT", "PATCH") and not route.is_item:
+                self._below.setdefault(route.above, []).append(operation)
             if intent.searches(operation):
                 self._searches.setdefault(route.queried.outline, []).append(operation)
 
@@ -36,6 +39,11 @@ class Sitemap:
         alike = (twin for twin in twins if _preference(twin) == _preference(operation))
         segments = set(enumerate(to.path.split("/")))
         return max(alike, key=lambda twin: len(segments & set(enumerate(twin.path.split("/")))))
+
+    def below(self, home: Template) -> list[Operation]:
+        """The writes one segment below a path, or at a verb after its colon."""
+        homes = dict.fromkeys((home, Route(home, ()).without_variant))
+        return [operation for each in homes for operation in self._below.get(each, [])]
 
     def searches(self, collection: Template) -> list[Operation]:
         return self._searches.get(Route(collection, ()).outline, [])

@@ -14,11 +14,11 @@ from providergen.infer.fields import Survey
 from providergen.infer.provider import go_module, provider_of
 from providergen.infer.provider_name import provider_name
 from providergen.infer.release.holding import hold_decisions
-from providergen.infer.release.loading import load_release
+from providergen.infer.release.loading import Release, load_release
 from providergen.infer.release.naming import lost_resources, released_entries
 from providergen.infer.resources import resource_of
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources, doubts_of
-from providergen.model import FORMAT, Model, PulumiPackage, Resource
+from providergen.model import FORMAT, Model, PulumiPackage, Resource, walk
 from providergen.spec import Api, BrokenPart
 from providergen.version import VERSION
 
@@ -41,6 +41,8 @@ class Inference:
 def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     release = load_release(config)
     name, unnamed = provider_name(api, config, name, release)
+    if _has_wrapper(config, release):
+        api.definitions.flattens_json_api = False
     graph = OperationGraph(api)
     discovery = Discovery(graph)
     survey = Survey(
@@ -77,6 +79,19 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         data_sources=built[1],
     )
     return Inference(model, survey, resources, lookups, config)
+
+
+def _has_wrapper(config: Config, release: Release | None) -> bool:
+    """Whether the config or the last release has JSON:API's `attributes` as an attribute."""
+    entries = (*config.settings.resources.values(), *config.settings.data_sources.values())
+    schemas = [entry.schema_ for entry in entries]
+    paths = [path for each in schemas for path in (*each.ignores, *each.attributes.overrides)]
+    if any("attributes" in path.split(".") for path in paths):
+        return True
+    released = (*release.model.resources, *release.model.data_sources) if release else ()
+    levels = [one.attributes for one in released]
+    levels += [attribute.attributes for one in released for _, attribute in walk(one.attributes)]
+    return any({"attributes", "type"} <= {a.wire_name for a in level} for level in levels)
 
 
 def _chosen(survey: Survey, config: Config) -> tuple[list[Choice], list[Choice]]:

@@ -92,7 +92,7 @@ def _attribute(
 def _of_input(field: Field, wiring: Wiring) -> dict[str, Any]:
     """What concerns only the fields that a request can carry, which most cannot."""
     checks, element_checks = checks_of(field)
-    names = {s: side.name for s, side in field.sides.items() if side.key != field.key}
+    names = {s: side.name for s, side in field.sides.items() if side.name != field.wire_name}
     return {
         "wire_names": {step: name for step, name in names.items() if step != "reply"},
         "default": _default(field, wiring),

@@ -1,11 +1,14 @@
 """What a plan can check about a settable value, and the default that it can send."""
 
+from collections.abc import Sequence
+
 from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.patterns import go_pattern
 from providergen.model import Checks, Flag, Type
 from providergen.patterns import matches
 from providergen.spec import Kind, Scalar, Schema
+from providergen.spec.keywords import as_kind
 
 _NONE = Checks()
 _NEVER_EMPTY = frozenset(
@@ -25,7 +28,23 @@ def checks_of(field: Field) -> tuple[Checks, Checks]:
     schema = field.slot.parameter.schema if field.slot and not field.sent else shape.schema
     element = schema.element if len(shape.elements) == 1 else None
     each = _checks(field, element, shape.elements[0]) if element else _NONE
+    if field.override and field.override.enum is not None:
+        listed = _stated_enum(field, field.override.enum)
+        return (_checks(field, schema, shape.type), listed) if shape.elements else (listed, _NONE)
     return _checks(field, schema, shape.type), each
+
+
+def _stated_enum(field: Field, values: Sequence[Scalar]) -> Checks:
+    types = (field.shape.type, *field.shape.elements)
+    at = (field.override_at or field.at).child("enum")
+    if len(types) > 2 or types[-1] not in (Type.STRING, Type.INTEGER, Type.NUMBER):
+        raise at.error(
+            "config", f"enum is for strings and numbers, and {field.path} holds neither."
+        )
+    typed = [as_kind(value, _KINDS[types[-1]]) for value in values]
+    if None in typed:
+        raise at.error("config", f'"{values[typed.index(None)]}" is not of type {types[-1]}.')
+    return Checks(enum=tuple(value for value in typed if value is not None))
 
 
 def _checks(field: Field, schema: Schema, type_: Type) -> Checks:
@@ -62,7 +81,8 @@ def default_of(field: Field) -> Scalar | None:
         message = "the default does not fit its own schema, so it is left to the server."
         field.warn("unusable-default", message, schema.place_of("default"))
         return None
-    return schema.default
+    listed = field.override.enum if field.override else None
+    return None if listed and schema.default not in listed else schema.default
 
 
 def _allows(schema: Schema, value: Scalar) -> bool:

@@ -1,5 +1,6 @@
 """A field at one place in one resource, with each operation's view of it."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
@@ -71,11 +72,22 @@ class Survey:
 
     @cached_property
     def creates_by_read(self) -> dict[Operation | None, Operation | None]:
-        return {each.read: each.create for each in reversed(self.discovery.resources)}
+        return {each.own_read: each.create for each in reversed(self.discovery.resources)}
 
     @cached_property
     def job_reads(self) -> JobReads:
         return JobReads(self.graph.api.operations)
+
+    @cached_property
+    def _creates_reaching(self) -> Counter[Definition]:
+        """Creates with one body count once, as do the versions of one create."""
+        bodies = {r.noun: r.created.schema for r in self.discovery.resources if r.created}
+        roots = {schema.identity: schema.definition for schema in bodies.values()}
+        return Counter(held for root in roots.values() for held in self.graph.held_by(root))
+
+    def is_shared(self, definition: Definition) -> bool:
+        """Whether the creates of several kinds of resource take it."""
+        return self._creates_reaching[definition] > 1
 
     def serves_responses(self, member: Property) -> bool:
         return Role.RESPONSE in self.graph.roles(member.declared_in)
@@ -91,6 +103,7 @@ class Subject:
     slots: list[Slot] = field(default_factory=list)
     lacks_update_at: Place | None = None
     """Where the config says that the API has no update."""
+    has_inputs_from_read: bool = False
 
     @property
     def noun(self) -> str:

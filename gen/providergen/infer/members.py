@@ -1,21 +1,26 @@
 """The fields of one object, gathered from every operation that carries it."""
 
+from collections.abc import Mapping
+
 from providergen.graph import Slot
+from providergen.graph.payloads import is_group_name, same_sole_list
 from providergen.infer.fields import Field, Subject
 from providergen.infer.shapes import Shape, shape_of
 from providergen.model import Type
-from providergen.naming import fold, snake
-from providergen.spec import BrokenPart, Kind, Mark, Property
+from providergen.naming import ID_WORDS, fold, snake
+from providergen.spec import BrokenPart, Kind, Mark, Property, Schema
 
 _STEPS = ("create", "update", "read", "reply")
+# Each field by its key, with its declaration in each step.
+Declared = dict[tuple[str, ...], dict[str, Property]]
 
 
 def members_of(holder: Field) -> list[Field]:
     """Raises BrokenPart if a member that a create needs cannot be read."""
-    declared: dict[tuple[str, ...], dict[str, Property]] = {}
+    declared: Declared = {}
     for step, schema in holder.shape.objects.items():
         for key, member in schema.properties.items():
-            if step not in ("read", "reply") or not member.marked(Mark.WRITE_ONLY):
+            if _is_offered(member, step, holder.subject):
                 declared.setdefault(key, {})[step] = member
     reply = holder.subject.lifecycle.reply if holder.parent is None else None
     for member in reply.handed_out if reply else ():
@@ -23,6 +28,10 @@ def members_of(holder: Field) -> list[Field]:
     _join_spellings(declared)
     if holder.parent is None:
         _join_synonyms(declared, holder.subject.noun)
+        _join_sole_lists(declared, holder.shape.objects)
+        _find_in_groups(declared)
+    if holder.subject.has_inputs_from_read:
+        _take_from_read(declared, holder)
     fields = [field for key in sorted(declared) if (field := _field(holder, key, declared[key]))]
     first = next(iter(holder.shape.objects.values()), None)
     if first and first.element and holder.is_settable:
@@ -32,6 +41,15 @@ def members_of(holder: Field) -> list[Field]:
         if slot.members and not _stands_alone(slot, holder.subject):
             _attach(slot, holder, fields)
     return fields
+
+
+def _is_offered(member: Property, step: str, subject: Subject) -> bool:
+    is_response = step in ("read", "reply")
+    if is_response and member.marked(Mark.WRITE_ONLY):
+        return False
+    if not member.marked(Mark.IGNORED) or (member.required and not is_response):
+        return True
+    return any(member.key == each.key for slot in subject.slots for each in slot.members)
 
 
 def _attach(slot: Slot, holder: Field, fields: list[Field]) -> None:
@@ -58,11 +76,13 @@ def parameters_of(root: Field, fields: list[Field]) -> list[Field]:
     return found
 
 
-def _join_spellings(declared: dict[tuple[str, ...], dict[str, Property]]) -> None:
+def _join_spellings(declared: Declared) -> None:
     """A form's `DisplayName` is the response's `display_name`, unless one body has both."""
     alike: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
-    for key in declared:
-        alike.setdefault(tuple(map(fold, key)), []).append(key)
+    for key, sides in declared.items():
+        stated = [member.schema.stated_name for member in sides.values()]
+        name = next(filter(None, stated), key[-1])
+        alike.setdefault(tuple(map(fold, (*key[:-1], name))), []).append(key)
     for keys in (keys for keys in alike.values() if len(keys) > 1):
         sides = {step: member for key in keys for step, member in declared[key].items()}
         is_one_each = len(sides) == sum(len(declared[key]) for key in keys)
@@ -74,7 +94,7 @@ def _join_spellings(declared: dict[tuple[str, ...], dict[str, Property]]) -> Non
             declared[list(ordered.values())[-1].key] = ordered
 
 
-def _join_synonyms(declared: dict[tuple[str, ...], dict[str, Property]], noun: str) -> None:
+def _join_synonyms(declared: Declared, noun: str) -> None:
     """A create's `project_name` or an update's `new_name` is the `name` of the other steps."""
     by_name = {snake(key[0]): key for key in declared if len(key) == 1}
     for name, key in by_name.items():
@@ -87,6 +107,53 @@ def _join_synonyms(declared: dict[tuple[str, ...], dict[str, Property]], noun: s
         if is_sent and not mine.keys() & theirs.keys() and kinds == {Kind.STRING}:
             both = declared.pop(key) | theirs
             declared[by_name[plain]] = {step: both[step] for step in _STEPS if step in both}
+
+
+def _join_sole_lists(declared: Declared, objects: Mapping[str, Schema]) -> None:
+    if "create" not in objects or "read" not in objects:
+        return
+    both = same_sole_list(objects["create"], objects["read"])
+    if both and both[0].key != both[1].key and declared.keys() >= {both[0].key, both[1].key}:
+        sides = declared.pop(both[1].key) | declared[both[0].key]
+        declared[both[0].key] = {step: sides[step] for step in _STEPS if step in sides}
+
+
+def _find_in_groups(declared: Declared) -> None:
+    """Requests may be flat, while the read has their fields in groups such as `metadata`."""
+    unread = {key: sides for key, sides in declared.items() if sides.keys() <= {"create", "update"}}
+    found: dict[tuple[str, ...], list[Property]] = {}
+    for sides in declared.values():
+        group = sides.get("read")
+        if not group or "create" in sides or "update" in sides or not _is_group(group):
+            continue
+        held = {key: member for key in unread if (member := group.schema.properties.get(key))}
+        # One name in common with an object such as `creator` may be chance.
+        if len(held) > 1 or is_group_name(group.name):
+            for key, member in held.items():
+                found.setdefault(key, []).append(member._replace(key=(*group.key, *key)))
+    for key, (member, *rivals) in found.items():
+        is_write_only = any(
+            each.marked(Mark.WRITE_ONLY) for each in (member, *unread[key].values())
+        )
+        if not rivals and not is_write_only:
+            declared[key]["read"] = member
+
+
+def _take_from_read(declared: Declared, holder: Field) -> None:
+    """A response's `required` says what is always returned, and not what must be sent."""
+    carriers = holder.sides if holder.parent else holder.subject.lifecycle.operations
+    writes = [step for step in ("create", "update") if step in carriers]
+    for key, sides in declared.items():
+        if read := sides.get("read"):
+            lacking = [step for step in writes if sides.get(step, read) == read]
+            both = sides | dict.fromkeys(lacking, read._replace(required=None))
+            declared[key] = {step: both[step] for step in _STEPS if step in both}
+
+
+def _is_group(member: Property) -> bool:
+    """An object with an id is another object."""
+    is_object = member.schema.kind is Kind.OBJECT
+    return is_object and all(name not in member.schema.by_fold for name in ID_WORDS)
 
 
 def _field(holder: Field, key: tuple[str, ...], sides: dict[str, Property]) -> Field | None:

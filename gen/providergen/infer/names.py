@@ -38,6 +38,9 @@ def name_siblings(
 def _own_name(field: Field) -> str:
     if field.slot and not field.sides:
         return field.slot.name
+    for side in field.sides.values():
+        if side.schema.stated_name:
+            return snake(side.schema.stated_name)
     is_respelt = field.sent and fold(field.sent.name) == fold(field.wire_name)
     return snake(field.sent.name if field.sent and is_respelt else field.wire_name)
 

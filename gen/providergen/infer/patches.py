@@ -1,10 +1,18 @@
 """What an update by JSON Patch says that it can change."""
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from providergen.document import Place, pointer_steps
 from providergen.naming import fold
 from providergen.spec import Encoding, Operation
+
+_NAME = re.compile(
+    r"(?<=[`'\"*])/?\w[\w./-]*(?=[`'\"*])|(?<![\w/:}])/\w[\w/-]*|\b[a-z]+(?:[A-Z]|_[a-z])\w*"
+    r"|(?<=[-*] )\w+(?= *(?:\n|$))"
+)
+_FORBIDS = re.compile(r"\b(cannot|can't|not|except|immutable|read.only)\b", re.IGNORECASE)
 
 Paths = dict[tuple[str, ...], Place]
 
@@ -15,11 +23,13 @@ class PatchPaths(NamedTuple):
     """From the enum of `path`; empty if the spec does not list them."""
     shown: Paths
     """From the operation's examples."""
+    named: Paths
+    """From its descriptions: each name that is quoted, listed, a /path or not one word."""
 
     @staticmethod
     def of(update: Operation | None) -> "PatchPaths | None":
         request = update.request if update else None
-        if request is None or request.encoding is not Encoding.JSON_PATCH:
+        if update is None or request is None or request.encoding is not Encoding.JSON_PATCH:
             return None
         step = request.schema.element
         path = step.member("path") if step else None
@@ -31,7 +41,18 @@ class PatchPaths(NamedTuple):
             for index, change in enumerate(value if isinstance(value, list) else [value]):
                 if isinstance(change, dict) and isinstance(change.get("path"), str):
                     shown.setdefault(_steps(change["path"]), at.child(index, "path"))
-        return PatchPaths(request.schema.at, allowed, shown)
+        for value, at in path.schema.examples if path else ():
+            shown.setdefault(_steps(str(value)), at)
+        texts = [(update.description, update.at), (request.schema.description, request.schema.at)]
+        texts += [(path.schema.description, path.at)] if path else []
+        named = {_steps(name): at for text, at in texts for name in _names_in(text)}
+        return PatchPaths(request.schema.at, allowed, shown, named)
+
+
+def _names_in(description: str) -> Iterator[str]:
+    for sentence in re.split(r"(?<=[.;])\s|\n\n", description):
+        if not _FORBIDS.search(sentence):
+            yield from (found[0].replace(".", "/") for found in _NAME.finditer(sentence))
 
 
 def _steps(pointer: str) -> tuple[str, ...]:

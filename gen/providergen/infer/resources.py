@@ -83,7 +83,7 @@ def decided_fields(choice: Choice, survey: Survey) -> Field:
 def _decided(choice: Choice, survey: Survey) -> Wiring:
     lifecycle, entry = _with_envelopes(choice, survey), choice.entry.schema_
     _check_readable(lifecycle)
-    subject = Subject(choice.name, lifecycle, survey)
+    subject = Subject(choice.name, lifecycle, survey, has_inputs_from_read=entry.inputs_from_read)
     if isinstance(choice.entry, ResourceEntry) and "update" in choice.entry.model_fields_set:
         subject.lacks_update_at = None if lifecycle.update else choice.at.child("update")
     subject.slots = _slots(choice, subject)
@@ -173,7 +173,7 @@ def _slots(choice: Choice, subject: Subject) -> list[Slot]:
 def _report_gaps(subject: Subject) -> None:
     lifecycle = subject.lifecycle
     create = lifecycle.create
-    if create and create.request and not lifecycle.created:
+    if create and create.request and not lifecycle.created and not subject.has_inputs_from_read:
         message = "the create's body names no fields, so no attribute fills it."
         subject.report(create.request.schema.at.warning("unrepresented", message))
 

@@ -63,15 +63,18 @@ def choose_data_sources(
     if not config.settings.discovers and not config.settings.data_sources:
         return []
     plainest_first = sorted(resources, key=lambda choice: choice.lifecycle.is_nested)
-    by_read = {choice.lifecycle.read: choice.name for choice in reversed(plainest_first)}
+    by_read = {choice.lifecycle.own_read: choice.name for choice in reversed(plainest_first)}
     paired = {
         by_read[lookup.read]: lookup
         for lookup in discovery.data_sources
         if lookup.read in by_read and not (lookup.stored and lookup.stored.array)
+        if not lookup.name
     }
     reserved = [choice.name for choice in resources]
     of_resources = set(paired.values())
     unpaired = [lookup for lookup in discovery.data_sources if lookup not in of_resources]
+    if any(lookup.name for lookup in unpaired):
+        reserved = []  # The spec itself gives a data source the name of its resource.
     found = paired | {name: lookup for lookup, name in name_all(unpaired, reserved).items()}
     found = with_released_names(found, released)
     chosen = []
@@ -98,7 +101,7 @@ def doubts_of(choice: Choice) -> Iterator[Finding]:
         if step not in settled:
             settled.add(step)
             message = (
-                f'it has no {step}, because "{operation}" may address {instead}. If that is its '
+                f'it has no {step}, because "{operation}" may {instead}. If that is its '
                 f'{step}, give the resource `{step}: {{method: {operation.method}, path: "'
                 f'{operation.path}"}}` in the config; if it has none, `{step}: null`.'
             )

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from providergen import limits
 from providergen.graph import identifier_of
 from providergen.model import Type
+from providergen.naming import ID_WORDS
 from providergen.spec import BrokenPart, Kind, Schema
 
+_TIMES = frozenset({"date", "date-time", "duration", "time", "time-delta"})
 _SCALARS = {kind: Type(kind.value) for kind in Kind if kind.is_scalar}
 
 
@@ -43,6 +45,9 @@ def shape_of(*schemas: tuple[str, Schema]) -> Shape:
         leaf, read_from = _as_identifier(leaf, returned)
         schema = schema if chain else leaf
 
+    if leaf.kind is Kind.ANY and (text := _as_text(leaf)):
+        leaf, read_from = text
+        schema = schema if chain else leaf
     if leaf.kind is Kind.OBJECT and len(chain) <= 1:
         objects = {step: leaf} | {s: o for s, o in alike.items() if o.kind is Kind.OBJECT}
         conflicts = tuple(s for s in others if s not in objects and not _is_open(others[s]))
@@ -97,3 +102,23 @@ def _as_identifier(sent: Schema, returned: Schema) -> tuple[Schema, str | None]:
         if kind in sent.kinds and (member := identifier_of(returned, kind)):
             return (sent if sent.kind is kind else sent.narrowed(kind)), member.name
     return sent, None
+
+
+def _as_text(union: Schema) -> tuple[Schema, str | None] | None:
+    """A string can stand for a union of scalars, or of an id and the object that it names.
+
+    Not where the string is a time or one of a few words, as in `"auto"` or a number: the API would
+    refuse the number in quotes.
+    """
+    text = union.narrowed(Kind.STRING) if Kind.STRING in union.kinds else None
+    if not text or text.enum or text.format in _TIMES:
+        return None
+    others = {kind for kind in union.kinds if not kind.is_scalar}
+    if not others:
+        # A limit on the string's form would refuse the other scalars.
+        return union.as_any_string(), None
+    held = union.narrowed(Kind.OBJECT) if others == {Kind.OBJECT} else None
+    member = identifier_of(held, Kind.STRING) if held else None
+    if member and member.name in ID_WORDS:
+        return text, member.name
+    return None

@@ -95,10 +95,8 @@ def _changes_part_of_a_list(operation: Operation, discovery: Discovery) -> bool:
         return True
     if operation.method == "PUT" or intent.says_whole(operation):
         return False
-    route = Route.of(operation.path)
-    is_plural = bool(route.nouns) and route.nouns[-1][0] != route.noun
     is_only_list = len(held) == len(members)
-    if operation.method == "POST" and is_plural and is_only_list:
+    if operation.method == "POST" and Route.of(operation.path).is_plural and is_only_list:
         return not intent.says_change(operation) or discovery.can_remove_from(operation)
     return is_only_list and discovery.can_remove_from(operation)
 

@@ -13,6 +13,7 @@ from providergen.infer.names import name_siblings
 from providergen.infer.overrides import Directive
 from providergen.infer.release.matching import match_fields
 from providergen.infer.retyping import retyped
+from providergen.infer.shapes import Shape
 from providergen.model import Type
 from providergen.naming import fold
 from providergen.spec import Mark, Schema
@@ -78,6 +79,8 @@ def _settle_shape(field: Field) -> None:
     shape = field.shape
     if shape.objects and field.sides and (_is_detail_of_reference(field) or _closes_a_cycle(field)):
         field.shape = shape.as_json()
+    if _was_released_as_json(field):
+        field.shape = Shape(next(iter(field.sides.values())).schema, Type.JSON)
     field.shape = retyped(field)
     if field.shape.objects and field.sides:
         _find_reference(field)
@@ -90,6 +93,15 @@ def _settle_shape(field: Field) -> None:
             effect = "it is not read back" if step == "read" else "check what an update sends"
             message = f"the {step} operation gives it a type that does not fit, so {effect}."
             field.warn("type-conflict", message, field.sides[step].at)
+
+
+def _was_released_as_json(field: Field) -> bool:
+    """Users of a union that was released as JSON have `jsonencode` round their values."""
+    if not field.released or field.released.type is not Type.JSON or not field.sides or field.slot:
+        return False
+    declared = next(iter(field.sides.values())).schema
+    is_text = (field.shape.type, *field.shape.elements)[-1] is Type.STRING
+    return is_text and len((declared.element or declared).kinds) > 1
 
 
 def _is_detail_of_reference(field: Field) -> bool:

@@ -35,9 +35,14 @@ def _drawn_from(answers: list[Answer], keyword: str, on: Definition, member: Pro
     best = max(answers, key=lambda answer: answer.strength)
     obstacle = "the dialect has no such keyword" if on.synthetic else ""
     # The spec's authors read this, and have not seen the config.
-    message = best.evidence[0].message
-    reason = "The maintainers of a provider state it." if message == UNEXPLAINED else message
-    return Statement(keyword, on, member, best.strength.certainty, reason, obstacle)
+    reason, certainty = best.evidence[0].message, best.strength.certainty
+    if reason == UNEXPLAINED:
+        # It may only have been copied from an older provider, as `audit --adopt` does.
+        reason, certainty = (
+            "A provider's config has it so, and gives no reason.",
+            Certainty.INFERRED,
+        )
+    return Statement(keyword, on, member, certainty, reason, obstacle)
 
 
 def _address(field: Field) -> str:

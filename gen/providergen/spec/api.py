@@ -83,6 +83,10 @@ class Parameter:
     spans_segments: bool = False
     json_content: Schema | None = None
     """What its text holds, if that is JSON."""
+    filled_by: str = ""
+    """The dotted path of the field that the vendor says fills it."""
+    stated_name: str = ""
+    """The name that the vendor gives its attribute."""
 
 
 class Link(NamedTuple):
@@ -92,6 +96,14 @@ class Link(NamedTuple):
     """An operation's id, or its method and path."""
     fields: dict[str, str]
     """Each parameter, with a JSON Pointer into the response's body."""
+
+
+class EntityStep(NamedTuple):
+    entity: str
+    step: str
+    """`create`, `read`, `update` or `delete`; or `lookup`, for the read of a data source."""
+    order: int
+    """Its turn, where the step takes several calls."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +135,11 @@ class Operation:
     """Where it is called, if that is not the API's endpoint."""
     scopes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The OAuth2 scopes that it needs, by the name of the scheme."""
+
+    entities: tuple[EntityStep, ...] = ()
+    """The resources and data sources that the vendor says it belongs to."""
+    is_ignored: bool = False
+    """The vendor marks it as of no use to a provider, so only a config can ask for it."""
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"

@@ -21,6 +21,7 @@ class Definitions:
 
     def __init__(self, files: Files) -> None:
         self.files = files
+        self.flattens_json_api = True
         self.schemas: dict[object, Any] = {}
         self.members: dict[object, Any] = {}
         self.too_dense_to_flatten: set[frozenset[Definition]] = set()

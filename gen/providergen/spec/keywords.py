@@ -36,6 +36,8 @@ class Mark(StrEnum):
     DEPRECATED = "deprecated"
     UNIQUE = "uniqueItems"
     FLATTEN = "x-ms-client-flatten"
+    FILLED_IN = "x-speakeasy-param-computed"
+    IGNORED = "x-speakeasy-ignore"
 
 
 class Bounds(NamedTuple):
@@ -61,7 +63,17 @@ _IMPLIED_BY = {
     "minLength": Kind.STRING,
     "maxLength": Kind.STRING,
 }
-_MARKING = frozenset({*Mark, "x-ms-mutability", "format"})
+_OTHER_SPELLINGS = {
+    Mark.READ_ONLY: "x-speakeasy-param-readonly",
+    Mark.CREATE_ONLY: "x-speakeasy-param-force-new",
+    Mark.SECRET: "x-speakeasy-param-sensitive",
+    Mark.IGNORED: "x-speakeasy-terraform-ignore",
+}
+_MARKING = frozenset(
+    {*Mark, *_OTHER_SPELLINGS.values(), "x-kubernetes-validations", "x-ms-mutability", "format"}
+)
+KIND_OF_OBJECT = "x-kubernetes-group-version-kind"
+_UNCHANGING = ("self==oldSelf", "oldSelf==self")
 _SIZE_KEYWORDS = {
     Kind.STRING: ("minLength", "maxLength"),
     Kind.ARRAY: ("minItems", "maxItems"),
@@ -71,6 +83,8 @@ _SIZE_KEYWORDS = {
 
 def kinds(form: Form) -> set[Kind]:
     """The kinds of value that the form allows; a map counts as an object here."""
+    if is_true(form.get("x-kubernetes-int-or-string")):
+        return {Kind.INTEGER, Kind.STRING}
     if stated := _stated_kinds(form):
         # Where the parts contradict one another, the outermost prevails.
         common = set.intersection(*stated) - {Kind.NULL}
@@ -117,6 +131,13 @@ def marks(form: Form) -> dict[Mark, Place]:
 
 
 def _mark(form: Form, wanted: Mark) -> Place | None:
+    spelling = _OTHER_SPELLINGS.get(wanted)
+    if spelling and (part := form.part_with(spelling)) and is_true(part.data[spelling]):
+        return part.place(spelling)
+    if wanted is Mark.CREATE_ONLY and (part := form.part_with("x-kubernetes-validations")):
+        rules = map(mapping, sequence(part.data["x-kubernetes-validations"]))
+        if any(text(each.get("rule")).replace(" ", "") in _UNCHANGING for each in rules):
+            return part.place("x-kubernetes-validations")
     if part := form.part_with(wanted):
         return part.place(wanted) if is_true(part.data[wanted]) else None
     if part := form.part_with("x-ms-mutability"):
@@ -131,6 +152,14 @@ def _mark(form: Form, wanted: Mark) -> Place | None:
     if wanted is Mark.SECRET and (part := form.part_with("format")):
         return part.place("format") if part.data["format"] == "password" else None
     return None
+
+
+def kind_of_object(stated: Any) -> dict[str, str]:
+    """The `apiVersion` and `kind` of a schema that serves one kind alone."""
+    if len(sequence(stated)) != 1:
+        return {}
+    group, version, kind = (text(mapping(stated[0]).get(k)) for k in ("group", "version", "kind"))
+    return {"apiVersion": f"{group}/{version}".lstrip("/"), "kind": kind} if kind else {}
 
 
 def _listed(form: Form) -> list[Any]:
@@ -148,6 +177,8 @@ def _listed(form: Form) -> list[Any]:
 def enum(form: Form) -> list[Any]:
     """The allowed values; none if the list is absent or only gives the values known so far."""
     if is_true(mapping(form.get("x-ms-enum")).get("modelAsString")):
+        return []
+    if form.get("x-speakeasy-unknown-values") == "allow":
         return []
     return [value for value in _listed(form) if value is not None]
 

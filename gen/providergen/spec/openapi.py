@@ -11,6 +11,7 @@ from providergen.document import Place, pointer_steps
 from providergen.findings import Finding
 from providergen.spec.api import Api, Body, Encoding, Example, Link, Operation, Parameter
 from providergen.spec.definition import Definitions
+from providergen.spec.extensions import entity_steps, is_ignored
 from providergen.spec.files import BrokenPart, Files
 from providergen.spec.schema import Schema
 from providergen.spec.security import auth_schemes
@@ -117,6 +118,8 @@ class OpenApi:
             ),
             server=server if server != self.endpoint() else None,
             scopes=_scopes(data.get("security", self.root.get("security"))),
+            entities=entity_steps(data),
+            is_ignored=is_ignored(data),
         )
 
     def _follow_or_empty(self, value: Any, at: Place) -> dict[str, Any]:
@@ -181,7 +184,9 @@ class OpenApi:
                 schema = Schema.of(self.definitions.at({"type": "string"}, at, synthetic=True))
                 parameters.append(Parameter(name, "path", True, schema, "", at))
         others = (key for key in sorted(declared) if key[0] in ("query", "header", "cookie"))
-        parameters += [self.parameter(declared[key]) for key in others]
+        for node in (declared[key] for key in others):
+            if is_true(node[0].get("required")) or not is_ignored(node[0]):
+                parameters.append(self.parameter(node))
         for (location, _), node in declared.items():
             if location == "querystring":
                 with suppress(BrokenPart):
@@ -210,6 +215,8 @@ class OpenApi:
             style=style,
             spans_segments=location == "path" and any(is_true(data.get(k)) for k in _KEEPS_SLASHES),
             json_content=self.schema(held, home) if held else None,
+            filled_by=text(data.get("x-speakeasy-match")),
+            stated_name=text(data.get("x-speakeasy-name-override")),
         )
 
     def _responses(self, operation: Node) -> tuple[list[Node], list[Node]]:

@@ -1,6 +1,6 @@
 """The members of an object: which are required, and which are flattened into their holder."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from providergen.document import Place
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Key = tuple[str, ...]
 _FLATTEN_DEPTH = 3
+_OF_JSON_API = frozenset({"attributes", "id", "lid", "links", "meta", "relationships", "type"})
 
 
 class Property(NamedTuple):
@@ -64,9 +65,16 @@ def required_names(form: Form) -> dict[str, Place]:
     return found
 
 
-def flattened(member: Property) -> Iterator[Property]:
+def is_json_api(names: Collection[str]) -> bool:
+    """Whether these are the members of a JSON:API resource object."""
+    return "type" in names and "attributes" in names and _OF_JSON_API.issuperset(names)
+
+
+def flattened(member: Property, wrapper_key: Key = ()) -> Iterator[Property]:
+    """`wrapper_key` is that of a member which is flattened though it is not marked so."""
     schema = member.schema
-    flatten = "x-ms-client-flatten" in schema.definition.data and schema.marked(Mark.FLATTEN)
+    is_marked = "x-ms-client-flatten" in schema.definition.data and schema.marked(Mark.FLATTEN)
+    flatten = is_marked or member.key == wrapper_key
     repeats = flatten and any(schema.identity == wrapper.identity for wrapper in member.wrappers)
     if not flatten or repeats or schema.kind is not Kind.OBJECT or len(member.key) > _FLATTEN_DEPTH:
         yield member

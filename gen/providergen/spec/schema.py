@@ -1,8 +1,8 @@
 """A schema with its references followed, its parts merged and its variants laid side by side."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from providergen import limits
@@ -12,8 +12,15 @@ from providergen.spec import keywords
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
 from providergen.spec.forms import Form, TooManyForms, forms_of
-from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
-from providergen.spec.properties import Key, Property, Variant, flattened, required_names
+from providergen.spec.keywords import KIND_OF_OBJECT, Bounds, Kind, Mark, Scalar, kind_of_object
+from providergen.spec.properties import (
+    Key,
+    Property,
+    Variant,
+    flattened,
+    is_json_api,
+    required_names,
+)
 from providergen.spec.untidy import mapping, sequence, text
 
 
@@ -115,6 +122,11 @@ class Schema:
         narrow.kinds = frozenset({kind})
         return narrow
 
+    def as_any_string(self) -> "Schema":
+        """A string with its description, and with none of its limits."""
+        data = {"type": Kind.STRING.value, "description": self.description}
+        return Schema.of(self.definition.definitions.at(data, self.at, synthetic=True))
+
     @cached_property
     def element(self) -> "Schema | None":
         """An array's items or a map's values; on an object, the values of keys it does not name."""
@@ -129,12 +141,16 @@ class Schema:
         too_dense = self.definition.definitions.too_dense_to_flatten
         if self.identity not in too_dense:
             most = len(members) + limits.NESTED_ATTRIBUTES
-            flat = list(islice((leaf for m in members for leaf in flattened(m)), most + 1))
+            wrapper = ("attributes",) if self._is_json_api(self.declared) else ()
+            flat = list(islice((leaf for m in members for leaf in flattened(m, wrapper)), most + 1))
             if len(flat) <= most:
                 members = flat
             else:
                 too_dense.add(self.identity)
         return {member.key: member for member in sorted(members, key=lambda m: m.key)}
+
+    def _is_json_api(self, names: Collection[str]) -> bool:
+        return self.definition.definitions.flattens_json_api and is_json_api(names)
 
     @cached_property
     def by_fold(self) -> dict[str, list[Property]]:
@@ -151,7 +167,7 @@ class Schema:
     @cached_property
     def declared(self) -> dict[str, Property]:
         """Worked out once for all the references that add no member or requirement."""
-        shaping = ("properties", "required")
+        shaping = ("properties", "required", KIND_OF_OBJECT)
         key = tuple(
             tuple(part for part in form.parts if any(word in part.data for word in shaping))
             for form in self._forms
@@ -172,6 +188,10 @@ class Schema:
             for name, parts in in_form.items():
                 if not all(part.synthetic for part in parts):
                     declarations.setdefault(name, []).append(parts)
+        for name, value in self._constants(declarations).items():
+            definitions, at = self.definition.definitions, declarations[name][0][0].at
+            default = definitions.at({"default": value}, at, synthetic=True)
+            declarations[name] = [(*parts, default) for parts in declarations[name]]
         return {
             name: Property(
                 key=(name,),
@@ -184,6 +204,14 @@ class Schema:
             )
             for name, alternatives in declarations.items()
         }
+
+    def _constants(self, declarations: dict[str, list[tuple[Definition, ...]]]) -> dict[str, Any]:
+        """The members that only say what kind of object this is, which users need not repeat."""
+        constants: dict[str, Any] = dict(kind_of_object(self._shared(KIND_OF_OBJECT)))
+        if self._is_json_api(declarations):
+            types = Schema._inner(declarations["type"]).enum
+            constants |= {"type": types[0]} if len(types) == 1 else {}
+        return {name: value for name, value in constants.items() if name in declarations}
 
     @cached_property
     def _required(self) -> list[dict[str, Place]]:
@@ -239,6 +267,12 @@ class Schema:
         ).strip()
 
     @property
+    def stated_name(self) -> str:
+        """The vendor's name for the attribute. On a named schema, the keyword names a class."""
+        own = takewhile(lambda part: not part.name, self._forms[0].parts)
+        return next(filter(None, (text(p.data.get("x-speakeasy-name-override")) for p in own)), "")
+
+    @property
     def format(self) -> str:
         return text(self._shared("format"))
 
@@ -249,6 +283,8 @@ class Schema:
     @property
     def is_unordered(self) -> bool:
         """Whether an array's order means nothing and no item repeats."""
+        if self._shared("x-kubernetes-list-type") == "set":
+            return True
         return bool(self.marked(Mark.UNIQUE)) and self._shared("insertionOrder") is False
 
     def _shared(self, keyword: str) -> Any:

@@ -24,6 +24,19 @@ def id_of_attached(field: Field) -> Evidence | None:
     return None
 
 
+@rule(Question.SETTER)
+def id_that_no_response_gives(field: Field) -> Evidence | None:
+    """The create requires an id and returns none, and the object has no read of its own. So the id
+    is that of something which is attached."""
+    lifecycle, sent = field.subject.lifecycle, field.create
+    if not sent or not sent.required or not field.is_top or field.name not in ID_WORDS:
+        return None
+    has_own_read = lifecycle.stored and not lifecycle.stored.array
+    if has_own_read or "reply" in field.sides or lifecycle.first.returns_location:
+        return None
+    return Evidence(Claim.USER_SETS, Strength.STRUCTURE, sent.required, "It says what to attach.")
+
+
 @rule(Question.FILL)
 def id_of_attached_is_found(field: Field) -> Evidence | None:
     """Where the user names what is attached in another way, the list gives its id."""

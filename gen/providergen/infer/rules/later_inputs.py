@@ -51,16 +51,25 @@ def in_free_form_update(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def in_json_patch(field: Field) -> Evidence | None:
     """A JSON Patch lists or shows the field's path. One that lists no paths is also taken to
-    accept a description or other free text."""
+    accept what its description names, and a description or other free text."""
     patch = field.subject.patch
     if not patch or not _is_candidate(field) or is_status(field):
         return None
     if at := touching(patch.allowed or patch.shown, field.wire_path):
         return Evidence(Claim.USER_SETS, Strength.HINT, at, "The patch can change its path.")
+    if not patch.allowed and (at := touching(patch.named, field.wire_path)):
+        return Evidence(Claim.USER_SETS, Strength.HINT, at, "The patch's description names it.")
     if not patch.allowed and field.is_top and is_free_text(field):
         message = "The patch takes any path, and users write text with this name."
         return Evidence(Claim.USER_SETS, Strength.HINT, patch.at, message)
     return None
+
+
+def may_be_patched(field: Field) -> bool:
+    """Whether a JSON Patch that lists no paths leaves it open that users can set the field."""
+    patch = field.subject.patch
+    is_open = patch is not None and not patch.allowed
+    return is_open and _is_candidate(field) and not is_status(field)
 
 
 def set_later(field: Field) -> Evidence | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from providergen.graph.payloads import is_group_name
 from providergen.graph.secret_words import (
     describes_a_secret,
     is_plain_name,
@@ -20,10 +21,6 @@ from providergen.spec import Kind, Mark, Property, Schema
 _CONTENTS = re.compile(
     r"(\w+_)?(data|values?|contents?|payload|plaintext)(_base64|_json)?"
     r"|((full|plain|raw)_)?key|raw|text|secret_(binary|string|text)"
-)
-# These only group the fields of whatever holds them.
-_GROUPS = frozenset(
-    {"attributes", "body", "config", "data", "details", "properties", "result", "spec"}
 )
 _KEY_PAIRS = re.compile(r"ssh|gpg|pgp|deploy")
 _PLAIN_FORMATS = frozenset({"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6"})
@@ -106,7 +103,7 @@ def _names_a_credential(name: str) -> bool:
 def _belongs_to_a_credential(field: Field) -> bool:
     """By the name of the nearest object round it that is more than a group, or of the resource."""
     for holder in field.ancestors:
-        if holder.sides and snake(holder.wire_name) not in _GROUPS:
+        if holder.sides and not is_group_name(holder.wire_name):
             name = singular(snake(holder.wire_name))
             return _names_a_credential(name)
     subject = field.subject
@@ -166,7 +163,7 @@ def only_the_create_returns_it(field: Field) -> Evidence | None:
 def _is_embedded(holder: Field) -> bool:
     """Whether it is a copy of another object, which has an id and a read of its own."""
     held = holder.shape.objects.values() if holder.sides else ()
-    is_group = snake(holder.wire_name) in _GROUPS
+    is_group = is_group_name(holder.wire_name)
     return not is_group and any(name in schema.by_fold for schema in held for name in ID_WORDS)
 
 

@@ -63,6 +63,8 @@ def required_list(field: Field) -> Evidence | None:
     if sent.required and sent.schema.default is not None:
         message = "It is required but has a default, which is sent when it is unset."
         return Evidence(Claim.OPTIONAL, Strength.STATED, sent.schema.place_of("default"), message)
+    if sent.required and sent.schema.is_nullable:
+        return Evidence(Claim.OPTIONAL, Strength.STATED, sent.at, "It is required but may be null.")
     if sent.required:
         return Evidence(Claim.REQUIRED, Strength.STATED, sent.required, "The request requires it.")
     if holder.lists_required:
@@ -91,6 +93,14 @@ def default(field: Field) -> Evidence | None:
     if schema and schema.has_default and not schema.has_empty_default:
         at = schema.place_of("default")
         return Evidence(Claim.SERVER_FILLS, Strength.STATED, at, "It has a default.")
+    return None
+
+
+@rule(Question.FILL)
+def marked_as_filled(field: Field) -> Evidence | None:
+    """The spec marks an input as one that the server fills in."""
+    if at := field.marked(Mark.FILLED_IN):
+        return Evidence(Claim.SERVER_FILLS, Strength.STATED, at, "It is marked as computed.")
     return None
 
 

@@ -4,7 +4,7 @@ from providergen.document import Place
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
-from providergen.infer.rules.later_inputs import set_later
+from providergen.infer.rules.later_inputs import may_be_patched, set_later
 from providergen.infer.rules.names import (
     is_free_text,
     is_named_like_an_id,
@@ -26,9 +26,13 @@ def read_only_sibling(field: Field) -> Place | None:
 
 @rule(Question.SETTER)
 def only_in_responses(field: Field) -> Evidence | None:
-    """No request can carry the field, so the server sets it."""
+    """No request can carry the field, so the server sets it. That is a guess where the update is a
+    JSON Patch that lists no paths."""
     if field.sent or field.is_parameter or set_later(field):
         return None
+    if may_be_patched(field):
+        message = "Only responses carry it, though the patch may take any path."
+        return Evidence(Claim.SERVER_SETS, Strength.HINT, field.at, message)
     message = "Only responses carry it." if field.sides else "The server supplies it."
     return Evidence(Claim.SERVER_SETS, Strength.STRUCTURE, field.at, message)
 
@@ -85,6 +89,16 @@ def update_only(field: Field) -> Evidence | None:
     """The create does not take the field, so a resource can exist without it."""
     if (field.is_for_update_alone and not field.is_parameter) or set_later(field):
         return Evidence(Claim.OPTIONAL, Strength.STRUCTURE, field.at, "Only an update takes it.")
+    return None
+
+
+@rule(Question.NEED)
+def tag_of_a_union(field: Field) -> Evidence | None:
+    """Each variant of a union has a value of its own for the field, so it says which is meant."""
+    variants = field.holder.variants if field.create and field.holder else []
+    allowed = [variant.values.get(field.key) for variant in variants]
+    if len(allowed) > 1 and all(allowed) and len(set(allowed)) == len(allowed):
+        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "It says which variant is meant.")
     return None
 
 

@@ -8,8 +8,8 @@ from providergen.infer.coherence import descendants
 from providergen.infer.fields import Subject
 from providergen.infer.runtime.http import mask_of
 from providergen.infer.runtime.paging import is_for_paging
-from providergen.infer.runtime.settings import Call, Wiring
-from providergen.model import Argument
+from providergen.infer.runtime.settings import Call, Found, Wiring, infers
+from providergen.model import Argument, Operation
 from providergen.naming import fold, is_id, snake
 from providergen.spec import Kind, Parameter, Property
 
@@ -97,6 +97,16 @@ def borrowed_arguments(call: Call) -> tuple[Argument, ...] | None:
     return tuple(found)
 
 
+@infers(Operation)
+def fields(call: Call) -> Found | None:
+    request = call.operation.request
+    if call.step != "delete" or call.operation.method not in ("PATCH", "PUT") or not request:
+        return None
+    members = request.schema.properties.values()
+    defaults = {m.name: m.schema.raw_default for m in members if m.schema.has_default}
+    return Found(defaults, "The delete resets these to their defaults.", request.schema.at)
+
+
 def name_filters(call: Call, match_by: tuple[str, ...]) -> tuple[Argument, ...]:
     """The list's parameters that are named like what the resource is found by."""
     keys = {fold(f.wire_name): f.name for f in call.wiring.root.members if f.name in match_by[:1]}
@@ -114,7 +124,11 @@ def _position(route: Route, parameter: Parameter) -> object:
     """A path's parameters have other names in other operations."""
     places = ((i, at) for i, (name, at) in enumerate(route.parameters) if name == parameter.name)
     place = next(places, None) if parameter.location == "path" else None
-    return place and (route.template[: place[1] + 1], place[0])
+    if not place:
+        return None
+    # The same value fills `{id}` and `{id}:resize`, with or without a variant.
+    above = Route(route.template[: place[1] + 1], ()).without_variant
+    return tuple(segment.partition(":")[0] for segment in above), place[0]
 
 
 def _in_body(call: Call) -> Iterator[Argument]:

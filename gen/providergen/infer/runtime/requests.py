@@ -8,6 +8,7 @@ from providergen.infer.runtime.responses import observed
 from providergen.infer.runtime.settings import Wiring
 from providergen.model import Checks, Flag, Type
 from providergen.spec import Mark
+from providergen.spec.properties import is_json_api
 
 
 def requests_of(field: Field, wiring: Wiring) -> tuple[str, ...]:
@@ -62,6 +63,8 @@ def is_in_every_update(field: Field) -> bool:
     """An update is refused without it, or cannot tell which variant is meant."""
     update = field.update
     holder = field.parent.shape.objects.get("update") if field.parent else None
+    if update and holder and update.key == ("id",) and is_json_api(holder.declared):
+        return True  # The standard requires it, whatever the spec says.
     if not update or not holder or update.marked(Mark.READ_ONLY):
         return False
     return bool(update.required) or any(update.key in v.values for v in holder.variants)

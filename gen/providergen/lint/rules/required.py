@@ -16,6 +16,11 @@ from providergen.lint.wording import quoted, series
 from providergen.model import Flag
 
 _EXAMPLES = 2
+_CLAIMANTS = {
+    Strength.TRAFFIC: "the server's answers",
+    Strength.WORDING: "the spec's descriptions",
+    Strength.CONFIG: "a provider's config",
+}
 
 
 def _is_needed(field: Field) -> bool:
@@ -25,14 +30,16 @@ def _is_needed(field: Field) -> bool:
         return False
     if field.flag is not Flag.REQUIRED:
         return False
-    if field.answers[Question.NEED].strength in (
-        Strength.CONFIG,
-        Strength.TRAFFIC,
-        Strength.WORDING,
-    ):
+    strength, shown = field.answers[Question.NEED].strength, parent.instances
+    if strength is Strength.TRAFFIC:
         return True
-    shown = parent.instances
-    return len(holding(shown, field.key)) == len(shown) >= _EXAMPLES
+    # Short of the server's own refusal, nothing outweighs an example that does without it.
+    return not _is_omitted(field) and (strength in _CLAIMANTS or len(shown) >= _EXAMPLES)
+
+
+def _is_omitted(field: Field) -> bool:
+    shown = field.parent.instances if field.parent else []
+    return len(holding(shown, field.key)) < len(shown)
 
 
 def _is_shared(spec: Inspection, field: Field) -> bool:
@@ -48,7 +55,10 @@ def _evidence(fields: list[Field]) -> str:
     shown = {e.at: e for f in fields if f.parent for e in f.parent.instances}.values()
     if len(shown) >= _EXAMPLES and all(len(holding(shown, f.key)) == len(shown) for f in fields):
         return "both examples send" if len(shown) == 2 else f"all {len(shown)} examples send"
-    return "a create needs"
+    strengths = {field.answers[Question.NEED].strength for field in fields}
+    claimants = [claimant for strength, claimant in _CLAIMANTS.items() if strength in strengths]
+    claimants += ["its examples"] if strengths - _CLAIMANTS.keys() else []
+    return f"according to {' and '.join(claimants)} a create needs"
 
 
 @rule(
@@ -61,7 +71,8 @@ def _evidence(fields: list[Field]) -> str:
 def missing_required_list(spec: Inspection) -> Iterator[Problem]:
     """An object in a create request has no `required` list, or one that leaves out a needed field.
     A field counts as needed if its flag is required and two or more examples all send it, or if
-    the config, traffic or its description says so. Where responses share the schema, put the list
+    the config, traffic or its description says so. Only traffic outweighs an example that omits
+    it. Where responses share the schema, put the list
     at the request:
 
     ```yaml
@@ -80,6 +91,7 @@ def missing_required_list(spec: Inspection) -> Iterator[Problem]:
             for holder in holders
             for field in holder.members
             if field.flag is Flag.REQUIRED and field.create and not field.create.required
+            if _is_needed(field) or not _is_omitted(field)
         ]
         name, has_list = label(schema.at), any(f.holder and f.holder.lists_required for f in fields)
         lack = "an incomplete `required` list" if has_list else "no `required` list"

@@ -1,0 +1,24 @@
+"""A finding says whose claim it rests on, and an example that contradicts it stops it."""
+
+from providergen.lint import lint
+from small_specs import built, crud, obj, op, openapi, save
+
+
+def needs(folder, examples):
+    calls = crud("/widgets", obj("id", "account", "size"))
+    calls["POST /widgets"] = op(obj("account", "size"), obj("id"), "201")
+    media = calls["POST /widgets"]["requestBody"]["content"]["application/json"]
+    media["examples"] = {str(number): {"value": each} for number, each in enumerate(examples)}
+    entry = {"schema": {"attributes": {"overrides": {"account": {"flag": "required"}}}}}
+    config = save(folder / "config.json", {"resources": {"widget": entry}})
+    findings = lint(built(folder, openapi(calls), config=config)).findings
+    return [each.message for each in findings if each.rule == "missing-required-list"]
+
+
+def test_a_claim_of_the_config_is_called_so(tmp_path):
+    (message,) = needs(tmp_path, [])
+    assert "according to a provider's config a create needs `account`" in message
+
+
+def test_an_example_without_the_field_stops_the_finding(tmp_path):
+    assert needs(tmp_path, [{"account": "a"}, {"size": "b"}]) == []
