@@ -123,8 +123,9 @@ class Schema:
         return narrow
 
     def as_any_string(self) -> "Schema":
-        """A string with its description, and with none of its limits."""
+        """A string with its description and format, and with none of its limits."""
         data = {"type": Kind.STRING.value, "description": self.description}
+        data["format"] = self.narrowed(Kind.STRING).format
         return Schema.of(self.definition.definitions.at(data, self.at, synthetic=True))
 
     @cached_property

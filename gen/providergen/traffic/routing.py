@@ -38,6 +38,14 @@ class _Template:
         # `/users/me` goes before `/users/{id}`, and `/{id}.diff` before `/{id}`.
         self.rank = ["{" in s for s in self.segments], -len(self.query), -len("".join(literals))
 
+    def is_of_another_variant(self, call: Call) -> bool:
+        """`/plugins#Cors` shares its URL with others, and only the body tells which is meant."""
+        request = self.operation.request
+        if "#" not in self.operation.path or not request or not isinstance(call.sent, dict):
+            return False
+        members = ((request.schema.member(name), value) for name, value in call.sent.items())
+        return any(not m or (m.schema.enum and value not in m.schema.enum) for m, value in members)
+
 
 class Router:
     def __init__(self, operations: Iterable[Operation]) -> None:
@@ -50,7 +58,8 @@ class Router:
     def match(self, call: Call, skip: int = 0) -> Match | None:
         """`skip` is the number of segments in the base path."""
         segments = as_sent(call.path).strip("/").split("/")[skip:]
-        for template in self._templates.get((call.method, len(segments)), ()):
+        templates = self._templates.get((call.method, len(segments)), [])
+        for template in sorted(templates, key=lambda each: each.is_of_another_variant(call)):
             found = template.pattern.fullmatch("/".join(segments))
             if found and template.query <= call.query.keys():
                 values = map(unquote, found.groups())

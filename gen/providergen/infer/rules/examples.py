@@ -14,7 +14,7 @@ MIN_EXAMPLES_FOR_COMPUTED = 8
 MIN_EXAMPLES_FOR_COMPUTED_OWN_ID = 3
 MIN_EXAMPLES_FOR_COMPUTED_UNSEEN_ID = 100
 MIN_EXAMPLES_FOR_REQUIRED = 12
-MIN_EXAMPLES_FOR_REQUIRED_MEMBER = 8
+MIN_EXAMPLES_FOR_REQUIRED_MEMBER = 4
 
 _MIN_EXAMPLES_FOR_FILLED = 8
 
@@ -73,7 +73,7 @@ def _has_no_stand_in(field: Field) -> bool:
 @rule(Question.NEED)
 def always_sent(field: Field) -> Evidence | None:
     """An object has no `required` list, and all its examples send the field: twelve or more of
-    the create's body, or eight or more of a nested object. In an optional object that holds only
+    the create's body, or four or more of a nested object. In an optional object that holds only
     for a plain value, not for an enum, an id or an object. Booleans and free text never count,
     nor do the elements of an optional list, since one example can hold many."""
     holder = field.parent

@@ -93,16 +93,6 @@ def update_only(field: Field) -> Evidence | None:
 
 
 @rule(Question.NEED)
-def tag_of_a_union(field: Field) -> Evidence | None:
-    """Each variant of a union has a value of its own for the field, so it says which is meant."""
-    variants = field.holder.variants if field.create and field.holder else []
-    allowed = [variant.values.get(field.key) for variant in variants]
-    if len(allowed) > 1 and all(allowed) and len(set(allowed)) == len(allowed):
-        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "It says which variant is meant.")
-    return None
-
-
-@rule(Question.NEED)
 def only_input(field: Field) -> Evidence | None:
     """A nested object, outside any list or map, has one settable member, so without it there is
     nothing to send."""

@@ -48,7 +48,7 @@ class StandIn:
 
     def answer(self, call: Call) -> Reply:
         match = self._match(call)
-        uses = [(c, use) for c, use in self._uses if match and use.operation is match.operation]
+        uses = [(c, use) for c, use in self._uses if match and _is_served_by(match, use)]
         is_job = call.path.startswith(JOBS_PATH) or any(use.step == "job" for _, use in uses)
         # A job has its resource's name for an id.
         for name in call.path.split("/")[::-1] if is_job else ():
@@ -140,3 +140,10 @@ class StandIn:
 def _cause(fault: Fault) -> str:
     is_sent = fault.keyword == "readOnly"
     return "it is sent, but only the server sets it" if is_sent else fault.detail[:300].rstrip(".")
+
+
+def _is_served_by(match: Match, use: Use) -> bool:
+    """With no body, a call may be that of any variant of its path, such as `/plugins/{id}#Cors`."""
+    mine, called = use.operation, match.operation
+    is_same_url = str(mine).partition("#")[0] == str(called).partition("#")[0]
+    return mine is called or (is_same_url and not mine.request)

@@ -3,6 +3,7 @@
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
+from zlib import crc32
 
 from providergen.document import dig
 from providergen.graph import Payload, Slot
@@ -36,7 +37,8 @@ class Collection:
         self.subject, self.lifecycle = subject, subject.lifecycle
         self.records: list[Record] = []
         self._slots = [s for s in subject.root.subject.slots if s.parameter.location == "path"]
-        self._created = 0
+        # The variants of a path share its URLs, so each counts its ids from elsewhere.
+        self._created = crc32(self.lifecycle.route.variant.encode()) % 100_000
         shown = self.lifecycle.returned or self.lifecycle.created
         self.schema = shown.schema if shown else None
         sent = (self.lifecycle.created, self.lifecycle.updated)
@@ -61,7 +63,9 @@ class Collection:
         if member is None or member.marked(Mark.READ_ONLY):
             return not slot.members or _way(slot)[0] not in self.renamed("create").values()
         is_shared = self.subject.root.subject.survey.serves_responses(member)
-        return is_shared and is_id(member.name)
+        stored = self.lifecycle.stored
+        is_attached = member.required and not self.lifecycle.reply and (not stored or stored.array)
+        return is_shared and is_id(member.name) and not is_attached
 
     @property
     def assigned(self) -> list[tuple[str, ...]]:
@@ -143,7 +147,8 @@ class Collection:
             return ()
         name = attribute.wire_names.get("read", field.wire_name)
         way = attribute.read_path or (*attribute.wire_parents, name)
-        return () if "read" in field.sides and way == field.sides["read"].key else way
+        read = field.sides.get("read")
+        return () if read and way == read.key and way[:-1] == field.key[:-1] else way
 
     def _is_fixed(self, slot: Slot) -> bool:
         return "create" in slot.steps or not slot.is_own or self.assigns(slot)
