@@ -57,6 +57,17 @@ def test_a_reference_may_send_an_id_that_is_read_only(cli, save):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("number", [35, 36, 37, 39, 41, 44, 51, 53])
+def test_the_shapes_of_vendors_apis_pass(cli, save, number):
+    need_programs()
+    (spec,) = (ROOT / "tests/faults").glob(f"{number}-*.yaml")
+    config = save({"spec": str(spec)}, "config.yaml")
+    cli("generate", "-c", config, "--target", "model", "--target", "terraform")
+    result = cli("verify", "-c", config)
+    assert result.exit_code == 0, result.output
+
+
+@pytest.mark.slow
 def test_a_provider_that_follows_the_wire_settings_passes(cli, save):
     need_programs()
     config = save(wayward.CONFIG | {"spec": str(save(wayward.SPEC))}, "config.yaml")
