@@ -340,10 +340,15 @@ def test_fields_are_read_from_their_groups():
 
 
 def test_another_object_is_no_group(tmp_path):
-    shown = obj("id", limits=obj("cpu", "ram"), creator=obj("name"), team=obj("id", "slug", "note"))
+    shown = obj(
+        "id",
+        limits=obj("cpu", "ram", plan=obj("id")),
+        creator=obj("name"),
+        team=obj("id", "slug", "note"),
+    )
     calls = crud("/widgets", shown)
     calls["POST /widgets"] = calls["PATCH /widgets/{id}"] = op(
-        obj("cpu", "ram", "name", "slug", "note")
+        obj("cpu", "ram", "plan", "name", "slug", "note")
     )
     found = attributes(built(tmp_path, openapi(calls)))
     assert [name for name, attribute in found.items() if attribute.read_path] == ["cpu", "ram"]

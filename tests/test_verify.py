@@ -63,8 +63,10 @@ def test_the_shapes_of_vendors_apis_pass(cli, save, number):
     (spec,) = (ROOT / "tests/faults").glob(f"{number}-*.yaml")
     config = save({"spec": str(spec)}, "config.yaml")
     cli("generate", "-c", config, "--target", "model", "--target", "terraform")
-    result = cli("verify", "-c", config)
-    assert result.exit_code == 0, result.output
+    trials = json.loads(cli("verify", "-c", config, "--format", "json").stdout)["trials"]
+    # These specs have no list, so nothing can confirm that an object has gone.
+    outcomes = {said for t in trials for step, said in t["steps"].items() if step != Step.GONE}
+    assert outcomes - {"skipped"} == {"passed"}, trials
 
 
 @pytest.mark.slow

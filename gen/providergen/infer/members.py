@@ -132,10 +132,15 @@ def _find_in_groups(declared: Declared) -> None:
             for key, member in held.items():
                 found.setdefault(key, []).append(member._replace(key=(*group.key, *key)))
     for key, (member, *rivals) in found.items():
+        # An object under the name of a plain input is what that input refers to.
+        is_alike = all(
+            _kinds(each.schema) == _kinds(member.schema) for each in unread[key].values()
+        )
+        is_alike = is_alike and Kind.ANY not in _kinds(member.schema)
         is_write_only = any(
             each.marked(Mark.WRITE_ONLY) for each in (member, *unread[key].values())
         )
-        if not rivals and not is_write_only:
+        if is_alike and not rivals and not is_write_only:
             declared[key]["read"] = member
 
 
@@ -148,6 +153,11 @@ def _take_from_read(declared: Declared, holder: Field) -> None:
             lacking = [step for step in writes if sides.get(step, read) == read]
             both = sides | dict.fromkeys(lacking, read._replace(required=None))
             declared[key] = {step: both[step] for step in _STEPS if step in both}
+
+
+def _kinds(schema: Schema) -> tuple[Kind, ...]:
+    element = schema.element if schema.kind is Kind.ARRAY else None
+    return (schema.kind, element.kind) if element else (schema.kind,)
 
 
 def _is_group(member: Property) -> bool:

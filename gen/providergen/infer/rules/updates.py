@@ -170,9 +170,9 @@ def patch_example(field: Field) -> Evidence | None:
 
 
 def _addresses(field: Field) -> bool:
-    """It fills a path parameter, or may: `{name_or_id}`."""
+    """It fills a path parameter or the read's scope, or may: `{name_or_id}`."""
     if field.slot:
-        return field.slot.parameter.location == "path"
+        return field.slot.parameter.location == "path" or "read" in field.slot.steps
     own = (words(slot.parameter.name) for slot in field.subject.slots if slot.is_own)
     return field.is_top and any("or" in parts and field.name in parts for parts in own)
 
