@@ -11,6 +11,7 @@ ANY = "{}"
 QUERY_WORDS = frozenset({"filter", "find", "list", "lookup", "paginate", "query", "search"})
 
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
+_FRAGMENT = re.compile(r"#([^/#]+)$")
 _FORMAT_SUFFIX = re.compile(r"\.(json|\{format\})$")
 _VERSION = re.compile(r"v?[0-9][0-9.-]*((alpha|beta)[0-9]*)?", re.IGNORECASE)
 _PREFIXES = ("api", "rest")
@@ -39,7 +40,8 @@ class Route:
     @staticmethod
     @cache
     def of(path: str) -> "Route":
-        path, _, variant = path.partition("#")
+        fragment = _FRAGMENT.search(path)
+        path, variant = (path[: fragment.start()], fragment[1]) if fragment else (path, "")
         segments = [s for s in _FORMAT_SUFFIX.sub("", path.rstrip("/")).split("/") if s]
         step = None
         at = -2 if segments and _PARAMETER.fullmatch(segments[-1]) else -1
