@@ -3,7 +3,6 @@
 package resource_thing
 
 import (
-	"github.com/hashicorp/terraform-plugin-framework-jsontypes/jsontypes"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
@@ -13,7 +12,7 @@ type ThingModel struct {
 	// ID is computed.
 	ID types.String `tfsdk:"id"`
 	// Port is optional.
-	Port jsontypes.Normalized `tfsdk:"port"`
+	Port types.String `tfsdk:"port"`
 	// Source is required. It holds [Thing_SourceModel].
 	Source types.Object `tfsdk:"source"`
 }
@@ -22,7 +21,7 @@ type ThingModel struct {
 func ThingAttributeTypes() map[string]attr.Type {
 	t := make(map[string]attr.Type)
 	t["id"] = types.StringType
-	t["port"] = jsontypes.NormalizedType{}
+	t["port"] = types.StringType
 	t["source"] = types.ObjectType{AttrTypes: Thing_SourceAttributeTypes()}
 	return t
 }

@@ -6,7 +6,6 @@ package resource_thing
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework-jsontypes/jsontypes"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
@@ -26,8 +25,7 @@ func ThingResourceSchema(_ context.Context) schema.Schema {
 				},
 			},
 			"port": schema.StringAttribute{
-				CustomType: jsontypes.NormalizedType{},
-				Optional:   true,
+				Optional: true,
 			},
 			"source": schema.SingleNestedAttribute{
 				Required: true,
