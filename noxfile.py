@@ -131,7 +131,7 @@ def release(session: nox.Session) -> None:
 @nox.session(default=False)
 def golden(session: nox.Session) -> None:
     """Regenerate out/ and the generated pages of docs/."""
-    session.run(sys.executable, "tests/golden.py", *session.posargs)
+    session.run(sys.executable, "tests/support/golden.py", *session.posargs)
 
 
 @nox.session(default=False)

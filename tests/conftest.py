@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 import providergen
 from providergen.cli import main
+from spec_server import AUTH, serving
 
 ROOT = Path(__file__).parent.parent
 
@@ -51,3 +52,15 @@ def cli(tmp_path, monkeypatch):
     return lambda *arguments: CliRunner().invoke(
         main, [*map(str, arguments)], catch_exceptions=False
     )
+
+
+@pytest.fixture
+def home():
+    """The server of a spec that is read by URL."""
+    yield from serving()
+
+
+@pytest.fixture
+def spec_credentials(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv(AUTH, "Bearer made-up")

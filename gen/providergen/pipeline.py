@@ -7,7 +7,6 @@ from pathlib import Path
 from providergen import progress, writer
 from providergen import spec as specs
 from providergen.config import Config, Settings, load_config
-from providergen.config.observations import Observations
 from providergen.document import Document, Place, parse
 from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
@@ -16,6 +15,7 @@ from providergen.infer.fields import Field, Survey
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import Choice
 from providergen.model import Model, Reason
+from providergen.observations.file import Observations
 from providergen.split import SPLIT_TARGETS, emit_split
 
 Location = str | Path

@@ -9,10 +9,10 @@ import providergen
 from corpus import FABRIC
 from providergen.lint import lint
 from providergen.lint.overlay import fix_overlay
+from providergen.lint.report.data import sarif
+from providergen.lint.report.text import terminal
 from providergen.lint.run import flag_sources
 from providergen.model import walk
-from providergen.report.lint.data import sarif
-from providergen.report.lint.text import terminal
 
 
 @pytest.fixture(scope="module")

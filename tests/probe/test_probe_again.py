@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from probing import Refusal, Store, built_once, probe, serve  # noqa: F401
 
+from probing import Refusal, Store, built_once, probe, serve  # noqa: F401
 from small_specs import STRING, widgets
 
 pytestmark = pytest.mark.targets

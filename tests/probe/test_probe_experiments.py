@@ -4,9 +4,9 @@ from itertools import count
 
 import pytest
 import yaml
-from probing import Refusal, Store, built_once, example, probe, samples, serve  # noqa: F401
 
 from conftest import ROOT
+from probing import Refusal, Store, built_once, example, probe, samples, serve  # noqa: F401
 from small_specs import (
     INTEGER,
     STRING,

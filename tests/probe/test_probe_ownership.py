@@ -4,8 +4,8 @@ import json
 from copy import deepcopy
 
 import pytest
-from probing import Refusal, Store, built_once, probe, samples, serve  # noqa: F401
 
+from probing import Refusal, Store, built_once, probe, samples, serve  # noqa: F401
 from providergen.probe.caller import Caller
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref
 

@@ -9,8 +9,8 @@ from copy import deepcopy
 from itertools import count
 
 import pytest
-from probing import Refusal, Store, built_once, example, probe, samples, serve  # noqa: F401
 
+from probing import Refusal, Store, built_once, example, probe, samples, serve  # noqa: F401
 from providergen.probe.caller import Caller
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, widgets
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from providergen import progress
 from providergen.config import Config
-from providergen.config.observations import load_observations
 from providergen.document import Document
 from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
@@ -19,6 +18,7 @@ from providergen.infer.release.naming import lost_resources, released_entries
 from providergen.infer.resources import resource_of
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources, doubts_of
 from providergen.model import FORMAT, Model, PulumiPackage, Resource, walk
+from providergen.observations.file import load_observations
 from providergen.spec import Api, BrokenPart
 from providergen.version import VERSION
 

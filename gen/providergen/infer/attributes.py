@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
-from providergen.config.observations import Fact
 from providergen.graph import Lifecycle
 from providergen.infer.blocks import is_block, wrapped_in
 from providergen.infer.checks import checks_of, default_of
@@ -12,14 +11,15 @@ from providergen.infer.declared import with_declaration
 from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
-from providergen.infer.runtime import requests, responses
-from providergen.infer.runtime.settings import Wiring
-from providergen.infer.runtime.values import is_live_counter, settings_of_input, with_override
-from providergen.infer.runtime.write_only import with_write_only
 from providergen.infer.variants import variants_of
+from providergen.infer.wire import requests, responses
+from providergen.infer.wire.settings import Wiring
+from providergen.infer.wire.values import is_live_counter, settings_of_input, with_override
+from providergen.infer.wire.write_only import with_write_only
 from providergen.model import Attribute, Certainty, Flag, Reason
 from providergen.model.attribute import Scalar
 from providergen.naming import ID_WORDS, is_id, snake
+from providergen.observations.file import Fact
 from providergen.spec import Mark
 
 _QUESTIONS = tuple(Question)

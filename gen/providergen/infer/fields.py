@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from providergen.config import Config, Override
-from providergen.config.observations import Observations
 from providergen.document import Place
 from providergen.findings import Finding
 from providergen.graph import (
@@ -27,6 +26,7 @@ from providergen.infer.shapes import Shape, shape_of
 from providergen.infer.side_updates import SideUpdates, action_topics, side_updates
 from providergen.model import Attribute, Flag, Reason, Resource, Type
 from providergen.naming import ID_WORDS, fold, words
+from providergen.observations.file import Observations
 from providergen.spec import Definition, Example, Mark, Operation, Property, Schema
 
 

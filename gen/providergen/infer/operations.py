@@ -5,13 +5,13 @@ from typing import Any
 
 from providergen.config import ResourceEntry
 from providergen.graph import Route, payloads
-from providergen.infer.runtime import creating, failures, http, paging  # noqa: F401 (they register)
-from providergen.infer.runtime.arguments import borrowed_arguments, name_filters, own_arguments
-from providergen.infer.runtime.jobs import job_read
-from providergen.infer.runtime.paths import field_at
-from providergen.infer.runtime.pings import ping_candidates
-from providergen.infer.runtime.settings import Call, Wiring, decided
 from providergen.infer.selection import operation_at
+from providergen.infer.wire import creating, failures, http, paging  # noqa: F401 (they register)
+from providergen.infer.wire.arguments import borrowed_arguments, name_filters, own_arguments
+from providergen.infer.wire.jobs import job_read
+from providergen.infer.wire.paths import field_at
+from providergen.infer.wire.pings import ping_candidates
+from providergen.infer.wire.settings import Call, Wiring, decided
 from providergen.model import Argument, Operation, Wire
 from providergen.naming import fold
 from providergen.spec import Body, Encoding, Kind

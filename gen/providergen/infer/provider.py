@@ -14,10 +14,10 @@ from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.names import RESERVED_IN_PROVIDER
 from providergen.infer.overrides import directives
 from providergen.infer.provider_block import with_configured_attributes
-from providergen.infer.runtime.settings import Wiring
 from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
+from providergen.infer.wire.settings import Wiring
 from providergen.model import (
     Attribute,
     Auth,

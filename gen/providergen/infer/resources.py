@@ -17,18 +17,18 @@ from providergen.infer.names import RESERVED
 from providergen.infer.operations import calls_of
 from providergen.infer.overrides import directives
 from providergen.infer.request_example import request_example
-from providergen.infer.runtime.arguments import settle_slots
-from providergen.infer.runtime.constraints import constraints_of
-from providergen.infer.runtime.filled_in import apply_filled_in
-from providergen.infer.runtime.further_updates import find_further_updates
-from providergen.infer.runtime.paths import field_at
-from providergen.infer.runtime.settings import Wiring, sources_of
-from providergen.infer.runtime.states import states_of
-from providergen.infer.runtime.write_only import write_only_constraints
 from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
 from providergen.infer.variants import variants_of
+from providergen.infer.wire.arguments import settle_slots
+from providergen.infer.wire.constraints import constraints_of
+from providergen.infer.wire.filled_in import apply_filled_in
+from providergen.infer.wire.further_updates import find_further_updates
+from providergen.infer.wire.paths import field_at
+from providergen.infer.wire.settings import Wiring, sources_of
+from providergen.infer.wire.states import states_of
+from providergen.infer.wire.write_only import write_only_constraints
 from providergen.model import Attribute, Certainty, Flag, Operation, Reason, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold
 from providergen.spec import Schema

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from providergen.config.observations import Fact, WirePath
 from providergen.document import dig
-from providergen.infer.runtime.creating import NAMES
+from providergen.infer.wire.creating import NAMES
 from providergen.model import Type
 from providergen.naming import fold
+from providergen.observations.file import Fact, WirePath
 from providergen.probe.answers import Refusal, Stop
 from providergen.probe.inputs import PRESENT, Input, Picks
 from providergen.probe.notebook import (

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from providergen.config.observations import Fact, WirePath
 from providergen.infer.rules.names import is_server_owned
 from providergen.model import Type
+from providergen.observations.file import Fact, WirePath
 from providergen.probe.answers import Refusal
 from providergen.probe.bench import Bench
 from providergen.probe.inputs import LEFT_OUT, PRESENT, Input, Picks

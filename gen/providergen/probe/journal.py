@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from providergen.document import dig
 from providergen.findings import unusable
-from providergen.infer.runtime.creating import NAMES
+from providergen.infer.wire.creating import NAMES
 from providergen.model import Resource, walk
 from providergen.naming import fold, is_id, words
 from providergen.probe.descriptions import Values, nested

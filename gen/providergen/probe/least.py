@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from providergen.config.observations import Fact
 from providergen.model import Certainty, Type
 from providergen.naming import is_id
+from providergen.observations.file import Fact
 from providergen.probe.answers import Refusal, Stop
 from providergen.probe.bench import Bench
 from providergen.probe.inputs import LEFT_OUT, PRESENT, Input, Picks, completed

@@ -1,9 +1,9 @@
 """Where is the object, what moves by itself, does a create overwrite, and what is "gone"?"""
 
-from providergen.config.observations import Fact
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
 from providergen.naming import fold
+from providergen.observations.file import Fact
 from providergen.probe.answers import Refusal, calls_in
 from providergen.probe.bench import Bench
 from providergen.probe.least import is_created, is_optional_part

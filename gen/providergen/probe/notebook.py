@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from providergen.config.observations import Experiment, Fact, Record, WirePath
 from providergen.model import Type
+from providergen.observations.file import Experiment, Fact, Record, WirePath
 from providergen.probe.inputs import Input
 from providergen.probe.subject import Settings
 from providergen.traffic.facts import without_disproved

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from providergen.document import dig
-from providergen.infer.runtime.creating import NAMES
+from providergen.infer.wire.creating import NAMES
 from providergen.model import Resource
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.probe.descriptions import Values

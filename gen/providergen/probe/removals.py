@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from providergen.config.observations import Fact
 from providergen.model import Flag, Type
+from providergen.observations.file import Fact
 from providergen.probe.answers import Refusal
 from providergen.probe.bench import Bench
 from providergen.probe.inputs import LEFT_OUT, Input, Picks

@@ -10,13 +10,13 @@ from typing import Any
 
 from providergen import progress
 from providergen.config import Config
-from providergen.config.observations import Observations, Record
 from providergen.document import dig
 from providergen.findings import Finding, InputError, suggestion, unusable
 from providergen.infer import infer
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields, resource_of
 from providergen.model import Resource
+from providergen.observations.file import Observations, Record
 from providergen.probe import creates, experiments
 from providergen.probe.answers import Stop
 from providergen.probe.bench import Bench

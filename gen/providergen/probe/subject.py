@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from providergen.config.observations import Record, WirePath
 from providergen.document import dig
 from providergen.infer.fields import Field
-from providergen.infer.runtime.creating import NAMES
+from providergen.infer.wire.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
+from providergen.observations.file import Record, WirePath
 from providergen.probe.descriptions import Values
 from providergen.probe.inputs import Input, inputs_of, is_taken_by_update
 from providergen.probe.journal import is_name

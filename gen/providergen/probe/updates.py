@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from providergen.config.observations import Fact
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
 from providergen.naming import is_id
+from providergen.observations.file import Fact
 from providergen.probe.answers import Refusal
 from providergen.probe.bench import Bench
 from providergen.probe.inputs import PRESENT, Input, Picks, as_value, is_taken_by_update

@@ -1,1 +1,1 @@
-"""What providergen found, as text for people."""
+"""What the commands' reports share: sentences, tables, Markdown and JSON."""

@@ -7,7 +7,7 @@ import yaml
 
 from providergen.document.dumping import Dumper
 from providergen.report.markdown import code
-from providergen.review.sentence import Sentence
+from providergen.report.sentence import Sentence
 
 _WIDTH = 100
 

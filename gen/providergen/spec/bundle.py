@@ -15,7 +15,7 @@ from providergen.spec.bundle_schemas import Components
 from providergen.spec.bundle_security import security_schemes
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
-from providergen.spec.untidy import is_true, mapping, sequence, text
+from providergen.spec.leniency import is_true, mapping, sequence, text
 
 Json = dict[str, Any]
 _STYLES = {"ssv": "spaceDelimited", "pipes": "pipeDelimited"}

@@ -7,7 +7,7 @@ from providergen.spec import keywords
 from providergen.spec.definition import Definition
 from providergen.spec.forms import Form
 from providergen.spec.keywords import Kind, Mark
-from providergen.spec.untidy import is_true, sequence, text
+from providergen.spec.leniency import is_true, sequence, text
 
 _TEXTS = ("title", "description", "format", "pattern")
 _COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")

@@ -10,7 +10,7 @@ from providergen.document import Place, pointer_steps
 from providergen.spec.bundle_keywords import plain_keywords
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
-from providergen.spec.untidy import is_true, sequence, text
+from providergen.spec.leniency import is_true, sequence, text
 
 
 class Components:

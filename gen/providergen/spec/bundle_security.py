@@ -5,7 +5,7 @@ from typing import Any
 
 from providergen.spec.bundle_keywords import holds_ref
 from providergen.spec.files import BrokenPart, Files
-from providergen.spec.untidy import mapping, text
+from providergen.spec.leniency import mapping, text
 
 _FLOWS = {"application": "clientCredentials", "accessCode": "authorizationCode"}
 

@@ -9,8 +9,8 @@ from providergen.spec.api import Api, Body, Operation, Parameter
 from providergen.spec.definition import Definition, Definitions
 from providergen.spec.files import Files
 from providergen.spec.keywords import Mark
+from providergen.spec.leniency import mapping, sequence, text
 from providergen.spec.schema import Schema
-from providergen.spec.untidy import mapping, sequence, text
 
 _LISTS = {
     "readOnlyProperties": Mark.READ_ONLY,

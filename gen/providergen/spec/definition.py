@@ -7,7 +7,7 @@ from typing import Any
 
 from providergen.document import Document, Place, pointer_steps
 from providergen.spec.files import BrokenPart, Files
-from providergen.spec.untidy import mapping, sequence, text
+from providergen.spec.leniency import mapping, sequence, text
 
 _NAMED_SCHEMAS = (("components", "schemas"), ("definitions",), ("$defs",))
 _HOLDING = frozenset(

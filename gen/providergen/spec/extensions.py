@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from providergen.spec.api import EntityStep
-from providergen.spec.untidy import is_true, mapping, sequence, text
+from providergen.spec.leniency import is_true, mapping, sequence, text
 
 _STEPS = {"create": "create", "delete": "delete", "get": "read", "read": "read", "update": "update"}
 _NOT_FOR_OBJECTS = ("connect", "proxy", "watch", "watchlist")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from providergen import limits
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
-from providergen.spec.untidy import text
+from providergen.spec.leniency import text
 
 _STEPS = 5_000
 

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from providergen.document import Document, Place
-from providergen.spec.untidy import mapping, text
+from providergen.spec.leniency import mapping, text
 
 # What these hold is data, in which `$id` is just a key.
 _DATA = frozenset({"example", "examples", "default", "const", "enum"})

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from providergen.document import Place
 from providergen.spec.forms import Form
-from providergen.spec.untidy import is_true, mapping, sequence, text
+from providergen.spec.leniency import is_true, mapping, sequence, text
 
 Scalar = str | int | float | bool
 

@@ -10,9 +10,9 @@ from providergen.findings import Finding, unusable
 from providergen.spec import cloudformation, overlay
 from providergen.spec.api import Api
 from providergen.spec.files import BrokenPart, Files
+from providergen.spec.leniency import mapping, text
 from providergen.spec.openapi import OpenApi
 from providergen.spec.swagger import Swagger
-from providergen.spec.untidy import mapping, text
 
 
 def load(

@@ -13,9 +13,9 @@ from providergen.spec.api import Api, Body, Encoding, Example, Link, Operation, 
 from providergen.spec.definition import Definitions
 from providergen.spec.extensions import entity_steps, is_ignored
 from providergen.spec.files import BrokenPart, Files
+from providergen.spec.leniency import is_true, mapping, sequence, text
 from providergen.spec.schema import Schema
 from providergen.spec.security import auth_schemes
-from providergen.spec.untidy import is_true, mapping, sequence, text
 
 Node = tuple[dict[str, Any], Place]
 METHODS = ("delete", "get", "patch", "post", "put")

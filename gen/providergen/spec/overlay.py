@@ -7,7 +7,7 @@ from typing import Any
 from providergen.document import Document, Place, read
 from providergen.findings import Finding
 from providergen.spec.files import BrokenPart, Files
-from providergen.spec.untidy import is_true, mapping, text
+from providergen.spec.leniency import is_true, mapping, text
 
 
 def apply(path: str | Path, files: Files) -> list[Finding]:

@@ -7,7 +7,7 @@ from providergen.document import Place
 from providergen.spec.definition import Definition
 from providergen.spec.forms import Form
 from providergen.spec.keywords import Kind, Mark
-from providergen.spec.untidy import is_true, mapping, sequence, text
+from providergen.spec.leniency import is_true, mapping, sequence, text
 
 if TYPE_CHECKING:
     from providergen.spec.schema import Schema

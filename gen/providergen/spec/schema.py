@@ -13,6 +13,7 @@ from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
 from providergen.spec.forms import Form, TooManyForms, forms_of
 from providergen.spec.keywords import KIND_OF_OBJECT, Bounds, Kind, Mark, Scalar, kind_of_object
+from providergen.spec.leniency import mapping, sequence, text
 from providergen.spec.properties import (
     Key,
     Property,
@@ -21,7 +22,6 @@ from providergen.spec.properties import (
     is_json_api,
     required_names,
 )
-from providergen.spec.untidy import mapping, sequence, text
 
 
 class Schema:

@@ -7,7 +7,7 @@ from providergen.document import Place
 from providergen.findings import Finding
 from providergen.spec.api import Auth
 from providergen.spec.files import BrokenPart, Files
-from providergen.spec.untidy import mapping, text
+from providergen.spec.leniency import mapping, text
 
 _FLOWS = {
     "password": "password",

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.spec.api import Body, Encoding, Example
+from providergen.spec.leniency import is_true, mapping, sequence, text
 from providergen.spec.openapi import Node, OpenApi, best_media_type
 from providergen.spec.schema import Schema
-from providergen.spec.untidy import is_true, mapping, sequence, text
 
 
 class Swagger(OpenApi):

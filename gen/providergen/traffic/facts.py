@@ -6,10 +6,10 @@ from typing import Any
 
 import jsonpath
 
-from providergen.config.observations import Fact, WirePath
 from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.model import Type
+from providergen.observations.file import Fact, WirePath
 from providergen.traffic.histories import Change
 from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
 

@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from providergen.document.json_stream import json_items
 from providergen.findings import unusable
-from providergen.spec.untidy import mapping, sequence, text
+from providergen.spec.leniency import mapping, sequence, text
 
 _DEEPEST = 40
 _ADVICE = "Save the recording as a HAR file with content, and unpack it if it is compressed."

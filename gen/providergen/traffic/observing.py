@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from providergen.config import Config, load_config
-from providergen.config.observations import Departure, Record, Table
 from providergen.findings import Finding, InputError, unusable
 from providergen.infer import infer
 from providergen.infer.coherence import descendants
@@ -13,6 +12,7 @@ from providergen.infer.fields import Field, Survey
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import Choice
 from providergen.model import Model
+from providergen.observations.file import Departure, Record, Table
 from providergen.pipeline import open_spec
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.departures import departures

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from providergen.config.observations import Experiment, Fact, Record, WirePath
 from providergen.document import dig
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
+from providergen.observations.file import Experiment, Fact, Record, WirePath
 from providergen.traffic.facts import returned, without_disproved
 from providergen.traffic.histories import Change, call_of, read_envelope
 from providergen.traffic.routing import Match

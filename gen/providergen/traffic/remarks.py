@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from providergen.config.observations import Fact
 from providergen.findings import Finding, Severity
 from providergen.infer.fields import Field
+from providergen.observations.file import Fact
 from providergen.spec import Body, Encoding
 from providergen.traffic.conformance import UNCHECKED, Conformance
 from providergen.traffic.routing import Match

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from providergen.config.observations import Fact, Record, WirePath
 from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.naming import words
+from providergen.observations.file import Fact, Record, WirePath
 from providergen.traffic.value_comparison import is_blank, is_same
 
 _DEPTH = 3

@@ -6,7 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from providergen.config import Config
-from providergen.config.observations import (
+from providergen.document import parse, read
+from providergen.findings import InputError
+from providergen.infer import infer
+from providergen.model import Model
+from providergen.observations.file import (
     SECTIONS,
     Departure,
     Observations,
@@ -15,10 +19,6 @@ from providergen.config.observations import (
     dump_observations,
     observations_in,
 )
-from providergen.document import parse, read
-from providergen.findings import InputError
-from providergen.infer import infer
-from providergen.model import Model
 from providergen.spec import Api
 from providergen.traffic.settings import habits_in
 from providergen.writer.single_file import check_replaceable, save

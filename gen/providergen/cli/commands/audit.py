@@ -10,8 +10,8 @@ from providergen.cli import options
 from providergen.cli.printing import note_credentials_left_out, print_warnings
 
 if TYPE_CHECKING:
+    from providergen.audit.published import Published
     from providergen.pipeline import Build
-    from providergen.review.audit.published import Published
 
 
 @click.command()
@@ -62,12 +62,12 @@ def audit(
     verbose: bool,
 ) -> None:
     """Compare a published provider with what SPEC gives."""
+    from providergen.audit import findings
+    from providergen.audit.published import read_published
+    from providergen.audit.report.mismatches import audit_json, audit_markdown, audit_text
+    from providergen.audit.totals import count_inputs
     from providergen.pipeline import build
-    from providergen.report.audit.mismatches import audit_json, audit_markdown, audit_text
     from providergen.report.failing import fails
-    from providergen.review.audit import findings
-    from providergen.review.audit.published import read_published
-    from providergen.review.audit.totals import count_inputs
 
     if out and not adopt:
         raise click.UsageError("--out names the config that --adopt writes, so it needs --adopt.")
@@ -93,15 +93,15 @@ def _adopt(
     form: str,
     out: str | None,
 ) -> None:
+    from providergen.audit import findings
+    from providergen.audit.adoption import adopted_config
+    from providergen.audit.checks import checks
+    from providergen.audit.relocating import relocated
+    from providergen.audit.report.edits import edits_markdown, edits_text
+    from providergen.audit.report.mismatches import audit_json
+    from providergen.audit.totals import count_inputs
     from providergen.pipeline import rebuilt
-    from providergen.report.audit.edits import edits_markdown, edits_text
-    from providergen.report.audit.mismatches import audit_json
     from providergen.report.layout import config_text
-    from providergen.review.audit import findings
-    from providergen.review.audit.adoption import adopted_config
-    from providergen.review.audit.checks import checks
-    from providergen.review.audit.relocating import relocated
-    from providergen.review.audit.totals import count_inputs
     from providergen.writer.single_file import save
 
     data, folder = adopted_config(published, built), Path(out).parent if out else Path()

@@ -48,9 +48,9 @@ def diff(
     main:out. Exits with status 1 on a breaking change that the config does not accept.
     """
     from providergen.config import load_config
-    from providergen.report.diff.markdown import diff_markdown
-    from providergen.report.diff.text import diff_json, diff_text
-    from providergen.review.diff.comparison import compare
+    from providergen.diff.comparison import compare
+    from providergen.diff.report.markdown import diff_markdown
+    from providergen.diff.report.text import diff_json, diff_text
 
     comparison = compare(old, new, load_config(config), name, allow_remote_refs, overlays)
     print_findings(comparison.warnings)

@@ -34,10 +34,10 @@ def explain(
 
     A data source is data.NAME.
     """
+    from providergen.explain.guesses import guess_list
+    from providergen.explain.pinning import pin_guesses
+    from providergen.explain.reasons import explanation
     from providergen.pipeline import build
-    from providergen.report.explain.guesses import guess_list
-    from providergen.report.explain.pinning import pin_guesses
-    from providergen.report.explain.reasons import explanation
 
     spec, subject = _split(arguments, config)
     if subject is None and not guesses:

@@ -51,9 +51,9 @@ def generate(
 ) -> None:
     """Write the provider for SPEC, a file or a URL."""
     from providergen import pipeline
+    from providergen.cli.generate_summary import staleness, summary
     from providergen.emit import TARGETS
-    from providergen.report.explain.guesses import guesses_in
-    from providergen.report.generate.summary import staleness, summary
+    from providergen.explain.guesses import guesses_in
 
     if config is None and Path(_USUAL_CONFIG).is_file():
         click.echo(f"note: {_USUAL_CONFIG} is not used without -c {_USUAL_CONFIG}.", err=True)

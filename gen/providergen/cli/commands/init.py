@@ -59,7 +59,7 @@ def init(
         return
     if out is not None:
         raise click.UsageError("--repository writes DIR/providergen.yaml, so it takes no -o.")
-    from providergen.report.init.repository import write_repository
+    from providergen.init.repository import write_repository
 
     done = write_repository(Path(repository), spec, name, namespace, overlays, allow_remote_refs)
     print_warnings(done.generation.build.warnings, verbose=False)
@@ -71,8 +71,8 @@ def _config(
 ) -> None:
     from providergen.config import load_config
     from providergen.infer import infer
+    from providergen.init.starter_config import starter_config
     from providergen.pipeline import open_spec, warnings_of
-    from providergen.report.init.starter_config import starter_config
     from providergen.writer.single_file import save
 
     def from_config(location: str) -> str:

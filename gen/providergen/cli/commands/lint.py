@@ -11,11 +11,11 @@ from providergen.cli.printing import print_findings
 from providergen.findings import printable, unusable
 
 _FORMATS = {
-    "text": "lint.text:terminal",
-    "json": "lint.data:as_json",
-    "markdown": "lint.text:markdown",
-    "sarif": "lint.data:sarif",
-    "html": "lint.page:page",
+    "text": "text:terminal",
+    "json": "data:as_json",
+    "markdown": "text:markdown",
+    "sarif": "data:sarif",
+    "html": "page:page",
 }
 _BY_SUFFIX = {
     ".json": "json",
@@ -67,11 +67,11 @@ def lint(
     from providergen.lint import baseline as baselines
     from providergen.lint import lint as run
     from providergen.lint import overlay
+    from providergen.lint.report.recognising import is_lint_report
+    from providergen.lint.report.summary import Summary
+    from providergen.lint.report.text import overlay_summary
     from providergen.pipeline import Build, build
     from providergen.report.failing import fails
-    from providergen.report.lint.recognising import is_lint_report
-    from providergen.report.lint.summary import Summary
-    from providergen.report.lint.text import overlay_summary
     from providergen.writer.single_file import check_replaceable, save
 
     def built(*more: Path) -> Build:
@@ -112,7 +112,7 @@ def lint(
         save(fix_overlay, fixes.text)
 
     form = form or _BY_SUFFIX.get(Path(out or "").suffix.lower(), "text")
-    report: str = resolve_name(f"providergen.report.{_FORMATS[form]}")(result)
+    report: str = resolve_name(f"providergen.lint.report.{_FORMATS[form]}")(result)
     if out:
         save(out, click.unstyle(report), replaces=is_lint_report)
         click.echo(f"Wrote {printable(out)}: {Summary(result).tally}", err=True)

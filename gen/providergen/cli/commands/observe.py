@@ -43,8 +43,8 @@ def observe(
 
     FILE holds names of fields and no recorded value, so it is safe to commit.
     """
-    from providergen.report.observe.summary import observed_report
     from providergen.traffic import observing
+    from providergen.traffic.report.summary import observed_report
     from providergen.writer.lock import reserved
 
     # The shell turns `--traffic *.har` into one option and further arguments.

@@ -71,8 +71,8 @@ def probe(
     """
     from providergen.config import load_config
     from providergen.pipeline import open_spec
+    from providergen.probe import report as probe_report
     from providergen.probe import running
-    from providergen.report.probe import summary
     from providergen.traffic.store import Store
     from providergen.writer.lock import reserved
 
@@ -81,9 +81,11 @@ def probe(
     store, journal = Store(Path(out)), running.journal_of(Path(out), endpoint)
     loaded = load_config(config)
     plan = running.Plan(open_spec(spec, loaded, overlays, allow_remote_refs), loaded, names)
-    intentions = summary.intentions(None if clean else plan, journal)
+    intentions = probe_report.intentions(None if clean else plan, journal)
     if dry_run or not intentions:
-        click.echo(summary.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean))
+        click.echo(
+            probe_report.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean)
+        )
         ctx.exit(0 if dry_run or clean else 1)
     consent.agree(endpoint, intentions, yes)
     outcomes = []
@@ -91,7 +93,7 @@ def probe(
         with running.connected(plan, store.records, journal, endpoint, rate, max_calls) as run:
             found, left = len(journal.entries), run.clean()
             if found:
-                click.echo(summary.cleaned(found - len(left)), err=not clean)
+                click.echo(probe_report.cleaned(found - len(left)), err=not clean)
             if not clean:
                 run.take_inventory()
             for name in progress.counting("Probing", [] if clean else plan.order):
@@ -100,12 +102,12 @@ def probe(
                 if store.records != earlier:
                     store.save()
                 with progress.doing(""):
-                    click.echo(summary.progress_line(outcomes[-1]), err=True)
+                    click.echo(probe_report.progress_line(outcomes[-1]), err=True)
             left = left if clean else run.finish()
     except (KeyboardInterrupt, SystemExit):
-        print_findings(summary.interrupted(journal))
+        print_findings(probe_report.interrupted(journal))
         raise
     if not clean:
-        click.echo(summary.report(plan, store, outcomes))
+        click.echo(probe_report.report(plan, store, outcomes))
     print_findings(left)
     ctx.exit(1 if left or any(outcome.fault for outcome in outcomes) else 0)

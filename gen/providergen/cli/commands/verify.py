@@ -73,9 +73,9 @@ def verify(
     """
     from providergen.config import load_config
     from providergen.report.failing import fails
-    from providergen.report.verify.results import as_json, findings_of
-    from providergen.report.verify.table import verification
     from providergen.verify.output import open_output
+    from providergen.verify.report.results import as_json, findings_of
+    from providergen.verify.report.table import verification
     from providergen.verify.stand_in.running import against_stand_in
     from providergen.verify.trials import Run
 
@@ -102,8 +102,8 @@ def _on_a_server(
     clean: bool,
     rate: float,
 ) -> "Run":
+    from providergen.probe import report as probe_report
     from providergen.probe.journal import Journal
-    from providergen.report.probe import summary
     from providergen.verify.live import running
     from providergen.writer.lock import reserved
 
@@ -111,9 +111,11 @@ def _on_a_server(
     if not dry_run:
         click.get_current_context().with_resource(reserved(file))
     plan, journal = running.plan_for(output, is_named), Journal(file, endpoint)
-    intentions = summary.intentions(None if clean else plan, journal)
+    intentions = probe_report.intentions(None if clean else plan, journal)
     if dry_run or (clean and not intentions):
-        click.echo(summary.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean))
+        click.echo(
+            probe_report.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean)
+        )
         raise click.exceptions.Exit(0)
     if not intentions:
         return running.with_nothing_to_try(plan, endpoint)
@@ -122,11 +124,11 @@ def _on_a_server(
         with running.connected(output, plan, journal, endpoint, rate) as live:
             found, left = len(journal.entries), live.clean()
             if found:
-                click.echo(summary.cleaned(found - len(left)), err=not clean)
+                click.echo(probe_report.cleaned(found - len(left)), err=not clean)
             if clean:
                 print_findings(left)
                 raise click.exceptions.Exit(1 if left else 0)
             return live.verify(endpoint)
     except (KeyboardInterrupt, SystemExit):
-        print_findings(summary.interrupted(journal))
+        print_findings(probe_report.interrupted(journal))
         raise

@@ -1,11 +1,11 @@
 """What the server was seen to do"""
 
-from providergen.config.observations import Fact
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import is_server_owned
 from providergen.model import Type
+from providergen.observations.file import Fact
 from providergen.spec import Mark
 
 _HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from providergen.config.observations import Fact
 from providergen.document import Place, pointer_steps
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.fields import Field
-from providergen.infer.runtime.creating import says_it_overwrites
-from providergen.infer.runtime.learnt import learnt
-from providergen.infer.runtime.responses import observed
+from providergen.infer.wire.creating import says_it_overwrites
+from providergen.infer.wire.learnt import learnt
+from providergen.infer.wire.responses import observed
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Correction, Cost, Problem, rule
 from providergen.lint.wording import quoted, series
+from providergen.observations.file import Fact
 from providergen.spec import Mark, Operation
 from providergen.traffic.wire import is_declared
 

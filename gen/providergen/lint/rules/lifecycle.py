@@ -13,7 +13,7 @@ from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, words
 from providergen.spec import Encoding, Kind, Operation, Property, Schema
-from providergen.spec.untidy import mapping, sequence, text
+from providergen.spec.leniency import mapping, sequence, text
 
 _LOCATORS = frozenset({*ID_WORDS, "ids", "href", "self", "number"})
 _ENDINGS = frozenset({"cancel", "delete", "destroy", "remove", "revoke", "terminate"})

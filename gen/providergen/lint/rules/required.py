@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from providergen.config.observations import Fact
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.evidence import Question, Strength
@@ -14,6 +13,7 @@ from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.model import Flag
+from providergen.observations.file import Fact
 
 _EXAMPLES = 2
 _CLAIMANTS = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from providergen.config.observations import Fact
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.coherence import descendants
@@ -16,6 +15,7 @@ from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.rules.wrongly_required import is_demanded, may_refer
 from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, singular
+from providergen.observations.file import Fact
 from providergen.spec import Mark, Property
 
 _FILLER = frozenset({*ID_WORDS, "name", "new", "slug", "is", "enable", "enabled", "has"})

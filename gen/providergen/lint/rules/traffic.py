@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from providergen.config.observations import Departure, Experiment
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
+from providergen.observations.file import Departure, Experiment
 from providergen.spec import Kind, Schema
 
 

@@ -11,7 +11,7 @@ from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import literal, quoted, series
 from providergen.spec import Definition, Encoding, Mark
-from providergen.spec.untidy import mapping, sequence
+from providergen.spec.leniency import mapping, sequence
 
 if TYPE_CHECKING:
     from providergen.lint.validation import Violation

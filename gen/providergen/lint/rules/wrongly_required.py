@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from providergen.config.observations import Fact
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.graph import Role
@@ -15,8 +14,9 @@ from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, fold, is_id
+from providergen.observations.file import Fact
 from providergen.spec import Definition, Mark, Schema
-from providergen.spec.untidy import mapping, sequence, text
+from providergen.spec.leniency import mapping, sequence, text
 
 
 def _listed(definition: Definition) -> dict[str, int]:

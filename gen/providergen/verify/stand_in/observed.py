@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from providergen.config.observations import Fact
 from providergen.document import dig
 from providergen.infer.fields import Field
-from providergen.infer.runtime.responses import observed
+from providergen.infer.wire.responses import observed
+from providergen.observations.file import Fact
 from providergen.traffic.conformance import Fault
 from providergen.verify.inventing import SERVERS_TURN, invent
 from providergen.verify.stand_in.places import Body, fields_in, pop, put

@@ -1,0 +1,171 @@
+"""A config that keeps a published provider's names and flags, as far as they can be kept."""
+
+import json
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from providergen.audit.counterparts import counterparts
+from providergen.audit.findings import Pair, pairs
+from providergen.audit.provider_block import adopted_settings
+from providergen.audit.published import Published
+from providergen.audit.wishes import Comparison, Wish, wishes_of
+from providergen.config import Settings, provider_name_fault
+from providergen.document import pointer_steps
+from providergen.findings import InputError
+from providergen.infer.coherence import descendants
+from providergen.infer.fields import Survey
+from providergen.infer.resources import decided_fields, resource_of
+from providergen.infer.selection import Choice
+from providergen.infer.shapes import shape_of
+from providergen.model import Type
+from providergen.naming import fold
+from providergen.pipeline import Build
+
+Data = dict[str, Any]
+
+
+def adopted_config(published: Published, built: Build) -> Data:
+    """The user's own config, with what adoption adds."""
+    config = built.config
+    # Through JSON, so that entries which share a YAML anchor no longer share an object.
+    data: Data = _without_empty_keys(json.loads(json.dumps(config.document.data or {})))
+    if not provider_name_fault(published.name):
+        data.setdefault("provider", {})["name"] = published.name
+    if _is_valid({"terraform": {"address": published.address}}):
+        data.setdefault("terraform", {}).setdefault("address", published.address)
+    if any(member.is_sdks_id for each in published.resources for member in each.members):
+        data.setdefault("terraform", {}).setdefault("inherits_state", True)
+    for name, entry in adopted_settings(published, built.model.provider).items():
+        if _is_valid({"provider": {"attributes": {name: entry}}}):
+            written = data.setdefault("provider", {}).setdefault("attributes", {})
+            written[name] = entry | written.get(name, {})
+    paired = list(pairs(published, built))
+    for section in ("resources", "data_sources"):
+        written = data.pop(section, {})
+        by_name = {pair.ours.name: pair for pair in paired if pair.section == section}
+        entries = {}
+        for choice in built.choices(section):
+            entry = _pinned(choice, written.get(choice.name) or {})
+            if pair := by_name.get(choice.name):
+                is_legal = _is_valid({section: {pair.theirs.name: {}}})
+                name = pair.theirs.name if is_legal else choice.name
+                entries[name] = _adopted(pair, name, entry, built.survey())
+            elif choice.is_configured:
+                entries[choice.name] = entry
+        if entries:
+            data[section] = dict(sorted(entries.items()))
+    return data
+
+
+def _without_empty_keys(data: Any) -> Any:
+    """As the config reads them: only an operation means something when it is null."""
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: _without_empty_keys(value)
+        for key, value in data.items()
+        if value is not None or key in ("read", "update", "delete")
+    }
+
+
+def _is_valid(data: Data) -> bool:
+    try:
+        Settings.model_validate(data)
+    except ValidationError:
+        return False
+    return True
+
+
+def _pinned(choice: Choice, entry: Data) -> Data:
+    """An entry that names its operation does not depend on the name that discovery gives it."""
+    first = choice.lifecycle.first
+    step = "create" if choice.lifecycle.create else "read"
+    return {step: {"path": first.path, "method": first.method}} | entry
+
+
+def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
+    """Goes round again, since one override can make another needed, or possible."""
+    trial = _Trial(replace(pair.choice, name=name), survey, entry)
+    granted: set[Wish] = set()
+    ignored = set(map(fold, pair.choice.entry.schema_.ignores))
+    while True:
+        wishes = [wish for wish in wishes_of(trial.comparison(pair)) if wish not in granted]
+        wishes = [wish for wish in wishes if fold(wish[0][0]) not in ignored]
+        if not wishes or not (more := trial.grant(wishes)):
+            break
+        granted.update(more)
+    return _opening_state(pair, trial) if pair.section == "resources" else trial.entry
+
+
+def _opening_state(pair: Pair, trial: "_Trial") -> Data:
+    """Terraform refuses state of a later version, and drops unknown names from state of the same
+    version before the provider sees it. So a name that cannot be kept needs a version more."""
+    _, compared, keys, *_ = trial.comparison(pair)
+    renamed = {
+        keys[both.our_path]: both.theirs.name
+        for both in compared
+        if both.theirs
+        and both.ours
+        and both.theirs.name != both.ours.name
+        and both.our_path in keys
+    }
+    entry, version = trial.entry, pair.theirs.version + bool(renamed)
+    for path, name in renamed.items():
+        override = _override(entry, path)
+        override["former_names"] = list(dict.fromkeys([*override.get("former_names", ()), name]))
+    return entry | {"schema_version": version} if version > pair.ours.schema_version else entry
+
+
+def _override(entry: Data, path: str) -> Data:
+    for key in ("schema", "attributes", "overrides", path):
+        entry = entry.setdefault(key, {})
+    return entry
+
+
+class _Trial:
+    """Inference itself judges which overrides are possible."""
+
+    def __init__(self, choice: Choice, survey: Survey, entry: Data) -> None:
+        self._choice, self._survey, self.entry = choice, survey, entry
+
+    def comparison(self, pair: Pair) -> Comparison:
+        choice, survey = self._with(self.entry)
+        fields = descendants(decided_fields(choice, survey))
+        as_json = (f for f in fields if f.shape.type is Type.JSON and not f.is_settable)
+        shapes = {field.path: shape_of(("read", field.shape.schema)) for field in as_json}
+        collapsed = {path: shape.type for path, shape in shapes.items() if shape.objects}
+        keys = {
+            field.path: (
+                pointer_steps(field.override_at.pointer)[-1] if field.override_at else field.path
+            )
+            for field in fields
+        }
+        ours = resource_of(choice, survey, {})
+        has_id = any(member.name == "id" for member in pair.theirs.members)
+        return Comparison(ours, list(counterparts(pair.theirs, ours)), keys, collapsed, has_id)
+
+    def grant(self, wishes: list[Wish]) -> list[Wish]:
+        """Applies as many as can be, by halves, and returns those."""
+        entry = deepcopy(self.entry)
+        for path, key, value in (setting for wish in wishes for setting in wish):
+            _override(entry, path)[key] = value
+        if self._holds(entry):
+            self.entry = entry
+            return wishes
+        half = len(wishes) // 2
+        return self.grant(wishes[:half]) + self.grant(wishes[half:]) if half else []
+
+    def _holds(self, entry: Data) -> bool:
+        try:
+            choice, survey = self._with(entry)
+            resource_of(choice, survey, {})
+        except (InputError, ValidationError):
+            return False
+        return not survey.unmatched
+
+    def _with(self, entry: Data) -> tuple[Choice, Survey]:
+        choice = replace(self._choice, entry=type(self._choice.entry).model_validate(entry))
+        return choice, replace(self._survey, findings=[], unmatched=[])

@@ -1,0 +1,69 @@
+"""One difference at one place."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from providergen.model import Attribute, Resource
+from providergen.report.sentence import Sentence, say
+
+
+class Site(NamedTuple):
+    section: str
+    """`resources`, `data_sources` or `provider`, as in the config."""
+    name: str = ""
+    path: str = ""
+
+    @property
+    def owner(self) -> str:
+        prefix = "data." if self.section == "data_sources" else ""
+        return prefix + (self.name or self.section)
+
+    def __str__(self) -> str:
+        return f"{self.owner}.{self.path}" if self.path else self.owner
+
+    @property
+    def holder(self) -> "Site":
+        return self._replace(path=self.path.rpartition(".")[0])
+
+    def child(self, name: str) -> "Site":
+        return self._replace(path=f"{self.path}.{name}" if self.path else name)
+
+
+@dataclass(frozen=True)
+class Difference:
+    rule: str
+    message: Sentence
+    keep: Mapping[str, Any] = field(default_factory=dict)
+    """The config keys that keep the old behaviour: an override's, a resource's or top-level."""
+    needs_upgrade: bool = False
+    about: str = ""
+    """The decision that changed: `flag`, `replace` or `sensitive`."""
+    step: str = ""
+    """The operation that came or went."""
+    detail: str = ""
+    """What tells it from a like difference, where the message is cut short."""
+    keywords: tuple[str, ...] = ()
+    """Those of a schema that can cause it."""
+    remark: Sentence = field(default_factory=lambda: say(""))
+    """Follows the message. Unlike the message, it is no part of what `accept` names."""
+
+
+@dataclass(frozen=True)
+class Change:
+    site: Site
+    difference: Difference
+    old: Attribute | Resource | None = None
+    new: Attribute | Resource | None = None
+    old_site: Site | None = None
+    """Where it was, which differs from `site` after a rename."""
+    follows: Hashable = None
+    """The same for changes that the models alone show to have one cause."""
+
+
+def wording(old: Attribute | Resource, new: Attribute | Resource) -> Iterator[Difference]:
+    if old.description != new.description:
+        yield Difference("description-changed", say("Its description changed."))
+    if old.deprecated != new.deprecated:
+        message = say("Deprecated." if new.deprecated else "No longer deprecated.")
+        yield Difference("deprecation-changed", message)

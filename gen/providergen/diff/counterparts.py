@@ -1,0 +1,60 @@
+"""Which old resource or attribute is which new one."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TypeVar
+
+from providergen.diff.change import Difference
+from providergen.graph.routes import Route
+from providergen.model import Attribute, Resource
+from providergen.report.sentence import say
+
+Named = TypeVar("Named", Attribute, Resource)
+
+
+def paired(
+    old: Sequence[Named], new: Sequence[Named], origin: Callable[[Named], Hashable]
+) -> Iterator[tuple[Named | None, Named | None]]:
+    """What a thing stands for in the API counts before its name, which another may have taken."""
+    left, right = {o.name: o for o in old}, {n.name: n for n in new}
+    keys: tuple[Callable[[Named], Hashable], ...] = (
+        lambda each: (each.name, origin(each)),
+        origin,
+        lambda each: each.name,
+    )
+    for key in keys:
+        free = {key(each): each for each in reversed(right.values())}
+        for before in list(left.values()):
+            if after := free.pop(key(before), None):
+                yield left.pop(before.name), right.pop(after.name)
+    yield from ((before, None) for before in left.values())
+    yield from ((None, after) for after in right.values())
+
+
+def displaced(pairs: Sequence[tuple[Named | None, Named | None]]) -> dict[str, Named]:
+    """By each old name that something else now has, what its old owner has become."""
+    moved = {old.name: new for old, new in pairs if old and new and old.name != new.name}
+    return {new.name: moved[new.name] for _, new in pairs if new and new.name in moved}
+
+
+def name_taken(new: Named, moved: Named) -> Difference:
+    if isinstance(new, Attribute):
+        meaning = new.wire_name or new.name
+    else:
+        first = new.operations.get("create") or new.operations.get("read")
+        meaning = f"{first.method} {first.path}" if first else new.name
+    message = "The name now stands for {}. What it stood for is now {}."
+    return Difference("name-taken", say(message, meaning, moved.name))
+
+
+def on_the_wire(attribute: Attribute) -> Hashable:
+    if attribute.wire_name is None:
+        return attribute.name
+    return attribute.location, attribute.wire_parents, attribute.wire_name
+
+
+def first_operation(resource: Resource) -> Hashable:
+    operation = resource.operations.get("create") or resource.operations.get("read")
+    if operation is None:
+        return resource.name
+    route = Route.of(operation.path)
+    return operation.method, route.template, route.step

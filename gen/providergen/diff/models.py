@@ -1,0 +1,84 @@
+"""Every change between two models."""
+
+from collections.abc import Iterator
+
+from providergen.diff.attributes import member_changes
+from providergen.diff.behaviour import other_changes
+from providergen.diff.change import Change, Difference, Site
+from providergen.diff.resources import resource_changes
+from providergen.model import Auth, Model, Provider
+from providergen.report.sentence import listed, say
+
+# These say what a model was made from. They give a change's cause, and are no change themselves.
+_PROVENANCE = frozenset({"format", "generator_version", "spec_digest", "config_digest"})
+_CLASSIFIED = frozenset({"provider", "terraform", "resources", "data_sources"})
+
+
+def changes(old: Model, new: Model) -> list[Change]:
+    site = Site("provider")
+    own = [
+        *_provider(old.provider, new.provider),
+        *_module(old, new),
+        *other_changes(old, new, _PROVENANCE | _CLASSIFIED),
+    ]
+    return [
+        *(Change(site, difference) for difference in own),
+        *member_changes(old.provider.attributes, new.provider.attributes, (site, site)),
+        *resource_changes(old.resources, new.resources, "resources"),
+        *resource_changes(old.data_sources, new.data_sources, "data_sources"),
+    ]
+
+
+def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
+    if old.name != new.name:
+        message = say("Was {}, and is {}, which renames every resource.", old.name, new.name)
+        keep = {"provider": {"name": old.name}}
+        yield Difference("provider-renamed", message, keep, needs_upgrade=True)
+    else:
+        yield from _environment(old, new)
+    if old.schemas_only != new.schemas_only:
+        rule, verb = ("removed", "no longer") if new.schemas_only else ("added", "now")
+        yield Difference(f"operation-{rule}", say(f"It {verb} calls an API."))
+    if old.endpoint != new.endpoint:
+        values = old.endpoint or "none", new.endpoint or "none"
+        message = say("The default endpoint was {}, and is {}.", *values)
+        yield Difference("default-changed" if old.endpoint else "other-change", message)
+    for scheme in (scheme for scheme in old.auth if _use(scheme) not in map(_use, new.auth)):
+        yield Difference("auth-removed", say("No longer signs in by {}.", _use(scheme)))
+    for scheme in new.auth:
+        alike = [before for before in old.auth if _use(before) == _use(scheme)]
+        if not alike:
+            yield Difference("auth-added", say("Can now sign in by {}.", _use(scheme)))
+        elif scheme not in alike:
+            yield from other_changes(alike[0], scheme, (), say("Signing in by {}:", scheme.kind))
+    classified = {"name", "schemas_only", "endpoint", "auth", "environment", "attributes"}
+    yield from other_changes(old, new, classified)
+
+
+def _use(scheme: Auth) -> str:
+    """What a user sees of it."""
+    return f"{scheme.kind} ({listed(scheme.attributes)})"
+
+
+def _environment(old: Provider, new: Provider) -> Iterator[Difference]:
+    """An attribute that comes or goes takes its variable along, and has its own entry."""
+    kept = {a.name for a in old.attributes} & {a.name for a in new.attributes}
+    for name in sorted(kept):
+        before, after = old.environment.get(name), new.environment.get(name)
+        if before != after:
+            values = name, before or "none", after or "none"
+            message = say("The variable behind {} was {}, and is {}.", *values)
+            yield Difference("environment-changed" if before else "other-change", message)
+
+
+def _module(old: Model, new: Model) -> Iterator[Difference]:
+    before, after = old.terraform, new.terraform
+    # The default address and import path hold the provider's name.
+    if old.provider.name != new.provider.name:
+        yield from other_changes(before, after, {"address", "import_path"})
+        return
+    if before.address != after.address:
+        message = say("Its address was {}, and is {}.", before.address, after.address)
+        keep = {"terraform": {"address": before.address}}
+        yield Difference("provider-renamed", message, keep, needs_upgrade=True)
+    yield from other_changes(before, after, {"address"})

@@ -1,0 +1,158 @@
+"""Changes to what a plan accepts: enums, ranges, patterns and the variants of a union."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+
+from providergen.diff.behaviour import other_changes
+from providergen.diff.change import Difference
+from providergen.diff.patterns import newly_refused
+from providergen.model import Attribute, Checks, Resource, Type, Variant
+from providergen.report.sentence import listed, literal, say
+
+_CLASSIFIED = frozenset({"enum", "minimum", "maximum", "pattern"})
+_BOUNDS = {
+    "minimum": ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"),
+    "maximum": ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"),
+}
+
+
+def check_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
+    yield from _checks(old.checks, new.checks, new.type, "")
+    if new.elements:
+        yield from _checks(old.element_checks, new.element_checks, new.elements[0], "Elements:")
+    else:
+        yield from other_changes(old.element_checks, new.element_checks, (), say("Elements:"))
+
+
+def _checks(old: Checks, new: Checks, kind: Type, start: str) -> Iterator[Difference]:
+    enums = (replace(difference, keywords=("enum",)) for difference in _enum(old, new))
+    patterns = (replace(difference, keywords=("pattern",)) for difference in _pattern(old, new))
+    for difference in (*enums, *_range(old, new, kind), *patterns):
+        yield replace(difference, message=say(start) + difference.message)
+    yield from other_changes(old, new, _CLASSIFIED, say(start))
+
+
+def _enum(old: Checks, new: Checks) -> Iterator[Difference]:
+    lost = sorted(literal(value) for value in old.enum if value not in new.enum)
+    gained = sorted(literal(value) for value in new.enum if value not in old.enum)
+    if gained and not old.enum:
+        message = say("Now accepts only {}.", listed(gained))
+        yield Difference("enum-narrowed", message, detail=str(gained))
+    elif lost and not new.enum:
+        yield Difference("enum-widened", say("No longer limited to a list of values."))
+    else:
+        if lost:
+            message = say("No longer accepts {}.", listed(lost))
+            yield Difference("enum-narrowed", message, detail=str(lost))
+        if gained:
+            message = say("Now also accepts {}.", listed(gained))
+            yield Difference("enum-widened", message, detail=str(gained))
+
+
+def _range(old: Checks, new: Checks, kind: Type) -> Iterator[Difference]:
+    measure = " length" if kind is Type.STRING else " size" if kind.is_collection else ""
+    for bound, sign in (("minimum", 1), ("maximum", -1)):
+        before, after = getattr(old, bound), getattr(new, bound)
+        # No length or size is below zero.
+        floor = 0 if measure and bound == "minimum" else -float("inf")
+        a, b = (floor if value is None else sign * value for value in (before, after))
+        if a != b:
+            values = ("none" if value is None else value for value in (before, after))
+            message = say(f"The {bound}{measure} was {{}}, and is {{}}.", *values)
+            rule = "range-narrowed" if b > a else "range-widened"
+            yield Difference(rule, message, keywords=_BOUNDS[bound])
+
+
+def _pattern(old: Checks, new: Checks) -> Iterator[Difference]:
+    if old.pattern == new.pattern:
+        return
+    if not new.pattern:
+        yield Difference("pattern-removed", say("Need no longer match {}.", old.pattern))
+        return
+    message = say("Must now match {}.", new.pattern)
+    if old.pattern:
+        message = say("The pattern was {}, and is {}.", old.pattern, new.pattern)
+    refused = newly_refused(old, new.pattern)
+    if refused.value is not None:
+        rule, remark = "pattern-changed", say("It now refuses {}.", literal(refused.value))
+    elif refused.is_certain:
+        rule, remark = "pattern-widened", say("It accepts what it did before.")
+    else:
+        rule, remark = "pattern-rewritten", say("No refused value was found, but there may be one.")
+    yield Difference(rule, message, remark=remark)
+
+
+def variant_changes(
+    old: Attribute | Resource, new: Attribute | Resource, names: Mapping[str, str]
+) -> Iterator[Difference]:
+    """`names` has the new name of each member that both sides have."""
+    if old.variants == new.variants and not new.variants:
+        return
+    inputs = [{a.name for a in side.attributes if a.flag.is_settable} for side in (old, new)]
+    common = {a: b for a, b in names.items() if a in inputs[0] and b in inputs[1]}
+    before, after = _spelt_out(old, common), _spelt_out(new, {n: n for n in common.values()})
+    added = inputs[1] - set(common.values())
+    lost = [v.name for v in before if not any(_covers(w, v, set()) for w in after)]
+    gained = [w.name for w in after if not any(_covers(v, w, added) for v in before)]
+    if lost and old.variants:
+        message = say("Some configurations of the variant {} are now refused.", listed(lost))
+        yield Difference("variants-narrowed", message, detail=literal(list(map(asdict, after))))
+    elif lost:
+        variants = listed(variant.name for variant in after)
+        yield Difference("variants-narrowed", say("Must now fit one of {}.", variants))
+    if gained and new.variants:
+        yield Difference("variants-widened", say("The variant {} allows more.", listed(gained)))
+    elif gained:
+        yield Difference("variants-widened", say("Need no longer fit one variant."))
+    # Variants also change along with their members, which have entries of their own.
+    if lost or gained or _members(old) != _members(new):
+        return
+    if _forms(old) != _forms(new):
+        variants = listed(variant.name for variant in new.variants) or "none"
+        message = say("Its variants ({}) changed, and allow the same configurations.", variants)
+        yield Difference("other-change", message)
+    elif {v.name for v in old.variants} != {v.name for v in new.variants}:
+        yield Difference("description-changed", say("Its variants have new names."))
+
+
+def _members(holder: Attribute | Resource) -> set[object]:
+    return {(a.name, a.flag, frozenset(a.checks.enum)) for a in holder.attributes}
+
+
+def _forms(holder: Attribute | Resource) -> set[str]:
+    """Free of their order and their names."""
+    ordered = (
+        replace(
+            v, name="", values={member: tuple(sorted(each)) for member, each in v.values.items()}
+        )
+        for v in holder.variants
+    )
+    return {literal(asdict(variant)) for variant in ordered}
+
+
+def _spelt_out(holder: Attribute | Resource, names: Mapping[str, str]) -> list[Variant]:
+    """Under the new names, with the members that no variant lists, which all of them allow."""
+    unlisted = names.keys() - {member for variant in holder.variants for member in variant.members}
+    needed = {a.name for a in holder.attributes if a.flag == "required"}
+    return [
+        Variant(
+            variant.name,
+            tuple(sorted(names[m] for m in names if m in variant.members or m in unlisted)),
+            tuple(sorted(names.get(m, m) for m in variant.required if m not in needed)),
+            {names[m]: tuple(sorted(values)) for m, values in variant.values.items() if m in names},
+        )
+        for variant in holder.variants or (Variant("any", ()),)
+    ]
+
+
+def _covers(wide: Variant, narrow: Variant, excused: set[str]) -> bool:
+    """Whether every configuration that fits `narrow` fits `wide`."""
+    return (
+        set(narrow.members) <= set(wide.members)
+        and set(wide.required) - excused <= set(narrow.required)
+        and all(
+            member in narrow.values and set(narrow.values[member]) <= set(values)
+            for member, values in wide.values.items()
+            if member in narrow.members
+        )
+    )

@@ -1,0 +1,179 @@
+"""Where a create gives the new object's id, and whether it could take over an old one."""
+
+import re
+
+from providergen.graph.payloads import is_wrapper
+from providergen.infer.fields import Field
+from providergen.infer.wire.jobs import named_job
+from providergen.infer.wire.paging import members_within
+from providergen.infer.wire.settings import Found, Wiring, infers
+from providergen.model import Flag, Wire
+from providergen.naming import ID_WORDS, fold, is_id
+from providergen.spec import Kind, Operation
+
+NAMES = (
+    "name",
+    "username",
+    "login",
+    "slug",
+    "alias",
+    "key",
+    "email",
+    "title",
+    "displayname",
+    "label",
+)
+_UPSERTS = re.compile(
+    r"upsert|creat\w* ?(or|/) ?(updat|replac|overwrit)|(update|replace)s? ?(or|/) ?creat"
+    r"|(already exists|exists already)[^.]*(updat|replac|overwrit|return)",
+    re.IGNORECASE,
+)
+
+
+def says_it_overwrites(create: Operation) -> bool:
+    return bool(_UPSERTS.search(f"{create.id} {create.description}"))
+
+
+def _unsent_id(wiring: Wiring) -> Field | None:
+    """The part of the identity that only the create's answer can give."""
+    if not wiring.root.subject.lifecycle.create:
+        return None
+    return next((field for field in wiring.identity if field.flag is not Flag.REQUIRED), None)
+
+
+@infers(Wire)
+def id_from(wiring: Wiring) -> Found | None:
+    subject, own = wiring.root.subject, _unsent_id(wiring)
+    create, reply = subject.lifecycle.first, subject.lifecycle.reply
+    if not own or (reply and "reply" in own.sides) or named_job(wiring, create):
+        return None
+    names = [own.wire_name, *(p.name for _, p in own.slot.uses)] if own.slot else [own.wire_name]
+    names += [f"{subject.noun}_id", *ID_WORDS[:2]] if is_id(names[-1]) or not own.sides else []
+    # A client's `clientId` is not its `id`.
+    others = {
+        fold(field.wire_name) for field in wiring.root.members if field is not own and field.sides
+    }
+    names = list(
+        {fold(name): name for name in reversed(names) if fold(name) not in others}.values()
+    )[::-1]
+    members = list(members_within(create.response.schema, 2)) if create.response else []
+    declared = [path for path, held in members if held.kind.is_scalar]
+    envelope = reply.envelope if reply else ()
+    # The `id` of some other object in the response is not this one's.
+    paths = [
+        path
+        for name in names
+        for path in declared
+        if fold(path[-1]) == fold(name)
+        and (
+            len(path) == 1 or not is_id(name) or fold(name) not in ID_WORDS or path[:-1] == envelope
+        )
+    ]
+    if stated := wiring.stated("response_envelope", "create"):
+        envelope = tuple(stated.value)
+    if not reply or not reply.names or stated:
+        paths += [(*envelope, name) for name in names] if not declared or envelope else []
+    # An id that the spec leaves out may be in a wrapper that it describes as a field.
+    wrappers = [path for path, _ in members if len(path) == 1 and is_wrapper(path[0])]
+    paths = paths or [(*key, name) for key in wrappers if key != envelope for name in names]
+    if not paths or ("202" in create.statuses and not reply):
+        return None
+    sources = (
+        "body",
+        "location",
+        *dict.fromkeys(f"$.{'.'.join(p)}" for p in paths),
+        "text",
+        "list",
+    )
+    return Found(sources, "The response does not have the id where the read has it.", create.at)
+
+
+@infers(Wire)
+def match_by(wiring: Wiring) -> Found | None:
+    subject = wiring.root.subject
+    if not _unsent_id(wiring) or not (
+        wiring.stated("list_") or subject.survey.discovery.listing(subject.lifecycle)
+    ):
+        return None
+    root, noun = wiring.root, fold(wiring.root.subject.noun)
+    sent = [f for f in root.members if f.create and f.is_settable and f.shape.type.is_scalar]
+    sent = [field for field in sent if field.returned and not field.is_parameter]
+    likeliest = (f"{noun}id", f"{noun}name", *NAMES)
+    named = [field for name in likeliest for field in sent if fold(field.wire_name) == name]
+    required = [field for field in sent if field.flag is Flag.REQUIRED]
+    # A name need only be unique within what the object belongs to.
+    owners = [field for field in required if is_id(field.wire_name)]
+    keys = dict.fromkeys([*named[:1], *owners] if named else required)
+    why = "The create sends it, and the list shows it."
+    return Found(tuple(field.name for field in keys), why, next(iter(keys), root).at)
+
+
+@infers(Wire)
+def lists_first(wiring: Wiring) -> Found | None:
+    create, sources = wiring.root.subject.lifecycle.first, wiring.stated("id_from")
+    if not _unsent_id(wiring):
+        return None
+    if sources:
+        return Found("list" in sources.value, sources.why, sources.at)
+    has_body = create.response and create.response.schema.kind is not Kind.BOOLEAN
+    why = "The spec does not say where the id comes, so it may have to come from the list."
+    return Found(not has_body and not create.returns_location, why, create.at)
+
+
+@infers(Wire)
+def singleton(wiring: Wiring) -> Found | None:
+    lifecycle = wiring.root.subject.lifecycle
+    create, is_listed = lifecycle.create, lifecycle.stored and lifecycle.stored.array
+    if not create or is_listed or any(field.is_identifier for field in wiring.identity):
+        return None
+    return Found(True, "It has no id of its own.", create.at)
+
+
+@infers(Wire)
+def keep_on_destroy(wiring: Wiring) -> Found | None:
+    is_stated = "delete" in wiring.choice.entry.model_fields_set
+    if not is_stated or wiring.root.subject.lifecycle.delete:
+        return None
+    return Found(True, "The config says that there is no delete.", wiring.choice.at.child("delete"))
+
+
+@infers(Wire)
+def never_overwrites(wiring: Wiring) -> Found | None:
+    """Only the config or the server itself can say this. A spec's silence does not."""
+    said = wiring.stated("create_overwrites")
+    return Found(not said.value, said.why, said.at) if said else None
+
+
+@infers(Wire)
+def promises_201(wiring: Wiring) -> Found | None:
+    create = wiring.root.subject.lifecycle.create
+    if not create or "200" in create.statuses or wiring.stated("created_status"):
+        return None
+    return Found("201" in create.statuses, "The spec has 201 for a new object.", create.at)
+
+
+@infers(Wire)
+def create_overwrites(wiring: Wiring) -> Found | None:
+    lifecycle = wiring.root.subject.lifecycle
+    create, is_listed = lifecycle.create, lifecycle.stored and lifecycle.stored.array
+    if not create or singleton(wiring):
+        return None
+    if create.method != "POST":
+        return Found(True, f"A {create.method} overwrites what exists.", create.at)
+    if create is lifecycle.update or says_it_overwrites(create):
+        return Found(True, "The same call creates and updates.", create.at)
+    is_attachment = bool(is_listed) and all(field.is_settable for field in wiring.identity)
+    return Found(is_attachment, "It attaches something, which may be attached already.", create.at)
+
+
+@infers(Wire)
+def created_status(wiring: Wiring) -> Found | None:
+    create = wiring.root.subject.lifecycle.create
+    if not create or not {"200", "201"} <= create.statuses.keys() or not wiring.identity:
+        return None
+    if not any(field.is_identifier or not field.slot for field in wiring.identity):
+        return None
+    # Some frameworks list a bare 201 for every POST, and answer 200.
+    is_boilerplate = "200" in create.statuses_with_body and "201" not in create.statuses_with_body
+    why = "The spec has both 200 and 201, so 200 is for an object that exists."
+    return None if is_boilerplate else Found(201, why, create.at.child("responses", "200"))

@@ -1,0 +1,105 @@
+"""A job that a write names in its response's body, and how to follow it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from providergen.graph import Route
+from providergen.infer.job_reads import STATUSES
+from providergen.infer.wire.paging import members_within
+from providergen.infer.wire.settings import Found, Wiring, infers
+from providergen.model import Job, Wire
+from providergen.naming import ID_WORDS, fold, is_id, words
+from providergen.spec import Kind, Operation, Schema
+
+_NOUNS = frozenset({"job", "operation", "task"})
+_LINKS = frozenset({"href", "link", "location", "self", "uri", "url"})
+_RESULTS = frozenset({"created", "entity", "object", "output", "resource", "result", "target"})
+_USUAL = Job()
+_MORE_READY = frozenset({"true", "processed", "ready", "available", "applied", "finalized"})
+_MORE_FAILED = frozenset({"expired", "faulted", "rejected", "timedout", "timeout"})
+
+
+class NamedJob(NamedTuple):
+    id: str
+    link: str
+    read: Operation | None
+
+
+def named_job(wiring: Wiring, operation: Operation) -> NamedJob | None:
+    """The job in a write's response, if the spec also shows how to ask about it."""
+    subject, response = wiring.root.subject, operation.response
+    if not response or operation.method == "GET" or _NOUNS.intersection(words(subject.noun)):
+        return None
+    stored = subject.lifecycle.stored
+    own = stored.names if stored and not stored.envelope else set()
+    if stored and response.schema.identity == stored.body.schema.identity:
+        return None
+    reads = subject.survey.job_reads
+    for read, job in reads.by_response.get(response.schema.identity, []):
+        names = (*ID_WORDS, *(f"{Route.of(read.path).noun}{w}" for w in ID_WORDS), "name")
+        if member := next((job.schema.by_fold[n][0] for n in names if n in job.names), None):
+            return NamedJob(".".join((*job.envelope, *member.key)), "", read)
+    is_accepted = "202" in operation.statuses
+    for path, schema in members_within(response.schema, 3):
+        parts = [word for step in path for word in words(step)]
+        if not schema.kind.is_scalar or fold(path[0]) in own or not parts:
+            continue
+        about, dotted = parts[-2] if len(parts) > 1 else "", ".".join(path)
+        if parts[-1] in _LINKS and (
+            about in _NOUNS or (is_accepted and about in ("poll", "status"))
+        ):
+            return NamedJob("", dotted, None)
+        noun = about if is_id(path[-1]) else parts[-1]
+        # Whatever a 202 names, and the API can read with a status, is the work under way.
+        if noun in reads.by_noun and (noun in _NOUNS or is_accepted):
+            return NamedJob(dotted, "", reads.by_noun[noun])
+    return None
+
+
+def job_read(wiring: Wiring) -> Operation | None:
+    jobs = (named_job(wiring, op) for op in wiring.root.subject.lifecycle.operations.values())
+    return next((found.read for found in jobs if found and found.read), None)
+
+
+@infers(Wire)
+def job(wiring: Wiring) -> Found | None:
+    operations = wiring.root.subject.lifecycle.operations
+    named = {
+        s: job for s, op in operations.items() if s != "read" and (job := named_job(wiring, op))
+    }
+    if not named:
+        return None
+    step, first = next(iter(named.items()))
+    steps = tuple(step for step, other in named.items() if other == first)
+    found = replace(_USUAL, steps=steps, id=first.id, link=first.link)
+    if first.read and first.read.response:
+        found = _described(found, first.read.response.schema, wiring.root.subject.noun)
+    return Found(found, "The response names a job.", operations[step].at)
+
+
+def _described(found: Job, schema: Schema, noun: str) -> Job:
+    members = [(".".join(path), words(path[-1]), held) for path, held in members_within(schema, 3)]
+    members.sort(key=lambda member: member[0].count("."))
+    results = [
+        path
+        for path, parts, _ in members
+        if {*_RESULTS, *words(noun)} & set(words(path))
+        and parts[-1:]
+        and parts[-1] in (*ID_WORDS, *_LINKS)
+    ]
+    results += [path for path, parts, held in members if parts == words(noun)]
+    found = replace(found, result=tuple(dict.fromkeys((*results, *found.result))))
+    statuses = (m for m in members if m[1][-1:] and m[1][-1] in STATUSES and m[2].kind.is_scalar)
+    if not (status := next(statuses, None)):
+        return found
+    path, _, held = status
+    values = ["true", "false"] if held.kind is Kind.BOOLEAN else list(map(str, held.enum))
+    ready = tuple(v for v in values if fold(v) in {*map(fold, found.ready), *_MORE_READY})
+    failed = tuple(v for v in values if fold(v) in {*map(fold, found.failed), *_MORE_FAILED})
+    pending = tuple(value for value in values if value not in ready + failed)
+    found = replace(found, status=(path,))
+    return (
+        replace(found, pending=pending, ready=ready, failed=failed or found.failed)
+        if ready
+        else found
+    )

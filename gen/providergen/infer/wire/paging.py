@@ -1,0 +1,150 @@
+"""The parameter that asks a list for its next page, and where a page says what follows."""
+
+from collections.abc import Iterator
+
+from providergen.infer.wire.settings import Call, Found, infers
+from providergen.model import Operation, Paging
+from providergen.model.wire import USUAL_PAGE_MARKERS
+from providergen.naming import fold, words
+from providergen.spec import Kind, Schema
+from providergen.spec import Operation as SpecOperation
+
+_CURSORS = frozenset(
+    {"after", "bookmark", "continuation", "continuationtoken", "continue", "cursor", "marker"}
+    | {"next", "nextcursor", "nextpagetoken", "nexttoken", "pageafter", "pagecursor", "pagetoken"}
+    | {"paginationtoken", "skiptoken", "startcursor", "startkey", "starttoken"}
+)
+_LAST_IDS = frozenset({"afterid", "sinceid", "startingafter"})
+_PAGES = frozenset({"currentpage", "page", "pageindex", "pageno", "pagenum", "pagenumber"})
+_OFFSETS = frozenset({"firstresult", "offset", "pageoffset", "skip", "startat", "startindex"})
+# Also times and ranges, so these count only beside a page's size.
+_MAYBE_OFFSETS = frozenset({"first", "from", "start"})
+_SIZES = frozenset(
+    {"count", "itemsperpage", "limit", "max", "maxitems", "maxresults", "num", "pagelen"}
+    | {"pagelimit", "pagesize", "perpage", "rows", "size", "take", "top"}
+)
+_ABOUT_A_LIST = frozenset(
+    {"odatacontext", "apiversion", "etag", "first", "href", "id", "kind", "last", "object"}
+    | {"requestid", "resourceversion", "self", "selflink", "uri", "url"}
+)
+_TIMES = frozenset({"date", "epoch", "milliseconds", "seconds", "time", "timestamp"})
+
+Inputs = dict[str, tuple[str, Schema, str, str]]
+"""By folded name: the name, its schema, its location and its description."""
+
+
+def is_for_paging(name: str) -> bool:
+    return fold(name) in _CURSORS | _LAST_IDS | _PAGES | _OFFSETS
+
+
+@infers(Operation)
+def paging(call: Call) -> Found | None:
+    if not call.is_list:
+        return None
+    inputs = _inputs(call.operation)
+    size = next((inputs[name][0] for name in inputs if name in _SIZES), "")
+    for style, key in _styles(inputs, bool(size)):
+        name, schema, location, _ = inputs[key]
+        markers = _cursor_names(call.operation, name) if style == "cursor" else None
+        found = Paging(style, name, location, size, markers)
+        return Found(found, "The list takes this parameter.", schema.at)
+    return Found(Paging(size=size), "It limits a page.", call.operation.at) if size else None
+
+
+@infers(Operation)
+def beside_list(call: Call) -> Found | None:
+    """Texts such as `kind` and `selfLink`. Go knows page numbers and markers by their names."""
+    response = call.operation.response
+    if not call.is_list or not response or response.schema.kind is not Kind.OBJECT:
+        return None
+    paths = [
+        ".".join(path)
+        for path, schema in members_within(response.schema, 3)
+        if schema.kind is Kind.STRING
+        and fold(path[-1]) in _ABOUT_A_LIST
+        and not any("error" in fold(step) for step in path)
+    ]
+    return Found(
+        tuple(paths), "These describe the list, and report no failure.", response.schema.at
+    )
+
+
+def _inputs(operation: SpecOperation) -> Inputs:
+    found = {
+        fold(p.name): (p.name, p.schema, "query", p.description)
+        for p in operation.parameters
+        if p.location == "query"
+    }
+    for holder in operation.parameters:
+        held = holder.json_content if holder.location == "query" else None
+        for (key,), schema in members_within(held, 1) if held and not held.broken else ():
+            inside = f"{holder.name}.{key}", schema, "query_json", schema.description
+            found.setdefault(fold(key), inside)
+    body = operation.request.schema if operation.request and operation.method == "POST" else None
+    for path, schema in members_within(body, 2) if body else ():
+        if len(path) == 1 or fold(path[0]).startswith("pag"):
+            found.setdefault(fold(path[-1]), (".".join(path), schema, "body", schema.description))
+    return found
+
+
+def _styles(inputs: Inputs, has_size: bool) -> Iterator[tuple[str, str]]:
+    """The surest first."""
+    for key, (_, schema, _, said) in inputs.items():
+        is_opaque = schema.kind is not Kind.INTEGER and not schema.format.startswith("date")
+        is_named = key in _CURSORS or (key in _PAGES and not schema.has_default)
+        is_described = key in _MAYBE_OFFSETS | _OFFSETS and {"cursor", "token"} & set(words(said))
+        if is_opaque and (is_named or is_described) and schema.kind is not Kind.NUMBER:
+            yield "cursor", key
+    yield from (("last_id", key) for key in inputs if key in _LAST_IDS)
+    for key in (key for key in inputs if key in _PAGES):
+        schema = inputs[key][1]
+        is_from_zero = schema.default in (0, "0") or (
+            not schema.has_default and _says_zero(inputs[key][3])
+        )
+        yield "page_from_zero" if is_from_zero else "page", key
+    for key, (_, schema, _, said) in inputs.items():
+        is_count = schema.kind is Kind.INTEGER and _TIMES.isdisjoint(words(said))
+        if key in _OFFSETS or (key in _MAYBE_OFFSETS and is_count and has_size):
+            is_from_one = 1 in (schema.default, schema.bounds.least) or "1-based" in said
+            yield "offset_from_one" if is_from_one else "offset", key
+    yield from (("cursor", key) for key in inputs if key in _CURSORS - {"after"})
+
+
+def _says_zero(description: str) -> bool:
+    return any(
+        phrase in description.lower() for phrase in ("zero-based", "0-based", "zero-indexed")
+    )
+
+
+def _cursor_names(operation: SpecOperation, parameter: str) -> tuple[str, ...]:
+    """A member that the response declares as the next cursor, and then the usual names."""
+    own = parameter.rpartition(".")[2]
+    members = list(members_within(operation.response.schema, 4)) if operation.response else []
+    said = f"{' '.join(p.description for p in operation.parameters if p.name == parameter)}"
+    declared = [
+        ".".join(path)
+        for path, schema in members
+        if schema.kind in (Kind.STRING, Kind.INTEGER)
+        and (f"`{'.'.join(path)}`" in said or _is_next(path, schema, own))
+    ]
+    usual = USUAL_PAGE_MARKERS.next or ()
+    return tuple(dict.fromkeys((*declared, f"next_{own}", *usual, "end_cursor", own)))
+
+
+def _is_next(path: tuple[str, ...], schema: Schema, parameter: str) -> bool:
+    parts = {word for step in path for word in words(step)}
+    if parts & {"prev", "previous", "before", "url", "link", "links", "href"}:
+        return False
+    is_cursor = bool(parts & {"cursor", "cursors", "token", "marker", *words(parameter)})
+    says_next = "next" in words(schema.description) and "cursor" in words(schema.description)
+    return says_next or (is_cursor and bool(parts & {"next", "after", "end"}))
+
+
+def members_within(schema: Schema, depth: int) -> Iterator[tuple[tuple[str, ...], Schema]]:
+    """Each member of an object, and of the objects in it, with its path."""
+    for key, member in schema.properties.items():
+        yield key, member.schema
+        if depth > 1 and member.schema.kind is Kind.OBJECT:
+            yield from (
+                ((*key, *path), inner) for path, inner in members_within(member.schema, depth - 1)
+            )

@@ -1,0 +1,106 @@
+"""How a field's value comes back, by the config's word or the observations'."""
+
+from providergen.config import Override
+from providergen.infer.evidence import Claim, Question
+from providergen.infer.fields import Field
+from providergen.infer.patterns import go_pattern
+from providergen.infer.wire.learnt import learnt
+from providergen.model import Echo, Type
+from providergen.observations.file import Fact
+from providergen.spec import Kind, Mark
+
+_EXACT = Echo()
+_SUITED = {
+    "normalize": ("a string, or a collection of strings", {Type.STRING}),
+    "unordered": ("a list", {Type.LIST}),
+    "server_adds": ("a collection or json", {Type.LIST, Type.SET, Type.MAP, Type.JSON}),
+    "unread_keys": ("a map or json", {Type.MAP, Type.JSON}),
+}
+
+
+def observed(field: Field, fact: Fact) -> bool:
+    recorded, create = field.subject.survey.observations, field.subject.lifecycle.create
+    return recorded is not None and fact in recorded.facts(create, field.wire_path)
+
+
+def is_read_back(field: Field) -> bool:
+    if field.override and field.override.read_back is not None:
+        return field.override.read_back
+    is_shown = field.is_read_back or may_be_absent(field) or bool(read_path(field))
+    is_placed = field.override and (
+        field.override.read_path or "read" in (field.override.wire_names or {})
+    )
+    seen = learnt(field)
+    is_hidden = observed(field, Fact.NEVER_RETURNED) and not seen.get("may_be_absent")
+    return bool(is_placed or seen.get("read_path")) or (is_shown and not is_hidden)
+
+
+def may_be_absent(field: Field) -> bool:
+    """A read that the spec does not describe is taken to return what was sent, or some of it."""
+    lifecycle = field.subject.lifecycle
+    if not lifecycle.read or not field.sent or field.returned or field.marked(Mark.WRITE_ONLY):
+        return False
+    if lifecycle.stored:
+        return not lifecycle.stored.names
+    response = lifecycle.read.response
+    return response is None or response.schema.kind in (Kind.ANY, Kind.MAP)
+
+
+def read_path(field: Field) -> tuple[str, ...]:
+    """Where the read has it in a group, or a list's items have an id that is a parameter here."""
+    read = field.sides.get("read")
+    if read and read.key[:-1] != field.key[:-1]:
+        return read.key
+    way = field.slot.listed_as if field.slot else ()
+    return tuple(key for member in way for key in member.key)
+
+
+def is_returned_once(field: Field) -> bool:
+    """Only the create's reply declares it, although the read returns what holds it."""
+    holder = field.parent.shape.objects if field.parent else {}
+    if "reply" not in field.sides or "read" in field.sides:
+        return False
+    reply = field.subject.lifecycle.reply
+    return "read" in holder or bool(reply and field.sides["reply"] in reply.handed_out)
+
+
+def echo_of(field: Field) -> Echo:
+    seen = observed(field, Fact.NORMALISED)
+    schema = field.shape.schema
+    # The order of unique items may matter, but is no reason to replace anything.
+    is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
+    unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or schema.is_unordered)
+    adds = bool(learnt(field).get("server_adds"))
+    if not (field.override or seen or unordered or adds):
+        return _EXACT
+    override = field.override or Override.empty()
+    _check_types(field, override)
+    respelt = seen and _leaf(field) is Type.STRING
+    normalize = override.normalize
+    return Echo(
+        any_case=normalize.case if normalize else respelt,
+        any_whitespace=normalize.whitespace if normalize else respelt,
+        strip=_pattern(field, normalize.strip) if normalize and normalize.strip else "",
+        unordered=unordered if override.unordered is None else override.unordered,
+        server_adds=adds if override.server_adds is None else override.server_adds,
+        unread_keys=tuple(override.unread_keys),
+    )
+
+
+def _leaf(field: Field) -> Type:
+    return (field.shape.type, *field.shape.elements)[-1]
+
+
+def _check_types(field: Field, override: Override) -> None:
+    for key, (wanted, types) in _SUITED.items():
+        actual = _leaf(field) if key == "normalize" else field.shape.type
+        if getattr(override, key) and actual not in types and field.override_at:
+            message = f"{key} is for {wanted}, and {field.path} is of type {field.shape.type}."
+            raise field.override_at.child(key).error("config", message)
+
+
+def _pattern(field: Field, written: str) -> str:
+    if (pattern := go_pattern(written)) is None:
+        at = (field.override_at or field.at).child("normalize", "strip")
+        raise at.error("config", f'Go cannot run the pattern "{written}".')
+    return pattern

@@ -1,0 +1,70 @@
+"""The field that tells whether the server has finished with a resource."""
+
+from providergen.config.runtime_keys import StateEntry
+from providergen.document import Place
+from providergen.infer.fields import Field
+from providergen.infer.wire.paths import field_at
+from providergen.model import States, Type
+from providergen.naming import fold
+
+_NAMES = ("provisioningstate", "provisioningstatus", "lifecyclestate", "state", "status")
+_PENDING = frozenset(
+    {"building", "configuring", "creating", "deleting", "deploying", "deprovisioning"}
+    | {"destroying", "inprogress", "initializing", "installing", "modifying", "provisioning"}
+    | {"reprovisioning", "resizing", "starting", "terminating", "updating", "upgrading"}
+)
+_QUEUED = frozenset({"pending", "queued"})
+_READY = frozenset(
+    {"active", "available", "created", "deployed", "online", "provisioned", "ready", "running"}
+    | {"succeeded"}
+)
+_FAILED = frozenset({"error", "errored", "failed", "failure"})
+# A TERMINATED machine may only be switched off.
+_GONE = frozenset({"deleted", "destroyed"})
+_DECIDED_BY_A_PERSON = frozenset({"accepted", "approved", "declined", "rejected", "verified"})
+
+
+def states_of(root: Field, entry: StateEntry | None, at: Place) -> States | None:
+    if entry:
+        return _stated(root, entry, at.child("attribute"))
+    if not root.subject.lifecycle.read:
+        return None
+    # A state that the user sets is a wish, not a report.
+    nested = [m for f in root.members if f.shape.type is Type.OBJECT for m in f.members]
+    # Inside an object, a plain `status` is that of the object.
+    fields = [*(f for f in nested if fold(f.wire_name) in _NAMES[:2]), *root.members]
+    reports = {fold(f.wire_name): f for f in fields if not f.is_settable and f.returned}
+    return next(filter(None, (_worded(reports[name]) for name in _NAMES if name in reports)), None)
+
+
+def _stated(root: Field, entry: StateEntry, at: Place) -> States | None:
+    field = field_at(root, entry.attribute, at)
+    if field is None:
+        return None
+    if not field.shape.type.is_scalar or field.is_in_collection or not field.returned:
+        raise at.error(
+            "config", f"{field.path} must be one string, number or boolean that the API returns."
+        )
+    values = [tuple(listed) for listed in (entry.pending, entry.ready, entry.failed, entry.gone)]
+    return States(field.path, *values) if any(values) else None
+
+
+def _worded(field: Field) -> States | None:
+    values = [value for value in field.shape.schema.enum if isinstance(value, str)]
+    if not values and fold(field.wire_name) in _NAMES[:2] and field.shape.type is Type.STRING:
+        return States(
+            field.path, tuple(sorted(_PENDING | {"accepted"})), (), tuple(sorted(_FAILED))
+        )
+
+    def among(words: frozenset[str]) -> tuple[str, ...]:
+        return tuple(value for value in values if fold(value) in words)
+
+    # "Pending" also describes what waits for a person, or for another resource.
+    is_automatic = among(_FAILED) and not among(_DECIDED_BY_A_PERSON) and not among(_PENDING)
+    pending = among(_QUEUED if is_automatic else _PENDING)
+    if not pending or not among(_READY):
+        return None
+    # A DEPROVISIONED user is only deactivated, unless DEPROVISIONING leads there.
+    is_torn_down = among(frozenset({"deprovisioning"})) and not among(_GONE)
+    gone = among(frozenset({"deprovisioned"})) if is_torn_down else among(_GONE)
+    return States(field.path, pending, among(_READY), among(_FAILED), gone)

@@ -1,1 +1,0 @@
-"""What `generate` prints and writes."""

@@ -1,1 +1,0 @@
-"""What `probe` prints."""

@@ -1,1 +1,0 @@
-"""A model against another model (`diff`), or against a published provider (`audit`)."""

@@ -1,0 +1,130 @@
+"""The shared judge's cases, with the plugin where it would have OpenTofu."""
+
+import argparse
+import importlib.util
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import pulumi_rpc
+from providergen.emit.pulumi.names import resource_name
+
+CONFIGS = Path(__file__).parents[3] / "specs/servers"
+
+
+def inputs_of(attributes, values):
+    """Pulumi's names for Terraform's, and an object for each free-form value."""
+    by_name, found = {attribute["name"]: attribute for attribute in attributes}, {}
+    for name, value in values.items():
+        attribute = by_name[name]
+        kind, members = attribute["type"], attribute.get("attributes")
+        if kind == "json":
+            value = json.loads(value)
+        elif members and kind == "object":
+            value = inputs_of(members, value)
+        elif members and kind == "map":
+            value = {key: inputs_of(members, element) for key, element in value.items()}
+        elif members:
+            value = [inputs_of(members, element) for element in value]
+        found[attribute["pulumi_name"]] = value
+    return found
+
+
+def under_pulumi(judge):
+    class Trial(judge.Trial):
+        """The judge swaps and deletes the state file, so each command starts from that."""
+
+        def __init__(self, server, case, model, work, programs):
+            super().__init__(server, case, model, work, programs)
+            self.binary = programs.parent / "out/bin/pulumi-resource-acme"
+
+        def write(self, resource=None, data=None, **_):
+            values = (resource or data)[self.kind]["it"]
+            self.inputs = inputs_of(self.model["attributes"], values)
+
+        def identity(self):
+            identifier = json.loads(self.state.read_text())["id"]
+            several = len(self.model.get("identity", [])) > 1
+            parts = identifier.split("/") if several else [identifier]
+            return [p.replace("%2F", "/").replace("%25", "%") if several else p for p in parts]
+
+        def tofu(self, verb, *words):
+            with ExitStack() as stack:
+                plugin = stack.enter_context(
+                    pulumi_rpc.running(self.binary, **self.server.environment())
+                )
+                try:
+                    if "create" not in self.case:
+                        return self.look_up(plugin)
+                    return self.run(plugin.resource(resource_name(self.model["name"])), verb, words)
+                except pulumi_rpc.Refused as refusal:
+                    raise judge.Failed(judge.brief(refusal.args[0])) from None
+
+        def look_up(self, plugin):
+            found = plugin.invoke(f"get{resource_name(self.model['name'])}", self.inputs)
+            count = {"value": len(pulumi_rpc.revealed(found["return"])["items"])}
+            self.state.write_text(json.dumps({"outputs": {"count": count}}))
+
+        def run(self, it, verb, words):
+            if self.state.exists():
+                vars(it).update(json.loads(self.state.read_text()))
+            if verb == "plan":
+                # Pulumi does not refresh unless asked, so both have to agree that nothing is to do.
+                stale = it.action(self.inputs)
+                it.refresh()
+                return [a for a in [it.action(self.inputs), stale] if a != "same"][:1]
+            try:
+                if verb == "apply":
+                    return [it.up(self.inputs)]
+                if verb == "import":
+                    it = it.imported(words[-1])
+                else:
+                    it.destroy()
+            finally:
+                stored = {"id": it.id, "inputs": it.inputs, "outputs": it.outputs}
+                self.state.write_text(json.dumps(stored))
+
+    return Trial
+
+
+@pytest.fixture
+def judged(shared, tmp_path):
+    source = importlib.util.spec_from_file_location("lifecycle", shared / "lifecycle.py")
+    judge = importlib.util.module_from_spec(source)
+    source.loader.exec_module(judge)
+    usual = judge.run
+
+    def run(*command, **options):
+        if command[0] != "go":
+            return usual(*command, **options)
+        pulumi_rpc.build(options["cwd"].parent)
+        return subprocess.CompletedProcess(command, 0)
+
+    judge.Trial, judge.run = under_pulumi(judge), run
+
+    def results(server, configs=None):
+        command = Path(sys.executable).with_name("providergen")
+        options = argparse.Namespace(
+            command=command, case=None, configs=configs, probe=False, verify=False
+        )
+        return judge.judge(shared / "servers" / server, options, tmp_path)["results"]
+
+    return results
+
+
+@pytest.mark.slow
+def test_every_habit_passes_with_no_config(judged):
+    results = judged("habits")
+    assert {name: r for name, r in results.items() if not r.startswith("pass")} == {}
+    assert len(results) == 26
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("server", ["keycloak", "prefect", "vault"])
+def test_the_real_servers_pass_with_their_configs(judged, server):
+    results = judged(server, CONFIGS)
+    assert results and {name: r for name, r in results.items() if not r.startswith("pass")} == {}

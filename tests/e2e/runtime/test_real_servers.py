@@ -1,0 +1,54 @@
+"""The judge in the shared folder asks each server itself what the provider did."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+import tofu
+
+CONFIGS = Path(__file__).parents[3] / "specs/servers"
+
+
+def judged(shared, folder, *arguments):
+    command = Path(sys.executable).with_name("providergen")
+    options = ("--json", "--command", command)
+    done = tofu.run(sys.executable, shared / "lifecycle.py", *arguments, *options, cwd=folder)
+    print(done.stdout)  # `-rP` shows the figures.
+    return json.loads(done.stdout)
+
+
+def failures(rows):
+    results = (result for row in rows.values() for result in row["results"].items())
+    return {name: result for name, result in results if not result.startswith("pass")}
+
+
+@pytest.mark.targets
+def test_every_habit_passes_with_no_config(shared, tmp_path):
+    rows = judged(shared, tmp_path, "habits")
+    assert (failures(rows), rows["habits"]["cases"]) == ({}, 26)
+
+
+@pytest.mark.servers
+def test_the_real_servers_pass_with_their_configs(shared, tmp_path):
+    rows = judged(shared, tmp_path, "keycloak", "prefect", "vault", "--configs", CONFIGS)
+    assert failures(rows) == {}
+    assert sum(row["clean"] for row in rows.values()) >= 39
+
+
+@pytest.mark.servers
+def test_with_no_config_most_pass_and_none_destroys_anything(shared, tmp_path):
+    rows = judged(shared, tmp_path, "keycloak", "prefect", "vault")
+    assert sum(row["passed"] for row in rows.values()) >= 20
+    assert sum(row["destroyed"] for row in rows.values()) == 0
+
+
+@pytest.mark.servers
+def test_a_probe_stands_in_for_the_configs_and_leaves_nothing(shared, tmp_path):
+    rows = judged(shared, tmp_path, "keycloak", "prefect", "vault", "--probe").values()
+    before, after = map(sum, zip(*(row["guessed_before_and_after"] for row in rows), strict=True))
+    assert [remark for row in rows for remark in row["remarks"]] == []
+    assert sum(row["passed"] for row in rows) >= 38
+    assert sum(row["clean"] for row in rows) >= 34
+    assert after <= 0.55 * before

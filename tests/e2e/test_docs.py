@@ -1,0 +1,119 @@
+"""The docs' commands, examples and links."""
+
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import fields
+
+import pytest
+import yaml
+
+from conftest import ROOT
+from providergen import model
+from providergen.config import Settings
+from providergen.document import read
+from providergen.model.settings import settings_of
+from tofu import require
+from transcripts import bash, blocks, check, commands
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture
+def clone(tmp_path):
+    shutil.copytree(ROOT / "specs", tmp_path / "specs")
+    return tmp_path
+
+
+def shell(script, folder):
+    run = bash(script, folder, "-e")
+    assert run.returncode == 0, run.stdout
+    return run.stdout
+
+
+def test_the_readmes_first_commands(clone):
+    """The install is tests/e2e/test_installing.py's job, and the last command runs this test."""
+    install, generate, test = blocks(README, "sh")[0].splitlines()
+    assert "4 resources" in shell(generate, clone)
+    ci = (ROOT / ".ci/run").read_text()
+    assert ('".[dev]"' in install, "'.[dev]'" in ci) == (True, True)
+    assert f'{test.split()[0]} "$@"' in ci
+
+
+def test_the_readmes_example_is_real(clone):
+    assert blocks(README, "yaml")[0] in (clone / "specs/example/spec.yaml").read_text()
+
+
+def with_transcripts():
+    """tests/e2e/test_installing.py follows the README and the tutorial, with a wheel."""
+    for page in (page for page in PAGES if page.name not in ("README.md", "tutorial.md")):
+        script = "".join(command for command, _ in commands(page.read_text(encoding="utf-8")))
+        needs_go = re.search(r"\b(go|tofu|probe|verify) ", script)
+        if script:
+            yield pytest.param(page, id=page.name, marks=[pytest.mark.targets] if needs_go else [])
+
+
+@pytest.mark.parametrize("page", list(with_transcripts()))
+def test_commands_print_what_the_page_shows(page, clone, request):
+    if request.node.get_closest_marker("targets"):
+        require("go"), require("tofu")
+    check(page, clone)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_config_is_valid(page, save):
+    for block in blocks(page.read_text(encoding="utf-8"), "yaml"):
+        data = read(save(block, "block.yaml")).data
+        # Observations have `resources` too.
+        if (
+            isinstance(data, dict)
+            and "format" not in data
+            and data.keys() & Settings.model_fields.keys()
+        ):
+            Settings.model_validate(data)
+
+
+def test_each_field_of_the_model_is_described():
+    page = (ROOT / "docs/model.md").read_text(encoding="utf-8")
+    kinds = (model.Model, model.Provider, model.GoModule, model.Resource)
+    for kind in (*kinds, model.Operation, model.Attribute, model.Wire):
+        names = {field.name for field in fields(kind)} - settings_of(kind).keys()
+        assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_each_remedy_is_valid():
+    page = (ROOT / "docs/api-differences.md").read_text(encoding="utf-8")
+    cells = "\n".join(re.findall(r"(?m)^\|.*\| (.*) \|$", page))
+    remedies = [yaml.safe_load(text) for text in re.findall(r"`(\w+: [^`]+)`", cells)]
+    assert len(remedies) > 40
+    for remedy in remedies:
+        places = (remedy, {"schema": {"attributes": remedy}})
+        places += ({"schema": {"attributes": {"overrides": remedy}}},)
+        assert any(map(is_a_resource_entry, places)), remedy
+
+
+def is_a_resource_entry(entry):
+    try:
+        return bool(Settings.model_validate({"resources": {"it": entry}}))
+    except ValueError:
+        return False
+
+
+def test_the_python_example(clone):
+    (program,) = blocks((ROOT / "docs/python.md").read_text(), "python")
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=clone, text=True)
+    assert "router.account.account_number: required (specs/example/spec.yaml:" in output
+    assert (clone / "build/acme/model.json").exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

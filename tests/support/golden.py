@@ -1,0 +1,80 @@
+"""What is committed in out/ and generated in docs/. Run this file to regenerate it."""
+
+import inspect
+import os
+import sys
+from pathlib import Path
+
+import providergen
+import providergen.infer.rules
+from config_reference import config_reference
+from corpus import FABRIC
+from providergen import writer
+from providergen.emit import TARGETS, emit
+from providergen.infer.rulebook import RULES
+from providergen.lint.report.reference import lint_reference
+
+ROOT = Path(__file__).parents[2]
+SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared"))
+CASES = ["example", *sorted(f"cases/{case.name}" for case in (ROOT / "specs/cases").iterdir())]
+RULE_ORDER = [
+    "configured",
+    "traffic",
+    "stated",
+    "structure",
+    "later_inputs",
+    "updates",
+    "references",
+]
+RULE_ORDER += ["wording", "names", "secrets", "examples", "fallbacks"]
+
+
+def generate(case, check=False):
+    """Only the example keeps the runtime and the docs, which each case would repeat."""
+    model = providergen.build(config=ROOT / "specs" / case / "config.yaml").model
+    files = {target: emit(model, target) for target in TARGETS}
+    if case != "example":
+        files["terraform"] = {
+            p: text for p, text in files["terraform"].items() if "/resource_" in p
+        }
+        files["pulumi"] = {p: text for p, text in files["pulumi"].items() if p.endswith(".json")}
+    return (writer.compare if check else writer.write)(ROOT / "out" / case, files)
+
+
+def generate_fabric(shared, check=False):
+    """Only the listing, which repeats none of the vendor's descriptions."""
+    out, config = ROOT / "out/fabric", ROOT / "specs/fabric/config.yaml"
+    return providergen.generate(
+        shared / FABRIC, out, config, targets=["listing"], check=check
+    ).changes
+
+
+def rule_reference():
+    groups = {f"providergen.infer.rules.{name}": [] for name in RULE_ORDER}
+    for question, rules in RULES.items():
+        for rule in rules:
+            text = " ".join(inspect.getdoc(rule).split())
+            groups.setdefault(rule.__module__, []).append(
+                f"| `{rule.__name__}` | {question} | {text} |"
+            )
+    lines = ["# Inference rules", "", "`nox -s golden` writes this page from the rules themselves."]
+    lines += ["[How flags are decided](inference.md) says how their evidence is weighed."]
+    for module, rows in groups.items():
+        if rows:
+            lines += ["", f"## {sys.modules[module].__doc__.splitlines()[0].rstrip('.')}", ""]
+            lines += ["| Rule | Question | What it looks at |", "| --- | --- | --- |", *rows]
+    return "\n".join(lines) + "\n"
+
+
+PAGES = {
+    "rules.md": rule_reference,
+    "lint-rules.md": lint_reference,
+    "config-reference.md": config_reference,
+}
+
+if __name__ == "__main__":
+    for case in CASES:
+        generate(case)
+    generate_fabric(SHARED)
+    for name, page in PAGES.items():
+        (ROOT / "docs" / name).write_text(page(), encoding="utf-8")
