@@ -1,3 +1,3 @@
 """The generator's version, which model.json records."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
