@@ -230,3 +230,22 @@ def test_a_404_from_a_gateway_closes_no_entry(probe, tmp_path):
     journal = tmp_path / "seen.yaml.journal"
     journal.write_text(json.dumps({"endpoint": run.words[-1], "objects": [entry]}))
     assert run("--clean").exit_code == 1 and journal.exists()
+
+
+def test_a_made_up_name_inside_an_unknown_envelope_shows_that_the_object_is_new(probe):
+    class Wrapping(Account):
+        def answer(self, method, path, query, body):
+            if method == "POST" and "name" not in body:
+                raise Refusal(400, "name is required")
+            names = [held["name"] for held in self.objects.values()]
+            if method == "POST" and body.get("name") in names:
+                return 204, None
+            status, said = super().answer(method, path, query, body)
+            return (200 if status == 201 else status), said
+
+        def wrapped(self, body):
+            return {"data": body}
+
+    account = Wrapping()
+    run = probe(spec(NAMED, is_listed=False), account)
+    assert (run("--resource", "widget").exit_code, account.objects) == (0, THEIRS)

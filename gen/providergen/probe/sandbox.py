@@ -92,7 +92,10 @@ class Sandbox:
         if not self._find(thing, write):
             return self._lost(thing, is_twin)
         entry.stamps = stamps_of(thing.read.wire, sent)
-        if not is_twin and not self.newness.is_shown(sent, write.status, thing.read.wire):
+        # While its envelope is not known, only the whole response has the object.
+        answered = [each.body for each in thing.read.exchanges[:1] if each.status == 200]
+        shown = thing.read.wire or next(iter(answered), None)
+        if not is_twin and not self.newness.is_shown(sent, write.status, shown):
             self._check_by_twin(thing)
         if not self._is_id_sound and all(each.status < 400 for each in reply.exchanges):
             # From now on, a read that finds nothing means that a value has spoilt the object.
