@@ -6,7 +6,7 @@ import pytest
 
 import providergen
 from providergen.findings import InputError
-from providergen.model import Argument, Constraint, Echo, States, dumps, load, walk
+from providergen.model import Argument, Constraint, States, Tolerance, dumps, load, walk
 
 TEXT = {"type": "string"}
 RULES = {"type": "array", "items": {"type": "object", "properties": {"a": TEXT, "b": TEXT}}}
@@ -74,7 +74,7 @@ def test_the_configs_words_reach_model_json(build, save):
     constraints = [{"required": ["rules.a"], "when": {"rules.b": ["x"]}}]
     built = build(spec(), config(overrides, whole_body=True, constraints=constraints))
     found, thing = attributes(built), built.model.resources[0]
-    assert found["name"].echo == Echo(any_case=True, strip="^#")
+    assert found["name"].echo == Tolerance(any_case=True, strip="^#")
     assert found["rules"].echo.unordered and found["state"].stable
     assert found["kind"].carried_by == ("create", "update")
     assert thing.operations["update"].whole_body
@@ -94,8 +94,8 @@ def test_a_recording_says_what_is_normalised_and_what_never_comes_back(build, sa
     seen = {"/name": ["normalised"], "/rules": ["normalised"], "/kind": ["never_returned"]}
     save({"format": 1, "resources": {"POST /things": seen}}, "seen.yaml")
     found = attributes(build(spec(), {"observations": "seen.yaml"}))
-    assert found["name"].echo == Echo(any_case=True, any_whitespace=True)
-    assert found["rules"].echo == Echo(unordered=True)
+    assert found["name"].echo == Tolerance(any_case=True, any_whitespace=True)
+    assert found["rules"].echo == Tolerance(unordered=True)
     assert "read" not in found["kind"].carried_by
 
 

@@ -9,10 +9,10 @@ import providergen
 import providergen.infer.rules
 from config_reference import config_reference
 from corpus import FABRIC
+from lint_reference import lint_reference
 from providergen import writer
 from providergen.emit import TARGETS, emit
 from providergen.infer.rulebook import RULES
-from providergen.lint.report.reference import lint_reference
 
 ROOT = Path(__file__).parents[2]
 SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared"))

@@ -13,7 +13,7 @@ from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
 from providergen.infer.variants import variants_of
 from providergen.infer.wire import requests, responses
-from providergen.infer.wire.settings import Wiring
+from providergen.infer.wire.settings import ResourceDraft
 from providergen.infer.wire.values import is_live_counter, settings_of_input, with_override
 from providergen.infer.wire.write_only import with_write_only
 from providergen.model import Attribute, Certainty, Flag, Reason
@@ -33,19 +33,22 @@ _NEVER_CHANGES = frozenset({*ID_WORDS, "created", "creation"})
 
 
 def attributes_of(
-    holder: Field, resource_names: Mapping[Lifecycle, str], wiring: Wiring
+    holder: Field, resource_names: Mapping[Lifecycle, str], draft: ResourceDraft
 ) -> tuple[Attribute, ...]:
     is_resource_root = holder.parent is None and bool(holder.subject.lifecycle.create)
     in_pulumi = pulumi_names(holder.members, is_resource_root)
     found: list[Attribute] = []
     for field in holder.members:
-        attribute = _attribute(field, in_pulumi[field], resource_names, wiring)
+        attribute = _attribute(field, in_pulumi[field], resource_names, draft)
         found += with_write_only(field, with_override(with_declaration(attribute, field), field))
     return tuple(sorted(found, key=attrgetter("name")))
 
 
 def _attribute(
-    field: Field, pulumi_name: str | None, resource_names: Mapping[Lifecycle, str], wiring: Wiring
+    field: Field,
+    pulumi_name: str | None,
+    resource_names: Mapping[Lifecycle, str],
+    draft: ResourceDraft,
 ) -> Attribute:
     override, shape, declared = field.override, field.shape, field.sent or field.returned
     description = override.description if override else None
@@ -65,22 +68,22 @@ def _attribute(
         replace_certainty=_certainty(field, Question.CHANGE),
         sensitive=field.says(Question.SECRECY, Claim.SECRET),
         sensitive_certainty=_certainty(field, Question.SECRECY),
-        stable=_is_stable(field, wiring),
+        stable=_is_stable(field, draft),
         description=field.description if description is None else description,
         deprecated=(declared is not None and Mark.DEPRECATED in declared.marks),
         location=field.slot.parameter.location if field.slot and not field.sides else "body",
         wire_parents=field.key[:-1],
-        carried_by=(*requests.requests_of(field, wiring), *read) if is_input else read,
+        carried_by=(*requests.requests_of(field, draft), *read) if is_input else read,
         returned_once=responses.is_returned_once(field),
         former_names=_former_names(field),
         read_path=responses.read_path(field),
         read_from=shape.read_from,
         reference=resource_names.get(field.reference.lifecycle) if field.reference else None,
     )
-    echo, reasons = responses.echo_of(field), _reasons(field)
-    members = attributes_of(field, resource_names, wiring) if field.members else ()
+    echo, reasons = responses.tolerance_of(field), _reasons(field)
+    members = attributes_of(field, resource_names, draft) if field.members else ()
     if is_input:
-        inputs = _of_input(field, wiring)
+        inputs = _of_input(field, draft)
         return Attribute(**plain, **inputs, echo=echo, reasons=reasons, attributes=members)
     known = field.subject.survey.outputs
     key = (*plain.values(), id(echo), *map(id, reasons), *map(id, members))
@@ -89,22 +92,22 @@ def _attribute(
     )
 
 
-def _of_input(field: Field, wiring: Wiring) -> dict[str, Any]:
+def _of_input(field: Field, draft: ResourceDraft) -> dict[str, Any]:
     """What concerns only the fields that a request can carry, which most cannot."""
     checks, element_checks = checks_of(field)
     names = {s: side.name for s, side in field.sides.items() if side.name != field.wire_name}
     return {
         "wire_names": {step: name for step, name in names.items() if step != "reply"},
-        "default": _default(field, wiring),
+        "default": _default(field, draft),
         "checks": checks,
         "element_checks": element_checks,
         "variants": variants_of(field),
         "in_every_update": requests.is_in_every_update(field),
         "nullable": requests.is_nullable(field),
         "cleared_by_empty": requests.is_cleared_by_empty(field, checks),
-        "on_change": requests.on_change(field, wiring),
+        "on_change": requests.on_change(field, draft),
         "may_be_absent": responses.may_be_absent(field),
-        **settings_of_input(field, checks, wiring),
+        **settings_of_input(field, checks, draft),
     }
 
 
@@ -120,7 +123,7 @@ def _flag_certainty(field: Field) -> Certainty:
     return max([_certainty(field, q) for q in _RESTS_ON[field.flag]], key=_SUREST_FIRST.index)
 
 
-def _is_stable(field: Field, wiring: Wiring) -> bool:
+def _is_stable(field: Field, draft: ResourceDraft) -> bool:
     if not field.subject.lifecycle.create or not field.flag.is_computed:
         return False
     if field.override and field.override.changes_on_update is not None:
@@ -128,7 +131,7 @@ def _is_stable(field: Field, wiring: Wiring) -> bool:
     if responses.observed(field, Fact.MOVES):
         return False
     if field.is_settable:
-        return not _may_be_derived(field, wiring)
+        return not _may_be_derived(field, draft)
     if not field.is_top or not field.shape.type.is_scalar:
         return False
     is_own_id = field.is_identifier and (is_id(field.wire_name) or field.words[-1:] == ("number",))
@@ -136,18 +139,18 @@ def _is_stable(field: Field, wiring: Wiring) -> bool:
     return is_own_id or is_birth or field.name in _NEVER_CHANGES
 
 
-def _may_be_derived(field: Field, wiring: Wiring) -> bool:
+def _may_be_derived(field: Field, draft: ResourceDraft) -> bool:
     """Whether an update of other attributes may change what the server has filled in."""
-    if field.slot or any(f"{own.path}.".startswith(f"{field.path}.") for own in wiring.identity):
+    if field.slot or any(f"{own.path}.".startswith(f"{field.path}.") for own in draft.identity):
         return False
     if field.says(Question.CHANGE, Claim.REPLACES) or field.says(Question.SECRECY, Claim.SECRET):
         return False
-    return responses.is_read_back(field) and _default(field, wiring) is None
+    return responses.is_read_back(field) and _default(field, draft) is None
 
 
-def _default(field: Field, wiring: Wiring) -> Scalar | None:
+def _default(field: Field, draft: ResourceDraft) -> Scalar | None:
     is_wrong = responses.observed(field, Fact.WRONG_DEFAULT)
-    is_the_servers = field in wiring.filled_in or is_live_counter(field) or is_wrong
+    is_the_servers = field in draft.filled_in or is_live_counter(field) or is_wrong
     return None if is_the_servers else default_of(field)
 
 

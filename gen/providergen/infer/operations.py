@@ -11,7 +11,7 @@ from providergen.infer.wire.arguments import borrowed_arguments, name_filters, o
 from providergen.infer.wire.jobs import job_read
 from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.pings import ping_candidates
-from providergen.infer.wire.settings import Call, Wiring, decided
+from providergen.infer.wire.settings import OperationDraft, ResourceDraft, decided
 from providergen.model import Argument, Operation, Wire
 from providergen.naming import fold
 from providergen.spec import Body, Encoding, Kind
@@ -21,30 +21,30 @@ from providergen.spec import Operation as SpecOperation
 _MOST_PINGS = 2
 
 
-def calls_of(wiring: Wiring) -> dict[str, Any]:
+def calls_of(draft: ResourceDraft) -> dict[str, Any]:
     """The fields of a Resource that say how it is called."""
-    lifecycle, wire = wiring.root.subject.lifecycle, decided(Wire(), wiring)
-    if said := wiring.stated("match_by"):
-        keys = (field_at(wiring.root, path, said.at) for path in said.value)
+    lifecycle, wire = draft.root.subject.lifecycle, decided(Wire(), draft)
+    if said := draft.stated("match_by"):
+        keys = (field_at(draft.root, path, said.at) for path in said.value)
         wire = replace(wire, match_by=tuple(field.path for field in keys if field))
     steps = ("create", "read", "update", "delete") if lifecycle.create else ("read",)
-    found = {"operations": {step: _own(wiring, step) for step in steps}, "wire": wire}
+    found = {"operations": {step: _own(draft, step) for step in steps}, "wire": wire}
     return (
         found
-        | (_further(wiring, wire) if lifecycle.create else {})
-        | {"reasons": tuple(wiring.reasons)}
+        | (_further(draft, wire) if lifecycle.create else {})
+        | {"reasons": tuple(draft.reasons)}
     )
 
 
-def _own(wiring: Wiring, step: str) -> Operation | None:
-    lifecycle = wiring.root.subject.lifecycle
+def _own(draft: ResourceDraft, step: str) -> Operation | None:
+    lifecycle = draft.root.subject.lifecycle
     operation = lifecycle.operations.get(step)
     if operation is None:
         return None
     sent = {"create": lifecycle.created, "update": lifecycle.updated}.get(step)
     returned = {"create": lifecycle.reply, "read": lifecycle.stored}.get(step)
     is_listed = bool(returned and returned.array) or bool(
-        step == "read" and wiring.choice.entry.list_envelope is not None
+        step == "read" and draft.choice.entry.list_envelope is not None
     )
     envelope = returned.envelope if returned else ()
     if step == "read" and not returned and lifecycle.reply:
@@ -52,7 +52,7 @@ def _own(wiring: Wiring, step: str) -> Operation | None:
         envelope = tuple(filter(payloads.is_wrapper, lifecycle.reply.envelope))
     if not lifecycle.create and not is_listed and (rows := _sole_array(operation)):
         is_listed, envelope = True, rows
-    call = Call(wiring, step, operation, step == "read" and is_listed)
+    call = OperationDraft(draft, step, operation, step == "read" and is_listed)
     described = replace(
         _plain(call, own_arguments(call)),
         request_envelope=sent.envelope if sent else (),
@@ -70,74 +70,77 @@ def _sole_array(read: SpecOperation) -> tuple[str, ...]:
     return members[0].key if is_sole and not Route.of(read.path).is_item else ()
 
 
-def _further(wiring: Wiring, wire: Wire) -> dict[str, Any]:
+def _further(draft: ResourceDraft, wire: Wire) -> dict[str, Any]:
     """The calls besides the four, each only if attributes can fill its parameters."""
-    subject = wiring.root.subject
+    subject = draft.root.subject
     discovery, lifecycle = subject.survey.discovery, subject.lifecycle
-    listing = _named(wiring, "list") or discovery.listing(lifecycle)
+    listing = _named(draft, "list") or discovery.listing(lifecycle)
     if (
-        (said := wiring.choice.entry.model_fields_set)
+        (said := draft.choice.entry.model_fields_set)
         and "list_" in said
-        and not _named(wiring, "list")
+        and not _named(draft, "list")
     ):
         listing = None
     is_read_by_list = lifecycle.stored and lifecycle.stored.array and listing is lifecycle.read
-    listed = _other(wiring, "list", None if is_read_by_list else listing)
+    listed = _other(draft, "list", None if is_read_by_list else listing)
     if listed and listing:
         listed = replace(
-            listed, filters=name_filters(Call(wiring, "list", listing, True), wire.match_by)
+            listed,
+            filters=name_filters(OperationDraft(draft, "list", listing, True), wire.match_by),
         )
     updates = [
         replace(call, takes={field.name: key for field, key in taken.items()})
-        for operation, taken in wiring.further_updates.items()
-        if (call := _other(wiring, "updates", operation))
+        for operation, taken in draft.further_updates.items()
+        if (call := _other(draft, "updates", operation))
     ]
     parent_read = discovery.parent_read(lifecycle)
     return {
         "listing": listed,
-        "parent_read": _other(wiring, "parent_read", parent_read),
-        "pings": _pings(wiring, [lifecycle.read, listing, parent_read]),
-        "job_read": _other(wiring, "job_read", _named(wiring, "job_read") or job_read(wiring)),
+        "parent_read": _other(draft, "parent_read", parent_read),
+        "pings": _pings(draft, [lifecycle.read, listing, parent_read]),
+        "job_read": _other(draft, "job_read", _named(draft, "job_read") or job_read(draft)),
         "updates": tuple(updates),
     }
 
 
-def _pings(wiring: Wiring, called_anyway: list[SpecOperation | None]) -> tuple[Operation, ...]:
-    subject, found = wiring.root.subject, []
-    reasons_before = len(wiring.reasons)
+def _pings(
+    draft: ResourceDraft, called_anyway: list[SpecOperation | None]
+) -> tuple[Operation, ...]:
+    subject, found = draft.root.subject, []
+    reasons_before = len(draft.reasons)
     for operation in ping_candidates(subject.survey.discovery, subject.lifecycle):
         if operation in called_anyway:
             continue
         called_anyway.append(operation)
-        ping = _other(wiring, "ping", operation)
+        ping = _other(draft, "ping", operation)
         if ping:
             found.append(ping)
         if len(found) == _MOST_PINGS:
             break
     # A ping has no settings of its own to explain.
-    del wiring.reasons[reasons_before:]
+    del draft.reasons[reasons_before:]
     return tuple(found)
 
 
-def _named(wiring: Wiring, key: str) -> SpecOperation | None:
-    entry, discovery = wiring.choice.entry, wiring.root.subject.survey.discovery
+def _named(draft: ResourceDraft, key: str) -> SpecOperation | None:
+    entry, discovery = draft.choice.entry, draft.root.subject.survey.discovery
     assert isinstance(entry, ResourceEntry)
     ref = entry.list_ if key == "list" else entry.job_read
-    return operation_at(discovery, ref, wiring.choice.at.child(key)) if ref else None
+    return operation_at(discovery, ref, draft.choice.at.child(key)) if ref else None
 
 
-def _other(wiring: Wiring, step: str, operation: SpecOperation | None) -> Operation | None:
+def _other(draft: ResourceDraft, step: str, operation: SpecOperation | None) -> Operation | None:
     if operation is None or operation.broken:
         return None
-    call = Call(wiring, step, operation, step == "list")
+    call = OperationDraft(draft, step, operation, step == "list")
     arguments = borrowed_arguments(call)
     if arguments is None:
         return None
-    envelope = _items_at(operation.response, wiring.root.subject.noun) if call.is_list else ()
+    envelope = _items_at(operation.response, draft.root.subject.noun) if call.is_list else ()
     return _settled(replace(_plain(call, arguments), response_envelope=envelope), call)
 
 
-def _plain(call: Call, arguments: tuple[Argument, ...]) -> Operation:
+def _plain(call: OperationDraft, arguments: tuple[Argument, ...]) -> Operation:
     operation, request = call.operation, call.operation.request
     has_members = any(argument.location == "body" for argument in arguments)
     if (
@@ -161,7 +164,7 @@ def _plain(call: Call, arguments: tuple[Argument, ...]) -> Operation:
     )
 
 
-def _settled(described: Operation, call: Call) -> Operation:
+def _settled(described: Operation, call: OperationDraft) -> Operation:
     result = decided(described, call)
     if result.media_type and result.media_type != described.media_type:
         encoding = Encoding.of(result.media_type).value
@@ -170,11 +173,11 @@ def _settled(described: Operation, call: Call) -> Operation:
         )
     if not call.is_list or result.response_envelope != described.response_envelope:
         return result
-    if said := call.wiring.stated("list_envelope"):
-        call.wiring.note(f"{call.step}.response_envelope", said, "configured")
+    if said := call.draft.stated("list_envelope"):
+        call.draft.note(f"{call.step}.response_envelope", said, "configured")
         return replace(result, response_envelope=tuple(said.value))
     # An envelope that the spec leaves off its objects is round its lists too.
-    outer = call.wiring.stated("response_envelope")
+    outer = call.draft.stated("response_envelope")
     response = call.operation.response
     if outer and outer.value and not (response and response.schema.member(outer.value[0])):
         return replace(result, response_envelope=(*outer.value, *result.response_envelope))

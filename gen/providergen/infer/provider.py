@@ -17,7 +17,7 @@ from providergen.infer.provider_block import with_configured_attributes
 from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
-from providergen.infer.wire.settings import Wiring
+from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import (
     Attribute,
     Auth,
@@ -197,5 +197,5 @@ def _declared(name: str, survey: Survey, config: Config) -> tuple[Attribute, ...
         field.members = [member for member in field.members if member.is_settable]
         field.answers.pop(Question.FILL, None)
     return attributes_of(
-        root, {}, Wiring(root, Choice(name, Lifecycle(), DataSourceEntry.empty(), at))
+        root, {}, ResourceDraft(root, Choice(name, Lifecycle(), DataSourceEntry.empty(), at))
     )

@@ -26,7 +26,7 @@ from providergen.infer.wire.constraints import constraints_of
 from providergen.infer.wire.filled_in import apply_filled_in
 from providergen.infer.wire.further_updates import find_further_updates
 from providergen.infer.wire.paths import field_at
-from providergen.infer.wire.settings import Wiring, sources_of
+from providergen.infer.wire.settings import ResourceDraft, sources_of
 from providergen.infer.wire.states import states_of
 from providergen.infer.wire.write_only import write_only_constraints
 from providergen.model import Attribute, Certainty, Flag, Operation, Reason, Resource, Type, Wire
@@ -38,18 +38,18 @@ _ON_ONE_INSTANCE: tuple[str, ...] = ("read", "delete", "update")
 
 def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) -> Resource:
     """Raises BrokenPart if it needs a part of the spec that cannot be read."""
-    wiring = _decided(choice, survey)
-    root = wiring.root
+    draft = _decided(choice, survey)
+    root = draft.root
     subject, lifecycle = root.subject, root.subject.lifecycle
     filled = {field.slot: field for field in descendants(root) if field.slot}
     identity = [filled[slot] for slot in _addressing(subject) if slot in filled]
-    wiring.identity = identity = identity + _key_in_list(wiring, identity)
+    draft.identity = identity = identity + _key_in_list(draft, identity)
     entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry.empty()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
     _check_version(root, entry)
-    calls = calls_of(wiring)
+    calls = calls_of(draft)
     _report_unsupplied(identity, calls["wire"])
-    attributes = attributes_of(root, names, wiring)
+    attributes = attributes_of(root, names, draft)
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
         attributes = tuple(sorted((*attributes, _id(root, identity)), key=lambda a: a.name))
     described = (lifecycle.returned or lifecycle.created) if lifecycle.create else None
@@ -80,7 +80,7 @@ def decided_fields(choice: Choice, survey: Survey) -> Field:
     return _decided(choice, survey).root
 
 
-def _decided(choice: Choice, survey: Survey) -> Wiring:
+def _decided(choice: Choice, survey: Survey) -> ResourceDraft:
     lifecycle, entry = _with_envelopes(choice, survey), choice.entry.schema_
     _check_readable(lifecycle)
     subject = Subject(choice.name, lifecycle, survey, has_inputs_from_read=entry.inputs_from_read)
@@ -100,14 +100,14 @@ def _decided(choice: Choice, survey: Survey) -> Wiring:
     root = Field(subject, None, (), lifecycle.first.at, shape)
     root.override = Override.empty().model_copy(update={"check_variants": entry.check_variants})
     given = [_items(root, listed, objects)] if listed else []
-    wiring = Wiring(root, choice)
-    settle_slots(wiring)
+    draft = ResourceDraft(root, choice)
+    settle_slots(draft)
     grow(root, given, directives(entry, choice.at.child("schema")), RESERVED)
-    apply_filled_in(wiring)
-    find_further_updates(wiring)
+    apply_filled_in(draft)
+    find_further_updates(draft)
     make_coherent(root)
     _report_gaps(subject)
-    return wiring
+    return draft
 
 
 def _with_envelopes(choice: Choice, survey: Survey) -> Lifecycle:
@@ -190,14 +190,14 @@ def _addressing(subject: Subject) -> list[Slot]:
     return list(dict.fromkeys(slots[parameter] for parameter in needed if parameter in slots))
 
 
-def _key_in_list(wiring: Wiring, identity: list[Field]) -> list[Field]:
+def _key_in_list(draft: ResourceDraft, identity: list[Field]) -> list[Field]:
     """What picks the resource out of a list, where no path parameter does."""
-    root, lifecycle = wiring.root, wiring.root.subject.lifecycle
+    root, lifecycle = draft.root, draft.root.subject.lifecycle
     if not lifecycle.create or not lifecycle.stored or not lifecycle.stored.array:
         return []
     if any(field.slot and "read" not in field.slot.steps for field in identity):
         return []
-    if said := wiring.stated("match_by"):
+    if said := draft.stated("match_by"):
         return [field for path in said.value if (field := field_at(root, path, said.at))]
     scalars = [f for f in root.members if f.shape.type.is_scalar and "read" in f.sides]
     known = [f for f in scalars if f not in identity and (f.create or "reply" in f.sides)]

@@ -81,7 +81,7 @@ class Variant:
 
 
 @dataclass(frozen=True, slots=True)
-class Echo:
+class Tolerance:
     """How a value may come back from the server and still be the one that was sent."""
 
     any_case: bool = False
@@ -127,7 +127,7 @@ class Attribute:
     cleared_by_empty: bool = False
     on_change: str | None = None
     returned_once: bool = False
-    echo: Echo = Echo()
+    echo: Tolerance = Tolerance()
     write_only_for: str | None = None
     former_names: tuple[str, ...] = ()
     read_from: str | None = None

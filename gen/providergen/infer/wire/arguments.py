@@ -8,21 +8,21 @@ from providergen.infer.coherence import descendants
 from providergen.infer.fields import Subject
 from providergen.infer.wire.http import mask_of
 from providergen.infer.wire.paging import is_for_paging
-from providergen.infer.wire.settings import Call, Found, Wiring, infers
+from providergen.infer.wire.settings import Decision, OperationDraft, ResourceDraft, infers
 from providergen.model import Argument, Operation
 from providergen.naming import fold, is_id, snake
 from providergen.spec import Kind, Parameter, Property
 
 
-def settle_slots(wiring: Wiring) -> None:
+def settle_slots(draft: ResourceDraft) -> None:
     """Gives no attribute to what the config or engine fills, and one to each filter in a body."""
-    subject, update = wiring.root.subject, wiring.root.subject.lifecycle.update
-    mask = wiring.stated("field_mask", "update") or (mask_of(update) if update else None)
+    subject, update = draft.root.subject, draft.root.subject.lifecycle.update
+    mask = draft.stated("field_mask", "update") or (mask_of(update) if update else None)
     subject.slots = [s for s in subject.slots if not mask or s.parameter.name != mask.value.name]
     for slot in subject.slots:
         for step, parameter in slot.uses:
             key = "headers" if parameter.location == "header" else "parameters"
-            for entry in (source.entry for source in wiring.sources(step)):
+            for entry in (source.entry for source in draft.sources(step)):
                 given = {name.lower(): value for name, value in (getattr(entry, key) or {}).items()}
                 if parameter.name.lower() in given:
                     slot.constant, slot.members = given[parameter.name.lower()], ()
@@ -45,9 +45,9 @@ def _body_slots(subject: Subject) -> Iterator[Slot]:
             yield Slot(parameter, snake(member.name), uses=[("read", parameter)])
 
 
-def own_arguments(call: Call) -> tuple[Argument, ...]:
+def own_arguments(call: OperationDraft) -> tuple[Argument, ...]:
     """For the create, read, update or delete."""
-    subject, paths = call.wiring.root.subject, _paths(call.wiring)
+    subject, paths = call.draft.root.subject, _paths(call.draft)
     slots = {p: slot for slot in subject.slots for step, p in slot.uses if step == call.step}
     ordered = [p for p in call.operation.parameters if p in slots]
     ordered += [parameter for parameter in slots if parameter.location == "body"]
@@ -59,11 +59,11 @@ def own_arguments(call: Call) -> tuple[Argument, ...]:
     return (*found, *_in_body(call))
 
 
-def borrowed_arguments(call: Call) -> tuple[Argument, ...] | None:
+def borrowed_arguments(call: OperationDraft) -> tuple[Argument, ...] | None:
     """For any other call, from the parameters of those four. None if that leaves one unfilled."""
     subject, paths, route = (
-        call.wiring.root.subject,
-        _paths(call.wiring),
+        call.draft.root.subject,
+        _paths(call.draft),
         Route.of(call.operation.path),
     )
     known: dict[object, Slot] = {}
@@ -98,26 +98,26 @@ def borrowed_arguments(call: Call) -> tuple[Argument, ...] | None:
 
 
 @infers(Operation)
-def fields(call: Call) -> Found | None:
+def fields(call: OperationDraft) -> Decision | None:
     request = call.operation.request
     if call.step != "delete" or call.operation.method not in ("PATCH", "PUT") or not request:
         return None
     members = request.schema.properties.values()
     defaults = {m.name: m.schema.raw_default for m in members if m.schema.has_default}
-    return Found(defaults, "The delete resets these to their defaults.", request.schema.at)
+    return Decision(defaults, "The delete resets these to their defaults.", request.schema.at)
 
 
-def name_filters(call: Call, match_by: tuple[str, ...]) -> tuple[Argument, ...]:
+def name_filters(call: OperationDraft, match_by: tuple[str, ...]) -> tuple[Argument, ...]:
     """The list's parameters that are named like what the resource is found by."""
-    keys = {fold(f.wire_name): f.name for f in call.wiring.root.members if f.name in match_by[:1]}
+    keys = {fold(f.wire_name): f.name for f in call.draft.root.members if f.name in match_by[:1]}
     filters = (p for p in call.operation.parameters if p.location == "query" and not p.required)
     return tuple(
         Argument(p.name, "query", keys[fold(p.name)]) for p in filters if fold(p.name) in keys
     )
 
 
-def _paths(wiring: Wiring) -> dict[Slot, str]:
-    return {field.slot: field.path for field in descendants(wiring.root) if field.slot}
+def _paths(draft: ResourceDraft) -> dict[Slot, str]:
+    return {field.slot: field.path for field in descendants(draft.root) if field.slot}
 
 
 def _position(route: Route, parameter: Parameter) -> object:
@@ -131,13 +131,13 @@ def _position(route: Route, parameter: Parameter) -> object:
     return tuple(segment.partition(":")[0] for segment in above), place[0]
 
 
-def _in_body(call: Call) -> Iterator[Argument]:
+def _in_body(call: OperationDraft) -> Iterator[Argument]:
     """The members beside an update's envelope, and those of a delete's or a read's body."""
-    wiring, request = call.wiring, call.operation.request
-    lifecycle = wiring.root.subject.lifecycle
+    draft, request = call.draft, call.operation.request
+    lifecycle = draft.root.subject.lifecycle
     if not request or not lifecycle.create or call.step == "create":
         return
-    own = next((f.path for f in reversed(wiring.identity) if f.is_identifier or not f.slot), None)
+    own = next((f.path for f in reversed(draft.identity) if f.is_identifier or not f.slot), None)
     body = (
         request.schema.element or request.schema
         if request.schema.kind is Kind.ARRAY
@@ -151,20 +151,20 @@ def _in_body(call: Call) -> Iterator[Argument]:
     # Without the object's own id in its path, an empty delete could mean everything.
     says_which = call.step == "delete" and not any(
         field.is_identifier and field.slot and "delete" in field.slot.steps
-        for field in wiring.identity
+        for field in draft.identity
     )
-    names = {fold(field.wire_name): field for field in wiring.root.members}
-    mask, constants = mask_of(call.operation), wiring.stated("fields", call.step)
+    names = {fold(field.wire_name): field for field in draft.root.members}
+    mask, constants = mask_of(call.operation), draft.stated("fields", call.step)
     for member in members:
         name, field = member.name, names.get(fold(member.name))
         is_own_id = is_id(name) and fold(name).removesuffix("id") in (
             "",
-            fold(wiring.root.subject.noun),
+            fold(draft.root.subject.noun),
         )
         if (mask and mask.value.name == name) or (constants and name in constants.value):
             continue
         if field and (
-            member.required or (says_which and (field in wiring.identity or field.is_settable))
+            member.required or (says_which and (field in draft.identity or field.is_settable))
         ):
             yield Argument(name, "body", field.name)
         elif (
@@ -179,4 +179,4 @@ def _in_body(call: Call) -> Iterator[Argument]:
         elif member.required and not is_for_paging(name):
             message = f'the {call.step} requires "{name}", which no attribute holds. '
             message += f"`fields` under the config's `{call.step}` can send it."
-            wiring.root.subject.report(member.at.warning("unrepresented", message))
+            draft.root.subject.report(member.at.warning("unrepresented", message))

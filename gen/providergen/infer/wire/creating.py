@@ -6,7 +6,7 @@ from providergen.graph.payloads import is_wrapper
 from providergen.infer.fields import Field
 from providergen.infer.wire.jobs import named_job
 from providergen.infer.wire.paging import members_within
-from providergen.infer.wire.settings import Found, Wiring, infers
+from providergen.infer.wire.settings import Decision, ResourceDraft, infers
 from providergen.model import Flag, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.spec import Kind, Operation
@@ -34,24 +34,24 @@ def says_it_overwrites(create: Operation) -> bool:
     return bool(_UPSERTS.search(f"{create.id} {create.description}"))
 
 
-def _unsent_id(wiring: Wiring) -> Field | None:
+def _unsent_id(draft: ResourceDraft) -> Field | None:
     """The part of the identity that only the create's answer can give."""
-    if not wiring.root.subject.lifecycle.create:
+    if not draft.root.subject.lifecycle.create:
         return None
-    return next((field for field in wiring.identity if field.flag is not Flag.REQUIRED), None)
+    return next((field for field in draft.identity if field.flag is not Flag.REQUIRED), None)
 
 
 @infers(Wire)
-def id_from(wiring: Wiring) -> Found | None:
-    subject, own = wiring.root.subject, _unsent_id(wiring)
+def id_from(draft: ResourceDraft) -> Decision | None:
+    subject, own = draft.root.subject, _unsent_id(draft)
     create, reply = subject.lifecycle.first, subject.lifecycle.reply
-    if not own or (reply and "reply" in own.sides) or named_job(wiring, create):
+    if not own or (reply and "reply" in own.sides) or named_job(draft, create):
         return None
     names = [own.wire_name, *(p.name for _, p in own.slot.uses)] if own.slot else [own.wire_name]
     names += [f"{subject.noun}_id", *ID_WORDS[:2]] if is_id(names[-1]) or not own.sides else []
     # A client's `clientId` is not its `id`.
     others = {
-        fold(field.wire_name) for field in wiring.root.members if field is not own and field.sides
+        fold(field.wire_name) for field in draft.root.members if field is not own and field.sides
     }
     names = list(
         {fold(name): name for name in reversed(names) if fold(name) not in others}.values()
@@ -69,7 +69,7 @@ def id_from(wiring: Wiring) -> Found | None:
             len(path) == 1 or not is_id(name) or fold(name) not in ID_WORDS or path[:-1] == envelope
         )
     ]
-    if stated := wiring.stated("response_envelope", "create"):
+    if stated := draft.stated("response_envelope", "create"):
         envelope = tuple(stated.value)
     if not reply or not reply.names or stated:
         paths += [(*envelope, name) for name in names] if not declared or envelope else []
@@ -85,17 +85,17 @@ def id_from(wiring: Wiring) -> Found | None:
         "text",
         "list",
     )
-    return Found(sources, "The response does not have the id where the read has it.", create.at)
+    return Decision(sources, "The response does not have the id where the read has it.", create.at)
 
 
 @infers(Wire)
-def match_by(wiring: Wiring) -> Found | None:
-    subject = wiring.root.subject
-    if not _unsent_id(wiring) or not (
-        wiring.stated("list_") or subject.survey.discovery.listing(subject.lifecycle)
+def match_by(draft: ResourceDraft) -> Decision | None:
+    subject = draft.root.subject
+    if not _unsent_id(draft) or not (
+        draft.stated("list_") or subject.survey.discovery.listing(subject.lifecycle)
     ):
         return None
-    root, noun = wiring.root, fold(wiring.root.subject.noun)
+    root, noun = draft.root, fold(draft.root.subject.noun)
     sent = [f for f in root.members if f.create and f.is_settable and f.shape.type.is_scalar]
     sent = [field for field in sent if field.returned and not field.is_parameter]
     likeliest = (f"{noun}id", f"{noun}name", *NAMES)
@@ -105,75 +105,79 @@ def match_by(wiring: Wiring) -> Found | None:
     owners = [field for field in required if is_id(field.wire_name)]
     keys = dict.fromkeys([*named[:1], *owners] if named else required)
     why = "The create sends it, and the list shows it."
-    return Found(tuple(field.name for field in keys), why, next(iter(keys), root).at)
+    return Decision(tuple(field.name for field in keys), why, next(iter(keys), root).at)
 
 
 @infers(Wire)
-def lists_first(wiring: Wiring) -> Found | None:
-    create, sources = wiring.root.subject.lifecycle.first, wiring.stated("id_from")
-    if not _unsent_id(wiring):
+def lists_first(draft: ResourceDraft) -> Decision | None:
+    create, sources = draft.root.subject.lifecycle.first, draft.stated("id_from")
+    if not _unsent_id(draft):
         return None
     if sources:
-        return Found("list" in sources.value, sources.why, sources.at)
+        return Decision("list" in sources.value, sources.why, sources.at)
     has_body = create.response and create.response.schema.kind is not Kind.BOOLEAN
     why = "The spec does not say where the id comes, so it may have to come from the list."
-    return Found(not has_body and not create.returns_location, why, create.at)
+    return Decision(not has_body and not create.returns_location, why, create.at)
 
 
 @infers(Wire)
-def singleton(wiring: Wiring) -> Found | None:
-    lifecycle = wiring.root.subject.lifecycle
+def singleton(draft: ResourceDraft) -> Decision | None:
+    lifecycle = draft.root.subject.lifecycle
     create, is_listed = lifecycle.create, lifecycle.stored and lifecycle.stored.array
-    if not create or is_listed or any(field.is_identifier for field in wiring.identity):
+    if not create or is_listed or any(field.is_identifier for field in draft.identity):
         return None
-    return Found(True, "It has no id of its own.", create.at)
+    return Decision(True, "It has no id of its own.", create.at)
 
 
 @infers(Wire)
-def keep_on_destroy(wiring: Wiring) -> Found | None:
-    is_stated = "delete" in wiring.choice.entry.model_fields_set
-    if not is_stated or wiring.root.subject.lifecycle.delete:
+def keep_on_destroy(draft: ResourceDraft) -> Decision | None:
+    is_stated = "delete" in draft.choice.entry.model_fields_set
+    if not is_stated or draft.root.subject.lifecycle.delete:
         return None
-    return Found(True, "The config says that there is no delete.", wiring.choice.at.child("delete"))
+    return Decision(
+        True, "The config says that there is no delete.", draft.choice.at.child("delete")
+    )
 
 
 @infers(Wire)
-def never_overwrites(wiring: Wiring) -> Found | None:
+def never_overwrites(draft: ResourceDraft) -> Decision | None:
     """Only the config or the server itself can say this. A spec's silence does not."""
-    said = wiring.stated("create_overwrites")
-    return Found(not said.value, said.why, said.at) if said else None
+    said = draft.stated("create_overwrites")
+    return Decision(not said.value, said.why, said.at) if said else None
 
 
 @infers(Wire)
-def promises_201(wiring: Wiring) -> Found | None:
-    create = wiring.root.subject.lifecycle.create
-    if not create or "200" in create.statuses or wiring.stated("created_status"):
+def promises_201(draft: ResourceDraft) -> Decision | None:
+    create = draft.root.subject.lifecycle.create
+    if not create or "200" in create.statuses or draft.stated("created_status"):
         return None
-    return Found("201" in create.statuses, "The spec has 201 for a new object.", create.at)
+    return Decision("201" in create.statuses, "The spec has 201 for a new object.", create.at)
 
 
 @infers(Wire)
-def create_overwrites(wiring: Wiring) -> Found | None:
-    lifecycle = wiring.root.subject.lifecycle
+def create_overwrites(draft: ResourceDraft) -> Decision | None:
+    lifecycle = draft.root.subject.lifecycle
     create, is_listed = lifecycle.create, lifecycle.stored and lifecycle.stored.array
-    if not create or singleton(wiring):
+    if not create or singleton(draft):
         return None
     if create.method != "POST":
-        return Found(True, f"A {create.method} overwrites what exists.", create.at)
+        return Decision(True, f"A {create.method} overwrites what exists.", create.at)
     if create is lifecycle.update or says_it_overwrites(create):
-        return Found(True, "The same call creates and updates.", create.at)
-    is_attachment = bool(is_listed) and all(field.is_settable for field in wiring.identity)
-    return Found(is_attachment, "It attaches something, which may be attached already.", create.at)
+        return Decision(True, "The same call creates and updates.", create.at)
+    is_attachment = bool(is_listed) and all(field.is_settable for field in draft.identity)
+    return Decision(
+        is_attachment, "It attaches something, which may be attached already.", create.at
+    )
 
 
 @infers(Wire)
-def created_status(wiring: Wiring) -> Found | None:
-    create = wiring.root.subject.lifecycle.create
-    if not create or not {"200", "201"} <= create.statuses.keys() or not wiring.identity:
+def created_status(draft: ResourceDraft) -> Decision | None:
+    create = draft.root.subject.lifecycle.create
+    if not create or not {"200", "201"} <= create.statuses.keys() or not draft.identity:
         return None
-    if not any(field.is_identifier or not field.slot for field in wiring.identity):
+    if not any(field.is_identifier or not field.slot for field in draft.identity):
         return None
     # Some frameworks list a bare 201 for every POST, and answer 200.
     is_boilerplate = "200" in create.statuses_with_body and "201" not in create.statuses_with_body
     why = "The spec has both 200 and 201, so 200 is for an object that exists."
-    return None if is_boilerplate else Found(201, why, create.at.child("responses", "200"))
+    return None if is_boilerplate else Decision(201, why, create.at.child("responses", "200"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from providergen.infer.wire.jobs import named_job
-from providergen.infer.wire.settings import Found, Wiring, infers
+from providergen.infer.wire.settings import Decision, ResourceDraft, infers
 from providergen.model import Answer, Failure, Wire
 from providergen.model.wire import BUSY, NOT_FOUND, TAKEN
 from providergen.naming import fold, words
@@ -25,21 +25,21 @@ def _says(description: str, phrases: Iterable[str]) -> bool:
 
 
 @infers(Wire)
-def gone(wiring: Wiring) -> Found | None:
-    read = wiring.root.subject.lifecycle.read
+def gone(draft: ResourceDraft) -> Decision | None:
+    read = draft.root.subject.lifecycle.read
     for status in ("400", "422") if read else ():
         if read and _says(read.statuses.get(status, ""), NOT_FOUND):
             answers = (Answer((int(status),), confirm=True), *_USUAL.gone)
             why = f"The spec describes {status} as the answer for a missing object."
-            return Found(answers, why, read.at.child("responses", status))
+            return Decision(answers, why, read.at.child("responses", status))
     return None
 
 
 @infers(Wire)
-def retry(wiring: Wiring) -> Found | None:
+def retry(draft: ResourceDraft) -> Decision | None:
     busy = [
         (operation, status)
-        for operation in wiring.root.subject.lifecycle.operations.values()
+        for operation in draft.root.subject.lifecycle.operations.values()
         for status in ("409", "423")
         if _says(said := operation.statuses.get(status, ""), (*BUSY, "not yet"))
         and not _says(said, (*TAKEN, "or"))
@@ -48,25 +48,25 @@ def retry(wiring: Wiring) -> Found | None:
         return None
     answers = dict.fromkeys(Answer((int(s),), (), TAKEN, (op.method,)) for op, s in busy)
     at = busy[0][0].at.child("responses", busy[0][1])
-    return Found((*answers, *_USUAL.retry), "The spec describes this status as busy.", at)
+    return Decision((*answers, *_USUAL.retry), "The spec describes this status as busy.", at)
 
 
 @infers(Wire)
-def error_when(wiring: Wiring) -> Found | None:
-    lifecycle = wiring.root.subject.lifecycle
+def error_when(draft: ResourceDraft) -> Decision | None:
+    lifecycle = draft.root.subject.lifecycle
     shown = [p for p in (lifecycle.stored, lifecycle.reply, lifecycle.created) if p and not p.array]
     # The object's own `status` or `error` is no word on the call.
     own = {name for payload in shown[:1] if not payload.envelope for name in payload.names}
     found = {each.field: each for each in _USUAL.error_when if fold(each.field) not in own}
-    at = wiring.root.at
+    at = draft.root.at
     for operation in lifecycle.operations.values():
-        if operation.response and not named_job(wiring, operation):
+        if operation.response and not named_job(draft, operation):
             members = operation.response.schema.properties.values()
             for member in (m for m in members if len(m.key) == 1 and fold(m.name) not in own):
                 for failure in _failure(member, bool(shown and shown[0].envelope)):
                     at = at if failure.field in found else member.at
                     found[failure.field] = failure
-    return Found(tuple(found.values()), "These members of a response are about the call.", at)
+    return Decision(tuple(found.values()), "These members of a response are about the call.", at)
 
 
 def _failure(member: Property, is_beside_envelope: bool) -> Iterator[Failure]:

@@ -3,18 +3,18 @@
 from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.wire.paths import field_at
-from providergen.infer.wire.settings import Wiring
+from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import Flag
 from providergen.naming import fold
 
 
-def apply_filled_in(wiring: Wiring) -> None:
-    root, said = wiring.root, wiring.stated("filled_in")
+def apply_filled_in(draft: ResourceDraft) -> None:
+    root, said = draft.root, draft.stated("filled_in")
     if not said or not root.subject.lifecycle.create:
         return
     if said.value == ["all"]:
         fields = root.members
-    elif "filled_in" in wiring.choice.entry.model_fields_set:
+    elif "filled_in" in draft.choice.entry.model_fields_set:
         fields = [field for path in said.value if (field := field_at(root, path, said.at))]
     else:
         # Not every resource of an API has each of these.
@@ -25,4 +25,4 @@ def apply_filled_in(wiring: Wiring) -> None:
         has_required = any(each.flag is Flag.REQUIRED for each in (field, *descendants(field)))
         if field.is_settable and field.sides and not is_stated and not has_required:
             field.overrule(Question.FILL, evidence)
-            wiring.filled_in.add(field)
+            draft.filled_in.add(field)

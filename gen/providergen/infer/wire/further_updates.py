@@ -9,21 +9,21 @@ from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.selection import operation_at
 from providergen.infer.wire.paths import field_at
-from providergen.infer.wire.settings import Wiring
+from providergen.infer.wire.settings import ResourceDraft
 from providergen.naming import fold, words
 from providergen.spec import Encoding, Kind, Operation
 
 _SETTINGS = frozenset({"config", "configuration", "settings"})
 
 
-def find_further_updates(wiring: Wiring) -> None:
-    entry = wiring.choice.entry
+def find_further_updates(draft: ResourceDraft) -> None:
+    entry = draft.choice.entry
     if isinstance(entry, ResourceEntry) and entry.updates is not None:
         for index, each in enumerate(entry.updates):
-            _add_stated(wiring, each, wiring.choice.at.child("updates", index))
+            _add_stated(draft, each, draft.choice.at.child("updates", index))
         return
     offered: dict[Operation, list[Field]] = {}
-    for field in wiring.root.members:
+    for field in draft.root.members:
         if field.is_settable and field.side_update and field.says(Question.CHANGE, Claim.UPDATES):
             offered.setdefault(field.side_update[0], []).append(field)
     for operation, fields in offered.items():
@@ -36,7 +36,7 @@ def find_further_updates(wiring: Wiring) -> None:
         if taken and all(
             m.name in taken.values() or "" in taken.values() for m in members if m.required
         ):
-            wiring.further_updates[operation] = taken
+            draft.further_updates[operation] = taken
 
 
 def _sets(operation: Operation, field: Field) -> bool:
@@ -69,8 +69,8 @@ def _key(operation: Operation, field: Field) -> str | None:
     return alike[0].name if len(alike) == 1 else None
 
 
-def _add_stated(wiring: Wiring, entry: FurtherUpdate, at: Place) -> None:
-    root = wiring.root
+def _add_stated(draft: ResourceDraft, entry: FurtherUpdate, at: Place) -> None:
+    root = draft.root
     operation = operation_at(root.subject.survey.discovery, entry, at)
     names = operation.request.schema.by_fold if operation.request else {}
     if entry.takes is None:
@@ -95,4 +95,4 @@ def _add_stated(wiring: Wiring, entry: FurtherUpdate, at: Place) -> None:
         for each in (field, *descendants(field)):
             if each.is_settable:
                 each.overrule(Question.CHANGE, evidence)
-    wiring.further_updates[operation] = taken
+    draft.further_updates[operation] = taken

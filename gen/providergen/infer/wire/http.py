@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from providergen.infer.fields import Field
-from providergen.infer.wire.settings import Call, Found, infers
+from providergen.infer.wire.settings import Decision, OperationDraft, infers
 from providergen.model import FieldMask, Operation
 from providergen.naming import fold
 from providergen.spec import Body, Encoding, Kind, Mark
@@ -15,23 +15,23 @@ _MASKS = frozenset(
 
 
 @infers(Operation)
-def server(call: Call) -> Found | None:
+def server(call: OperationDraft) -> Decision | None:
     operation = call.operation
-    return Found(operation.server, "The operation has a server of its own.", operation.at)
+    return Decision(operation.server, "The operation has a server of its own.", operation.at)
 
 
 @infers(Operation)
-def accept(call: Call) -> Found | None:
+def accept(call: OperationDraft) -> Decision | None:
     response = call.operation.response
     if not response or "*" in response.media_type or response.media_type == "application/json":
         return None
-    return Found(response.media_type, "The response has this media type.", response.schema.at)
+    return Decision(response.media_type, "The response has this media type.", response.schema.at)
 
 
 @infers(Operation)
-def styles(call: Call) -> Found | None:
+def styles(call: OperationDraft) -> Decision | None:
     operation, request = call.operation, call.operation.request
-    offered = {p for slot in call.wiring.root.subject.slots for _, p in slot.uses}
+    offered = {p for slot in call.draft.root.subject.slots for _, p in slot.uses}
     found = {
         p.name: p.style or ("flat" if p.schema.kind in (Kind.OBJECT, Kind.MAP) else "")
         for p in operation.parameters
@@ -44,7 +44,7 @@ def styles(call: Call) -> Found | None:
     if request and request.encoding in (Encoding.FORM, Encoding.MULTIPART):
         found |= _field_styles(request)
     found = {name: style for name, style in found.items() if style}
-    return Found(found, "The spec says how these are written.", operation.at)
+    return Decision(found, "The spec says how these are written.", operation.at)
 
 
 def _field_styles(form: Body) -> dict[str, str]:
@@ -64,7 +64,7 @@ def _field_styles(form: Body) -> dict[str, str]:
 
 
 @infers(Operation)
-def array_body(call: Call) -> Found | None:
+def array_body(call: OperationDraft) -> Decision | None:
     request = call.operation.request
     if (
         not request
@@ -72,32 +72,32 @@ def array_body(call: Call) -> Found | None:
         or request.schema.kind is not Kind.ARRAY
     ):
         return None
-    return Found(request.encoding is Encoding.JSON, "The body is an array.", request.schema.at)
+    return Decision(request.encoding is Encoding.JSON, "The body is an array.", request.schema.at)
 
 
 @infers(Operation)
-def idempotency_key(call: Call) -> Found | None:
+def idempotency_key(call: OperationDraft) -> Decision | None:
     if call.step != "create":
         return None
     for header in call.operation.parameters:
         if header.location == "header" and "idempoten" in fold(header.name):
-            return Found(header.name, "The create takes this header.", header.at)
+            return Decision(header.name, "The create takes this header.", header.at)
     return None
 
 
 @infers(Operation)
-def only_checks(call: Call) -> Found | None:
+def only_checks(call: OperationDraft) -> Decision | None:
     read = call.operation
     is_check = call.step == "read" and "204" in read.statuses and not read.response
-    return Found(is_check, "It answers 204, with no body.", read.at)
+    return Decision(is_check, "It answers 204, with no body.", read.at)
 
 
 @infers(Operation)
-def field_mask(call: Call) -> Found | None:
+def field_mask(call: OperationDraft) -> Decision | None:
     return mask_of(call.operation) if call.step == "update" else None
 
 
-def mask_of(update: SpecOperation) -> Found | None:
+def mask_of(update: SpecOperation) -> Decision | None:
     members = update.request.schema.properties.values() if update.request else ()
     queries = [p for p in update.parameters if p.location == "query"]
     places = [(p.name, p.schema, "query", p.style) for p in queries]
@@ -108,40 +108,40 @@ def mask_of(update: SpecOperation) -> Found | None:
         is_mask = fold(name) in _MASKS or fold(schema.format).endswith("fieldmask")
         if is_mask and fold(name) != "readmask" and schema.kind in (Kind.STRING, Kind.ARRAY):
             mask = FieldMask(name, location, schema.kind is Kind.ARRAY and style != ",")
-            return Found(mask, "It lists the fields to change.", schema.at)
+            return Decision(mask, "It lists the fields to change.", schema.at)
     return None
 
 
 @infers(Operation)
-def whole_body(call: Call) -> Found | None:
-    subject, operation = call.wiring.root.subject, call.operation
+def whole_body(call: OperationDraft) -> Decision | None:
+    subject, operation = call.draft.root.subject, call.operation
     if call.step != "update" or subject.patch or mask_of(operation):
         return None
     if operation.method == "PUT":
-        return Found(True, "A PUT replaces the object.", operation.at)
-    return Found(operation is subject.lifecycle.create, "The create updates too.", operation.at)
+        return Decision(True, "A PUT replaces the object.", operation.at)
+    return Decision(operation is subject.lifecycle.create, "The create updates too.", operation.at)
 
 
 @infers(Operation)
-def send_back(call: Call) -> Found | None:
-    if call.step != "update" or call.wiring.root.subject.patch or mask_of(call.operation):
+def send_back(call: OperationDraft) -> Decision | None:
+    if call.step != "update" or call.draft.root.subject.patch or mask_of(call.operation):
         return None
-    whole = call.wiring.stated("whole_body", "update")
+    whole = call.draft.stated("whole_body", "update")
     erases = whole.value if whole else call.operation.method == "PUT"
-    return Found(erases, "The update erases what it leaves out.", call.operation.at)
+    return Decision(erases, "The update erases what it leaves out.", call.operation.at)
 
 
-def _sends_back(call: Call) -> bool:
-    said = call.wiring.stated("send_back", "update") or send_back(call)
+def _sends_back(call: OperationDraft) -> bool:
+    said = call.draft.stated("send_back", "update") or send_back(call)
     return call.step == "update" and bool(said and said.value)
 
 
 @infers(Operation)
-def read_only(call: Call) -> Found | None:
+def read_only(call: OperationDraft) -> Decision | None:
     if not _sends_back(call):
         return None
-    paths = tuple(sorted(set(_read_only(call.wiring.root))))
-    return Found(
+    paths = tuple(sorted(set(_read_only(call.draft.root))))
+    return Decision(
         paths, "They are marked read-only, or only responses have them.", call.operation.at
     )
 
@@ -163,8 +163,10 @@ def _read_only(holder: Field) -> Iterator[str]:
 
 
 @infers(Operation)
-def refuses_unknown(call: Call) -> Found | None:
-    updated = call.wiring.root.subject.lifecycle.updated
+def refuses_unknown(call: OperationDraft) -> Decision | None:
+    updated = call.draft.root.subject.lifecycle.updated
     if not _sends_back(call) or not updated:
         return None
-    return Found(updated.schema.is_closed, "The update allows no other members.", updated.schema.at)
+    return Decision(
+        updated.schema.is_closed, "The update allows no other members.", updated.schema.at
+    )

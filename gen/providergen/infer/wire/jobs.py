@@ -6,7 +6,7 @@ from typing import NamedTuple
 from providergen.graph import Route
 from providergen.infer.job_reads import STATUSES
 from providergen.infer.wire.paging import members_within
-from providergen.infer.wire.settings import Found, Wiring, infers
+from providergen.infer.wire.settings import Decision, ResourceDraft, infers
 from providergen.model import Job, Wire
 from providergen.naming import ID_WORDS, fold, is_id, words
 from providergen.spec import Kind, Operation, Schema
@@ -25,9 +25,9 @@ class NamedJob(NamedTuple):
     read: Operation | None
 
 
-def named_job(wiring: Wiring, operation: Operation) -> NamedJob | None:
+def named_job(draft: ResourceDraft, operation: Operation) -> NamedJob | None:
     """The job in a write's response, if the spec also shows how to ask about it."""
-    subject, response = wiring.root.subject, operation.response
+    subject, response = draft.root.subject, operation.response
     if not response or operation.method == "GET" or _NOUNS.intersection(words(subject.noun)):
         return None
     stored = subject.lifecycle.stored
@@ -56,16 +56,16 @@ def named_job(wiring: Wiring, operation: Operation) -> NamedJob | None:
     return None
 
 
-def job_read(wiring: Wiring) -> Operation | None:
-    jobs = (named_job(wiring, op) for op in wiring.root.subject.lifecycle.operations.values())
+def job_read(draft: ResourceDraft) -> Operation | None:
+    jobs = (named_job(draft, op) for op in draft.root.subject.lifecycle.operations.values())
     return next((found.read for found in jobs if found and found.read), None)
 
 
 @infers(Wire)
-def job(wiring: Wiring) -> Found | None:
-    operations = wiring.root.subject.lifecycle.operations
+def job(draft: ResourceDraft) -> Decision | None:
+    operations = draft.root.subject.lifecycle.operations
     named = {
-        s: job for s, op in operations.items() if s != "read" and (job := named_job(wiring, op))
+        s: job for s, op in operations.items() if s != "read" and (job := named_job(draft, op))
     }
     if not named:
         return None
@@ -73,8 +73,8 @@ def job(wiring: Wiring) -> Found | None:
     steps = tuple(step for step, other in named.items() if other == first)
     found = replace(_USUAL, steps=steps, id=first.id, link=first.link)
     if first.read and first.read.response:
-        found = _described(found, first.read.response.schema, wiring.root.subject.noun)
-    return Found(found, "The response names a job.", operations[step].at)
+        found = _described(found, first.read.response.schema, draft.root.subject.noun)
+    return Decision(found, "The response names a job.", operations[step].at)
 
 
 def _described(found: Job, schema: Schema, noun: str) -> Job:

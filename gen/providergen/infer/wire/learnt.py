@@ -18,7 +18,7 @@ HABIT = "A guess: each resource that was tried on the server does this."
 _OF_A_READ = frozenset({"gone", "read_path", "response_envelope"})
 
 
-class Source(NamedTuple):
+class SettingSource(NamedTuple):
     """Somewhere that settings are given."""
 
     entry: Section
@@ -30,7 +30,7 @@ class Source(NamedTuple):
     is_for_one_call: bool = False
 
 
-def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[Source]:
+def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[SettingSource]:
     """The API's habits, and then what this resource was seen to do."""
     if not (seen := survey.observations):
         return []
@@ -41,11 +41,11 @@ def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[Source]:
     if request and request.encoding in (Encoding.JSON_PATCH, Encoding.MERGE_PATCH):
         habits = {key: value for key, value in habits.items() if key == "response_envelope"}
     guessed = ResourceSettings.model_validate(habits)
-    found = [Source(guessed, root.child("habits"), "habit", "hint", lambda _: HABIT)]
+    found = [SettingSource(guessed, root.child("habits"), "habit", "hint", lambda _: HABIT)]
     if own := seen.settings.get(create := _observed_as(survey, lifecycle)):
         own = ResourceSettings.model_validate(_applying(own, lifecycle))
         why = partial(seen.cited, create, ())
-        found.append(Source(own, root.child("settings", create), "seen", "traffic", why))
+        found.append(SettingSource(own, root.child("settings", create), "seen", "traffic", why))
     return found
 
 

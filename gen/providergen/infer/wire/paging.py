@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from providergen.infer.wire.settings import Call, Found, infers
+from providergen.infer.wire.settings import Decision, OperationDraft, infers
 from providergen.model import Operation, Paging
 from providergen.model.wire import USUAL_PAGE_MARKERS
 from providergen.naming import fold, words
@@ -38,7 +38,7 @@ def is_for_paging(name: str) -> bool:
 
 
 @infers(Operation)
-def paging(call: Call) -> Found | None:
+def paging(call: OperationDraft) -> Decision | None:
     if not call.is_list:
         return None
     inputs = _inputs(call.operation)
@@ -47,12 +47,12 @@ def paging(call: Call) -> Found | None:
         name, schema, location, _ = inputs[key]
         markers = _cursor_names(call.operation, name) if style == "cursor" else None
         found = Paging(style, name, location, size, markers)
-        return Found(found, "The list takes this parameter.", schema.at)
-    return Found(Paging(size=size), "It limits a page.", call.operation.at) if size else None
+        return Decision(found, "The list takes this parameter.", schema.at)
+    return Decision(Paging(size=size), "It limits a page.", call.operation.at) if size else None
 
 
 @infers(Operation)
-def beside_list(call: Call) -> Found | None:
+def beside_list(call: OperationDraft) -> Decision | None:
     """Texts such as `kind` and `selfLink`. Go knows page numbers and markers by their names."""
     response = call.operation.response
     if not call.is_list or not response or response.schema.kind is not Kind.OBJECT:
@@ -64,7 +64,7 @@ def beside_list(call: Call) -> Found | None:
         and fold(path[-1]) in _ABOUT_A_LIST
         and not any("error" in fold(step) for step in path)
     ]
-    return Found(
+    return Decision(
         tuple(paths), "These describe the list, and report no failure.", response.schema.at
     )
 

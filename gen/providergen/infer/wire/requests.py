@@ -4,20 +4,20 @@ from providergen.infer.evidence import Claim, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rules.later_inputs import set_later
 from providergen.infer.wire.responses import observed
-from providergen.infer.wire.settings import Wiring
+from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import Checks, Flag, Type
 from providergen.observations.file import Fact
 from providergen.spec import Mark
 from providergen.spec.properties import is_json_api
 
 
-def requests_of(field: Field, wiring: Wiring) -> tuple[str, ...]:
+def requests_of(field: Field, draft: ResourceDraft) -> tuple[str, ...]:
     """Which of `create` and `update` send it."""
     if not field.is_settable or not field.sides or not field.subject.lifecycle.create:
         return tuple(s for s in ("create", "update") if s in field.sides and field.is_settable)
-    if wiring.is_taken_elsewhere(field):
+    if draft.is_taken_elsewhere(field):
         return tuple(step for step in ("create", "update") if step in field.sides)
-    above = requests_of(field.parent, wiring) if field.parent and field.parent.sides else None
+    above = requests_of(field.parent, draft) if field.parent and field.parent.sides else None
     if not field.sent and field.is_parameter:
         return ()
     # Where no request declares it, the config or a recording has made it an input.
@@ -27,7 +27,7 @@ def requests_of(field: Field, wiring: Wiring) -> tuple[str, ...]:
     if is_updated and observed(field, Fact.CREATE_IGNORED) and field.flag is not Flag.REQUIRED:
         # The engine sends it in an update, straight after the create.
         is_created = False
-    steps = {"create": is_created, "update": is_updated and not on_change(field, wiring)}
+    steps = {"create": is_created, "update": is_updated and not on_change(field, draft)}
     named = field.override.wire_names or {} if field.override else {}
     return tuple(step for step, is_sent in steps.items() if is_sent or step in named)
 
@@ -40,13 +40,13 @@ def _is_updated(field: Field) -> bool:
     return not holder or not field.sent or field.answers[Question.CHANGE].strength > Strength.STATED
 
 
-def on_change(field: Field, wiring: Wiring) -> str | None:
+def on_change(field: Field, draft: ResourceDraft) -> str | None:
     """`store` or `refuse`, for an input that neither replaces nor goes in an update."""
     if not field.subject.lifecycle.create or not field.sides or field.update:
         return None
     if not field.is_settable or not field.says(Question.CHANGE, Claim.UPDATES):
         return None
-    if wiring.is_taken_elsewhere(field):
+    if draft.is_taken_elsewhere(field):
         return None
     answer = field.answers[Question.CHANGE]
     if answer.evidence[0].on_change == "refuse" or not field.subject.lifecycle.update:

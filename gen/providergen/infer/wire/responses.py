@@ -5,11 +5,11 @@ from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.patterns import go_pattern
 from providergen.infer.wire.learnt import learnt
-from providergen.model import Echo, Type
+from providergen.model import Tolerance, Type
 from providergen.observations.file import Fact
 from providergen.spec import Kind, Mark
 
-_EXACT = Echo()
+_EXACT = Tolerance()
 _SUITED = {
     "normalize": ("a string, or a collection of strings", {Type.STRING}),
     "unordered": ("a list", {Type.LIST}),
@@ -64,7 +64,7 @@ def is_returned_once(field: Field) -> bool:
     return "read" in holder or bool(reply and field.sides["reply"] in reply.handed_out)
 
 
-def echo_of(field: Field) -> Echo:
+def tolerance_of(field: Field) -> Tolerance:
     seen = observed(field, Fact.NORMALISED)
     schema = field.shape.schema
     # The order of unique items may matter, but is no reason to replace anything.
@@ -77,7 +77,7 @@ def echo_of(field: Field) -> Echo:
     _check_types(field, override)
     respelt = seen and _leaf(field) is Type.STRING
     normalize = override.normalize
-    return Echo(
+    return Tolerance(
         any_case=normalize.case if normalize else respelt,
         any_whitespace=normalize.whitespace if normalize else respelt,
         strip=_pattern(field, normalize.strip) if normalize and normalize.strip else "",

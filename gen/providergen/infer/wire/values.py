@@ -11,7 +11,7 @@ from providergen.infer.wire import requests
 from providergen.infer.wire.http import mask_of
 from providergen.infer.wire.learnt import habits_of, learnt, learnt_reasons
 from providergen.infer.wire.responses import observed
-from providergen.infer.wire.settings import Wiring
+from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import Attribute, Checks, Flag, Type
 from providergen.model.settings import settings_of
 from providergen.observations.file import Fact
@@ -32,8 +32,8 @@ _SAYS_LIVE = re.compile(r"\b(so far|currently|right now|in use|incremented)\b", 
 _DURATIONS = frozenset({"duration", "interval", "period", "timeout", "ttl"})
 
 
-def settings_of_input(field: Field, checks: Checks, wiring: Wiring) -> dict[str, Any]:
-    ways = _ways_to_clear(field, checks, wiring)
+def settings_of_input(field: Field, checks: Checks, draft: ResourceDraft) -> dict[str, Any]:
+    ways = _ways_to_clear(field, checks, draft)
     return {
         "clear": ways,
         "clear_with": field.sent.schema.raw_default if field.sent and "default" in ways else None,
@@ -66,22 +66,22 @@ def with_override(attribute: Attribute, field: Field) -> Attribute:
     return with_stated(attribute, values)
 
 
-def _ways_to_clear(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, ...]:
+def _ways_to_clear(field: Field, checks: Checks, draft: ResourceDraft) -> tuple[str, ...]:
     """The way that the spec suggests, and then any other that can only mean the same."""
-    said, is_elsewhere = wiring.stated("clear"), wiring.is_taken_elsewhere(field)
-    if "update" not in requests.requests_of(field, wiring) and not is_elsewhere:
+    said, is_elsewhere = draft.stated("clear"), draft.is_taken_elsewhere(field)
+    if "update" not in requests.requests_of(field, draft) and not is_elsewhere:
         return ()
     if is_live_counter(field) and not (field.override and field.override.clear):
         return ("default",)
     if field.override and field.override.clear:
         return tuple(field.override.clear)
     seen = learnt(field).get("clear") if field.flag is not Flag.REQUIRED else None
-    is_filled = field.is_top and (field in wiring.filled_in or _may_go_back(field))
+    is_filled = field.is_top and (field in draft.filled_in or _may_go_back(field))
     if (field.flag is not Flag.OPTIONAL and not is_filled and not seen) or field.subject.patch:
         return ()
     if given := (said.value if said else seen):
         return tuple(given)
-    ways, habits = _suggested_ways(field, checks, wiring), habits_of(field)
+    ways, habits = _suggested_ways(field, checks, draft), habits_of(field)
     usual = [way for way in (habits and habits.clear) or () if way in ways]
     return tuple(dict.fromkeys((*usual, *ways)))
 
@@ -98,8 +98,8 @@ def _may_go_back(field: Field) -> bool:
     return is_wrong or all(each.claim is not Claim.SERVER_FILLS for each in others)
 
 
-def _suggested_ways(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, ...]:
-    update, is_elsewhere = field.subject.lifecycle.update, wiring.is_taken_elsewhere(field)
+def _suggested_ways(field: Field, checks: Checks, draft: ResourceDraft) -> tuple[str, ...]:
+    update, is_elsewhere = field.subject.lifecycle.update, draft.is_taken_elsewhere(field)
     # 0 and false are values of their own, so they are never sent on a guess.
     has_zero = field.shape.type in (Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
     is_blank = requests.allows_empty(field, checks) and not has_zero
@@ -109,7 +109,7 @@ def _suggested_ways(field: Field, checks: Checks, wiring: Wiring) -> tuple[str, 
     is_merge_patch = update and update.request and update.request.encoding is Encoding.MERGE_PATCH
     if requests.is_nullable(field) or (is_merge_patch and not is_elsewhere):
         return ("null", *fallback)
-    whole = wiring.stated("whole_body", "update")
+    whole = draft.stated("whole_body", "update")
     is_replaced = update and update.method == "PUT" and (not whole or whole.value)
     if is_replaced and not is_elsewhere and not requests.is_in_every_update(field):
         return ("omit", *fallback, "null")

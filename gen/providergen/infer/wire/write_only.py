@@ -6,7 +6,7 @@ from dataclasses import replace
 from providergen.infer.blocks import is_in_set
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
-from providergen.model import Attribute, Checks, Constraint, Echo, Flag, Type
+from providergen.model import Attribute, Checks, Constraint, Flag, Tolerance, Type
 from providergen.naming import fold
 
 
@@ -27,7 +27,7 @@ def with_write_only(field: Field, attribute: Attribute) -> tuple[Attribute, ...]
         carried_by=(),
         in_every_update=False,
         on_change=None,
-        echo=Echo(),
+        echo=Tolerance(),
         read_path=(),
         clear=(),
         former_names=(),
