@@ -129,7 +129,7 @@ def test_the_id_may_come_only_in_location(discover):
     create = op(NEW, status="201")
     create["responses"]["201"]["headers"] = {"Location": {"schema": {"type": "string"}}}
     result = discover({"POST /widgets": create, "GET /widgets/{widgetId}": op(gives=NEW)})
-    assert resource(result).operations["create"].returns_location
+    assert not resource(result).wire.lists_first
     assert attributes(result)[arguments(result, "read")["widgetId"]].flag == "computed"
 
 

@@ -18,7 +18,7 @@ _CLASSIFIED = frozenset(
     | {"block", "wrapped_in"}
     | {"certainty", "replace_certainty", "sensitive_certainty", "reasons"}
 )
-_OF_UPDATES = frozenset({"in_every_update", "nullable", "cleared_by_empty", "clear", "on_change"})
+_OF_UPDATES = frozenset({"in_every_update", "clear", "on_change"})
 _OF_CHANGE = ("now-replaces", "no-longer-replaces", "now-fixed")
 _IN_STATE = {Type.INTEGER: Type.NUMBER, Type.JSON: Type.STRING}
 
@@ -97,8 +97,6 @@ def _caught_up(old: Attribute, new: Attribute, decided: list[Difference]) -> Att
     names = {"stable"} if old.flag is not new.flag else set()
     if old.flag is not new.flag and Flag.REQUIRED in (old.flag, new.flag):
         names.add("in_every_update")
-    if old.flag.is_computed != new.flag.is_computed:
-        names.add("cleared_by_empty")
     if old.flag is not new.flag or old.in_every_update != new.in_every_update:
         names.add("clear")
     if old.flag.is_settable != new.flag.is_settable or any(d.rule in _OF_CHANGE for d in decided):

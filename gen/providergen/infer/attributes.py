@@ -103,8 +103,6 @@ def _of_input(field: Field, draft: ResourceDraft) -> dict[str, Any]:
         "element_checks": element_checks,
         "variants": variants_of(field),
         "in_every_update": requests.is_in_every_update(field),
-        "nullable": requests.is_nullable(field),
-        "cleared_by_empty": requests.is_cleared_by_empty(field, checks),
         "on_change": requests.on_change(field, draft),
         "may_be_absent": responses.may_be_absent(field),
         **settings_of_input(field, checks, draft),

@@ -157,7 +157,6 @@ def _plain(call: OperationDraft, arguments: tuple[Argument, ...]) -> Operation:
         encoding=request.encoding.value if request else None,
         media_type=request.media_type if request else None,
         returns_list=call.is_list,
-        returns_location=operation.returns_location,
         if_match="ifmatch" in headers,
         polling=operation.polling,
         patch_paths=_patch_paths(request),

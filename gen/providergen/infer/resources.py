@@ -47,6 +47,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry.empty()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
     _check_version(root, entry)
+    states = states_of(draft, entry.state)
     calls = calls_of(draft)
     _report_unsupplied(identity, calls["wire"])
     attributes = attributes_of(root, names, draft)
@@ -63,7 +64,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         identity=tuple(field.path for field in identity),
         variants=variants_of(root),
         constraints=(*constraints, *write_only_constraints(root)),
-        states=states_of(root, entry.state, choice.at.child("state")) if lifecycle.create else None,
+        states=states,
         schema_version=entry.schema_version,
         example=request_example(root),
         attributes=attributes,

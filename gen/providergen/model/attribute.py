@@ -123,8 +123,6 @@ class Attribute:
     wire_parents: tuple[str, ...] = ()
     carried_by: tuple[str, ...] = ()
     in_every_update: bool = setting(False, "Every update sends it, changed or not.")
-    nullable: bool = False
-    cleared_by_empty: bool = False
     on_change: str | None = None
     returned_once: bool = False
     echo: Tolerance = Tolerance()

@@ -37,7 +37,6 @@ class Operation:
         (), "The keys round the object in a response.", steps=("create", "read"), is_path=True
     )
     returns_list: bool = False
-    returns_location: bool = in_go(None, default=False)
     if_match: bool = False
     polling: str | None = None
     returns_other: bool = False

@@ -74,17 +74,6 @@ def is_nullable(field: Field) -> bool:
     return field.is_settable and field.update is not None and field.update.schema.is_nullable
 
 
-def is_cleared_by_empty(field: Field, checks: Checks) -> bool:
-    """Whether the update refuses null for it, and takes "", 0, false, [] or {}."""
-    is_optional = field.is_settable and not field.flag.is_computed
-    return (
-        bool(field.update)
-        and is_optional
-        and not is_nullable(field)
-        and allows_empty(field, checks)
-    )
-
-
 def allows_empty(field: Field, checks: Checks) -> bool:
     update = field.update or field.create
     if not update:

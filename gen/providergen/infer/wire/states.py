@@ -4,6 +4,7 @@ from providergen.config.runtime_keys import StateEntry
 from providergen.document import Place
 from providergen.infer.fields import Field
 from providergen.infer.wire.paths import field_at
+from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import States, Type
 from providergen.naming import fold
 
@@ -24,9 +25,12 @@ _GONE = frozenset({"deleted", "destroyed"})
 _DECIDED_BY_A_PERSON = frozenset({"accepted", "approved", "declined", "rejected", "verified"})
 
 
-def states_of(root: Field, entry: StateEntry | None, at: Place) -> States | None:
+def states_of(draft: ResourceDraft, entry: StateEntry | None) -> States | None:
+    root = draft.root
+    if not root.subject.lifecycle.create:
+        return None
     if entry:
-        return _stated(root, entry, at.child("attribute"))
+        return _stated(root, entry, draft.choice.at.child("state", "attribute"))
     if not root.subject.lifecycle.read:
         return None
     # A state that the user sets is a wish, not a report.
