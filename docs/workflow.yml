@@ -16,7 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       # Name the repository that you get providergen from, and the version that you generate with.
-      - uses: OWNER/providergen@v0.2.0
+      - uses: OWNER/providergen@v0.3.0
         with:
           config: config.yaml
           out: out

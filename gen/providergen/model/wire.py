@@ -80,6 +80,7 @@ class Paging:
     size: str = setting("", "The parameter that sets a page's length.")
     next: Words | None = setting(None, "Where a page, or a header, has the next link or cursor.")
     total: Words | None = setting(None, "Where a page, or a header, has the length of the list.")
+    pages: Words | None = setting(None, "Where a page has the number of pages.")
     more: Words | None = setting(None, "Where a page says whether more follow.")
 
 
@@ -100,6 +101,7 @@ USUAL_PAGE_MARKERS = Paging(
         *("total_count", "total", "total_items", "total_results", "total_entries"),
         *("total_elements", "total_records", "X-Total-Count", "count"),
     ),
+    pages=("total_pages", "page_count", "num_pages", "last_page"),
     more=("has_more", "has_next", "has_next_page", "more", "is_truncated"),
 )
 NOT_FOUND = (

@@ -54,8 +54,8 @@ MUTANTS = {
     "no comparison of the reads round a write": (
         "Only what the plan showed",
         "engine/side_effects.go",
-        "case isSame || c.isChanged(change, in)",
-        "case true, isSame || c.isChanged(change, in)",
+        "case isSame:",
+        "case true, isSame:",
     ),
     "no ETag": (
         "Only what the plan showed",

@@ -46,7 +46,7 @@ def test_a_200_where_201_means_new_is_not_saved(space, api):
 
 
 def test_a_put_sends_back_what_the_user_does_not_manage(space, api):
-    pin = {"pin": "pin-0123456"}
+    pin = {"pin": "pin-0123456789abcdef"}
     theirs = {
         "rows": [{"id": "r", "label": "x"}],
         "made": "today",

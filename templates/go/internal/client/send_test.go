@@ -3,12 +3,15 @@ package client
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"providergen.invalid/terraform/internal/api"
 )
 
 func TestACallWithoutABodyHasNone(t *testing.T) {
@@ -80,5 +83,20 @@ func TestPausesDoubleUpToALimitAndAreNeverShorterThanAsked(t *testing.T) {
 	}
 	if got := pauses(http.Header{"Retry-After": {"3"}}); !slices.Equal(got, []float64{0, 3, 3, 3, 3, 4, 8, 10, 10}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAShortenedSecretIsHidden(t *testing.T) {
+	c := connect(t, "http://127.0.0.1").Hiding("correct-horse-battery-staple")
+	if got := c.Redact("'correct-horse...ttery-staple' is weak"); got != "'(sensitive)...(sensitive)' is weak" {
+		t.Error(got)
+	}
+}
+
+func TestAListThatCountsMorePagesIsAnError(t *testing.T) {
+	endpoint := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"l":[1],"totalPages":2}`)) })
+	op := &api.Operation{ResponseEnvelope: []string{"l"}, Paging: api.Paging{Pages: []string{"total_pages"}}}
+	if _, err := connect(t, endpoint).List(t.Context(), op, &Request{Method: "GET", Path: "/a"}); !errors.Is(err, errShort) {
+		t.Errorf("got %v", err)
 	}
 }

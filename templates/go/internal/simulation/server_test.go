@@ -57,7 +57,7 @@ func defaults() value.Object { return value.Object{"size": json.Number("10"), "a
 
 func (s *server) secret(kind string) string {
 	s.count++
-	s.secrets = append(s.secrets, fmt.Sprintf("%s-Zq%dvW9", kind, s.count))
+	s.secrets = append(s.secrets, fmt.Sprintf("%s-%dZqvW9k2LmX%d", kind, s.count, s.count))
 	return s.secrets[len(s.secrets)-1]
 }
 

@@ -15,7 +15,7 @@ import (
 	"providergen.invalid/terraform/internal/value"
 )
 
-var names = []string{"Alpha", "Beta", "Gamma", "Delta"}
+var names = []string{"alpha", "beta", "gamma", "delta"}
 
 // world is one API, and one user who manages one object on it as Terraform would.
 type world struct {
