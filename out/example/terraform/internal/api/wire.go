@@ -69,8 +69,8 @@ type Paging struct {
 	Location string
 	// Size is the parameter that sets the length of a page.
 	Size string
-	// Next, Total and More are names in the body.
-	Next, Total, More []string
+	// Next, Total, Pages and More are names in the body.
+	Next, Total, Pages, More []string
 }
 
 // Or fills the names that p lacks from usual.
@@ -82,6 +82,7 @@ func (p Paging) Or(usual Paging) Paging {
 		return other
 	}
 	p.Next, p.Total, p.More = either(p.Next, usual.Next), either(p.Total, usual.Total), either(p.More, usual.More)
+	p.Pages = either(p.Pages, usual.Pages)
 	return p
 }
 

@@ -222,12 +222,15 @@ func overlap(a, b []any) bool {
 func (l listing) checkComplete(last page, read progress, hasEnded bool) error {
 	// The last of several ranges is partial too, and so may be a first that holds everything.
 	isLastRange := len(last.items) == 0 || contentRangeOf(last.Header).total >= 0 || hasEnded && read.pages > 1
+	pages, _ := strconv.Atoi(value.Text(value.Find(last.Body, l.paging.Pages...)))
 	var evidence string
 	switch {
 	case last.total() > len(read.items):
 		evidence = fmt.Sprintf("its total is %d", last.total())
 	case last.isLast():
 		return nil
+	case pages > read.pages && len(read.items) > 0:
+		evidence = fmt.Sprintf("it has %d pages", pages)
 	case last.more() == true:
 		evidence = "it says that there are more"
 	case !hasEnded && last.hasNextMarker():

@@ -38,15 +38,28 @@ func (c *Client) Redact(text string) string {
 	text = terminalCodes.ReplaceAllString(text, "")
 	for _, secret := range secrets {
 		// Hiding every "a" would garble the message, and give the secret away.
-		if secret = terminalCodes.ReplaceAllString(secret, ""); len(secret) >= 4 && len(secret) <= len(text) {
+		if secret = terminalCodes.ReplaceAllString(secret, ""); len(secret) >= 4 {
 			text = strings.ReplaceAll(text, secret, "(sensitive)")
-			if !strings.ContainsAny(text, `\%&+`) {
-				continue
+			if len(secret) <= len(text) && strings.ContainsAny(text, `\%&+`) {
+				if spellings, err := regexp.Compile(anySpelling(secret)); err == nil {
+					text = spellings.ReplaceAllLiteralString(text, "(sensitive)")
+				}
 			}
-			if spellings, err := regexp.Compile(anySpelling(secret)); err == nil {
-				text = spellings.ReplaceAllLiteralString(text, "(sensitive)")
-			}
+			text = withoutEnds(text, secret)
 		}
+	}
+	return text
+}
+
+// withoutEnds hides the start and the end of a secret, which a message that shortens it still shows.
+func withoutEnds(text, secret string) string {
+	const shortest = 10
+	if len(secret) <= shortest || !strings.Contains(text, secret[:shortest]) && !strings.Contains(text, secret[len(secret)-shortest:]) {
+		return text
+	}
+	for length := min(len(secret), len(text)); length >= shortest; length-- {
+		text = strings.ReplaceAll(text, secret[:length], "(sensitive)")
+		text = strings.ReplaceAll(text, secret[len(secret)-length:], "(sensitive)")
 	}
 	return text
 }

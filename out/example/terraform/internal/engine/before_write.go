@@ -30,6 +30,7 @@ func (u *updating) prepare(ctx context.Context, op *api.Operation, change wire.C
 		if err != nil && u.isOutage(ctx, err) {
 			return now, err
 		}
+		err = nil
 	}
 	if op == u.Update && u.hasServersID() && u.mayMove(write{change: change}) {
 		found, err := u.namesakes(ctx, change.Planned)
@@ -41,7 +42,10 @@ func (u *updating) prepare(ctx context.Context, op *api.Operation, change wire.C
 		}
 		u.isListed = err == nil
 	}
-	if now, err = u.readForWrite(ctx); u.first.decoded == nil {
+	if now, u.unused = u.unused, now; now.decoded == nil {
+		now, err = u.readForWrite(ctx)
+	}
+	if u.first.decoded == nil {
 		u.first = now
 	}
 	return now, err

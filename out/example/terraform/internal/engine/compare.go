@@ -37,9 +37,10 @@ func (c caller) compare(change wire.Change, shown any) comparison {
 		kept := value.At(shown, in.path...)
 		if in.Type == api.Boolean || c.isDefault(in, kept) {
 			result.stayed = append(result.stayed, path)
-		} else {
-			result.untrue = append(result.untrue, wire.Difference{Path: in.path, Attribute: in.Attribute, Theirs: kept})
+			continue
 		}
+		kept = wire.Refresh(in.Attribute, value.At(change.Prior, in.path...), kept)
+		result.untrue = append(result.untrue, wire.Difference{Path: in.path, Attribute: in.Attribute, Theirs: kept})
 	}
 	return result
 }
@@ -60,14 +61,15 @@ func (c caller) differences(change wire.Change, shown any) []wire.Difference {
 // isRewrite reports whether the server holds our value, and only shows it differently.
 func (c caller) isRewrite(d wire.Difference, prior any) bool {
 	known := c.result.Memory
-	if d.IsMask() {
+	// After an import or drift, the prior state has the server's own spelling.
+	isSpeltByServer := known.Imported || slices.Contains(known.Drifted, d.Path[0]) || known.Rewrites.Covers(d)
+	showsOldValue := prior != nil && d.Theirs != nil && value.Equal(value.At(prior, d.Path...), d.Theirs)
+	if d.IsMask() && (!showsOldValue || isSpeltByServer || !known.HasMasks) {
 		return true
 	}
 	if prior != nil && d.IsIgnored(prior) && (!d.Attribute.Sensitive || value.At(prior, d.Path...) != nil) {
 		return false
 	}
-	// After an import or drift, the prior state has the server's own spelling.
-	isSpeltByServer := known.Imported || slices.Contains(known.Drifted, d.Path[0]) || known.Rewrites.Covers(d)
 	if prior != nil && d.IsUnmoved(prior) && !isSpeltByServer {
 		return false
 	}
@@ -93,8 +95,6 @@ func (c caller) trueState(state any, r comparison) any {
 		if d.IsKey && d.Theirs == nil {
 			holder := d.Path[:len(d.Path)-1]
 			state = value.With(state, holder, value.Without(value.At(state, holder...), d.Path[len(holder):]))
-		} else if d.Ours == nil {
-			state = value.With(state, d.Path, wire.Adopt(d.Attribute, d.Theirs))
 		} else {
 			state = value.With(state, d.Path, d.Theirs)
 		}
@@ -120,8 +120,8 @@ func (c caller) errUntrue(r comparison, verb string, config any) error {
 		name := strings.Join(d.Path, ".")
 		switch {
 		case d.Ours == nil:
-			faults = append(faults, name+" is still set")
-			remedies = including(remedies, "`clear` says how a value is removed")
+			faults = append(faults, name+" is still set (if that is the API's default, keep it in the configuration)")
+			remedies = including(remedies, "`clear` says how a value is removed, and clear_with what its default is")
 		case d.Theirs == nil:
 			faults = append(faults, name+" is missing")
 			remedies = including(remedies, "read_path says where a value is read, and `read_back: false` that it never is")

@@ -35,6 +35,9 @@ func (c caller) create(ctx context.Context, planned, config any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.createsByUpdating(made.before.singleton) {
+		return c.takeOverSingleton(ctx, made, sent, config)
+	}
 	exists, err := c.sendCreate(ctx, made, sent)
 	if !exists {
 		return nil, err
@@ -51,12 +54,34 @@ func (c caller) create(ctx context.Context, planned, config any) (any, error) {
 	if made.read = now; err != nil {
 		return c.stateOf(made), err
 	}
-	if made.before.defaults != nil {
-		c.noteDefaults(nil, made.before.defaults)
+	if made.before.singleton.decoded != nil {
+		c.noteDefaults(nil, made.before.singleton.decoded)
 	} else {
 		c.noteDefaults(sent, now.decoded)
 	}
 	return c.complete(ctx, made, sent, config)
+}
+
+// createsByUpdating reports whether the create is the update of a singleton that has settings already.
+func (c caller) createsByUpdating(singleton remoteObject) bool {
+	isUpdate := c.Update != nil && c.Update.Method == c.Create.Method && c.Update.Path == c.Create.Path
+	return isUpdate && singleton.decoded != nil && !c.isHollow(singleton.decoded)
+}
+
+// takeOverSingleton sends the planned values as an update, which keeps the other settings.
+func (c caller) takeOverSingleton(ctx context.Context, made *creation, sent, config any) (any, error) {
+	made.identity, made.read = made.planned, made.before.singleton
+	c.noteDefaults(nil, made.read.decoded)
+	u := &updating{caller: c, have: c.at(made.planned, value.Object{}), unused: made.read, last: made.read}
+	err := u.run(ctx, sent)
+	if err != nil && len(u.responses) == 0 {
+		return nil, err
+	}
+	made.read, made.responses = u.last, u.responses
+	state := c.stateOf(made)
+	shown := c.compare(wire.Change{Planned: state}, u.last.decoded)
+	c.remember(shown, config)
+	return c.trueState(state, shown), errors.Join(err, c.errUntrue(shown, "create", config), errErased(u.lost))
 }
 
 // creation is what is known of a create.
@@ -168,7 +193,7 @@ func (c caller) complete(ctx context.Context, made *creation, sent, config any) 
 	if err == nil && made.response == nil {
 		err = c.errLostSecrets(state)
 	}
-	return c.at(u.have, c.trueState(state, shown)), errors.Join(err, c.errUntrue(shown, "create", config))
+	return c.at(u.have, c.trueState(state, shown)), errors.Join(err, c.errUntrue(shown, "create", config), errErased(u.lost))
 }
 
 // errLostSecrets fails a create whose answer was lost, if only that answer had one of its values.

@@ -44,7 +44,8 @@ func (c caller) proveGone(ctx context.Context, missing error, values any) error 
 			return client.Again{}
 		})
 		if found > 0 || stopped != nil {
-			return fmt.Errorf("%w\n\nThe API still lists it, so it stays in state. Try again later", missing)
+			return fmt.Errorf("%w\n\nThe API still lists it, so it stays in state. Try again later or, if you know that "+
+				"it has been deleted, remove it from state", missing)
 		}
 	}
 	// Someone who may see nothing gets an empty list too.

@@ -65,7 +65,7 @@ func (c caller) agrees(item any, keys []string, values any, anySpelling bool) bo
 		if theirs == nil || !a.Carried(api.Read) && path != keys[len(keys)-1] {
 			return a.Carried(api.Read) && !value.IsZero(ours)
 		}
-		isRespelt := anySpelling && wire.IsRespelt(value.Text(ours), value.Text(theirs))
+		isRespelt := anySpelling && wire.Slug(value.Text(ours)) == wire.Slug(value.Text(theirs))
 		return !isRespelt && !value.Equal(ours, wire.Refresh(a, ours, theirs))
 	})
 }
@@ -109,8 +109,11 @@ func (c caller) listed(ctx context.Context, values any) (found, all int, err err
 	if err != nil {
 		return 0, 0, err
 	}
-	// To overlook it would drop it from state.
-	c.anySpelling = true
+	// To overlook it would drop it from state, unless the server is known to keep our spelling.
+	known := c.result.Memory
+	c.anySpelling = c.anySpelling || !known.HasMasks || slices.ContainsFunc(c.Identity, func(path string) bool {
+		return known.Rewrites.Covers(wire.Difference{Path: value.Steps(path)})
+	})
 	matches, err := c.matching(c.List, items, values)
 	if err != nil || len(c.keysIn(c.List)) == 0 {
 		return 0, len(items), errUnkeyedList

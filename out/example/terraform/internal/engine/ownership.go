@@ -22,8 +22,8 @@ type beforeCreate struct {
 	// items are those of the list, if isListed.
 	items    []any
 	isListed bool
-	// defaults is what a singleton showed.
-	defaults any
+	// singleton is the read of one that is there already.
+	singleton remoteObject
 }
 
 // lookBefore stops a create that could change or return an object which exists.
@@ -37,6 +37,7 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 	case isNamed && !c.Wire.AdoptExisting && len(c.Identity) > 0:
 		if err = c.mustBeAbsent(ctx, planned); err == nil {
 			before.absent = planned
+			err = c.mustHaveNoLookalike(ctx, planned)
 		}
 	default:
 		if before.items, err = c.itemsByName(ctx, planned); err == nil {
@@ -103,6 +104,22 @@ func (c caller) mustBeAbsent(ctx context.Context, identity any) error {
 	return c.exists(identity, "Nothing was sent")
 }
 
+// mustHaveNoLookalike is for an API that reduces a new name to a slug, and reads only by that.
+func (c caller) mustHaveNoLookalike(ctx context.Context, identity any) error {
+	keys := value.Steps(c.Identity[len(c.Identity)-1])
+	name, _ := value.At(identity, keys...).(string)
+	isPlain := name == strings.ToLower(name) && !strings.Contains(name, " ")
+	if isPlain || c.Wire.NeverOverwrites || c.Read == nil || c.Read.ReturnsList {
+		return nil
+	}
+	slug := value.With(identity, keys, wire.Slug(name))
+	if now, _ := c.get(ctx, slug); now.decoded == nil || c.isHollow(now.decoded) && c.isUnlisted(ctx, slug) {
+		return nil
+	}
+	return existsError{fmt.Errorf("%w\n\nIts name is so like this one that the API may take the two for one. If it does not, "+
+		"`create_overwrites: false` in providergen's config says so", c.exists(slug, "Nothing was sent"))}
+}
+
 // mustHaveNoNamesake is needed because only a create shows what the API does with a name that is taken.
 func (c caller) mustHaveNoNamesake(ctx context.Context, items []any, planned any) error {
 	keys := c.nameKeys(planned)
@@ -134,14 +151,16 @@ func (c caller) mustHaveNoNamesake(ctx context.Context, items []any, planned any
 // readSingleton notes the defaults of an object that is always there. One that a destroy would delete
 // is somebody's if it can also be absent, or if it has been given the planned values.
 func (c caller) readSingleton(ctx context.Context, planned any) (before beforeCreate, err error) {
-	if c.Read == nil || c.Delete == nil || c.Wire.AdoptExisting {
+	if c.Read == nil {
 		return before, nil
 	}
+	c.needsETag = true
 	now, err := c.get(ctx, planned)
 	if now.decoded == nil && c.isOutage(ctx, err) {
 		return before, err
 	}
-	if now.decoded == nil || c.isHollow(now.decoded) {
+	before.singleton = now
+	if now.decoded == nil || c.isHollow(now.decoded) || c.Delete == nil || c.Wire.AdoptExisting {
 		return before, nil
 	}
 	isDefault := !slices.ContainsFunc(c.inputs(c.Root(), nil, planned), func(in input) bool {
@@ -151,7 +170,7 @@ func (c caller) readSingleton(ctx context.Context, planned any) (before beforeCr
 	if isPostedOnce || !isDefault && c.shows(planned, now.decoded) {
 		return before, c.exists(planned, "Nothing was sent")
 	}
-	return beforeCreate{defaults: now.decoded}, nil
+	return before, nil
 }
 
 // existed reports whether the list had this identity before the create.

@@ -32,6 +32,8 @@ func (c caller) read(ctx context.Context, prior any) error {
 	state := known.Rewrites.Undo(c.Root(), prior, refreshed)
 	if isImport {
 		state = c.adopt(prior, now)
+	} else {
+		state = c.withStableID(state, prior)
 	}
 	if known.Imported {
 		known.Reads = min(known.Reads+1, 3)
@@ -55,6 +57,16 @@ func (c caller) read(ctx context.Context, prior any) error {
 	}
 	c.result.State = state
 	return nil
+}
+
+// withStableID keeps the id that the read was made with. Another in its answer may be another object's.
+func (c caller) withStableID(state, prior any) any {
+	for _, path := range c.Identity {
+		if a, keys := c.Attribute(path), value.Steps(path); a.Flag == api.Computed && a.Stable {
+			state = value.With(state, keys, value.At(prior, keys...))
+		}
+	}
+	return state
 }
 
 // adopt is the state after an import. A name that a list shows in another spelling stays as it was typed.

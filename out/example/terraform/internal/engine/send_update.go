@@ -54,6 +54,10 @@ func (c caller) needs(op *api.Operation, change wire.Change) bool {
 func (u *updating) send(ctx context.Context, op *api.Operation, change wire.Change, now remoteObject) (*client.Response, error) {
 	c := u.caller
 	change.Held = now.wire
+	var masks []string
+	if op == c.Update && !op.SendBack {
+		change.Planned, masks = wire.KeepUnmanaged(c.Root(), op, change)
+	}
 	var body any
 	switch {
 	case op != c.Update:
@@ -67,10 +71,10 @@ func (u *updating) send(ctx context.Context, op *api.Operation, change wire.Chan
 	default:
 		body = wire.UpdateBody(c.Root(), op, change)
 	}
-	if paths := wire.Hidden(body); len(paths) > 0 {
-		return nil, fmt.Errorf("nothing was sent. This update replaces the whole %s, and the API shows only a mask of %s, which would be "+
-			"overwritten or erased. Put its real value in the configuration.\n\nIf the API keeps a secret that an update leaves out, "+
-			"`read_only: [%s]` in providergen's config says so", c.Name, strings.Join(paths, " and "), strings.Join(paths, ", "))
+	if masks = append(masks, wire.Hidden(body)...); len(masks) > 0 {
+		return nil, fmt.Errorf("nothing was sent. The API shows only a mask of %s, which this update would overwrite or "+
+			"erase. Put its real value in the configuration.\n\nIf the API keeps a secret that an update leaves out, "+
+			"`read_only: [%s]` in providergen's config says so", strings.Join(masks, " and "), strings.Join(masks, ", "))
 	}
 	// The path has the old identity, and any other parameter its new value.
 	values := change.Planned

@@ -38,14 +38,15 @@ func (c caller) inputs(holder api.Attribute, at []string, values any) (found []i
 
 // isDefault reports whether a value is what the server gives an input that it is not sent.
 func (c caller) isDefault(in input, v any) bool {
-	return value.IsZero(v) || in.Default == value.JSON(v) || c.result.Memory.Defaults[in.name()] == wire.Digest(v)
+	isStated := in.Default == value.JSON(v) || in.ClearWith == value.JSON(v)
+	return value.IsZero(v) || isStated || c.result.Memory.Defaults[in.name()] == wire.Digest(v)
 }
 
 // noteDefaults remembers what a read shows for the inputs that nobody has set.
 func (c caller) noteDefaults(sent, shown any) {
 	for _, in := range c.inputs(c.Root(), nil, shown) {
 		v := value.At(shown, in.path...)
-		if !value.IsSet(value.At(sent, in.path...)) && !value.IsZero(v) && !in.Sensitive {
+		if !value.IsSet(value.At(sent, in.path...)) && (!value.IsZero(v) || v == false) && !in.Sensitive {
 			c.result.Memory.Defaults = with(c.result.Memory.Defaults, in.name(), wire.Digest(v))
 		}
 	}
@@ -54,21 +55,51 @@ func (c caller) noteDefaults(sent, shown any) {
 // erased lists the inputs that a write has reset, though the change left them alone. Any other
 // value that has moved is taken for one that the server derives, and is noted as that.
 func (c caller) erased(change wire.Change, before, after any) (found []input) {
+	known := &c.result.Memory
 	for _, in := range c.inputs(c.Root(), nil, before) {
 		was, is := value.At(before, in.path...), value.At(after, in.path...)
 		isSame := value.Equal(was, is) || value.IsZero(was) && value.IsZero(is) || !wire.Differs(in.Attribute, was, is)
+		_, hasKnownDefault := known.Defaults[in.name()]
 		switch {
-		case isSame || c.isChanged(change, in) || c.followsChange(change, in.name(), was):
-		case value.IsZero(is):
+		case isSame:
+		case c.isChanged(change, in):
+			found = append(found, erasedKeys(change, in, was, is)...)
+		case c.followsChange(change, in.name(), was, is):
+		case value.IsZero(is) || hasLostElements(was, is) && value.IsSet(value.At(change.Planned, in.path...)):
 			found = append(found, in)
-		case slices.Contains(c.result.Memory.Derived, in.name()):
-		case c.isDefault(in, is) || in.Type == api.Boolean:
+		case slices.Contains(known.Derived, in.name()):
+		case c.isDefault(in, is) || in.Type == api.Boolean && !hasKnownDefault:
 			found = append(found, in)
 		default:
-			c.result.Memory.Derived = including(c.result.Memory.Derived, in.name())
+			known.Derived = including(known.Derived, in.name())
 		}
 	}
 	return found
+}
+
+// erasedKeys lists the server's own keys that a change to a map has taken with it.
+func erasedKeys(change wire.Change, in input, was, is any) (found []input) {
+	planned, prior := value.At(change.Planned, in.path...), value.At(change.Prior, in.path...)
+	if in.Type != api.Map || !value.IsSet(planned) || prior == nil {
+		return nil
+	}
+	for _, key := range value.Keys(was) {
+		isServers := value.At(planned, key) == nil && value.At(prior, key) == nil
+		if isServers && !value.IsZero(value.At(was, key)) && value.At(is, key) == nil {
+			element := in.Element()
+			element.Name = ""
+			found = append(found, input{element, append(slices.Clip(in.path), key)})
+		}
+	}
+	return found
+}
+
+// hasLostElements reports whether a list of plain values has become a part of what it was.
+func hasLostElements(was, is any) bool {
+	before, after := value.Elements(was), value.Elements(is)
+	return len(after) < len(before) && !slices.ContainsFunc(after, func(element any) bool {
+		return value.Members(element) != nil || !slices.ContainsFunc(before, func(other any) bool { return value.Equal(element, other) })
+	})
 }
 
 // restore plans the old value of each input that a write has erased, and reports whether there is a new one.
@@ -85,7 +116,7 @@ func (u *updating) restore(w *write) (isRestoring bool) {
 		if !canSend || slices.Contains(w.restored, in.name()) || !isManaged && wire.HoldsMask(in.Attribute, old) {
 			continue
 		}
-		if !isManaged {
+		if !isManaged || hasLostElements(old, value.At(u.last.decoded, in.path...)) && !wire.HoldsMask(in.Attribute, old) {
 			w.change.Planned = value.With(w.change.Planned, in.path, old)
 		}
 		u.have = value.With(u.have, in.path, value.At(u.last.decoded, in.path...))
@@ -107,7 +138,8 @@ func (u *updating) restore(w *write) (isRestoring bool) {
 // withNewer adds to the read from before an update what somebody else has set since.
 func (c caller) withNewer(before, now remoteObject) remoteObject {
 	for _, in := range c.inputs(c.Root(), nil, now.decoded) {
-		if v := value.At(now.decoded, in.path...); !c.isDefault(in, v) && in.Type != api.Boolean {
+		// A collection may have lost a part to our own write.
+		if v := value.At(now.decoded, in.path...); !c.isDefault(in, v) && in.Type != api.Boolean && in.Type < api.Object {
 			before.decoded = value.With(before.decoded, in.path, v)
 		}
 	}
@@ -124,20 +156,21 @@ func (c caller) isChanged(change wire.Change, in input) bool {
 	return wire.Differs(in.Attribute, value.At(change.Planned, in.path...), value.At(change.Prior, in.path...))
 }
 
-// followsChange reports whether a value repeats the old value of another attribute that changes, as a
-// slug repeats a name. The server is then likely to change it too.
-func (r Resource) followsChange(change wire.Change, path string, v any) bool {
-	if value.IsZero(v) || v == true {
-		return false
+// followsChange reports whether a value has repeated another attribute both before and after its change,
+// as a slug repeats a name.
+func (r Resource) followsChange(change wire.Change, path string, was, is any) bool {
+	repeats := func(v, other any) bool {
+		text, isText := v.(string)
+		otherText, isOtherText := other.(string)
+		return value.Equal(v, other) || isText && isOtherText && startsWithWords(text, otherText)
 	}
 	return slices.ContainsFunc(r.Attributes, func(a api.Attribute) bool {
-		old := value.At(change.Prior, a.Name)
-		if a.Name == path || value.IsZero(old) || !wire.Differs(a, value.At(change.Planned, a.Name), old) {
+		old, planned := value.At(change.Prior, a.Name), value.At(change.Planned, a.Name)
+		if a.Name == path || a.Type == api.Boolean || value.IsZero(old) || !wire.Differs(a, planned, old) {
 			return false
 		}
-		text, isText := v.(string)
-		oldText, wasText := old.(string)
-		return value.Equal(v, old) || isText && wasText && startsWithWords(text, oldText)
+		areBothCleared := value.Equal(was, old) && value.IsZero(is) && value.IsZero(planned)
+		return areBothCleared || repeats(was, old) && repeats(is, planned)
 	})
 }
 

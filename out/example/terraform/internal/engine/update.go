@@ -62,6 +62,8 @@ type updating struct {
 	responses []any
 	// first and last are the reads before the first write and after the last.
 	first, last remoteObject
+	// unused is a read that has just been made, on which the first write can build.
+	unused remoteObject
 	// lost holds the inputs that a write has reset, and that are not back.
 	lost []input
 	// older holds the import identifiers of the namesakes from before a write that may give a new id, if isListed.

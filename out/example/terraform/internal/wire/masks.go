@@ -5,6 +5,7 @@ package wire
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
@@ -18,7 +19,7 @@ const maskWords = `(redacted|masked|hidden|filtered|encrypted|sensitive)`
 var (
 	masked      = regexp.MustCompile(`(?i)\*{3}|•{3}|\.{3}|…|^\*+$|^x{4}|x{6}|^[\W_]*` + maskWords + `[\W_]*$`)
 	plainMask   = regexp.MustCompile(`^[\w-]{0,12}(\*{3,}|•{3,})[\w-]{0,8}$|^REDACTED$|(?i)^[<\[(_*$]+` + maskWords + `[>\])_*$]+$`)
-	usualSecret = regexp.MustCompile(`^(\w+ )?[\w+/=.:@~?&%-]{8,}$|^[^$]*[\w+/=]{20}|-----BEGIN `)
+	usualSecret = regexp.MustCompile(`^(\w+ )?[\w+/=.:@~?&%-]{16,}$|^[^$]*[\w+/=]{20}|-----BEGIN `)
 )
 
 // isMasked reports whether a sensitive value looks hidden. Python has a twin, and both are tested
@@ -80,9 +81,31 @@ func Hidden(body any) (paths []string) {
 	return slices.Compact(paths)
 }
 
+var maskRun = regexp.MustCompile(`\*{3,}|•{3,}`)
+
+// hidesPartOf reports whether a text is ours with parts of it masked, as a URL's password may be.
+func hidesPartOf(theirs, ours any) bool {
+	shown, isText := theirs.(string)
+	sent, wasText := ours.(string)
+	if !isText || !wasText || !maskRun.MatchString(shown) {
+		return false
+	}
+	parsedShown, errShown := value.Parse([]byte(shown))
+	parsedSent, errSent := value.Parse([]byte(sent))
+	if errShown == nil && errSent == nil {
+		return value.Equal(unmasked(parsedShown, parsedSent), parsedSent)
+	}
+	parts := maskRun.Split(shown, -1)
+	for i := range parts {
+		parts[i] = regexp.QuoteMeta(parts[i])
+	}
+	matches, _ := regexp.MatchString("(?s)^"+strings.Join(parts, ".+")+"$", sent)
+	return matches
+}
+
 // unmasked returns theirs with our value in place of each mask.
 func unmasked(theirs, ours any) any {
-	if isPlainlyMasked(theirs) {
+	if isPlainlyMasked(theirs) || hidesPartOf(theirs, ours) {
 		return ours
 	}
 	for key, member := range value.Members(theirs) {

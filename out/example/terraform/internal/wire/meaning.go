@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -80,6 +81,13 @@ func IsRespelt(a, b string) bool {
 		return strings.ToLower(strings.Trim(strings.Join(strings.Fields(norm.NFC.String(text)), " "), "#/."))
 	}
 	return plain(a) == plain(b)
+}
+
+// Slug is the form to which many servers reduce a name. Two names with one slug may be one object.
+func Slug(name string) string {
+	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || r == '_' || r == '-' }
+	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), isSeparator)
+	return strings.Trim(strings.Join(words, "-"), "#/.")
 }
 
 // haveOneMeaning reports whether two texts are the same timestamp, duration or JSON.

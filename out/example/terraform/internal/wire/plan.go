@@ -180,6 +180,11 @@ func Unremoved(a api.Attribute, planned, prior, got any) []string {
 			for _, path := range Unremoved(m, wanted, before, held) {
 				paths = append(paths, join(m.Name, path))
 			}
+		case (m.Type == api.List || m.Type == api.Set) && len(m.Members) > 0 && value.IsSet(wanted):
+			// The server shows every old value of a list from whose elements one was removed.
+			if Differs(m, wanted, before) && !Differs(m, wanted, Refresh(m, wanted, held)) && !Differs(m, before, Refresh(m, before, held)) {
+				paths = append(paths, m.Name)
+			}
 		}
 	}
 	return paths

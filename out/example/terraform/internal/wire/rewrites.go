@@ -77,7 +77,10 @@ func (d Difference) IsMask() bool {
 // IsUnmoved reports whether we changed the spelling or the order, and the server shows exactly the old one.
 func (d Difference) IsUnmoved(prior any) bool {
 	before := value.At(prior, d.Path...)
-	return value.Equal(before, d.Theirs) && !haveOneMeaning(value.Text(d.Ours), value.Text(d.Theirs)) && Differs(d.Attribute, d.Ours, before)
+	// 3.1 and 3.10 are one number, but two versions.
+	ours, theirs := value.Text(d.Ours), value.Text(d.Theirs)
+	areNumbers := Scalar(api.Number, ours) != nil && Scalar(api.Number, theirs) != nil
+	return value.Equal(before, d.Theirs) && (areNumbers || !haveOneMeaning(ours, theirs)) && Differs(d.Attribute, d.Ours, before)
 }
 
 // IsIgnored reports whether we changed the value that the prior state has here, and the server did not.
@@ -126,7 +129,7 @@ func includes(got, sent any) bool {
 		return got == nil && value.IsZero(sent)
 	}
 	ours, theirs := value.Text(sent), value.Text(got)
-	return value.Equal(sent, got) || IsRespelt(ours, theirs) || haveOneMeaning(ours, theirs) || isPlainlyMasked(got)
+	return value.Equal(sent, got) || IsRespelt(ours, theirs) || haveOneMeaning(ours, theirs) || value.Equal(unmasked(got, sent), sent)
 }
 
 // Rewrites holds what the server made of our own writes: by a JSON Pointer to each value, a digest of
