@@ -40,7 +40,7 @@ THRESHOLDS = {
     "MIN_EXAMPLES_FOR_REQUIRED_MEMBER": "always_sent",
 }
 
-sys.path.append(str(SHARED))
+sys.path.append(str(Path(__file__).parents[1] / "checks"))
 score: Any = import_module("score")
 _load = cache(spec.load)
 

@@ -17,7 +17,7 @@ def shared():
     folder = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared")).resolve()
     if not (folder / "corpus").is_dir():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"the vendors' specs are not in {folder}; set PROVIDERGEN_SHARED")
+        stop(f"the vendors' specs are not in {folder}; see docs/checks.md")
     return folder
 
 

@@ -5,6 +5,8 @@ import shlex
 import subprocess
 import sys
 
+from conftest import ROOT
+
 AT_LEAST = {"agreement": 89.6, "replace_precision": 75.7, "replace_recall": 70.0, "discovery": 100}
 AT_MOST = {"blocking": 1.8, "guessed": 27.3}
 # Points above the baseline. Harbor's provider lifts fields out of the objects that hold them.
@@ -13,7 +15,7 @@ EXTRA_BLOCKING = {"harbor": 3.2}
 
 def test_no_figure_falls(shared):
     command = shlex.join([sys.executable, "-m", "providergen"])
-    arguments = [sys.executable, shared / "score.py", "--all", "--json", "--command", command]
+    arguments = [sys.executable, ROOT / "checks/score.py", "--all", "--json", "--command", command]
     rows = json.loads(subprocess.run(arguments, capture_output=True, check=True).stdout)
     assert {k: rows["all"][k] for k, floor in AT_LEAST.items() if rows["all"][k] < floor} == {}
     assert {k: rows["all"][k] for k, most in AT_MOST.items() if rows["all"][k] > most} == {}

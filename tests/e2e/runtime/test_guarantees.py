@@ -114,9 +114,9 @@ def test_each_mutant_still_fits_the_engine(name):
 
 
 @pytest.mark.simulation
-def test_no_safety_script_finds_damage(shared):
+def test_no_safety_script_finds_damage():
     command = shlex.quote(str(Path(sys.executable).with_name("providergen")))
-    scripts = [p for p in sorted((shared / "cases/safety").glob("*.py")) if p.stem != "harness"]
+    scripts = [p for p in sorted((ROOT / "checks/safety").glob("*.py")) if p.stem != "harness"]
     runs = {
         p.stem: tofu.run(sys.executable, "-B", p, command, cwd=ROOT, check=False) for p in scripts
     }

@@ -1,4 +1,4 @@
-"""The judge in the shared folder asks each server itself what the provider did."""
+"""checks/lifecycle.py asks each server itself what the provider did."""
 
 import json
 import sys
@@ -7,14 +7,15 @@ from pathlib import Path
 import pytest
 
 import tofu
+from conftest import ROOT
 
-CONFIGS = Path(__file__).parents[3] / "specs/servers"
+CONFIGS = ROOT / "specs/servers"
 
 
-def judged(shared, folder, *arguments):
+def judged(folder, *arguments):
     command = Path(sys.executable).with_name("providergen")
     options = ("--json", "--command", command)
-    done = tofu.run(sys.executable, shared / "lifecycle.py", *arguments, *options, cwd=folder)
+    done = tofu.run(sys.executable, ROOT / "checks/lifecycle.py", *arguments, *options, cwd=folder)
     print(done.stdout)  # `-rP` shows the figures.
     return json.loads(done.stdout)
 
@@ -25,28 +26,31 @@ def failures(rows):
 
 
 @pytest.mark.targets
-def test_every_habit_passes_with_no_config(shared, tmp_path):
-    rows = judged(shared, tmp_path, "habits")
+def test_every_habit_passes_with_no_config(tmp_path):
+    rows = judged(tmp_path, "habits")
     assert (failures(rows), rows["habits"]["cases"]) == ({}, 26)
 
 
 @pytest.mark.servers
-def test_the_real_servers_pass_with_their_configs(shared, tmp_path):
-    rows = judged(shared, tmp_path, "keycloak", "prefect", "vault", "--configs", CONFIGS)
+@pytest.mark.usefixtures("shared")
+def test_the_real_servers_pass_with_their_configs(tmp_path):
+    rows = judged(tmp_path, "keycloak", "prefect", "vault", "--configs", CONFIGS)
     assert failures(rows) == {}
     assert sum(row["clean"] for row in rows.values()) >= 39
 
 
 @pytest.mark.servers
-def test_with_no_config_most_pass_and_none_destroys_anything(shared, tmp_path):
-    rows = judged(shared, tmp_path, "keycloak", "prefect", "vault")
+@pytest.mark.usefixtures("shared")
+def test_with_no_config_most_pass_and_none_destroys_anything(tmp_path):
+    rows = judged(tmp_path, "keycloak", "prefect", "vault")
     assert sum(row["passed"] for row in rows.values()) >= 20
     assert sum(row["destroyed"] for row in rows.values()) == 0
 
 
 @pytest.mark.servers
-def test_a_probe_stands_in_for_the_configs_and_leaves_nothing(shared, tmp_path):
-    rows = judged(shared, tmp_path, "keycloak", "prefect", "vault", "--probe").values()
+@pytest.mark.usefixtures("shared")
+def test_a_probe_stands_in_for_the_configs_and_leaves_nothing(tmp_path):
+    rows = judged(tmp_path, "keycloak", "prefect", "vault", "--probe").values()
     before, after = map(sum, zip(*(row["guessed_before_and_after"] for row in rows), strict=True))
     assert [remark for row in rows for remark in row["remarks"]] == []
     assert sum(row["passed"] for row in rows) >= 38
