@@ -3,7 +3,12 @@
 AZURE = "apimanagement/resource-manager/Microsoft.ApiManagement/stable/2021-08-01/apimapis.json"
 
 
-def as_fabric_shows_it(held):
+def imitate_fabric(api):
+    api.key, api.show = "uuid", _as_fabric_shows_it
+    api.on("POST", (200, {"data": []}), path="/fabric/v4/routers/search")
+
+
+def _as_fabric_shows_it(held):
     return held | {
         "state": "PROVISIONED",
         "location": held["location"] | {"metroName": "Silicon Valley", "region": "AMER"},

@@ -17,7 +17,7 @@ from corpus import FABRIC
 from demo import SPECS, TOKEN, api
 from gitea import gitea
 from pulumi_rpc import generated
-from vendors import AZURE, as_fabric_shows_it
+from vendors import AZURE, imitate_fabric
 
 pytestmark = pytest.mark.pulumi
 
@@ -138,7 +138,7 @@ def test_an_unchanged_fabric_router_previews_no_change(start, shared, api, tmp_p
     router = {"router": config["resources"]["router"]}
     file = tmp_path / "config.yaml"
     file.write_text(yaml.safe_dump({"provider": config["provider"], "resources": router}))
-    api.key, api.show = "uuid", as_fabric_shows_it
+    imitate_fabric(api)
     sdk, stack = start(generated(shared / FABRIC, tmp_path / "out", file), endpoint=api.url)
 
     def program(name):

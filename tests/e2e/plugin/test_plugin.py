@@ -52,7 +52,7 @@ class TestConfig:
         headers = json.dumps({"X-Team": "blue"})
         plugin.call("Configure", args={"token": secret("other"), "extraHeaders": secret(headers)})
         plugin.resource("Note").up({"title": "a"})
-        sent = api.requests[0].headers
+        (sent,) = (request.headers for request in api.requests if request.method == "POST")
         assert (sent["Authorization"], sent["X-Team"]) == ("Bearer other", "blue")
         assert (sent["Signature"], sent["User-Agent"]) == ("POST", "pulumi-resource-demo/1.2.3")
 
@@ -152,12 +152,10 @@ class TestDiff:
 
     def test_a_hook_makes_its_change(self, plugin, api):
         server = plugin.resource("Server")
+        api.on("POST", lambda r: (202, api.only.update(r.body)), path="/servers/1/resize")
         server.up({"name": "a", "size": "s"})
         assert server.up({"name": "a", "size": "l"}) == "update"
-        assert (api.requests[-2].path, api.requests[-2].body) == (
-            "/servers/1/resize",
-            {"size": "l"},
-        )
+        assert (api.sent("POST")[1:], api.sent("PATCH")) == ([{"size": "l"}], [])
 
     def test_a_change_that_no_call_makes_fails_in_the_preview(self, plugin):
         server = plugin.resource("Server")

@@ -14,7 +14,7 @@ import pulumi_rpc
 import tofu
 from demo import SPECS, api
 from gitea import gitea
-from vendors import AZURE, as_fabric_shows_it
+from vendors import AZURE, imitate_fabric
 
 
 def with_unknowns(value):
@@ -48,7 +48,7 @@ def test_an_unchanged_fabric_router_has_no_change_and_no_replacement(shared, api
     router = {"router": config["resources"]["router"]}
     file = tmp_path / "config.yaml"
     file.write_text(yaml.safe_dump({"provider": config["provider"], "resources": router}))
-    api.key, api.show = "uuid", as_fabric_shows_it
+    imitate_fabric(api)
     inputs = {
         "name": "edge",
         "type": "XF_ROUTER",

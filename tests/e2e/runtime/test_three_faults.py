@@ -10,7 +10,7 @@ import yaml
 import providergen
 import tofu
 from demo import SPECS, api, block, space
-from vendors import AZURE, as_fabric_shows_it
+from vendors import AZURE, imitate_fabric
 
 pytestmark = pytest.mark.targets
 
@@ -66,8 +66,7 @@ class TestFabric:
 
     @pytest.fixture
     def space(self, provider, api):
-        api.key, api.show = "uuid", as_fabric_shows_it
-        api.on("POST", (200, {"data": []}), path="/fabric/v4/routers/search")
+        imitate_fabric(api)
         return provider.workspace(EQUINIX_ENDPOINT=api.url)
 
     def test_an_unchanged_router_plans_empty_and_a_rename_updates_in_place(self, space, api):
