@@ -59,7 +59,9 @@ def test_what_the_server_adds_changes_no_plan_and_replaces_nothing(space, api):
     moving = {
         name for name, before in change["before"].items() if change["after"].get(name) != before
     }
-    assert (change["actions"], moving) == (["update"], {"name", "history"})
+    # The server fills in the order, so it may derive it from the name.
+    assert (change["actions"], moving) == (["update"], {"name", "history", "order"})
+    assert change["after_unknown"]["order"] is True
     space.settle(router(ACCOUNT, *RULES, name="core"))
     assert api.sent("PATCH") == [{"name": "core"}]
 

@@ -75,6 +75,9 @@ def api():
             return *server.usual(request), {"ETag": '"1"'}
 
         server.on("GET", read)
+        for path in PATHS.values():
+            server.on("POST", (200, {"data": []}), path=f"{path}/search")
+            server.lists.add(path)
         yield server
 
 
