@@ -254,17 +254,35 @@ def test_each_way_to_remove_a_value(learn):
     assert (found["size"].clear, found["labels"].merges) == (("null",), True)
 
 
-@pytest.mark.parametrize("overwrites", [True, False])
-def test_a_create_that_overwrites(learn, overwrites):
+@pytest.mark.parametrize(
+    ("second_create", "seen"),
+    [
+        ("overwrites", True),
+        ("makes a twin", False),
+        ((409, "Conflict"), False),
+        ((422, "That name is taken"), False),
+        ((400, "Over quota"), None),
+        ("makes a twin and renames the first", None),
+    ],
+)
+def test_what_a_second_create_under_one_name_does(probe, second_create, seen):
     def create(self, collection, body):
         same = [o for o in self.objects.values() if o["name"] == body.get("name")]
-        if same and overwrites:
+        if same and isinstance(second_create, tuple):
+            refuse(*second_create)
+        if same and second_create == "overwrites":
             same[0].update(body)
             return same[0]
+        if same and "renames" in second_create:
+            same[0]["name"] += "-old"
         return Store.create(self, collection, body) if "name" in body else refuse()
 
-    built = learn(widgets(note=STRING), api(create=create))
-    assert resource(built).wire.create_overwrites is overwrites
+    server = api(create=create)
+    result = probe(widgets(note=STRING), server)()
+    assert (result.exit_code, server.objects) == (0, {})
+    assert result.seen["settings"]["POST /widgets"].get("create_overwrites") is seen
+    wire = resource(result.build()).wire
+    assert (wire.create_overwrites, wire.never_overwrites) == (seen is True, seen is False)
 
 
 @pytest.mark.parametrize(
@@ -316,10 +334,8 @@ def test_a_habit_of_three_resources_is_a_guess_for_the_rest(probe, cli, probed, 
     other, size = resource(built, "doodad"), attributes(built, "doodad")["size"]
     assert (other.operations["read"].response_envelope == ("data",)) is carries
     assert other.operations["update"].whole_body is carries
-    assert (size.flag, size.certainty) == (
-        ("optional", "optional_computed")[carries],
-        "guessed",
-    ) or not carries
+    assert size.flag == ("optional_computed" if carries else "optional")
+    assert size.certainty == "guessed"
     assert ("A guess: each" in cli("explain", "doodad", "-c", "config.yaml").stdout) is carries
     assert all(answer.status != (400,) for answer in other.wire.gone)
 

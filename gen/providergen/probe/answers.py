@@ -17,6 +17,7 @@ _FIXED = re.compile(
     r"immutable|read only|create only|\b(cannot|can t|not|never)( \w+){0,3} "
     r"(chang|modif|updat|edit|renam)"
 )
+_DUPLICATE = re.compile(r"\b(already|duplicate[ds]?|exists|in use|taken|unique)\b")
 # What any refusal says, whichever field it is about.
 _IN_ANY_ERROR = frozenset({"code", "description", "error", "input", "message", "status", "type"})
 
@@ -39,6 +40,10 @@ class Refusal:
     @property
     def says_fixed(self) -> bool:
         return self.status < 500 and bool(_FIXED.search(self._words))
+
+    @property
+    def says_duplicate(self) -> bool:
+        return self.status == 409 or bool(_DUPLICATE.search(self._words))
 
     @property
     def offers_a_choice(self) -> bool:

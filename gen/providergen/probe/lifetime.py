@@ -50,17 +50,23 @@ def create_twice(bench: Bench) -> bool:
     texts = [e for e in texts if bench.notebook.has(e, Fact.ACCEPTED) and e.is_leaf]
     texts.sort(key=lambda e: (not is_free_text(e.field), e.attribute.type is not Type.STRING))
     mark = {each: bench.taken[each] for each in texts[:1]}
+    before = {each: bench.shown(first, each) for each in (*first.picks, *mark) if each.is_leaf}
     second = sandbox.create(first.picks | mark, is_twin=True)
-    if isinstance(second, Refusal):
-        return False
     sandbox.read(first)
-    is_changed = any(echo_of(v, bench.shown(first, e)) is Echo.KEPT for e, v in mark.items())
-    overwrites = is_changed or sandbox.is_same(first, second)
-    if not second.address:
-        sandbox.abandon(second, is_made=not overwrites)
-    if overwrites:
+    if isinstance(second, Refusal):
+        overwrites, is_kept_apart = False, second.says_duplicate
+    else:
+        is_changed = any(echo_of(v, bench.shown(first, e)) is Echo.KEPT for e, v in mark.items())
+        overwrites, is_kept_apart = is_changed or sandbox.is_same(first, second), bool(
+            second.address
+        )
+        if not second.address:
+            sandbox.abandon(second, is_made=not overwrites)
+    is_intact = bool(first.shown) and all(bench.shown(first, e) == v for e, v in before.items())
+    # `false` lets the provider create beside an object of the same name, so it needs proof too.
+    if overwrites or (is_kept_apart and is_intact):
         calls = (first.calls[0], *second.calls)
-        bench.notebook.set((), "create_overwrites", True, Proof("create_twice", calls))
+        bench.notebook.set((), "create_overwrites", overwrites, Proof("create_twice", calls))
     return overwrites
 
 

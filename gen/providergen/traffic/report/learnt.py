@@ -68,7 +68,7 @@ def _settings(after: Model, store: Store) -> Iterator[str]:
             for key, value in given.items():
                 if path:
                     fields[_setting(key, value)].append(".".join(path))
-                elif value is not False or key != "whole_body":
+                elif value is not False or key not in ("whole_body", "create_overwrites"):
                     yield f"{resource.name}: {_setting(key, value)}"
         for setting, names in sorted(fields.items()):
             some = ", ".join(names) if len(names) <= 3 else f"{len(names)} fields"
