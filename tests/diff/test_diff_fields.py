@@ -1,6 +1,6 @@
 """No field of the model can change without `diff` saying so, whenever that field was added."""
 
-from dataclasses import dataclass, field, fields, is_dataclass, make_dataclass, replace
+from dataclasses import fields, is_dataclass, make_dataclass, replace
 from enum import Enum
 from types import NoneType, UnionType
 from typing import get_args, get_origin, get_type_hints
@@ -10,7 +10,23 @@ import pytest
 from providergen.diff.behaviour import other_changes
 from providergen.diff.kinds import LEVELS, Level
 from providergen.diff.models import changes
-from providergen.model import Attribute, Auth, Flag, Model, Operation, Type, Variant
+from providergen.model import (
+    Answer,
+    Attribute,
+    Auth,
+    FieldMask,
+    Flag,
+    Job,
+    Model,
+    Operation,
+    Paging,
+    Provider,
+    Resource,
+    Type,
+    Variant,
+    Wire,
+)
+from providergen.model.settings import settings_of
 
 # What a model was made from, and where a reason points: these explain a change, and are not one.
 PROVENANCE = {
@@ -85,38 +101,79 @@ def test_a_change_to_any_field_is_reported():
     assert missed == PROVENANCE
 
 
-@dataclass(frozen=True)
-class Job:
-    status_path: tuple[str, ...] = ()
-    path: str = ""
-    reason: str = field(default="", compare=False)
+@pytest.mark.parametrize("kind", [Attribute, Operation, Wire, Job, Paging, FieldMask])
+def test_each_setting_has_a_phrase_that_fits_its_type(kind):
+    for name, declared in settings_of(kind).items():
+        phrase = declared.metadata["phrase"]
+        assert phrase or is_dataclass(declared.default), name
+        assert ("{}" in phrase) is phrase.endswith(".") is (declared.type is bool), name
+
+
+LIST = Operation("GET", "/widgets")
+GONE = "The list of answers that mean it has gone"
 
 
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        (False, True, ['The setting "wait for" is now on.']),
-        (None, Job(), ['The setting "wait for" was none, and is on.']),
         (
-            Job(("a",), reason="x"),
-            None,
-            ['The setting "wait for" was (status path: a), and is none.'],
+            {},
+            {"wire": Wire(created_status=201)},
+            ["The status that a create must answer with was none, and is 201."],
         ),
-        (Job(path="/a"), Job(path="/b"), ['The setting "wait for": The path was /a, and is /b.']),
-        ((404,), (404, 410), ['The setting "wait for" was 404, and is 404, 410.']),
-        ({"a": 1, "b": 2}, {"a": 1, "b": 3}, ['The setting "wait for" was b: 2, and is b: 3.']),
-        (Job(reason="x"), Job(reason="y"), []),
-        ((Job(reason="x"),), (Job(reason="y"),), []),
+        (
+            {},
+            {"wire": Wire(lag_seconds=0)},
+            ["The wait, in seconds, for a write to show was 30, and is 0."],
+        ),
+        (
+            {"wire": Wire(adopt_existing=True)},
+            {},
+            ["A create may no longer take over an object that exists."],
+        ),
+        (
+            {"wire": Wire(gone=(Answer((403,)), Answer((410,))))},
+            {"wire": Wire(gone=(Answer((400,), ("no such",)), Answer((403,))))},
+            [f"{GONE} gains (status: 400; words: no such).", f"{GONE} loses (status: 410)."],
+        ),
+        (
+            {"wire": Wire(id_from=("body", "list"))},
+            {"wire": Wire(id_from=("list", "body"))},
+            ["The place to look for a new object's id was body then list, and is list then body."],
+        ),
+        (
+            {},
+            {"wire": Wire(job=Job(id="task"))},
+            ["The place of a job's id was none, and is task."],
+        ),
+        ({}, {"wire": Wire(job=Job(ready=Job().ready[::-1]))}, []),
+        ({}, {"listing": LIST}, ["Its list operation was none, and is GET /widgets."]),
+        (
+            {"listing": replace(LIST, headers={"A": "1", "B": "2"})},
+            {"listing": replace(LIST, headers={"A": "1", "B": "3"})},
+            ["Its list operation: The constant header was B: 2, and is B: 3."],
+        ),
+        ({}, {"pings": (LIST,)}, []),
     ],
 )
-def test_a_setting_with_no_phrase_is_told_from_its_name(old, new, expected):
-    later = make_dataclass("Later", ["wait_for", ("why", int, field(compare=False))])
-    assert [str(d.message) for d in other_changes(later(old, 0), later(new, 1))] == expected
+def test_a_setting_is_told_in_a_sentence(old, new, expected):
+    sides = (Resource(name="widget", operations={}, attributes=(), **side) for side in (old, new))
+    assert [str(found.message) for found in other_changes(*sides)] == expected
+
+
+@pytest.mark.parametrize(("version", "count"), [("0.2.0", 1), ("0.3.0", 2), ("0.10.0", 2)])
+def test_a_field_is_compared_only_if_both_generators_had_it(version, count):
+    def model(generator_version, wire):
+        widget = Resource(name="widget", operations={}, attributes=(), wire=wire)
+        parts = {"provider": Provider("a"), "resources": (widget,), "data_sources": ()}
+        return replace(sample(Model), generator_version=generator_version, **parts)
+
+    old, new = model(version, Wire()), model("0.3.1", Wire(promises_201=True, lag_seconds=5))
+    assert len(changes(old, new)) == len(changes(new, old)) == count
 
 
 def test_another_server_is_a_caution():
-    served = make_dataclass("Served", ["server"])
-    (found,) = other_changes(served("https://a.test"), served("https://b.test"))
+    (found,) = other_changes(*(replace(LIST, server=f"https://{host}.test") for host in "ab"))
     assert str(found.message) == "The server was https://a.test, and is https://b.test."
     assert LEVELS[found.rule] is Level.CAUTION
 
@@ -137,16 +194,14 @@ def test_a_variant_that_loses_a_member_is_reported():
 
 
 def test_a_field_that_diff_has_never_heard_of_is_shown():
-    later = make_dataclass("Later", [("novel", int, 0)], bases=(Auth,), frozen=True)
+    later = make_dataclass("Later", [("novel", int, 5)], bases=(Auth,), frozen=True)
     model = sample(Model)
     old, new = (
         replace(model, provider=replace(model.provider, auth=(later("basic", (), novel=n),)))
         for n in (0, 1)
     )
     (found,) = changes(old, new)
-    assert (
-        str(found.difference.message) == 'Signing in by basic: The setting "novel" was 0, and is 1.'
-    )
+    assert str(found.difference.message) == "Signing in by basic: The novel was 0, and is 1."
 
 
 def test_another_variable_behind_a_setting_breaks():

@@ -1,12 +1,16 @@
 """Every change between two models."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import Field, fields, is_dataclass
+from functools import cache
+from typing import Any
 
 from providergen.diff.attributes import member_changes
 from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Change, Difference, Site
 from providergen.diff.resources import resource_changes
-from providergen.model import Auth, Model, Provider
+from providergen.model import Auth, Model, Provider, Reason
 from providergen.report.sentence import listed, say
 
 # These say what a model was made from. They give a change's cause, and are no change themselves.
@@ -15,6 +19,9 @@ _CLASSIFIED = frozenset({"provider", "terraform", "resources", "data_sources"})
 
 
 def changes(old: Model, new: Model) -> list[Change]:
+    first, last = sorted(_version(model.generator_version) for model in (old, new))
+    if first != last:
+        old, new = _without_later(old, first), _without_later(new, first)
     site = Site("provider")
     own = [
         *_provider(old.provider, new.provider),
@@ -27,6 +34,27 @@ def changes(old: Model, new: Model) -> list[Change]:
         *resource_changes(old.resources, new.resources, "resources"),
         *resource_changes(old.data_sources, new.data_sources, "data_sources"),
     ]
+
+
+def _version(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]{1,9}", text)]
+
+
+def _without_later(value: Any, version: list[int]) -> Any:
+    """A part of a model, with defaults in the fields that were added after `version`."""
+    if isinstance(value, tuple):
+        return tuple(_without_later(item, version) for item in value)
+    if isinstance(value, dict):
+        return {key: _without_later(item, version) for key, item in value.items()}
+    if not is_dataclass(value) or isinstance(value, type | Reason):
+        return value
+    known = [each.name for each in fields(value) if _added_in(each) <= version]
+    return type(value)(**{name: _without_later(getattr(value, name), version) for name in known})
+
+
+@cache
+def _added_in(declared: Field[Any]) -> list[int]:
+    return _version(declared.metadata.get("since", ""))
 
 
 def _provider(old: Provider, new: Provider) -> Iterator[Difference]:

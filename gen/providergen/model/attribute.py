@@ -1,12 +1,12 @@
 """An attribute, with what was decided about it and why. docs/model.md describes each field."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import MISSING, dataclass, field
 from enum import StrEnum
 from functools import cache, cached_property
 from typing import Any
 
-from providergen.model.settings import setting
+from providergen.model.settings import ObservedFor, described, setting
 
 Scalar = bool | int | float | str
 
@@ -84,20 +84,23 @@ class Variant:
 class Tolerance:
     """How a value may come back from the server and still be the one that was sent."""
 
-    any_case: bool = False
-    any_whitespace: bool = False
-    strip: str = ""
-    unordered: bool = False
-    server_adds: bool = False
-    unread_keys: tuple[str, ...] = ()
+    any_case: bool = described(False, "A difference in case is {} overlooked.")
+    any_whitespace: bool = described(False, "A difference in white space is {} overlooked.")
+    strip: str = described("", "The pattern that comparisons leave out")
+    unordered: bool = described(False, "A difference in order is {} overlooked.")
+    server_adds: bool = described(False, "What the server adds to it is {} overlooked.")
+    unread_keys: tuple[str, ...] = described((), "The list of keys that are not read back")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Attribute:
     name: str
-    wire_name: str | None
+    wire_name: str | None = described(MISSING, "Its name in the API")
     wire_names: dict[str, str] = setting(
-        {}, "Its name in the `create`, `update` or `read`, where that differs.", adds=True
+        {},
+        "Its name in the `create`, `update` or `read`, where that differs.",
+        "Its name in requests",
+        adds=True,
     )
     pulumi_name: str | None
     type: Type
@@ -112,39 +115,71 @@ class Attribute:
     replace_certainty: Certainty
     sensitive: bool
     sensitive_certainty: Certainty
-    stable: bool = False
+    stable: bool = described(False, "Plans {} assume that an update leaves it as it is.")
     description: str = ""
     deprecated: bool = False
     default: Scalar | None = None
     checks: Checks = Checks()
     element_checks: Checks = Checks()
     variants: tuple[Variant, ...] = ()
-    location: str = "body"
-    wire_parents: tuple[str, ...] = ()
+    location: str = described("body", "Its place in a request")
+    wire_parents: tuple[str, ...] = described((), "What holds it in the API")
     carried_by: tuple[str, ...] = ()
-    in_every_update: bool = setting(False, "Every update sends it, changed or not.")
-    on_change: str | None = None
-    returned_once: bool = False
-    echo: Tolerance = Tolerance()
-    write_only_for: str | None = None
-    former_names: tuple[str, ...] = ()
-    read_from: str | None = None
-    reference: str | None = None
-    read_path: tuple[str, ...] = setting(
-        (), "Where responses hold it, from the object that holds the attribute.", is_path=True
+    in_every_update: bool = setting(
+        False,
+        "Every update sends it, changed or not.",
+        "Updates {} send it when it has not changed.",
+        observed=ObservedFor.RESOURCE,
     )
-    may_be_absent: bool = setting(False, "A response without it is no sign that it was removed.")
+    on_change: str | None = None
+    returned_once: bool = described(False, "It is {} kept from the create's reply alone.")
+    echo: Tolerance = Tolerance()
+    write_only_for: str | None = described(None, "The attribute that it is sent in place of")
+    former_names: tuple[str, ...] = described((), "The list of its names in older state")
+    read_from: str | None = described(None, "The member that it is read back from")
+    reference: str | None = described(None, "The resource that it refers to")
+    read_path: tuple[str, ...] = setting(
+        (),
+        "Where responses hold it, from the object that holds the attribute.",
+        "Its place in responses",
+        is_path=True,
+        observed=ObservedFor.RESOURCE | ObservedFor.DATA_SOURCE,
+    )
+    may_be_absent: bool = setting(
+        False,
+        "A response without it is no sign that it was removed.",
+        "A response without it is {} overlooked.",
+        observed=ObservedFor.RESOURCE,
+    )
     clear: tuple[str, ...] = setting(
         (),
         "How an update removes it. With several ways, the next is tried if the value stays.",
+        "The way to remove it",
         choices=("omit", "null", "empty", "default"),
+        observed=ObservedFor.RESOURCE | ObservedFor.API,
+        order="tried",
     )
-    clear_with: Any = setting(None, "What `clear: default` sends.", is_json=True)
-    merges: bool = setting(False, "The server merges this map, so a removed key is sent as null.")
+    clear_with: Any = setting(
+        None, "What `clear: default` sends.", "The value that resets it", is_json=True
+    )
+    merges: bool = setting(
+        False,
+        "The server merges this map, so a removed key is sent as null.",
+        "A key that is removed from it is {} sent as null.",
+        observed=ObservedFor.RESOURCE,
+    )
     compare_as: str = setting(
-        "", "The string is compared by its meaning.", choices=("timestamp", "duration", "json")
+        "",
+        "The string is compared by its meaning.",
+        "The format by which it is compared",
+        choices=("timestamp", "duration", "json"),
+        observed=ObservedFor.RESOURCE,
     )
-    keep_slashes: bool = setting(False, "In a path, its slashes separate segments.")
+    keep_slashes: bool = setting(
+        False,
+        "In a path, its slashes separate segments.",
+        "Its slashes are {} left unescaped in a path.",
+    )
     reasons: tuple[Reason, ...]
     attributes: tuple["Attribute", ...]
 

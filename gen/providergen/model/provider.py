@@ -1,10 +1,10 @@
 """A provider, its resources and their operations. docs/model.md describes each field."""
 
-from dataclasses import dataclass, field
+from dataclasses import MISSING, dataclass, field
 from typing import Any
 
 from providergen.model.attribute import Attribute, Reason, Scalar, Variant
-from providergen.model.settings import in_go, setting
+from providergen.model.settings import ObservedFor, described, setting
 from providergen.model.wire import FieldMask, Paging, Wire
 
 FORMAT = 1
@@ -15,7 +15,7 @@ class Argument:
     """What fills one parameter of an operation."""
 
     name: str
-    location: str = in_go("In")
+    location: str = field(metadata={"go": "In"})
     attribute: str | None = None
     value: Scalar | None = None
 
@@ -27,74 +27,128 @@ _WRITES = ("create", "update")
 class Operation:
     method: str
     path: str
-    arguments: tuple[Argument, ...] = ()
-    encoding: str | None = None
-    media_type: str | None = setting(None, "The request's Content-Type.", steps=_WRITES)
+    arguments: tuple[Argument, ...] = described((), "The list of parameters")
+    encoding: str | None = described(None, "The body's encoding")
+    media_type: str | None = setting(
+        None, "The request's Content-Type.", "The body's media type", steps=_WRITES
+    )
     request_envelope: tuple[str, ...] = setting(
-        (), "The keys round the object in a request.", steps=_WRITES, is_path=True
+        (),
+        "The keys round the object in a request.",
+        "The request's envelope",
+        steps=_WRITES,
+        is_path=True,
     )
     response_envelope: tuple[str, ...] = setting(
-        (), "The keys round the object in a response.", steps=("create", "read"), is_path=True
+        (),
+        "The keys round the object in a response.",
+        "The response's envelope",
+        steps=("create", "read"),
+        is_path=True,
+        observed=ObservedFor.RESOURCE | ObservedFor.DATA_SOURCE | ObservedFor.API,
     )
-    returns_list: bool = False
-    if_match: bool = False
-    polling: str | None = None
-    returns_other: bool = False
+    returns_list: bool = described(False, "It {} answers with a list.")
+    if_match: bool = described(False, "It {} sends If-Match.")
+    polling: str | None = described(None, "The way to follow its job")
+    returns_other: bool = described(False, "It {} answers with something other than the resource.")
     whole_body: bool = setting(
-        False, "The update sends every attribute, not only those that changed.", steps=("update",)
+        False,
+        "The update sends every attribute, not only those that changed.",
+        "It {} sends every attribute, changed or not.",
+        steps=("update",),
+        observed=ObservedFor.RESOURCE | ObservedFor.API,
     )
-    patch_paths: tuple[str, ...] = ()
-    paging: Paging | None = setting(None, "How a list goes on.", steps=("list",))
+    patch_paths: tuple[str, ...] = described(
+        (), "The list of paths that a patch may change", order="none"
+    )
+    paging: Paging | None = setting(None, "How a list goes on.", "The paging", steps=("list",))
     beside_list: tuple[str, ...] = setting(
         (),
         "Dotted paths of what a response may still have when it leaves out an empty list.",
+        "The list of what may come with an empty list",
         steps=("list",),
         adds=True,
+        since="0.3",
     )
-    server: str | None = setting(None, "A URL or a path to call in place of the endpoint.")
-    accept: str | None = setting(None, "The request's Accept header.")
-    headers: dict[str, str] = setting({}, "Headers with constant values.", adds=True)
+    server: str | None = setting(
+        None, "A URL or a path to call in place of the endpoint.", "The server"
+    )
+    accept: str | None = setting(None, "The request's Accept header.", "The Accept header")
+    headers: dict[str, str] = setting(
+        {}, "Headers with constant values.", "The constant header", adds=True
+    )
     parameters: dict[str, str] = setting(
-        {}, "Constant values for the spec's parameters, or for the query.", adds=True
+        {},
+        "Constant values for the spec's parameters, or for the query.",
+        "The constant parameter",
+        adds=True,
     )
     fields: dict[str, Any] = setting(
-        {}, "Constant members of the body, by dotted path.", steps=_WRITES, adds=True, is_json=True
+        {},
+        "Constant members of the body, by dotted path.",
+        "The constant member of the body",
+        steps=_WRITES,
+        adds=True,
+        is_json=True,
     )
     styles: dict[str, str] = setting(
         {},
         "How a query parameter or a form's field holds several values: `brackets`, `flat`, `json`, "
         "`json_items` or a separator. By default its key repeats. A path's parameter is named in "
         "braces, and is `simple`, `label` or `matrix`, with `*` after it if it is exploded.",
+        "The way to write several values",
         adds=True,
     )
-    array_body: bool = setting(False, "The body is an array of one.", steps=("create", "delete"))
+    array_body: bool = setting(
+        False,
+        "The body is an array of one.",
+        "It {} sends an array of one.",
+        steps=("create", "delete"),
+    )
     field_mask: FieldMask | None = setting(
-        None, "Where the update lists the fields that it changes.", steps=("update",)
+        None,
+        "Where the update lists the fields that it changes.",
+        "The field mask",
+        steps=("update",),
     )
     send_back: bool = setting(
-        False, "The update sends back what the user does not manage.", steps=("update",)
+        False,
+        "The update sends back what the user does not manage.",
+        "It {} sends back what the user does not manage.",
+        steps=("update",),
+        observed=ObservedFor.RESOURCE | ObservedFor.API,
     )
     read_only: tuple[str, ...] = setting(
-        (), "Dotted paths, by the API's names, never to send back.", steps=("update",), adds=True
+        (),
+        "Dotted paths, by the API's names, never to send back.",
+        "The list of what is never sent back",
+        steps=("update",),
+        adds=True,
     )
     idempotency_key: str = setting(
-        "", "The header by which the API recognises a repeated create.", steps=("create",)
+        "",
+        "The header by which the API recognises a repeated create.",
+        "The header that marks a repeated create",
+        steps=("create",),
+        since="0.3",
     )
-    only_checks: bool = False
-    refuses_unknown: bool = False
-    filters: tuple[Argument, ...] = ()
-    takes: dict[str, str] = field(default_factory=dict)
+    only_checks: bool = described(False, "It {} says only whether the object exists.", since="0.3")
+    refuses_unknown: bool = described(
+        False, "It {} sends back only the fields that its schema has."
+    )
+    filters: tuple[Argument, ...] = described((), "The filter that narrows the list")
+    takes: dict[str, str] = described({}, "The attribute that it changes")
 
 
 @dataclass(frozen=True)
 class States:
     """What the values of a resource's state field mean."""
 
-    attribute: str
-    pending: tuple[str, ...] = ()
-    ready: tuple[str, ...] = ()
-    failed: tuple[str, ...] = ()
-    gone: tuple[str, ...] = ()
+    attribute: str = described(MISSING, "The attribute that reports progress")
+    pending: tuple[str, ...] = described((), "The list of states to wait through", order="none")
+    ready: tuple[str, ...] = described((), "The list of states that end a wait", order="none")
+    failed: tuple[str, ...] = described((), "The list of states that are errors", order="none")
+    gone: tuple[str, ...] = described((), "The list of states that mean deleted", order="none")
 
 
 @dataclass(frozen=True)
@@ -112,17 +166,17 @@ class Resource:
     name: str
     description: str = ""
     deprecated: bool = False
-    parent: str | None = None
+    parent: str | None = described(None, "Its parent resource")
     identity: tuple[str, ...] = ()
     operations: dict[str, Operation | None]
     variants: tuple[Variant, ...] = ()
     constraints: tuple[Constraint, ...] = ()
-    states: States | None = None
+    states: States | None = described(None, "The progress that the provider watches")
     schema_version: int = 0
-    updates: tuple[Operation, ...] = ()
-    listing: Operation | None = None
-    parent_read: Operation | None = None
-    job_read: Operation | None = None
+    updates: tuple[Operation, ...] = described((), "The list of its further updates")
+    listing: Operation | None = described(None, "Its list operation")
+    parent_read: Operation | None = described(None, "The read of its parent")
+    job_read: Operation | None = described(None, "The read of its jobs")
     pings: tuple[Operation, ...] = field(default=(), compare=False)
     wire: Wire = field(default_factory=Wire)
     reasons: tuple[Reason, ...] = field(default=(), compare=False)
@@ -144,20 +198,22 @@ class Login:
     username_field: str
     password_field: str
     token_field: str
-    form: bool = False
+    form: bool = described(False, "The login is {} sent as a form.")
 
 
 @dataclass(frozen=True)
 class Auth:
     kind: str
     attributes: tuple[str, ...]
-    location: str | None = in_go("In", default=None)
+    location: str | None = described(None, "The place of the credential", go="In")
     parameter: str | None = None
-    token_url: str | None = None
+    token_url: str | None = described(None, "The token URL")
     prefix: str | None = None
-    scopes: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = described((), "The list of scopes", order="none")
     login: Login | None = None
-    token_parameters: dict[str, str] = field(default_factory=dict)
+    token_parameters: dict[str, str] = described(
+        {}, "The parameter of the token request", since="0.3"
+    )
 
 
 @dataclass(frozen=True)
@@ -168,26 +224,28 @@ class Provider:
     auth: tuple[Auth, ...] = ()
     environment: dict[str, str] = field(default_factory=dict)
     attributes: tuple[Attribute, ...] = ()
-    servers: dict[str, str] = field(default_factory=dict)
-    aliases: dict[str, str] = field(default_factory=dict)
+    servers: dict[str, str] = described({}, "The list of further servers")
+    aliases: dict[str, str] = described({}, "The other name of a setting")
     """Attributes that are other names for a setting, each with that setting."""
-    further_variables: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    further_variables: dict[str, tuple[str, ...]] = described(
+        {}, "The further variable behind a setting"
+    )
 
 
 @dataclass(frozen=True)
 class GoModule:
     import_path: str
     address: str
-    packages_only: bool = False
-    docs_at_root: bool = False
-    with_engine: bool = False
-    inherits_state: bool = False
+    packages_only: bool = described(False, "The Go module {} has the schema packages alone.")
+    docs_at_root: bool = described(False, "The docs are {} written at the repository's root.")
+    with_engine: bool = described(False, "The schema packages {} come with the engine.")
+    inherits_state: bool = described(False, "The provider {} takes over state that SDKv2 wrote.")
 
 
 @dataclass(frozen=True)
 class PulumiPackage:
-    schema_only: bool = False
-    package: dict[str, Any] = field(default_factory=dict)
+    schema_only: bool = described(False, "The Pulumi package is {} a schema without a plugin.")
+    package: dict[str, Any] = described({}, "The Pulumi package's metadata")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,16 +1,15 @@
 """model.json."""
 
 import json
-from dataclasses import MISSING, fields
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from providergen.document import read
 from providergen.model.provider import FORMAT, Model
+from providergen.model.settings import unusual_members
 
 # ASCII, because one emoji would make Python store each of many million characters in four bytes.
-_compact = json.JSONEncoder(default=lambda value: _members(value)).encode
+_compact = json.JSONEncoder(default=unusual_members).encode
 _ONE_ITEM_PER_LINE = frozenset(
     {"reasons", "arguments", "variants", "constraints", "auth", "updates", "pings"}
 )
@@ -45,26 +44,6 @@ def load(path: str | Path) -> Model:
         raise document.root.child(*first["loc"]).error("model", message) from error
 
 
-@cache
-def _defaults(kind: type) -> tuple[tuple[str, Any], ...]:
-    return tuple(
-        (f.name, f.default if f.default_factory is MISSING else f.default_factory())
-        for f in fields(kind)
-    )
-
-
-def _members(value: Any) -> dict[str, Any]:
-    """A field that holds its default is left out."""
-    if isinstance(value, dict):
-        return value
-    kind: type = type(value)
-    return {
-        name: found
-        for name, usual in _defaults(kind)
-        if (found := getattr(value, name)) is not usual and (usual is MISSING or found != usual)
-    }
-
-
 class _Layout:
     def __init__(self) -> None:
         self.pieces: list[str] = []
@@ -78,7 +57,8 @@ class _Layout:
     def object(self, value: Any, margin: str) -> None:
         """`margin` starts with a line break."""
         inner, before, add, known = margin + " ", "{", self.pieces.append, self._texts.get
-        for key, member in _members(value).items():
+        members = value if isinstance(value, dict) else unusual_members(value)
+        for key, member in members.items():
             if key not in _SPREAD or not member:
                 add(f'{before}{inner}"{key}": {known(id(member)) or self._inline(member)}')
             elif key in _ONE_ITEM_PER_LINE:

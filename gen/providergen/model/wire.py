@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from providergen.model.settings import in_go, setting
+from providergen.model.settings import ObservedFor, described, setting
 
 Words = tuple[str, ...]
 
@@ -32,34 +32,54 @@ class Job:
     """Work that outlasts the call which started it."""
 
     headers: Words = setting(
-        ("Azure-AsyncOperation", "Operation-Location"), "Headers that hold a job's URL."
+        ("Azure-AsyncOperation", "Operation-Location"),
+        "Headers that hold a job's URL.",
+        "The list of headers that name a job",
     )
     steps: Words = setting(
-        (), "The calls whose response body names a job.", choices=("create", "update", "delete")
+        (),
+        "The calls whose response body names a job.",
+        "The list of calls that start a job",
+        choices=("create", "update", "delete"),
     )
-    link: str = setting("", "The dotted path of the job's URL in that body.")
-    id: str = setting("", "The dotted path of the job's id in that body.")
-    status: Words = setting(("status", "state"), "Where the job has its status.")
+    link: str = setting(
+        "", "The dotted path of the job's URL in that body.", "The place of a job's URL"
+    )
+    id: str = setting(
+        "", "The dotted path of the job's id in that body.", "The place of a job's id"
+    )
+    status: Words = setting(
+        ("status", "state"), "Where the job has its status.", "The place of a job's status"
+    )
     pending: Words = setting(
         (
             *("accepted", "in_progress", "not_started", "pending", "processing", "queued"),
             *("running", "started", "waiting"),
         ),
         "Statuses to wait through.",
+        "The list of statuses of a running job",
+        order="none",
     )
     ready: Words = setting(
         ("complete", "completed", "done", "finished", "succeeded", "success", "successful", "ok"),
         "Statuses that mean success.",
+        "The list of statuses of a finished job",
+        order="none",
     )
     failed: Words = setting(
         ("aborted", "canceled", "cancelled", "error", "errored", "failed", "failure"),
         "Statuses that mean failure.",
+        "The list of statuses of a failed job",
+        order="none",
     )
     result: Words = setting(
         ("resource_location", "resource_id", "target_id", "result", "response", "resource"),
         "Where the finished job has the resource, its id or its URL.",
+        "The place of a job's result",
     )
-    error: Words = setting(("error", "message"), "Where the job says why it failed.")
+    error: Words = setting(
+        ("error", "message"), "Where the job says why it failed.", "The place of a job's error"
+    )
 
 
 @dataclass(frozen=True)
@@ -69,26 +89,59 @@ class Paging:
     style: str = setting(
         "",
         "What the parameter counts. With none, only links are followed.",
+        "The style of paging",
         choices=("page", "page_from_zero", "offset", "offset_from_one", "cursor", "last_id"),
     )
-    parameter: str = setting("", "The parameter that asks for the next page.")
+    parameter: str = setting(
+        "",
+        "The parameter that asks for the next page.",
+        "The parameter that asks for the next page",
+    )
     location: str = setting(
         "query",
         "Where that parameter goes. With `query_json`, `q.page` is `page` in the JSON of `q`.",
+        "The place of the paging parameter",
         choices=("query", "body", "query_json"),
     )
-    size: str = setting("", "The parameter that sets a page's length.")
-    next: Words | None = setting(None, "Where a page, or a header, has the next link or cursor.")
-    total: Words | None = setting(None, "Where a page, or a header, has the length of the list.")
-    pages: Words | None = setting(None, "Where a page has the number of pages.")
-    more: Words | None = setting(None, "Where a page says whether more follow.")
+    size: str = setting(
+        "", "The parameter that sets a page's length.", "The parameter for a page's length"
+    )
+    next: Words | None = setting(
+        None,
+        "Where a page, or a header, has the next link or cursor.",
+        "The place of the next page's link",
+    )
+    total: Words | None = setting(
+        None,
+        "Where a page, or a header, has the length of the list.",
+        "The place of the list's length",
+    )
+    pages: Words | None = setting(
+        None,
+        "Where a page has the number of pages.",
+        "The place of the number of pages",
+        since="0.3",
+    )
+    more: Words | None = setting(
+        None,
+        "Where a page says whether more follow.",
+        "The place that says whether more pages follow",
+    )
 
 
 @dataclass(frozen=True)
 class FieldMask:
-    name: str = setting("", "The parameter or member that lists the changed fields.")
-    location: str = setting("query", "Where it goes.", choices=("query", "body"))
-    is_array: bool = setting(False, "It takes an array, and not names joined by commas.")
+    name: str = setting(
+        "", "The parameter or member that lists the changed fields.", "The field mask's name"
+    )
+    location: str = setting(
+        "query", "Where it goes.", "The field mask's place", choices=("query", "body")
+    )
+    is_array: bool = setting(
+        False,
+        "It takes an array, and not names joined by commas.",
+        "The field mask is {} sent as an array.",
+    )
 
 
 USUAL_PAGE_MARKERS = Paging(
@@ -125,40 +178,75 @@ class Wire:
         (Answer((403,), confirm=True), Answer(words=NOT_FOUND, confirm=True)),
         "Answers to a read that mean the object has gone, besides a 404 or a 410 that another "
         "call confirms.",
+        "The list of answers that mean it has gone",
         adds=True,
+        observed=ObservedFor.RESOURCE | ObservedFor.DATA_SOURCE,
     )
     retry: tuple[Answer, ...] = setting(
         (Answer((409, 423), BUSY, TAKEN),),
         "Answers that mean nothing happened, and the call should be made again until it times out.",
+        "The list of answers after which a call is repeated",
         adds=True,
     )
     error_when: tuple[Failure, ...] = setting(
         (Failure("ok", ("false",)), Failure("success", ("false",))),
         "What makes a 2xx response a failure.",
+        "The list of signs that a 2xx response is a failure",
     )
     id_from: Words = setting(
         ("body", "location", "text", "list"),
         "Where a create gives the id, in order: `body`, `location`, `text`, `list`, or a path in "
         "the response such as `$.meta.id`.",
+        "The place to look for a new object's id",
+        observed=ObservedFor.RESOURCE,
+        order="tried",
     )
-    match_by: Words = setting((), "The attributes that find the object in the list without its id.")
-    lists_first: bool = False
+    match_by: Words = setting(
+        (),
+        "The attributes that find the object in the list without its id.",
+        "What identifies it in the list",
+    )
+    lists_first: bool = described(
+        False, "A create {} reads the list first, to find the new id in it."
+    )
     create_overwrites: bool = setting(
         False,
         "With `true`, the create would change an object that exists, so it is not sent unless a "
         "read or a list shows that there is none. With `false`, it never does, so it is sent even "
         "if the list has an object of the same name.",
+        "A create is {} taken to overwrite an object that exists.",
+        observed=ObservedFor.RESOURCE,
     )
-    never_overwrites: bool = False
-    promises_201: bool = False
-    singleton: bool = False
-    keep_on_destroy: bool = False
-    created_status: int = setting(0, "The only status that means the create made something new.")
-    adopt_existing: bool = setting(False, "A create may take over an object that exists.")
+    never_overwrites: bool = described(
+        False, "A create is {} sent although an object has the same name.", since="0.3"
+    )
+    promises_201: bool = described(False, "A create is {} expected to answer 201.", since="0.3")
+    singleton: bool = described(False, "It is {} taken for a singleton.", since="0.3")
+    keep_on_destroy: bool = described(
+        False, "A destroy {} forgets the object without deleting it.", since="0.3"
+    )
+    created_status: int = setting(
+        0,
+        "The only status that means the create made something new.",
+        "The status that a create must answer with",
+    )
+    adopt_existing: bool = setting(
+        False,
+        "A create may take over an object that exists.",
+        "A create may {} take over an object that exists.",
+    )
     job: Job = setting(Job(), "How to follow a job.")
-    page_markers: Paging = in_go("Paging", default=USUAL_PAGE_MARKERS)
+    page_markers: Paging = described(USUAL_PAGE_MARKERS, "The usual paging", go="Paging")
     lag_seconds: int = setting(
-        30, "How long the provider reads again for a write or a deletion that does not show yet."
+        30,
+        "How long the provider reads again for a write or a deletion that does not show yet.",
+        "The wait, in seconds, for a write to show",
     )
-    max_pages: int = setting(10_000, "The most pages that are read of one list.")
-    max_megabytes: int = setting(128, "The most that is read of one response, or of one list.")
+    max_pages: int = setting(
+        10_000, "The most pages that are read of one list.", "The limit on a list's pages"
+    )
+    max_megabytes: int = setting(
+        128,
+        "The most that is read of one response, or of one list.",
+        "The limit on a response's megabytes",
+    )

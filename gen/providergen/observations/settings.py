@@ -8,6 +8,8 @@ from providergen.config.section import Section
 from providergen.config.wire_keys import AttributeKeys, OperationKeys, Ways, WireKeys
 from providergen.document import Place
 from providergen.findings import suggestion
+from providergen.model import Attribute, Operation, Wire
+from providergen.model.settings import ObservedFor, observable
 
 T = TypeVar("T", bound=Section)
 
@@ -26,21 +28,15 @@ class Habits(OperationKeys):
     """A number or a boolean that a create leaves out comes back with a value."""
 
 
-# Nothing here can say where calls go or what they carry, which is for the config alone.
-_OBSERVABLE: dict[type, tuple[str, ...]] = {
-    ResourceSettings: (
-        *("create_overwrites", "gone", "id_from", "response_envelope", "send_back", "whole_body"),
-    ),
-    FieldSettings: (
-        *("clear", "compare_as", "in_every_update", "may_be_absent", "merges", "read_path"),
-        "server_adds",
-    ),
-    Habits: ("clear", "fills_zeros", "response_envelope", "send_back", "whole_body"),
+_OBSERVABLE: dict[type, frozenset[str]] = {
+    ResourceSettings: observable(ObservedFor.RESOURCE, Operation, Wire),
+    FieldSettings: observable(ObservedFor.RESOURCE, Attribute) | {"server_adds"},
+    Habits: observable(ObservedFor.API, Operation, Attribute) | {"fills_zeros"},
 }
 
 
 def validated(kind: type[T], data: object, at: Place) -> T:
-    known = _OBSERVABLE[kind]
+    known = sorted(_OBSERVABLE[kind])
     if data is not None and not isinstance(data, dict):
         raise at.error("observations", "expected keys with values.")
     for key in sorted((data or {}).keys() - known):

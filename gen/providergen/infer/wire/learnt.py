@@ -9,13 +9,14 @@ from providergen.config.wire_keys import stated
 from providergen.document import Place
 from providergen.graph import Lifecycle
 from providergen.infer.fields import Field, Survey
-from providergen.model import Operation, Reason
+from providergen.model import Attribute, Operation, Reason, Wire
+from providergen.model.settings import ObservedFor, observable
 from providergen.observations.file import pointer
 from providergen.observations.settings import Habits, ResourceSettings
 from providergen.spec import Encoding
 
 HABIT = "A guess: each resource that was tried on the server does this."
-_OF_A_READ = frozenset({"gone", "read_path", "response_envelope"})
+_FOR_DATA_SOURCES = observable(ObservedFor.DATA_SOURCE, Attribute, Operation, Wire)
 
 
 class SettingSource(NamedTuple):
@@ -56,7 +57,9 @@ def _observed_as(survey: Survey, lifecycle: Lifecycle) -> str:
 
 def _applying(settings: Section, lifecycle: Lifecycle) -> dict[str, Any]:
     given = settings.model_dump(exclude_unset=True)
-    return {key: value for key, value in given.items() if lifecycle.create or key in _OF_A_READ}
+    return {
+        key: value for key, value in given.items() if lifecycle.create or key in _FOR_DATA_SOURCES
+    }
 
 
 def habits_of(field: Field) -> Habits | None:
