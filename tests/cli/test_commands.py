@@ -131,7 +131,8 @@ def test_the_lines_from_explain_guesses_satisfy_strict_and_change_no_flag(cli, s
     config = save(lines, "c.yaml")
     assert cli("generate", EXAMPLE, "-c", config, "--strict", "--target", "listing").exit_code == 0
     assert Path("out/schema.txt").read_text() == before
-    assert cli("explain", "-c", config, EXAMPLE, "--guesses").stdout == "No guesses.\n"
+    left = cli("explain", "-c", config, EXAMPLE, "--guesses").stdout
+    assert left.startswith("No guessed flags.\n") and "overrides" not in left
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from providergen.diff.kinds import LEVELS, Level
 from providergen.diff.models import changes
 from providergen.diff.sides import Side, unobserved
 from providergen.model import Attribute, Model, Reason, walk
+from providergen.model.attribute import SETTING
 from providergen.report.sentence import say
 
 _REMARK = say(
@@ -96,5 +97,6 @@ def _attributes(model: Model) -> dict[Site, Attribute]:
 
 
 def _of_the_spec(attribute: Attribute) -> list[Reason]:
-    """What the spec states or its structure shows, as against a hint."""
-    return [r for r in attribute.reasons if r.strength in ("stated", "structure")]
+    """What the spec states or its structure shows about its flags, as against a hint."""
+    firm = [r for r in attribute.reasons if r.strength in ("stated", "structure")]
+    return [reason for reason in firm if reason.claim != SETTING]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from providergen.diff.change import Difference
 from providergen.model import Attribute, Flag
+from providergen.model.attribute import SETTING
 from providergen.report.sentence import literal, say
 
 
@@ -73,5 +74,6 @@ def evidence_changes(old: Attribute, new: Attribute, changed: set[str]) -> Itera
 
 def _grounds(attribute: Attribute) -> object:
     """Without pointers and messages, which move with the order and the size of the spec."""
-    reasons = {(r.rule, r.about, r.claim, r.strength, r.overruled) for r in attribute.reasons}
+    of_flags = [reason for reason in attribute.reasons if reason.claim != SETTING]
+    reasons = {(r.rule, r.about, r.claim, r.strength, r.overruled) for r in of_flags}
     return reasons, attribute.certainty, attribute.replace_certainty, attribute.sensitive_certainty

@@ -33,6 +33,11 @@ def addresses(model: Model) -> dict[str, Address]:
     return {str(address): address for address in found}
 
 
+def is_within(address: Address, outer: Address | None) -> bool:
+    """With no `outer`, everything is."""
+    return outer is None or f"{address}.".startswith(f"{outer}.")
+
+
 def find(model: Model, typed: str) -> Address:
     """The provider's prefix may be there, and an attribute may go by its wire name."""
     known, steps = addresses(model), typed.split(".")

@@ -1,11 +1,12 @@
-"""The decisions that are guesses, riskiest first."""
+"""The flags that are guesses, riskiest first. `replace` and `sensitive` count as flags here."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from providergen.explain.addresses import Address, addresses, find
+from providergen.explain.addresses import Address, addresses, find, is_within
 from providergen.explain.snippets import key, override_lines
+from providergen.explain.wire_guesses import wire_guess_lines
 from providergen.findings import printable
 from providergen.model import Attribute, Flag, Model, Reason, walk
 from providergen.pipeline import Build
@@ -60,22 +61,24 @@ def _under(holder: Address) -> Iterator[Guess]:
 
 def guesses_under(model: Model, typed: str | None) -> list[Guess]:
     """Those of the resource or attribute that the user names, or else all."""
-    within = f"{find(model, typed)}." if typed else ""
-    return [guess for guess in guesses_in(model) if f"{guess.address}.".startswith(within)]
+    within = find(model, typed) if typed else None
+    return [guess for guess in guesses_in(model) if is_within(guess.address, within)]
 
 
 def guess_list(built: Build, typed: str | None) -> str:
     guesses = guesses_under(built.model, typed)
+    on_the_wire = wire_guess_lines(built, find(built.model, typed) if typed else None)
     if not guesses:
-        return "No guesses."
+        lines = ["No guessed flags.", *on_the_wire] if on_the_wire else ["No guesses."]
+        return "\n".join(map(printable, lines))
     lines = [f"{counted(len(guesses), 'guess', 'guesses')}, riskiest first."]
     for outcome, alike in groupby(guesses, lambda guess: guess.outcome):
         lines += ["", f"Guessed: {outcome}. If that is wrong, {_RISKS[outcome]}."]
         by_message = sorted(alike, key=lambda guess: guess.reason.message)
         for message, same in groupby(by_message, lambda guess: guess.reason.message):
             lines += [f"  {message}", *(_cited(built, guess) for guess in same)]
-    lines += ["", "With -c, --write merges these lines into the config."]
-    lines += ["They settle the guesses. Correct those that are wrong:", ""]
+    lines += [*on_the_wire, "", "With -c, --write merges these lines into the config."]
+    lines += ["They settle the guessed flags. Correct those that are wrong:", ""]
     return "\n".join(map(printable, lines + override_lines(built, _settling(guesses))))
 
 

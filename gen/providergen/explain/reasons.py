@@ -4,7 +4,12 @@ from collections.abc import Iterator
 
 from providergen.explain.addresses import Address, find
 from providergen.explain.snippets import key, override_lines
-from providergen.explain.wire import attribute_settings, further_calls, wire_settings
+from providergen.explain.wire import (
+    attribute_settings,
+    further_calls,
+    resource_settings,
+    setting_lines,
+)
 from providergen.findings import printable
 from providergen.model import Attribute, Flag
 from providergen.pipeline import Build
@@ -26,7 +31,7 @@ def _resource(built: Build, address: Address) -> Iterator[str]:
     yield from further_calls(resource)
     if resource.identity:
         yield f"  identified by {', '.join(resource.identity)}"
-    yield from wire_settings(built, resource)
+    yield from setting_lines(built, resource_settings(resource))
     yield ""
     yield from _members(address)
     yield ""
@@ -65,7 +70,7 @@ def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator
             yield f"    {file}:{line} ({reason.rule}, {reason.strength})"
         if not reasons:
             yield "  Nothing suggests otherwise."
-    yield from attribute_settings(built, attribute)
+    yield from setting_lines(built, attribute_settings(attribute))
     if attribute.attributes:
         yield from ("", "Members", *_members(address))
     if attribute.wire_name:

@@ -1,70 +1,88 @@
 """How a resource is called: each setting for the wire that is not as usual, and why."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from providergen.infer.evidence import Strength
 from providergen.model import Attribute, Operation, Reason, Resource, Wire
-from providergen.model.settings import settings_of
+from providergen.model.settings import as_in_config, settings_of
 from providergen.pipeline import Build
 
 _JSON = "application/json"
 
 
+class WireSetting(NamedTuple):
+    name: str
+    """The config's key, after the call that it is for, as in `list.paging`."""
+    value: str
+    reasons: list[Reason]
+    """The one that decides is the last."""
+
+    @property
+    def strength(self) -> Strength | None:
+        return Strength[self.reasons[-1].strength.upper()] if self.reasons else None
+
+
 def further_calls(resource: Resource) -> Iterator[str]:
     for update in resource.updates:
         yield f"  update {update.method} {update.path} for {', '.join(update.takes)}"
-    for label, operation in _others(resource).items():
+    for label, operation in _lookups(resource).items():
         yield f"  {label.removesuffix('_read'):<7}{operation.method} {operation.path}"
 
 
-def wire_settings(built: Build, resource: Resource) -> Iterator[str]:
-    calls = {step: op for step, op in resource.operations.items() if op} | _others(resource)
-    found = _unusual(resource.wire, Wire())
-    for step, operation in calls.items():
-        usual = Operation(
-            operation.method, operation.path, media_type=operation.media_type and _JSON
-        )
-        found |= {f"{step}.{name}": value for name, value in _unusual(operation, usual).items()}
-    return _with_reasons(built, found, resource.reasons)
+def resource_settings(resource: Resource) -> list[WireSetting]:
+    values = [*_values(resource.wire, Wire()), ("state", resource.states, None)]
+    calls = {step: op for step, op in resource.operations.items() if op} | _lookups(resource)
+    calls |= {f"updates[{update.method} {update.path}]": update for update in resource.updates}
+    for label, call in calls.items():
+        usual = Operation(call.method, call.path, media_type=call.media_type and _JSON)
+        values += _values(call, usual, f"{label}.")
+    return _worth_showing(values, resource.reasons)
 
 
-def attribute_settings(built: Build, attribute: Attribute) -> Iterator[str]:
-    stated = {name: getattr(attribute, name) for name in settings_of(Attribute)}
-    stated["server_adds"] = attribute.echo.server_adds
-    found = {name: _shown(value) for name, value in stated.items() if value}
-    return _with_reasons(built, found, attribute.reasons)
+def attribute_settings(attribute: Attribute) -> list[WireSetting]:
+    values: list[tuple[str, Any, Any]] = [("server_adds", attribute.echo.server_adds, False)]
+    for name, declared in settings_of(Attribute).items():
+        value = getattr(attribute, name)
+        values.append((name, value, {} if isinstance(value, dict) else declared.default))
+    return _worth_showing(values, attribute.reasons)
 
 
-def _with_reasons(built: Build, found: dict[str, str], reasons: Sequence[Reason]) -> Iterator[str]:
-    if found:
+def setting_lines(built: Build, settings: list[WireSetting]) -> Iterator[str]:
+    if settings:
         yield from ("", "On the wire")
-    for name, value in found.items():
-        yield f"  {name}: {value}"
-        for reason in (reason for reason in reasons if reason.about == name):
+    for setting in settings:
+        certainty = "" if setting.strength is None else f" ({setting.strength.certainty})"
+        yield f"  {setting.name}: {setting.value}{certainty}"
+        for reason in reversed(setting.reasons):
             file, line = built.position(reason)
-            yield f"    {reason.message} {file}:{line}"
+            yield f"    {'overruled: ' if reason.overruled else ''}{reason.message} {file}:{line}"
+        yield from candidate_lines(setting, "    ")
 
 
-def _others(resource: Resource) -> dict[str, Operation]:
+def candidate_lines(setting: WireSetting, indent: str) -> list[str]:
+    candidates = setting.reasons[-1].candidates if setting.reasons else ()
+    return [f"{indent}Other candidates: {' or '.join(candidates)}"] if candidates else []
+
+
+def _lookups(resource: Resource) -> dict[str, Operation]:
     named = {"list": resource.listing, "parent_read": resource.parent_read}
     return {label: op for label, op in (named | {"job_read": resource.job_read}).items() if op}
 
 
-def _unusual(settings: Any, usual: Any) -> dict[str, str]:
+def _values(settings: Any, usual: Any, prefix: str = "") -> list[tuple[str, Any, Any]]:
+    """Each setting's name, its value and its usual value."""
     kind: type = type(settings)
-    pairs = ((name, getattr(settings, name), getattr(usual, name)) for name in settings_of(kind))
-    return {name: _shown(value, default) for name, value, default in pairs if value != default}
+    return [(prefix + n, getattr(settings, n), getattr(usual, n)) for n in settings_of(kind)]
 
 
-def _shown(value: Any, usual: Any = None) -> str:
-    """As the config would say it, less the usual entries that the config's would join."""
-    if isinstance(value, tuple) and usual and is_dataclass(usual[0]) and set(usual) < set(value):
-        value = tuple(entry for entry in value if entry not in usual)
-    return json.dumps(value, default=_members, ensure_ascii=False)
-
-
-def _members(value: Any) -> dict[str, Any]:
-    held = ((each.name, getattr(value, each.name), each.default) for each in fields(value))
-    return {name: member for name, member, default in held if member != default}
+def _worth_showing(
+    values: Sequence[tuple[str, Any, Any]], reasons: Sequence[Reason]
+) -> list[WireSetting]:
+    """Those that are unusual, or that something has a reason for."""
+    found = []
+    for name, value, usual in values:
+        own = [reason for reason in reasons if reason.about == name]
+        if own or value != usual:
+            found.append(WireSetting(name, as_in_config(value, usual), own))
+    return found

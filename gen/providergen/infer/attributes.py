@@ -84,6 +84,7 @@ def _attribute(
     members = attributes_of(field, resource_names, draft) if field.members else ()
     if is_input:
         inputs = _of_input(field, draft)
+        reasons += inputs.pop("reasons")
         return Attribute(**plain, **inputs, echo=echo, reasons=reasons, attributes=members)
     known = field.subject.survey.outputs
     key = (*plain.values(), id(echo), *map(id, reasons), *map(id, members))

@@ -173,7 +173,7 @@ def _settled(described: Operation, call: OperationDraft) -> Operation:
     if not call.is_list or result.response_envelope != described.response_envelope:
         return result
     if said := call.draft.stated("list_envelope"):
-        call.draft.note(f"{call.step}.response_envelope", said, "configured")
+        call.draft.note(f"{call.step}.response_envelope", said)
         return replace(result, response_envelope=tuple(said.value))
     # An envelope that the spec leaves off its objects is round its lists too.
     outer = call.draft.stated("response_envelope")

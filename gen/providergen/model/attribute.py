@@ -9,6 +9,8 @@ from typing import Any
 from providergen.model.settings import ObservedFor, described, setting
 
 Scalar = bool | int | float | str
+SETTING = "setting"
+"""The claim of a reason that is about a setting for the wire."""
 
 
 class Type(StrEnum):
@@ -62,6 +64,7 @@ class Reason:
     pointer: str
     file: str = ""
     overruled: bool = False
+    candidates: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

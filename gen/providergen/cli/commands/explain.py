@@ -16,7 +16,7 @@ from providergen.cli import options
     "--guesses", is_flag=True, help="List the guesses, riskiest first. RESOURCE is then optional."
 )
 @click.option(
-    "--write", is_flag=True, help="With --guesses, add them to the config as overrides to check."
+    "--write", is_flag=True, help="With --guesses, add the guessed flags to the config to check."
 )
 @options.name
 @options.overlays

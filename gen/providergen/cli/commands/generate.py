@@ -35,7 +35,7 @@ _USUAL_CONFIG = "providergen.yaml"
 @options.overlays
 @options.allow_remote_refs
 @click.option("--check", is_flag=True, help="Write nothing; exit with status 1 if DIR is stale.")
-@click.option("--strict", is_flag=True, help="Exit with status 1 while any decision is a guess.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 while any flag is a guess.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every warning.")
 def generate(
     spec: str | None,
@@ -76,7 +76,8 @@ def generate(
     given += [word for path in overlays for word in ("--overlay", path)]
     explain = shlex.join(["providergen", "explain", *filter(None, given), "--guesses"])
     click.echo(staleness(done, out) if check else summary(done, out, explain))
-    if guessed := strict and len(guesses_in(done.build.model)):
+    guessed = len(guesses_in(done.build.model)) if strict else 0
+    if guessed:
         advice = f"`{printable(explain)}` has the config lines that settle them."
         click.echo(f"--strict fails while guesses remain ({guessed}). {advice}", err=True)
     changes = done.changes

@@ -6,9 +6,10 @@ from providergen.graph import Route, Slot
 from providergen.graph.identity import RUNTIME_HEADERS
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Subject
+from providergen.infer.wire.decision import Decision
 from providergen.infer.wire.http import mask_of
 from providergen.infer.wire.paging import is_for_paging
-from providergen.infer.wire.settings import Decision, OperationDraft, ResourceDraft, infers
+from providergen.infer.wire.settings import OperationDraft, ResourceDraft, infers
 from providergen.model import Argument, Operation
 from providergen.naming import fold, is_id, snake
 from providergen.spec import Kind, Parameter, Property

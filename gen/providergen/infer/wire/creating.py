@@ -3,10 +3,12 @@
 import re
 
 from providergen.graph.payloads import is_wrapper
+from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field
+from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.jobs import named_job
 from providergen.infer.wire.paging import members_within
-from providergen.infer.wire.settings import Decision, ResourceDraft, infers
+from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Flag, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.spec import Kind, Operation
@@ -85,7 +87,8 @@ def id_from(draft: ResourceDraft) -> Decision | None:
         "text",
         "list",
     )
-    return Decision(sources, "The response does not have the id where the read has it.", create.at)
+    why = "The response does not have the id where the read has it."
+    return guess(sources, why, create.at, [(source,) for source in sources[2:]])
 
 
 @infers(Wire)
@@ -105,7 +108,9 @@ def match_by(draft: ResourceDraft) -> Decision | None:
     owners = [field for field in required if is_id(field.wire_name)]
     keys = dict.fromkeys([*named[:1], *owners] if named else required)
     why = "The create sends it, and the list shows it."
-    return Decision(tuple(field.name for field in keys), why, next(iter(keys), root).at)
+    others = [*([field, *owners] for field in named[1:]), required]
+    candidates = [tuple(dict.fromkeys(field.name for field in other)) for other in others if other]
+    return guess(tuple(field.name for field in keys), why, next(iter(keys), root).at, candidates)
 
 
 @infers(Wire)
@@ -114,7 +119,7 @@ def lists_first(draft: ResourceDraft) -> Decision | None:
     if not _unsent_id(draft):
         return None
     if sources:
-        return Decision("list" in sources.value, sources.why, sources.at)
+        return sources._replace(value="list" in sources.value)
     has_body = create.response and create.response.schema.kind is not Kind.BOOLEAN
     why = "The spec does not say where the id comes, so it may have to come from the list."
     return Decision(not has_body and not create.returns_location, why, create.at)
@@ -134,16 +139,15 @@ def keep_on_destroy(draft: ResourceDraft) -> Decision | None:
     is_stated = "delete" in draft.choice.entry.model_fields_set
     if not is_stated or draft.root.subject.lifecycle.delete:
         return None
-    return Decision(
-        True, "The config says that there is no delete.", draft.choice.at.child("delete")
-    )
+    why = "The config says that there is no delete."
+    return Decision(True, why, draft.choice.at.child("delete"), Strength.CONFIG)
 
 
 @infers(Wire)
 def never_overwrites(draft: ResourceDraft) -> Decision | None:
     """Only the config or the server itself can say this. A spec's silence does not."""
     said = draft.stated("create_overwrites")
-    return Decision(not said.value, said.why, said.at) if said else None
+    return said._replace(value=not said.value) if said else None
 
 
 @infers(Wire)
@@ -162,12 +166,15 @@ def create_overwrites(draft: ResourceDraft) -> Decision | None:
         return None
     if create.method != "POST":
         return Decision(True, f"A {create.method} overwrites what exists.", create.at)
-    if create is lifecycle.update or says_it_overwrites(create):
+    if create is lifecycle.update:
         return Decision(True, "The same call creates and updates.", create.at)
+    if says_it_overwrites(create):
+        return guess(
+            True, "The create's name or description says that it updates too.", create.at, [False]
+        )
     is_attachment = bool(is_listed) and all(field.is_settable for field in draft.identity)
-    return Decision(
-        is_attachment, "It attaches something, which may be attached already.", create.at
-    )
+    why = "It attaches something, which may be attached already."
+    return guess(is_attachment, why, create.at, [False])
 
 
 @infers(Wire)
@@ -180,4 +187,4 @@ def created_status(draft: ResourceDraft) -> Decision | None:
     # Some frameworks list a bare 201 for every POST, and answer 200.
     is_boilerplate = "200" in create.statuses_with_body and "201" not in create.statuses_with_body
     why = "The spec has both 200 and 201, so 200 is for an object that exists."
-    return None if is_boilerplate else Decision(201, why, create.at.child("responses", "200"))
+    return None if is_boilerplate else guess(201, why, create.at.child("responses", "200"), [200])

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.jobs import named_job
-from providergen.infer.wire.settings import Decision, ResourceDraft, infers
+from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Answer, Failure, Wire
 from providergen.model.wire import BUSY, NOT_FOUND, TAKEN
 from providergen.naming import fold, words
@@ -27,11 +28,13 @@ def _says(description: str, phrases: Iterable[str]) -> bool:
 @infers(Wire)
 def gone(draft: ResourceDraft) -> Decision | None:
     read = draft.root.subject.lifecycle.read
-    for status in ("400", "422") if read else ():
-        if read and _says(read.statuses.get(status, ""), NOT_FOUND):
+    if not read:
+        return None
+    for status in ("400", "422"):
+        if _says(read.statuses.get(status, ""), NOT_FOUND):
             answers = (Answer((int(status),), confirm=True), *_USUAL.gone)
             why = f"The spec describes {status} as the answer for a missing object."
-            return Decision(answers, why, read.at.child("responses", status))
+            return guess(answers, why, read.at.child("responses", status))
     return None
 
 
@@ -41,14 +44,17 @@ def retry(draft: ResourceDraft) -> Decision | None:
         (operation, status)
         for operation in draft.root.subject.lifecycle.operations.values()
         for status in ("409", "423")
-        if _says(said := operation.statuses.get(status, ""), (*BUSY, "not yet"))
-        and not _says(said, (*TAKEN, "or"))
+        if _can_only_mean_busy(operation.statuses.get(status, ""))
     ]
     if not busy:
         return None
     answers = dict.fromkeys(Answer((int(s),), (), TAKEN, (op.method,)) for op, s in busy)
     at = busy[0][0].at.child("responses", busy[0][1])
-    return Decision((*answers, *_USUAL.retry), "The spec describes this status as busy.", at)
+    return guess((*answers, *_USUAL.retry), "The spec describes this status as busy.", at)
+
+
+def _can_only_mean_busy(description: str) -> bool:
+    return _says(description, (*BUSY, "not yet")) and not _says(description, (*TAKEN, "or"))
 
 
 @infers(Wire)
@@ -66,7 +72,11 @@ def error_when(draft: ResourceDraft) -> Decision | None:
                 for failure in _failure(member, bool(shown and shown[0].envelope)):
                     at = at if failure.field in found else member.at
                     found[failure.field] = failure
-    return Decision(tuple(found.values()), "These members of a response are about the call.", at)
+    failures = tuple(found.values())
+    usual = tuple(failure for failure in failures if failure in _USUAL.error_when)
+    if failures == usual:
+        return Decision(failures, "The object has a field of its own with a usual name.", at)
+    return guess(failures, "These members of a response are about the call.", at, [usual])
 
 
 def _failure(member: Property, is_beside_envelope: bool) -> Iterator[Failure]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field
-from providergen.infer.wire.settings import Decision, OperationDraft, infers
+from providergen.infer.wire.decision import Decision, guess
+from providergen.infer.wire.settings import OperationDraft, infers
 from providergen.model import FieldMask, Operation
 from providergen.naming import fold
 from providergen.spec import Body, Encoding, Kind, Mark
@@ -17,7 +19,9 @@ _MASKS = frozenset(
 @infers(Operation)
 def server(call: OperationDraft) -> Decision | None:
     operation = call.operation
-    return Decision(operation.server, "The operation has a server of its own.", operation.at)
+    return Decision(
+        operation.server, "The operation has a server of its own.", operation.at, Strength.STATED
+    )
 
 
 @infers(Operation)
@@ -25,7 +29,12 @@ def accept(call: OperationDraft) -> Decision | None:
     response = call.operation.response
     if not response or "*" in response.media_type or response.media_type == "application/json":
         return None
-    return Decision(response.media_type, "The response has this media type.", response.schema.at)
+    return Decision(
+        response.media_type,
+        "The response has this media type.",
+        response.schema.at,
+        Strength.STATED,
+    )
 
 
 @infers(Operation)
@@ -44,7 +53,7 @@ def styles(call: OperationDraft) -> Decision | None:
     if request and request.encoding in (Encoding.FORM, Encoding.MULTIPART):
         found |= _field_styles(request)
     found = {name: style for name, style in found.items() if style}
-    return Decision(found, "The spec says how these are written.", operation.at)
+    return Decision(found, "The spec says how these are written.", operation.at, Strength.STATED)
 
 
 def _field_styles(form: Body) -> dict[str, str]:
@@ -72,7 +81,12 @@ def array_body(call: OperationDraft) -> Decision | None:
         or request.schema.kind is not Kind.ARRAY
     ):
         return None
-    return Decision(request.encoding is Encoding.JSON, "The body is an array.", request.schema.at)
+    return Decision(
+        request.encoding is Encoding.JSON,
+        "The body is an array.",
+        request.schema.at,
+        Strength.STATED,
+    )
 
 
 @infers(Operation)
@@ -81,7 +95,7 @@ def idempotency_key(call: OperationDraft) -> Decision | None:
         return None
     for header in call.operation.parameters:
         if header.location == "header" and "idempoten" in fold(header.name):
-            return Decision(header.name, "The create takes this header.", header.at)
+            return guess(header.name, "The create takes this header.", header.at, [""])
     return None
 
 
@@ -105,10 +119,12 @@ def mask_of(update: SpecOperation) -> Decision | None:
         *places,
         *((m.name, m.schema, "body", "") for m in members),
     ]:
-        is_mask = fold(name) in _MASKS or fold(schema.format).endswith("fieldmask")
+        is_declared = fold(schema.format).endswith("fieldmask")
+        is_mask = is_declared or fold(name) in _MASKS
         if is_mask and fold(name) != "readmask" and schema.kind in (Kind.STRING, Kind.ARRAY):
             mask = FieldMask(name, location, schema.kind is Kind.ARRAY and style != ",")
-            return Decision(mask, "It lists the fields to change.", schema.at)
+            strength = Strength.STATED if is_declared else Strength.HINT
+            return Decision(mask, "It lists the fields to change.", schema.at, strength)
     return None
 
 
@@ -149,9 +165,11 @@ def read_only(call: OperationDraft) -> Decision | None:
 def _read_only(holder: Field) -> Iterator[str]:
     """Members that the config ignores have no field, so this goes by the schemas."""
     objects = holder.shape.objects
+    if "read" not in objects:
+        return
     fields = {field.sides["read"].key: field for field in holder.members if "read" in field.sides}
     requests = [objects[step] for step in ("update", "create") if step in objects]
-    for key, member in objects["read"].properties.items() if "read" in objects else ():
+    for key, member in objects["read"].properties.items():
         field = fields.get(key)
         sent = [m for schema in requests for m in schema.by_fold.get(fold(member.name), ())]
         is_input = field.is_settable if field else False

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from providergen.graph import Route
 from providergen.infer.job_reads import STATUSES
+from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.paging import members_within
-from providergen.infer.wire.settings import Decision, ResourceDraft, infers
+from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Job, Wire
 from providergen.naming import ID_WORDS, fold, is_id, words
 from providergen.spec import Kind, Operation, Schema
@@ -64,9 +65,8 @@ def job_read(draft: ResourceDraft) -> Operation | None:
 @infers(Wire)
 def job(draft: ResourceDraft) -> Decision | None:
     operations = draft.root.subject.lifecycle.operations
-    named = {
-        s: job for s, op in operations.items() if s != "read" and (job := named_job(draft, op))
-    }
+    jobs = {step: named_job(draft, write) for step, write in operations.items() if step != "read"}
+    named = {step: found for step, found in jobs.items() if found}
     if not named:
         return None
     step, first = next(iter(named.items()))
@@ -74,32 +74,33 @@ def job(draft: ResourceDraft) -> Decision | None:
     found = replace(_USUAL, steps=steps, id=first.id, link=first.link)
     if first.read and first.read.response:
         found = _described(found, first.read.response.schema, draft.root.subject.noun)
-    return Decision(found, "The response names a job.", operations[step].at)
+    return guess(found, "The response names a job.", operations[step].at, [{"steps": []}])
 
 
 def _described(found: Job, schema: Schema, noun: str) -> Job:
-    members = [(".".join(path), words(path[-1]), held) for path, held in members_within(schema, 3)]
-    members.sort(key=lambda member: member[0].count("."))
-    results = [
-        path
-        for path, parts, _ in members
-        if {*_RESULTS, *words(noun)} & set(words(path))
-        and parts[-1:]
-        and parts[-1] in (*ID_WORDS, *_LINKS)
-    ]
-    results += [path for path, parts, held in members if parts == words(noun)]
-    found = replace(found, result=tuple(dict.fromkeys((*results, *found.result))))
-    statuses = (m for m in members if m[1][-1:] and m[1][-1] in STATUSES and m[2].kind.is_scalar)
-    if not (status := next(statuses, None)):
-        return found
-    path, _, held = status
-    values = ["true", "false"] if held.kind is Kind.BOOLEAN else list(map(str, held.enum))
+    """With the places and statuses that the job's own schema has."""
+    results, objects, statuses = [], [], []
+    for path, member in sorted(
+        members_within(schema, 3), key=lambda each: ".".join(each[0]).count(".")
+    ):
+        dotted, name = ".".join(path), words(path[-1])
+        last_word = name[-1] if name else ""
+        if last_word in (*ID_WORDS, *_LINKS) and {*_RESULTS, *words(noun)} & set(words(dotted)):
+            results.append(dotted)
+        if name == words(noun):
+            objects.append(dotted)
+        if last_word in STATUSES and member.kind.is_scalar:
+            statuses.append((dotted, member))
+    found = replace(found, result=tuple(dict.fromkeys((*results, *objects, *found.result))))
+    return _with_status(found, *statuses[0]) if statuses else found
+
+
+def _with_status(found: Job, path: str, status: Schema) -> Job:
+    values = ["true", "false"] if status.kind is Kind.BOOLEAN else list(map(str, status.enum))
     ready = tuple(v for v in values if fold(v) in {*map(fold, found.ready), *_MORE_READY})
     failed = tuple(v for v in values if fold(v) in {*map(fold, found.failed), *_MORE_FAILED})
     pending = tuple(value for value in values if value not in ready + failed)
     found = replace(found, status=(path,))
-    return (
-        replace(found, pending=pending, ready=ready, failed=failed or found.failed)
-        if ready
-        else found
-    )
+    if not ready:
+        return found
+    return replace(found, pending=pending, ready=ready, failed=failed or found.failed)

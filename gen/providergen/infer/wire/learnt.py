@@ -8,11 +8,13 @@ from providergen.config.section import Section
 from providergen.config.wire_keys import stated
 from providergen.document import Place
 from providergen.graph import Lifecycle
+from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field, Survey
-from providergen.model import Attribute, Operation, Reason, Wire
+from providergen.infer.wire.decision import Decision
+from providergen.model import Attribute, Operation, Wire
 from providergen.model.settings import ObservedFor, observable
 from providergen.observations.file import pointer
-from providergen.observations.settings import Habits, ResourceSettings
+from providergen.observations.settings import ResourceSettings
 from providergen.spec import Encoding
 
 HABIT = "A guess: each resource that was tried on the server does this."
@@ -25,15 +27,21 @@ class SettingSource(NamedTuple):
     entry: Section
     at: Place
     rule: str
-    strength: str
+    strength: Strength
     why: Callable[[str], str]
     """The reason for a key."""
     is_for_one_call: bool = False
 
+    def decision(self, key: str) -> Decision:
+        value, at = getattr(self.entry, key), self.at.child(key)
+        others = [not value] if isinstance(value, bool) and self.strength is Strength.HINT else []
+        return Decision(value, self.why(key), at, self.strength, tuple(others), self.rule)
+
 
 def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[SettingSource]:
     """The API's habits, and then what this resource was seen to do."""
-    if not (seen := survey.observations):
+    seen = survey.observations
+    if not seen:
         return []
     habits, root = stated(seen.habits, Operation), seen.document.root
     if lifecycle.stored and lifecycle.stored.envelope and not lifecycle.stored.array:
@@ -42,11 +50,14 @@ def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[SettingSource
     if request and request.encoding in (Encoding.JSON_PATCH, Encoding.MERGE_PATCH):
         habits = {key: value for key, value in habits.items() if key == "response_envelope"}
     guessed = ResourceSettings.model_validate(habits)
-    found = [SettingSource(guessed, root.child("habits"), "habit", "hint", lambda _: HABIT)]
-    if own := seen.settings.get(create := _observed_as(survey, lifecycle)):
+    found = [SettingSource(guessed, root.child("habits"), "habit", Strength.HINT, lambda _: HABIT)]
+    create = _observed_as(survey, lifecycle)
+    if own := seen.settings.get(create):
         own = ResourceSettings.model_validate(_applying(own, lifecycle))
         why = partial(seen.cited, create, ())
-        found.append(SettingSource(own, root.child("settings", create), "seen", "traffic", why))
+        found.append(
+            SettingSource(own, root.child("settings", create), "seen", Strength.TRAFFIC, why)
+        )
     return found
 
 
@@ -62,29 +73,25 @@ def _applying(settings: Section, lifecycle: Lifecycle) -> dict[str, Any]:
     }
 
 
-def habits_of(field: Field) -> Habits | None:
-    seen = field.subject.survey.observations
-    return seen.habits if seen else None
-
-
 def learnt(field: Field) -> dict[str, Any]:
     """A field's settings, by the keys of an override."""
     survey, lifecycle = field.subject.survey, field.subject.lifecycle
-    if not (seen := survey.observations) or not field.sides:
+    seen = survey.observations
+    if not seen or not field.sides:
         return {}
     given = seen.field_settings.get(_observed_as(survey, lifecycle), {}).get(field.wire_path)
     return _applying(given, lifecycle) if given else {}
 
 
-def learnt_reasons(field: Field) -> list[Reason]:
-    if not (seen := field.subject.survey.observations):
-        return []
+def learnt_decisions(field: Field) -> dict[str, Decision]:
+    """The same, each with the calls that showed it."""
+    seen, values = field.subject.survey.observations, learnt(field)
+    if not seen or not values:
+        return {}
     create = _observed_as(field.subject.survey, field.subject.lifecycle)
     at = seen.document.root.child("settings", create, pointer(field.wire_path))
-    overridden = field.override.model_fields_set if field.override else set()
-    why, file = partial(seen.cited, create, field.wire_path), seen.document.relative_name
-    return [
-        Reason("seen", key, "setting", "traffic", why(key), at.child(key).pointer, file)
-        for key in learnt(field)
-        if key not in overridden
-    ]
+    why = partial(seen.cited, create, field.wire_path)
+    return {
+        key: Decision(value, why(key), at.child(key), Strength.TRAFFIC, rule="seen")
+        for key, value in values.items()
+    }

@@ -1,8 +1,10 @@
 """The parameter that asks a list for its next page, and where a page says what follows."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from providergen.infer.wire.settings import Decision, OperationDraft, infers
+from providergen.infer.wire.decision import Decision, guess
+from providergen.infer.wire.settings import OperationDraft, infers
 from providergen.model import Operation, Paging
 from providergen.model.wire import USUAL_PAGE_MARKERS
 from providergen.naming import fold, words
@@ -29,8 +31,12 @@ _ABOUT_A_LIST = frozenset(
 )
 _TIMES = frozenset({"date", "epoch", "milliseconds", "seconds", "time", "timestamp"})
 
-Inputs = dict[str, tuple[str, Schema, str, str]]
-"""By folded name: the name, its schema, its location and its description."""
+
+class _ListInput(NamedTuple):
+    name: str
+    schema: Schema
+    location: str
+    description: str
 
 
 def is_for_paging(name: str) -> bool:
@@ -42,13 +48,15 @@ def paging(call: OperationDraft) -> Decision | None:
     if not call.is_list:
         return None
     inputs = _inputs(call.operation)
-    size = next((inputs[name][0] for name in inputs if name in _SIZES), "")
-    for style, key in _styles(inputs, bool(size)):
-        name, schema, location, _ = inputs[key]
-        markers = _cursor_names(call.operation, name) if style == "cursor" else None
-        found = Paging(style, name, location, size, markers)
-        return Decision(found, "The list takes this parameter.", schema.at)
-    return Decision(Paging(size=size), "It limits a page.", call.operation.at) if size else None
+    size = next((inputs[name].name for name in inputs if name in _SIZES), "")
+    ways = [(style, inputs[key]) for style, key in _styles(inputs, bool(size))]
+    if not ways:
+        return guess(Paging(size=size), "It limits a page.", call.operation.at) if size else None
+    style, best = ways[0]
+    markers = _cursor_names(call.operation, best.name) if style == "cursor" else None
+    found = Paging(style, best.name, best.location, size, markers)
+    others = [Paging(way[0], way[1].name, way[1].location) for way in ways if way != ways[0]]
+    return guess(found, "The list takes this parameter.", best.schema.at, others)
 
 
 @infers(Operation)
@@ -64,30 +72,29 @@ def beside_list(call: OperationDraft) -> Decision | None:
         and fold(path[-1]) in _ABOUT_A_LIST
         and not any("error" in fold(step) for step in path)
     ]
-    return Decision(
+    return guess(
         tuple(paths), "These describe the list, and report no failure.", response.schema.at
     )
 
 
-def _inputs(operation: SpecOperation) -> Inputs:
-    found = {
-        fold(p.name): (p.name, p.schema, "query", p.description)
-        for p in operation.parameters
-        if p.location == "query"
-    }
-    for holder in operation.parameters:
-        held = holder.json_content if holder.location == "query" else None
-        for (key,), schema in members_within(held, 1) if held and not held.broken else ():
-            inside = f"{holder.name}.{key}", schema, "query_json", schema.description
-            found.setdefault(fold(key), inside)
-    body = operation.request.schema if operation.request and operation.method == "POST" else None
-    for path, schema in members_within(body, 2) if body else ():
-        if len(path) == 1 or fold(path[0]).startswith("pag"):
-            found.setdefault(fold(path[-1]), (".".join(path), schema, "body", schema.description))
+def _inputs(operation: SpecOperation) -> dict[str, _ListInput]:
+    """By folded name."""
+    queries = [p for p in operation.parameters if p.location == "query"]
+    found = {fold(p.name): _ListInput(p.name, p.schema, "query", p.description) for p in queries}
+    for query in queries:
+        if query.json_content and not query.json_content.broken:
+            for (key,), schema in members_within(query.json_content, 1):
+                inside = _ListInput(f"{query.name}.{key}", schema, "query_json", schema.description)
+                found.setdefault(fold(key), inside)
+    if operation.request and operation.method == "POST":
+        for path, schema in members_within(operation.request.schema, 2):
+            if len(path) == 1 or fold(path[0]).startswith("pag"):
+                member = _ListInput(".".join(path), schema, "body", schema.description)
+                found.setdefault(fold(path[-1]), member)
     return found
 
 
-def _styles(inputs: Inputs, has_size: bool) -> Iterator[tuple[str, str]]:
+def _styles(inputs: dict[str, _ListInput], has_size: bool) -> Iterator[tuple[str, str]]:
     """The surest first."""
     for key, (_, schema, _, said) in inputs.items():
         is_opaque = schema.kind is not Kind.INTEGER and not schema.format.startswith("date")
@@ -97,9 +104,9 @@ def _styles(inputs: Inputs, has_size: bool) -> Iterator[tuple[str, str]]:
             yield "cursor", key
     yield from (("last_id", key) for key in inputs if key in _LAST_IDS)
     for key in (key for key in inputs if key in _PAGES):
-        schema = inputs[key][1]
+        schema = inputs[key].schema
         is_from_zero = schema.default in (0, "0") or (
-            not schema.has_default and _says_zero(inputs[key][3])
+            not schema.has_default and _says_zero(inputs[key].description)
         )
         yield "page_from_zero" if is_from_zero else "page", key
     for key, (_, schema, _, said) in inputs.items():

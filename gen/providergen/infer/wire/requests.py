@@ -70,10 +70,6 @@ def is_in_every_update(field: Field) -> bool:
     return bool(update.required) or any(update.key in v.values for v in holder.variants)
 
 
-def is_nullable(field: Field) -> bool:
-    return field.is_settable and field.update is not None and field.update.schema.is_nullable
-
-
 def allows_empty(field: Field, checks: Checks) -> bool:
     update = field.update or field.create
     if not update:

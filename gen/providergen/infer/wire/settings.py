@@ -7,22 +7,18 @@ from typing import Any, NamedTuple, TypeVar
 from providergen.config.section import Section
 from providergen.config.wire_keys import stated, with_stated
 from providergen.document import Place
+from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field, Survey
 from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.infer.selection import Choice
+from providergen.infer.wire.decision import Decision, overruling
 from providergen.infer.wire.learnt import SettingSource, observed_sources
 from providergen.model import Operation, Reason, Wire
 from providergen.model.settings import settings_of
 from providergen.spec import Operation as SpecOperation
 
 T = TypeVar("T", Operation, Wire)
-F = TypeVar("F", bound=Callable[[Any], "Decision | None"])
-
-
-class Decision(NamedTuple):
-    value: Any
-    why: str
-    at: Place
+F = TypeVar("F", bound=Callable[[Any], Decision | None])
 
 
 @dataclass(eq=False)
@@ -50,17 +46,15 @@ class ResourceDraft:
     def stated(self, key: str, step: str = "") -> Decision | None:
         """The most particular value that the config, or else the observations, give a key."""
         given = [each for each in self.sources(step) if key in each.entry.model_fields_set]
-        return _found(given[-1], key) if given else None
+        return given[-1].decision(key) if given else None
 
     def is_taken_elsewhere(self, field: Field) -> bool:
         return any(field.top in taken for taken in self.further_updates.values())
 
-    def note(self, about: str, found: Decision, rule: str, strength: str = "") -> None:
-        strength = strength or ("config" if rule == "configured" else "structure")
-        file = found.at.document.relative_name
-        self.reasons.append(
-            Reason(rule, about, "setting", strength, found.why, found.at.pointer, file)
-        )
+    def note(self, about: str, decision: Decision, overrules: bool = False) -> None:
+        if overrules:
+            self.reasons = overruling(self.reasons, about)
+        self.reasons.append(decision.reason(about))
 
 
 def sources_of(choice: Choice, survey: Survey) -> list[SettingSource]:
@@ -72,11 +66,7 @@ def sources_of(choice: Choice, survey: Survey) -> list[SettingSource]:
 
 
 def _configured(entry: Section, at: Place) -> SettingSource:
-    return SettingSource(entry, at, "configured", "config", lambda _: UNEXPLAINED)
-
-
-def _found(source: SettingSource, key: str) -> Decision:
-    return Decision(getattr(source.entry, key), source.why(key), source.at.child(key))
+    return SettingSource(entry, at, "configured", Strength.CONFIG, lambda _: UNEXPLAINED)
 
 
 class OperationDraft(NamedTuple):
@@ -87,6 +77,11 @@ class OperationDraft(NamedTuple):
     """One of the four steps, or `updates`, `list`, `parent_read`, `job_read` or `ping`."""
     operation: SpecOperation
     is_list: bool
+
+    @property
+    def label(self) -> str:
+        """What the reasons for its settings call it. A resource may have several `updates`."""
+        return f"updates[{self.operation}]" if self.step == "updates" else self.step
 
 
 _INFERRERS: dict[type, dict[str, Callable[[Any], Decision | None]]] = {Operation: {}, Wire: {}}
@@ -104,24 +99,33 @@ def infers(kind: type) -> Callable[[F], F]:
 
 
 def decided(usual: T, subject: OperationDraft | ResourceDraft) -> T:
-    draft, step = (
-        (subject.draft, subject.step) if isinstance(subject, OperationDraft) else (subject, "")
-    )
-    kind, prefix = type(usual), f"{step}." if step else ""
+    if isinstance(subject, OperationDraft):
+        draft, step, prefix = subject.draft, subject.step, f"{subject.label}."
+    else:
+        draft, step, prefix = subject, "", ""
+    kind = type(usual)
     inferred = {}
     for name, infer in _INFERRERS[kind].items():
-        if (found := infer(subject)) and found.value != getattr(usual, name):
-            inferred[name] = found.value
-            draft.note(prefix + name, found, name)
+        decision = infer(subject)
+        if decision and decision.value != getattr(usual, name):
+            inferred[name] = decision.value
+            draft.note(prefix + name, decision)
     result = replace(usual, **inferred) if inferred else usual
     for source in draft.sources(step):
         values = stated(source.entry, kind)
         if values and isinstance(subject, OperationDraft) and not source.is_for_one_call:
             values = {name: value for name, value in values.items() if _reaches(name, subject)}
-        result = with_stated(result, values)
+        before, result = result, with_stated(result, values)
         for name in values:
-            draft.note(prefix + name, _found(source, name), source.rule, source.strength)
+            draft.note(prefix + name, source.decision(name), is_replaced(name, before, result))
     return result
+
+
+def is_replaced(name: str, before: Any, after: Any) -> bool:
+    """Whether a setting has lost its value. One that only adds entries never does."""
+    kind: type = type(before)
+    adds = settings_of(kind)[name].metadata["adds"]
+    return not adds and getattr(before, name) != getattr(after, name)
 
 
 def _reaches(name: str, call: OperationDraft) -> bool:

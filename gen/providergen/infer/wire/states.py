@@ -2,7 +2,10 @@
 
 from providergen.config.runtime_keys import StateEntry
 from providergen.document import Place
+from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field
+from providergen.infer.rules.configured import UNEXPLAINED
+from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import States, Type
@@ -30,15 +33,27 @@ def states_of(draft: ResourceDraft, entry: StateEntry | None) -> States | None:
     if not root.subject.lifecycle.create:
         return None
     if entry:
-        return _stated(root, entry, draft.choice.at.child("state", "attribute"))
+        at = draft.choice.at.child("state")
+        states = _stated(root, entry, at.child("attribute"))
+        draft.note("state", Decision(states, UNEXPLAINED, at, Strength.CONFIG, rule="configured"))
+        return states
     if not root.subject.lifecycle.read:
         return None
-    # A state that the user sets is a wish, not a report.
+    # A state that the user sets says what should be, not what is.
     nested = [m for f in root.members if f.shape.type is Type.OBJECT for m in f.members]
     # Inside an object, a plain `status` is that of the object.
     fields = [*(f for f in nested if fold(f.wire_name) in _NAMES[:2]), *root.members]
     reports = {fold(f.wire_name): f for f in fields if not f.is_settable and f.returned}
-    return next(filter(None, (_worded(reports[name]) for name in _NAMES if name in reports)), None)
+    worded = [(reports[name], _worded(reports[name])) for name in _NAMES if name in reports]
+    found = [(field, states) for field, states in worded if states]
+    if not found:
+        return None
+    field, best = found[0]
+    why = "By its name and its values, this field reports the server's progress."
+    # An attribute with no values is how the config says that nothing is watched.
+    candidates = [*(states for _, states in found), States(field.path)]
+    draft.note("state", guess(best, why, field.at, candidates))
+    return best
 
 
 def _stated(root: Field, entry: StateEntry, at: Place) -> States | None:

@@ -5,13 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.config.wire_keys import stated, with_stated
-from providergen.infer.evidence import Claim, Question
+from providergen.infer.evidence import Claim, Question, Strength
 from providergen.infer.fields import Field
+from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.infer.wire import requests
+from providergen.infer.wire.decision import Decision, guess, overruling
 from providergen.infer.wire.http import mask_of
-from providergen.infer.wire.learnt import habits_of, learnt, learnt_reasons
+from providergen.infer.wire.learnt import HABIT, learnt_decisions
 from providergen.infer.wire.responses import observed
-from providergen.infer.wire.settings import ResourceDraft
+from providergen.infer.wire.settings import ResourceDraft, is_replaced
 from providergen.model import Attribute, Checks, Flag, Type
 from providergen.model.settings import settings_of
 from providergen.observations.file import Fact
@@ -33,14 +35,20 @@ _DURATIONS = frozenset({"duration", "interval", "period", "timeout", "ttl"})
 
 
 def settings_of_input(field: Field, checks: Checks, draft: ResourceDraft) -> dict[str, Any]:
-    ways = _ways_to_clear(field, checks, draft)
-    return {
-        "clear": ways,
-        "clear_with": field.sent.schema.raw_default if field.sent and "default" in ways else None,
+    """Fields of an Attribute, with the `reasons` for them."""
+    is_updated = "update" in requests.requests_of(field, draft) or draft.is_taken_elsewhere(field)
+    decisions = {
+        "clear": _ways_to_clear(field, checks, draft) if is_updated else None,
         "merges": _merges(field),
         "compare_as": _meaning(field),
         "keep_slashes": _spans_segments(field),
     }
+    made = {name: decision for name, decision in decisions.items() if decision}
+    settings = {name: decision.value for name, decision in made.items()}
+    ways = (field.override and field.override.clear) or settings.get("clear", ())
+    if is_updated and field.sent and "default" in ways:
+        settings["clear_with"] = field.sent.schema.raw_default
+    return settings | {"reasons": tuple(decision.reason(name) for name, decision in made.items())}
 
 
 def is_live_counter(field: Field) -> bool:
@@ -53,37 +61,63 @@ def is_live_counter(field: Field) -> bool:
 
 
 def with_override(attribute: Attribute, field: Field) -> Attribute:
-    if seen := learnt(field):
-        keys = seen.keys() & settings_of(Attribute).keys() - {"clear"}
-        attribute = with_stated(attribute, {key: seen[key] for key in keys})
-        attribute = replace(attribute, reasons=(*attribute.reasons, *learnt_reasons(field)))
-    values = stated(field.override, Attribute) if field.override else {}
-    if "clear_with" in values:
-        values.setdefault("clear", ["default"])
+    """With the settings that the observations give, and then those of the config."""
+    seen = learnt_decisions(field)
+    seen.pop("clear", None)  # It applies only to some inputs, so _ways_to_clear has decided.
+    attribute = _with_given(attribute, seen)
+    if not field.override:
+        return attribute
+    values, at = stated(field.override, Attribute), field.override_at or field.at
     if unknown := values.get("wire_names", {}).keys() - {"create", "read", "update"}:
-        at = (field.override_at or field.at).child("wire_names", min(unknown))
+        at = at.child("wire_names", min(unknown))
         raise at.error("config", "the keys of wire_names are create, read and update.")
-    return with_stated(attribute, values)
+    why = field.override.reason or UNEXPLAINED
+    given = {
+        name: Decision(value, why, at.child(name), Strength.CONFIG, rule="configured")
+        for name, value in values.items()
+    }
+    if "clear_with" in given:
+        given.setdefault("clear", given["clear_with"]._replace(value=["default"]))
+    return _with_given(attribute, given)
 
 
-def _ways_to_clear(field: Field, checks: Checks, draft: ResourceDraft) -> tuple[str, ...]:
-    """The way that the spec suggests, and then any other that can only mean the same."""
-    said, is_elsewhere = draft.stated("clear"), draft.is_taken_elsewhere(field)
-    if "update" not in requests.requests_of(field, draft) and not is_elsewhere:
-        return ()
-    if is_live_counter(field) and not (field.override and field.override.clear):
-        return ("default",)
-    if field.override and field.override.clear:
-        return tuple(field.override.clear)
-    seen = learnt(field).get("clear") if field.flag is not Flag.REQUIRED else None
+def _with_given(attribute: Attribute, given: dict[str, Decision]) -> Attribute:
+    if not given:
+        return attribute
+    values = {name: given[name].value for name in given if name in settings_of(Attribute)}
+    result, reasons = with_stated(attribute, values), list(attribute.reasons)
+    for name, decision in given.items():
+        if name in values and is_replaced(name, attribute, result):
+            reasons = overruling(reasons, name)
+        reasons.append(decision.reason(name))
+    return replace(result, reasons=tuple(reasons))
+
+
+def _ways_to_clear(field: Field, checks: Checks, draft: ResourceDraft) -> Decision | None:
+    if is_live_counter(field):
+        why = "By its name or description the API counts it up, so removing it resets it."
+        return guess(("default",), why, field.at, [("null",), ("omit",)])
+    seen = learnt_decisions(field).get("clear") if field.flag is not Flag.REQUIRED else None
+    is_seen = bool(seen and seen.value)
     is_filled = field.is_top and (field in draft.filled_in or _may_go_back(field))
-    if (field.flag is not Flag.OPTIONAL and not is_filled and not seen) or field.subject.patch:
-        return ()
-    if given := (said.value if said else seen):
-        return tuple(given)
-    ways, habits = _suggested_ways(field, checks, draft), habits_of(field)
-    usual = [way for way in (habits and habits.clear) or () if way in ways]
-    return tuple(dict.fromkeys((*usual, *ways)))
+    if (field.flag is not Flag.OPTIONAL and not is_filled and not is_seen) or field.subject.patch:
+        return None
+    given = draft.stated("clear") or seen
+    if given and given.value:
+        return given._replace(value=tuple(given.value))
+    return _with_habit_first(_suggested_ways(field, checks, draft), field)
+
+
+def _with_habit_first(suggested: Decision, field: Field) -> Decision:
+    seen = field.subject.survey.observations
+    if not seen or not seen.habits.clear:
+        return suggested
+    usual = [way for way in seen.habits.clear if way in suggested.value]
+    ways = tuple(dict.fromkeys((*usual, *suggested.value)))
+    if ways == suggested.value:
+        return suggested
+    at = seen.document.root.child("habits", "clear")
+    return Decision(ways, HABIT, at, Strength.FALLBACK, (suggested.value,), "habit")
 
 
 def _may_go_back(field: Field) -> bool:
@@ -98,50 +132,77 @@ def _may_go_back(field: Field) -> bool:
     return is_wrong or all(each.claim is not Claim.SERVER_FILLS for each in others)
 
 
-def _suggested_ways(field: Field, checks: Checks, draft: ResourceDraft) -> tuple[str, ...]:
-    update, is_elsewhere = field.subject.lifecycle.update, draft.is_taken_elsewhere(field)
+def _suggested_ways(field: Field, checks: Checks, draft: ResourceDraft) -> Decision:
+    """The way that the spec suggests, and then any other that can only mean the same."""
+    update = None if draft.is_taken_elsewhere(field) else field.subject.lifecycle.update
     # 0 and false are values of their own, so they are never sent on a guess.
     has_zero = field.shape.type in (Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
-    is_blank = requests.allows_empty(field, checks) and not has_zero
-    fallback = ("empty",) if is_blank else ()
-    if update and not is_elsewhere and mask_of(update):
-        return ("omit", *(("null",) if requests.is_nullable(field) else ()), *fallback)
-    is_merge_patch = update and update.request and update.request.encoding is Encoding.MERGE_PATCH
-    if requests.is_nullable(field) or (is_merge_patch and not is_elsewhere):
-        return ("null", *fallback)
+    empty = ("empty",) if requests.allows_empty(field, checks) and not has_zero else ()
+    is_nullable = field.is_settable and field.update is not None and field.update.schema.is_nullable
+    if update and mask_of(update):
+        null = ("null",) if is_nullable else ()
+        why = "The update removes what its field mask lists and its body lacks."
+        return Decision(("omit", *null, *empty), why, update.at)
+    if is_nullable and field.update:
+        why = "The update takes null for it."
+        return Decision(("null", *empty), why, field.update.at, Strength.STATED)
+    if update and update.request and update.request.encoding is Encoding.MERGE_PATCH:
+        why = "In a merge patch, null removes."
+        return Decision(("null", *empty), why, update.at, Strength.STATED)
     whole = draft.stated("whole_body", "update")
-    is_replaced = update and update.method == "PUT" and (not whole or whole.value)
-    if is_replaced and not is_elsewhere and not requests.is_in_every_update(field):
-        return ("omit", *fallback, "null")
-    return (*fallback, "null")
+    is_put = update is not None and update.method == "PUT" and (not whole or whole.value)
+    if update and is_put and not requests.is_in_every_update(field):
+        return Decision(("omit", *empty, "null"), "A PUT erases what it leaves out.", update.at)
+    why = "The spec does not say how to remove it."
+    return Decision((*empty, "null"), why, field.at, Strength.FALLBACK, (("omit",),))
 
 
-def _merges(field: Field) -> bool:
-    update = field.update.schema if field.update else None
-    if not update or field.shape.type not in (Type.MAP, Type.JSON):
-        return False
-    takes_null = field.shape.is_map and update.element is not None and update.element.is_nullable
-    is_patch = field.subject.lifecycle.update and field.subject.lifecycle.update.method != "PUT"
-    return bool(_MERGES.search(update.description) or (takes_null and is_patch))
+def _merges(field: Field) -> Decision | None:
+    if not field.update or field.shape.type not in (Type.MAP, Type.JSON):
+        return None
+    schema, update = field.update.schema, field.subject.lifecycle.update
+    takes_null = field.shape.is_map and schema.element is not None and schema.element.is_nullable
+    if takes_null and update and update.method != "PUT":
+        return Decision(True, "The update takes null for its values.", field.update.at)
+    if _MERGES.search(schema.description):
+        return guess(True, "Its description speaks of merging.", field.update.at, [False])
+    return None
 
 
-def _meaning(field: Field) -> str:
+def _meaning(field: Field) -> Decision | None:
     leaf, schema = (field.shape.type, *field.shape.elements)[-1], field.shape.schema
     if leaf not in (Type.STRING, Type.INTEGER) or schema.enum:
-        return ""
+        return None
     form = (schema.element or schema).format
-    if "duration" in form or (leaf is Type.STRING and _DURATIONS.intersection(field.words[-1:])):
-        return "duration"
-    if leaf is Type.STRING and form in ("date-time", "datetime", "date"):
-        return "timestamp"
-    holds_json = form in ("json", "json-string") or _HOLDS_JSON.search(field.description)
-    return "json" if leaf is Type.STRING and holds_json else ""
+
+    def by_format(meaning: str) -> Decision:
+        return Decision(meaning, f'Its format is "{form}".', field.at, Strength.STATED)
+
+    if "duration" in form:
+        return by_format("duration")
+    if leaf is not Type.STRING:
+        return None
+    if _DURATIONS.intersection(field.words[-1:]):
+        return guess("duration", "It is named like a duration.", field.at, ["timestamp", "json"])
+    if form in ("date-time", "datetime", "date"):
+        return by_format("timestamp")
+    if form in ("json", "json-string"):
+        return by_format("json")
+    if _HOLDS_JSON.search(field.description):
+        why = "Its description says that it holds JSON."
+        return guess("json", why, field.at, ["duration", "timestamp"])
+    return None
 
 
-def _spans_segments(field: Field) -> bool:
-    taken = [p for _, p in field.slot.uses if p.location == "path"] if field.slot else []
-    # As in RFC 6570's {+path}, a gateway's {path+} and Google's {name=**}.
-    return any(
-        p.spans_segments or p.schema.format == "path" or re.search(r"^\+|[+*]$|=.*/", p.name)
-        for p in taken
-    )
+def _spans_segments(field: Field) -> Decision | None:
+    if not field.slot:
+        return None
+    for _, parameter in field.slot.uses:
+        if parameter.location != "path":
+            continue
+        is_marked = parameter.spans_segments or parameter.schema.format == "path"
+        # As in RFC 6570's {+path}, a gateway's {path+} and Google's {name=**}.
+        if is_marked or re.search(r"^\+|[+*]$|=.*/", parameter.name):
+            why = "The path's parameter spans several segments."
+            return Decision(True, why, parameter.at, Strength.STATED)
+    return None

@@ -7,6 +7,7 @@ from providergen.infer.blocks import is_in_set
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Checks, Constraint, Flag, Tolerance, Type
+from providergen.model.attribute import SETTING
 from providergen.naming import fold
 
 
@@ -32,6 +33,7 @@ def with_write_only(field: Field, attribute: Attribute) -> tuple[Attribute, ...]
         clear=(),
         former_names=(),
         write_only_for=usual.name,
+        reasons=tuple(reason for reason in usual.reasons if reason.claim != SETTING),
         description=f"Like `{usual.name}`, but never stored in a plan or in state.",
     )
     version = replace(
