@@ -8,9 +8,12 @@ from small_specs import crud, obj, openapi
 
 HOOK = """package provider
 
-import "example.com/terraform-provider-demo/datasource_widget"
+import (
+    "example.com/terraform-provider-demo/datasource_widget"
+    "example.com/terraform-provider-demo/internal/datasources"
+)
 
-var _, _ = datasource_widget.WidgetDataSourceSchema, datasource_widget.WidgetModel{}
+var _, _ = datasources.WidgetDataSourceSchema, datasource_widget.WidgetModel{}
 """
 
 

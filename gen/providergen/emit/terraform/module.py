@@ -18,8 +18,8 @@ from providergen.model import Model, Resource, walk
 from providergen.rendering import templates
 
 _SCHEMA_SUPPORT = ("constraint", "decimal", "replace", "variant")
-# Go starts a compiler for each package, and that costs more than most data sources' code. So the
-# provider imports this one, and a data source's own package is compiled only if a hook imports it.
+# Go starts a compiler for each package, and that costs more than most data sources' code. So their
+# schemas share one, and a data source's own package, with its models, is compiled only for a hook.
 _DATA_SOURCES = "internal/datasources"
 
 
@@ -86,7 +86,7 @@ def _descriptions(
     files["internal/provider/provider_gen.go"] = go_file(
         laid_out(definition),
         IMPORTS,
-        _imports(root, "internal/api", "internal/serve", provider.name),
+        _imports(root, "internal/api", "internal/engine", "internal/serve", provider.name),
     )
     return files
 
@@ -110,21 +110,13 @@ def _library(root: str) -> dict[str, str]:
 
 def _schema_package(package: packages.Package, root: str) -> dict[str, str]:
     schema = _render("schema.go.j2", package=package, members=schemas.members(package))
-    own_schema = f"{package.name}/schema_gen.go"
     sources = {
-        own_schema: laid_out(schema),
+        package.schema_file: laid_out(schema),
         f"{package.name}/model_gen.go": _render(
             "model.go.j2", package=package, structs=structs(package)
         ),
     }
-    if package.shared_folder:
-        sources[f"{package.shared_folder}/{package.name}_gen.go"] = sources[own_schema]
-        sources[own_schema] = _render("forwarded_schema.go.j2", package=package)
-    imports = (
-        STANDARD_IMPORTS,
-        package.kind.imports,
-        _imports(root, *_SCHEMA_SUPPORT, _DATA_SOURCES),
-    )
+    imports = STANDARD_IMPORTS, package.kind.imports, _imports(root, *_SCHEMA_SUPPORT)
     return {path: go_file(text, *imports) for path, text in sources.items()}
 
 

@@ -31,6 +31,12 @@ class Package(NamedTuple):
         return self.shared_folder or self.name
 
     @property
+    def schema_file(self) -> str:
+        if self.shared_folder:
+            return f"{self.shared_folder}/{self.name}_gen.go"
+        return f"{self.name}/schema_gen.go"
+
+    @property
     def schema_package(self) -> str:
         return self.schema_folder.rpartition("/")[2]
 

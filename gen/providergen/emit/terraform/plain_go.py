@@ -7,6 +7,7 @@ from importlib.resources.abc import Traversable
 from providergen.emit.terraform.layout import HEADER
 
 _MODULE = "providergen.invalid/terraform"
+_ONLY_FOR_THE_PROBE = "internal/engine/experiments.go"
 
 
 def module_files(import_path: str, folder: str = "go") -> dict[str, str]:
@@ -15,11 +16,12 @@ def module_files(import_path: str, folder: str = "go") -> dict[str, str]:
 
 
 def package_files(import_path: str, folder: str = "go") -> dict[str, str]:
-    """Every package below the module's root, less its tests."""
+    """Every package below the module's root, less what no provider runs."""
     return {
         path: HEADER + _rehomed(file, import_path)
         for path, file in _tree(files("providergen.templates") / folder)
-        if "/" in path and path.endswith(".go") and not path.endswith("_test.go")
+        if "/" in path and path.endswith(".go")
+        if not path.endswith("_test.go") and path != _ONLY_FOR_THE_PROBE
     }
 
 

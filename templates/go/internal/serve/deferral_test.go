@@ -12,12 +12,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"providergen.invalid/terraform/internal/api"
+	"providergen.invalid/terraform/internal/engine"
 )
 
 func awaitingItsToken() *Provider {
 	described := api.Resource{Read: &api.Operation{Method: "GET", Path: "/it"}}
 	return &Provider{
-		Name: "demo", Endpoint: "http://127.0.0.1:1", Settings: []Setting{{Attribute: "token"}},
+		Name: "demo", Endpoint: "http://127.0.0.1:1", Settings: []engine.Setting{{Attribute: "token"}},
 		Schema: func(context.Context) providerschema.Schema {
 			token := providerschema.StringAttribute{Optional: true}
 			return providerschema.Schema{Attributes: map[string]providerschema.Attribute{"token": token}}
