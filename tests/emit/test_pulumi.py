@@ -68,7 +68,7 @@ def test_collections_nest_outermost_first():
             "type": "object",
             "additionalProperties": {"type": "array", "items": {"type": "integer"}},
         },
-        "b": {"type": "string", "description": "JSON, encoded as a string."},
+        "b": {"$ref": "pulumi.json#/Any"},
     }
 
 
@@ -194,7 +194,11 @@ def test_resources_and_functions_avoid_claimed_names():
     assert names[5:] == ["getCloudRouter", "getAArgs", "getAOutput_"]
 
 
-@pytest.mark.parametrize("kind", ["json", "list json", "map json"])
-def test_a_free_form_input_takes_anything_so_that_json_text_still_compiles(kind):
-    root, _ = thing(attribute("a", kind))
-    assert root["inputProperties"]["a"]["$ref"] == "pulumi.json#/Any"
+def test_a_collection_of_free_form_values_keeps_its_type_on_both_sides():
+    root, _ = thing(attribute("a", "list json"), attribute("b", "map json"))
+    anything = {"$ref": "pulumi.json#/Any"}
+    expected = {
+        "a": {"type": "array", "items": anything},
+        "b": {"type": "object", "additionalProperties": anything},
+    }
+    assert root["inputProperties"] == root["properties"] == expected

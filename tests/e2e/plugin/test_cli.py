@@ -185,8 +185,8 @@ def test_the_azure_document_arrives_as_an_object_and_survives_import(start, shar
     stack.forget()
     imports = pulumi.ResourceOptions(import_="s/g/n/a/x")
     assert stack.settle(program(imports, components=components)) == {"schema": "import"}
-    assert json.loads(stack.resources()["schema"]["outputs"]["components"]) == components
-    assert stack.preview(program(components=json.dumps(components))) == {}
+    assert stack.resources()["schema"]["outputs"]["components"] == components
+    assert stack.preview(program(components=components)) == {}
     assert len(api.sent("PUT")) == 1
 
 

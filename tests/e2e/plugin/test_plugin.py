@@ -88,7 +88,7 @@ class TestCheck:
             ({"owner_id": 1}, "owner_id", 'is not a property. Did you mean "ownerId"?'),
             ({"link": "a"}, "link", "is set by the API"),
             ({"ownerId": BIG}, "ownerId", "Give it as a string"),
-            ({"options": '{"a": '}, "options", "is not valid JSON"),
+            ({"options": {"a": [BIG]}}, "options", "too large for Pulumi"),
             ({"route": {"nextHop": "a", "peerAsn": 1}}, "route", "peerAsn cannot be set"),
             ({"jumbo": True, "mtu": 9000}, "mtu", "at most one of mtu and jumbo can be set"),
         ],
@@ -202,12 +202,17 @@ def test_a_preview_calls_nothing_and_carries_unknowns(plugin, api):
 
 
 class TestValues:
-    def test_a_free_form_value_is_an_object_or_json_text(self, plugin, api):
-        note, layout = plugin.resource("Note"), {"columns": [1, 2], "wide": True}
-        note.settle({"title": "a", "layout": json.dumps(layout, indent=2)})
-        assert note.settle({"title": "a", "layout": layout}) == "same"
-        assert api.only["layout"] == layout == json.loads(note.outputs["layout"])
+    @pytest.mark.parametrize("layout", [{"columns": [1, 2.5]}, [True], "123", '{"a": 1}', 123])
+    def test_a_free_form_value_is_itself_in_inputs_and_outputs(self, plugin, api, layout):
+        note = plugin.resource("Note")
+        note.settle({"title": "a", "layout": layout})
+        assert api.only["layout"] == note.outputs["layout"] == layout
         assert note.imported("1").inputs["layout"] == layout
+
+    def test_json_text_is_another_value_than_what_it_spells(self, plugin):
+        note = plugin.resource("Note")
+        note.up({"title": "a", "layout": 123})
+        assert note.changes({"title": "a", "layout": "123"}) == {"layout": "UPDATE"}
 
     def test_an_integer_beyond_a_float_is_never_rounded(self, plugin, api):
         def create(request):

@@ -1,4 +1,4 @@
-"""The TypeScript and Go SDKs compile, with JSON text or an object for a free-form value."""
+"""The TypeScript and Go SDKs compile, with a string or an object as a free-form value."""
 
 from pathlib import Path
 
@@ -13,10 +13,10 @@ SCHEMA = Path(__file__).parents[3] / "out/example/pulumi/schema.json"
 TYPESCRIPT = """
 import * as acme from "./index";
 
-for (const metadata of [JSON.stringify({ a: 1 }), { a: 1 }]) {
+for (const metadata of ["text", { a: 1 }]) {
     const router = { uuid: "1" };
     const made = new acme.Connection("it", { name: "a", bandwidth: 50, router, metadata });
-    made.metadata.apply((text) => JSON.parse(text ?? "null"));
+    made.metadata.apply((found) => found?.a);
 }
 """
 GO = """package program
@@ -27,12 +27,11 @@ import (
 )
 
 var _ = []acme.ConnectionArgs{
-    {Metadata: pulumi.String(`{"a": 1}`)},
-    {Metadata: pulumi.StringPtr(`{"a": 1}`)},
+    {Metadata: pulumi.String("text")},
     {Metadata: pulumi.Map{"a": pulumi.Int(1)}},
 }
 
-var _ pulumi.StringPtrOutput = new(acme.Connection).Metadata
+var _ pulumi.AnyOutput = new(acme.Connection).Metadata
 """
 
 

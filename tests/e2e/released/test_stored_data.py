@@ -98,6 +98,8 @@ def test_pulumis_state_previews_nothing(tmp_path_factory):
         api.objects, api.show = json.loads((stored / "objects.json").read_bytes()), with_weight
         for entry in json.loads((stored / "pulumi_state.json").read_bytes()):
             program = dict(entry["inputs"])
+            if isinstance(program.get("layout"), str):
+                program["layout"] = json.loads(program["layout"])  # The changelog's step.
             assert pulumi_rpc.Resource(plugin, **entry).settle(program) == "same"
         assert {request.method for request in api.requests} == {"GET"}
         assert plugin.warnings == []

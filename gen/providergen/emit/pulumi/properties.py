@@ -11,7 +11,6 @@ from providergen.model.attribute import Scalar
 Json = dict[str, Any]
 
 _ANY = {"$ref": "pulumi.json#/Any"}
-_FREE_FORM = {Type.JSON: "A free-form value", Type.MAP: "A map of free-form values"}
 
 
 @dataclass
@@ -59,10 +58,6 @@ class Types:
 
     def _input(self, owner: str, attribute: Attribute, path: tuple[str, ...]) -> Json:
         name, kind = names.input_type_name(owner, path), values.innermost_type(attribute)
-        if kind is Type.JSON:
-            # The whole of a collection too, so that programs which pass JSON text still compile.
-            shape = _FREE_FORM.get(attribute.type, "A list of free-form values")
-            return _described(attribute, _ANY, f"{shape}. A string that holds JSON is decoded.")
         innermost = self._reference(name)
         if kind is Type.OBJECT:
             self._objects[name] = self.inputs(owner, attribute.attributes, path)
@@ -95,7 +90,7 @@ def _named(attributes: Iterable[Attribute]) -> dict[str, Attribute]:
 
 
 def _scalar(kind: Type) -> Json:
-    return {"type": Type.STRING if kind is Type.JSON else kind}
+    return _ANY if kind is Type.JSON else {"type": kind}
 
 
 def _property(attribute: Attribute, innermost: Json) -> Json:
@@ -105,13 +100,7 @@ def _property(attribute: Attribute, innermost: Json) -> Json:
             found = {"type": "object", "additionalProperties": found}
         else:
             found = {"type": "array", "items": found}
-    is_json = values.innermost_type(attribute) is Type.JSON
-    return _described(attribute, found, "JSON, encoded as a string." if is_json else "")
-
-
-def _described(attribute: Attribute, shape: Json, remark: str) -> Json:
-    description = f"{attribute.description}\n\n{remark}" if remark else attribute.description
-    found = {**shape, **values.documentation(description, attribute.deprecated)}
+    found = {**found, **values.documentation(attribute.description, attribute.deprecated)}
     if attribute.sensitive:
         found["secret"] = True
     if attribute.replace:
