@@ -15,7 +15,7 @@ from providergen.findings import InputError
 from small_specs import widgets
 
 EXAMPLE = Path(__file__).parents[3] / "specs/example/spec.yaml"
-AWKWARD = Path(__file__).parents[2] / "pulumi_bind/awkward.yaml"
+AWKWARD = Path(__file__).parents[2] / "support/pulumi_bind/awkward.yaml"
 SPEC = widgets(size={"type": "integer"})
 
 
