@@ -97,18 +97,13 @@ func (c *checker) convert(p prop, v any, at property.Path) any {
 	return converted
 }
 
-// freeForm takes any value, or JSON text, which was all that earlier SDKs could give.
+// freeForm gives the JSON text in which the engine holds such a value.
 func (c *checker) freeForm(v any, at property.Path) any {
 	if !value.IsKnown(v) {
 		return value.Unknown
 	}
-	if text, ok := v.(string); ok {
-		if json.Valid([]byte(text)) {
-			return text
-		}
-		if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
-			c.fail(at, "starts like JSON, and is not valid JSON. To send it as text, encode it as a JSON string")
-		}
+	if hasInexact(v) {
+		c.fail(at, "has a number that is too large for Pulumi to carry exactly")
 	}
 	return value.JSON(v)
 }

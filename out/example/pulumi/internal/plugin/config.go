@@ -43,7 +43,7 @@ func (one setting) prop() prop {
 func (s *server) settings(inputs value.Object) (prop, value.Object) {
 	root, decoded := setting{Types: []string{"object"}, Members: s.metadata.Config}.prop(), value.Object{}
 	for key, v := range value.Members(revealed(inputs)) {
-		if text, ok := v.(string); ok && root.below(key).of.Type >= api.Object && root.below(key).of.Type != api.JSON {
+		if text, ok := v.(string); ok && root.below(key).of.Type >= api.Object {
 			if parsed, err := value.Parse([]byte(text)); err == nil {
 				v = parsed
 			}

@@ -102,13 +102,15 @@ func (p prop) concealed(v, given any, secrets []string) any {
 		var element prop
 		if len(p.of.Elements) > 0 {
 			element = p.element()
+		} else if p.of.Type == api.JSON {
+			element = p
 		}
 		return each(v, func(e any) any { return element.concealed(e, all, secrets) })
 	case string:
 		repeats := given == nil && slices.ContainsFunc(secrets, func(text string) bool {
 			return len(text) >= minSecretLength && strings.Contains(v, text)
 		})
-		if repeats || p.of.Type == api.JSON && p.holdsUnreadKey(v) {
+		if repeats {
 			return secret{v}
 		}
 	}
@@ -116,10 +118,6 @@ func (p prop) concealed(v, given any, secrets []string) any {
 		return secret{v}
 	}
 	return v
-}
-
-func (p prop) holdsUnreadKey(text string) bool {
-	return len(wire.Secrets(p.of, wire.Encode(p.of, text, api.Whole))) > 0
 }
 
 // withSecretsOf returns a value that has whatever either has, and is secret wherever either is.

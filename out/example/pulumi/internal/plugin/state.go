@@ -36,6 +36,8 @@ type stored struct {
 	IsPartial bool `json:"partial,omitempty"`
 	// Stamp tells this entry from another for the same object. See claims.
 	Stamp string `json:"stamp,omitempty"`
+	// IsDecoded is false in state of 0.2, whose outputs hold each free-form value as JSON text.
+	IsDecoded bool `json:"decoded,omitempty"`
 	// Exact holds the attributes that the outputs lack, or hold only rounded.
 	Exact map[string]json.RawMessage `json:"exact,omitempty"`
 }
@@ -51,7 +53,7 @@ func (r resource) open(id string, outputs, inputs value.Object) (s stored) {
 	plain := revealed(outputs)
 	_ = json.Unmarshal([]byte(value.Text(value.At(plain, privateKey))), &s)
 	s.Memory = s.Memory.Applied(inputs[importedKey] == nil)
-	state := value.Members(r.root.attributes(plain))
+	state := value.Members(r.root.attributes(plain, s.IsDecoded))
 	if r.showsID() && id != secretID && id != missingID {
 		state["id"] = id
 	}
@@ -80,9 +82,10 @@ func (r resource) save(s stored, inputs ...any) (string, value.Object) {
 	if isHidden {
 		id = secretID
 	}
+	s.IsDecoded = true
 	s.Exact = map[string]json.RawMessage{}
 	for _, m := range r.root.Members {
-		if v := value.At(s.state, m.Attribute); v != nil && (m.Name == "" || hasInexact(v)) {
+		if v := value.At(s.state, m.Attribute); v != nil && (m.Name == "" || hasInexact(m.outputs(v))) {
 			s.Exact[m.Attribute] = json.RawMessage(value.JSON(v))
 		}
 	}

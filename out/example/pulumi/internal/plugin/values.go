@@ -90,10 +90,18 @@ func hasInexact(v any) bool {
 	return isInexact(v) || slices.ContainsFunc(inside(v), hasInexact)
 }
 
-// outputs gives a state Pulumi's names. A free-form value stays JSON text, as the SDKs declare it.
+// decoded gives a free-form value for the JSON text in which the engine holds it.
+func decoded(text any) any {
+	parsed, _ := value.Parse([]byte(value.Text(text)))
+	return parsed
+}
+
+// outputs gives a state Pulumi's names.
 func (p prop) outputs(state any) any {
 	switch {
 	case !value.IsSet(state):
+	case p.of.Type == api.JSON:
+		return decoded(state)
 	case p.of.Type == api.Object:
 		object := value.Object{}
 		for _, m := range p.Members {
@@ -111,9 +119,12 @@ func (p prop) outputs(state any) any {
 }
 
 // attributes is the reverse of outputs. It keeps what the schema no longer has, for the engine's Upgrade.
-func (p prop) attributes(outputs any) any {
+func (p prop) attributes(outputs any, isDecoded bool) any {
+	if p.of.Type == api.JSON && outputs != nil && isDecoded {
+		return value.JSON(outputs)
+	}
 	if list, ok := outputs.([]any); ok && len(p.of.Elements) > 0 {
-		return each(list, p.element().attributes)
+		return each(list, func(element any) any { return p.element().attributes(element, isDecoded) })
 	}
 	if value.Members(outputs) == nil || p.of.Type != api.Object && p.of.Type != api.Map {
 		return outputs
@@ -124,7 +135,7 @@ func (p prop) attributes(outputs any) any {
 		if p.of.Type == api.Object && m.Attribute != "" {
 			key = m.Attribute
 		}
-		state[key] = m.attributes(member)
+		state[key] = m.attributes(member, isDecoded)
 	}
 	return state
 }
@@ -143,11 +154,7 @@ func (p prop) inputs(state, earlier any) any {
 	case p.of.Type == api.Integer && isInexact(state):
 		return value.Text(state)
 	case p.of.Type == api.JSON:
-		parsed, _ := value.Parse([]byte(value.Text(state)))
-		_, wasText := earlier.(string)
-		if _, isText := parsed.(string); !wasText && !isText && parsed != nil && !hasInexact(parsed) {
-			return parsed
-		}
+		return decoded(state)
 	case p.of.Type == api.Object:
 		object := value.Object{}
 		for _, m := range p.Members {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"example.com/terraform-provider-acme/internal/api"
+	"example.com/terraform-provider-acme/internal/engine"
 	"example.com/terraform-provider-acme/internal/serve"
 	"example.com/terraform-provider-acme/provider_acme"
 )
@@ -27,10 +28,10 @@ var definition = serve.Provider{
 	Schema:   provider_acme.AcmeProviderSchema,
 	Wire:     usualWireSettings,
 	Endpoint: "https://api.example.com/v2",
-	Auth: []serve.Auth{
+	Auth: []engine.Auth{
 		{Kind: "bearer", Attributes: []string{"token"}},
 	},
-	Settings: []serve.Setting{
+	Settings: []engine.Setting{
 		{Attribute: "endpoint", Variable: "ACME_ENDPOINT"},
 		{Attribute: "extra_headers", Variable: "ACME_EXTRA_HEADERS"},
 		{Attribute: "tls_ca_certificate", Variable: "ACME_TLS_CA_CERTIFICATE"},

@@ -30,8 +30,8 @@ type Provider struct {
 	Endpoint string
 	// Servers maps each other host that an operation names to the attribute which stands in for it.
 	Servers  map[string]string
-	Auth     []Auth
-	Settings []Setting
+	Auth     []engine.Auth
+	Settings []engine.Setting
 	// Aliases maps an attribute to the setting that it stands for.
 	Aliases map[string]string
 	// Variables holds further environment variables for a setting.
@@ -96,7 +96,7 @@ func (p *Provider) unread(config value.Object) []string {
 		return nil
 	}
 	return slices.DeleteFunc(value.Keys(config), func(name string) bool {
-		return value.IsBlank(config[name]) || p.Aliases[name] != "" || slices.ContainsFunc(p.Settings, func(s Setting) bool { return s.Attribute == name })
+		return value.IsBlank(config[name]) || p.Aliases[name] != "" || slices.ContainsFunc(p.Settings, func(s engine.Setting) bool { return s.Attribute == name })
 	})
 }
 
