@@ -354,6 +354,13 @@ def test_another_object_is_no_group(tmp_path):
     assert [name for name, attribute in found.items() if attribute.read_path] == ["cpu", "ram"]
 
 
+def test_a_free_form_object_is_read_from_its_group(tmp_path):
+    labels = {"type": "object"}
+    calls = crud("/widgets", obj("id", "name", metadata=obj(labels=labels)))
+    calls["POST /widgets"] = calls["PATCH /widgets/{id}"] = op(obj("name", labels=labels))
+    assert attributes(built(tmp_path, openapi(calls)))["labels"].read_path == ("metadata", "labels")
+
+
 def test_a_required_field_that_may_be_null_is_optional(tmp_path):
     assert flags(fault(54))["valid_until"] == "optional"
     body = obj(limit={"anyOf": [INTEGER, {"type": "null"}]}, required=["limit"])

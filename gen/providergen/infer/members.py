@@ -132,11 +132,7 @@ def _find_in_groups(declared: Declared) -> None:
             for key, member in held.items():
                 found.setdefault(key, []).append(member._replace(key=(*group.key, *key)))
     for key, (member, *rivals) in found.items():
-        # An object under the name of a plain input is what that input refers to.
-        is_alike = all(
-            _kinds(each.schema) == _kinds(member.schema) for each in unread[key].values()
-        )
-        is_alike = is_alike and Kind.ANY not in _kinds(member.schema)
+        is_alike = all(_is_same_kind(each.schema, member.schema) for each in unread[key].values())
         is_write_only = any(
             each.marked(Mark.WRITE_ONLY) for each in (member, *unread[key].values())
         )
@@ -155,9 +151,11 @@ def _take_from_read(declared: Declared, holder: Field) -> None:
             declared[key] = {step: both[step] for step in _STEPS if step in both}
 
 
-def _kinds(schema: Schema) -> tuple[Kind, ...]:
-    element = schema.element if schema.kind is Kind.ARRAY else None
-    return (schema.kind, element.kind) if element else (schema.kind,)
+def _is_same_kind(sent: Schema, shown: Schema) -> bool:
+    """Where an input names something, the read may have that whole object under the same name."""
+    if sent.kinds != shown.kinds or len(sent.kinds) > 1:
+        return False
+    return not sent.element or not shown.element or sent.element.kinds == shown.element.kinds
 
 
 def _is_group(member: Property) -> bool:
