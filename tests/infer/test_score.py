@@ -1,9 +1,12 @@
-"""The flags against the vendors' own providers. docs/figures.md has the method."""
+"""Flags and operations against the vendors' own providers. docs/figures.md has the method."""
 
 import json
 import shlex
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 from conftest import ROOT
 
@@ -23,3 +26,13 @@ def test_no_figure_falls(shared):
     extra = {v: round(row["blocking"] - row["baseline_blocking"], 1) for v, row in rows.items()}
     assert {v: points for v, points in extra.items() if points > EXTRA_BLOCKING.get(v, 1.5)} == {}
     assert rows["equinix-fabric-4.13"]["agreement"] >= 83.6
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(("options", "whole"), [([], 115), (["--annotated"], 122)])
+def test_no_fewer_resources_are_whole(shared, options, whole):
+    command = Path(sys.executable).with_name("providergen")
+    arguments = [sys.executable, shared / "pairing.py", "--json", "--command", command, *options]
+    total = json.loads(subprocess.run(arguments, capture_output=True, check=True).stdout)["all"]
+    assert total["whole"] >= whole
+    assert total["wrong_delete"] == 0
