@@ -363,6 +363,7 @@ def test_a_free_form_object_is_read_from_its_group(tmp_path):
 
 def test_a_required_field_that_may_be_null_is_optional(tmp_path):
     assert flags(fault(54))["valid_until"] == "optional"
+    assert attributes(fault(54))["valid_until"].null_when_unset
     body = obj(limit={"anyOf": [INTEGER, {"type": "null"}]}, required=["limit"])
     assert flags(built(tmp_path, openapi(crud("/widgets", body), "3.1.0")))["limit"] == "optional"
 

@@ -96,7 +96,7 @@ def _caught_up(old: Attribute, new: Attribute, decided: list[Difference]) -> Att
     """With the changes that merely follow from a decision, whose own entry says more."""
     names = {"stable"} if old.flag is not new.flag else set()
     if old.flag is not new.flag and Flag.REQUIRED in (old.flag, new.flag):
-        names.add("in_every_update")
+        names |= {"in_every_update", "null_when_unset"}
     if old.flag is not new.flag or old.in_every_update != new.in_every_update:
         names.add("clear")
     if old.flag.is_settable != new.flag.is_settable or any(d.rule in _OF_CHANGE for d in decided):

@@ -103,6 +103,7 @@ def _of_input(field: Field, draft: ResourceDraft) -> dict[str, Any]:
         "checks": checks,
         "element_checks": element_checks,
         "variants": variants_of(field),
+        "null_when_unset": requests.is_null_when_unset(field),
         "in_every_update": requests.is_in_every_update(field),
         "on_change": requests.on_change(field, draft),
         "may_be_absent": responses.may_be_absent(field),

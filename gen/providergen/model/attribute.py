@@ -128,6 +128,11 @@ class Attribute:
     location: str = described("body", "Its place in a request")
     wire_parents: tuple[str, ...] = described((), "What holds it in the API")
     carried_by: tuple[str, ...] = ()
+    null_when_unset: bool = setting(
+        False,
+        "Requests need its key, so it is sent as `null` when it is unset.",
+        "It is {} sent as null when it is unset.",
+    )
     in_every_update: bool = setting(
         False,
         "Every update sends it, changed or not.",

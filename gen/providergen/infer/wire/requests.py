@@ -59,6 +59,15 @@ def on_change(field: Field, draft: ResourceDraft) -> str | None:
     return None
 
 
+def is_null_when_unset(field: Field) -> bool:
+    """The create requires its key, and takes null for a value."""
+    create = field.create
+    is_optional = field.is_settable and field.flag is not Flag.REQUIRED
+    return (
+        create is not None and is_optional and bool(create.required) and create.schema.is_nullable
+    )
+
+
 def is_in_every_update(field: Field) -> bool:
     """An update is refused without it, or cannot tell which variant is meant."""
     update = field.update

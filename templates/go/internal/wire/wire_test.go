@@ -336,3 +336,12 @@ func TestSecrets(t *testing.T) {
 		t.Errorf("got %v", found)
 	}
 }
+
+func TestAnUnsetValueWhoseKeyIsNeededIsSentAsNull(t *testing.T) {
+	until := api.Attribute{Name: "until", Wire: "until", In: api.Create | api.Update, NullWhenUnset: true, InEveryUpdate: true}
+	root := api.Attribute{Type: api.Object, Members: []api.Attribute{until, {Name: "note", Wire: "note", In: api.Create}}}
+	created, updated := Encode(root, value.Object{}, api.Create), UpdateBody(root, &api.Operation{}, Change{})
+	if got := value.JSON([]any{created, updated}); got != `[{"until":null},{"until":null}]` {
+		t.Error(got)
+	}
+}
