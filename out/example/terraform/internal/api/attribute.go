@@ -85,6 +85,8 @@ type Attribute struct {
 	FormerNames  []string
 
 	Sensitive, ReturnedOnce, MayBeAbsent, InEveryUpdate, Merges, KeepSlashes, IsUnion bool
+	// NullWhenUnset says that requests need its key, even with no value.
+	NullWhenUnset bool
 	// Stable says that no update changes what the server has set.
 	Stable bool
 	// Clear lists the ways to remove a value, in the order to try them: omit, null, empty and default.

@@ -30,7 +30,7 @@ func (u *updating) readBack(ctx context.Context, w write) error {
 			return client.Again{}
 		case u.isBusy(found.now):
 			return u.untilFinished(found.now)
-		case found.now.decoded == nil, u.isStale(w, found) && u.expectsNews(w, found.now):
+		case found.now.decoded == nil, u.isStale(w, found) && u.expectsNews(w, found):
 			return client.Again{Within: u.lag()}
 		case found.showsWrite:
 			return client.Again{}
@@ -73,11 +73,15 @@ func (u *updating) isStale(w write, read readAfter) bool {
 }
 
 // expectsNews reports whether a write must change the read, even if every planned value shows already.
-func (u *updating) expectsNews(w write, now remoteObject) bool {
+func (u *updating) expectsNews(w write, read readAfter) bool {
+	now := read.now
 	if u.mayMove(w) {
 		return true
 	}
 	if u.isHollow(w.reply) {
+		if w.hasNextTry && !read.showsWrite {
+			return false
+		}
 		// A removal can show only as a change to the read.
 		return slices.ContainsFunc(u.inputs(u.Root(), nil, w.change.Prior), func(in input) bool {
 			return !in.Sensitive && w.takes(in.path[0]) && u.isChanged(w.change, in)

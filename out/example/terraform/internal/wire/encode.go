@@ -10,7 +10,7 @@ import (
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-// Encode gives a value the form that a step sends. What is null or unknown is left out.
+// Encode gives a value the form that a step sends. What is null or unknown is left out, unless its key is needed.
 func Encode(a api.Attribute, v any, step api.Step) any {
 	if !value.IsSet(v) {
 		return nil
@@ -23,7 +23,9 @@ func Encode(a api.Attribute, v any, step api.Step) any {
 	case api.Object:
 		body := value.Object{}
 		for _, m := range a.Members {
-			if member := value.At(v, m.Name); value.IsSet(member) && isSent(a, m, step) {
+			member := value.At(v, m.Name)
+			isNull := m.NullWhenUnset && step&(api.Create|api.Update) != 0
+			if (value.IsSet(member) || isNull) && isSent(a, m, step) {
 				body = value.With(body, m.Key(step), Encode(m, member, step))
 			}
 		}

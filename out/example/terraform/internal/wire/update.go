@@ -98,7 +98,7 @@ func (u update) object(a api.Attribute, c Change, whole bool) value.Object {
 		if !m.InEveryUpdate && !isChanged(a, m, c.of(m)) && !(whole && isSent(a, m, api.Update)) {
 			continue
 		}
-		if sent, ok := u.member(m, c.of(m)); ok {
+		if sent, ok := u.member(m, c.of(m)); ok || m.NullWhenUnset && m.InEveryUpdate && !m.Sensitive {
 			body = value.With(body, m.Key(api.Update), sent)
 		}
 	}
