@@ -1,4 +1,4 @@
-"""The project's checks. They run in the current environment, after `pip install -e ".[dev]"`."""
+"""The project's checks. They run in the current environment, which `python3 run.py nox` sets up."""
 
 import os
 import shutil

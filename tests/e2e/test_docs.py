@@ -15,10 +15,12 @@ from providergen.config import Settings
 from providergen.document import read
 from providergen.model.settings import settings_of
 from tofu import require
-from transcripts import bash, blocks, check, commands
+from transcripts import blocks, check, commands
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+# A key that marks observations, an overlay, a workflow, pre-commit's file or a Pulumi program.
+OTHER_KINDS = {"format", "overlay", "jobs", "repos", "runtime"}
 
 
 @pytest.fixture
@@ -27,19 +29,10 @@ def clone(tmp_path):
     return tmp_path
 
 
-def shell(script, folder):
-    run = bash(script, folder, "-e")
-    assert run.returncode == 0, run.stdout
-    return run.stdout
-
-
-def test_the_readmes_first_commands(clone):
-    """The install is tests/e2e/test_installing.py's job, and the last command runs this test."""
-    install, generate, test = blocks(README, "sh")[0].splitlines()
-    assert "4 resources" in shell(generate, clone)
-    ci = (ROOT / ".ci/run").read_text()
-    assert ('".[dev]"' in install, "'.[dev]'" in ci) == (True, True)
-    assert f'{test.split()[0]} "$@"' in ci
+def test_ci_ends_with_the_readmes_second_command():
+    """tests/e2e/test_installing.py runs the first."""
+    second = blocks(README, "sh")[0].splitlines()[1].partition("#")[0].strip()
+    assert (ROOT / ".ci/run").read_text().splitlines()[-1] == f'{second} "$@"'
 
 
 def test_the_readmes_example_is_real(clone):
@@ -62,17 +55,19 @@ def test_commands_print_what_the_page_shows(page, clone, request):
     check(page, clone)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_each_config_is_valid(page, save):
-    for block in blocks(page.read_text(encoding="utf-8"), "yaml"):
-        data = read(save(block, "block.yaml")).data
-        # Observations have `resources` too.
-        if (
-            isinstance(data, dict)
-            and "format" not in data
-            and data.keys() & Settings.model_fields.keys()
-        ):
-            Settings.model_validate(data)
+def yaml_blocks():
+    """Those of lint-rules.md are parts of specs."""
+    for page in (page for page in PAGES if page.name != "lint-rules.md"):
+        for number, block in enumerate(blocks(page.read_text(encoding="utf-8"), "yaml"), 1):
+            yield pytest.param(block, id=f"{page.name}-{number}")
+
+
+@pytest.mark.parametrize("block", list(yaml_blocks()))
+def test_each_yaml_block_is_a_valid_config_or_another_known_kind(block, save):
+    data = read(save(block, "block.yaml")).data
+    is_from_the_example = block in (ROOT / "specs/example/spec.yaml").read_text()
+    if not is_from_the_example and not OTHER_KINDS & data.keys():
+        Settings.model_validate(data)
 
 
 def test_each_field_of_the_model_is_described():

@@ -3,26 +3,30 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
 from conftest import ROOT
 from providergen.cli import main
 from tofu import require, run
-from transcripts import check
+from transcripts import bash, blocks, check
 
 pytestmark = pytest.mark.targets
 PACKAGED = ["pyproject.toml", "README.md", "LICENSE", "gen", "templates"]
+
+
+def copy_from_the_checkout(names, folder):
+    for name in names:
+        copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
+        copy(ROOT / name, folder / name)
 
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     home = tmp_path_factory.mktemp("install")
     (repository := home / "repository").mkdir()
-    for name in PACKAGED:
-        copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
-        copy(ROOT / name, repository / name)
-    shutil.copy(ROOT / ".gitignore", repository)
+    copy_from_the_checkout([*PACKAGED, ".gitignore"], repository)
     author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     for arguments in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "All"]):
         run("git", *arguments, cwd=repository)
@@ -33,6 +37,16 @@ def installed(tmp_path_factory):
     shutil.rmtree(repository)
     shutil.copytree(ROOT / "specs/example", home, dirs_exist_ok=True)
     return home
+
+
+def test_the_readmes_first_command_sets_itself_up_once(tmp_path):
+    copy_from_the_checkout([*PACKAGED, "run.py", "specs"], tmp_path)
+    command = blocks((ROOT / "README.md").read_text(encoding="utf-8"), "sh")[0].splitlines()[0]
+    only_python = Path(sys.base_prefix, "bin")
+    first, second = (bash(command, tmp_path, scripts=only_python) for _ in range(2))
+    assert (first.returncode, second.returncode) == (0, 0), first.stdout + second.stdout
+    assert "Installing" in first.stdout and "Installing" not in second.stdout
+    assert "4 resources" in first.stdout and (tmp_path / "build/terraform/main.go").exists()
 
 
 def test_every_command_works(installed):
