@@ -35,12 +35,18 @@ def test_the_router_with_no_config(fabric):
         "account.account_number",
     ):
         assert router[path].flag == "required"
-    for path in ("location.metro_name", "location.region", "order.order_id"):
-        assert router[path].flag == "computed" or "flag" in router[path].guesses
     for path in ("name", "package.code", "notifications"):
         assert (router[path].replace, router[path].replace_certainty) == (False, "inferred")
+
+
+def test_what_the_spec_cannot_tell_blocks_nothing_and_is_listed_as_a_guess(fabric):
+    """The server sets the first three and cannot update the rest. Only a probe shows that."""
+    router = attributes(fabric, "router")
+    flags = {"location.metro_name": "optional", "location.region": "optional"}
+    for path, flag in (flags | {"order.order_id": "optional_computed"}).items():
+        assert (router[path].flag, "flag" in router[path].guesses) == (flag, True)
     for path in ("location", "account", "project"):
-        assert router[path].replace or "replace" in router[path].guesses
+        assert (router[path].replace, "replace" in router[path].guesses) == (False, True)
 
 
 def test_shared_schemas_are_judged_by_place(fabric):
