@@ -11,6 +11,9 @@ from spec_server import AUTH, serving
 
 ROOT = Path(__file__).parent.parent
 
+# Modules of tests/support whose fixtures several folders use.
+pytest_plugins = ["demo", "gitea", "probing"]
+
 
 @pytest.fixture(scope="session")
 def shared():

@@ -1,6 +1,6 @@
 """A real Gitea on loopback, with SQLite and one administrator.
 
-    from gitea import gitea  # noqa: F401 (a fixture, started once for each module that uses it)
+The fixture starts it once for each module that uses it.
 
     gitea.api               # http://127.0.0.1:PORT/api/v1
     gitea.user, gitea.password, gitea.token

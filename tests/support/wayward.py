@@ -2,11 +2,8 @@
 
 from functools import cache
 
-import pytest
-
 import providergen
 import tofu
-from mock_api import MockApi
 from small_specs import INTEGER, STRING, array, obj, op, openapi, ref, save
 
 ASSIGNED = STRING | {"readOnly": True}
@@ -205,15 +202,8 @@ def _built(base):
     return tofu.build(base / "odd/out")
 
 
-@pytest.fixture
-def api():
-    with MockApi() as server:
-        yield server
-
-
-@pytest.fixture
-def space(tmp_path_factory, api):
-    return _built(tmp_path_factory.getbasetemp()).workspace(ODD_ENDPOINT=api.url)
+def workspace(base, api):
+    return _built(base).workspace(ODD_ENDPOINT=api.url)
 
 
 def it(kind, *lines, name="a"):

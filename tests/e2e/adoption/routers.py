@@ -5,12 +5,10 @@ import shutil
 from functools import cache
 from pathlib import Path
 
-import pytest
 import yaml
 
 import providergen
 import tofu
-from mock_api import MockApi
 
 HERE = Path(__file__).parent
 ADDRESS = "example.com/acme/acme"
@@ -62,7 +60,7 @@ def sdk_environment(folder, api, schemas, paths):
     return {"PUBLISHED": str(file), "PUBLISHED_API": api.url}
 
 
-def _filled_in(held):
+def filled_in(held):
     for rule in held.get("rules", ()):
         rule["ruleId"] = f"rule-{rule['port']}"
     if "account" in held:
@@ -74,13 +72,6 @@ def _filled_in(held):
         "order": held.get("order", {}) | {"tier": "gold"},
         "history": {"createdBy": "me"},
     }
-
-
-@pytest.fixture(name="api")
-def adding_api():
-    with MockApi() as server:
-        server.show = _filled_in
-        yield server
 
 
 def router(*lines, name="edge", metro="AM"):

@@ -1,9 +1,10 @@
 """Blocks, through OpenTofu, against a server that adds to them."""
 
 import pytest
-from routers import adding_api, router, with_blocks  # noqa: F401 (a fixture)
 
 import tofu
+
+from .routers import router, with_blocks
 
 pytestmark = pytest.mark.targets
 

@@ -1,9 +1,12 @@
 """Hand-written and generated resources in one provider, in each direction."""
 
 import pytest
-from routers import (
+
+import providergen
+import tofu
+
+from .routers import (
     HERE,
-    adding_api,  # noqa: F401 (a fixture)
     generate_into,
     host,
     host_module,
@@ -11,9 +14,6 @@ from routers import (
     sdk_environment,
     with_blocks,
 )
-
-import providergen
-import tofu
 
 pytestmark = pytest.mark.slow
 

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 from click.testing import CliRunner
-from routers import HERE, host, sdk_environment
 
 import providergen
 import tofu
@@ -13,7 +12,9 @@ from corpus import FABRIC
 from mock_api import MockApi
 from providergen.cli import main
 
-pytestmark = pytest.mark.slow
+from .routers import HERE, host, sdk_environment
+
+pytestmark = pytest.mark.targets
 
 PUBLISHED = "cases/fabric/published-provider-schema.json"
 ADDRESS = "registry.terraform.io/equinix/equinix"
@@ -140,6 +141,7 @@ def test_the_published_state_plans_empty_and_a_rename_updates_in_place(
     assert references(space) == REFERENCES
 
 
+@pytest.mark.slow
 def test_a_new_resource_in_the_published_style(adopted, api):
     space = adopted.workspace(EQUINIX_ENDPOINT=api.url)
     assert set(space.settle(CONFIGURATION).values()) == {"create"}

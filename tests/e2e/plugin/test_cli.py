@@ -1,21 +1,17 @@
 """Python programs with the generated SDKs, under the real Pulumi CLI."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import json
 import re
 
 import pulumi
 import pytest
 import yaml
-from demo_plugin import binary
 from pulumi.automation import CommandError
 
 import pulumi_cli
 import tofu
 from corpus import FABRIC
-from demo import SPECS, TOKEN, api
-from gitea import gitea
+from demo import SPECS, TOKEN
 from pulumi_rpc import generated
 from vendors import AZURE, imitate_fabric
 

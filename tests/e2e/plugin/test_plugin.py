@@ -1,20 +1,16 @@
 """Each of the plugin's methods over gRPC, against a mock."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import json
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import yaml
-from demo_plugin import binary, plugin
 
 import pulumi_rpc
 import tofu
-from demo import TOKEN, api
-from pulumi_rpc import UNKNOWN, Refused, in_the_clear, revealed, secret
+from demo import TOKEN
+from pulumi_rpc import UNKNOWN, Refused, in_the_clear, secret
 
 pytestmark = pytest.mark.targets
 

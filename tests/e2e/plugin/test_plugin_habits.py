@@ -1,4 +1,4 @@
-"""The shared judge's cases, with the plugin where it would have OpenTofu."""
+"""The cases of checks/lifecycle.py, with the plugin where it would have OpenTofu."""
 
 import argparse
 import importlib.util
@@ -13,7 +13,8 @@ import pytest
 import pulumi_rpc
 from providergen.emit.pulumi.names import resource_name
 
-CONFIGS = Path(__file__).parents[3] / "specs/servers"
+ROOT = Path(__file__).parents[3]
+CONFIGS = ROOT / "specs/servers"
 
 
 def inputs_of(attributes, values):
@@ -92,8 +93,8 @@ def under_pulumi(judge):
 
 
 @pytest.fixture
-def judged(shared, tmp_path):
-    source = importlib.util.spec_from_file_location("lifecycle", shared / "lifecycle.py")
+def judged(tmp_path):
+    source = importlib.util.spec_from_file_location("lifecycle", ROOT / "checks/lifecycle.py")
     judge = importlib.util.module_from_spec(source)
     source.loader.exec_module(judge)
     usual = judge.run
@@ -111,7 +112,7 @@ def judged(shared, tmp_path):
         options = argparse.Namespace(
             command=command, case=None, configs=configs, probe=False, verify=False
         )
-        return judge.judge(shared / "servers" / server, options, tmp_path)["results"]
+        return judge.judge(ROOT / "checks/servers" / server, options, tmp_path)["results"]
 
     return results
 
@@ -124,6 +125,7 @@ def test_every_habit_passes_with_no_config(judged):
 
 
 @pytest.mark.servers
+@pytest.mark.usefixtures("shared")
 @pytest.mark.parametrize("server", ["keycloak", "prefect", "vault"])
 def test_the_real_servers_pass_with_their_configs(judged, server):
     results = judged(server, CONFIGS)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from test_vendors import assert_examples_preview
 
 import providergen
 import pulumi_rpc
@@ -13,6 +12,8 @@ import tofu
 from providergen.emit import emit
 from providergen.findings import InputError
 from small_specs import widgets
+
+from .test_vendors import assert_examples_preview
 
 EXAMPLE = Path(__file__).parents[3] / "specs/example/spec.yaml"
 AWKWARD = Path(__file__).parents[2] / "support/pulumi_bind/awkward.yaml"

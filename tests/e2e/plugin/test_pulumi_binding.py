@@ -93,6 +93,12 @@ print(sum(name.startswith("get_") and callable(v) for name, v in found))
     assert functions == 2 * len(model.data_sources), "each has a plain and an output form"
 
 
+@pytest.mark.targets
+@pytest.mark.parametrize("spec", [EXAMPLE, AWKWARD], ids=lambda spec: spec.parent.name)
+def test_pulumi_accepts_the_schema(bind, spec):
+    bind(build(spec))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("spec", [EXAMPLE, AWKWARD, *CASES], ids=lambda spec: spec.parent.name)
 def test_the_sdk_imports(with_sdk, spec):
@@ -140,7 +146,7 @@ print(found.name, found.list_)
     assert with_sdk(build(AWKWARD), code).splitlines() == ["v a True", "a ['b']"]
 
 
-@pytest.mark.slow
+@pytest.mark.targets
 def test_the_binder_refuses_a_bad_schema(binder, tmp_path):
     resource = {"properties": {"a": {"$ref": "#/types/demo:index:Missing"}}}
     schema = {"name": "demo", "resources": {"demo:index:A": resource}}
@@ -148,11 +154,6 @@ def test_the_binder_refuses_a_bad_schema(binder, tmp_path):
     refused = tofu.run(binder, "schema.json", cwd=tmp_path, check=False)
     assert refused.returncode == 1
     assert "demo:index:Missing" in refused.stderr
-
-
-@pytest.mark.slow
-def test_the_binder_is_formatted():
-    tofu.assert_formatted(BINDER)
 
 
 def load_in_opentofu(model, folder):

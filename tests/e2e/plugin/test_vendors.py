@@ -1,7 +1,5 @@
 """Plugins made from vendors' specs, over gRPC."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import json
 import re
 
@@ -11,9 +9,7 @@ import yaml
 import corpus
 import providergen
 import pulumi_rpc
-import tofu
-from demo import SPECS, api
-from gitea import gitea
+from demo import SPECS
 from vendors import AZURE, imitate_fabric
 
 

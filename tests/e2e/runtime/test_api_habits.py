@@ -1,7 +1,5 @@
 """What the spec or the API's answer reveals needs no config, and the rest has a key."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import json
 import ssl
 import time
@@ -10,9 +8,14 @@ import pytest
 
 import tofu
 from mock_api import MockApi
-from wayward import api, it, refusal, serve_list, space
+from wayward import it, refusal, serve_list, workspace
 
 pytestmark = pytest.mark.targets
+
+
+@pytest.fixture
+def space(tmp_path_factory, api):
+    return workspace(tmp_path_factory.getbasetemp(), api)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import pytest
 
 import providergen
 import tofu
-from gitea import gitea  # noqa: F401
 
 pytestmark = pytest.mark.targets
 
@@ -61,7 +60,7 @@ resource "gitea_oauth2_application" "it" {
 SECOND = FIRST.replace("first", "second").replace('website     = "https://example.com"', "")
 
 
-def test_six_resources_through_their_whole_cycle(gitea, tmp_path, cli, monkeypatch):  # noqa: F811
+def test_six_resources_through_their_whole_cycle(gitea, tmp_path, cli, monkeypatch):
     monkeypatch.setenv("GITEA_API_KEY", gitea.token)
     config, api = shutil.copy(CONFIG, tmp_path), gitea.client()
     options = ("--endpoint", gitea.api, "-o", "observations.yaml", "--yes", "--rate", "1000")

@@ -1,15 +1,19 @@
 """A wrong guess about the API is loud, and destroys nothing."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import json
 from urllib.parse import quote
 
 import pytest
 
-from wayward import api, it, refusal, serve_list, space
+from wayward import it, refusal, serve_list, workspace
 
 pytestmark = pytest.mark.targets
+
+
+@pytest.fixture
+def space(tmp_path_factory, api):
+    return workspace(tmp_path_factory.getbasetemp(), api)
+
 
 PROXY_404 = (404, b"<html><h1>Not Found</h1></html>", {"Content-Type": "text/html"})
 

@@ -13,6 +13,7 @@ CONFIGS = ROOT / "specs/servers"
 
 
 def judged(folder, *arguments):
+    tofu.require("go"), tofu.require("tofu")
     command = Path(sys.executable).with_name("providergen")
     options = ("--json", "--command", command)
     done = tofu.run(sys.executable, ROOT / "checks/lifecycle.py", *arguments, *options, cwd=folder)
@@ -29,6 +30,14 @@ def failures(rows):
 def test_every_habit_passes_with_no_config(tmp_path):
     rows = judged(tmp_path, "habits")
     assert (failures(rows), rows["habits"]["cases"]) == ({}, 26)
+
+
+@pytest.mark.targets
+@pytest.mark.parametrize(("server", "cases"), [("gitea", 10), ("vault", 11)])
+def test_a_light_real_server_passes_with_its_config(tmp_path, server, cases):
+    tofu.require("micromamba")
+    rows = judged(tmp_path, server, "--configs", CONFIGS)
+    assert (failures(rows), rows[server]["cases"]) == ({}, cases)
 
 
 @pytest.mark.servers

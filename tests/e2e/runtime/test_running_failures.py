@@ -1,10 +1,8 @@
 """Whatever fails, no resource is lost from state or created twice."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import pytest
 
-from demo import TOKEN, api, note, server, space
+from demo import TOKEN, note, server
 from mock_api import DROP
 
 pytestmark = pytest.mark.targets

@@ -1,12 +1,10 @@
 """The faults that generated providers are known for when they run. `settle` wants an empty plan."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import json
 
 import pytest
 
-from demo import api, block, note, server, space
+from demo import block, note, server
 
 pytestmark = pytest.mark.targets
 

@@ -1,10 +1,8 @@
 """The ways in which APIs address, wrap and change things, and the room for hand-written code."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import pytest
 
-from demo import TOKEN, api, block, note, server, space
+from demo import TOKEN, block, note, server
 
 pytestmark = pytest.mark.targets
 

@@ -1,7 +1,5 @@
 """The three real faults that this project exists to end, each through OpenTofu."""
 
-# ruff: noqa: F401, F811 (fixtures are imported)
-
 import json
 
 import pytest
@@ -9,7 +7,7 @@ import yaml
 
 import providergen
 import tofu
-from demo import SPECS, api, block, space
+from demo import SPECS, block
 from vendors import AZURE, imitate_fabric
 
 pytestmark = pytest.mark.targets

@@ -17,6 +17,10 @@ def test_it_is_clean():
     tofu.go("mod", "tidy", "-diff", cwd=MODULE)
 
 
+def test_the_tests_own_go_is_formatted():
+    tofu.assert_formatted(MODULE.parents[1] / "tests/support/pulumi_bind")
+
+
 def test_its_own_tests_pass():
     printed = tofu.go("test", "./...", cwd=MODULE).stdout
     passed = {line.split()[1] for line in printed.splitlines() if line.startswith("ok")}

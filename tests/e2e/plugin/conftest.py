@@ -1,4 +1,4 @@
-"""The plugin of specs/runtime and extra.yaml, built once, with runtime/hooks.go."""
+"""The plugin of specs/runtime and extra.yaml, built once, with support/hooks.go."""
 
 import shutil
 from functools import cache
