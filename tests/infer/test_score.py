@@ -32,7 +32,14 @@ def test_no_figure_falls(shared):
 @pytest.mark.parametrize(("options", "whole"), [([], 115), (["--annotated"], 122)])
 def test_no_fewer_resources_are_whole(shared, options, whole):
     command = Path(sys.executable).with_name("providergen")
-    arguments = [sys.executable, shared / "pairing.py", "--json", "--command", command, *options]
+    arguments = [
+        sys.executable,
+        ROOT / "checks/pairing.py",
+        "--json",
+        "--command",
+        command,
+        *options,
+    ]
     total = json.loads(subprocess.run(arguments, capture_output=True, check=True).stdout)["all"]
     assert total["whole"] >= whole
     assert total["wrong_delete"] == 0

@@ -5,11 +5,10 @@ import sys
 
 import pytest
 
-from probing import Refusal, Store, built_once, probe, serve  # noqa: F401
+from probing import Refusal, Store
 from small_specs import STRING, widgets
 
 pytestmark = pytest.mark.targets
-# ruff: noqa: F811
 
 
 class Failing(Store):

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from conftest import ROOT
-from probing import Refusal, Store, built_once, example, probe, samples, serve  # noqa: F401
+from probing import Refusal, Store, example, samples
 from small_specs import (
     INTEGER,
     STRING,
@@ -22,7 +22,6 @@ from small_specs import (
 )
 
 pytestmark = pytest.mark.targets
-# ruff: noqa: F811
 
 BOOLEAN = {"type": "boolean"}
 MAP = {"type": "object", "additionalProperties": STRING}

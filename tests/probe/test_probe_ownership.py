@@ -5,12 +5,11 @@ from copy import deepcopy
 
 import pytest
 
-from probing import Refusal, Store, built_once, probe, samples, serve  # noqa: F401
+from probing import Refusal, Store, samples
 from providergen.probe.caller import Caller
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref
 
 pytestmark = pytest.mark.targets
-# ruff: noqa: F811
 
 ID = STRING | {"readOnly": True}
 KIND = STRING | {"enum": ["cpu", "disk"]}

@@ -10,12 +10,11 @@ from itertools import count
 
 import pytest
 
-from probing import Refusal, Store, built_once, example, probe, samples, serve  # noqa: F401
+from probing import Refusal, Store, example, samples
 from providergen.probe.caller import Caller
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, widgets
 
 pytestmark = pytest.mark.targets
-# ruff: noqa: F811
 
 ID = STRING | {"readOnly": True}
 JOURNAL = "seen.yaml.journal"

@@ -8,7 +8,6 @@ import yaml
 from click.testing import CliRunner
 
 import providergen
-from gitea import gitea  # noqa: F401
 from providergen.cli import main
 from providergen.model import walk
 
@@ -68,7 +67,7 @@ def use(api):
 
 
 @pytest.fixture(scope="module")
-def observed(gitea, tmp_path_factory):  # noqa: F811
+def observed(gitea, tmp_path_factory):
     folder, entries = tmp_path_factory.mktemp("observed"), []
     with gitea.client(event_hooks={"response": [lambda r: entries.append(entry(r))]}) as api:
         client_secret = use(api)

@@ -17,14 +17,13 @@ from click.testing import CliRunner
 
 import providergen
 import tofu
-from probing import Refusal, Store, built_once, example  # noqa: F401
+from probing import Refusal, Store, example
 from providergen.cli import main
 from providergen.probe import caller
 from providergen.verify.live.marks import marks_in
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, save
 
 pytestmark = pytest.mark.targets
-# ruff: noqa: F811
 
 ID = STRING | {"readOnly": True}
 THING = obj("name", "note", "flavour", id=ID, size=INTEGER, required=["name"])
