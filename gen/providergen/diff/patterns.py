@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from providergen.model import Checks
 from providergen.patterns import can_run, matches
-from providergen.patterns.samples import _TOKEN
+from providergen.patterns.syntax import Assertion, Character, PatternPart, parse
 
 _MAX_STATES = 20_000
 _MAX_STEPS = 500_000
@@ -23,28 +23,13 @@ _ALPHABET = (
     + "éÉßяЯαΩ中あ한אع٣½€©«—\u0301😀\xa0\u212a"
     + "".join(map(chr, (9, 10, 13, *range(32), 127)))
 )
-_COUNTS = {"*": "{0,}", "+": "{1,}", "?": "{0,1}"}
 _START, _END = ("^", r"\A"), ("$", r"\z")
 
 
-class Refusal(NamedTuple):
+class RefusedValue(NamedTuple):
     value: str | None
     is_certain: bool = True
     """False if no value was found and the search could not cover them all."""
-
-
-class _Repeat(NamedTuple):
-    part: "_Part"
-    least: int
-    most: int | None
-
-
-class _Anchor(NamedTuple):
-    written: str
-
-
-_Part = str | _Anchor | _Repeat | list[list["_Part"]]
-"""A character or class, an anchor, a repetition, or a group's branches."""
 
 
 class _TooLarge(Exception):
@@ -52,20 +37,20 @@ class _TooLarge(Exception):
 
 
 @lru_cache(maxsize=1024)
-def newly_refused(old: Checks, pattern: str) -> Refusal:
+def newly_refused(old: Checks, pattern: str) -> RefusedValue:
     """A value that passed the checks `old`, and that `pattern` refuses."""
     if not can_run(old.pattern) or not can_run(pattern):
-        return Refusal(None, is_certain=False)
+        return RefusedValue(None, is_certain=False)
     if old.enum:
-        return Refusal(next((v for v in map(str, old.enum) if not matches(pattern, v)), None))
+        return RefusedValue(next((v for v in map(str, old.enum) if not matches(pattern, v)), None))
     try:
         before, after = _Automaton(old.pattern), _Automaton(pattern)
         for value in _candidates(before, after, int(old.minimum or 0), old.maximum):
             if matches(old.pattern, value) and not matches(pattern, value):
-                return Refusal(value)
+                return RefusedValue(value)
     except (_TooLarge, RecursionError):
-        return Refusal(None, is_certain=False)
-    return Refusal(None, before.is_exact and after.is_exact)
+        return RefusedValue(None, is_certain=False)
+    return RefusedValue(None, before.is_exact and after.is_exact)
 
 
 def _candidates(
@@ -88,7 +73,8 @@ def _candidates(
             raise _TooLarge
         for character, classes in alphabet.items():
             states = old.after(reading[0], classes), new.after(reading[1], classes)
-            if (key := (*states, min(len(value) + 1, shortest))) not in seen:
+            key = *states, min(len(value) + 1, shortest)
+            if key not in seen:
                 seen.add(key)
                 waiting.append((value + character, *states))
 
@@ -107,7 +93,7 @@ def _distinct_characters(classes: set[str]) -> dict[str, frozenset[str]]:
     found: dict[frozenset[str], str] = {}
     for character in characters:
         found.setdefault(frozenset(c for c in classes if matches(c, character)), character)
-    return {character: holding for holding, character in found.items()}
+    return {character: its_classes for its_classes, character in found.items()}
 
 
 class _Automaton:
@@ -117,50 +103,18 @@ class _Automaton:
 
     def __init__(self, pattern: str) -> None:
         self.is_exact = True
-        self._edges: list[list[tuple[str | _Anchor | None, int]]] = [[(self._ANY, 0)]]
+        self._edges: list[list[tuple[str | Assertion | None, int]]] = [[(self._ANY, 0)]]
         self.classes = {self._ANY}
-        self.start = self._state((None, self._built(self._parsed(pattern), 0)))
+        self.start = self._state((None, self._built(parse(pattern), 0)))
         self._edges[self.start].append((self._ANY, self.start))
 
-    def _parsed(self, pattern: str) -> _Part:
-        groups: list[list[list[_Part]]] = [[[]]]
-        flags = [""]
-        for token in _TOKEN.finditer(pattern):
-            parts, text = groups[-1][-1], token[0]
-            match token.lastgroup:
-                case "open":
-                    groups.append([[]])
-                    flags.append(
-                        flags[-1] + (f"{text[:-1]})" if text[2:-1] and ":" in text else "")
-                    )
-                case "close":
-                    closed, _ = groups.pop(), flags.pop()
-                    groups[-1][-1].append(closed)
-                case "bar":
-                    groups[-1].append([])
-                case "repeat" if parts:
-                    counts = _COUNTS.get(token["repeat"], token["repeat"])[1:-1].split(",")
-                    most = int(counts[-1]) if counts[-1] else None
-                    parts[-1] = _Repeat(parts[-1], int(counts[0]), most)
-                case "quoted":
-                    parts += [rf"{flags[-1]}\x{{{ord(c):x}}}" for c in token["quoted"]]
-                case "character":
-                    parts.append(flags[-1] + text)
-                case "empty" if text.startswith("("):
-                    flags[-1] += text
-                case "empty":
-                    is_plain = text in (*_START, *_END) and "m" not in flags[-1]
-                    self.is_exact &= is_plain
-                    parts.append(_Anchor(text) if is_plain else [[]])
-        return groups[0]
-
-    def _state(self, *edges: tuple[str | _Anchor | None, int]) -> int:
+    def _state(self, *edges: tuple[str | Assertion | None, int]) -> int:
         if len(self._edges) > _MAX_STATES:
             raise _TooLarge
         self._edges.append(list(edges))
         return len(self._edges) - 1
 
-    def _built(self, part: _Part, then: int) -> int:
+    def _built(self, part: PatternPart, then: int) -> int:
         """The state that reads `part` and goes on to `then`."""
         if isinstance(part, list):
             starts = []
@@ -169,10 +123,13 @@ class _Automaton:
                 for each in reversed(branch):
                     starts[-1] = self._built(each, starts[-1])
             return self._state(*((None, start) for start in starts))
-        if not isinstance(part, _Repeat):
-            if isinstance(part, str):
-                self.classes.add(part)
-            return self._state((part, then))
+        if isinstance(part, Character):
+            self.classes.add(part.flags + part.written)
+            return self._state((part.flags + part.written, then))
+        if isinstance(part, Assertion):
+            is_plain = part.written in (*_START, *_END) and "m" not in part.flags
+            self.is_exact &= is_plain
+            return self._state((part if is_plain else None, then))
         start = self._state((None, then))
         if part.most is None:
             self._edges[start].append((None, self._built(part.part, start)))
@@ -184,11 +141,11 @@ class _Automaton:
 
     def reachable(self, states: frozenset[int], at_start: bool, at_end: bool = False) -> set[int]:
         """Without reading a character."""
-        holding = (*(_START if at_start else ()), *(_END if at_end else ()))
+        true_here = (*(_START if at_start else ()), *(_END if at_end else ()))
         found, waiting = set(states), list(states)
         while waiting:
             for on, target in self._edges[waiting.pop()]:
-                is_open = on is None or (isinstance(on, _Anchor) and on.written in holding)
+                is_open = on is None or (isinstance(on, Assertion) and on.written in true_here)
                 if is_open and target not in found:
                     found.add(target)
                     waiting.append(target)
