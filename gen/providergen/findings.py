@@ -1,7 +1,7 @@
 """What providergen has to tell its user about an input."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from enum import StrEnum
 
@@ -23,6 +23,8 @@ class Finding:
     attribute: str | None = None
     file: str | None = None
     line: int | None = None
+    details: Mapping[str, object] = field(default_factory=dict, compare=False)
+    """What one command's `--format json` has besides."""
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part)

@@ -9,6 +9,11 @@ from providergen.findings import Finding
 
 
 def json_report(findings: Iterable[Finding], **more: Any) -> str:
-    """A subclass's own fields are included, and a field that does not apply is left out."""
-    listed = [{k: v for k, v in asdict(f).items() if v not in (None, "", ())} for f in findings]
-    return json.dumps({"findings": listed, **more}, indent=2)
+    return json.dumps({"findings": list(map(_members, findings)), **more}, indent=2)
+
+
+def _members(finding: Finding) -> dict[str, Any]:
+    """A field that does not apply is left out."""
+    members = asdict(finding)
+    members |= members.pop("details")
+    return {name: value for name, value in members.items() if value not in (None, "", ())}

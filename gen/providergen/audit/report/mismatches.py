@@ -1,7 +1,6 @@
 """An audit as text, JSON or Markdown."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import groupby
 
 from providergen.audit.findings import Observed
@@ -29,13 +28,6 @@ _NOTES = {
 }
 
 
-@dataclass(frozen=True)
-class _AuditFinding(Finding):
-    at_odds: str | None = None
-    edit: str | None = None
-    evidence: dict[str, str | int] | None = None
-
-
 def audit_json(found: list[Observed], built: Build, inputs: Inputs, **more: object) -> str:
     return json_report((_finding(each, built) for each in found), inputs=inputs._asdict(), **more)
 
@@ -43,16 +35,20 @@ def audit_json(found: list[Observed], built: Build, inputs: Inputs, **more: obje
 def _finding(each: Observed, built: Build) -> Finding:
     rule, severity, _, edit, reason = each.mismatch
     file, line = each.theirs.at.position() if each.theirs else (None, None)
-    evidence: dict[str, str | int] | None = None
+    details: dict[str, object] = {
+        "at_odds": each.verdict.at_odds if each.verdict else None,
+        "edit": str(edit) if edit else None,
+    }
     if reason:
         cited, number = built.position(reason)
-        evidence = {"rule": reason.rule, "message": reason.message, "file": cited, "line": number}
-    return _AuditFinding(
-        *(rule, severity, str(_message(each)), each.resource, each.attribute, file, line),
-        at_odds=each.verdict.at_odds if each.verdict else None,
-        edit=str(edit) if edit else None,
-        evidence=evidence,
-    )
+        details["evidence"] = {
+            "rule": reason.rule,
+            "message": reason.message,
+            "file": cited,
+            "line": number,
+        }
+    message = str(_message(each))
+    return Finding(rule, severity, message, each.resource, each.attribute, file, line, details)
 
 
 def _message(each: Observed) -> Sentence:

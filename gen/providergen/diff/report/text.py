@@ -1,8 +1,6 @@
 """The diff report for a terminal, and for scripts."""
 
-from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 import click
 
@@ -63,22 +61,6 @@ def _entry(entry: Entry) -> list[str]:
     return [*lines, f"    accepted: {entry.accepted}"] if entry.accepted else lines
 
 
-@dataclass(frozen=True, kw_only=True)
-class _DiffFinding(Finding):
-    id: str
-    level: str
-    reaches: list[str]
-    cause: list[str]
-    pointer: str | None
-    evidence: str | None
-    guesses: int
-    our_guess: bool
-    effects: list[dict[str, Any]] | None
-    state_upgrade: bool
-    keep: dict[str, Any] | None
-    accepted: str | None
-
-
 def diff_json(comparison: Comparison, released: Version | None) -> str:
     entries = comparison.entries
     summary = {
@@ -104,19 +86,21 @@ def _finding(entry: Entry) -> Finding:
         {"rule": line.rule, "message": str(line.message), "reaches": list(map(str, line.places))}
         for line in lines
     ]
-    return _DiffFinding(
-        *(entry.rule, severity, str(lines[0].message), site.owner, site.path),
-        *(cause.file, cause.line),
-        id=entry.id,
-        level=entry.level,
-        reaches=list(map(str, entry.places)),
-        cause=list(cause.inputs),
-        pointer=cause.pointer,
-        evidence=cause.evidence,
-        guesses=entry.effects[0].guesses,
-        our_guess=cause.is_our_guess,
-        effects=effects if len(effects) > 1 else None,
-        state_upgrade=entry.needs_upgrade,
-        keep=entry.keep or None,
-        accepted=entry.accepted,
+    details = {
+        "id": entry.id,
+        "level": entry.level,
+        "reaches": list(map(str, entry.places)),
+        "cause": list(cause.inputs),
+        "pointer": cause.pointer,
+        "evidence": cause.evidence,
+        "guesses": entry.effects[0].guesses,
+        "our_guess": cause.is_our_guess,
+        "effects": effects if len(effects) > 1 else None,
+        "state_upgrade": entry.needs_upgrade,
+        "keep": entry.keep or None,
+        "accepted": entry.accepted,
+    }
+    message = str(lines[0].message)
+    return Finding(
+        entry.rule, severity, message, site.owner, site.path, cause.file, cause.line, details
     )
