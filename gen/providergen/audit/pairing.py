@@ -1,12 +1,13 @@
 """Which published resource or attribute is which of ours."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from providergen.audit.parameters import claimed_parameters, respelt_parameters
 from providergen.audit.published import Member
 from providergen.model import Attribute, Resource
 from providergen.naming import fold, singular, words
+from providergen.values.pairing import Key, pair
 
 # The share of the published attributes that ours must have too.
 _WITH_A_LIKE_NAME = 0.3
@@ -19,32 +20,34 @@ def pair_resources(
 ) -> dict[str, Resource]:
     """By the published name. Equal names pair first, then the data sources that are named after
     `known` pairs of resources, then the likest names and attributes."""
-    by_name = {fold(resource.name): resource for resource in ours}
-    pairs = {t.name: by_name.pop(fold(t.name)) for t in theirs if fold(t.name) in by_name}
-    for member in (member for member in theirs if member.name not in pairs):
-        if key := _named_after(member.name, known, by_name):
-            pairs[member.name] = by_name.pop(key)
-    scored = [
-        (score, member.name, key)
-        for member in theirs
-        if member.name not in pairs
-        for key, resource in by_name.items()
-        if (score := _likeness(member, resource))
+    keys: list[Key[Member, Resource]] = [
+        (lambda member: fold(member.name), lambda resource: fold(resource.name)),
+        (lambda member: _our_name(member.name, known), lambda resource: resource.name),
+        (lambda member: _our_singular(member.name, known), _singular_of_list),
     ]
-    for _, name, key in sorted(scored, key=lambda found: -found[0]):
-        if name not in pairs and key in by_name:
-            pairs[name] = by_name.pop(key)
+    pairs = {member.name: resource for member, resource in pair(theirs, ours, keys)}
+    taken = {resource.name for resource in pairs.values()}
+    free = [resource for resource in ours if resource.name not in taken]
+    left = [member for member in theirs if member.name not in pairs]
+    scored = [(_likeness(member, one), member, one) for member in left for one in free]
+    for score, member, resource in sorted(scored, key=lambda found: -found[0]):
+        if score and member.name not in pairs and resource.name not in taken:
+            pairs[member.name] = resource
+            taken.add(resource.name)
     return pairs
 
 
-def _named_after(name: str, known: Mapping[str, Resource], free: dict[str, Resource]) -> str | None:
-    if name in known:
-        return next((key for key, ours in free.items() if ours.name == known[name].name), None)
-    one = known.get(singular(name))
-    lists = (
-        key for key, ours in free.items() if one and ours.name != one.name == singular(ours.name)
-    )
-    return next(lists, None)
+def _our_name(name: str, known: Mapping[str, Resource]) -> str | None:
+    return known[name].name if name in known else None
+
+
+def _our_singular(name: str, known: Mapping[str, Resource]) -> str | None:
+    """For a published list, our name for the resource that it lists."""
+    return None if name in known else _our_name(singular(name), known)
+
+
+def _singular_of_list(ours: Resource) -> str | None:
+    return singular(ours.name) if singular(ours.name) != ours.name else None
 
 
 def _likeness(theirs: Member, ours: Resource) -> float:
@@ -61,24 +64,21 @@ def _likeness(theirs: Member, ours: Resource) -> float:
     return len(a & b) / len(a | b) + shared / len(published | inferred) if is_like else 0
 
 
-_SPELLINGS: tuple[Callable[[str, Attribute], bool], ...] = (
-    lambda name, ours: name == ours.name,
-    lambda name, ours: fold(name) == fold(ours.name),
-    lambda name, ours: fold(name) == fold(ours.wire_name or ""),
+_SPELLINGS: list[Key[Member, Attribute]] = [
+    (lambda theirs: theirs.name, lambda ours: ours.name),
+    (lambda theirs: fold(theirs.name), lambda ours: fold(ours.name)),
+    (lambda theirs: fold(theirs.name), lambda ours: fold(ours.wire_name or "")),
     # A block that may repeat is usually named in the singular.
-    lambda name, ours: ours.type.is_collection and singular(name) == singular(ours.name),
-)
+    (
+        lambda theirs: singular(theirs.name),
+        lambda ours: singular(ours.name) if ours.type.is_collection else None,
+    ),
+]
 
 
 def pair_attributes(theirs: Sequence[Member], ours: Sequence[Attribute]) -> dict[str, Attribute]:
     """By the published name."""
-    pairs: dict[str, Attribute] = {}
-    free = {attribute.name: attribute for attribute in ours}
-    for is_spelling in _SPELLINGS:
-        for member in (member for member in theirs if member.name not in pairs):
-            if found := next((a for a in free.values() if is_spelling(member.name, a)), None):
-                pairs[member.name] = free.pop(found.name)
-    return pairs
+    return {member.name: attribute for member, attribute in pair(theirs, ours, _SPELLINGS)}
 
 
 def pair_top_level(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from providergen.diff import decisions, validation
 from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Change, Difference, Site, wording
-from providergen.diff.counterparts import displaced, name_taken, on_the_wire, paired
+from providergen.diff.counterparts import name_taken, on_the_wire, paired, reused_names
 from providergen.emit.pulumi.names import member_names
 from providergen.emit.pulumi.values import enum_values
 from providergen.model import Attribute, Flag, Type
@@ -30,8 +30,8 @@ def member_changes(
     was_settable: bool = True,
 ) -> Iterator[Change]:
     """`holders` has the holder's old and new place."""
-    pairs = list(paired(old, new, on_the_wire))
-    taken = displaced(pairs)
+    pairs = paired(old, new, on_the_wire)
+    taken = reused_names(pairs)
     for before, after in pairs:
         if after and after.name in taken:
             site = holders[1].child(after.name)

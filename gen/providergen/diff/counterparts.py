@@ -1,37 +1,40 @@
 """Which old resource or attribute is which new one."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from providergen.diff.change import Difference
 from providergen.graph.routes import Route
 from providergen.model import Attribute, Resource
 from providergen.report.sentence import say
+from providergen.values.pairing import pair
 
 Named = TypeVar("Named", Attribute, Resource)
 
 
 def paired(
     old: Sequence[Named], new: Sequence[Named], origin: Callable[[Named], Hashable]
-) -> Iterator[tuple[Named | None, Named | None]]:
-    """What a thing stands for in the API counts before its name, which another may have taken."""
-    left, right = {o.name: o for o in old}, {n.name: n for n in new}
+) -> list[tuple[Named | None, Named | None]]:
+    """The pairs, then what was removed, then what was added.
+
+    What a thing stands for in the API counts before its name, which another may have taken.
+    """
     keys: tuple[Callable[[Named], Hashable], ...] = (
         lambda each: (each.name, origin(each)),
         origin,
         lambda each: each.name,
     )
-    for key in keys:
-        free = {key(each): each for each in reversed(right.values())}
-        for before in list(left.values()):
-            if after := free.pop(key(before), None):
-                yield left.pop(before.name), right.pop(after.name)
-    yield from ((before, None) for before in left.values())
-    yield from ((None, after) for after in right.values())
+    pairs: list[tuple[Named, Named]] = pair(old, new, [(key, key) for key in keys])
+    old_names, new_names = {a.name for a, _ in pairs}, {b.name for _, b in pairs}
+    return [
+        *pairs,
+        *((before, None) for before in old if before.name not in old_names),
+        *((None, after) for after in new if after.name not in new_names),
+    ]
 
 
-def displaced(pairs: Sequence[tuple[Named | None, Named | None]]) -> dict[str, Named]:
-    """By each old name that something else now has, what its old owner has become."""
+def reused_names(pairs: Sequence[tuple[Named | None, Named | None]]) -> dict[str, Named]:
+    """Maps each reused name to what had it before, as that is now."""
     moved = {old.name: new for old, new in pairs if old and new and old.name != new.name}
     return {new.name: moved[new.name] for _, new in pairs if new and new.name in moved}
 

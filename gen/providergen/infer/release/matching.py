@@ -1,32 +1,13 @@
 """Finds today's resources and fields in the model of the last release."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from functools import partial
 
 from providergen.graph import Lifecycle, Route
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Resource
 from providergen.naming import fold
-
-Today = TypeVar("Today")
-Released = TypeVar("Released")
-
-
-def _paired(
-    today: Iterable[Today],
-    released: Iterable[Released],
-    keys: Iterable[tuple[Callable[[Today], Hashable], Callable[[Released], Hashable]]],
-) -> dict[Today, Released]:
-    """One to one, by each key in turn. A key of None matches nothing."""
-    found: dict[Today, Released] = {}
-    new, left = list(today), dict(enumerate(released))
-    for of_today, of_released in keys:
-        by_key = {of_released(left[index]): index for index in reversed(left)}
-        by_key.pop(None, None)
-        for one in new:
-            if one not in found and (index := by_key.pop(of_today(one), None)) is not None:
-                found[one] = left.pop(index)
-    return found
+from providergen.values.pairing import Key, pair
 
 
 def match_resources(
@@ -35,21 +16,18 @@ def match_resources(
     """By the create; else by the read, as when another operation now creates it; else by the path
     less its version. A data source has only its read."""
 
-    def by(
-        step: str, part: Callable[[str], Hashable]
-    ) -> tuple[Callable[[Lifecycle], Hashable], Callable[[Resource], Hashable]]:
-        def key(one: Lifecycle | Resource) -> Hashable:
-            operation = one.operations.get(step)
-            return (operation.method, part(operation.path)) if operation else None
-
-        return key, key
-
-    parts: list[Callable[[str], Hashable]] = [
+    forms: list[Callable[[str], Hashable]] = [
         str,
         lambda path: Route.of(path).template,
         lambda path: Route.of(path).outline,
     ]
-    return _paired(lifecycles, released, [by(s, p) for p in parts for s in ("create", "read")])
+    keys = [partial(_call, step, form) for form in forms for step in ("create", "read")]
+    return dict(pair(lifecycles, released, [(key, key) for key in keys]))
+
+
+def _call(step: str, form: Callable[[str], Hashable], resource: Lifecycle | Resource) -> Hashable:
+    operation = resource.operations.get(step)
+    return (operation.method, form(operation.path)) if operation else None
 
 
 def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:
@@ -73,9 +51,13 @@ def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:
         return step, dict(route.parameters).get(parameter.name)
 
     def old_position(one: Attribute) -> Hashable:
+        if one.location != "path":
+            return None
         for step, operation in resource.operations.items():
-            for argument in operation.arguments if operation and one.location == "path" else ():
-                if operation and argument.attribute == one.name:
+            if operation is None:
+                continue
+            for argument in operation.arguments:
+                if argument.attribute == one.name:
                     return step, dict(Route.of(operation.path).parameters).get(argument.name)
         return None
 
@@ -86,13 +68,10 @@ def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:
     declared = [
         one for one in holder.released_members if one.wire_name is not None or one.attributes
     ]
-    return _paired(
-        fields,
-        declared,
-        [
-            (on_wire, was_on_wire),
-            (position, old_position),
-            (lambda one: fold(one.wire_name), lambda one: fold(one.wire_name or "")),
-            (sent_as, lambda one: fold(one.wire_names.get("create") or one.wire_name or "")),
-        ],
-    )
+    keys: list[Key[Field, Attribute]] = [
+        (on_wire, was_on_wire),
+        (position, old_position),
+        (lambda one: fold(one.wire_name), lambda one: fold(one.wire_name or "")),
+        (sent_as, lambda one: fold(one.wire_names.get("create") or one.wire_name or "")),
+    ]
+    return dict(pair(fields, declared, keys))

@@ -1,0 +1,1 @@
+"""What several commands must do alike with values: one definition of each notion."""
