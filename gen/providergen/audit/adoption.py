@@ -11,7 +11,7 @@ from providergen.audit.counterparts import counterparts
 from providergen.audit.findings import Pair, pairs
 from providergen.audit.provider_block import adopted_settings
 from providergen.audit.published import Published
-from providergen.audit.wishes import Comparison, Wish, wishes_of
+from providergen.audit.wanted_overrides import ComparedResource, WantedOverride, wanted_overrides
 from providergen.config import Settings, provider_name_fault
 from providergen.document import pointer_steps
 from providergen.findings import InputError
@@ -88,22 +88,26 @@ def _pinned(choice: Choice, entry: Data) -> Data:
 
 def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
     """Goes round again, since one override can make another needed, or possible."""
-    trial = _Trial(replace(pair.choice, name=name), survey, entry)
-    granted: set[Wish] = set()
+    builder = _EntryBuilder(replace(pair.choice, name=name), survey, entry)
+    added: set[WantedOverride] = set()
     ignored = set(map(fold, pair.choice.entry.schema_.ignores))
     while True:
-        wishes = [wish for wish in wishes_of(trial.comparison(pair)) if wish not in granted]
-        wishes = [wish for wish in wishes if fold(wish[0][0]) not in ignored]
-        if not wishes or not (more := trial.grant(wishes)):
+        wanted = [
+            override
+            for override in wanted_overrides(builder.comparison(pair))
+            if override not in added and fold(override[0][0]) not in ignored
+        ]
+        possible = builder.add_possible(wanted) if wanted else []
+        if not possible:
             break
-        granted.update(more)
-    return _opening_state(pair, trial) if pair.section == "resources" else trial.entry
+        added.update(possible)
+    return _with_schema_version(pair, builder) if pair.section == "resources" else builder.entry
 
 
-def _opening_state(pair: Pair, trial: "_Trial") -> Data:
+def _with_schema_version(pair: Pair, builder: "_EntryBuilder") -> Data:
     """Terraform refuses state of a later version, and drops unknown names from state of the same
     version before the provider sees it. So a name that cannot be kept needs a version more."""
-    _, compared, keys, *_ = trial.comparison(pair)
+    _, compared, keys, *_ = builder.comparison(pair)
     renamed = {
         keys[both.our_path]: both.theirs.name
         for both in compared
@@ -112,7 +116,7 @@ def _opening_state(pair: Pair, trial: "_Trial") -> Data:
         and both.theirs.name != both.ours.name
         and both.our_path in keys
     }
-    entry, version = trial.entry, pair.theirs.version + bool(renamed)
+    entry, version = builder.entry, pair.theirs.version + bool(renamed)
     for path, name in renamed.items():
         override = _override(entry, path)
         override["former_names"] = list(dict.fromkeys([*override.get("former_names", ()), name]))
@@ -125,13 +129,13 @@ def _override(entry: Data, path: str) -> Data:
     return entry
 
 
-class _Trial:
-    """Inference itself judges which overrides are possible."""
+class _EntryBuilder:
+    """A resource's entry in the config. An override is added only if inference then succeeds."""
 
     def __init__(self, choice: Choice, survey: Survey, entry: Data) -> None:
         self._choice, self._survey, self.entry = choice, survey, entry
 
-    def comparison(self, pair: Pair) -> Comparison:
+    def comparison(self, pair: Pair) -> ComparedResource:
         choice, survey = self._with(self.entry)
         fields = descendants(decided_fields(choice, survey))
         as_json = (f for f in fields if f.shape.type is Type.JSON and not f.is_settable)
@@ -145,20 +149,22 @@ class _Trial:
         }
         ours = resource_of(choice, survey, {})
         has_id = any(member.name == "id" for member in pair.theirs.members)
-        return Comparison(ours, list(counterparts(pair.theirs, ours)), keys, collapsed, has_id)
+        return ComparedResource(
+            ours, list(counterparts(pair.theirs, ours)), keys, collapsed, has_id
+        )
 
-    def grant(self, wishes: list[Wish]) -> list[Wish]:
-        """Applies as many as can be, by halves, and returns those."""
+    def add_possible(self, wanted: list[WantedOverride]) -> list[WantedOverride]:
+        """Returns those that it added. If they fail together, each half is tried alone."""
         entry = deepcopy(self.entry)
-        for path, key, value in (setting for wish in wishes for setting in wish):
+        for path, key, value in (setting for override in wanted for setting in override):
             _override(entry, path)[key] = value
-        if self._holds(entry):
+        if self._generates(entry):
             self.entry = entry
-            return wishes
-        half = len(wishes) // 2
-        return self.grant(wishes[:half]) + self.grant(wishes[half:]) if half else []
+            return wanted
+        half = len(wanted) // 2
+        return self.add_possible(wanted[:half]) + self.add_possible(wanted[half:]) if half else []
 
-    def _holds(self, entry: Data) -> bool:
+    def _generates(self, entry: Data) -> bool:
         try:
             choice, survey = self._with(entry)
             resource_of(choice, survey, {})

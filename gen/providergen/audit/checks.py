@@ -13,27 +13,28 @@ from providergen.pipeline import Build
 from providergen.report.sentence import Sentence, say
 
 
-class Check(NamedTuple):
+class AdoptionGuess(NamedTuple):
     resource: str
     attribute: str
     message: Sentence
 
 
-def checks(published: Published, adopted: Build) -> Iterator[Check]:
+def checks(published: Published, adopted: Build) -> Iterator[AdoptionGuess]:
     for name, entry in adopted.config.settings.provider.attributes.items():
         if entry.declare:
-            yield Check("provider", name, say("It has no effect until a hook reads it."))
+            yield AdoptionGuess("provider", name, say("It has no effect until a hook reads it."))
         elif entry.sets:
-            yield Check("provider", name, say("It is taken to be the {}.", entry.sets))
+            yield AdoptionGuess("provider", name, say("It is taken to be the {}.", entry.sets))
     for pair in pairs(published, adopted):
         name = f"{'data.' if pair.section == 'data_sources' else ''}{pair.theirs.name}"
-        yield from (Check(name, "id", message) for message in _of_id(pair))
+        yield from (AdoptionGuess(name, "id", message) for message in _of_id(pair))
         fields = {field.path: field for field in descendants(adopted.fields(pair.choice))}
         parameters = given_parameters(pair.ours)
         for both in counterparts(pair.theirs, pair.ours):
             field = fields.get(both.our_path) if both.theirs and both.ours else None
-            if field and (message := _of_field(field, parameters)):
-                yield Check(name, both.path, message)
+            message = _of_field(field, parameters) if field else None
+            if message:
+                yield AdoptionGuess(name, both.path, message)
 
 
 def _of_field(field: Field, parameters: dict[str, str]) -> Sentence | None:

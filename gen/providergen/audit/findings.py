@@ -6,7 +6,7 @@ from functools import cached_property
 
 from providergen.audit import verdicts
 from providergen.audit.counterparts import Counterparts, counterparts, possible_flags
-from providergen.audit.mismatches import Mismatch, mismatches, unstable_sets
+from providergen.audit.mismatches import SchemaMismatch, mismatches, unstable_sets
 from providergen.audit.pairing import pair_resources
 from providergen.audit.provider_block import settings
 from providergen.audit.published import Member, Published
@@ -22,12 +22,12 @@ from providergen.report.sentence import say
 
 
 @dataclass(frozen=True)
-class Observed:
+class PlacedMismatch:
     """A mismatch at its place. `resource` is the published name, after `data.` for a lookup."""
 
     resource: str
     attribute: str
-    mismatch: Mismatch
+    mismatch: SchemaMismatch
     theirs: Member | None
     verdict: Verdict | None = None
 
@@ -50,9 +50,9 @@ def pairs(published: Published, built: Build) -> Iterator[Pair]:
                 yield Pair(section, theirs, ours, choices[ours.name])
 
 
-def audit(published: Published, built: Build) -> list[Observed]:
+def audit(published: Published, built: Build) -> list[PlacedMismatch]:
     found = [
-        Observed("provider", both.path, mismatch, both.theirs)
+        PlacedMismatch("provider", both.path, mismatch, both.theirs)
         for both in settings(published, built.model.provider)
         for mismatch in mismatches(both)
         # Ours may come from the environment, so none is required.
@@ -64,27 +64,31 @@ def audit(published: Published, built: Build) -> list[Observed]:
         for theirs in getattr(published, section):
             name, pair = prefix + theirs.name, by_name.get(theirs.name)
             sets = () if prefix else unstable_sets(theirs)
-            found += [Observed(name, path, mismatch, member) for path, member, mismatch in sets]
+            found += [
+                PlacedMismatch(name, path, mismatch, member) for path, member, mismatch in sets
+            ]
             found += _in_pair(name, pair, built) if pair else [_surplus(name, theirs)]
         taken = {pair.ours.name for pair in by_name.values()}
-        missing = Mismatch("missing-resource", Severity.NOTE, say("Only the spec has it."))
+        missing = SchemaMismatch("missing-resource", Severity.NOTE, say("Only the spec has it."))
         ours = (r.name for r in getattr(built.model, section) if r.name not in taken)
-        found += [Observed(prefix + name, "", missing, None) for name in ours]
+        found += [PlacedMismatch(prefix + name, "", missing, None) for name in ours]
     return found
 
 
-def _surplus(name: str, theirs: Member) -> Observed:
+def _surplus(name: str, theirs: Member) -> PlacedMismatch:
     message = say("Nothing generated matches it. If the spec has it, list it in the config.")
     edit = say("Stop using it, unless the provider keeps it as hand-written code.")
-    return Observed(name, "", Mismatch("surplus-resource", Severity.WARNING, message, edit), theirs)
+    return PlacedMismatch(
+        name, "", SchemaMismatch("surplus-resource", Severity.WARNING, message, edit), theirs
+    )
 
 
-def _in_pair(name: str, pair: Pair, built: Build) -> Iterator[Observed]:
+def _in_pair(name: str, pair: Pair, built: Build) -> Iterator[PlacedMismatch]:
     if pair.theirs.name != pair.ours.name:
         message = say("Compared with what providergen names {}.", pair.ours.name)
         edit = say("Rename it to {}.", pair.ours.name)
-        yield Observed(
-            name, "", Mismatch("different-name", Severity.NOTE, message, edit), pair.theirs
+        yield PlacedMismatch(
+            name, "", SchemaMismatch("different-name", Severity.NOTE, message, edit), pair.theirs
         )
     is_observed = built.observations and pair.section == "resources"
     traffic = _Traffic(pair.choice, built) if is_observed else None
@@ -95,7 +99,7 @@ def _in_pair(name: str, pair: Pair, built: Build) -> Iterator[Observed]:
             if verdict and verdict.at_odds in (AtOdds.PROVIDER, AtOdds.BOTH):
                 is_flag = mismatch.rule == "wrong-flag"
                 mismatch = mismatch._replace(severity=Severity.ERROR) if is_flag else mismatch
-            yield Observed(name, both.path, mismatch, both.theirs, verdict)
+            yield PlacedMismatch(name, both.path, mismatch, both.theirs, verdict)
         if traffic and all(mismatch.rule != "wrong-flag" for mismatch in found):
             yield from traffic.hidden_mismatch(name, both)
 
@@ -125,10 +129,12 @@ class _Traffic:
             return verdicts.on_missing(field)
         return verdicts.on_type(field) if field and rule == "different-type" else None
 
-    def hidden_mismatch(self, name: str, both: Counterparts) -> Iterator[Observed]:
+    def hidden_mismatch(self, name: str, both: Counterparts) -> Iterator[PlacedMismatch]:
         """Where the observations have already moved our flag to the published one."""
         flag, theirs = self.from_spec.get(both.our_path), both.theirs
         if theirs and both.ours and flag and flag not in possible_flags(theirs):
             message = say("Published as {}; the spec alone gives {}.", both.ours.flag, flag)
-            mismatch = Mismatch("misleading-spec", Severity.NOTE, message)
-            yield Observed(name, both.path, mismatch, theirs, self.verdict("wrong-flag", both))
+            mismatch = SchemaMismatch("misleading-spec", Severity.NOTE, message)
+            yield PlacedMismatch(
+                name, both.path, mismatch, theirs, self.verdict("wrong-flag", both)
+            )

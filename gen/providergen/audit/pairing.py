@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from providergen.audit.parameters import claimed_parameters, respelt_parameters
+from providergen.audit.parameters import claimed_parameters, renamed_parameters
 from providergen.audit.published import Member
 from providergen.model import Attribute, Resource
 from providergen.naming import fold, singular, words
@@ -86,7 +86,7 @@ def pair_top_level(
 ) -> dict[str, Attribute]:
     """The same, but what addresses the resource is paired by its part in the path too."""
     pairs = claimed_parameters(theirs, ours, resource)
-    for more in (pair_attributes, partial(respelt_parameters, resource=resource), _items):
+    for more in (pair_attributes, partial(renamed_parameters, resource=resource), _items):
         taken = {attribute.name for attribute in pairs.values()}
         left = [member for member in theirs if member.name not in pairs]
         pairs |= more(left, [attribute for attribute in ours if attribute.name not in taken])

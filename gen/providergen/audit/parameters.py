@@ -36,7 +36,7 @@ def claimed_parameters(
     return pairs
 
 
-def respelt_parameters(
+def renamed_parameters(
     theirs: Sequence[Member], ours: Sequence[Attribute], resource: Resource
 ) -> dict[str, Attribute]:
     """Such as `connection_uuid` for `connectionId`, and `repository` for `repo`."""

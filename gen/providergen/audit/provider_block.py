@@ -38,7 +38,8 @@ def settings(published: Published, provider: Provider) -> Iterator[Counterparts]
     for name in sorted(provider.environment, key=lambda name: name != "token"):
         is_taken = any(name in (a.name, provider.aliases.get(a.name)) for a in pairs.values())
         free = [member for member in published.settings if member.name not in pairs]
-        if not is_taken and (member := _standing_for(ours[name], free, published.name)):
+        member = None if is_taken else _standing_for(ours[name], free, published.name)
+        if member:
             pairs[member.name] = ours[name]
     compared = side_by_side(published.settings, provider.attributes, pairs, "", "")
     return (both for both in compared if both.theirs)
@@ -61,7 +62,9 @@ def adopted_settings(published: Published, provider: Provider) -> dict[str, dict
         is_free = fold(theirs.name) not in taken and theirs.name not in RESERVED_IN_PROVIDER
         if not ours:
             entries[theirs.name] = _declaration(theirs) if is_free else {}
-        elif (setting := provider.aliases.get(ours.name, ours.name)) in provider.environment:
+            continue
+        setting = provider.aliases.get(ours.name, ours.name)
+        if setting in provider.environment:
             known = (provider.environment[setting], *provider.further_variables.get(setting, ()))
             variables = [name for name in _variables(theirs) if name not in known]
             entry = _present(sets=theirs.name != ours.name and setting, variables=variables)

@@ -58,7 +58,7 @@ class Published:
     """What the provider's own block takes."""
 
 
-class _Attribute(BaseModel):
+class _AttributeJson(BaseModel):
     type: Any = None
     nested_type: "_Nested | None" = None
     required: bool = False
@@ -68,8 +68,8 @@ class _Attribute(BaseModel):
     description: str = ""
 
 
-class _Block(BaseModel):
-    attributes: dict[str, _Attribute] = {}
+class _BlockJson(BaseModel):
+    attributes: dict[str, _AttributeJson] = {}
     block_types: dict[str, "_Nested"] = {}
 
 
@@ -78,11 +78,11 @@ class _Nested(BaseModel):
     min_items: int = 0
     max_items: int = 0
     version: int = 0
-    attributes: dict[str, _Attribute] = {}
-    block: _Block = _Block.model_construct()
+    attributes: dict[str, _AttributeJson] = {}
+    block: _BlockJson = _BlockJson.model_construct()
 
 
-class _Provider(BaseModel):
+class _ProviderJson(BaseModel):
     provider: _Nested | None = None
     resource_schemas: dict[str, _Nested] = {}
     data_source_schemas: dict[str, _Nested] = {}
@@ -94,7 +94,7 @@ def read_published(path: str, name: str | None) -> Published:
     address = _address(document, name)
     at = document.root.child("provider_schemas", address)
     try:
-        provider = _Provider.model_validate(document.data["provider_schemas"][address])
+        provider = _ProviderJson.model_validate(document.data["provider_schemas"][address])
     except ValidationError as error:
         first = error.errors()[0]
         message = f"not as `terraform providers schema -json` prints it: {first['msg']}."
@@ -141,7 +141,7 @@ def _resources(schemas: dict[str, _Nested], at: Place) -> tuple[Member, ...]:
     return tuple(found)
 
 
-def _members(block: _Block, at: Place) -> tuple[Member, ...]:
+def _members(block: _BlockJson, at: Place) -> tuple[Member, ...]:
     found = [_attribute(n, a, at.child("attributes", n)) for n, a in block.attributes.items()]
     found += [_block(n, b, at.child("block_types", n)) for n, b in block.block_types.items()]
     return tuple(sorted(found, key=lambda member: member.name))
@@ -155,14 +155,14 @@ def _block(name: str, nested: _Nested, at: Place) -> Member:
     )
 
 
-def _attribute(name: str, found: _Attribute, at: Place) -> Member:
+def _attribute(name: str, found: _AttributeJson, at: Place) -> Member:
     if found.computed:
         flag = Flag.OPTIONAL_COMPUTED if found.optional else Flag.COMPUTED
     else:
         flag = Flag.REQUIRED if found.required else Flag.OPTIONAL
     if nested := found.nested_type:
         layers = _layers(nested)
-        members = _members(_Block(attributes=nested.attributes), at.child("nested_type"))
+        members = _members(_BlockJson(attributes=nested.attributes), at.child("nested_type"))
     else:
         layers, members = _typed(found.type, flag, at)
     return Member(

@@ -30,7 +30,7 @@ def member_changes(
     was_settable: bool = True,
 ) -> Iterator[Change]:
     """`holders` has the holder's old and new place."""
-    pairs = paired(old, new, on_the_wire)
+    pairs = list(paired(old, new, on_the_wire))
     taken = reused_names(pairs)
     for before, after in pairs:
         if after and after.name in taken:
@@ -80,7 +80,7 @@ def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
         yield _retyped(old, new)
     else:
         yield from decisions.default_changes(old, new)
-    yield from _respelt(old, new)
+    yield from _syntax_changes(old, new)
     if is_input and _stored(old) == _stored(new):
         yield from validation.check_changes(old, new)
         yield from validation.variant_changes(old, new, new_names(old.attributes, new.attributes))
@@ -89,10 +89,10 @@ def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
     explained = {d.about for d in decided} | (set() if is_input or not decided else {"replace"})
     yield from decisions.evidence_changes(old, new, explained)
     yield from wording(old, new)
-    yield from other_changes(_caught_up(old, new, decided), new, _CLASSIFIED)
+    yield from other_changes(_with_implied_changes(old, new, decided), new, _CLASSIFIED)
 
 
-def _caught_up(old: Attribute, new: Attribute, decided: list[Difference]) -> Attribute:
+def _with_implied_changes(old: Attribute, new: Attribute, decided: list[Difference]) -> Attribute:
     """With the changes that merely follow from a decision, whose own entry says more."""
     names = {"stable"} if old.flag is not new.flag else set()
     if old.flag is not new.flag and Flag.REQUIRED in (old.flag, new.flag):
@@ -118,7 +118,7 @@ def _renames(old: Attribute, new: Attribute) -> Iterator[Difference]:
         yield Difference("pulumi-renamed", say("In Pulumi it was {}, and is {}.", before, after))
 
 
-def _respelt(old: Attribute, new: Attribute) -> Iterator[Difference]:
+def _syntax_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
     if old.block != new.block:
         message = say("It is now a block." if new.block else "It is no longer a block.")
         yield Difference("syntax-changed", message, {"block": old.block})

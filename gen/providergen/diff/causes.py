@@ -25,7 +25,7 @@ _CLAIMS = {
 
 
 @dataclass(frozen=True)
-class Cause:
+class ChangeCause:
     inputs: tuple[str, ...]
     """`spec`, `config`, `observations` or `generator`; several if the models cannot tell."""
     file: str | None = None
@@ -50,10 +50,10 @@ class Causes:
             if getattr(old.model, stamp) != getattr(new.model, stamp)
         )
 
-    def of(self, change: Change) -> Cause:
+    def of(self, change: Change) -> ChangeCause:
         side = self._old if _is_gone(change) else self._new
         inputs = self._inputs(change)
-        cause = Cause(inputs)
+        cause = ChangeCause(inputs)
         rule, about = change.difference.rule, change.difference.about
         reasons = _winning(change.new, about)
         reason = next((r for r in reasons if r.claim == _CLAIMS.get(rule, r.claim)), None)
@@ -73,7 +73,7 @@ class Causes:
             place = self._cited(side, reason) if reason else self._declared(side, change)
             file, line = side.position(place) if place else (None, None)
             return replace(cause, file=file, line=line, pointer=place and place.pointer)
-        reason = reason or _naming(change.new or change.old)
+        reason = reason or _reason_at_declaration(change.new or change.old)
         return replace(cause, file=reason.file or None, pointer=reason.pointer) if reason else cause
 
     def _inputs(self, change: Change) -> tuple[str, ...]:
@@ -113,7 +113,7 @@ def _winning(attribute: object, about: str) -> list[Reason]:
     return [reason for reason in reasons if reason.about == about and not reason.overruled]
 
 
-def _naming(attribute: object) -> Reason | None:
+def _reason_at_declaration(attribute: object) -> Reason | None:
     """A stored model keeps no declarations, but a reason often points at one."""
     if not isinstance(attribute, Attribute):
         return None

@@ -7,7 +7,7 @@ from providergen.config import Config
 from providergen.diff.causes import Causes
 from providergen.diff.contradictions import contradictions
 from providergen.diff.effects import effects
-from providergen.diff.entries import Entry, entries, mark, marks_in
+from providergen.diff.entries import ReportEntry, digests_in, entries, short_digest
 from providergen.diff.kinds import LEVELS, Level
 from providergen.diff.models import changes
 from providergen.diff.outputs import output_changes
@@ -25,13 +25,13 @@ _BUMPS = {
 
 @dataclass(frozen=True)
 class Comparison:
-    entries: tuple[Entry, ...]
+    entries: tuple[ReportEntry, ...]
     """The gravest first."""
     warnings: tuple[Finding, ...]
     config: Config
 
     @property
-    def blocking(self) -> list[Entry]:
+    def blocking(self) -> list[ReportEntry]:
         return [entry for entry in self.entries if entry.is_blocking]
 
     @property
@@ -40,7 +40,7 @@ class Comparison:
         bumps = {_BUMPS.get(entry.level, "patch") for entry in self.entries}
         return next((bump for bump in ("major", "minor", "patch") if bump in bumps), "none")
 
-    def keeping(self, undone: list[Entry]) -> dict[str, Any]:
+    def keeping(self, undone: list[ReportEntry]) -> dict[str, Any]:
         """The part of a config that undoes these entries."""
         keep = merged([entry.keep for entry in undone])
         # The overrides of a resource that gets its old name back belong under that name.
@@ -79,7 +79,11 @@ def compare(
         alike = effects(every, Causes(before, after))
         alike += contradictions(before, after, every)
     found = entries(
-        replace(e, accepted=reasons.get(mark(e.id)) or reasons.get(e.rule)) if e.level.breaks else e
+        (
+            replace(e, accepted=reasons.get(short_digest(e.id)) or reasons.get(e.rule))
+            if e.level.breaks
+            else e
+        )
         for e in alike
     )
     found.sort(key=_order)
@@ -88,13 +92,13 @@ def compare(
     return Comparison(tuple(found), tuple(warnings), config)
 
 
-def _order(entry: Entry) -> tuple[object, ...]:
+def _order(entry: ReportEntry) -> tuple[object, ...]:
     level = list(Level).index(entry.level)
     return not entry.level.breaks, bool(entry.accepted), entry.cause.is_our_guess, level
 
 
 def _acceptances(config: Config) -> dict[str, str]:
-    """The reason for each rule, and for each effect's mark."""
+    """The reason for each rule, and for each effect's digest."""
     breaking = [rule for rule, level in LEVELS.items() if level.breaks]
     for index, acceptance in enumerate(config.settings.accept):
         rule = acceptance.change.partition("/")[0]
@@ -104,17 +108,17 @@ def _acceptances(config: Config) -> dict[str, str]:
     return {
         key: acceptance.reason
         for acceptance in config.settings.accept
-        for key in (acceptance.change, *marks_in(acceptance.change))
+        for key in (acceptance.change, *digests_in(acceptance.change))
     }
 
 
-def _outdated(config: Config, blocking: list[Entry]) -> list[Finding]:
+def _outdated(config: Config, blocking: list[ReportEntry]) -> list[Finding]:
     """Acceptances from earlier releases match nothing and are quiet. A near miss is not."""
     ids = {e.id.rpartition("/")[0]: entry.id for entry in blocking for e in entry.effects}
-    return [
-        config.at("accept", index, "change").warning(
-            "accept", f'this does not accept the change that is there now, which is "{now}".'
-        )
-        for index, acceptance in enumerate(config.settings.accept)
-        if (now := ids.get("/".join(acceptance.change.split("/")[:2])))
-    ]
+    warnings = []
+    for index, acceptance in enumerate(config.settings.accept):
+        now = ids.get("/".join(acceptance.change.split("/")[:2]))
+        if now:
+            message = f'this does not accept the change that is there now, which is "{now}".'
+            warnings.append(config.at("accept", index, "change").warning("accept", message))
+    return warnings

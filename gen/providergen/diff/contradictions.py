@@ -41,7 +41,7 @@ def contradictions(old: Side, new: Side, reported: list[Change]) -> list[Effect]
         causes = Causes(bare_old, bare_new)
     else:
         found, causes = list(_newly_overruled(old.model, new.model)), Causes(old, new)
-    return effects([_remarked(change) for change in found if _key(change) not in known], causes)
+    return effects([_with_remark(change) for change in found if _key(change) not in known], causes)
 
 
 def _key(change: Change) -> Hashable:
@@ -64,7 +64,7 @@ def _is_sure(change: Change) -> bool:
     return any(reason.claim in claims for reason in _of_the_spec(change.new))
 
 
-def _remarked(change: Change) -> Change:
+def _with_remark(change: Change) -> Change:
     """The provider stays as it was, so there is nothing to keep or to upgrade."""
     difference = replace(change.difference, remark=_REMARK, keep={}, needs_upgrade=False)
     return replace(change, difference=difference)

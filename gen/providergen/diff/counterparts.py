@@ -1,6 +1,6 @@
 """Which old resource or attribute is which new one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
 from providergen.diff.change import Difference
@@ -14,7 +14,7 @@ Named = TypeVar("Named", Attribute, Resource)
 
 def paired(
     old: Sequence[Named], new: Sequence[Named], origin: Callable[[Named], Hashable]
-) -> list[tuple[Named | None, Named | None]]:
+) -> Iterator[tuple[Named | None, Named | None]]:
     """The pairs, then what was removed, then what was added.
 
     What a thing stands for in the API counts before its name, which another may have taken.
@@ -24,13 +24,11 @@ def paired(
         origin,
         lambda each: each.name,
     )
-    pairs: list[tuple[Named, Named]] = pair(old, new, [(key, key) for key in keys])
-    old_names, new_names = {a.name for a, _ in pairs}, {b.name for _, b in pairs}
-    return [
-        *pairs,
-        *((before, None) for before in old if before.name not in old_names),
-        *((None, after) for after in new if after.name not in new_names),
-    ]
+    removed, added = {each.name: each for each in old}, {each.name: each for each in new}
+    for before, after in pair(old, new, [(key, key) for key in keys]):
+        yield removed.pop(before.name), added.pop(after.name)
+    yield from ((before, None) for before in removed.values())
+    yield from ((None, after) for after in added.values())
 
 
 def reused_names(pairs: Sequence[tuple[Named | None, Named | None]]) -> dict[str, Named]:

@@ -68,11 +68,11 @@ def evidence_changes(old: Attribute, new: Attribute, changed: set[str]) -> Itera
         keep = {about: value.value if isinstance(value, Flag) else value}
         message = say("Still {}, but that is now a guess.", f"{about}: {str(value).lower()}")
         yield Difference("new-guess", message, keep, about=about)
-    if not guesses and not changed and _grounds(old) != _grounds(new):
+    if not guesses and not changed and _evidence(old) != _evidence(new):
         yield Difference("evidence-changed", say("The same decisions rest on other evidence."))
 
 
-def _grounds(attribute: Attribute) -> object:
+def _evidence(attribute: Attribute) -> object:
     """Without pointers and messages, which move with the order and the size of the spec."""
     of_flags = [reason for reason in attribute.reasons if reason.claim != SETTING]
     reasons = {(r.rule, r.about, r.claim, r.strength, r.overruled) for r in of_flags}

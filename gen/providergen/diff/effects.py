@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from providergen.diff.causes import Cause, Causes
+from providergen.diff.causes import Causes, ChangeCause
 from providergen.diff.change import Change, Site
 from providergen.diff.kinds import LEVELS, Level
 from providergen.document import merged
@@ -27,7 +27,7 @@ _ADDITIONS = ("attribute-added", "required-attribute-added", "resource-added")
 @dataclass(frozen=True)
 class Effect:
     changes: tuple[Change, ...]
-    cause: Cause
+    cause: ChangeCause
     accepted: str | None = None
     """The config's reason."""
 

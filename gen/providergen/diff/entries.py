@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from providergen.diff.causes import Cause
+from providergen.diff.causes import ChangeCause
 from providergen.diff.change import Change, Site
 from providergen.diff.effects import Effect
 from providergen.diff.kinds import Level
@@ -13,7 +13,7 @@ from providergen.document import merged
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReportEntry:
     effects: tuple[Effect, ...]
     """The gravest first."""
 
@@ -30,7 +30,7 @@ class Entry:
         return self.effects[0].level
 
     @property
-    def cause(self) -> Cause:
+    def cause(self) -> ChangeCause:
         return self.effects[0].cause
 
     @property
@@ -45,7 +45,7 @@ class Entry:
     def id(self) -> str:
         """Names each effect, so it holds whether or not the specs are there to join them."""
         first, *others = (effect.id for effect in self.effects)
-        return "+".join([first, *map(mark, others)])
+        return "+".join([first, *map(short_digest, others)])
 
     @property
     def places(self) -> list[Site]:
@@ -60,17 +60,17 @@ class Entry:
         return merged([effect.keep for effect in self.effects])
 
 
-def mark(effect_id: str) -> str:
+def short_digest(effect_id: str) -> str:
     return hashlib.sha256(ascii(effect_id).encode()).hexdigest()[:6]
 
 
-def marks_in(entry_id: str) -> list[str]:
+def digests_in(entry_id: str) -> list[str]:
     """Those of the effects that an entry's identifier names."""
     first, *others = entry_id.split("+")
-    return [mark(first), *others]
+    return [short_digest(first), *others]
 
 
-def entries(effects: Iterable[Effect]) -> list[Entry]:
+def entries(effects: Iterable[Effect]) -> list[ReportEntry]:
     groups: dict[Hashable, list[Effect]] = {}
     for number, effect in enumerate(effects):
         cause = effect.cause
@@ -78,4 +78,4 @@ def entries(effects: Iterable[Effect]) -> list[Entry]:
         kind = effect.level.breaks or effect.level, effect.accepted, cause.is_our_guess
         key = (cause.origin.key, kind, cause.inputs) if cause.origin else number
         groups.setdefault(key, []).append(effect)
-    return [Entry(tuple(group)) for group in groups.values()]
+    return [ReportEntry(tuple(group)) for group in groups.values()]

@@ -35,13 +35,16 @@ def is_our_guess(change: Change, inputs: tuple[str, ...], sides: tuple[Side, Sid
     claims = _CLAIMS.get(about) or _flag_claims(
         old.flag if isinstance(old, Attribute) else None, new.flag
     )
-    before, after = (
-        {(r.claim, r.strength) for r in reasons if r.claim in claims and r.strength in _FIRM}
-        for reasons in (old.reasons if isinstance(old, Attribute) else (), new.reasons)
-    )
+    before = _firm_evidence(old, claims) if isinstance(old, Attribute) else set()
+    after = _firm_evidence(new, claims)
     # A statement that is withdrawn can allow more, but only a guess makes it allow less.
     restriction = _RESTRICTIONS.get(change.difference.rule)
     return before == after or bool(restriction and all(claim != restriction for claim, _ in after))
+
+
+def _firm_evidence(attribute: Attribute, claims: tuple[Claim, ...]) -> set[tuple[str, str]]:
+    firm = [reason for reason in attribute.reasons if reason.strength in _FIRM]
+    return {(reason.claim, reason.strength) for reason in firm if reason.claim in claims}
 
 
 def _is_collapsed_otherwise(old: Field | None, new: Field | None) -> bool:
@@ -49,8 +52,8 @@ def _is_collapsed_otherwise(old: Field | None, new: Field | None) -> bool:
     if old is None or new is None or Type.JSON not in (old.shape.type, new.shape.type):
         return False
     schemas = old.shape.schema, new.shape.schema
-    held = (s.element if s.element and s.kind is not Kind.OBJECT else s for s in schemas)
-    return schemas[0].kind is schemas[1].kind and all(s.kind is Kind.OBJECT for s in held)
+    items = (s.element if s.element and s.kind is not Kind.OBJECT else s for s in schemas)
+    return schemas[0].kind is schemas[1].kind and all(s.kind is Kind.OBJECT for s in items)
 
 
 def _flag_claims(old: Flag | None, new: Flag) -> tuple[Claim, ...]:

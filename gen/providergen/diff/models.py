@@ -71,19 +71,21 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
         values = old.endpoint or "none", new.endpoint or "none"
         message = say("The default endpoint was {}, and is {}.", *values)
         yield Difference("default-changed" if old.endpoint else "other-change", message)
-    for scheme in (scheme for scheme in old.auth if _use(scheme) not in map(_use, new.auth)):
-        yield Difference("auth-removed", say("No longer signs in by {}.", _use(scheme)))
+    for scheme in (
+        scheme for scheme in old.auth if _scheme_name(scheme) not in map(_scheme_name, new.auth)
+    ):
+        yield Difference("auth-removed", say("No longer signs in by {}.", _scheme_name(scheme)))
     for scheme in new.auth:
-        alike = [before for before in old.auth if _use(before) == _use(scheme)]
+        alike = [before for before in old.auth if _scheme_name(before) == _scheme_name(scheme)]
         if not alike:
-            yield Difference("auth-added", say("Can now sign in by {}.", _use(scheme)))
+            yield Difference("auth-added", say("Can now sign in by {}.", _scheme_name(scheme)))
         elif scheme not in alike:
             yield from other_changes(alike[0], scheme, (), say("Signing in by {}:", scheme.kind))
     classified = {"name", "schemas_only", "endpoint", "auth", "environment", "attributes"}
     yield from other_changes(old, new, classified)
 
 
-def _use(scheme: Auth) -> str:
+def _scheme_name(scheme: Auth) -> str:
     """What a user sees of it."""
     return f"{scheme.kind} ({listed(scheme.attributes)})"
 

@@ -29,17 +29,20 @@ def origin_of(change: Change, old: Side, new: Side) -> Origin | None:
         return Origin(change.follows)
     before, after = old.field(change.old_site), new.field(change.site if change.new else None)
     lost = _lost_steps(change, before, after)
-    if LEVELS[difference.rule].breaks and (swap := _swapped_schema(change, lost, old, new)):
+    swap = _swapped_schema(change, lost, old, new) if LEVELS[difference.rule].breaks else None
+    if swap:
         return swap
     if before and lost:
         gone = before.sides[lost[0]].at
         return Origin(("gone", _address(gone)), old, gone)
-    if difference.about == "flag" and (listed := _required_list((new, after), (old, before))):
+    listed = _required_list((new, after), (old, before)) if difference.about == "flag" else None
+    if listed:
         return listed
     if not isinstance(was, Attribute):
         return None
     for side, field in ((new, after), (old, before)):
-        if field and (at := _holder_of(field, difference.keywords)):
+        at = _holder_of(field, difference.keywords) if field else None
+        if at:
             return Origin((difference.rule, difference.detail, _address(at)), side, at)
     if after and after.sides:
         return Origin((difference.rule, difference.message, _address(after.at)))
@@ -75,9 +78,12 @@ def _required_list(*sides: tuple[Side, Field | None]) -> Origin | None:
 def _holder_of(field: Field, keywords: tuple[str, ...]) -> Place | None:
     """The schema object that has one of the keywords, however it is referred to."""
     schema = field.shape.schema
-    for each in (schema, schema.element) if keywords else ():
+    if not keywords:
+        return None
+    for each in filter(None, (schema, schema.element)):
         for keyword in keywords:
-            if each and (at := each.place_of(keyword)) != each.at:
+            at = each.place_of(keyword)
+            if at != each.at:
                 return at._replace(pointer=at.pointer.removesuffix(f"/{keyword}"))
     return None
 
@@ -93,7 +99,10 @@ def _swapped_schema(change: Change, lost: list[str], old: Side, new: Side) -> Or
     if before and after and not set(lost) <= set(_swapped_steps(before, after)):
         return None
     # One swap brings the schemas inside it along, so the outermost is the edit.
-    while before and after and (steps := _swapped_steps(before, after)):
+    while before and after:
+        steps = _swapped_steps(before, after)
+        if not steps:
+            break
         was, now = before.shape.objects[steps[0]], after.shape.objects[steps[0]]
         names = was.name, now.name
         summary = say("{} refers to {} in place of {}.", label(now.at), *names[::-1])

@@ -31,7 +31,7 @@ def resource_changes(
     old: Sequence[Resource], new: Sequence[Resource], section: str
 ) -> Iterator[Change]:
     kind = "resource" if section == "resources" else "data source"
-    pairs = paired(old, new, first_operation)
+    pairs = list(paired(old, new, first_operation))
     taken = reused_names(pairs)
     for before, after in pairs:
         if after and after.name in taken:
@@ -110,19 +110,19 @@ def _stopped_waiting(old: States | None, new: States | None) -> Difference | Non
     message = say("No longer waits while {} is {},", old.attribute, listed(old.pending))
     message += say("so an apply may end before the object is ready.")
     keys = {name: list(getattr(old, name)) for name in ("pending", "ready", "failed", "gone")}
-    state = {"attribute": old.attribute} | {name: held for name, held in keys.items() if held}
+    state = {"attribute": old.attribute} | {name: values for name, values in keys.items() if values}
     return Difference("stops-waiting", message, {"state": state})
 
 
 def _constraints(old: Sequence[Constraint], new: Sequence[Constraint]) -> Iterator[Difference]:
-    before, after = set(map(_spelt, old)), set(map(_spelt, new))
+    before, after = set(map(_constraint_text, old)), set(map(_constraint_text, new))
     for text in sorted(after - before):
         yield Difference("constraint-added", say("Must now satisfy {}.", text))
     for text in sorted(before - after):
         yield Difference("constraint-removed", say("Need no longer satisfy {}.", text))
 
 
-def _spelt(constraint: Constraint) -> str:
+def _constraint_text(constraint: Constraint) -> str:
     """Such as `required(b) when type in [x, y]`."""
     text = f"{constraint.rule}({', '.join(sorted(constraint.attributes))})"
     when = (f"{path} in [{', '.join(sorted(v))}]" for path, v in sorted(constraint.when.items()))
@@ -151,10 +151,11 @@ def _wire_paths_of_outputs(attributes: Sequence[Attribute], prefix: str = "") ->
 def _operation(
     step: str, old: Operation | None, new: Operation | None, moved: Mapping[str, str]
 ) -> Iterator[Difference]:
+    either = new or old
     if old and new:
         part = say("Its {} operation:", step)
-        yield from other_changes(_settled(old, moved), _settled(new, {}), (), part)
-    elif step not in ("create", *_GAINED) and (either := new or old):
+        yield from other_changes(_normalised(old, moved), _normalised(new, {}), (), part)
+    elif either and step not in ("create", *_GAINED):
         # Such as the list, which the provider calls for its own purposes.
         template = f"It {'now' if new else 'no longer'} calls {{}} as its {{}} operation."
         yield Difference("other-change", say(template, f"{either.method} {either.path}", step))
@@ -172,7 +173,7 @@ def _operation(
         yield Difference("operation-removed", message, step=step)
 
 
-def _settled(operation: Operation, moved: Mapping[str, str]) -> Operation:
+def _normalised(operation: Operation, moved: Mapping[str, str]) -> Operation:
     """Free of what the order of the spec's parameters and an attribute's new name change."""
     arguments = (
         replace(argument, attribute=moved.get(argument.attribute or "", argument.attribute))

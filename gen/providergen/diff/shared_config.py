@@ -12,6 +12,7 @@ from providergen.spec import Api
 
 Part = tuple[object, ...]
 """Names one part of the config, the same on both sides."""
+_OPTIONAL_STEPS = {"resources": ("read", "update", "delete"), "data_sources": ()}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def _fitted(discovery: Discovery, config: Config, unmatched: dict[Part, Finding 
 
     for section, entries in kept.items():
         for name, entry in getattr(config.settings, section).items():
-            for step in ("read", "update", "delete") if section == "resources" else ():
+            for step in _OPTIONAL_STEPS[section]:
                 ref = getattr(entry, step)
                 if ref and not discovery.operation(ref.method, ref.path):
                     message = f'neither spec has the operation "{ref.method} {ref.path}".'

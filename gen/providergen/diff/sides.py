@@ -64,7 +64,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class _Source:
+class _Argument:
     location: str
     stored: Model | None
     revision: Revision | None
@@ -81,7 +81,7 @@ def opened(
 ) -> Iterator[tuple[Side, Side, list[Finding]]]:
     """Both sides, and warnings. A spec's files are read lazily, so they last while this is open."""
     with TemporaryDirectory() as first, TemporaryDirectory() as second:
-        sources = _source(old, Path(first)), _source(new, Path(second))
+        sources = _argument(old, Path(first)), _argument(new, Path(second))
         # A stored model may have been generated with --name, which a spec cannot know.
         stored = (source.stored.provider.name for source in sources if source.stored)
         name = name or config.settings.provider.name or next(stored, None)
@@ -90,25 +90,25 @@ def opened(
         )
         warnings = [*_unmatched(before, after), *_unread(before), *_unread(after)]
         if before.model.spec_digest != after.model.spec_digest:
-            before = _traced(before, config, overlays)
-        yield before, _traced(after, config, overlays), warnings
+            before = _with_its_spec(before, config, overlays)
+        yield before, _with_its_spec(after, config, overlays), warnings
 
 
-def _source(typed: str, scratch: Path) -> _Source:
+def _argument(typed: str, scratch: Path) -> _Argument:
     if "://" in typed:
-        return _Source(typed, None, None)
+        return _Argument(typed, None, None)
     if os.path.exists(typed) and Path(typed).is_fifo():  # noqa: PTH110 (Path.exists can raise)
         # A side is read twice, and a pipe can be read once.
         (scratch / "piped").write_bytes(read_bytes(typed))
         typed = str(scratch / "piped")
     if os.path.lexists(typed) or not re.match(r"[^:]+:(?![\\/])", typed):
-        return _Source(typed, _stored(Path(typed)), None)
+        return _Argument(typed, _stored(Path(typed)), None)
     revision = Revision(typed, scratch)
     with _in_terms_of(revision):
         stored = _stored(path := revision.check_out(everything=False))
     if stored is None:
         revision.check_out(everything=True)
-    return _Source(str(path), stored, revision)
+    return _Argument(str(path), stored, revision)
 
 
 def _stored(path: Path) -> Model | None:
@@ -125,7 +125,7 @@ def _stored(path: Path) -> Model | None:
 
 
 def _side(
-    source: _Source,
+    source: _Argument,
     config: Config,
     name: str | None,
     allow_remote_refs: bool,
@@ -139,7 +139,7 @@ def _side(
     return Side(done.inference.model, done.inference, done.unmatched, source.revision, config)
 
 
-def _traced(side: Side, config: Config, overlays: tuple[str, ...]) -> Side:
+def _with_its_spec(side: Side, config: Config, overlays: tuple[str, ...]) -> Side:
     """A stored model has no schemas or lines. The config's spec has, if the model came from it."""
     spec = config.settings.spec
     if side.inference or not spec or "://" in spec:
@@ -180,7 +180,7 @@ def _unmatched(old: Side, new: Side) -> list[Finding]:
 
 def _unread(side: Side) -> list[Finding]:
     warnings = warnings_of(side.inference) if side.inference else ()
-    return [_retold(w, side.revision) for w in warnings if w.rule in _UNREADABLE]
+    return [_with_typed_paths(w, side.revision) for w in warnings if w.rule in _UNREADABLE]
 
 
 @contextmanager
@@ -188,10 +188,12 @@ def _in_terms_of(revision: Revision | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(*(_retold(finding, revision) for finding in error.findings)) from error
+        raise InputError(
+            *(_with_typed_paths(finding, revision) for finding in error.findings)
+        ) from error
 
 
-def _retold(finding: Finding, revision: Revision | None) -> Finding:
+def _with_typed_paths(finding: Finding, revision: Revision | None) -> Finding:
     file = finding.file and _as_typed(finding.file, revision)
     return replace(finding, file=file, message=_as_typed(finding.message, revision))
 

@@ -90,7 +90,9 @@ def variant_changes(
         return
     inputs = [{a.name for a in side.attributes if a.flag.is_settable} for side in (old, new)]
     common = {a: b for a, b in names.items() if a in inputs[0] and b in inputs[1]}
-    before, after = _spelt_out(old, common), _spelt_out(new, {n: n for n in common.values()})
+    before, after = _explicit_variants(old, common), _explicit_variants(
+        new, {n: n for n in common.values()}
+    )
     added = inputs[1] - set(common.values())
     lost = [v.name for v in before if not any(_covers(w, v, set()) for w in after)]
     gained = [w.name for w in after if not any(_covers(v, w, added) for v in before)]
@@ -130,7 +132,7 @@ def _forms(holder: Attribute | Resource) -> set[str]:
     return {literal(asdict(variant)) for variant in ordered}
 
 
-def _spelt_out(holder: Attribute | Resource, names: Mapping[str, str]) -> list[Variant]:
+def _explicit_variants(holder: Attribute | Resource, names: Mapping[str, str]) -> list[Variant]:
     """Under the new names, with the members that no variant lists, which all of them allow."""
     unlisted = names.keys() - {member for variant in holder.variants for member in variant.members}
     needed = {a.name for a in holder.attributes if a.flag == "required"}

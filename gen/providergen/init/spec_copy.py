@@ -62,8 +62,8 @@ def _refs(data: Any) -> Iterator[str]:
     while waiting:
         value = waiting.pop()
         if isinstance(value, dict):
-            if isinstance(ref := value.get("$ref"), str):
-                yield ref
+            if isinstance(value.get("$ref"), str):
+                yield value["$ref"]
             waiting += value.values()
         elif isinstance(value, list):
             waiting += value

@@ -20,16 +20,20 @@ def _pattern_properties(validator: Any, members: Json, value: Any, _: Json) -> E
     if not isinstance(value, dict):
         return
     for pattern in filter(can_run, members):
-        for key, held in value.items():
+        for key, member in value.items():
             if matches(pattern, key):
-                yield from validator.descend(held, members[pattern], path=key, schema_path=pattern)
+                yield from validator.descend(
+                    member, members[pattern], path=key, schema_path=pattern
+                )
 
 
 def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Json) -> Errors:
     if not isinstance(value, dict):
         return
     patterns = schema.get("patternProperties", ())
-    rest = {key: held for key, held in value.items() if not any(matches(p, key) for p in patterns)}
+    rest = {
+        key: member for key, member in value.items() if not any(matches(p, key) for p in patterns)
+    }
     check = Draft4Validator.VALIDATORS["additionalProperties"]
     yield from check(validator, allowed, rest, {"properties": schema.get("properties", {})})
 

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from providergen.audit.checks import Check
-from providergen.audit.findings import Observed
+from providergen.audit.checks import AdoptionGuess
+from providergen.audit.findings import PlacedMismatch
 from providergen.audit.report.mismatches import inputs_kept
 from providergen.audit.totals import Inputs
 from providergen.findings import printable
@@ -12,14 +12,20 @@ from providergen.report.markdown import code
 from providergen.report.phrases import counted
 
 
-def _sections(edits: list[Observed], checks: list[Check]) -> dict[str, list[Check]]:
+def _sections(
+    edits: list[PlacedMismatch], checks: list[AdoptionGuess]
+) -> dict[str, list[AdoptionGuess]]:
     headline = f"The provider's users would still have {counted(len(edits), 'edit')} to make:"
-    rows = [Check(e.resource, e.attribute, e.mismatch.edit) for e in edits if e.mismatch.edit]
+    rows = [
+        AdoptionGuess(e.resource, e.attribute, e.mismatch.edit) for e in edits if e.mismatch.edit
+    ]
     found = {headline if edits else "The provider's users have nothing to edit.": rows}
-    return found | ({"Check these guesses against the provider's code:": checks} if checks else {})
+    return found | (
+        {"AdoptionGuess these guesses against the provider's code:": checks} if checks else {}
+    )
 
 
-def edits_text(edits: list[Observed], checks: list[Check], inputs: Inputs) -> str:
+def edits_text(edits: list[PlacedMismatch], checks: list[AdoptionGuess], inputs: Inputs) -> str:
     lines = [inputs_kept(inputs)]
     for headline, rows in _sections(edits, checks).items():
         lines.append(headline)
@@ -30,7 +36,7 @@ def edits_text(edits: list[Observed], checks: list[Check], inputs: Inputs) -> st
 
 
 def edits_markdown(
-    edits: list[Observed], checks: list[Check], inputs: Inputs, config: str | None
+    edits: list[PlacedMismatch], checks: list[AdoptionGuess], inputs: Inputs, config: str | None
 ) -> str:
     lines = [inputs_kept(inputs)]
     for (headline, rows), title in zip(

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby
 
-from providergen.audit.findings import Observed
+from providergen.audit.findings import PlacedMismatch
 from providergen.audit.totals import Inputs
 from providergen.audit.verdicts import AtOdds
 from providergen.findings import Finding, Severity, printable
@@ -28,11 +28,11 @@ _NOTES = {
 }
 
 
-def audit_json(found: list[Observed], built: Build, inputs: Inputs, **more: object) -> str:
+def audit_json(found: list[PlacedMismatch], built: Build, inputs: Inputs, **more: object) -> str:
     return json_report((_finding(each, built) for each in found), inputs=inputs._asdict(), **more)
 
 
-def _finding(each: Observed, built: Build) -> Finding:
+def _finding(each: PlacedMismatch, built: Build) -> Finding:
     rule, severity, _, edit, reason = each.mismatch
     file, line = each.theirs.at.position() if each.theirs else (None, None)
     details: dict[str, object] = {
@@ -51,14 +51,14 @@ def _finding(each: Observed, built: Build) -> Finding:
     return Finding(rule, severity, message, each.resource, each.attribute, file, line, details)
 
 
-def _message(each: Observed) -> Sentence:
+def _message(each: PlacedMismatch) -> Sentence:
     message, verdict = each.mismatch.message, each.verdict
     if verdict and verdict.at_odds is AtOdds.UNKNOWN:
         return message + say("The recording does not settle it.")
     return message + say(f"{_VERDICTS[verdict.at_odds]}: {verdict.seen}.") if verdict else message
 
 
-def _evidence(each: Observed, built: Build) -> Sentence:
+def _evidence(each: PlacedMismatch, built: Build) -> Sentence:
     if reason := each.mismatch.reason:
         return say("{} ({})", reason.message, ":".join(map(str, built.position(reason))))
     return say("")
@@ -68,7 +68,7 @@ def inputs_kept(inputs: Inputs) -> str:
     return f"Inputs that keep their name and syntax: {inputs.kept} of {inputs.published}."
 
 
-def _headline(found: list[Observed], inputs: Inputs) -> str:
+def _headline(found: list[PlacedMismatch], inputs: Inputs) -> str:
     counts = Counter(each.mismatch.severity for each in found)
     return (
         ", ".join(counted(counts[severity], severity) for severity in Severity)
@@ -76,7 +76,7 @@ def _headline(found: list[Observed], inputs: Inputs) -> str:
     )
 
 
-def _by_resource(found: list[Observed]) -> list[tuple[str, list[Observed]]]:
+def _by_resource(found: list[PlacedMismatch]) -> list[tuple[str, list[PlacedMismatch]]]:
     """The gravest first. Those that only the spec has are left out."""
     published = (each for each in found if each.mismatch.rule != "missing-resource")
     return [
@@ -85,18 +85,18 @@ def _by_resource(found: list[Observed]) -> list[tuple[str, list[Observed]]]:
     ]
 
 
-def _unpublished(found: list[Observed]) -> list[str]:
+def _unpublished(found: list[PlacedMismatch]) -> list[str]:
     return [each.resource for each in found if each.mismatch.rule == "missing-resource"]
 
 
-def _is_brief(each: Observed) -> bool:
+def _is_brief(each: PlacedMismatch) -> bool:
     """Notes are many and alike, so they share a line unless the recording has more to say."""
     is_settled = each.verdict is not None and each.verdict.at_odds is not AtOdds.UNKNOWN
     mismatch = each.mismatch
     return mismatch.severity is Severity.NOTE and mismatch.rule in _NOTES and not is_settled
 
 
-def _briefs(group: list[Observed]) -> dict[str, list[str]]:
+def _briefs(group: list[PlacedMismatch]) -> dict[str, list[str]]:
     brief = [each for each in group if _is_brief(each)]
     paths = {
         title: [each.attribute for each in brief if each.mismatch.rule == rule]
@@ -105,7 +105,7 @@ def _briefs(group: list[Observed]) -> dict[str, list[str]]:
     return {title: found for title, found in paths.items() if found}
 
 
-def audit_text(found: list[Observed], built: Build, inputs: Inputs) -> str:
+def audit_text(found: list[PlacedMismatch], built: Build, inputs: Inputs) -> str:
     lines = [_headline(found, inputs), ""]
     for name, group in _by_resource(found):
         lines.append(name)
@@ -121,7 +121,7 @@ def audit_text(found: list[Observed], built: Build, inputs: Inputs) -> str:
     return "\n".join(map(printable, lines)).rstrip("\n")
 
 
-def audit_markdown(found: list[Observed], built: Build, inputs: Inputs) -> str:
+def audit_markdown(found: list[PlacedMismatch], built: Build, inputs: Inputs) -> str:
     lines = [f"**Audit:** {_headline(found, inputs)}"]
     for name, group in _by_resource(found):
         lines += ["", f"### {code(name)}", ""]

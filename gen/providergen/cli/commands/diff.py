@@ -13,7 +13,8 @@ def _version(
 ) -> tuple[int, int, int] | None:
     if typed is None:
         return None
-    if not (found := re.fullmatch(r"v?(\d{1,9})\.(\d{1,9})\.(\d{1,9})", typed)):
+    found = re.fullmatch(r"v?(\d{1,9})\.(\d{1,9})\.(\d{1,9})", typed)
+    if not found:
         raise click.BadParameter("expected a version such as 1.4.2.")
     return int(found[1]), int(found[2]), int(found[3])
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from providergen.diff.comparison import Comparison
-from providergen.diff.entries import Entry
+from providergen.diff.entries import ReportEntry
 from providergen.diff.report import phrases
 from providergen.diff.report.phrases import Version
 from providergen.report.layout import cell, config_text, fenced, row, table_head
@@ -31,10 +31,12 @@ def diff_markdown(comparison: Comparison, released: Version | None) -> str:
     return showing(bisect_left(range(1, len(entries)), True, key=is_too_long))
 
 
-def _report(comparison: Comparison, released: Version | None, shown: list[Entry], cut: int) -> str:
+def _report(
+    comparison: Comparison, released: Version | None, shown: list[ReportEntry], cut: int
+) -> str:
     parts = [f"**{phrases.headline(comparison)}** {phrases.advice(comparison, released)}".strip()]
     if shown:
-        head = table_head("Kind", "Where", "Change", "Cause")
+        head = table_head("Kind", "Where", "Change", "ChangeCause")
         parts.append("\n".join([*head, *map(_row, shown)]))
     if cut:
         left_out = counted(cut, "more change is", "more changes are")
@@ -43,8 +45,8 @@ def _report(comparison: Comparison, released: Version | None, shown: list[Entry]
         parts.append(
             _folded("Everything that these changes reach", "\n".join(map(_reach, reaching)))
         )
-    if holding := phrases.holding(comparison):
-        parts.append(holding.rendered(code))
+    if advice := phrases.advice_on_guesses(comparison):
+        parts.append(advice.rendered(code))
     # Lines for entries that are cut could outgrow the limit by themselves.
     blocking = [entry for entry in shown if entry.is_blocking]
     if keep := comparison.keeping(blocking):
@@ -56,7 +58,7 @@ def _report(comparison: Comparison, released: Version | None, shown: list[Entry]
     return "\n\n".join(parts)
 
 
-def _row(entry: Entry) -> str:
+def _row(entry: ReportEntry) -> str:
     title, where = phrases.title(entry), code(str(entry.first.site), in_table=True)
     if others := len(entry.places) - 1:
         where += f" and {others:,} more"
@@ -74,7 +76,7 @@ def _row(entry: Entry) -> str:
     return row(f"**{title}**" if entry.is_blocking else title, where, cell(effect), cell(cause))
 
 
-def _reach(entry: Entry) -> str:
+def _reach(entry: ReportEntry) -> str:
     first, *others = (code(str(site)) for site in entry.places[: _PLACES + 1])
     more = len(entry.places) - 1 - len(others)
     return f"- With {first}: {', '.join(others)}" + (f" and {more:,} more" if more else "")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from providergen.diff.change import Site
 from providergen.diff.comparison import Comparison
 from providergen.diff.effects import Effect
-from providergen.diff.entries import Entry
+from providergen.diff.entries import ReportEntry
 from providergen.diff.kinds import Level
 from providergen.report.layout import config_text
 from providergen.report.phrases import counted
@@ -24,11 +24,11 @@ TITLES = {
 }
 
 
-def listed_entries(comparison: Comparison) -> list[Entry]:
+def listed_entries(comparison: Comparison) -> list[ReportEntry]:
     return [entry for entry in comparison.entries if entry.level is not Level.WORDING]
 
 
-def title(entry: Entry) -> str:
+def title(entry: ReportEntry) -> str:
     if entry.accepted:
         return f"{TITLES[entry.level]}, accepted"
     return TITLES[entry.level] + (
@@ -69,7 +69,7 @@ def advice(comparison: Comparison, released: Version | None) -> str:
     return f"Next version: {version}. Stored state {state}."
 
 
-def holding(comparison: Comparison) -> Sentence | None:
+def advice_on_guesses(comparison: Comparison) -> Sentence | None:
     """How to stop guesses from changing."""
     if not any(entry.cause.is_our_guess for entry in comparison.blocking):
         return None
@@ -82,7 +82,7 @@ def holding(comparison: Comparison) -> Sentence | None:
     )
 
 
-class Line(NamedTuple):
+class EntryLine(NamedTuple):
     """What happens, at the places where it reads the same."""
 
     rule: str
@@ -90,11 +90,11 @@ class Line(NamedTuple):
     message: Sentence
 
 
-def lines(entry: Entry) -> list[Line]:
-    found: dict[Sentence, Line] = {}
+def lines(entry: ReportEntry) -> list[EntryLine]:
+    found: dict[Sentence, EntryLine] = {}
     for effect in entry.effects:
         message = _message(effect)
-        line = found.setdefault(message, Line(effect.rule, [], message))
+        line = found.setdefault(message, EntryLine(effect.rule, [], message))
         line.places.extend(change.site for change in effect.changes)
     return list(found.values())
 
@@ -109,7 +109,7 @@ def _message(effect: Effect) -> Sentence:
     return message + say("State needs an upgrade.") if effect.needs_upgrade else message
 
 
-def cause(entry: Entry, with_evidence: bool) -> Sentence:
+def cause(entry: ReportEntry, with_evidence: bool) -> Sentence:
     found = entry.cause
     inputs = " or ".join(found.inputs).replace("generator", "generator version")
     if found.line:
@@ -125,7 +125,7 @@ def cause(entry: Entry, with_evidence: bool) -> Sentence:
     return sentence + say("({})", found.evidence) if with_evidence and found.evidence else sentence
 
 
-def keeping(entry: Entry) -> str:
+def keeping(entry: ReportEntry) -> str:
     """The heart of `entry.keep`, short enough for one line. Empty for a change that is welcome."""
     is_wanted = entry.level in (Level.CAUTION, Level.GUESS) or entry.rule == "operation-added"
     if not entry.is_blocking and not is_wanted:
@@ -142,6 +142,6 @@ def _kept(effect: Effect) -> dict[str, Any]:
     return {name: keys}
 
 
-def acceptance(entries: list[Entry]) -> str:
+def acceptance(entries: list[ReportEntry]) -> str:
     """The reason is left empty, so the config is refused until someone gives one."""
     return config_text({"accept": [{"change": entry.id, "reason": ""} for entry in entries]})

@@ -5,7 +5,7 @@ from itertools import groupby
 import click
 
 from providergen.diff.comparison import Comparison
-from providergen.diff.entries import Entry
+from providergen.diff.entries import ReportEntry
 from providergen.diff.kinds import Level
 from providergen.diff.report import phrases
 from providergen.diff.report.phrases import Version
@@ -30,8 +30,8 @@ def diff_text(comparison: Comparison, released: Version | None) -> str:
         group = list(grouped)
         lines += ["", click.style(title, fg=_COLOURS.get(group[0].level), bold=True)]
         lines += [printable(line) for entry in group for line in _entry(entry)]
-    if holding := phrases.holding(comparison):
-        lines += ["", *wrapped(str(holding), 0)]
+    if advice := phrases.advice_on_guesses(comparison):
+        lines += ["", *wrapped(str(advice), 0)]
     if keep := comparison.keeping(comparison.blocking):
         lines += [
             "",
@@ -48,7 +48,7 @@ def _indented(text: str) -> list[str]:
     return [f"  {line}" for line in text.splitlines()]
 
 
-def _entry(entry: Entry) -> list[str]:
+def _entry(entry: ReportEntry) -> list[str]:
     lines: list[str] = []
     for line in phrases.lines(entry):
         lines.append(f"  {'  and ' if lines else ''}{line.places[0]}: {line.message}")
@@ -73,7 +73,7 @@ def diff_json(comparison: Comparison, released: Version | None) -> str:
     return json_report(map(_finding, phrases.listed_entries(comparison)), summary=summary)
 
 
-def _finding(entry: Entry) -> Finding:
+def _finding(entry: ReportEntry) -> Finding:
     if entry.level.breaks:
         severity = Severity.WARNING if entry.accepted else Severity.ERROR
     else:

@@ -1,4 +1,4 @@
-"""Finds the decisions that differ from the last release's, so that only those are held.
+"""Finds the decisions that differ from the last release's, so that only those are kept.
 
 What agrees with the release keeps today's reasons, so naming a release changes no file by itself.
 """
@@ -27,7 +27,7 @@ def hold_decisions(choice: Choice, survey: Survey) -> None:
             (*owner, path, q) for path, about in new for q in Question if q.about == about
         }
         root = decided_fields(choice, quiet)
-    held = set()
+    kept = set()
     for field in descendants(root):
         for question, answer in field.answers.items():
             key = (*owner, field.path, question)
@@ -35,19 +35,20 @@ def hold_decisions(choice: Choice, survey: Survey) -> None:
             if answer.evidence[0].at != release.at:
                 release.disputed.discard(key)
             elif key in release.disputed:
-                held.add((field.path, question.about))
-    release.held_back += len(held)
+                kept.add((field.path, question.about))
+    release.held_back += len(kept)
 
 
 def _outermost(decisions: set[tuple[str, str]]) -> set[tuple[str, str]]:
-    """An object comes before its members, which may follow it with no need to be held."""
+    """An object comes before its members, which may follow it with no need to be kept."""
     depth = min((path.count(".") for path, _ in decisions), default=0)
     return {(path, about) for path, about in decisions if path.count(".") == depth}
 
 
 def _differences(root: Field) -> Iterator[tuple[str, str]]:
     for field in descendants(root):
-        if not (was := field.released):
+        was = field.released
+        if not was:
             if field.flag is Flag.REQUIRED and field.parent and field.parent.released_members:
                 yield field.path, "flag"
             continue

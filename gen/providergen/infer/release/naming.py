@@ -27,9 +27,8 @@ def released_entries(
     chosen: dict[str, Lifecycle], released: Sequence[Resource]
 ) -> dict[tuple[str, Lifecycle], Resource]:
     """What each was in the release. The config may have given it another name since."""
-    by_name, matched = {was.name: was for was in released}, match_resources(
-        chosen.values(), released
-    )
+    by_name = {was.name: was for was in released}
+    matched = match_resources(chosen.values(), released)
     found = {(name, one): by_name.get(name) or matched.get(one) for name, one in chosen.items()}
     return {key: was for key, was in found.items() if was}
 

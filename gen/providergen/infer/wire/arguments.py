@@ -36,10 +36,8 @@ def _body_slots(subject: Subject) -> Iterator[Slot]:
         return
     for member in read.request.schema.properties.values():
         if len(member.key) == 1 and not is_for_paging(member.name) and not member.schema.broken:
-            schema, is_required = (
-                member.schema,
-                bool(member.required) and not member.schema.has_default,
-            )
+            schema = member.schema
+            is_required = bool(member.required) and not schema.has_default
             parameter = Parameter(
                 member.name, "body", is_required, schema, schema.description, member.at
             )

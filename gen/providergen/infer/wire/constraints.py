@@ -19,7 +19,7 @@ def _constraint(root: Field, entry: ConstraintEntry, at: Place) -> Constraint | 
     ((rule, paths),) = entry.rules.items()
     places = [(path, at.child(rule, index)) for index, path in enumerate(paths)]
     places += [(path, at.child("when", path)) for path in entry.when]
-    fields = [field for path, place in places if (field := _input(root, path, place))]
+    fields = list(filter(None, (_input(root, path, place) for path, place in places)))
     if len(fields) < len(places):
         return None
     scope = next(a for a in fields[0].ancestors if all(a in f.ancestors for f in fields))

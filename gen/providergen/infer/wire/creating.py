@@ -55,11 +55,10 @@ def id_from(draft: ResourceDraft) -> Decision | None:
     others = {
         fold(field.wire_name) for field in draft.root.members if field is not own and field.sides
     }
-    names = list(
-        {fold(name): name for name in reversed(names) if fold(name) not in others}.values()
-    )[::-1]
+    spellings = {fold(name): name for name in reversed(names) if fold(name) not in others}
+    names = list(reversed(spellings.values()))
     members = list(members_within(create.response.schema, 2)) if create.response else []
-    declared = [path for path, held in members if held.kind.is_scalar]
+    declared = [path for path, schema in members if schema.kind.is_scalar]
     envelope = reply.envelope if reply else ()
     # The `id` of some other object in the response is not this one's.
     paths = [
@@ -73,8 +72,9 @@ def id_from(draft: ResourceDraft) -> Decision | None:
     ]
     if stated := draft.stated("response_envelope", "create"):
         envelope = tuple(stated.value)
-    if not reply or not reply.names or stated:
-        paths += [(*envelope, name) for name in names] if not declared or envelope else []
+    is_undescribed = not reply or not reply.names or stated
+    if is_undescribed and (envelope or not declared):
+        paths += [(*envelope, name) for name in names]
     # An id that the spec leaves out may be in a wrapper that it describes as a field.
     wrappers = [path for path, _ in members if len(path) == 1 and is_wrapper(path[0])]
     paths = paths or [(*key, name) for key in wrappers if key != envelope for name in names]

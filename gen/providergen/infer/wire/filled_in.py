@@ -15,7 +15,7 @@ def apply_filled_in(draft: ResourceDraft) -> None:
     if said.value == ["all"]:
         fields = root.members
     elif "filled_in" in draft.choice.entry.model_fields_set:
-        fields = [field for path in said.value if (field := field_at(root, path, said.at))]
+        fields = list(filter(None, (field_at(root, path, said.at) for path in said.value)))
     else:
         # Not every resource of an API has each of these.
         fields = [field for field in root.members if fold(field.name) in map(fold, said.value)]

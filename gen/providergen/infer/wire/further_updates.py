@@ -27,15 +27,11 @@ def find_further_updates(draft: ResourceDraft) -> None:
         if field.is_settable and field.side_update and field.says(Question.CHANGE, Claim.UPDATES):
             offered.setdefault(field.side_update[0], []).append(field)
     for operation, fields in offered.items():
-        taken = {
-            f: key
-            for f in fields
-            if (key := _key(operation, f)) is not None and _sets(operation, f)
-        }
+        keys = {field: _key(operation, field) for field in fields if _sets(operation, field)}
+        taken = {field: key for field, key in keys.items() if key is not None}
         members = operation.request.schema.properties.values() if operation.request else ()
-        if taken and all(
-            m.name in taken.values() or "" in taken.values() for m in members if m.required
-        ):
+        required = {member.name for member in members if member.required}
+        if taken and ("" in taken.values() or required <= set(taken.values())):
             draft.further_updates[operation] = taken
 
 

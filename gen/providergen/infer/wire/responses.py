@@ -100,7 +100,8 @@ def _check_types(field: Field, override: Override) -> None:
 
 
 def _pattern(field: Field, written: str) -> str:
-    if (pattern := go_pattern(written)) is None:
+    pattern = go_pattern(written)
+    if pattern is None:
         at = (field.override_at or field.at).child("normalize", "strip")
         raise at.error("config", f'Go cannot run the pattern "{written}".')
     return pattern

@@ -16,7 +16,7 @@ from providergen.spec.leniency import mapping, sequence
 _BEFORE, _AFTER, _PARTS, _WIDEST = 1, 3, 4, 160
 
 
-class Line(NamedTuple):
+class ExcerptLine(NamedTuple):
     number: int | None
     text: str
     is_cited: bool = False
@@ -24,7 +24,7 @@ class Line(NamedTuple):
 
 def excerpts_of(
     finding: LintFinding, problem: Problem, lines_of: Callable[[str], list[str]]
-) -> list[tuple[str, list[Line]]]:
+) -> list[tuple[str, list[ExcerptLine]]]:
     """For each file, the finding's line and those of its first parts."""
     cited = {finding.file or "": [finding.line or 1]}
     for part in finding.parts[:_PARTS]:
@@ -40,20 +40,20 @@ def source_lines(documents: list[Document], file: str) -> list[str]:
     return re.split(r"\r\n?|\n", text.rstrip())
 
 
-def _around(lines: list[str], cited: list[int]) -> list[Line]:
+def _around(lines: list[str], cited: list[int]) -> list[ExcerptLine]:
     if len(lines) < 2:
         return []
     near = {n for each in cited for n in range(each - _BEFORE, each + _AFTER + 1)}
     numbers = sorted(n for n in near if 0 < n <= len(lines))
     texts = dedent("\n".join(printable(lines[n - 1][: 2 * _WIDEST].expandtabs(2)) for n in numbers))
-    shown: list[Line] = []
+    shown: list[ExcerptLine] = []
     for number, text in zip(numbers, texts.split("\n"), strict=False):
-        shown += [Line(None, "⋯")] if shown and number - 1 not in near else []
-        shown.append(Line(number, _cut(text), number in cited))
+        shown += [ExcerptLine(None, "⋯")] if shown and number - 1 not in near else []
+        shown.append(ExcerptLine(number, _cut(text), number in cited))
     return shown
 
 
-def _parsed(problem: Problem) -> list[Line]:
+def _parsed(problem: Problem) -> list[ExcerptLine]:
     """For a spec that is all on one line."""
     value, steps = problem.at.document.data, list[str]()
     for step in pointer_steps(problem.at.pointer):
@@ -65,7 +65,7 @@ def _parsed(problem: Problem) -> list[Line]:
     lines = json.dumps({steps[-1]: value} if steps else value, indent=2, ensure_ascii=False).split(
         "\n"
     )
-    return [Line(None, _cut(printable(text))) for text in lines[: 4 * _AFTER]]
+    return [ExcerptLine(None, _cut(printable(text))) for text in lines[: 4 * _AFTER]]
 
 
 def _cut(text: str) -> str:

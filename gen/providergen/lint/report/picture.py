@@ -68,13 +68,13 @@ def picture(spec: Inspection, root: Field) -> Picture:
             links[step, node] = "both" if (step, node) in links else side
     inner: dict[Definition, str] = {}
     for node, (_, schema) in bodies.items():
-        for held in (_element(member.schema) for member in schema.properties.values()):
-            if (
-                held.name
-                and held.kind is Kind.OBJECT
-                and (child := _named(spec, held)) not in bodies
-            ):
-                inner[child] = held.name
+        for member in schema.properties.values():
+            nested = _element(member.schema)
+            if not nested.name or nested.kind is not Kind.OBJECT:
+                continue
+            child = _named(spec, nested)
+            if child not in bodies:
+                inner[child] = nested.name
                 links[node, child] = "holds"
     shown = sorted(inner, key=lambda node: (_role(spec, node) != "both", inner[node]))[:_MOST]
     columns: list[dict[str | Definition, tuple[str, str, str]]] = [

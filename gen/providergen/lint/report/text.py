@@ -73,7 +73,8 @@ def _finding_lines(finding: LintFinding, opening: str = "") -> Iterator[str]:
     yield from wrapped(finding.message, 4)
     for repeat in finding.repeats:
         yield from wrapped(f"{printable(_place(repeat, finding))}: {repeat.message}", 6)
-    if not finding.repeats and (parts := _parts(finding)):
+    parts = _parts(finding)
+    if parts and not finding.repeats:
         yield from wrapped(f"See: {printable(parts)}", 4)
     for proof in finding.proof[:_PROOFS]:
         yield from wrapped(f"Seen in {printable(proof)}", 4)
@@ -104,7 +105,8 @@ def _markdown_lines(summary: Summary) -> Iterator[str]:
 
 def _markdown_finding(finding: LintFinding) -> Iterator[str]:
     yield f"- {code(f'{finding.file}:{finding.line}')}{_reach(finding)}: {finding.message}"
-    if not finding.repeats and (parts := _parts(finding)):
+    parts = _parts(finding)
+    if parts and not finding.repeats:
         yield f"  See {code(parts)}."
     yield from (f"  Seen in {code(proof)}." for proof in finding.proof[:_PROOFS])
     yield f"  **Fix:** {finding.fix}"

@@ -14,11 +14,11 @@ from providergen.audit.published import Member
 from providergen.model import Attribute, Certainty, Flag, Resource, Type
 from providergen.naming import fold, numbered
 
-Wish = tuple[tuple[str, str, str | bool], ...]
-"""Keys that hold only together, each as an override's path, its key and a value."""
+WantedOverride = tuple[tuple[str, str, str | bool], ...]
+"""Config keys that work only together, each as an attribute's path, a key and its value."""
 
 
-class Comparison(NamedTuple):
+class ComparedResource(NamedTuple):
     ours: Resource
     counterparts: list[Counterparts]
     keys: dict[str, str]
@@ -29,29 +29,30 @@ class Comparison(NamedTuple):
     """Whether the published one has an `id`, even if only the SDK's."""
 
 
-def wishes_of(comparison: Comparison) -> Iterator[Wish]:
+def wanted_overrides(comparison: ComparedResource) -> Iterator[WantedOverride]:
     ours, compared, keys, collapsed, _ = comparison
     is_lookup = "create" not in ours.operations
     if is_lookup and comparison.has_id and "id" not in keys:
-        yield _lookups_id(ours)
-    for both in (both for both in compared if both.theirs):
-        assert both.theirs
-        if not both.ours:
+        yield _data_source_id(ours)
+    for both in compared:
+        if both.theirs and not both.ours:
             path = f"{both.our_holder}.{wire_name(both.theirs, ours)}".lstrip(".")
             yield tuple((path, key, value) for key, value in declaration(both.theirs).items())
-        elif path := keys.get(both.our_path, ""):
+        elif both.theirs and both.ours and both.our_path in keys:
+            path = keys[both.our_path]
             if both.theirs.name != both.ours.name:
-                yield (path, "name", both.theirs.name), *_making_way(both, comparison)
+                yield (path, "name", both.theirs.name), *_free_the_name(both, comparison)
             flag = _flag(both.theirs, both.ours)
             # A lookup that took a filter and ignored it would return the wrong object.
             if flag and not (is_lookup and flag.is_settable and not both.ours.flag.is_settable):
                 yield ((path, "flag", flag.value),)
             if both.our_path in collapsed and both.theirs.members:
                 yield ((path, "type", collapsed[both.our_path].value),)
-            yield from (((path, key, value),) for key, value in _form(both.theirs, both.ours))
+            for key, value in _form(both.theirs, both.ours):
+                yield ((path, key, value),)
 
 
-def _lookups_id(ours: Resource) -> Wish:
+def _data_source_id(ours: Resource) -> WantedOverride:
     """Configurations refer to `data.TYPE.NAME.id`, which is usually what the object is read by."""
     keys: dict[str, str | bool] = {"declare": "string", "flag": "computed", "name": "id"}
     own = next((a for a in ours.attributes if (a.name,) == ours.identity[-1:]), None)
@@ -60,7 +61,7 @@ def _lookups_id(ours: Resource) -> Wish:
     return tuple(("lookup_id", key, value) for key, value in keys.items())
 
 
-def _making_way(both: Counterparts, comparison: Comparison) -> Wish:
+def _free_the_name(both: Counterparts, comparison: ComparedResource) -> WantedOverride:
     """Renames the attribute of ours, if any, that has the name which a parameter is to get."""
     ours, compared, keys, *_ = comparison
     wanted = both.theirs.name if both.theirs and not both.our_holder else None
@@ -95,6 +96,7 @@ def _form(theirs: Member, ours: Attribute) -> Iterator[tuple[str, str | bool]]:
     if theirs.is_block != ours.block and layers(ours)[-1] == "object":
         yield "block", theirs.is_block
     if ours.type is Type.OBJECT and is_object and outer in ("list", "set"):
-        yield from [("wrapped_in", outer)] if ours.wrapped_in != outer else []
+        if ours.wrapped_in != outer:
+            yield "wrapped_in", outer
     elif differ_in_order(theirs, ours):
         yield "type", outer
