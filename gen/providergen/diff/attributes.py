@@ -93,11 +93,13 @@ def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
 
 
 def _with_implied_changes(old: Attribute, new: Attribute, decided: list[Difference]) -> Attribute:
-    """With the changes that merely follow from a decision, whose own entry says more."""
+    """With the changes that merely follow from a decision or a type, whose own entry says more."""
     names = {"stable"} if old.flag is not new.flag else set()
     if old.flag is not new.flag and Flag.REQUIRED in (old.flag, new.flag):
         names |= {"in_every_update", "null_when_unset"}
     if old.flag is not new.flag or old.in_every_update != new.in_every_update:
+        names.add("clear")
+    if old.type_name != new.type_name:
         names.add("clear")
     if old.flag.is_settable != new.flag.is_settable or any(d.rule in _OF_CHANGE for d in decided):
         names |= _OF_UPDATES

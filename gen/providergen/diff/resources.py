@@ -101,6 +101,9 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
     yield from wording(old, new)
     if stopped := _stopped_waiting(old.states, new.states):
         yield stopped
+    if bool(old.operations.get("delete")) != bool(new.operations.get("delete")):
+        # The entry for the operation says what a destroy now does.
+        old = replace(old, wire=replace(old.wire, keep_on_destroy=new.wire.keep_on_destroy))
     yield from other_changes(old, new, _CLASSIFIED | ({"states"} if stopped else set()))
 
 
