@@ -70,12 +70,23 @@ def test_each_yaml_block_is_a_valid_config_or_another_known_kind(block, save):
         Settings.model_validate(data)
 
 
-def test_each_field_of_the_model_is_described():
+@pytest.mark.parametrize(
+    ("heading", "kinds"),
+    [
+        ("The model", (model.Model, model.Provider, model.GoModule)),
+        ("A resource or data source", (model.Resource, model.Wire)),
+        ("An operation", (model.Operation,)),
+        ("An attribute", (model.Attribute,)),
+    ],
+)
+def test_a_table_has_each_field_of_the_model_and_no_other(heading, kinds):
     page = (ROOT / "docs/model.md").read_text(encoding="utf-8")
-    kinds = (model.Model, model.Provider, model.GoModule, model.Resource)
-    for kind in (*kinds, model.Operation, model.Attribute, model.Wire):
-        names = {field.name for field in fields(kind)} - settings_of(kind).keys()
-        assert [name for name in names if f"`{name}`" not in page] == []
+    section = page.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    rows = re.findall(r"(?m)^\| (`.*?) \|(.*)", section)
+    listed = {name for names, _ in rows for name in re.findall(r"`(\w+)`", names)}
+    own, *nested = ({f.name for f in fields(kind)} - settings_of(kind).keys() for kind in kinds)
+    assert listed == own
+    assert [name for names in nested for name in names if f"`{name}`" not in str(rows)] == []
 
 
 def test_each_remedy_is_valid():

@@ -28,6 +28,7 @@ def with_blocks(base):
 @cache
 def host_module(base):
     """A module of a maintainer's own, which has the generated packages under internal/."""
+    tofu.require("go")
     module = shutil.copytree(HERE / "host", base / "host")
     for name in ("go.mod", "go.sum"):
         shutil.copy(HERE.parents[2] / "templates/go" / name, module)

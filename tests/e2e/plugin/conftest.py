@@ -9,6 +9,7 @@ import yaml
 
 import providergen
 import pulumi_rpc
+import tofu
 from demo import SPECS, TOKEN
 
 HERE = Path(__file__).parent
@@ -16,6 +17,7 @@ HERE = Path(__file__).parent
 
 @cache
 def built(base):
+    tofu.require("go")
     out = base / "demo-plugin"
     out.mkdir()
     files = SPECS / "runtime/spec.yaml", SPECS / "runtime/config.yaml", HERE / "extra.yaml"

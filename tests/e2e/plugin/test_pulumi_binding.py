@@ -90,7 +90,12 @@ print(sum(name.startswith("get_") and callable(v) for name, v in found))
 """
     resources, functions = map(int, with_sdk(model, code).split())
     assert resources == len(model.resources) + 1, "each resource, and the provider"
-    assert functions == 2 * len(model.data_sources), "each has a plain and an output form"
+    plain = [source for source in model.data_sources if not has_secret(source)]
+    assert functions == len(model.data_sources) + len(plain), "a plain form cannot give a secret"
+
+
+def has_secret(source):
+    return any(a.sensitive or a.echo.unread_keys for _, a in walk(source.attributes))
 
 
 @pytest.mark.targets
@@ -139,9 +144,13 @@ def program():
     shown = pulumi.Output.all(thing.part.result.value, thing.mode, secret)
     return shown.apply(lambda values: print(*values))
 
+@pulumi.runtime.test
+def lookup():
+    found = sdk.get_provider_output(key="k", opts_="a")
+    return pulumi.Output.all(found.name, found.list_).apply(lambda values: print(*values))
+
 program()
-found = sdk.get_provider(key="k", opts_="a")
-print(found.name, found.list_)
+lookup()
 """
     assert with_sdk(build(AWKWARD), code).splitlines() == ["v a True", "a ['b']"]
 
