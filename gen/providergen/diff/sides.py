@@ -64,7 +64,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class _Argument:
+class _SideSource:
     location: str
     stored: Model | None
     revision: Revision | None
@@ -81,7 +81,7 @@ def opened(
 ) -> Iterator[tuple[Side, Side, list[Finding]]]:
     """Both sides, and warnings. A spec's files are read lazily, so they last while this is open."""
     with TemporaryDirectory() as first, TemporaryDirectory() as second:
-        sources = _argument(old, Path(first)), _argument(new, Path(second))
+        sources = _source(old, Path(first)), _source(new, Path(second))
         # A stored model may have been generated with --name, which a spec cannot know.
         stored = (source.stored.provider.name for source in sources if source.stored)
         name = name or config.settings.provider.name or next(stored, None)
@@ -94,21 +94,21 @@ def opened(
         yield before, _with_its_spec(after, config, overlays), warnings
 
 
-def _argument(typed: str, scratch: Path) -> _Argument:
+def _source(typed: str, scratch: Path) -> _SideSource:
     if "://" in typed:
-        return _Argument(typed, None, None)
+        return _SideSource(typed, None, None)
     if os.path.exists(typed) and Path(typed).is_fifo():  # noqa: PTH110 (Path.exists can raise)
         # A side is read twice, and a pipe can be read once.
         (scratch / "piped").write_bytes(read_bytes(typed))
         typed = str(scratch / "piped")
     if os.path.lexists(typed) or not re.match(r"[^:]+:(?![\\/])", typed):
-        return _Argument(typed, _stored(Path(typed)), None)
+        return _SideSource(typed, _stored(Path(typed)), None)
     revision = Revision(typed, scratch)
     with _in_terms_of(revision):
         stored = _stored(path := revision.check_out(everything=False))
     if stored is None:
         revision.check_out(everything=True)
-    return _Argument(str(path), stored, revision)
+    return _SideSource(str(path), stored, revision)
 
 
 def _stored(path: Path) -> Model | None:
@@ -125,7 +125,7 @@ def _stored(path: Path) -> Model | None:
 
 
 def _side(
-    source: _Argument,
+    source: _SideSource,
     config: Config,
     name: str | None,
     allow_remote_refs: bool,
