@@ -21,7 +21,7 @@ def _sections(
     ]
     found = {headline if edits else "The provider's users have nothing to edit.": rows}
     return found | (
-        {"AdoptionGuess these guesses against the provider's code:": checks} if checks else {}
+        {"Check these guesses against the provider's code:": checks} if checks else {}
     )
 
 
