@@ -100,7 +100,8 @@ def test_the_example_is_probed_with_its_parents_and_explain_cites_the_experiment
     assert server.objects == {}
     for address, calls in {
         "router.account.account_number": "a create without it: POST /routers 400",
-        "router.labels": "server_adds: true (inferred)\n    Seen on the server, in a create with everything",
+        "router.labels": "server_adds: true (inferred)\n"
+        "    Seen on the server, in a create with everything",
         "connection": "Seen on the server, in a read after the delete: DELETE",
     }.items():
         assert calls in cli("explain", address, "-c", "config.yaml").stdout

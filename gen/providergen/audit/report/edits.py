@@ -20,9 +20,7 @@ def _sections(
         AdoptionGuess(e.resource, e.attribute, e.mismatch.edit) for e in edits if e.mismatch.edit
     ]
     found = {headline if edits else "The provider's users have nothing to edit.": rows}
-    return found | (
-        {"Check these guesses against the provider's code:": checks} if checks else {}
-    )
+    return found | ({"Check these guesses against the provider's code:": checks} if checks else {})
 
 
 def edits_text(edits: list[PlacedMismatch], checks: list[AdoptionGuess], inputs: Inputs) -> str:

@@ -36,7 +36,7 @@ def _report(
 ) -> str:
     parts = [f"**{phrases.headline(comparison)}** {phrases.advice(comparison, released)}".strip()]
     if shown:
-        head = table_head("Kind", "Where", "Change", "ChangeCause")
+        head = table_head("Kind", "Where", "Change", "Cause")
         parts.append("\n".join([*head, *map(_row, shown)]))
     if cut:
         left_out = counted(cut, "more change is", "more changes are")
