@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 from probing import Refusal, Store, samples
-from providergen.probe.caller import Caller
+from providergen.sandbox.caller import Caller
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref
 
 pytestmark = pytest.mark.targets

@@ -11,7 +11,7 @@ from itertools import count
 import pytest
 
 from probing import Refusal, Store, example, samples
-from providergen.probe.caller import Caller
+from providergen.sandbox.caller import Caller
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, widgets
 
 pytestmark = pytest.mark.targets

@@ -12,7 +12,7 @@ import yaml
 import providergen
 import tofu
 from conftest import ROOT
-from providergen.probe import caller
+from providergen.sandbox import caller
 
 _source = importlib.util.spec_from_file_location("example", ROOT / "specs/example/server.py")
 example = importlib.util.module_from_spec(_source)

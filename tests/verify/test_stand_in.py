@@ -8,7 +8,7 @@ import pytest
 from providergen.traffic.conformance import Conformance
 from providergen.verify.stand_in.api import StandIn
 from providergen.verify.stand_in.server import serving
-from providergen.verify.subjects import Subject
+from providergen.verify.verified_resource import VerifiedResource
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, widgets
 
 LABELS = {"type": "object", "additionalProperties": STRING}
@@ -21,7 +21,7 @@ def serve(build):
         def start(spec, config=None):
             built = build(spec, config)
             (choice,) = built.choices("resources")
-            subject = Subject(built.model.resources[0], built.fields(choice))
+            subject = VerifiedResource(built.model.resources[0], built.fields(choice))
             url = stack.enter_context(serving(StandIn([subject], Conformance(built.api))))
             return stack.enter_context(httpx.Client(base_url=url, trust_env=False))
 

@@ -19,7 +19,7 @@ import providergen
 import tofu
 from probing import Refusal, Store, example
 from providergen.cli import main
-from providergen.probe import caller
+from providergen.sandbox import caller
 from providergen.verify.live.marks import marks_in
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, save
 

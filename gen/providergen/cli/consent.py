@@ -1,12 +1,8 @@
-"""What a command asks before it creates objects on a real server."""
+"""The options of a command that creates objects on a real server."""
 
-import sys
-from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 import click
-
-from providergen.findings import printable, unusable
 
 yes = click.option("--yes", is_flag=True, help="Do not ask before creating objects.")
 dry_run = click.option(
@@ -37,22 +33,3 @@ def checked_endpoint(_: click.Context, __: click.Parameter, url: str | None) -> 
     if "@" in parts.netloc or parts.query:
         raise click.BadParameter("give credentials in the provider's variables, not in the URL.")
     return url
-
-
-def warning(endpoint: str, lines: Iterable[str]) -> str:
-    listed = "".join(f"\n  {printable(line)}" for line in lines)
-    return (
-        f"This creates, changes and deletes objects at {endpoint}:{listed}\n"
-        "They may cost money, and the API may send mail about them. Use a sandbox account."
-    )
-
-
-def agree(endpoint: str, lines: Iterable[str], is_given: bool) -> None:
-    """Raises InputError unless the user agrees, or has passed --yes."""
-    click.echo(warning(endpoint, lines), err=True)
-    if is_given:
-        return
-    if not sys.stdin.isatty():
-        raise unusable("usage", "there is no terminal to ask on. Pass --yes to go ahead.")
-    if not click.confirm("Go ahead?", err=True):
-        raise unusable("usage", "nothing was called.")

@@ -99,7 +99,7 @@ class Departure(StrEnum):
     """The response's `required` list names it, and it was absent."""
 
 
-class Mismatch(NamedTuple):
+class ResponseDeparture(NamedTuple):
     operation: str
     """Such as `GET /orgs/{org}`, which is `str(operation)`."""
     path: WirePath
@@ -205,12 +205,14 @@ class Observations(NamedTuple):
             )
         return found
 
-    def mismatches(self) -> Iterator[Mismatch]:
+    def mismatches(self) -> Iterator[ResponseDeparture]:
         """Every place where a response departed from the spec."""
         for operation, paths in self.responses.items():
             for path, departures in paths.items():
                 at = self.document.root.child("responses", operation, pointer(path))
-                yield from (Mismatch(operation, path, each, at) for each in sorted(departures))
+                yield from (
+                    ResponseDeparture(operation, path, each, at) for each in sorted(departures)
+                )
 
 
 def load_observations(config: Config) -> Observations | None:

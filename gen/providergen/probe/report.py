@@ -1,49 +1,19 @@
-"""What `probe` is about to do, and what it learnt."""
+"""What `probe` learnt."""
 
-from providergen.findings import Finding
 from providergen.model import Model, walk
-from providergen.probe.cleanup import left
-from providergen.probe.journal import Journal
-from providergen.probe.running import Outcome, Plan
+from providergen.probe.outcomes import Outcome
 from providergen.report.phrases import counted
+from providergen.sandbox.plan import Plan
+from providergen.sandbox.report import skipped_section
 from providergen.traffic.report.learnt import closing, learnt_sections, listed
 from providergen.traffic.store import Store
 
 _MOST_NAMED = 12
 
 
-def intentions(plan: Plan | None, journal: Journal) -> list[str]:
-    lines = [f"{e.resource}: deletes what an earlier run left ({e})" for e in journal.entries]
-    for name in (*plan.parents, *plan.order) if plan else ():
-        assert plan
-        note = ", only as a parent" if name in plan.parents else ""
-        if not plan.resources[name].operations["delete"]:
-            note += ". It has no delete, so what is created will stay"
-        lines.append(f"{name}: {plan.create_of(name)}{note}")
-    return lines
-
-
-def dry_run(warning: str, intended: list[str], plan: Plan, is_cleaning: bool) -> str:
-    if is_cleaning:
-        return warning if intended else "Nothing is left to delete."
-    opening = warning if intended else "There is no resource to try."
-    return "\n\n".join([opening, *listed({_SKIPPED: _skipped(plan)})])
-
-
-def cleaned(count: int) -> str:
-    return f"Cleared {counted(count, 'object')} of an earlier run."
-
-
-def interrupted(journal: Journal) -> list[Finding]:
-    return [left(entry, "run again with --clean", journal) for entry in journal.entries]
-
-
 def progress_line(outcome: Outcome) -> str:
     ending = "stopped after " if outcome.fault else ""
     return f"{outcome.name}: {ending}{counted(outcome.calls, 'call')} in {outcome.seconds:.1f} s"
-
-
-_SKIPPED = "Skipped, unless --resource names them"
 
 
 def report(plan: Plan, store: Store, outcomes: list[Outcome]) -> str:
@@ -59,7 +29,7 @@ def report(plan: Plan, store: Store, outcomes: list[Outcome]) -> str:
         "Give these a `sample` in their overrides, with a value that the API takes": [
             f"{o.name}: {_some(o.samples)}" for o in outcomes if o.samples
         ],
-        _SKIPPED: _skipped(plan),
+        **skipped_section(plan),
     }
     ending = closing(store, plan.config) if store.records else "Nothing was written."
     return "\n\n".join([opening, *listed(sections), ending])
@@ -68,10 +38,6 @@ def report(plan: Plan, store: Store, outcomes: list[Outcome]) -> str:
 def _some(names: list[str]) -> str:
     more = f", and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more
-
-
-def _skipped(plan: Plan) -> list[str]:
-    return [f"{name}: {why}." for name, why in plan.skipped.items()]
 
 
 def _guesses(model: Model) -> int:

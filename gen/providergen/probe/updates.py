@@ -9,98 +9,101 @@ from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
 from providergen.naming import is_id
 from providergen.observations.file import Fact
-from providergen.probe.answers import Refusal
-from providergen.probe.bench import Bench
-from providergen.probe.inputs import PRESENT, Input, Picks, as_value, is_taken_by_update
-from providergen.probe.least import is_created, is_optional_part
-from providergen.probe.notebook import Echo, Proof, echo_of
-from providergen.probe.sandbox import Thing
-from providergen.probe.subject import Settings
+from providergen.sandbox.answers import Refusal
+from providergen.sandbox.inputs import PRESENT, Input, Picks, as_value, is_taken_by_update
+from providergen.sandbox.minimal_create import is_created, is_optional_part
+from providergen.sandbox.objects import RemoteObject
+from providergen.sandbox.probed_resource import Settings
+from providergen.sandbox.prober import Prober
+from providergen.sandbox.results import Proof, ReadBack, read_back_of
 
-_WITNESSES = 3
+_MOST_FIELDS_TRIED = 3
 _MOST_SUSPECTS = 10
 
 
-def changeable(bench: Bench) -> Picks:
+def changeable(prober: Prober) -> Picks:
     """A new value for each input that an update takes."""
     found = {}
-    for each in bench.subject.all:
+    for each in prober.probed.all:
         is_object = not each.is_leaf and each.attribute.type is Type.OBJECT
         if each.field.is_in_collection or each.is_in_sample or is_object or each.is_pinned:
             continue
-        if not is_optional_part(bench, each) or not is_taken_by_update(
-            each, bench.subject.resource
+        if not is_optional_part(prober, each) or not is_taken_by_update(
+            each, prober.probed.resource
         ):
             continue
-        if each not in bench.id_sources and (value := new_value(bench, each)) is not None:
+        value = None if each in prober.id_sources else new_value(prober, each)
+        if value is not None:
             found[each] = value
     return found
 
 
-def new_value(bench: Bench, each: Input) -> Any:
+def new_value(prober: Prober, each: Input) -> Any:
     override = each.field.override
     if override and override.sample_update is not None:
         return as_value(each.attribute, override.sample_update)
-    if each in bench.least:
-        old = bench.least[each]
-        if (renewed := bench.sandbox.inventor.renewed(old)) != old:
+    if each in prober.minimal:
+        old = prober.minimal[each]
+        renewed = prober.sandbox.inventor.renewed(old)
+        if renewed != old:
             return renewed
-        return next((value for value in bench.invented(each, old) if value != old), None)
-    if each in bench.taken or is_created(each):
-        return bench.taken.get(each)
-    is_reachable = all(a in bench.taken or not is_created(a) for a in each.ancestors)
-    return next(iter(bench.choices(each)), None) if is_reachable else None
+        return next((value for value in prober.invented(each, old) if value != old), None)
+    if each in prober.taken or is_created(each):
+        return prober.taken.get(each)
+    is_reachable = all(a in prober.taken or not is_created(a) for a in each.ancestors)
+    return next(iter(prober.choices(each)), None) if is_reachable else None
 
 
-def witnesses(bench: Bench, picks: Picks) -> list[Input]:
+def _fields_to_change(prober: Prober, picks: Picks) -> list[Input]:
     """Inputs that a read shows and that the update itself takes, free text first."""
-    elsewhere = {name for update in bench.subject.resource.updates for name in update.takes}
+    elsewhere = {name for update in prober.probed.resource.updates for name in update.takes}
     found = [e for e in picks if e.is_leaf and e.field.top.name not in elsewhere]
-    found = [e for e in found if bench.notebook.has(e, Fact.ACCEPTED) or not is_created(e)]
+    found = [e for e in found if prober.results.has(e, Fact.ACCEPTED) or not is_created(e)]
     return sorted(
         found,
         key=lambda e: (
             not is_free_text(e.field),
-            e is bench.subject.name_input or is_id(e.path),
+            e is prober.probed.name_input or is_id(e.path),
             e.attribute.type is not Type.STRING or bool(e.attribute.checks.enum),
         ),
     )
 
 
-def has_changed(bench: Bench, thing: Thing, each: Input) -> bool:
-    sighting = bench.seen(thing).get(each)
-    return sighting is not None and echo_of(sighting.sent, sighting.shown) is Echo.KEPT
+def has_changed(prober: Prober, remote: RemoteObject, each: Input) -> bool:
+    result = prober.seen(remote).get(each)
+    return result is not None and read_back_of(result.sent, result.shown) is ReadBack.KEPT
 
 
-def update_one(bench: Bench, picks: Picks) -> None:
+def update_one(prober: Prober, picks: Picks) -> None:
     """Finds how an update must be written to change one field and lose no other."""
-    if not bench.subject.resource.operations["update"]:
+    if not prober.probed.resource.operations["update"]:
         return
-    for witness in witnesses(bench, picks)[:_WITNESSES]:
+    for changed in _fields_to_change(prober, picks)[:_MOST_FIELDS_TRIED]:
         results = []
-        for settings in _ways_to_write(bench):
-            lost, calls = _try_way(bench, settings, {witness: picks[witness]})
+        for settings in _ways_to_write(prober):
+            lost, calls = _try_way(prober, settings, {changed: picks[changed]})
             results.append((lost, settings, calls))
             if lost == 0:
                 break
-        if worked := [result for result in results if result[0] is not None]:
+        worked = [result for result in results if result[0] is not None]
+        if worked:
             _, settings, calls = min(worked, key=lambda result: result[0] or 0)
             failed = results[0][2] if settings is not results[0][1] else ()
             for path, given in settings.items():
                 for key, value in given.items():
-                    bench.notebook.set(path, key, value, Proof("update_one", (*failed, *calls)))
+                    prober.results.set(path, key, value, Proof("update_one", (*failed, *calls)))
             break
-    bench.subject.rewire(bench.notebook.settings)
+    prober.probed.rewire(prober.results.settings)
 
 
-def _ways_to_write(bench: Bench) -> Iterator[Settings]:
+def _ways_to_write(prober: Prober) -> Iterator[Settings]:
     """The way that the spec suggests comes first."""
-    subject, update = bench.subject, bench.subject.resource.operations["update"]
+    probed, update = prober.probed, prober.probed.resource.operations["update"]
     assert update
     yield {} if update.whole_body else {(): {"whole_body": False}}
     if update.encoding == "json_patch" or update.field_mask:
         return
-    own = [f for f in subject.root.members if f.path in subject.resource.identity and f.sides]
+    own = [f for f in probed.root.members if f.path in probed.resource.identity and f.sides]
     with_id: Settings = {f.wire_path: {"in_every_update": True} for f in own if f.is_identifier}
     if with_id:
         yield with_id
@@ -114,100 +117,114 @@ def _ways_to_write(bench: Bench) -> Iterator[Settings]:
         yield {(): {"whole_body": False, "send_back": False}}
 
 
-def _try_way(bench: Bench, settings: Settings, change: Picks) -> tuple[int | None, tuple[str, ...]]:
+def _try_way(
+    prober: Prober, settings: Settings, change: Picks
+) -> tuple[int | None, tuple[str, ...]]:
     """How many other values the update loses, or None if it does not make its change."""
-    known, (witness,) = bench.notebook.settings, change
-    bench.subject.rewire(known | {path: known.get(path, {}) | settings[path] for path in settings})
-    others = {e: v for e, v in bench.largest.items() if e is not witness}
-    thing = bench.usable(others)
-    kept = [e for e in thing.picks if e is not witness and has_changed(bench, thing, e)]
-    before = bench.seen(thing)
+    known, (changed,) = prober.results.settings, change
+    prober.probed.rewire(known | {path: known.get(path, {}) | settings[path] for path in settings})
+    others = {e: v for e, v in prober.largest.items() if e is not changed}
+    remote = prober.working_object(others)
+    kept = [e for e in remote.picks if e is not changed and has_changed(prober, remote, e)]
+    before = prober.seen(remote)
     # The others stand for what was set outside Terraform, or by the server.
-    bench.sandbox.forget(thing, others)
-    if refusal := bench.sandbox.update(thing, change):
+    prober.sandbox.treat_as_unconfigured(remote, others)
+    refusal = prober.sandbox.update(remote, change)
+    if refusal:
         return None, refusal.calls
-    if not bench.sandbox.wait_for(thing, partial(has_changed, bench, thing, witness)):
-        return None, thing.calls
-    lost = [e for e in kept if echo_of(before[e].sent, bench.shown(thing, e)) is not Echo.KEPT]
-    return len(lost), thing.calls
+    if not prober.sandbox.wait_for(remote, partial(has_changed, prober, remote, changed)):
+        return None, remote.calls
+    lost = [
+        e
+        for e in kept
+        if read_back_of(before[e].sent, prober.shown(remote, e)) is not ReadBack.KEPT
+    ]
+    return len(lost), remote.calls
 
 
-def update_all(bench: Bench, picks: Picks) -> Picks:
+def update_all(prober: Prober, picks: Picks) -> Picks:
     """Returns the values that an update was seen to set."""
-    notebook, done, unchanged = bench.notebook, {}, {}
-    thing = bench.usable({})
+    results, done, unchanged = prober.results, {}, {}
+    remote = prober.working_object({})
 
-    def attempt(group: Picks) -> Refusal | None:
-        nonlocal thing
-        before = {each: bench.shown(thing, each) for each in group}
-        refusal = bench.sandbox.update(thing, group)
-        if not refusal and thing.read.error:
-            refusal, thing = Refusal(0, "", thing.calls), bench.usable({})
+    def try_request(group: Picks) -> Refusal | None:
+        nonlocal remote
+        before = {each: prober.shown(remote, each) for each in group}
+        refusal = prober.sandbox.update(remote, group)
+        if not refusal and remote.read.error:
+            refusal, remote = Refusal(0, "", remote.calls), prober.working_object({})
         if refusal:
             return refusal
-        bench.sandbox.wait_for(thing, lambda: any(has_changed(bench, thing, e) for e in group))
-        seen, proof = bench.seen(thing), Proof("update_all", thing.calls)
+        prober.sandbox.wait_for(remote, lambda: any(has_changed(prober, remote, e) for e in group))
+        seen, proof = prober.seen(remote), Proof("update_all", remote.calls)
         for each, value in group.items():
             if seen[each].shown != before[each] or value is PRESENT:
-                if notebook.sent(seen[each], proof, Fact.UPDATED) is Echo.KEPT:
+                if results.sent(seen[each], proof, Fact.UPDATED) is ReadBack.KEPT:
                     done[each] = value
                     continue
-            elif echo_of(value, before[each]) is not Echo.KEPT:
-                notebook.sent(seen[each], proof, Fact.UPDATED)
+            elif read_back_of(value, before[each]) is not ReadBack.KEPT:
+                results.sent(seen[each], proof, Fact.UPDATED)
             unchanged[each] = value
         return None
 
     # Two names for one value overrule each other.
-    refused = bench.sift({e: v for e, v in picks.items() if e.attribute.deprecated}, attempt)
-    if len(thing.picks) > len(bench.least):
-        thing = bench.usable({})
-    refused |= bench.sift({e: v for e, v in picks.items() if not e.attribute.deprecated}, attempt)
+    refused = prober.find_refused_fields(
+        {e: v for e, v in picks.items() if e.attribute.deprecated}, try_request
+    )
+    if len(remote.picks) > len(prober.minimal):
+        remote = prober.working_object({})
+    refused |= prober.find_refused_fields(
+        {e: v for e, v in picks.items() if not e.attribute.deprecated}, try_request
+    )
     if picks and refused.keys() == picks.keys():
-        bench.took_no_update = True
-        bench.remarks.append("every update was refused")
-    bench.suspects = unchanged | {e: picks[e] for e, why in refused.items() if why.says_fixed}
+        prober.took_no_update = True
+        prober.remarks.append("every update was refused")
+    prober.suspects = unchanged | {e: picks[e] for e, why in refused.items() if why.says_fixed}
     for each in done:
-        is_dropped = is_created(each) and Echo.KEPT not in bench.echoes_of_create.get(each, {})
-        if is_dropped and each in bench.taken and each.field.is_top and each.is_leaf:
-            bench.suspects[each] = done[each]
+        is_dropped = is_created(each) and ReadBack.KEPT not in prober.read_backs_of_create.get(
+            each, {}
+        )
+        if is_dropped and each in prober.taken and each.field.is_top and each.is_leaf:
+            prober.suspects[each] = done[each]
     return done
 
 
-def try_suspects(bench: Bench) -> Picks:
+def try_suspects(prober: Prober) -> Picks:
     """To replace on a wrong guess destroys data, so a create and an update each get the very same
     value, with nothing beside it. Returns those that the update set after all."""
-    notebook, done = bench.notebook, {}
+    results, done = prober.results, {}
     suspects = [
         (each, value)
-        for each, value in bench.suspects.items()
-        if notebook.has(each, Fact.ACCEPTED, Fact.UPDATED) and each.is_leaf and is_created(each)
+        for each, value in prober.suspects.items()
+        if results.has(each, Fact.ACCEPTED, Fact.UPDATED) and each.is_leaf and is_created(each)
     ]
     suspects.sort(key=lambda suspect: isinstance(suspect[1], bool))
     for each, value in suspects[:_MOST_SUSPECTS]:
-        made = bench.create({each: value}, "part")
+        made = prober.create({each: value}, "part")
         if isinstance(made, Refusal):
             continue
-        is_set, created = has_changed(bench, made, each), made.calls
-        if notebook.has(each, Fact.UPDATED):
+        is_set, created = has_changed(prober, made, each), made.calls
+        if results.has(each, Fact.UPDATED):
             if not is_set:
-                notebook.note(Fact.CREATE_IGNORED, each, Proof("part", created))
+                results.note(Fact.CREATE_IGNORED, each, Proof("part", created))
             continue
-        thing = bench.usable({})
-        before = bench.shown(thing, each)
-        value = bench.sandbox.inventor.renewed(value)
-        if not is_set or echo_of(value, before) is Echo.KEPT:
+        remote = prober.working_object({})
+        before = prober.shown(remote, each)
+        value = prober.sandbox.inventor.renewed(value)
+        if not is_set or read_back_of(value, before) is ReadBack.KEPT:
             continue
-        if refusal := bench.sandbox.update(thing, {each: value}):
+        refusal = prober.sandbox.update(remote, {each: value})
+        if refusal:
             if refusal.says_fixed:
-                notebook.note(Fact.UPDATE_REFUSED, each, Proof("update_one", refusal.calls))
+                results.note(Fact.UPDATE_REFUSED, each, Proof("update_one", refusal.calls))
             continue
-        if not has_changed(bench, thing, each):
+        if not has_changed(prober, remote, each):
             time.sleep(1)
-            bench.sandbox.read(thing)
-        proof = Proof("update_one", thing.calls)
-        if bench.sandbox.wait_for(thing, partial(has_changed, bench, thing, each)):
-            notebook.sent(bench.seen(thing)[each], proof, Fact.UPDATED)
+            prober.sandbox.read(remote)
+        proof = Proof("update_one", remote.calls)
+        if prober.sandbox.wait_for(remote, partial(has_changed, prober, remote, each)):
+            results.sent(prober.seen(remote)[each], proof, Fact.UPDATED)
             done[each] = value
-        elif bench.shown(thing, each) == before and not thing.read.error:
-            notebook.note(Fact.UPDATE_IGNORED, each, proof)
+        elif prober.shown(remote, each) == before and not remote.read.error:
+            results.note(Fact.UPDATE_IGNORED, each, proof)
     return done

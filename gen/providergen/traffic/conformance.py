@@ -119,7 +119,8 @@ def _faults(errors: Iterable[Exception], schema: Schema | None, absent: Mark) ->
     found: list[Fault] = []
     for error in errors:
         causes = getattr(error.__cause__, "schema_errors", ())
-        if name := getattr(error, "name", None):
+        name = getattr(error, "name", None)
+        if name:
             keyword = "type" if error.__cause__ else "required"
             unread = [] if causes else [Fault(keyword, detail=str(error.__cause__ or error))]
             leaves = (fault for cause in causes for fault in _leaves(cause, None, absent))

@@ -58,7 +58,8 @@ class _Keys:
         self._extra: dict[tuple[str, WirePath], list[set[str]]] = {}
 
     def visit(self, value: Any, schema: Schema, operation: str | None, path: WirePath) -> None:
-        if isinstance(value, list) and (element := inner(schema, 0)):
+        element = inner(schema, 0) if isinstance(value, list) else None
+        if element:
             for item in value:
                 self.visit(item, element, operation, path)
         if not isinstance(value, dict):
@@ -72,9 +73,10 @@ class _Keys:
             self._extra.setdefault((operation, path), []).append(extra)
             if extra == value.keys():
                 self.data.update(key.lower() for key in extra)
-        for key, held in value.items():
-            if below := inner(schema, key):
-                self.visit(held, below, operation, (*path, key) if key in members else path)
+        for key, member in value.items():
+            below = inner(schema, key)
+            if below:
+                self.visit(member, below, operation, (*path, key) if key in members else path)
 
     def undeclared(self) -> Iterator[tuple[str, WirePath, Departure]]:
         for (operation, path), objects in self._extra.items():
@@ -95,5 +97,5 @@ def _strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value.lower()
     elif isinstance(value, dict | list):
-        for held in value.values() if isinstance(value, dict) else value:
-            yield from _strings(held)
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _strings(member)

@@ -10,7 +10,7 @@ from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.model import Type
 from providergen.observations.file import Fact, WirePath
-from providergen.traffic.histories import Change
+from providergen.traffic.histories import RecordedWrite
 from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
 
 # One sight of the second disproves the first.
@@ -27,7 +27,7 @@ def without_disproved(facts: set[Fact]) -> frozenset[Fact]:
     return frozenset(fact for fact in facts if not facts & _DISPROVED_BY.get(fact, set()))
 
 
-def facts_of(root: Field, changes: list[Change]) -> dict[WirePath, frozenset[Fact]]:
+def facts_of(root: Field, changes: list[RecordedWrite]) -> dict[WirePath, frozenset[Fact]]:
     ledger = _Ledger()
     is_readable = root.subject.lifecycle.read is not None
     for change in changes:
@@ -124,7 +124,8 @@ def _sent(field: Field, side: str, holder: Any) -> Any:
 
 def returned(field: Field, holder: Any) -> Any:
     value = dig(holder, field.returned.key if field.returned else field.key)
-    if (member := field.shape.read_from) and isinstance(value, dict | list):
+    member = field.shape.read_from
+    if member and isinstance(value, dict | list):
         return value.get(member) if isinstance(value, dict) else [dig(v, [member]) for v in value]
     return value
 

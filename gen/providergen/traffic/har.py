@@ -19,7 +19,7 @@ _ADVICE = "Save the recording as a HAR file with content, and unpack it if it is
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Call:
+class RecordedCall:
     method: str
     origin: str
     path: str
@@ -39,7 +39,7 @@ class Call:
         return 200 <= self.status < 300
 
 
-def read_har(path: str) -> list[Call]:
+def read_har(path: str) -> list[RecordedCall]:
     """Entries are read one at a time: most of a recording is scripts and images, never kept."""
     try:
         calls = [_call(mapping(entry)) for entry in json_items(path, "log.entries")]
@@ -59,7 +59,7 @@ def form(query: str) -> dict[str, Any]:
     return {name: values if values[1:] else values[0] for name, values in grouped(query).items()}
 
 
-def _call(entry: dict[str, Any]) -> Call:
+def _call(entry: dict[str, Any]) -> RecordedCall:
     request, response = mapping(entry.get("request")), mapping(entry.get("response"))
     try:
         url = urlsplit(text(request.get("url")))
@@ -69,7 +69,7 @@ def _call(entry: dict[str, Any]) -> Call:
     with suppress(ValueError, OverflowError):
         started = datetime.fromisoformat(text(entry.get("startedDateTime"))).timestamp()
     status = str(response.get("status")).removesuffix(".0")
-    return Call(
+    return RecordedCall(
         method=text(request.get("method")).upper(),
         origin=url.netloc.rpartition("@")[2].lower(),
         path=url.path,
@@ -118,7 +118,9 @@ def _parts(written: str, media_type: str) -> list[tuple[str, str]]:
 def _shallow(value: Any, levels: int) -> Any:
     """Less what lies deeper than any attribute does."""
     if isinstance(value, dict):
-        return {sys.intern(k): _shallow(held, levels - 1) for k, held in value.items() if levels}
+        return {
+            sys.intern(k): _shallow(member, levels - 1) for k, member in value.items() if levels
+        }
     return (
         [_shallow(item, levels - 1) for item in value if levels] if type(value) is list else value
     )

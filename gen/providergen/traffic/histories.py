@@ -11,7 +11,7 @@ from providergen.traffic.routing import Match
 
 
 @dataclass(eq=False, repr=False)
-class Change:
+class RecordedWrite:
     """A successful create, update or delete, with its envelopes taken off."""
 
     step: str
@@ -32,12 +32,12 @@ class Change:
 class _Object:
     handles: dict[Slot, set[str]]
     """The values that each parameter may have in a call that addresses it."""
-    change: Change | None = None
+    change: RecordedWrite | None = None
     latest: Any = None
     is_made: bool = False
 
 
-def changes_of(subject: Subject, matches: list[Match]) -> list[Change]:
+def changes_of(subject: Subject, matches: list[Match]) -> list[RecordedWrite]:
     lifecycle, changes, objects = subject.lifecycle, [], list[_Object]()
     deleted: list[_Object] = []
     for match in matches:
@@ -70,12 +70,13 @@ def changes_of(subject: Subject, matches: list[Match]) -> list[Change]:
             objects = [
                 each for each in objects if each is not target and each.handles != target.handles
             ]
-            target.change = Change("delete", None, calls=(call_of(match),))
+            target.change = RecordedWrite("delete", None, calls=(call_of(match),))
             deleted.append(target)
             changes.append(target.change)
         elif "read" in steps and not (lifecycle.stored and lifecycle.stored.array):
             if target is None:
-                objects.append(target := _Object(_arguments(subject, match, "read")))
+                target = _Object(_arguments(subject, match, "read"))
+                objects.append(target)
             target.latest = dig(call.returned, read_envelope(lifecycle))
             if target.change and isinstance(target.latest, dict):
                 target.change.read = target.latest
@@ -95,7 +96,7 @@ def read_envelope(lifecycle: Lifecycle) -> tuple[str, ...]:
     return lifecycle.stored.envelope if lifecycle.stored else ()
 
 
-def _change(subject: Subject, match: Match, step: str, before: Any) -> Change:
+def _change(subject: Subject, match: Match, step: str, before: Any) -> RecordedWrite:
     lifecycle, call = subject.lifecycle, match.call
     sent, reply = lifecycle.created, lifecycle.reply
     if step == "update":
@@ -107,7 +108,9 @@ def _change(subject: Subject, match: Match, step: str, before: Any) -> Change:
     if lifecycle.response_envelope:
         returned = dig(call.returned, lifecycle.response_envelope) or returned
     body = dig(call.sent, sent.envelope if sent else ())
-    return Change(step, body, before, returned, is_deferred=is_deferred, calls=(call_of(match),))
+    return RecordedWrite(
+        step, body, before, returned, is_deferred=is_deferred, calls=(call_of(match),)
+    )
 
 
 def _arguments(subject: Subject, match: Match, step: str) -> dict[Slot, set[str]]:
@@ -119,7 +122,7 @@ def _arguments(subject: Subject, match: Match, step: str) -> dict[Slot, set[str]
     }
 
 
-def _handles(subject: Subject, match: Match, change: Change) -> dict[Slot, set[str]]:
+def _handles(subject: Subject, match: Match, change: RecordedWrite) -> dict[Slot, set[str]]:
     handles = _arguments(subject, match, "create")
     for slot in subject.slots:
         if slot not in handles and slot.parameter.location == "path":

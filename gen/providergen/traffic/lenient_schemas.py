@@ -28,7 +28,8 @@ def relax(schema: Json) -> Json:
         if isinstance(part, dict):
             relax(part)
     discriminator = schema.pop("discriminator", {})
-    if variants := schema.pop("oneOf", None):
+    variants = schema.pop("oneOf", None)
+    if variants:
         tagged = [_tagged(variant, discriminator) for variant in variants]
         schema["allOf"] = [*schema.get("allOf", ()), {"anyOf": tagged}]
     return schema
@@ -55,8 +56,8 @@ def _untie(name: str, schemas: dict[str, Json]) -> None:
             seen.add(target)
             waiting.append(schemas[target])
         if target == name and base not in schemas:
-            held = {key: value for key, value in union.items() if key not in _CHOICES}
-            schemas[base] = held if len(held) < len(union) else {}
+            inner = {key: value for key, value in union.items() if key not in _CHOICES}
+            schemas[base] = inner if len(inner) < len(union) else {}
             _untie(base, schemas)
 
 

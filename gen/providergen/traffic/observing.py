@@ -26,7 +26,7 @@ from providergen.traffic.store import Store, observing, parsed
 
 
 @dataclass(frozen=True)
-class Observed:
+class ObserveResult:
     store: Store
     config: Config
     calls: int
@@ -48,7 +48,7 @@ def observe(
     out: Path,
     overlays: Iterable[str] = (),
     allow_remote_refs: bool = False,
-) -> Observed:
+) -> ObserveResult:
     store = Store(out)
     loaded = load_config(config)
     recorded = {path: read_har(path) for path in recordings}
@@ -57,7 +57,8 @@ def observe(
         raise unusable("usage", "these schemas describe no HTTP API.", api.files.entry.name)
     matches = []
     for path, calls in recorded.items():
-        if not (found := match_recording(api, calls)):
+        found = match_recording(api, calls)
+        if not found:
             message = f"none of its {len(calls):,} calls is an operation of this spec."
             raise unusable("har", message, path)
         matches += found
@@ -83,7 +84,7 @@ def observe(
                 for field in (f for f in descendants(root) if f.wire_path not in record.settings):
                     findings += advice_on(field, record.facts.get(field.wire_path, frozenset()))
     store.responses = departed = departures(matches, conformance)
-    return Observed(
+    return ObserveResult(
         store=store,
         config=loaded,
         calls=sum(map(len, recorded.values())),

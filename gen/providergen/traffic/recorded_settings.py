@@ -11,7 +11,7 @@ from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.observations.file import Experiment, Fact, Record, WirePath
 from providergen.traffic.facts import returned, without_disproved
-from providergen.traffic.histories import Change, call_of, read_envelope
+from providergen.traffic.histories import RecordedWrite, call_of, read_envelope
 from providergen.traffic.routing import Match
 from providergen.traffic.settings import envelope_in, gone_answer, has_additions, places_of
 from providergen.traffic.value_comparison import is_blank, is_respelt
@@ -37,7 +37,8 @@ def with_envelope(root: Field, matches: list[Match]) -> Record:
     reads = [m for m in matches if m.operation is lifecycle.read and m.call.succeeded]
     reads = [match for match in reads if match.call.returned]
     found = {envelope_in(m.call.returned, root, read_envelope(lifecycle)) for m in reads}
-    if len(found) == 1 and (envelope := found.pop()) is not None:
+    envelope = found.pop() if len(found) == 1 else None
+    if envelope is not None:
         # An object may be filed under its own name.
         values = json.dumps([[m.arguments, dig(m.call.returned, envelope)] for m in reads]).lower()
         if not any(f': "{key.lower()}"' in values for key in envelope):
@@ -45,7 +46,9 @@ def with_envelope(root: Field, matches: list[Match]) -> Record:
     return record
 
 
-def add_settings(record: Record, root: Field, changes: list[Change], matches: list[Match]) -> None:
+def add_settings(
+    record: Record, root: Field, changes: list[RecordedWrite], matches: list[Match]
+) -> None:
     """A setting counts only if no other call shows another value for it."""
     lessons = defaultdict(list)
     for lesson in (*_of_lifetime(changes), *_of_updates(root, changes), *_of_reads(root, changes)):
@@ -72,13 +75,15 @@ def _add(record: Record, lesson: Lesson) -> None:
     record.experiments.append(Experiment("recording", lesson.calls, shows))
 
 
-def _of_lifetime(changes: list[Change]) -> Iterator[Lesson]:
+def _of_lifetime(changes: list[RecordedWrite]) -> Iterator[Lesson]:
     for change in changes:
         if change.is_takeover:
             yield Lesson((), "create_overwrites", True, change.calls)
-        if (match := change.read_after_delete) and match.call.status not in (404, 410):
+        match = change.read_after_delete
+        if match and match.call.status not in (404, 410):
             call, names = match.call, match.arguments.values()
-            if answer := gone_answer(call.status, call.returned, names):
+            answer = gone_answer(call.status, call.returned, names)
+            if answer:
                 yield Lesson((), "gone", [answer], (*change.calls, call_of(match)))
 
 
@@ -86,7 +91,7 @@ def _inputs(root: Field) -> list[Field]:
     return [f for f in root.members if f.sent and f.is_settable and not f.slot]
 
 
-def _of_updates(root: Field, changes: list[Change]) -> Iterator[Lesson]:
+def _of_updates(root: Field, changes: list[RecordedWrite]) -> Iterator[Lesson]:
     update = root.subject.lifecycle.update
     is_put = update is not None and update.method == "PUT"
     for change in changes:
@@ -113,7 +118,7 @@ def _of_updates(root: Field, changes: list[Change]) -> Iterator[Lesson]:
                 yield Lesson((), "whole_body", is_gone, change.calls)
 
 
-def _of_reads(root: Field, changes: list[Change]) -> Iterator[Lesson]:
+def _of_reads(root: Field, changes: list[RecordedWrite]) -> Iterator[Lesson]:
     stored = root.subject.lifecycle.stored
     writes = [c for c in changes if isinstance(c.sent, dict) and isinstance(c.read, dict)]
     for field in _inputs(root):
@@ -142,7 +147,8 @@ def _needed(root: Field, matches: list[Match]) -> Iterator[tuple[Field, tuple[st
         less, more = dig(first.call.sent, envelope), dig(second.call.sent, envelope)
         if first.call.status not in (400, 422) or not second.call.succeeded:
             continue
-        if first.arguments == second.arguments and (path := _only_addition(less, more)):
+        path = _only_addition(less, more)
+        if first.arguments == second.arguments and path:
             fields = (f for f in descendants(root) if f.create and f.wire_path == path)
             yield from ((field, (call_of(first), call_of(second))) for field in fields)
 
@@ -151,8 +157,9 @@ def _only_addition(less: Any, more: Any) -> WirePath:
     if not isinstance(less, dict) or not isinstance(more, dict):
         return ()
     differing = [key for key in {*less, *more} if less.get(key) != more.get(key)]
-    if len(differing) != 1 or (key := differing[0]) not in more:
+    if len(differing) != 1 or differing[0] not in more:
         return ()
+    key = differing[0]
     if less.get(key) is None:
         return (key,)
     inner = _only_addition(less[key], more[key])

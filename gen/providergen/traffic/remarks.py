@@ -29,7 +29,8 @@ def missing_bodies(matches: list[Match]) -> Iterator[Finding]:
         ],
     }
     for side, expected in bodies.items():
-        if missing := sum(body is None for body in expected):
+        missing = sum(body is None for body in expected)
+        if missing:
             message = (
                 f"{missing:,} of {len(expected):,} {side} have no JSON body in the recording, and "
                 "show nothing. Save it with content."

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from providergen.spec import Api, Operation
-from providergen.traffic.har import Call, grouped
+from providergen.traffic.har import RecordedCall, grouped
 
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
 
 
 class Match(NamedTuple):
-    call: Call
+    call: RecordedCall
     operation: Operation
     arguments: dict[str, str]
     """The values of the path's parameters."""
@@ -38,7 +38,7 @@ class _Template:
         # `/users/me` goes before `/users/{id}`, and `/{id}.diff` before `/{id}`.
         self.rank = ["{" in s for s in self.segments], -len(self.query), -len("".join(literals))
 
-    def is_of_another_variant(self, call: Call) -> bool:
+    def is_of_another_variant(self, call: RecordedCall) -> bool:
         """`/plugins#Cors` shares its URL with others, and only the body tells which is meant."""
         request = self.operation.request
         if "#" not in self.operation.path or not request or not isinstance(call.sent, dict):
@@ -55,7 +55,7 @@ class Router:
             key = template.operation.method, len(template.segments)
             self._templates.setdefault(key, []).append(template)
 
-    def match(self, call: Call, skip: int = 0) -> Match | None:
+    def match(self, call: RecordedCall, skip: int = 0) -> Match | None:
         """`skip` is the number of segments in the base path."""
         segments = as_sent(call.path).strip("/").split("/")[skip:]
         templates = self._templates.get((call.method, len(segments)), [])
@@ -69,7 +69,7 @@ class Router:
         return None
 
 
-def match_recording(api: Api, calls: list[Call]) -> list[Match]:
+def match_recording(api: Api, calls: list[RecordedCall]) -> list[Match]:
     """A recording may be of any server, behind any prefix, and holds other sites' calls too. So
     the API is taken to be at the one base URL that explains the most operations."""
     router, stated = Router(api.operations), _stated_base(api)
@@ -94,8 +94,9 @@ def _stated_base(api: Api) -> tuple[str, str]:
     return url.netloc.lower(), url.path.strip("/")
 
 
-def _readings(router: Router, call: Call) -> Iterator[tuple[tuple[str, str], Match]]:
+def _readings(router: Router, call: RecordedCall) -> Iterator[tuple[tuple[str, str], Match]]:
     segments = call.path.strip("/").split("/")
     for skip in range(len(segments)):
-        if match := router.match(call, skip):
+        match = router.match(call, skip)
+        if match:
             yield (call.origin, "/".join(segments[:skip])), match

@@ -23,39 +23,44 @@ _CODE = re.compile(r"[A-Za-z_-]+[.,:;!]?")
 
 def places_in(body: Any, above: WirePath = ()) -> Iterator[tuple[WirePath, Any]]:
     """What objects hold under keys that look like names, and not like data."""
-    for key, held in body.items() if isinstance(body, dict) and len(above) < _DEPTH else ():
-        if _NAME.fullmatch(key):
-            yield (*above, key), held
-            yield from places_in(held, (*above, key))
+    if isinstance(body, dict) and len(above) < _DEPTH:
+        for key, member in body.items():
+            if _NAME.fullmatch(key):
+                yield (*above, key), member
+                yield from places_in(member, (*above, key))
 
 
 def envelope_in(body: Any, root: Field, usual: WirePath) -> WirePath | None:
     """Where a response has more of the resource's fields than it has at the usual place."""
     keys = {(f.returned.key if f.returned else f.key)[0] for f in root.members if f.sides}
 
-    def count(held: Any) -> int:
-        return len(keys & held.keys()) if isinstance(held, dict) else 0
+    def count(member: Any) -> int:
+        return len(keys & member.keys()) if isinstance(member, dict) else 0
 
     places = [((), body), *places_in(body)]
     # A field may hold an object that is like the resource, as a `parent` does.
     has_own = count(dig(body, usual)) > 1
-    fits = [(p, held) for p, held in places if not (has_own and keys & set(p[len(usual) :][:1]))]
-    best, held = max(fits, key=lambda place: (count(place[1]), -len(place[0])))
-    return best if count(held) > count(dig(body, usual)) else None
+    fits = [
+        (p, member) for p, member in places if not (has_own and keys & set(p[len(usual) :][:1]))
+    ]
+    best, member = max(fits, key=lambda place: (count(place[1]), -len(place[0])))
+    return best if count(member) > count(dig(body, usual)) else None
 
 
 def places_of(value: Any, read: Any, root: Field) -> set[WirePath]:
     """Where a read has a value, other than in an input."""
     inputs = {(f.returned.key if f.returned else f.key) for f in root.members if f.sent}
-    found = {path for path, held in places_in(read) if is_same(value, held)} - inputs
+    found = {path for path, member in places_in(read) if is_same(value, member)} - inputs
     return {path for path in found if not isinstance(dig(read, path), bool)}
 
 
 def has_additions(sent: Any, got: Any) -> bool:
     """Whether a collection came back with what was sent, and more."""
     if isinstance(sent, dict) and isinstance(got, dict):
-        added = [held for key, held in got.items() if key not in sent]
-        return sent.keys() <= got.keys() and any(held not in (None, "", [], {}) for held in added)
+        added = [member for key, member in got.items() if key not in sent]
+        return sent.keys() <= got.keys() and any(
+            member not in (None, "", [], {}) for member in added
+        )
     if isinstance(sent, list) and isinstance(got, list) and not is_blank(sent):
         return len(got) > len(sent) and all(item in got for item in sent)
     return False
@@ -92,8 +97,8 @@ def _texts(body: Any) -> Iterator[str]:
     if isinstance(body, str):
         yield body
     elif isinstance(body, dict | list):
-        for held in body.values() if isinstance(body, dict) else body:
-            yield from _texts(held)
+        for member in body.values() if isinstance(body, dict) else body:
+            yield from _texts(member)
 
 
 def habits_in(records: Mapping[str, Record]) -> dict[str, Any]:
@@ -108,7 +113,8 @@ def habits_in(records: Mapping[str, Record]) -> dict[str, Any]:
             votes["response_envelope"].append(own.get("response_envelope"))
         if "whole_body" in own:
             votes["whole_body"].append(own["whole_body"])
-        if ways := [given["clear"] for given in record.settings.values() if "clear" in given]:
+        ways = [given["clear"] for given in record.settings.values() if "clear" in given]
+        if ways:
             votes["clear"].append(ways[0] if all(way == ways[0] for way in ways) else None)
         if top & {Fact.FILLED_WITH_ZERO, Fact.LEFT_NULL}:
             votes["fills_zeros"].append(Fact.LEFT_NULL not in top)

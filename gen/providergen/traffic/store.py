@@ -47,7 +47,8 @@ class Store:
     def model(self, api: Api, config: Config) -> Model:
         """What the spec and the config give with these observations."""
         with TemporaryDirectory() as folder:
-            (file := Path(folder, "observations.yaml")).write_text(self.text, encoding="utf-8")
+            file = Path(folder, "observations.yaml")
+            file.write_text(self.text, encoding="utf-8")
             return infer(api, observing(config, file)).model
 
 

@@ -34,7 +34,7 @@ def is_respelt(sent: Any, got: Any) -> bool:
     if is_same(sent, got):
         return True
     if isinstance(sent, dict) and isinstance(got, dict):
-        return any(key in got and is_respelt(held, got[key]) for key, held in sent.items())
+        return any(key in got and is_respelt(member, got[key]) for key, member in sent.items())
     if isinstance(sent, list) and isinstance(got, list):
         return any(is_respelt(item, other) for item in sent for other in got)
     if isinstance(sent, dict | list | None) or isinstance(got, dict | list | None):

@@ -9,12 +9,12 @@ from providergen.document import dig
 from providergen.emit.examples.samples import Values
 from providergen.model import Resource
 from providergen.verify import lookups, plans
-from providergen.verify.subjects import Subject
-from providergen.verify.trials import Case, Problem, Step, Trial
+from providergen.verify.trials import Case, Step, StepProblem, Trial
+from providergen.verify.verified_resource import VerifiedResource
 from providergen.verify.workspace import Diagnostic, Instance, Workspace
 
 
-class Witness(Protocol):
+class ApiUnderTest(Protocol):
     """The API's side of a cycle, which does not go by the provider's word."""
 
     may_respell: bool
@@ -22,21 +22,21 @@ class Witness(Protocol):
     is_real: bool
     """Whether it is a real server, on which a wrong id may lead to somebody else's object."""
 
-    def before(self, step: Step, trial: Trial) -> list[Problem]:
+    def before(self, step: Step, trial: Trial) -> list[StepProblem]:
         """An apply is about to run, unless this gives a reason why it must not."""
 
     def stored(self, name: str, state: Values) -> None:
         """An apply has ended, well or not, and left this state."""
 
-    def faults(self, step: Step, trial: Trial) -> list[Problem]:
+    def faults(self, step: Step, trial: Trial) -> list[StepProblem]:
         """Where the API does not hold what an apply should have left."""
 
-    def refusals(self) -> dict[str, list[Problem]]:
+    def refusals(self) -> dict[str, list[StepProblem]]:
         """Why each resource's calls were refused since the last time this was asked, if known."""
 
 
 class Cycle:
-    def __init__(self, trials: list[Trial], workspace: Workspace, api: Witness) -> None:
+    def __init__(self, trials: list[Trial], workspace: Workspace, api: ApiUnderTest) -> None:
         self._workspace, self._api = workspace, api
         self._step = Step.CREATE
         self._live = {trial.name: trial for trial in trials}
@@ -89,7 +89,7 @@ class Cycle:
         for (name, kind), result in self._workspace.look_up(queries).items():
             trial, state = self._live[name], self._created[name].attributes
             if isinstance(result, Diagnostic):
-                problems = [Problem(None, result.text)]
+                problems = [StepProblem(None, result.text)]
             else:
                 problems = lookups.must_find(trial.case.subject, *asked[name, kind], result, state)
             trial.note(self._step, [problem._replace(data_source=kind) for problem in problems])
@@ -162,7 +162,7 @@ class Cycle:
                 continue
             subject = self._live[name].case.subject
             if _import_id(subject, refreshed) != _import_id(subject, instance.attributes):
-                self._note(name, [Problem(None, "a refresh puts another id in its state.")])
+                self._note(name, [StepProblem(None, "a refresh puts another id in its state.")])
 
     def _apply(self, expected: set[str], judge: plans.Judge) -> None:
         """Applies only a plan that has passed, and only once: an error stops just its resource."""
@@ -170,8 +170,9 @@ class Cycle:
         while self._due and count != len(self._live):
             count = len(self._live)
             self._plan(expected, judge)
-            for name, trial in self._due.items() if count == len(self._live) else ():
-                self._note(name, self._api.before(self._step, trial))
+            if count == len(self._live):
+                for name, trial in self._due.items():
+                    self._note(name, self._api.before(self._step, trial))
         if not self._due:
             return
         try:
@@ -199,12 +200,13 @@ class Cycle:
         refusals = self._api.refusals()
         culprits = {each.resource for each in diagnostics} & self._live.keys()
         for name, trial in list(self._live.items()):
-            if own := [each for each in diagnostics if each.resource == name or not culprits]:
+            own = [each for each in diagnostics if each.resource == name or not culprits]
+            if own:
                 blamed = [plans.blamed(trial.case.subject, each) for each in own]
                 self._note(name, refusals.get(name) or blamed)
         return not diagnostics
 
-    def _note(self, name: str, problems: list[Problem]) -> None:
+    def _note(self, name: str, problems: list[StepProblem]) -> None:
         trial = self._live[name]
         trial.note(self._step, problems)
         if any(not problem.is_warning for problem in problems):
@@ -239,7 +241,7 @@ def _can_confirm_gone(resource: Resource) -> bool:
     return bool(needs_no_proof or has_other_call or (read and read.returns_list))
 
 
-def _import_id(subject: Subject, state: Values) -> str:
+def _import_id(subject: VerifiedResource, state: Values) -> str:
     parts = [str(dig(state, path.split("."))) for path in subject.resource.identity]
     if len(parts) > 1:
         parts = [part.replace("%", "%25").replace("/", "%2F") for part in parts]

@@ -39,7 +39,8 @@ def inputs_of(
         # A spec is downloaded only when the user names it or its config.
         for location in [None, *specs] if named and "://" not in named else specs:
             with suppress(InputError):
-                if (built := build(location, found)).model.spec_digest == model.spec_digest:
+                built = build(location, found)
+                if built.model.spec_digest == model.spec_digest:
                     return built
     message = (
         "verify needs the spec that this was generated from, and finds none that matches here "

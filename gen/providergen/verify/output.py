@@ -7,9 +7,9 @@ from typing import NamedTuple
 from providergen.findings import Finding, Severity, suggestion, unusable
 from providergen.model import Model, Resource, load
 from providergen.pipeline import Build
-from providergen.probe import toolchain
+from providergen.sandbox import toolchain
 from providergen.verify.inputs import inputs_of
-from providergen.verify.subjects import Subject
+from providergen.verify.verified_resource import VerifiedResource
 
 
 class Output(NamedTuple):
@@ -17,7 +17,7 @@ class Output(NamedTuple):
     model: Model
     built: Build
     """What the spec and config give now."""
-    subjects: list[Subject]
+    subjects: list[VerifiedResource]
 
 
 def open_output(
@@ -67,7 +67,7 @@ def _chosen(model: Model, names: Sequence[str]) -> list[Resource]:
     return [resource for name, resource in known.items() if name in wanted or not wanted]
 
 
-def _subject(resource: Resource, model: Model, built: Build, folder: Path) -> Subject:
+def _subject(resource: Resource, model: Model, built: Build, folder: Path) -> VerifiedResource:
     def calls(each: Resource) -> dict[str, tuple[str, str]]:
         return {step: (op.method, op.path) for step, op in each.operations.items() if op}
 
@@ -82,4 +82,4 @@ def _subject(resource: Resource, model: Model, built: Build, folder: Path) -> Su
     choice = min(choices, key=lambda each: each.name != resource.name)
     reads = {(op.method, op.path) for op in (resource.operations["read"], resource.listing) if op}
     sources = (each for each in model.data_sources if calls(each).get("read") in reads)
-    return Subject(resource, built.fields(choice), tuple(sources))
+    return VerifiedResource(resource, built.fields(choice), tuple(sources))

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from providergen.emit.examples.samples import Values
 from providergen.model import Attribute, Type
-from providergen.verify.subjects import Subject
-from providergen.verify.trials import Problem
+from providergen.verify.trials import StepProblem
+from providergen.verify.verified_resource import VerifiedResource
 from providergen.verify.workspace import Diagnostic
 
-Change = dict[str, Any]
-Judge = Callable[[Subject, Change, Values], list[Problem]]
-_NOT_FOUND = Problem(None, "the read does not find the object, so the plan creates it again.")
+PlannedChange = dict[str, Any]
+Judge = Callable[[VerifiedResource, PlannedChange, Values], list[StepProblem]]
+_NOT_FOUND = StepProblem(None, "the read does not find the object, so the plan creates it again.")
 
 
 class _Difference(NamedTuple):
@@ -24,41 +24,51 @@ class _Difference(NamedTuple):
     """The configuration omits it, or the API does not return it."""
 
 
-def must_be_empty(subject: Subject, change: Change, values: Values) -> list[Problem]:
+def must_be_empty(
+    subject: VerifiedResource, change: PlannedChange, values: Values
+) -> list[StepProblem]:
     if change["actions"] == ["create"]:
         return [_NOT_FOUND]
     found = [
-        Problem(each.path, "the next plan is not empty.", values=_shown(each))
+        StepProblem(each.path, "the next plan is not empty.", values=_shown(each))
         for each in _differences(subject, change, values)
     ]
     unknown = [name for name, value in change["after_unknown"].items() if value is True]
-    return found or [Problem(next(iter(unknown), None), "the next plan is not empty.")]
+    return found or [StepProblem(next(iter(unknown), None), "the next plan is not empty.")]
 
 
-def must_update(subject: Subject, change: Change, values: Values) -> list[Problem]:
+def must_update(
+    subject: VerifiedResource, change: PlannedChange, values: Values
+) -> list[StepProblem]:
     if change["actions"] == ["no-op"]:
-        return [Problem(None, "the configuration changed, and the plan is empty.")]
+        return [StepProblem(None, "the configuration changed, and the plan is empty.")]
     return _replacements(subject, change, "a change that should be made in place") or [_NOT_FOUND]
 
 
-def must_show_drift(subject: Subject, change: Change, values: Values) -> list[Problem]:
-    unseen = [Problem(None, "the object was changed elsewhere, and the plan is empty.")]
+def must_show_drift(
+    subject: VerifiedResource, change: PlannedChange, values: Values
+) -> list[StepProblem]:
+    unseen = [StepProblem(None, "the object was changed elsewhere, and the plan is empty.")]
     return _replacements(subject, change, "undoing a change made elsewhere") or unseen
 
 
-def must_adopt(subject: Subject, change: Change, values: Values, is_lenient: bool) -> list[Problem]:
+def must_adopt(
+    subject: VerifiedResource, change: PlannedChange, values: Values, is_lenient: bool
+) -> list[StepProblem]:
     return _replacements(subject, change, "the plan after an import") or [
-        Problem(each.path, "the import does not read it back.", is_lenient, values=_shown(each))
+        StepProblem(each.path, "the import does not read it back.", is_lenient, values=_shown(each))
         for each in _differences(subject, change, values)
         if not each.is_excused
     ]
 
 
-def must_create_again(subject: Subject, change: Change, values: Values) -> list[Problem]:
-    return [Problem(None, "the object was deleted elsewhere, and the plan does not create it.")]
+def must_create_again(
+    subject: VerifiedResource, change: PlannedChange, values: Values
+) -> list[StepProblem]:
+    return [StepProblem(None, "the object was deleted elsewhere, and the plan does not create it.")]
 
 
-def blamed(subject: Subject, diagnostic: Diagnostic) -> Problem:
+def blamed(subject: VerifiedResource, diagnostic: Diagnostic) -> StepProblem:
     # What follows these is advice for the provider's users.
     text = re.sub(r" (This is a bug in the provider|It is kept in state).*", "", diagnostic.text)
     holder = _path(subject, diagnostic.keys)
@@ -69,17 +79,17 @@ def blamed(subject: Subject, diagnostic: Diagnostic) -> Problem:
     spelt += re.findall(r"does not show what was planned: ([\w.]*\w)", plain)
     named = [f"{p}.{s}".lstrip(".") for s in spelt for p in (holder, "")]
     known = [path for path in named if path in subject.attributes]
-    return Problem(max(known, key=len, default=holder) or None, text)
+    return StepProblem(max(known, key=len, default=holder) or None, text)
 
 
-def _replacements(subject: Subject, change: Change, what: str) -> list[Problem]:
+def _replacements(subject: VerifiedResource, change: PlannedChange, what: str) -> list[StepProblem]:
     if "delete" not in change["actions"]:
         return []
     paths = [_path(subject, steps) for steps in change.get("replace_paths") or [[]]]
-    return [Problem(path or None, f"{what} replaces the resource.") for path in paths]
+    return [StepProblem(path or None, f"{what} replaces the resource.") for path in paths]
 
 
-def _path(subject: Subject, steps: Any) -> str:
+def _path(subject: VerifiedResource, steps: Any) -> str:
     path = ""
     for step in steps:
         longer = f"{path}.{step}".lstrip(".")
@@ -87,7 +97,9 @@ def _path(subject: Subject, steps: Any) -> str:
     return path
 
 
-def _differences(subject: Subject, change: Change, values: Values) -> Iterator[_Difference]:
+def _differences(
+    subject: VerifiedResource, change: PlannedChange, values: Values
+) -> Iterator[_Difference]:
     sides = change["before"], change["after"], change["after_unknown"], values
     return _among(subject.resource.attributes, "", *sides)
 
@@ -104,12 +116,14 @@ def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Itera
             continue
         path = prefix + attribute.name
         is_unread = "read" not in attribute.carried_by or (attribute.may_be_absent and not before)
-        if given is None or is_unread:
+        is_excused = given is None or is_unread
+        keys = _elements(attribute, before, after) if attribute.attributes else None
+        if is_excused:
             yield _Difference(path, before, after, is_excused=True)
-        elif attribute.attributes and (keys := _elements(attribute, before, after)) is not None:
+        elif keys is not None:
             for key in keys:
-                held = (before, after, unknown, given)
-                inner = held if key is None else [_member(side, key) for side in held]
+                member = (before, after, unknown, given)
+                inner = member if key is None else [_member(side, key) for side in member]
                 yield from _among(attribute.attributes, f"{path}.", *inner)
         elif not _is_same_value(attribute, before, after):
             yield _Difference(path, before, after, is_excused=False)

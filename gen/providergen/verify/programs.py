@@ -8,7 +8,7 @@ from pathlib import Path
 
 from providergen.emit.examples import hcl
 from providergen.model import Model
-from providergen.probe import toolchain
+from providergen.sandbox import toolchain
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ def install(
     for name, text in (added or {}).items():
         (home / name).write_text(text, encoding="utf-8")
     places = {str(module.resolve() / name): str(home / name) for name in added or ()}
-    (overlay := home / "overlay.json").write_text(json.dumps({"Replace": places}))
+    overlay = home / "overlay.json"
+    overlay.write_text(json.dumps({"Replace": places}))
     binary = home / f"terraform-provider-{model.provider.name}{'.exe' if os.name == 'nt' else ''}"
     toolchain.go_build(module, binary, f"-overlay={overlay}")
     address, folder = hcl.quote(model.terraform.address), hcl.quote(str(home))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from providergen.emit.examples.samples import Values
 from providergen.findings import Finding
-from providergen.verify.subjects import Subject
+from providergen.verify.verified_resource import VerifiedResource
 
 
 class Step(StrEnum):
@@ -20,7 +20,7 @@ class Step(StrEnum):
     GONE = "gone"
 
 
-class Problem(NamedTuple):
+class StepProblem(NamedTuple):
     attribute: str | None
     message: str
     is_warning: bool = False
@@ -34,7 +34,7 @@ class Problem(NamedTuple):
 class Case:
     """The configurations of the create, the update and the removal."""
 
-    subject: Subject
+    subject: VerifiedResource
     label: str
     created: Values
     updated: Values
@@ -53,13 +53,13 @@ class Trial:
     passed: list[Step] = field(default_factory=list)
     skipped: dict[Step, str] = field(default_factory=dict)
     """Each with its cause."""
-    problems: list[tuple[Step, Problem]] = field(default_factory=list)
+    problems: list[tuple[Step, StepProblem]] = field(default_factory=list)
 
     @property
     def name(self) -> str:
         return self.case.subject.name
 
-    def note(self, step: Step, problems: list[Problem]) -> None:
+    def note(self, step: Step, problems: list[StepProblem]) -> None:
         self.problems += ((step, problem) for problem in dict.fromkeys(problems))
 
     def failed_at(self, step: Step) -> bool:
@@ -67,7 +67,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Run:
+class Verification:
     trials: list[Trial]
     endpoint: str | None = None
     """None for the stand-in."""

@@ -85,7 +85,8 @@ class Workspace:
 
     def restore(self, name: str, instance: Instance | None) -> None:
         """Puts an earlier instance in the state or, with None, takes the resource out of it."""
-        if state := self._state():
+        state = self._state()
+        if state:
             others = [each for each in state["resources"] if self._name(each["type"]) != name]
             state["resources"] = [*others, instance.entry] if instance else others
             (self._folder / _STATE).write_text(json.dumps(state))
@@ -113,7 +114,10 @@ class Workspace:
         for file, query in files.items():
             heading = f'data "{self._provider.name}_{query[1]}" "{file.stem}"'
             _write(file, hcl.block(heading, queries[query]))
-        while files and (errors := self.plan("-refresh=false")):
+        while files:
+            errors = self.plan("-refresh=false")
+            if not errors:
+                break
             own = {file: each for each in errors for file in files if each.file == file.name}
             for file, error in (own or dict.fromkeys(files, errors[0])).items():
                 results[files.pop(file)] = error

@@ -69,45 +69,37 @@ def probe(
     It creates, changes and deletes objects of its own, with the credentials in the provider's
     variables. FILE holds names of fields and no value, so it is safe to commit.
     """
+    from providergen.cli.sandbox_flow import SandboxFlow
     from providergen.config import load_config
     from providergen.pipeline import open_spec
-    from providergen.probe import report as probe_report
-    from providergen.probe import running
+    from providergen.probe.outcomes import probe_resource
+    from providergen.probe.report import progress_line, report
+    from providergen.sandbox.plan import Plan
+    from providergen.sandbox.run import journal_of
     from providergen.traffic.store import Store
     from providergen.writer.lock import reserved
 
     if not dry_run:
         ctx.with_resource(reserved(Path(out)))
-    store, journal = Store(Path(out)), running.journal_of(Path(out), endpoint)
+    store, journal = Store(Path(out)), journal_of(Path(out), endpoint)
     loaded = load_config(config)
-    plan = running.Plan(open_spec(spec, loaded, overlays, allow_remote_refs), loaded, names)
-    intentions = probe_report.intentions(None if clean else plan, journal)
-    if dry_run or not intentions:
-        click.echo(
-            probe_report.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean)
-        )
-        ctx.exit(0 if dry_run or clean else 1)
-    consent.agree(endpoint, intentions, yes)
+    plan = Plan(open_spec(spec, loaded, overlays, allow_remote_refs), loaded, names)
+    flow = SandboxFlow(plan, journal, endpoint, yes, dry_run, clean)
+    flow.exit_if_no_call_is_wanted()
+    if not flow.intentions:
+        flow.describe()
+        ctx.exit(1)
     outcomes = []
-    try:
-        with running.connected(plan, store.records, journal, endpoint, rate, max_calls) as run:
-            found, left = len(journal.entries), run.clean()
-            if found:
-                click.echo(probe_report.cleaned(found - len(left)), err=not clean)
-            if not clean:
-                run.take_inventory()
-            for name in progress.counting("Probing", [] if clean else plan.order):
-                earlier = dict(store.records)
-                outcomes.append(run.probe(name))
-                if store.records != earlier:
-                    store.save()
-                with progress.doing(""):
-                    click.echo(probe_report.progress_line(outcomes[-1]), err=True)
-            left = left if clean else run.finish()
-    except (KeyboardInterrupt, SystemExit):
-        print_findings(probe_report.interrupted(journal))
-        raise
-    if not clean:
-        click.echo(probe_report.report(plan, store, outcomes))
+    with flow.started(store.records, rate, max_calls) as run:
+        run.take_inventory()
+        for name in progress.counting("Probing", plan.order):
+            earlier = dict(store.records)
+            outcomes.append(probe_resource(run, name))
+            if store.records != earlier:
+                store.save()
+            with progress.doing(""):
+                click.echo(progress_line(outcomes[-1]), err=True)
+        left = run.finish()
+    click.echo(report(plan, store, outcomes))
     print_findings(left)
     ctx.exit(1 if left or any(outcome.fault for outcome in outcomes) else 0)

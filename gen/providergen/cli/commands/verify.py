@@ -10,7 +10,7 @@ from providergen.cli.printing import print_findings
 
 if TYPE_CHECKING:
     from providergen.verify.output import Output
-    from providergen.verify.trials import Run
+    from providergen.verify.trials import Verification
 
 
 @click.command()
@@ -76,8 +76,8 @@ def verify(
     from providergen.verify.output import open_output
     from providergen.verify.report.results import as_json, findings_of
     from providergen.verify.report.table import verification
-    from providergen.verify.stand_in.running import against_stand_in
-    from providergen.verify.trials import Run
+    from providergen.verify.stand_in.rounds import against_stand_in
+    from providergen.verify.trials import Verification
 
     if not endpoint and (dry_run or clean):
         raise click.UsageError("--dry-run and --clean need --endpoint.")
@@ -86,7 +86,7 @@ def verify(
         Path(folder), spec, config, overlays, allow_remote_refs, names, print_findings
     )
     if not endpoint:
-        run = Run(against_stand_in(output))
+        run = Verification(against_stand_in(output))
     else:
         run = _on_a_server(output, endpoint, bool(names), yes, dry_run, clean, rate)
     click.echo(as_json(run) if form == "json" else verification(run))
@@ -101,34 +101,19 @@ def _on_a_server(
     dry_run: bool,
     clean: bool,
     rate: float,
-) -> "Run":
-    from providergen.probe import report as probe_report
-    from providergen.probe.journal import Journal
-    from providergen.verify.live import running
+) -> "Verification":
+    from providergen.cli.sandbox_flow import SandboxFlow
+    from providergen.sandbox.journal import Journal
+    from providergen.verify.live import verification
     from providergen.writer.lock import reserved
 
     file = output.folder / "verify.journal"
     if not dry_run:
         click.get_current_context().with_resource(reserved(file))
-    plan, journal = running.plan_for(output, is_named), Journal(file, endpoint)
-    intentions = probe_report.intentions(None if clean else plan, journal)
-    if dry_run or (clean and not intentions):
-        click.echo(
-            probe_report.dry_run(consent.warning(endpoint, intentions), intentions, plan, clean)
-        )
-        raise click.exceptions.Exit(0)
-    if not intentions:
-        return running.with_nothing_to_try(plan, endpoint)
-    consent.agree(endpoint, intentions, yes)
-    try:
-        with running.connected(output, plan, journal, endpoint, rate) as live:
-            found, left = len(journal.entries), live.clean()
-            if found:
-                click.echo(probe_report.cleaned(found - len(left)), err=not clean)
-            if clean:
-                print_findings(left)
-                raise click.exceptions.Exit(1 if left else 0)
-            return live.verify(endpoint)
-    except (KeyboardInterrupt, SystemExit):
-        print_findings(probe_report.interrupted(journal))
-        raise
+    plan = verification.plan_for(output, is_named)
+    flow = SandboxFlow(plan, Journal(file, endpoint), endpoint, yes, dry_run, clean)
+    flow.exit_if_no_call_is_wanted()
+    if not flow.intentions:
+        return verification.with_nothing_to_try(plan, endpoint)
+    with flow.started({}, rate, verification.CALLS_TO_REHEARSE) as run:
+        return verification.LiveVerification(output, run, rate).verify(endpoint)

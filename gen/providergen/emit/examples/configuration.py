@@ -6,7 +6,7 @@ from typing import Any
 
 from providergen.emit.examples import hcl
 from providergen.emit.examples.fitting import fits
-from providergen.emit.examples.links import Link, Links
+from providergen.emit.examples.links import Links, ResourceLink
 from providergen.emit.examples.samples import Advice, Sampler, Values, with_holders
 from providergen.model import Attribute, Flag, Resource, Type, Variant
 from providergen.naming import ID_WORDS
@@ -49,7 +49,7 @@ class Configuration:
         )
         return sampler.sample(resource.attributes, resource.variants, resource.constraints)
 
-    def refer(self, link: Link, may_add: bool) -> hcl.Reference | None:
+    def refer(self, link: ResourceLink, may_add: bool) -> hcl.Reference | None:
         """None where that would close a cycle, or make the example too long."""
         other = link.resource
         if may_add and self.creates_others and other.name not in self._begun:
@@ -68,7 +68,7 @@ class _Choice:
     configuration: Configuration
     resource: Resource
     is_main: bool
-    to_parent: dict[str, Link]
+    to_parent: dict[str, ResourceLink]
     wanted: set[str]
     advice: dict[str, Advice] = field(default_factory=dict)
 

@@ -10,7 +10,7 @@ from providergen.naming import ID_WORDS, singular
 _PARAMETER = re.compile(r"\{([^{}]*)\}")
 
 
-class Link(NamedTuple):
+class ResourceLink(NamedTuple):
     resource: Resource
     attribute: str
 
@@ -19,7 +19,7 @@ class Links:
     def __init__(self, resources: tuple[Resource, ...]) -> None:
         self._resources = {resource.name: resource for resource in resources}
 
-    def to_parent(self, child: Resource) -> dict[str, Link]:
+    def to_parent(self, child: Resource) -> dict[str, ResourceLink]:
         """The child's path begins with the parent's, so their parameters pair off in order."""
         parent = self._resources.get(child.parent or "")
         own = child.operations.get("create") or child.operations.get("read")
@@ -30,12 +30,12 @@ class Links:
             item = parent.operations.get(step)
             if item and path.startswith(_PARAMETER.sub("{}", item.path)):
                 pairs = zip(_in_path(own), _in_path(item), strict=False)
-                return {a: Link(parent, b) for a, b in pairs if a and b and "." not in b}
+                return {a: ResourceLink(parent, b) for a, b in pairs if a and b and "." not in b}
         return {}
 
     def of_member(
         self, resource: Resource, holder: Attribute | None, member: Attribute
-    ) -> Link | None:
+    ) -> ResourceLink | None:
         """For the id in a reference, and for an input such as `network_id` or `network_ids`."""
         if (member.type, *member.elements)[-1] not in (Type.STRING, Type.INTEGER):
             return None
@@ -45,12 +45,12 @@ class Links:
         noun, _, last = member.name.rpartition("_")
         referred = self._resources.get(holder.reference or "") if holder else None
         if referred and (key := _key(referred)) and key.wire_name == member.wire_name:
-            return Link(referred, key.name)
+            return ResourceLink(referred, key.name)
         if singular(last) in ID_WORDS and (named := self._resources.get(noun)):
             ids = (a.name for a in named.attributes if a.name == singular(last) and a.wire_name)
             key = _key(named)
             name = next(ids, key.name if key else None)
-            return Link(named, name) if name and named is not resource else None
+            return ResourceLink(named, name) if name and named is not resource else None
         return None
 
 

@@ -18,7 +18,7 @@ _GROUPS = {
 _TYPES = {Type.INTEGER: "Number", Type.JSON: "String, JSON"}
 
 
-class Section(NamedTuple):
+class PageSection(NamedTuple):
     path: str
     variants: list[str]
     groups: dict[str, list[str]]
@@ -28,18 +28,20 @@ class Section(NamedTuple):
         return _anchor(self.path)
 
 
-def sections(attributes: tuple[Attribute, ...], variants: tuple[Variant, ...]) -> list[Section]:
+def sections(attributes: tuple[Attribute, ...], variants: tuple[Variant, ...]) -> list[PageSection]:
     """The root's first."""
     nested = [_section(p, a.attributes, a.variants) for p, a in walk(attributes) if a.attributes]
     return [_section("", attributes, variants), *nested]
 
 
-def _section(path: str, attributes: tuple[Attribute, ...], variants: Iterable[Variant]) -> Section:
+def _section(
+    path: str, attributes: tuple[Attribute, ...], variants: Iterable[Variant]
+) -> PageSection:
     groups = {
         title: [_entry(path, a) for a in attributes if a.flag in flags]
         for title, flags in _GROUPS.items()
     }
-    return Section(path, list(map(_variant, variants)), {t: g for t, g in groups.items() if g})
+    return PageSection(path, list(map(_variant, variants)), {t: g for t, g in groups.items() if g})
 
 
 def _anchor(path: str) -> str:

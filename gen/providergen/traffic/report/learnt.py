@@ -64,12 +64,13 @@ def _settings(after: Model, store: Store) -> Iterator[str]:
         create = resource.operations["create"]
         record = store.records.get(f"{create.method} {create.path}") if create else None
         fields = defaultdict(list)
-        for path, given in record.settings.items() if record else ():
-            for key, value in given.items():
-                if path:
-                    fields[_setting(key, value)].append(".".join(path))
-                elif value is not False or key not in ("whole_body", "create_overwrites"):
-                    yield f"{resource.name}: {_setting(key, value)}"
+        if record:
+            for path, given in record.settings.items():
+                for key, value in given.items():
+                    if path:
+                        fields[_setting(key, value)].append(".".join(path))
+                    elif value is not False or key not in ("whole_body", "create_overwrites"):
+                        yield f"{resource.name}: {_setting(key, value)}"
         for setting, names in sorted(fields.items()):
             some = ", ".join(names) if len(names) <= 3 else f"{len(names)} fields"
             yield f"{resource.name}: {setting} for {some}"

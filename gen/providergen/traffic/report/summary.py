@@ -6,7 +6,7 @@ from providergen.findings import printable
 from providergen.observations.file import Departure
 from providergen.report.phrases import counted
 from providergen.traffic.departures import HIDDEN
-from providergen.traffic.observing import Observed
+from providergen.traffic.observing import ObserveResult
 from providergen.traffic.report.learnt import closing, learnt_sections, listed
 
 _HEADINGS = {
@@ -17,7 +17,7 @@ _HEADINGS = {
 }
 
 
-def observed_report(seen: Observed) -> str:
+def observed_report(seen: ObserveResult) -> str:
     failed = f"; {seen.failed:,} of those failed" if seen.failed else ""
     opening = f"{seen.matched:,} of {counted(seen.calls, 'call')} matched the spec{failed}."
     if seen.resources:
@@ -32,7 +32,7 @@ def observed_report(seen: Observed) -> str:
     return "\n\n".join([opening, *listed(sections), closing(seen.store, seen.config)])
 
 
-def _departures(seen: Observed, kind: Departure) -> Iterator[str]:
+def _departures(seen: ObserveResult, kind: Departure) -> Iterator[str]:
     for operation, paths in sorted(seen.departures.items()):
         names = [".".join(path) or "the body" for path in sorted(paths) if kind in paths[path]]
         if names:

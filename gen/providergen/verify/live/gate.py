@@ -2,8 +2,8 @@
 
 from providergen.emit.terraform import plain_go, syntax
 from providergen.model import Model
-from providergen.probe.caller import CALLS_IN_A_STEP
 from providergen.rendering import templates
+from providergen.sandbox.caller import CALLS_IN_A_STEP
 
 
 def gate_files(model: Model, endpoint: str, rate: float, resources: int) -> dict[str, str]:

@@ -4,13 +4,13 @@ import json
 import re
 from typing import Any
 
-from providergen.probe.values import Inventor
+from providergen.sandbox.inventor import Inventor
 
 
 def marks_in(value: Any, prefix: str) -> set[str]:
     """A map's key counts too, unless its value is blank, which is how some APIs remove it."""
     if isinstance(value, dict):
-        value = [[key, held] for key, held in value.items() if held not in (None, "")]
+        value = [[key, member] for key, member in value.items() if member not in (None, "")]
     if isinstance(value, list):
         return {mark for each in value for mark in marks_in(each, prefix)}
     return set(re.findall(rf"{prefix}[a-z0-9]+", str(value).lower()))

@@ -6,19 +6,18 @@ from providergen.document import dig
 from providergen.emit.examples import hcl
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Attribute, Type
-from providergen.probe.answers import Refusal, Stop
-from providergen.probe.bench import Bench
-from providergen.probe.descriptions import Values, with_json
-from providergen.probe.experiments import first_object
-from providergen.probe.inputs import PRESENT, Input, Picks, as_value, assembled
-from providergen.probe.least import is_created, is_optional_part
-from providergen.probe.lifetime import delete_and_read
-from providergen.probe.notebook import Echo, Notebook, echo_of
-from providergen.probe.running import Run
-from providergen.probe.sandbox import Sandbox, Thing
+from providergen.sandbox.answers import Refusal, Stop
+from providergen.sandbox.descriptions import Values, with_json
+from providergen.sandbox.first_object import delete_and_read, first_object
+from providergen.sandbox.inputs import PRESENT, Input, Picks, as_value, assembled
+from providergen.sandbox.minimal_create import is_created, is_optional_part
+from providergen.sandbox.objects import RemoteObject, Sandbox
+from providergen.sandbox.prober import Prober
+from providergen.sandbox.results import ReadBack, Results, read_back_of
+from providergen.sandbox.run import SandboxRun
 from providergen.verify.live.marks import marks_in, renewed
-from providergen.verify.subjects import Subject, is_removable
 from providergen.verify.trials import Case, Step
+from providergen.verify.verified_resource import VerifiedResource, is_removable
 
 _LABELS = frozenset({"annotations", "labels", "metadata", "tags"})
 _MOST_TRIED_FOR_AN_UPDATE = 5
@@ -39,44 +38,44 @@ class Script:
 class Rehearsal:
     """Each step raises Stop if it cannot go on. The resource's parents stay until a sweep."""
 
-    def __init__(self, run: Run, subject: Subject) -> None:
+    def __init__(self, run: SandboxRun, subject: VerifiedResource) -> None:
         self._subject, operations = subject, subject.resource.operations
-        self._bench, first = first_object(run.benches(subject.name, {}, ()), Notebook())
+        self._prober, first = first_object(run.prober_factory(subject.name, {}, ()), Results())
         if first.id_at:
             place = ".".join(first.id_at)
             raise Stop(f"the provider would lose it, as the new id is in `{place}`. See id_from")
         # Nothing more is created until a delete has been seen to work.
         self._first = replace(first)
-        delete_and_read(self._bench, first)
+        delete_and_read(self._prober, first)
         # Without a delete, each further create would leave another object behind.
         can_try = operations["delete"] and operations["read"]
-        spare = [e for e in self._bench.subject.all if can_try and self._is_spare(e)]
+        spare = [e for e in self._prober.probed.all if can_try and self._is_spare(e)]
         for holder in (above for each in spare for above in each.ancestors):
-            self._bench.choices(holder)
-        prefix = self._bench.sandbox.inventor.prefix
+            self._prober.choices(holder)
+        prefix = self._prober.sandbox.inventor.prefix
         # A switch or a choice may come back by chance, and may change what the others mean.
         self._spare = {
             each: value
-            for each, value in self._bench.first_choices(spare).items()
+            for each, value in self._prober.first_choices(spare).items()
             if marks_in(value, prefix) or _is_number(value)
         }
         self._basic: Picks = {}
 
     def basic(self) -> Script:
         """What is required, the samples, and the attributes that are meant to hold any text."""
-        bench = self._bench
+        prober = self._prober
         taken = self._taken({e: v for e, v in self._spare.items() if _holds_any_text(e)})
-        thing = self._together(taken) if taken else self._first
+        remote = self._together(taken) if taken else self._first
         # Something has to change, or the update would go untried.
         others = sorted(self._spare, key=lambda each: each.attribute.type is not Type.STRING)
         others = [each for each in others if each not in taken and _changes_in_place(each)]
         for each in others[:_MOST_TRIED_FOR_AN_UPDATE]:
-            if _changes(bench, thing):
+            if _changes(prober, remote):
                 break
-            thing = self._together(self._optional(thing) | {each: self._spare[each]})
+            remote = self._together(self._optional(remote) | {each: self._spare[each]})
         # What it means to remove a number is a question for the wide configuration.
-        self._basic = {e: v for e, v in self._optional(thing).items() if not _is_number(v)}
-        return self._script(thing, self._basic, is_wide=False)
+        self._basic = {e: v for e, v in self._optional(remote).items() if not _is_number(v)}
+        return self._script(remote, self._basic, is_wide=False)
 
     def wide(self) -> Script | None:
         """Also every other attribute that takes a made-up text or number."""
@@ -87,65 +86,65 @@ class Rehearsal:
         return self._script(self._together(picks), picks, is_wide=True)
 
     def _is_spare(self, each: Input) -> bool:
-        bench, subject = self._bench, self._subject
-        if not each.is_leaf or each in bench.least or each.field.is_in_collection:
+        prober, subject = self._prober, self._subject
+        if not each.is_leaf or each in prober.minimal or each.field.is_in_collection:
             return False
         parts = [subject.attributes.get(part.path) for part in (each, *each.ancestors)]
         is_plain = all(
             a and a.flag.is_settable and not (a.deprecated or a.reference) for a in parts
         )
-        is_free = is_optional_part(bench, each) and each.path not in subject.constrained
+        is_free = is_optional_part(prober, each) and each.path not in subject.constrained
         return is_plain and is_free and is_created(each)
 
-    def _optional(self, thing: Thing) -> Picks:
-        return {each: value for each, value in thing.picks.items() if each in self._spare}
+    def _optional(self, remote: RemoteObject) -> Picks:
+        return {each: value for each, value in remote.picks.items() if each in self._spare}
 
     def _taken(self, picks: Picks) -> Picks:
         """Those that a create takes."""
 
-        def attempt(group: Picks) -> Refusal | None:
-            made = self._bench.create(group, "part")
+        def try_request(group: Picks) -> Refusal | None:
+            made = self._prober.create(group, "part")
             return made if isinstance(made, Refusal) else None
 
-        refused = self._bench.sift(picks, attempt)
+        refused = self._prober.find_refused_fields(picks, try_request)
         return {each: value for each, value in picks.items() if each not in refused}
 
-    def _together(self, picks: Picks) -> Thing:
+    def _together(self, picks: Picks) -> RemoteObject:
         """An object that shows each optional value that it was given. A description stays even if
         it is not shown, since there is nothing that the server could have against its text."""
-        bench = self._bench
+        prober = self._prober
         while picks:
-            made = bench.create(picks, "part")
+            made = prober.create(picks, "part")
             if isinstance(made, Refusal):
                 picks = dict(list(picks.items())[: len(picks) // 2])
                 continue
-            kept = [e for e in picks if _place(bench, made, e) is not None or _is_description(e)]
+            kept = [e for e in picks if _place(prober, made, e) is not None or _is_description(e)]
             if len(kept) == len(picks):
                 return made
             picks = {each: picks[each] for each in kept}
-        return bench.usable({})
+        return prober.working_object({})
 
-    def _script(self, thing: Thing, optional: Picks, is_wide: bool) -> Script:
-        bench, subject, inventor = self._bench, self._subject, self._bench.sandbox.inventor
-        places = {each.path: _place(bench, thing, each) for each in thing.picks if each.is_leaf}
+    def _script(self, remote: RemoteObject, optional: Picks, is_wide: bool) -> Script:
+        prober, subject, inventor = self._prober, self._subject, self._prober.sandbox.inventor
+        places = {each.path: _place(prober, remote, each) for each in remote.picks if each.is_leaf}
         watched = {path: place for path, place in places.items() if place is not None}
-        changes = _changes(bench, thing)
-        bench.sandbox.clear()
+        changes = _changes(prober, remote)
+        prober.sandbox.clear()
         created = {
             each: renewed(value, inventor) if each.is_leaf and each.given is None else value
-            for each, value in thing.picks.items()
+            for each, value in remote.picks.items()
         }
         picks = created, created | changes, _reduced(created | changes, optional)
-        values = [assembled(bench.subject.inputs, each, inventor) for each in picks]
+        values = [assembled(prober.probed.inputs, each, inventor) for each in picks]
         written = [with_json(subject.resource.attributes, each, hcl.Json) for each in values]
         shows_change = any(e.path in watched and not e.attribute.sensitive for e in changes)
         label = "wide" if is_wide else "basic"
         return Script(
             Case(subject, label, written[0], written[1], written[2], shows_change, is_wide),
-            bench.sandbox,
+            prober.sandbox,
             dict(zip((Step.CREATE, Step.UPDATE, Step.REMOVE), values, strict=True)),
             watched,
-            [e.path for e in optional if e not in thing.picks and _is_expected(e.attribute)],
+            [e.path for e in optional if e not in remote.picks and _is_expected(e.attribute)],
         )
 
 
@@ -162,36 +161,38 @@ def _holds_any_text(each: Input) -> bool:
     return _is_description(each) or bool(is_labels)
 
 
-def _place(bench: Bench, thing: Thing, each: Input) -> bool | None:
+def _place(prober: Prober, remote: RemoteObject, each: Input) -> bool | None:
     """Whether the read has the value in its own place, or None if it has it nowhere."""
-    prefix, sent = bench.sandbox.inventor.prefix, dig(thing.sent, each.path.split("."))
+    prefix, sent = prober.sandbox.inventor.prefix, dig(remote.sent, each.path.split("."))
     if sent is None:
         return None
-    if not (marks := marks_in(sent, prefix)):
-        return echo_of(sent, bench.shown(thing, each)) is Echo.KEPT or None
-    if marks <= marks_in(bench.shown(thing, each), prefix):
+    marks = marks_in(sent, prefix)
+    if not marks:
+        return read_back_of(sent, prober.shown(remote, each)) is ReadBack.KEPT or None
+    if marks <= marks_in(prober.shown(remote, each), prefix):
         return True
-    return False if marks <= marks_in(thing.read.wire, prefix) else None
+    return False if marks <= marks_in(remote.read.wire, prefix) else None
 
 
 def _changes_in_place(each: Input) -> bool:
     return not any(p.attribute.replace or p.attribute.on_change for p in (each, *each.ancestors))
 
 
-def _changes(bench: Bench, thing: Thing) -> Picks:
+def _changes(prober: Prober, remote: RemoteObject) -> Picks:
     """The name stays, since the journal finds the object by it."""
     found: Picks = {}
-    for each, old in thing.picks.items():
-        is_key = each is bench.subject.name_input or not is_optional_part(bench, each)
+    for each, old in remote.picks.items():
+        is_key = each is prober.probed.name_input or not is_optional_part(prober, each)
         if is_key or not each.is_leaf or not _changes_in_place(each):
             continue
         others = []
         if each.field.override and each.field.override.sample_update is not None:
             others = [as_value(each.attribute, each.field.override.sample_update)]
-        elif each.given is None and _place(bench, thing, each) is not None:
-            others = [renewed(old, bench.sandbox.inventor)]
-            others += bench.invented(each, old) if _is_number(old) else []
-        if others := [other for other in others if other != old]:
+        elif each.given is None and _place(prober, remote, each) is not None:
+            others = [renewed(old, prober.sandbox.inventor)]
+            others += prober.invented(each, old) if _is_number(old) else []
+        others = [other for other in others if other != old]
+        if others:
             found[each] = others[0]
     return found
 

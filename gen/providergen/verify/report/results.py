@@ -2,12 +2,12 @@
 
 from providergen.findings import Finding, Severity
 from providergen.report.json_report import json_report
-from providergen.verify.trials import Problem, Run, Step, Trial
+from providergen.verify.trials import Step, StepProblem, Trial, Verification
 
 
-def findings_of(run: Run) -> list[Finding]:
+def findings_of(run: Verification) -> list[Finding]:
     """One for each problem, however many configurations meet it."""
-    labels: dict[tuple[str, Step, Problem], list[str]] = {}
+    labels: dict[tuple[str, Step, StepProblem], list[str]] = {}
     for trial in run.trials:
         for step, problem in trial.problems:
             problem = problem._replace(is_warning=problem.is_warning or trial.case.is_advisory)
@@ -24,7 +24,7 @@ def findings_of(run: Run) -> list[Finding]:
     ] + run.findings
 
 
-def failed(run: Run) -> set[str | None]:
+def failed(run: Verification) -> set[str | None]:
     """Resources by their names, and data sources as `data.NAME`."""
     return {each.resource for each in findings_of(run) if each.severity is Severity.ERROR}
 
@@ -35,7 +35,7 @@ def outcome(trial: Trial, step: Step) -> str:
     return "passed" if step in trial.passed else "skipped" if step in trial.skipped else "not_run"
 
 
-def as_json(run: Run) -> str:
+def as_json(run: Verification) -> str:
     trials = [
         {
             "resource": trial.name,

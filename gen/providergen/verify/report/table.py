@@ -3,7 +3,7 @@
 from providergen.findings import Finding, Severity, printable
 from providergen.report.phrases import counted
 from providergen.verify.report.results import failed, findings_of, outcome
-from providergen.verify.trials import Run, Step, Trial
+from providergen.verify.trials import Step, Trial, Verification
 
 _CELLS = {
     "passed": "ok",
@@ -25,7 +25,7 @@ _ADVICE_FOR_A_SERVER = (
 _ONLY_THE_SPEC = "Only the spec was checked, and not the API: --endpoint URL does that."
 
 
-def verification(run: Run) -> str:
+def verification(run: Verification) -> str:
     rows = [["resource", "configuration", *Step], *map(_row, run.trials)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows if run.trials]

@@ -6,11 +6,11 @@ from typing import Any
 from providergen.document import dig
 from providergen.emit.examples.samples import Sampler, Values
 from providergen.model import Attribute, Flag, Type
-from providergen.verify.subjects import Subject, is_removable
 from providergen.verify.trials import Case
+from providergen.verify.verified_resource import VerifiedResource, is_removable
 
 
-def cases_of(subject: Subject) -> list[Case]:
+def cases_of(subject: VerifiedResource) -> list[Case]:
     """A minimal one and a full one; where the resource is a union, a full one for each variant."""
     resource, least = subject.resource, Sampler(advice=subject.advice)
     labels = [f"full, {variant.name}" for variant in resource.variants] or ["full"]
@@ -18,7 +18,7 @@ def cases_of(subject: Subject) -> list[Case]:
     return [_case(subject, label, sampler) for label, sampler in (("minimal", least), *full)]
 
 
-def _case(subject: Subject, label: str, sampler: Sampler) -> Case:
+def _case(subject: VerifiedResource, label: str, sampler: Sampler) -> Case:
     created, changing = _sample(subject, sampler), replace(sampler, is_update=True)
     kept = (*subject.resource.identity, *subject.constrained)
     removable = {
@@ -32,7 +32,7 @@ def _case(subject: Subject, label: str, sampler: Sampler) -> Case:
     return Case(subject, label, created, updated, reduced, shows_change)
 
 
-def _updated(subject: Subject, created: Values, changing: Sampler) -> Values:
+def _updated(subject: VerifiedResource, created: Values, changing: Sampler) -> Values:
     updated = _sample(subject, changing)
     # The update also sets a first optional attribute, which takes another kind of request.
     # One that the server fills in might already have the sample's value.
@@ -45,7 +45,7 @@ def _updated(subject: Subject, created: Values, changing: Sampler) -> Values:
     return updated
 
 
-def _sample(subject: Subject, sampler: Sampler) -> Values:
+def _sample(subject: VerifiedResource, sampler: Sampler) -> Values:
     resource = subject.resource
     return sampler.sample(resource.attributes, resource.variants, resource.constraints)
 

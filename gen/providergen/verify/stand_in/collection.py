@@ -15,14 +15,14 @@ from providergen.traffic.routing import Match
 from providergen.verify.inventing import invent
 from providergen.verify.stand_in import observed, records
 from providergen.verify.stand_in.places import fields_in, pop, put
-from providergen.verify.subjects import Subject, Use
+from providergen.verify.verified_resource import OperationUse, VerifiedResource
 
 _FIRST_IDENTIFIER = 10
 _NOT_TEXT = (Kind.BOOLEAN, Kind.INTEGER, Kind.NUMBER)
 
 
 @dataclass(eq=False)
-class Record:
+class StoredObject:
     body: dict[str, Any]
     address: dict[Slot, str]
     revision: int = 0
@@ -33,9 +33,9 @@ class Record:
 
 
 class Collection:
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: VerifiedResource) -> None:
         self.subject, self.lifecycle = subject, subject.lifecycle
-        self.records: list[Record] = []
+        self.records: list[StoredObject] = []
         self._slots = [s for s in subject.root.subject.slots if s.parameter.location == "path"]
         # The variants of a path share its URLs, so each counts its ids from elsewhere.
         self._created = crc32(self.lifecycle.route.variant.encode()) % 100_000
@@ -44,11 +44,11 @@ class Collection:
         sent = (self.lifecycle.created, self.lifecycle.updated)
         self._inputs = [payload.schema for payload in sent if payload]
 
-    def find(self, match: Match, use: Use) -> list[Record]:
+    def find(self, match: Match, use: OperationUse) -> list[StoredObject]:
         given = self._arguments(match, use).items()
         return [r for r in self.records if all(r.address.get(s, v) == v for s, v in given)]
 
-    def misaddressed(self, match: Match, use: Use) -> dict[str, str]:
+    def misaddressed(self, match: Match, use: OperationUse) -> dict[str, str]:
         """The parameters that miss the latest object, each with the value that would not."""
         address = self.records[-1].address if self.records else {}
         given = self._arguments(match, use).items()
@@ -76,13 +76,13 @@ class Collection:
         """The fields whose values the create takes in its path."""
         return [_way(slot) for slot in self._slots if slot.members and "create" in slot.steps]
 
-    def own_identifier(self, record: Record) -> str | None:
+    def own_identifier(self, record: StoredObject) -> str | None:
         """The last value that tells it from its siblings."""
         slots = [slot for slot in self._slots if slot.is_own] or self._slots
         return record.address.get(slots[-1]) if slots else None
 
-    def create(self, match: Match, use: Use, sent: Any) -> Record:
-        record = Record({}, self._arguments(match, use))
+    def create(self, match: Match, use: OperationUse, sent: Any) -> StoredObject:
+        record = StoredObject({}, self._arguments(match, use))
         body = self.taken(sent, "create")
         observed.after_create(self.subject.root, body)
         self._created += 1
@@ -109,7 +109,9 @@ class Collection:
         names = self.renamed(step)
         return {names.get(key, key): value for key, value in kept.items()}
 
-    def store(self, record: Record, body: dict[str, Any], pinned: list[Slot] | None = None) -> None:
+    def store(
+        self, record: StoredObject, body: dict[str, Any], pinned: list[Slot] | None = None
+    ) -> None:
         """The values of the `pinned` parameters prevail over the body's."""
         record.revision += 1
         body = deepcopy(body)
@@ -124,18 +126,19 @@ class Collection:
         self._finish(body)
         record.body = records.pruned(body, self.schema)
 
-    def shown(self, record: Record, payload: Payload | None) -> Any:
+    def shown(self, record: StoredObject, payload: Payload | None) -> Any:
         """With no payload, the spec does not describe the response, and it holds everything."""
         schema, body = payload.schema if payload else None, record.body
         if schema and self.schema and schema.identity != self.schema.identity:
             body = records.completed(body, schema, self._inputs, record.revision)
         shown = deepcopy(records.pruned(records.visible(body, schema), schema))
         observed.hide(self.subject.root, shown)
-        for field, holder, held in fields_in(self.subject.root, shown, record.body):
-            value = dig(held, field.key)
+        for field, holder, inner in fields_in(self.subject.root, shown, record.body):
+            value = dig(inner, field.key)
             if value is None and field.slot:
                 value = record.address.get(field.slot)
-            if value is not None and (way := self._read_elsewhere(field)):
+            way = self._read_elsewhere(field)
+            if value is not None and way:
                 pop(holder, field.key)
                 put(holder, way, deepcopy(value))
         return shown
@@ -157,14 +160,15 @@ class Collection:
         """The stand-in does its work at once, so a state field always says that it is ready."""
         states = self.subject.resource.states
         holder = self.subject.root
-        for name in states.attribute.split(".") if states else ():
-            holder = next((member for member in holder.members if member.name == name), holder)
+        if states:
+            for name in states.attribute.split("."):
+                holder = next((member for member in holder.members if member.name == name), holder)
         if states and holder.parent:
             busy = (*states.pending, *states.failed, *states.gone)
             schema = holder.shape.schema
             kind = schema.kind if schema.kind in _NOT_TEXT else Kind.STRING
             values = (*states.ready, *schema.enum, "ready", False, True, 0, 1)
-            typed = (each for value in values if (each := as_kind(value, kind)) is not None)
+            typed = (as_kind(v, kind) for v in values if as_kind(v, kind) is not None)
             at_rest = (each for each in typed if as_kind(each, Kind.STRING) not in busy)
             put(body, holder.wire_path, next(at_rest, None))
 
@@ -172,7 +176,7 @@ class Collection:
         fields = (f for f in self.subject.root.members if step in f.sides)
         return {f.sides[step].key[0]: f.key[0] for f in fields if f.sides[step].key != f.key}
 
-    def _arguments(self, match: Match, use: Use) -> dict[Slot, str]:
+    def _arguments(self, match: Match, use: OperationUse) -> dict[Slot, str]:
         names = {s: p.name for s in self._slots for step, p in s.uses if step == use.step}
         if use.step not in self.lifecycle.operations:
             fields = (

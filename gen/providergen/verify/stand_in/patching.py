@@ -30,8 +30,10 @@ def patched(
             place = tuple(pointer_steps(str(step.get("path"))))
             return before, [Fault("patch", place, detail=f"`{step.get('op')}` fails: {error}")]
     known = _against_schemas(before, match, collection, conformance)
-    fresh = [f for f in _against_schemas(after, match, collection, conformance) if f not in known]
-    return after, [*_unchangeable(before, after, collection), *fresh]
+    when_omitted = [
+        f for f in _against_schemas(after, match, collection, conformance) if f not in known
+    ]
+    return after, [*_unchangeable(before, after, collection), *when_omitted]
 
 
 def _unchangeable(before: Any, after: Any, collection: Collection) -> Iterator[Fault]:
@@ -40,7 +42,7 @@ def _unchangeable(before: Any, after: Any, collection: Collection) -> Iterator[F
     schemas = [payload.schema for payload in (lifecycle.created, lifecycle.returned) if payload]
     for steps in records.differences(before, after):
         names = max((wire_path(schema, steps) for schema in schemas), key=len, default=())
-        members = [member for schema in schemas if (member := schema_at(schema, names))]
+        members = list(filter(None, (schema_at(schema, names) for schema in schemas)))
         is_the_servers = not names or all(member.marked(Mark.READ_ONLY) for member in members)
         # What the server has put in an object goes when the object does.
         if is_the_servers and steps[1:] and dig(after, map(str, steps[:-1])) is None:

@@ -24,11 +24,12 @@ def pop(body: Any, way: Sequence[str]) -> Any:
 
 def fields_in(holder: Field, body: Any, other: Any = None) -> Iterator[tuple[Field, Body, Any]]:
     """Each field with the object that holds it, and the object in that place of another body."""
-    for field in holder.members if isinstance(body, dict) else ():
-        yield field, body, other
-        mine, theirs = (_objects(field, dig(each, field.key)) for each in (body, other))
-        for key, held in mine.items():
-            yield from fields_in(field, held, theirs.get(key))
+    if isinstance(body, dict):
+        for field in holder.members:
+            yield field, body, other
+            mine, theirs = (_objects(field, dig(each, field.key)) for each in (body, other))
+            for key, member in mine.items():
+                yield from fields_in(field, member, theirs.get(key))
 
 
 def _objects(field: Field, value: Any) -> dict[object, Any]:

@@ -53,29 +53,32 @@ def completed(value: Any, shown: Schema, inputs: list[Schema], revision: int) ->
         kind = Kind.STRING if isinstance(value, str) else Kind.INTEGER
         holder = shown.member("value") or identifier_of(shown, kind)
         value, inputs = {holder.name: value} if holder else value, []
-    if isinstance(value, list) and (element := inner(shown, 0)):
+    element = inner(shown, 0) if isinstance(value, list) else None
+    if element:
         return [completed(item, element, _below(inputs, 0), revision) for item in value]
     if not isinstance(value, dict):
         fitted = as_kind(value, shown.kind) if shown.kind.is_scalar else None
         return value if fitted is None else fitted
     result = {
-        key: completed(held, member, _below(inputs, key), revision) if member else held
-        for key, held in value.items()
+        key: completed(content, member, _below(inputs, key), revision) if member else content
+        for key, content in value.items()
         for member in [inner(shown, key)]
     }
-    for name, member in _members(shown, value).items() if shown.kind is Kind.OBJECT else ():
-        sent = _below(inputs, name)
-        moves = not sent and not _MOVING.isdisjoint(words(name))
-        if name in result and not moves:
-            continue
-        stated = shown.member(name)
-        applies = [_members(schema, value).get(name) for schema in inputs]
-        if default := next((s for s in (*applies, member) if s and s.has_default), None):
-            result[name] = _default(default)
-        elif not sent or (stated and stated.required and not member.is_nullable):
-            result[name] = invent(member, name, SERVERS_TURN + revision * moves)
-        elif member.kind is Kind.OBJECT and "x-ms-client-flatten" in member.definition.data:
-            result[name] = completed({}, member, sent, revision)
+    if shown.kind is Kind.OBJECT:
+        for name, member in _members(shown, value).items():
+            sent = _below(inputs, name)
+            moves = not sent and not _MOVING.isdisjoint(words(name))
+            if name in result and not moves:
+                continue
+            stated = shown.member(name)
+            applies = [_members(schema, value).get(name) for schema in inputs]
+            default = next((s for s in (*applies, member) if s and s.has_default), None)
+            if default:
+                result[name] = _default(default)
+            elif not sent or (stated and stated.required and not member.is_nullable):
+                result[name] = invent(member, name, SERVERS_TURN + revision * moves)
+            elif member.kind is Kind.OBJECT and "x-ms-client-flatten" in member.definition.data:
+                result[name] = completed({}, member, sent, revision)
     return result
 
 
@@ -91,7 +94,8 @@ def visible(value: Any, schema: Schema | None) -> Any:
         return None
     if not isinstance(value, dict):
         return value
-    members = {key: member for key in value if (member := inner(schema, key))}
+    schemas = {key: inner(schema, key) for key in value}
+    members = {key: member for key, member in schemas.items() if member}
     return {k: visible(value[k], m) for k, m in members.items() if not m.marked(Mark.WRITE_ONLY)}
 
 
@@ -103,8 +107,10 @@ def pruned(value: Any, schema: Schema | None) -> Any:
         return [pruned(item, schema and inner(schema, 0)) for item in value]
     if not isinstance(value, dict):
         return value
-    members = {key: pruned(held, schema and inner(schema, key)) for key, held in value.items()}
-    return {key: held for key, held in members.items() if held not in (None, [], {})}
+    members = {
+        key: pruned(content, schema and inner(schema, key)) for key, content in value.items()
+    }
+    return {key: content for key, content in members.items() if content not in (None, [], {})}
 
 
 def differences(old: Any, new: Any, steps: Steps = ()) -> Iterator[Steps]:

@@ -11,15 +11,15 @@ from providergen.model import Wire
 from providergen.traffic.routing import as_sent
 from providergen.traffic.wire import schema_at, wrapped
 from providergen.verify.inventing import invent
-from providergen.verify.stand_in.collection import Collection, Record
+from providergen.verify.stand_in.collection import Collection, StoredObject
 from providergen.verify.stand_in.places import pop, put
-from providergen.verify.subjects import Use
+from providergen.verify.verified_resource import OperationUse
 
 JOBS_PATH = "/.providergen/jobs/"
 
 
 @dataclass(frozen=True)
-class Reply:
+class StandInReply:
     status: int
     body: Any = None
     headers: dict[str, str] = field(default_factory=dict)
@@ -31,7 +31,7 @@ class Replies:
         self._resource = collection.subject.resource
         self._wire = self._resource.wire
 
-    def created(self, use: Use, record: Record, origin: str) -> Reply:
+    def created(self, use: OperationUse, record: StoredObject, origin: str) -> StandInReply:
         operation, payload = use.operation, self._lifecycle.reply
         body = self._body(use, record, payload, use.settings.response_envelope)
         headers, own = {"ETag": record.tag}, self._collection.own_identifier(record)
@@ -52,12 +52,12 @@ class Replies:
         usual = 201 if operation.answers_created else 204 if body is None else 200
         return self._success(use, self._wire.created_status or usual, body, headers)
 
-    def read(self, use: Use, record: Record) -> Reply:
+    def read(self, use: OperationUse, record: StoredObject) -> StandInReply:
         shown = self._collection.shown(record, self._lifecycle.stored)
         body = wrapped(shown, use.settings.response_envelope)
         return self._success(use, 200, body, {"ETag": record.tag})
 
-    def listed(self, use: Use, found: list[Record]) -> Reply:
+    def listed(self, use: OperationUse, found: list[StoredObject]) -> StandInReply:
         """Every page is the first, at which the provider stops."""
         response, envelope = use.operation.response, use.settings.response_envelope
         array = (schema_at(response.schema, envelope[n:]) for n in range(2)) if response else ()
@@ -69,7 +69,7 @@ class Replies:
             items = [self._collection.shown(record, payload) for record in found]
         return self._success(use, 200, wrapped(items, envelope))
 
-    def updated(self, use: Use, record: Record) -> Reply:
+    def updated(self, use: OperationUse, record: StoredObject) -> StandInReply:
         operation, read = use.operation, self._resource.operations.get("read")
         payload = payloads.returned(operation.response, self._lifecycle.noun, operation.request)
         envelope = payload.envelope if payload else ()
@@ -79,32 +79,38 @@ class Replies:
         body = self._body(use, record, payload if use.step == "update" else None, envelope)
         return self._success(use, 204 if body is None else 200, body, {"ETag": record.tag})
 
-    def deleted(self, use: Use) -> Reply:
+    def deleted(self, use: OperationUse) -> StandInReply:
         return self._success(use, 200 if use.step in self._wire.job.steps else 204, None)
 
-    def job(self) -> Reply:
+    def job(self) -> StandInReply:
         """The stand-in does its work at once."""
         job, body = self._wire.job, dict[str, Any]()
-        for record in self._collection.records[-1:] if job.result else ():
-            own = self._collection.own_identifier(record)
-            put(body, job.result[0].split("."), self._path(record) if own is None else own)
+        if job.result:
+            for record in self._collection.records[-1:]:
+                own = self._collection.own_identifier(record)
+                put(body, job.result[0].split("."), self._path(record) if own is None else own)
         for status, ready in zip(job.status[:1], job.ready, strict=False):
             put(body, status.split("."), _literal(ready))
-        return Reply(200, body)
+        return StandInReply(200, body)
 
-    def gone(self, method: str) -> Reply:
+    def gone(self, method: str) -> StandInReply:
         for answer in self._wire.gone:
             if answer not in Wire().gone and method in (answer.methods or ("GET",)):
                 body = {"message": next(iter(answer.words), "gone")}
                 status = next(iter(answer.status), 400)
-                for failure in self._wire.error_when[:1] if status < 300 else ():
-                    failed = _literal(next(iter(failure.equals), "failed"))
-                    put(body, failure.field.split("."), failed)
-                return Reply(status, body)
-        return Reply(404, {"message": "there is no such object"})
+                if status < 300:
+                    for failure in self._wire.error_when[:1]:
+                        failed = _literal(next(iter(failure.equals), "failed"))
+                        put(body, failure.field.split("."), failed)
+                return StandInReply(status, body)
+        return StandInReply(404, {"message": "there is no such object"})
 
     def _body(
-        self, use: Use, record: Record, payload: Payload | None, envelope: tuple[str, ...]
+        self,
+        use: OperationUse,
+        record: StoredObject,
+        payload: Payload | None,
+        envelope: tuple[str, ...],
     ) -> Any:
         if payload:
             shown = self._collection.shown(record, payload)
@@ -124,24 +130,29 @@ class Replies:
         return body
 
     def _success(
-        self, use: Use, status: int, body: Any, headers: dict[str, str] | None = None
-    ) -> Reply:
+        self, use: OperationUse, status: int, body: Any, headers: dict[str, str] | None = None
+    ) -> StandInReply:
         job, name = self._wire.job, self._collection.subject.name
         if use.step.replace("updates", "update") in job.steps:
             body, status = body if isinstance(body, dict) else {}, 200 if status == 204 else status
             for path, value in ((job.id, name), (job.link, JOBS_PATH + name)):
                 if path:
                     put(body, path.split("."), value)
-        for failure in self._wire.error_when if isinstance(body, dict) else ():
-            way = failure.field.split(".")
-            held = pop(body, way)
-            if failure.not_equals:
-                put(body, way, _literal(failure.not_equals[0]))
-            elif failure.equals and held is not None and held not in map(_literal, failure.equals):
-                put(body, way, held)
-        return Reply(status, body, headers or {})
+        if isinstance(body, dict):
+            for failure in self._wire.error_when:
+                way = failure.field.split(".")
+                member = pop(body, way)
+                if failure.not_equals:
+                    put(body, way, _literal(failure.not_equals[0]))
+                elif (
+                    failure.equals
+                    and member is not None
+                    and member not in map(_literal, failure.equals)
+                ):
+                    put(body, way, member)
+        return StandInReply(status, body, headers or {})
 
-    def _path(self, record: Record) -> str:
+    def _path(self, record: StoredObject) -> str:
         """The object's own, which is not the read's where that is a list."""
         operations = self._lifecycle.operations
         steps = [step for step in ("read", "delete", "update", "create") if step in operations]

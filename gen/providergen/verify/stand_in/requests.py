@@ -17,11 +17,11 @@ from providergen.traffic.wire import Steps, declared, inner, schema_at, wrapped
 from providergen.verify.stand_in import observed, records
 from providergen.verify.stand_in.collection import Collection
 from providergen.verify.stand_in.places import fields_in, pop, put
-from providergen.verify.subjects import Subject, Use
+from providergen.verify.verified_resource import OperationUse, VerifiedResource
 
 
 class Request:
-    def __init__(self, match: Match, use: Use, collection: Collection) -> None:
+    def __init__(self, match: Match, use: OperationUse, collection: Collection) -> None:
         self.use, self._collection, self._subject = use, collection, collection.subject
         lifecycle = collection.lifecycle
         self.payload = {"create": lifecycle.created, "update": lifecycle.updated}.get(use.step)
@@ -91,7 +91,9 @@ class Request:
         return bool(is_retyped) or observed.excuses(field, fault)
 
 
-def _as_specified(sent: Any, use: Use, payload: Payload | None, subject: Subject) -> Any:
+def _as_specified(
+    sent: Any, use: OperationUse, payload: Payload | None, subject: VerifiedResource
+) -> Any:
     """Undoes what the config and the observations add to the spec."""
     body, settings = use.operation.request, use.settings
     if body and settings.encoding in (Encoding.FORM, Encoding.MULTIPART) and sent:
@@ -137,7 +139,7 @@ def _typed(value: Any, schema: Schema | None) -> Any:
         items = items if isinstance(items, list) else [items]
         return [_typed(item, schema.element) for item in items]
     if isinstance(value, dict):
-        return {key: _typed(held, inner(schema, key)) for key, held in value.items()}
+        return {key: _typed(content, inner(schema, key)) for key, content in value.items()}
     if value == "" and schema.kind is not Kind.STRING:
         return None
     converted = as_kind(value, schema.kind)

@@ -13,10 +13,10 @@ from urllib.parse import urlencode, urlsplit
 from providergen.emit.examples.samples import Sampler, Values
 from providergen.model import Auth, Provider
 from providergen.spec import Encoding
-from providergen.traffic.har import Call, form, grouped
+from providergen.traffic.har import RecordedCall, form, grouped
 from providergen.verify.stand_in.api import StandIn
 from providergen.verify.stand_in.places import put
-from providergen.verify.stand_in.replies import Reply
+from providergen.verify.stand_in.replies import StandInReply
 
 _TOKEN_PATH = "/.providergen/token"
 # Schemas are worked out on first use, and every stand-in shares them.
@@ -77,23 +77,25 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         pass
 
-    def _reply(self, content: bytes) -> Reply:
+    def _reply(self, content: bytes) -> StandInReply:
         # The provider has this server as its proxy, so a call to any other host ends here.
         if not self.path.startswith("/"):
-            return Reply(403, {"message": "verify lets the provider call the stand-in alone"})
+            return StandInReply(
+                403, {"message": "verify lets the provider call the stand-in alone"}
+            )
         url = urlsplit(self.path)
         login, token = self.auth.login if self.auth else None, {"token_type": "Bearer"}
         stated = urlsplit(self.auth.token_url or "").path if self.auth else ""
         if url.path == _TOKEN_PATH or (stated.strip("/") and url.path.endswith(stated)):
             put(token, (login.token_field if login else "access_token").split("."), "verify")
-            return Reply(200, token)
+            return StandInReply(200, token)
         headers = {name.lower(): value for name, value in self.headers.items()}
         try:
             sent = _parsed(content, headers.get("content-type", ""))
         except ValueError:
-            return Reply(415, {"message": "the stand-in reads only JSON and forms"})
+            return StandInReply(415, {"message": "the stand-in reads only JSON and forms"})
         origin = headers.get("host", "")
-        call = Call(self.command, origin, url.path, grouped(url.query), headers, sent)
+        call = RecordedCall(self.command, origin, url.path, grouped(url.query), headers, sent)
         with _LOCK:
             return self.api.answer(call)
 

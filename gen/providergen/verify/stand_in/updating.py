@@ -28,7 +28,8 @@ def updated(before: Body, request: Request, collection: Collection) -> Body:
 def _erased(request: Request, collection: Collection) -> set[str]:
     """The members that do not outlast an update which leaves them out."""
     settings, call, names = request.use.settings, request.match.call, collection.renamed("update")
-    if mask := settings.field_mask:
+    mask = settings.field_mask
+    if mask:
         given = dig(call.sent, [mask.name]) or ",".join(call.query.get(mask.name, ()))
         return {names.get(key, key) for key in str(given).split(",")}
     subject = collection.subject

@@ -60,7 +60,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, tuple):
         return list(map(_plain, value))
     if isinstance(value, Attribute):
-        own = {name: _plain(held) for name, held in own_fields(value).items() if held}
+        own = {name: _plain(member) for name, member in own_fields(value).items() if member}
         # package api reads one constant, or several steps, as text.
         own |= {n: "|".join(own[n]) for n in ("Type", "Flag", "In", "OnChange") if n in own}
         return own | _struct(value, ATTRIBUTE_SETTINGS) | {"Members": _plain(value.attributes)}
@@ -73,9 +73,9 @@ def _struct(value: Any, only: tuple[str, ...] | None) -> dict[str, Any]:
     kind: type = type(value)
     found = {}
     for name, each in fields_in_go(kind, only):
-        held = getattr(value, each.name)
-        if held or (held is not None and each.default is None):
-            found[name] = json.dumps(held) if each.metadata.get("is_json") else _plain(held)
+        member = getattr(value, each.name)
+        if member or (member is not None and each.default is None):
+            found[name] = json.dumps(member) if each.metadata.get("is_json") else _plain(member)
     return found
 
 
@@ -93,9 +93,9 @@ def with_json(attributes: Sequence[Attribute], values: Any, convert: Callable[[A
         if kind is Type.OBJECT:
             return with_json(attribute.attributes, value, convert)
         if inner and isinstance(value, dict):
-            return {key: converted(attribute, inner, held) for key, held in value.items()}
+            return {key: converted(attribute, inner, member) for key, member in value.items()}
         if inner and isinstance(value, list):
-            return [converted(attribute, inner, held) for held in value]
+            return [converted(attribute, inner, member) for member in value]
         return value
 
     known = (a for a in attributes if a.name in values)

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from providergen import progress
 from providergen.findings import InputError, unusable
 from providergen.model import Provider, Resource
-from providergen.probe import toolchain
-from providergen.probe.descriptions import Values, description, provider_description, with_json
+from providergen.sandbox import toolchain
+from providergen.sandbox.descriptions import Values, description, provider_description, with_json
 
 USUAL_RATE = 20.0
 # Enough to wait for a slow create, or to page through a long list.
@@ -87,7 +87,8 @@ class Caller:
         return self._step("find", resource, values)
 
     def stop(self) -> None:
-        if process := self._process:
+        process = self._process
+        if process:
             self._process = self._described = None
             process.kill()
             process.communicate()
@@ -117,7 +118,8 @@ class Caller:
             # Its answer would be taken for that of the next request.
             self.stop()
             raise
-        if why := answer["unreachable"]:
+        why = answer["unreachable"]
+        if why:
             message = f"cannot connect to {self._settings['Endpoint']}: {why}. Nothing was sent."
             raise Unreachable(*unusable("unreachable", message).findings)
         self._described = resource
@@ -139,7 +141,8 @@ class Caller:
         )
         assert process.stdin and process.stdout
         print(*map(json.dumps, lines), sep="\n", file=process.stdin, flush=True)
-        if not (line := process.stdout.readline()):
+        line = process.stdout.readline()
+        if not line:
             raise unusable("caller", "the program that makes the calls has stopped.")
         return json.loads(line)
 

@@ -7,24 +7,24 @@ from providergen.document import merged
 from providergen.findings import Finding, Severity
 from providergen.model import Operation, Resource, Type, walk
 from providergen.naming import is_id
-from providergen.probe.answers import is_call_of
-from providergen.probe.caller import PASSING, Reply
-from providergen.probe.descriptions import Values, nested
-from providergen.probe.inventory import Listed, handles_of, has_list, list_of
-from providergen.probe.journal import Entry, Journal, has_prefix
-from providergen.probe.ownership import (
+from providergen.sandbox.answers import is_call_of
+from providergen.sandbox.caller import PASSING, Reply
+from providergen.sandbox.descriptions import Values, nested
+from providergen.sandbox.inventory import Listed, handles_of, has_list, list_of
+from providergen.sandbox.journal import Journal, JournalEntry, has_prefix
+from providergen.sandbox.ownership import (
+    belongs_to_another,
     has_our_name,
     identity_of,
-    is_anothers,
     is_identified,
     is_marked,
+    is_same_as_recorded,
     is_same_object,
-    is_the_one,
 )
-from providergen.probe.session import Session
+from providergen.sandbox.session import Session
 
 
-def sweep(session: Session, spare: Sequence[Entry] = ()) -> list[Finding]:
+def sweep(session: Session, spare: Sequence[JournalEntry] = ()) -> list[Finding]:
     """Children go before their parents. Returns an error for each object that is left."""
     journal, resources = session.journal, session.descriptions
     faults = [
@@ -40,7 +40,9 @@ def sweep(session: Session, spare: Sequence[Entry] = ()) -> list[Finding]:
     return [left(entry, fault, journal) for entry, fault in still_open]
 
 
-def _is_inside(entry: Entry, parent: Entry, resources: Mapping[str, Resource]) -> bool:
+def _is_inside(
+    entry: JournalEntry, parent: JournalEntry, resources: Mapping[str, Resource]
+) -> bool:
     """Whether its path begins with the parent's, so that it has gone with that."""
     if entry.resource not in resources:
         return False
@@ -51,20 +53,23 @@ def _is_inside(entry: Entry, parent: Entry, resources: Mapping[str, Resource]) -
     return bool(delete) and create.startswith(f"{delete.rstrip('/')}/")
 
 
-def _filled(operation: Operation | None, entry: Entry) -> str:
+def _filled(operation: Operation | None, entry: JournalEntry) -> str:
     path = operation.path if operation else ""
-    for each in operation.arguments if operation else ():
-        path = path.replace(f"{{{each.name}}}", str(entry.address.get(each.attribute or "", "?")))
+    if operation:
+        for each in operation.arguments:
+            path = path.replace(
+                f"{{{each.name}}}", str(entry.address.get(each.attribute or "", "?"))
+            )
     return path
 
 
-def left(entry: Entry, fault: str, journal: Journal) -> Finding:
+def left(entry: JournalEntry, fault: str, journal: Journal) -> Finding:
     verb = "is" if entry.is_confirmed else "may be"
     message = f"an object {verb} left on the server ({entry}): {fault}. {journal.path} lists it."
     return Finding("left-behind", Severity.ERROR, message, entry.resource)
 
 
-def remove(session: Session, entry: Entry) -> str:
+def remove(session: Session, entry: JournalEntry) -> str:
     """Closes the entry, or returns why it cannot."""
     resource = session.descriptions.get(entry.resource)
     if resource is None:
@@ -94,7 +99,7 @@ def remove(session: Session, entry: Entry) -> str:
     return ""
 
 
-def _search(session: Session, entry: Entry, resource: Resource) -> list[Values] | None:
+def _search(session: Session, entry: JournalEntry, resource: Resource) -> list[Values] | None:
     """The objects that may have come of a create with no id, or None if no list can tell."""
     if not _has_name(entry, resource):
         ours = _with_our_names(session, entry, resource)
@@ -113,7 +118,9 @@ def _search(session: Session, entry: Entry, resource: Resource) -> list[Values] 
     return _with_our_names(session, entry, resource)
 
 
-def _with_our_names(session: Session, entry: Entry, resource: Resource) -> list[Values] | None:
+def _with_our_names(
+    session: Session, entry: JournalEntry, resource: Resource
+) -> list[Values] | None:
     """The listed objects that have a name which the entry's run made up, and have no entry."""
     collection = session.inventory.of(resource, entry.values)
     listed = collection.now() if entry.is_earlier else collection.added()
@@ -153,7 +160,7 @@ def _with_own_id(resource: Resource, values: Values, own: Any) -> Values:
 
 
 def is_in_journal(
-    session: Session, resource: Resource, item: Listed, but: Entry | None = None
+    session: Session, resource: Resource, item: Listed, but: JournalEntry | None = None
 ) -> bool:
     """Two resources may have one list, and then an entry of either counts."""
     for entry in session.journal.entries:
@@ -170,7 +177,7 @@ def _list_path(resource: Resource) -> str:
     return listing.path if listing else ""
 
 
-def _delete(session: Session, entry: Entry, resource: Resource, values: Values) -> str:
+def _delete(session: Session, entry: JournalEntry, resource: Resource, values: Values) -> str:
     caller, now = session.caller, Reply()
     if resource.operations["read"]:
         now = caller.read(resource, values)
@@ -179,11 +186,11 @@ def _delete(session: Session, entry: Entry, resource: Resource, values: Values) 
             return _doubt_of_absence(session, resource, values) if entry.is_earlier else ""
         is_renamed = is_ours_now and is_marked(now.wire, entry.prefix)
         # A server may give the id of a deleted object to somebody else's new one.
-        if is_anothers(entry, resource, now.state) and not is_renamed:
+        if belongs_to_another(entry, resource, now.state) and not is_renamed:
             return ""
     if entry.is_in_doubt:
         return "nothing shows that it was not there before"
-    if entry.is_earlier and not is_the_one(entry, resource, values, now.wire):
+    if entry.is_earlier and not is_same_as_recorded(entry, resource, values, now.wire):
         doubt = _doubt(session, entry, resource, values, now)
         if doubt is not None:
             return doubt
@@ -205,7 +212,7 @@ def _delete(session: Session, entry: Entry, resource: Resource, values: Values) 
 
 
 def _under_another_id(
-    session: Session, entry: Entry, resource: Resource, values: Values, read: Reply
+    session: Session, entry: JournalEntry, resource: Resource, values: Values, read: Reply
 ) -> Values | None:
     """The read may take two ids, and the delete only one. The other counts if a read under it
     shows the very same object."""
@@ -234,7 +241,7 @@ def _doubt_of_absence(session: Session, resource: Resource, values: Values) -> s
 
 
 def _doubt(
-    session: Session, entry: Entry, resource: Resource, values: Values, read: Reply
+    session: Session, entry: JournalEntry, resource: Resource, values: Values, read: Reply
 ) -> str | None:
     """For an earlier run's object that no read shows to be the same one. Returns None if the list
     shows that, nothing if it has gone, and else why it is left alone."""
@@ -242,9 +249,9 @@ def _doubt(
         listed = _in_list(session, resource, values)
         if listed is None:
             return "no read or list shows whether it is still the same object"
-        if not listed or is_anothers(entry, resource, listed[0].values):
+        if not listed or belongs_to_another(entry, resource, listed[0].values):
             return ""
-        if is_the_one(entry, resource, values, listed[0].wire):
+        if is_same_as_recorded(entry, resource, values, listed[0].wire):
             return None
     if not entry.is_confirmed:
         return "its create was never answered, and someone else may have made it since"
@@ -258,7 +265,7 @@ def _in_list(session: Session, resource: Resource, values: Values) -> list[Liste
     return [each for each in listed if each.has_identity(resource, values)]
 
 
-def _has_name(entry: Entry, resource: Resource) -> bool:
+def _has_name(entry: JournalEntry, resource: Resource) -> bool:
     return any(
         has_prefix(entry.address.get(key), entry.prefix) for key in resource.wire.match_by[:1]
     )

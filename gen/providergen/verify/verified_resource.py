@@ -17,7 +17,7 @@ from providergen.traffic.wire import Steps
 from providergen.verify.inventing import checks_of, invent
 
 
-class Use(NamedTuple):
+class OperationUse(NamedTuple):
     step: str
     """`create`, `read`, `update`, `delete`, `updates`, `list` or `job`."""
     operation: SpecOperation
@@ -26,7 +26,7 @@ class Use(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class VerifiedResource:
     resource: Resource
     """As generated: its flags are what is on trial."""
     root: Field
@@ -57,15 +57,16 @@ class Subject:
         return {f"{scope}.{name}".lstrip(".") for scope, name in named}
 
     @cached_property
-    def uses(self) -> list[Use]:
+    def uses(self) -> list[OperationUse]:
         """Each call that the provider may make about the object itself."""
         resource, discovery = self.resource, self.root.subject.survey.discovery
         further = [*(("updates", each) for each in resource.updates), ("list", resource.listing)]
-        return [
-            Use(step, operation, call)
-            for step, call in (*resource.operations.items(), *further, ("job", resource.job_read))
-            if call and (operation := discovery.operation(call.method, call.path))
-        ]
+        uses = []
+        for step, call in (*resource.operations.items(), *further, ("job", resource.job_read)):
+            operation = discovery.operation(call.method, call.path) if call else None
+            if call and operation:
+                uses.append(OperationUse(step, operation, call))
+        return uses
 
     @cached_property
     def advice(self) -> dict[str, Advice]:
@@ -82,9 +83,11 @@ class Subject:
     def attribute_at(self, steps: Steps) -> str | None:
         """The deepest attribute on this way into a body, from inside its envelope."""
         holder, keys = self.root, [step for step in steps if isinstance(step, str)]
-        while found := next(_leading(holder, keys), None):
+        found = next(_leading(holder, keys), None)
+        while found:
             holder, length = found
             keys = keys[length + holder.shape.is_map :]
+            found = next(_leading(holder, keys), None)
         return holder.path or next(iter(keys), None)
 
     def attribute_for(self, parameter: str) -> str | None:

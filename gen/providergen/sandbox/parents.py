@@ -7,8 +7,8 @@ from providergen.graph import Route
 from providergen.infer.coherence import descendants
 from providergen.model import Operation, Resource, Type
 from providergen.naming import fold, is_id, words
-from providergen.probe.inputs import Input
-from providergen.probe.subject import Subject
+from providergen.sandbox.inputs import Input
+from providergen.sandbox.probed_resource import ProbedResource
 
 
 class Need(NamedTuple):
@@ -19,54 +19,53 @@ class Need(NamedTuple):
     """Whether the child's path lies under the parent's."""
 
 
-def why_skipped(subject: Subject) -> str:
+def why_skipped(probed: ProbedResource) -> str:
     """Empty, or what makes it unsafe to probe unasked."""
-    resource = subject.resource
+    resource = probed.resource
     if not resource.operations["delete"]:
         return "it has no delete"
     read = resource.operations["read"]
     is_listed = read is not None and read.returns_list
-    has_own = any(f.is_identifier for f in descendants(subject.root) if f.path in resource.identity)
+    has_own = any(f.is_identifier for f in descendants(probed.root) if f.path in resource.identity)
     return "" if has_own or is_listed else "it is a singleton"
 
 
-def needs_of(subject: Subject, resources: Sequence[Resource]) -> list[Need]:
-    others = [other for other in resources if other.name != subject.resource.name]
-    above = _above(subject, others)
+def needs_of(probed: ProbedResource, resources: Sequence[Resource]) -> list[Need]:
+    others = [other for other in resources if other.name != probed.resource.name]
+    above = _above(probed, others)
     supplied = above.paths.keys() if above else ()
     found = [above] if above else []
-    for each in subject.all:
+    for each in probed.all:
         is_needed = all(part.is_needed for part in (each, *each.ancestors))
         if is_needed and each.given is None and not each.is_in_sample and each.path not in supplied:
             found += filter(None, [_referred_to(each, others)])
     return found
 
 
-def unsupplied(subject: Subject) -> list[Input]:
+def unsupplied(probed: ProbedResource) -> list[Input]:
     """The parameters that name something else, for which a made-up value would be a shot in the
     dark."""
-    create = subject.resource.operations["create"]
+    create = probed.resource.operations["create"]
     assert create
     paths = [a.attribute for a in create.arguments if a.location == "path" and a.attribute]
-    inputs = [subject.by_path[path] for path in paths if path in subject.by_path]
+    inputs = [probed.by_path[path] for path in paths if path in probed.by_path]
     return [each for each in inputs if each.given is None and not each.field.is_identifier]
 
 
-def _above(subject: Subject, others: Sequence[Resource]) -> Need | None:
+def _above(probed: ProbedResource, others: Sequence[Resource]) -> Need | None:
     """The resource whose read is the start of this one's create, up to its last open parameter."""
-    create, open_paths = subject.resource.operations["create"], {
-        e.path for e in unsupplied(subject)
-    }
+    create, open_paths = probed.resource.operations["create"], {e.path for e in unsupplied(probed)}
     assert create
     mine = _parameters(create)
     ends = [index for index, path in mine.items() if path in open_paths]
     template = Route.of(create.path).template[: max(ends, default=-1) + 1]
-    for other in others if ends else ():
-        for call in filter(None, (other.operations["read"], other.operations["delete"])):
-            if Route.of(call.path).template == template and not call.returns_list:
-                theirs = _parameters(call)
-                paths = {mine[index]: path for index, path in theirs.items() if index in mine}
-                return Need(other.name, paths, is_above=True)
+    if ends:
+        for other in others:
+            for call in filter(None, (other.operations["read"], other.operations["delete"])):
+                if Route.of(call.path).template == template and not call.returns_list:
+                    theirs = _parameters(call)
+                    paths = {mine[index]: path for index, path in theirs.items() if index in mine}
+                    return Need(other.name, paths, is_above=True)
     return None
 
 

@@ -10,9 +10,9 @@ from providergen.infer.wire.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.observations.file import Record, WirePath
-from providergen.probe.descriptions import Values
-from providergen.probe.inputs import Input, inputs_of, is_taken_by_update
-from providergen.probe.journal import is_name
+from providergen.sandbox.descriptions import Values
+from providergen.sandbox.inputs import Input, inputs_of, is_taken_by_update
+from providergen.sandbox.journal import is_name
 
 Settings = dict[WirePath, dict[str, Any]]
 Infer = Callable[[Record], tuple[Field, Resource]]
@@ -20,7 +20,7 @@ Infer = Callable[[Record], tuple[Field, Resource]]
 _LAG_SECONDS = 8
 
 
-class Subject:
+class ProbedResource:
     def __init__(self, infer: Infer, settings: Settings) -> None:
         self._infer = infer
         self.root, self.resource = infer(Record(settings=settings))
@@ -36,7 +36,7 @@ class Subject:
         self._lag = _LAG_SECONDS
         self.described = self.opened()
 
-    def hurry(self) -> None:
+    def shorten_read_lag(self) -> None:
         self._lag = 1
         self.described = self.opened()
 
@@ -72,7 +72,8 @@ class Subject:
         """Nothing replaces, has a default or is checked for first. Everything is read back."""
 
         def opened(attribute: Attribute, path: str) -> Attribute:
-            if (each := self.by_path.get(path)) is None:
+            each = self.by_path.get(path)
+            if each is None:
                 return attribute
             members = tuple(opened(a, f"{path}.{a.name}") for a in attribute.attributes)
             attribute = replace(attribute, attributes=members, default=None)
@@ -80,7 +81,8 @@ class Subject:
                 return attribute
             steps = {*attribute.carried_by, "read"}
             steps |= {"create"} if each.field.create else set()
-            if is_updated := is_taken_by_update(each, self.resource):
+            is_updated = is_taken_by_update(each, self.resource)
+            if is_updated:
                 steps |= {"update"} if each.field.update else set()
             flag = Flag.OPTIONAL_COMPUTED if each in self.filled else Flag.OPTIONAL
             return replace(

@@ -4,73 +4,77 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from providergen import progress
 from providergen.findings import Finding, Severity
-from providergen.probe import running as probe
-from providergen.probe.answers import Stop
-from providergen.probe.journal import Journal
-from providergen.probe.least import NeedsSample
-from providergen.probe.sandbox import OutOfCalls
+from providergen.sandbox.answers import Stop
+from providergen.sandbox.minimal_create import NeedsSample
+from providergen.sandbox.objects import OutOfCalls
+from providergen.sandbox.plan import Plan
+from providergen.sandbox.run import SandboxRun
 from providergen.verify.cycle import Cycle
 from providergen.verify.live.gate import gate_files
+from providergen.verify.live.real_server import RealServer
 from providergen.verify.live.rehearsal import Rehearsal, Script
-from providergen.verify.live.witness import Server
 from providergen.verify.lookups import leaves
 from providergen.verify.output import Output
 from providergen.verify.programs import Installed, install
-from providergen.verify.subjects import Subject
-from providergen.verify.trials import Problem, Run, Step, Trial
+from providergen.verify.trials import Step, StepProblem, Trial, Verification
+from providergen.verify.verified_resource import VerifiedResource
 from providergen.verify.workspace import Workspace
 
 # So many resources have their objects, and their parents, on the server at once.
 _AT_ONCE = 16
-_CALLS_TO_REHEARSE = 500
+CALLS_TO_REHEARSE = 500
 # The provider's own limit on one step is 20 minutes.
 _SECONDS = 25 * 60
 
 
-def plan_for(output: Output, is_named: bool) -> probe.Plan:
+def plan_for(output: Output, is_named: bool) -> Plan:
     """What would be created. It makes no call."""
     built, names = output.built, [subject.name for subject in output.subjects] if is_named else []
-    return probe.Plan(built.api, built.config, names, as_generated=output.model.provider.name)
+    return Plan(built.api, built.config, names, as_generated=output.model.provider.name)
 
 
-def with_nothing_to_try(plan: probe.Plan, endpoint: str) -> Run:
-    return Run([], endpoint, list(_skips(plan, Severity.ERROR)))
+def with_nothing_to_try(plan: Plan, endpoint: str) -> Verification:
+    return Verification([], endpoint, list(_skips(plan, Severity.ERROR)))
 
 
-class Live:
-    def __init__(self, output: Output, plan: probe.Plan, probing: probe.Run, rate: float) -> None:
-        self._output, self._plan, self._probing, self._rate = output, plan, probing, rate
-        self.clean = probing.clean
+class LiveVerification:
+    def __init__(self, output: Output, sandbox: SandboxRun, rate: float) -> None:
+        self._output, self._plan, self._sandbox, self._rate = output, sandbox.plan, sandbox, rate
 
-    def verify(self, endpoint: str) -> Run:
-        plan, output, session = self._plan, self._output, self._probing.session
-        run = Run([], endpoint, list(_skips(plan, Severity.WARNING)))
+    def verify(self, endpoint: str) -> Verification:
+        plan, output, session = self._plan, self._output, self._sandbox.session
+        run = Verification([], endpoint, list(_skips(plan, Severity.WARNING)))
         due = [subject for subject in output.subjects if subject.name not in plan.skipped]
         with TemporaryDirectory(prefix="providergen-") as temporary:
             home, gate = Path(temporary), gate_files(output.model, endpoint, self._rate, _AT_ONCE)
             with progress.doing("Building the provider"):
                 installed = install(output.model, output.folder / "terraform", home, gate)
-            self._probing.take_inventory()
+            self._sandbox.take_inventory()
             for start in range(0, len(due), _AT_ONCE):
                 earlier = session.journal.entries[:]
                 self._round(due[start : start + _AT_ONCE], installed, home / f"round{start}", run)
                 with progress.doing("Cleaning up"):
-                    self._probing.tidy(spare=earlier)
-        run.findings.extend(self._probing.finish())
+                    self._sandbox.delete_since(spare=earlier)
+        run.findings.extend(self._sandbox.finish())
         run.trials.sort(key=lambda trial: trial.name)
         return run
 
-    def _round(self, subjects: list[Subject], installed: Installed, folder: Path, run: Run) -> None:
+    def _round(
+        self,
+        subjects: list[VerifiedResource],
+        installed: Installed,
+        folder: Path,
+        run: Verification,
+    ) -> None:
         rehearsals, basic, wide = {}, [], list[Script]()
         for subject in progress.counting("Finding values for", subjects, lambda each: each.name):
             try:
-                rehearsals[subject.name] = Rehearsal(self._probing, subject)
+                rehearsals[subject.name] = Rehearsal(self._sandbox, subject)
                 basic.append(rehearsals[subject.name].basic())
             except (Stop, OutOfCalls) as stop:
                 run.findings.append(_untried(subject.name, stop, Severity.ERROR))
@@ -84,11 +88,11 @@ class Live:
         self._cycle(wide, installed, folder.with_suffix(".wide"), run)
 
     def _cycle(
-        self, scripts: list[Script], installed: Installed, folder: Path, run: Run
+        self, scripts: list[Script], installed: Installed, folder: Path, run: Verification
     ) -> list[Trial]:
         trials = [_trial(script) for script in scripts]
         workspace = Workspace(installed, folder, {"endpoint": run.endpoint}, os.environ, _SECONDS)
-        server = Server(self._probing.session, {s.case.subject.name: s for s in scripts})
+        server = RealServer(self._sandbox.session, {s.case.subject.name: s for s in scripts})
         with progress.doing("Running OpenTofu"):
             cycle = Cycle(trials, workspace, server)
             cycle.run(lambda step: progress.log.info("Running OpenTofu: %s", step))
@@ -98,14 +102,6 @@ class Live:
         return trials
 
 
-@contextmanager
-def connected(
-    output: Output, plan: probe.Plan, journal: Journal, endpoint: str, rate: float
-) -> Iterator[Live]:
-    with probe.connected(plan, {}, journal, endpoint, rate, _CALLS_TO_REHEARSE) as probing:
-        yield Live(output, plan, probing, rate)
-
-
 def _trial(script: Script) -> Trial:
     trial = Trial(script.case)
     if script.case.is_advisory:
@@ -113,23 +109,23 @@ def _trial(script: Script) -> Trial:
         trial.skipped |= dict.fromkeys(once, "the basic configuration takes that step")
     if script.unshown:
         message = "the API takes a made-up value and does not show it, so these are left out: "
-        trial.note(Step.CREATE, [Problem(None, f"{message}{', '.join(script.unshown)}.", True)])
+        trial.note(Step.CREATE, [StepProblem(None, f"{message}{', '.join(script.unshown)}.", True)])
     return trial
 
 
-def _without_values(problem: Problem, script: Script) -> Problem:
+def _without_values(problem: StepProblem, script: Script) -> StepProblem:
     """The API's errors may quote what it was sent. Names and ids say which object is meant."""
     message, resource = problem.message, script.case.subject.resource
     keys = {*resource.identity, *(a.attribute for call in resource.calls for a in call.arguments)}
-    held = [v for values in script.values.values() for k, v in values.items() if k not in keys]
-    texts = {text for text in leaves(held) if isinstance(text, str) and len(text) > 3}
+    member = [v for values in script.values.values() for k, v in values.items() if k not in keys]
+    texts = {text for text in leaves(member) if isinstance(text, str) and len(text) > 3}
     for text in sorted(texts, key=len, reverse=True):
         for spelling in (json.dumps(text)[1:-1], " ".join(text.split())):
             message = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "(a value)", message)
     return problem._replace(message=message, values="")
 
 
-def _skips(plan: probe.Plan, severity: Severity) -> Iterator[Finding]:
+def _skips(plan: Plan, severity: Severity) -> Iterator[Finding]:
     for name, why in plan.skipped.items():
         message = f"it is skipped, unless --resource names it: {why}."
         yield Finding("skipped", severity, message, name)

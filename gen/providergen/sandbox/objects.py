@@ -1,4 +1,4 @@
-"""The objects that the probe makes of one resource. Nothing else is ever changed or deleted."""
+"""The objects that a run makes of one resource. Nothing else is ever changed or deleted."""
 
 import json
 import time
@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 
 from providergen.model import Resource
 from providergen.naming import fold, is_id
-from providergen.probe.answers import Refusal, Stop, calls_in, is_call_of
-from providergen.probe.caller import PASSING, Exchange, Reply, Unreachable
-from providergen.probe.cleanup import is_deleted, remove, status_of, why_not_deleted
-from providergen.probe.descriptions import Values
-from providergen.probe.inputs import Picks, assembled
-from providergen.probe.journal import Entry, address_of, as_text, has_prefix
-from providergen.probe.newness import Newness
-from providergen.probe.ownership import is_anothers, is_identified, is_marked, stamps_of
-from providergen.probe.session import Session
-from providergen.probe.subject import Subject
+from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of
+from providergen.sandbox.caller import PASSING, Exchange, Reply, Unreachable
+from providergen.sandbox.cleanup import is_deleted, remove, status_of, why_not_deleted
+from providergen.sandbox.descriptions import Values
+from providergen.sandbox.inputs import Picks, assembled
+from providergen.sandbox.journal import JournalEntry, address_of, as_text, has_prefix
+from providergen.sandbox.newness import Newness
+from providergen.sandbox.ownership import belongs_to_another, is_identified, is_marked, stamps_of
+from providergen.sandbox.probed_resource import ProbedResource
+from providergen.sandbox.session import Session
 from providergen.traffic.settings import places_in
 
 _PAUSES = (0.25, 0.5, 1.0, 2.0)
@@ -28,10 +28,10 @@ class OutOfCalls(Exception):
 
 
 @dataclass(eq=False, repr=False)
-class Thing:
+class RemoteObject:
     """An object on the server."""
 
-    entry: Entry
+    entry: JournalEntry
     picks: Picks
     sent: Values
     address: Values
@@ -48,11 +48,11 @@ class Thing:
 
 
 class Sandbox:
-    def __init__(self, session: Session, subject: Subject, has_own_parent: bool) -> None:
-        self.subject, self.inventor = subject, session.inventor
-        self.things: list[Thing] = []
+    def __init__(self, session: Session, probed: ProbedResource, has_own_parent: bool) -> None:
+        self.probed, self.inventor = probed, session.inventor
+        self.objects: list[RemoteObject] = []
         self._session, self._caller, self._journal = session, session.caller, session.journal
-        self.newness = Newness(session, subject, has_own_parent)
+        self.newness = Newness(session, probed, has_own_parent)
         self._last_call = session.caller.calls + session.max_calls
         self.unverified = 0
         """How many creates failed in a way that may have left an object which nothing can find."""
@@ -62,15 +62,15 @@ class Sandbox:
 
     @property
     def _described(self) -> Resource:
-        self._session.descriptions[self.subject.resource.name] = self.subject.described
-        return self.subject.described
+        self._session.descriptions[self.probed.resource.name] = self.probed.described
+        return self.probed.described
 
-    def create(self, picks: Picks, *, is_twin: bool = False) -> Thing | Refusal:
+    def create(self, picks: Picks, *, is_twin: bool = False) -> RemoteObject | Refusal:
         """Unless it is to be a twin, any earlier object is deleted first."""
         self._count()
         if not is_twin:
             self.clear()
-        described, sent = self._described, assembled(self.subject.inputs, picks, self.inventor)
+        described, sent = self._described, assembled(self.probed.inputs, picks, self.inventor)
         if not is_twin:
             self.newness.check_before(sent)
         entry = self._journal.add(described, sent, self.inventor.prefix)
@@ -88,147 +88,153 @@ class Sandbox:
         calls = calls_in(described, [write])
         if reply.state is None:
             return self._refused(entry, sent, write, calls)
-        thing = Thing(entry, dict(picks), sent, sent | _without_nulls(reply.state), calls=calls)
-        if not self._find(thing, write):
-            return self._lost(thing, is_twin)
-        entry.stamps = stamps_of(thing.read.wire, sent)
+        remote = RemoteObject(
+            entry, dict(picks), sent, sent | _without_nulls(reply.state), calls=calls
+        )
+        if not self._find(remote, write):
+            return self._lost(remote, is_twin)
+        entry.stamps = stamps_of(remote.read.wire, sent)
         # While its envelope is not known, only the whole response has the object.
-        answered = [each.body for each in thing.read.exchanges[:1] if each.status == 200]
-        shown = thing.read.wire or next(iter(answered), None)
+        answered = [each.body for each in remote.read.exchanges[:1] if each.status == 200]
+        shown = remote.read.wire or next(iter(answered), None)
         if not is_twin and not self.newness.is_shown(sent, write.status, shown):
-            self._check_by_twin(thing)
+            self._check_by_twin(remote)
         if not self._is_id_sound and all(each.status < 400 for each in reply.exchanges):
-            # From now on, a read that finds nothing means that a value has spoilt the object.
-            self.subject.hurry()
+            # The id is known to work, so a failed read now means that a value broke the object.
+            self.probed.shorten_read_lag()
         self._is_id_sound = True
-        self._journal.confirm(entry, described, thing.address)
-        self.things.append(thing)
-        thing.calls += calls_in(described, thing.read.exchanges[-1:])
-        return thing
+        self._journal.confirm(entry, described, remote.address)
+        self.objects.append(remote)
+        remote.calls += calls_in(described, remote.read.exchanges[-1:])
+        return remote
 
     def update(
-        self, thing: Thing, changes: Picks, described: Resource | None = None
+        self, remote: RemoteObject, changes: Picks, described: Resource | None = None
     ) -> Refusal | None:
-        """Afterwards `thing.read` may hold an error, if the update has broken the object."""
+        """Afterwards `remote.read` may hold an error, if the update has broken the object."""
         self._count()
         described = described or self._described
-        picks = thing.picks | changes
-        sent, reply = self._send(thing, picks, described)
+        picks = remote.picks | changes
+        sent, reply = self._send(remote, picks, described)
         writes = [each for each in reply.exchanges if each.method != "GET"]
         calls = calls_in(described, writes)
         if reply.write and reply.write.status in (401, *PASSING):
             raise Stop(f"an update got {reply.write.status or 'no answer'}")
         if reply.error:
             return Refusal(status_of(reply), reply.write and reply.write.body, calls)
-        thing.picks, thing.sent = picks, sent
+        remote.picks, remote.sent = picks, sent
         time.sleep(self._lag or 0)
-        if self.read(thing).error:
-            self._check_not_moved(thing, reply)
-        thing.calls = calls + calls_in(described, thing.read.exchanges[-1:])
+        if self.read(remote).error:
+            self._check_not_moved(remote, reply)
+        remote.calls = calls + calls_in(described, remote.read.exchanges[-1:])
         return None
 
-    def _check_not_moved(self, thing: Thing, reply: Reply) -> None:
+    def _check_not_moved(self, remote: RemoteObject, reply: Reply) -> None:
         """To delete a moved object under its old id would seem to work."""
         described = self._described
-        if thing.read.state is not None or is_identified(described, thing.sent):
+        if remote.read.state is not None or is_identified(described, remote.sent):
             return
-        address = self._new_address(thing, reply) if thing.read.is_gone else None
-        if address is None and not (thing.read.is_gone and self.has_derived_id(thing)):
+        address = self._new_address(remote, reply) if remote.read.is_gone else None
+        if address is None and not (remote.read.is_gone and self.has_derived_id(remote)):
             return
-        self.things.remove(thing)
-        thing.entry.address.pop(described.identity[-1], None)
-        self._journal.confirm(thing.entry, described, thing.sent)
+        self.objects.remove(remote)
+        remote.entry.address.pop(described.identity[-1], None)
+        self._journal.confirm(remote.entry, described, remote.sent)
         if address:
-            self._journal.confirm(thing.entry, described, address)
+            self._journal.confirm(remote.entry, described, address)
         raise Stop("an update gave its object another id")
 
-    def _new_address(self, thing: Thing, reply: Reply) -> Values | None:
+    def _new_address(self, remote: RemoteObject, reply: Reply) -> Values | None:
         """The id in the update's answer, or else that of the one new object like it in the list."""
         described, own = self._described, self._described.identity[-1]
         for path, value in places_in(reply.write.body if reply.write else None):
-            address = self._identity(thing.address) | {own: value}
+            address = self._identity(remote.address) | {own: value}
             is_own_id = len(path) == 1 and fold(path[0]) == fold(own)
-            is_new = is_own_id and not self.newness.was_there(thing.sent, address)
+            is_new = is_own_id and not self.newness.was_there(remote.sent, address)
             if is_new and self._caller.read(described, address).state is not None:
                 return address
-        return self.newness.made_from(thing.sent)
+        return self.newness.made_from(remote.sent)
 
-    def _send(self, thing: Thing, picks: Picks, described: Resource) -> tuple[Values, Reply]:
-        sent = assembled(self.subject.inputs, picks, self.inventor)
-        address = self._identity(thing.address)
-        return sent, self._caller.update(described, address | sent, address | thing.sent)
+    def _send(
+        self, remote: RemoteObject, picks: Picks, described: Resource
+    ) -> tuple[Values, Reply]:
+        sent = assembled(self.probed.inputs, picks, self.inventor)
+        address = self._identity(remote.address)
+        return sent, self._caller.update(described, address | sent, address | remote.sent)
 
-    def wait_for(self, thing: Thing, is_shown: Callable[[], bool]) -> bool:
+    def wait_for(self, remote: RemoteObject, is_shown: Callable[[], bool]) -> bool:
         """The first change that shows tells how long reads trail writes."""
-        pauses, waited = iter(_PAUSES if self._lag is None and self._waits else ()), 0.0
-        while not (shown := is_shown()) and (pause := next(pauses, 0)):
-            time.sleep(pause)
-            waited += pause
-            self.read(thing)
+        pauses = list(_PAUSES) if self._lag is None and self._waits else []
+        shown, waited = is_shown(), 0.0
+        while pauses and not shown:
+            time.sleep(pauses[0])
+            waited += pauses.pop(0)
+            self.read(remote)
+            shown = is_shown()
         self._waits -= bool(waited and not shown)
         if shown and self._lag is None:
             self._lag = waited * 1.5
         return shown
 
-    def read(self, thing: Thing) -> Reply:
+    def read(self, remote: RemoteObject) -> Reply:
         if self._described.operations["read"]:
             # Given no inputs, the engine tolerates one of another type.
-            thing.read = self._caller.read(self._described, self._identity(thing.address))
-        return thing.read
+            remote.read = self._caller.read(self._described, self._identity(remote.address))
+        return remote.read
 
-    def delete(self, thing: Thing) -> tuple[str, ...]:
+    def delete(self, remote: RemoteObject) -> tuple[str, ...]:
         """Returns the call."""
-        self.things.remove(thing)
+        self.objects.remove(remote)
         described = self._described
         if not described.operations["delete"]:
             return ()
-        if any(self.is_same(thing, other) for other in self.things):
-            self._journal.close(thing.entry)
+        if any(self.is_same(remote, other) for other in self.objects):
+            self._journal.close(remote.entry)
             return ()
-        reply = self._caller.delete(described, thing.address)
-        for harmless in self._without_protection(thing):
+        reply = self._caller.delete(described, remote.address)
+        for harmless in self._without_protection(remote):
             if is_deleted(described, reply):
                 break
-            self._send(thing, harmless, described)
-            reply = self._caller.delete(described, thing.address)
+            self._send(remote, harmless, described)
+            reply = self._caller.delete(described, remote.address)
         if not is_deleted(described, reply):
             raise Stop(why_not_deleted(reply))
-        self._journal.close(thing.entry)
+        self._journal.close(remote.entry)
         return calls_in(described, [reply.write] if reply.write else [])
 
-    def _without_protection(self, thing: Thing) -> list[Picks]:
+    def _without_protection(self, remote: RemoteObject) -> list[Picks]:
         """One of the probe's own values may be what holds up the delete: a switch, or a list of
         things to wait for."""
-        made_up = {each: value for each, value in thing.picks.items() if each.given is None}
+        made_up = {each: value for each, value in remote.picks.items() if each.given is None}
         switches = {each: not value for each, value in made_up.items() if isinstance(value, bool)}
         lists: Picks = {
             e: [] for e, v in made_up.items() if isinstance(v, list) and not e.is_needed
         }
-        return [thing.picks | changes for changes in (switches, lists) if changes]
+        return [remote.picks | changes for changes in (switches, lists) if changes]
 
-    def forget(self, thing: Thing, picks: Picks) -> None:
+    def treat_as_unconfigured(self, remote: RemoteObject, picks: Picks) -> None:
         """Updates then take these for values that nobody has configured."""
-        thing.picks = {each: value for each, value in thing.picks.items() if each not in picks}
-        thing.sent = assembled(self.subject.inputs, thing.picks, self.inventor)
+        remote.picks = {each: value for each, value in remote.picks.items() if each not in picks}
+        remote.sent = assembled(self.probed.inputs, remote.picks, self.inventor)
 
-    def has_derived_id(self, thing: Thing) -> bool:
+    def has_derived_id(self, remote: RemoteObject) -> bool:
         """Whether the server has made its id from one of its values, as a slug is made."""
         own = self._described.identity[-1:]
-        is_ours = any(has_prefix(thing.address.get(path), self.inventor.prefix) for path in own)
-        return is_ours and own[0] not in thing.sent
+        is_ours = any(has_prefix(remote.address.get(path), self.inventor.prefix) for path in own)
+        return is_ours and own[0] not in remote.sent
 
-    def is_same(self, thing: Thing, other: Thing) -> bool:
-        return self._identity(thing.address) == self._identity(other.address)
+    def is_same(self, remote: RemoteObject, other: RemoteObject) -> bool:
+        return self._identity(remote.address) == self._identity(other.address)
 
-    def abandon(self, twin: Thing, *, is_made: bool) -> None:
+    def abandon(self, twin: RemoteObject, *, is_made: bool) -> None:
         """For a second create under one name, whose answer had no id."""
         if not is_made or self._remove(twin.entry):
             self.unverified += is_made
             self._journal.close(twin.entry)
 
     def clear(self) -> None:
-        for thing in self.things[::-1]:
-            self.delete(thing)
+        for remote in self.objects[::-1]:
+            self.delete(remote)
 
     def _count(self) -> None:
         if self._caller.calls >= self._last_call:
@@ -238,30 +244,30 @@ class Sandbox:
         names = {path.partition(".")[0] for path in self._described.identity}
         return {name: value for name, value in values.items() if name in names}
 
-    def _check_by_twin(self, thing: Thing) -> None:
+    def _check_by_twin(self, remote: RemoteObject) -> None:
         """A create that hands out an old object would hand out the same one again."""
         described = self._described
-        thing.entry.is_in_doubt = True
-        self._journal.confirm(thing.entry, described, thing.address)
+        remote.entry.is_in_doubt = True
+        self._journal.confirm(remote.entry, described, remote.address)
         unshown = "nothing shows that its create made a new object"
         if not described.operations["delete"]:
             raise Stop(unshown)
-        twin = self.create(thing.picks, is_twin=True)
-        if isinstance(twin, Thing) and self.is_same(thing, twin):
-            self.things.remove(twin)
+        twin = self.create(remote.picks, is_twin=True)
+        if isinstance(twin, RemoteObject) and self.is_same(remote, twin):
+            self.objects.remove(twin)
             self._journal.close(twin.entry)
-            self._journal.close(thing.entry)
-            raise Stop(f"{unshown}, since a second one returns it too. It stays ({thing.entry})")
-        is_another = isinstance(twin, Thing) and bool(twin.address)
+            self._journal.close(remote.entry)
+            raise Stop(f"{unshown}, since a second one returns it too. It stays ({remote.entry})")
+        is_another = isinstance(twin, RemoteObject) and bool(twin.address)
         is_duplicate = isinstance(twin, Refusal) and twin.status in (400, 409, 422)
         if not is_another and not is_duplicate:
             raise Stop(unshown)
-        thing.entry.is_in_doubt = False
+        remote.entry.is_in_doubt = False
         self.newness.makes_twins = True
         self.clear()
 
     def _refused(
-        self, entry: Entry, sent: Values, write: Exchange, calls: tuple[str, ...]
+        self, entry: JournalEntry, sent: Values, write: Exchange, calls: tuple[str, ...]
     ) -> Refusal:
         # A server that fails halfway may leave the object behind, whatever it answers.
         is_plain = 400 <= write.status < 500
@@ -283,65 +289,65 @@ class Sandbox:
             raise Stop(f"its create got {write.status or 'no answer'}")
         return Refusal(write.status, write.body, calls)
 
-    def _is_there(self, entry: Entry) -> bool:
+    def _is_there(self, entry: JournalEntry) -> bool:
         described = self._described
         if not described.operations["read"] or not is_identified(described, entry.values):
             return False
         return self._caller.read(described, entry.values).state is not None
 
-    def _remove(self, entry: Entry) -> str:
+    def _remove(self, entry: JournalEntry) -> str:
         self._session.descriptions[entry.resource] = self._described
         return remove(self._session, entry)
 
-    def _find(self, thing: Thing, write: Exchange) -> bool:
+    def _find(self, remote: RemoteObject, write: Exchange) -> bool:
         """Reads it. An id counts only if it does not lead to another object."""
-        described, name = self._described, self.subject.name_in(thing.sent)
-        has_id = is_identified(described, thing.address)
-        has_id = has_id and not self.newness.was_there(thing.sent, thing.address)
+        described, name = self._described, self.probed.name_in(remote.sent)
+        has_id = is_identified(described, remote.address)
+        has_id = has_id and not self.newness.was_there(remote.sent, remote.address)
         if not described.operations["read"]:
             return has_id
         if has_id:
-            read = self.read(thing)
-            if not read.is_gone and not is_anothers(thing.entry, described, read.state):
+            read = self.read(remote)
+            if not read.is_gone and not belongs_to_another(remote.entry, described, read.state):
                 return True
         own = described.identity[-1] if described.identity else ""
-        if not own or "." in own or own in thing.sent:
+        if not own or "." in own or own in remote.sent:
             return False
         is_named = has_prefix(name, self.inventor.prefix)
-        sent_as = self.subject.name_input.field.key if self.subject.name_input else ()
+        sent_as = self.probed.name_input.field.key if self.probed.name_input else ()
         places = sorted(places_in(write.body), key=lambda p: (not is_id(p[0][-1]), p[0] != sent_as))
         for path, value in places:
             is_key = is_id(path[-1]) or has_prefix(value, self.inventor.prefix)
             is_likely = is_key if is_named else fold(path[-1]) == fold(own)
-            if is_likely and isinstance(value, str | int) and value != thing.address.get(own):
-                address = self._identity(thing.address) | {own: value}
-                if self.newness.was_there(thing.sent, address):
+            if is_likely and isinstance(value, str | int) and value != remote.address.get(own):
+                address = self._identity(remote.address) | {own: value}
+                if self.newness.was_there(remote.sent, address):
                     continue
                 read = self._caller.read(described, address)
                 last = read.exchanges[-1] if read.exchanges else None
                 is_ours = last and (not is_named or name.lower() in json.dumps(last.body).lower())
                 if last and last.status == 200 and is_ours:
-                    thing.address[own], thing.read, thing.id_at = value, read, path
+                    remote.address[own], remote.read, remote.id_at = value, read, path
                     return True
         return False
 
-    def _lost(self, thing: Thing, is_twin: bool) -> Thing | Refusal:
+    def _lost(self, remote: RemoteObject, is_twin: bool) -> RemoteObject | Refusal:
         """For a create that succeeded, and whose object no read shows."""
         if is_twin:
-            thing.address = {}
-            return thing
-        described, entry = self._described, thing.entry
-        was_there = self.newness.was_there(thing.sent, thing.address)
-        if self._is_id_sound and thing.read.is_gone and not was_there:
-            self._journal.confirm(entry, described, thing.address)
-            self.things.append(thing)
-            self.delete(thing)
-            return Refusal(0, "", thing.calls)
-        self._journal.confirm(entry, described, self.newness.made_from(thing.sent) or {})
+            remote.address = {}
+            return remote
+        described, entry = self._described, remote.entry
+        was_there = self.newness.was_there(remote.sent, remote.address)
+        if self._is_id_sound and remote.read.is_gone and not was_there:
+            self._journal.confirm(entry, described, remote.address)
+            self.objects.append(remote)
+            self.delete(remote)
+            return Refusal(0, "", remote.calls)
+        self._journal.confirm(entry, described, self.newness.made_from(remote.sent) or {})
         fault = self._remove(entry)
         if was_there and fault and not is_identified(described, entry.values):
             self._journal.close(entry)
-            theirs = as_text(address_of(described, thing.address, entry.prefix))
+            theirs = as_text(address_of(described, remote.address, entry.prefix))
             raise Stop(
                 f"its create returned an object that was there before ({theirs}), and may have "
                 "changed it. Give samples that no object has"

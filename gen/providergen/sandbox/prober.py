@@ -1,4 +1,4 @@
-"""What every experiment on one resource works with."""
+"""Makes creates of one resource, and keeps track of which values the API takes."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -8,26 +8,27 @@ from providergen.infer.wire.creating import NAMES
 from providergen.model import Type
 from providergen.naming import fold
 from providergen.observations.file import Fact, WirePath
-from providergen.probe.answers import Refusal, Stop
-from providergen.probe.inputs import PRESENT, Input, Picks
-from providergen.probe.notebook import (
+from providergen.sandbox.answers import Refusal, Stop
+from providergen.sandbox.inputs import PRESENT, Input, Picks
+from providergen.sandbox.objects import RemoteObject, Sandbox
+from providergen.sandbox.results import (
     EMPTY,
     HAVE_A_ZERO,
-    Echo,
-    Notebook,
+    FieldResult,
     Proof,
-    Sighting,
-    sightings,
+    ReadBack,
+    Results,
+    field_results,
 )
-from providergen.probe.sandbox import Sandbox, Thing
 
-Attempt = Callable[[Picks], Refusal | None]
+TryRequest = Callable[[Picks], Refusal | None]
 
 
-class Bench:
-    def __init__(self, sandbox: Sandbox, notebook: Notebook) -> None:
-        self.sandbox, self.subject, self.notebook = sandbox, sandbox.subject, notebook
-        self.least: Picks = {}
+class Prober:
+    def __init__(self, sandbox: Sandbox, results: Results) -> None:
+        self.sandbox, self.probed, self.results = sandbox, sandbox.probed, results
+        self.minimal: Picks = {}
+        """The fewest values with which a create is known to work."""
         self.taken: Picks = {}
         """For each input, a value that a create took."""
         self.largest: Picks = {}
@@ -38,7 +39,7 @@ class Bench:
         """For what did not come back in its own place: each value, and where else it was."""
         self.hidden: dict[Input, Proof] = {}
         """What came back empty or masked from a create of its own."""
-        self.echoes_of_create: dict[Input, set[Echo]] = {}
+        self.read_backs_of_create: dict[Input, set[ReadBack]] = {}
         self.suspects: Picks = {}
         """What only the create or only the update seemed to keep."""
         self.id_sources: set[Input] = set()
@@ -51,17 +52,17 @@ class Bench:
     def choices(self, each: Input) -> list[Any]:
         """The values that have not been refused yet."""
         if each not in self._choices:
-            self._choices[each] = self.invented(each, self.notebook.fresh.get(each))
+            self._choices[each] = self.invented(each, self.results.when_omitted.get(each))
         return self._choices[each]
 
-    def start(self, first: Thing) -> None:
+    def start(self, first: RemoteObject) -> None:
         """Values that were chosen before any read may be the server's own."""
         self.first = Proof("least", first.calls)
-        self.look_at(first, "least")
+        self.record_create(first, "least")
         if self.sandbox.has_derived_id(first):
-            own = str(first.address[self.subject.resource.identity[-1]]).lower()
+            own = str(first.address[self.probed.resource.identity[-1]]).lower()
             self.id_sources = {e for e, value in first.picks.items() if str(value).lower() in own}
-        self._choices = {e: left for e, left in self._choices.items() if e in self.least}
+        self._choices = {e: left for e, left in self._choices.items() if e in self.minimal}
 
     def invented(self, each: Input, usual: Any) -> list[Any]:
         if each.given is not None:
@@ -72,8 +73,8 @@ class Bench:
             return self.sandbox.inventor.candidates(
                 each.field, each.attribute, usual, self.sandbox.newness.avoided(each)
             )
-        if not each.least:
-            each.least = self.first_choices(m for m in each.members if _goes_with_holder(m))
+        if not each.minimal:
+            each.minimal = self.first_choices(m for m in each.members if _goes_with_holder(m))
         return [PRESENT]
 
     def has_no_free_value(self, each: Input) -> bool:
@@ -86,30 +87,30 @@ class Bench:
     def first_choices(self, inputs: Iterable[Input]) -> Picks:
         return {each: self.choices(each)[0] for each in inputs if self.choices(each)}
 
-    def create(self, picks: Picks, experiment: str) -> Thing | Refusal:
-        """With the least, under a new name. Notes all that the read shows."""
-        made = self.sandbox.create(self.renamed(self.least) | picks)
-        if isinstance(made, Thing) and made.read.error:
+    def create(self, picks: Picks, experiment: str) -> RemoteObject | Refusal:
+        """With the minimal values too, under a new name. Notes all that the read shows."""
+        made = self.sandbox.create(self.renamed(self.minimal) | picks)
+        if isinstance(made, RemoteObject) and made.read.error:
             # It took a value that it cannot show again.
             return Refusal(
                 made.read.exchanges[-1].status if made.read.exchanges else 0, "", made.calls
             )
-        if isinstance(made, Thing):
-            self.look_at(made, experiment)
+        if isinstance(made, RemoteObject):
+            self.record_create(made, experiment)
         return made
 
-    def usable(self, picks: Picks) -> Thing:
+    def working_object(self, picks: Picks) -> RemoteObject:
         """A new object, from values that have worked before."""
-        if not self.subject.resource.operations["delete"] and self.sandbox.things:
-            return self.sandbox.things[0]
+        if not self.probed.resource.operations["delete"] and self.sandbox.objects:
+            return self.sandbox.objects[0]
         made = self.create(picks, "part")
         if isinstance(made, Refusal) and not picks:
             raise Stop(f"a create that had worked before got {made.status}")
-        return made if isinstance(made, Thing) else self.usable({})
+        return made if isinstance(made, RemoteObject) else self.working_object({})
 
-    def shown(self, thing: Thing, each: Input) -> Any:
+    def shown(self, remote: RemoteObject, each: Input) -> Any:
         """For an input outside any list."""
-        return dig(thing.shown, each.path.split("."))
+        return dig(remote.shown, each.path.split("."))
 
     def is_mistyped(self, each: Input) -> bool:
         """Whether a read had something for it that does not fit its type."""
@@ -117,46 +118,49 @@ class Bench:
 
     def renamed(self, picks: Picks) -> Picks:
         """A server may keep a name for a while after its object has gone."""
-        name, inventor = self.subject.name_input, self.sandbox.inventor
+        name, inventor = self.probed.name_input, self.sandbox.inventor
         if name not in picks or name is None or name.given is not None:
             return picks
         return picks | {name: inventor.renewed(picks[name])}
 
-    def look_at(self, thing: Thing, experiment: str) -> None:
-        is_read = self.subject.resource.operations["read"] is not None
-        self.notebook.created(self.seen(thing).values(), Proof(experiment, thing.calls), is_read)
-        for each in self.subject.inputs:
+    def record_create(self, remote: RemoteObject, experiment: str) -> None:
+        is_read = self.probed.resource.operations["read"] is not None
+        self.results.created(self.seen(remote).values(), Proof(experiment, remote.calls), is_read)
+        for each in self.probed.inputs:
             key = each.field.returned.key if each.field.returned else each.field.key
-            if self.shown(thing, each) is None and dig(thing.read.wire, key) not in EMPTY:
+            if self.shown(remote, each) is None and dig(remote.read.wire, key) not in EMPTY:
                 self._mistyped.add(each)
 
-    def seen(self, thing: Thing) -> dict[Input, Sighting]:
-        return {s.input: s for s in sightings(self.subject.inputs, thing.sent, thing.read.state)}
+    def seen(self, remote: RemoteObject) -> dict[Input, FieldResult]:
+        return {
+            s.input: s for s in field_results(self.probed.inputs, remote.sent, remote.read.state)
+        }
 
-    def adopt(self, earlier: "Bench", thing: Thing) -> Thing:
+    def adopt(self, earlier: "Prober", remote: RemoteObject) -> RemoteObject:
         """Takes over an object from before the spec was read anew."""
-        known = self.subject.by_path
-        self.least = {known[e.path]: v for e, v in earlier.least.items() if e.path in known}
-        thing.picks = dict(self.least)
-        self.sandbox.things.append(thing)
-        self.sandbox.read(thing)
-        return thing
+        known = self.probed.by_path
+        self.minimal = {known[e.path]: v for e, v in earlier.minimal.items() if e.path in known}
+        remote.picks = dict(self.minimal)
+        self.sandbox.objects.append(remote)
+        self.sandbox.read(remote)
+        return remote
 
     def wanting_samples(self) -> list[Input]:
         """What was refused, or was not tried because no made-up value would be safe."""
-        untried = [e for e in self.subject.inputs if e.given is None and not e.may_be_invented]
-        untried += [e for e in self.subject.inputs if self.has_no_free_value(e)]
+        untried = [e for e in self.probed.inputs if e.given is None and not e.may_be_invented]
+        untried += [e for e in self.probed.inputs if self.has_no_free_value(e)]
         found = [e for e in (*self.refused, *untried) if not e.field.is_in_collection]
         return [each for each in found if not each.attribute.deprecated and not each.field.slot]
 
     def all_remarks(self) -> list[str]:
         remarks = list(self.remarks)
-        if count := self.sandbox.unverified:
+        count = self.sandbox.unverified
+        if count:
             remarks.append(
                 f"no list can show whether {count} of its failed creates left an object. "
                 f"Its name would begin with {self.sandbox.inventor.prefix}"
             )
-        stuck = [e.path for e in self.subject.inputs if self.notebook.has(e, Fact.NOT_REMOVABLE)]
+        stuck = [e.path for e in self.probed.inputs if self.results.has(e, Fact.NOT_REMOVABLE)]
         if stuck:
             some = ", ".join(stuck) if len(stuck) <= 6 else f"{len(stuck)} attributes"
             remarks.append(f"no update takes {some} back to what a create gives")
@@ -164,10 +168,10 @@ class Bench:
 
     def note_filled(self) -> None:
         facts = (Fact.FILLED_IN, Fact.FILLED_WITH_ZERO)
-        self.subject.filled = {e for e in self.subject.inputs if self.notebook.has(e, *facts)}
-        self.subject.rewire(self.notebook.settings)
+        self.probed.filled = {e for e in self.probed.inputs if self.results.has(e, *facts)}
+        self.probed.rewire(self.results.settings)
 
-    def sift(self, picks: Picks, attempt: Attempt) -> dict[Input, Refusal]:
+    def find_refused_fields(self, picks: Picks, try_request: TryRequest) -> dict[Input, Refusal]:
         """Tries them all at once, and splits a group that is refused: first into what the refusal
         names and the rest, else by type, and else into halves. Returns those that were refused
         alone."""
@@ -175,7 +179,8 @@ class Bench:
         waiting = [picks] if picks else []
         while waiting:
             group = waiting.pop()
-            if not (refusal := attempt(group)):
+            refusal = try_request(group)
+            if not refusal:
                 continue
             if len(group) == 1:
                 refused |= dict.fromkeys(group, refusal)

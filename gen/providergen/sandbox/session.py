@@ -1,10 +1,10 @@
 """What the resources of one run share."""
 
 from providergen.model import Resource
-from providergen.probe.caller import Caller
-from providergen.probe.inventory import Inventory
-from providergen.probe.journal import Journal
-from providergen.probe.values import Inventor
+from providergen.sandbox.caller import Caller
+from providergen.sandbox.inventor import Inventor
+from providergen.sandbox.inventory import Inventory
+from providergen.sandbox.journal import Journal
 
 
 class Session:

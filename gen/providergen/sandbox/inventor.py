@@ -117,6 +117,7 @@ class Inventor:
             return
         if isinstance(usual, str) and usual.lstrip("-").isdecimal():
             yield str(hours)
+        in_format = formatted(form, 1 + turn % 28) or formatted(last, 1 + turn % 28)
         # No name under .invalid resolves, so the server has nobody to call.
         if hints & _URLS or "uri" in form:
             yield f"https://{self.text()}.invalid/"
@@ -130,8 +131,8 @@ class Inventor:
             yield f"#{secrets.token_hex(3)}"
         elif attribute.compare_as == "json":
             yield f'{{"{self.text()}":"{self.text()}"}}'
-        elif known := formatted(form, 1 + turn % 28) or formatted(last, 1 + turn % 28):
-            yield known
+        elif in_format:
+            yield in_format
         elif attribute.sensitive:
             yield f"{self.text()}Aa1!{secrets.token_hex(8)}"
         yield self.text(checks)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from providergen.model import Type
 from providergen.observations.file import Experiment, Fact, Record, WirePath
-from providergen.probe.inputs import Input
-from providergen.probe.subject import Settings
+from providergen.sandbox.inputs import Input
+from providergen.sandbox.probed_resource import Settings
 from providergen.traffic.facts import without_disproved
 from providergen.traffic.settings import has_additions
 from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
@@ -23,7 +23,7 @@ class Proof(NamedTuple):
     calls: tuple[str, ...]
 
 
-class Echo(Enum):
+class ReadBack(Enum):
     """How a value came back."""
 
     KEPT = auto()
@@ -33,32 +33,32 @@ class Echo(Enum):
     OTHER = auto()
 
 
-class Sighting(NamedTuple):
+class FieldResult(NamedTuple):
     input: Input
     sent: Any
     shown: Any
     is_holder_shown: bool
 
 
-def sightings(inputs: Sequence[Input], sent: Any, shown: Any) -> Iterator[Sighting]:
+def field_results(inputs: Sequence[Input], sent: Any, shown: Any) -> Iterator[FieldResult]:
     """One for each member of each object that was sent."""
     for each in inputs:
         value = sent.get(each.attribute.name)
         got = shown.get(each.attribute.name) if isinstance(shown, dict) else None
-        yield Sighting(each, value, got, isinstance(shown, dict))
+        yield FieldResult(each, value, got, isinstance(shown, dict))
         if each.members and value is not None:
             for ours, theirs in _objects(
                 (each.attribute.type, *each.attribute.elements), value, got
             ):
-                yield from sightings(each.members, ours, theirs)
+                yield from field_results(each.members, ours, theirs)
 
 
 def _objects(layers: tuple[Type, ...], sent: Any, shown: Any) -> list[tuple[Any, Any]]:
     if len(layers) == 1:
         return [(sent, shown)] if isinstance(sent, dict) else []
     if isinstance(sent, dict):
-        held = shown if isinstance(shown, dict) else {}
-        pairs = [(ours, held.get(key)) for key, ours in sent.items()]
+        member = shown if isinstance(shown, dict) else {}
+        pairs = [(ours, member.get(key)) for key, ours in sent.items()]
     else:
         listed = shown if isinstance(shown, list) else []
         # An element that has nothing of ours is one of the server's own.
@@ -67,12 +67,12 @@ def _objects(layers: tuple[Type, ...], sent: Any, shown: Any) -> list[tuple[Any,
     return [pair for ours, theirs in pairs for pair in _objects(layers[1:], ours, theirs)]
 
 
-def echo_of(sent: Any, shown: Any) -> Echo:
+def read_back_of(sent: Any, shown: Any) -> ReadBack:
     if is_respelt(sent, shown) or is_same_duration(sent, shown) or (sent is False and not shown):
-        return Echo.KEPT
+        return ReadBack.KEPT
     if shown is None:
-        return Echo.ABSENT
-    return Echo.HIDDEN if shown in EMPTY or is_masked(shown) else Echo.OTHER
+        return ReadBack.ABSENT
+    return ReadBack.HIDDEN if shown in EMPTY or is_masked(shown) else ReadBack.OTHER
 
 
 def is_same_duration(sent: Any, shown: Any) -> bool:
@@ -84,12 +84,12 @@ def is_same_duration(sent: Any, shown: Any) -> bool:
     return str(shown) in forms
 
 
-class Notebook:
+class Results:
     def __init__(self) -> None:
         self.settings: Settings = {}
-        self.fresh: dict[Input, Any] = {}
+        self.when_omitted: dict[Input, Any] = {}
         """What came back when it was first left out."""
-        self.echoes: dict[Input, dict[Echo, Proof]] = defaultdict(dict)
+        self.read_backs: dict[Input, dict[ReadBack, Proof]] = defaultdict(dict)
         self._facts: dict[WirePath, set[Fact]] = defaultdict(set)
         self._proofs: dict[tuple[WirePath, str], Proof] = {}
 
@@ -105,35 +105,43 @@ class Notebook:
         self.settings.setdefault(path, {})[key] = value
         self._proofs.setdefault((path, key), proof)
 
-    def created(self, seen: Iterable[Sighting], proof: Proof, is_read: bool) -> None:
-        for sighting in seen:
-            each = sighting.input
-            if sighting.sent is None and each.field.create:
+    def created(self, seen: Iterable[FieldResult], proof: Proof, is_read: bool) -> None:
+        for result in seen:
+            each = result.input
+            if result.sent is None and each.field.create:
                 self.note(Fact.OMITTED, each, proof)
-            if sighting.sent is None and sighting.is_holder_shown:
-                self._left_out(each, sighting.shown, proof)
-            elif sighting.sent is not None and is_read:
-                self.sent(sighting, proof, Fact.ACCEPTED)
+            if result.sent is None and result.is_holder_shown:
+                self._left_out(each, result.shown, proof)
+            elif result.sent is not None and is_read:
+                self.sent(result, proof, Fact.ACCEPTED)
 
-    def sent(self, sighting: Sighting, proof: Proof, fact: Fact) -> Echo:
+    def sent(self, result: FieldResult, proof: Proof, fact: Fact) -> ReadBack:
         """`fact` is what it shows if the value came back."""
-        each, sent, shown, _ = sighting
-        echo = echo_of(sent, shown)
-        if each.members and shown not in EMPTY and echo is not Echo.KEPT:
+        each, sent, shown, _ = result
+        read_back = read_back_of(sent, shown)
+        if each.members and shown not in EMPTY and read_back is not ReadBack.KEPT:
             # Its members will tell.
-            self.echoes[each].setdefault(Echo.OTHER, proof)
-            return Echo.OTHER
-        self.echoes[each].setdefault(echo, proof)
-        is_telling = each not in self.fresh or self.fresh[each] != shown or fact is Fact.UPDATED
-        if echo is Echo.KEPT and is_telling and (not is_blank(sent) or each in self.fresh):
+            self.read_backs[each].setdefault(ReadBack.OTHER, proof)
+            return ReadBack.OTHER
+        self.read_backs[each].setdefault(read_back, proof)
+        is_telling = (
+            each not in self.when_omitted
+            or self.when_omitted[each] != shown
+            or fact is Fact.UPDATED
+        )
+        if (
+            read_back is ReadBack.KEPT
+            and is_telling
+            and (not is_blank(sent) or each in self.when_omitted)
+        ):
             for holder in (each, *each.ancestors):
                 self.note(fact, holder, proof)
             self._rewritten(each, sent, shown, proof)
             self._read_back(each, proof)
-        return echo
+        return read_back
 
     def _left_out(self, each: Input, shown: Any, proof: Proof) -> None:
-        self.fresh.setdefault(each, shown)
+        self.when_omitted.setdefault(each, shown)
         if not is_blank(shown):
             self.note(Fact.FILLED_IN, each, proof)
         elif _has_zero(shown):

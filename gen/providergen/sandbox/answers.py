@@ -10,8 +10,8 @@ from typing import Any
 
 from providergen.model import Operation, Resource
 from providergen.naming import words
-from providergen.probe.caller import Exchange
-from providergen.probe.inputs import Input
+from providergen.sandbox.caller import Exchange
+from providergen.sandbox.inputs import Input
 
 _FIXED = re.compile(
     r"immutable|read only|create only|\b(cannot|can t|not|never)( \w+){0,3} "
@@ -83,10 +83,10 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, dict):
         # Some APIs send the request back with their complaint.
         value = [
-            held for key, held in value.items() if key not in ("input", "request_body", "body")
+            member for key, member in value.items() if key not in ("input", "request_body", "body")
         ]
     if isinstance(value, list):
-        return [text for held in value for text in _texts(held)]
+        return [text for member in value for text in _texts(member)]
     return [value] if isinstance(value, str) else []
 
 

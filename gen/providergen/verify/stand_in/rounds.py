@@ -16,8 +16,8 @@ from providergen.verify.programs import install
 from providergen.verify.stand_in.api import StandIn
 from providergen.verify.stand_in.cases import cases_of
 from providergen.verify.stand_in.server import environment_for, serving, settings_for
-from providergen.verify.subjects import Subject
 from providergen.verify.trials import Trial
+from providergen.verify.verified_resource import VerifiedResource
 from providergen.verify.workspace import Workspace
 
 
@@ -44,20 +44,22 @@ def against_stand_in(output: Output) -> list[Trial]:
     return sorted((trial for trials in rounds for trial in trials), key=lambda trial: trial.name)
 
 
-def _rounds(subjects: list[Subject]) -> Iterator[list[Trial]]:
+def _rounds(subjects: list[VerifiedResource]) -> Iterator[list[Trial]]:
     """A round has one case of each resource, so that no names clash. Resources that share an
     operation could be taken for each other, and go in different rounds."""
-    groups: list[list[Subject]] = []
+    groups: list[list[VerifiedResource]] = []
     for subject in subjects:
         mine = _operations(subject)
         free = (g for g in groups if all(mine.isdisjoint(_operations(other)) for other in g))
-        if (group := next(free, None)) is None:
-            groups.append(group := [])
+        group = next(free, None)
+        if group is None:
+            group = []
+            groups.append(group)
         group.append(subject)
     for group in groups:
         for cases in zip_longest(*map(cases_of, group)):
             yield [Trial(case) for case in cases if case]
 
 
-def _operations(subject: Subject) -> set[Operation]:
+def _operations(subject: VerifiedResource) -> set[Operation]:
     return {use.operation for use in subject.uses if use.step != "job"}

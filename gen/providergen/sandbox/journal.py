@@ -11,11 +11,11 @@ from providergen.findings import unusable
 from providergen.infer.wire.creating import NAMES
 from providergen.model import Resource, walk
 from providergen.naming import fold, is_id, words
-from providergen.probe.descriptions import Values, nested
+from providergen.sandbox.descriptions import Values, nested
 from providergen.writer.single_file import save
 
 
-class Entry(BaseModel):
+class JournalEntry(BaseModel):
     resource: str
     prefix: str
     """What the names that this run made up begin with."""
@@ -37,9 +37,9 @@ class Entry(BaseModel):
         return as_text(self.address)
 
 
-class _Contents(BaseModel):
+class _JournalFile(BaseModel):
     endpoint: str
-    objects: list[Entry]
+    objects: list[JournalEntry]
 
 
 class Journal:
@@ -47,27 +47,28 @@ class Journal:
 
     def __init__(self, path: Path, endpoint: str) -> None:
         self.path, self._endpoint = path, endpoint.rstrip("/")
-        self.entries: list[Entry] = self._stored() if path.exists() else []
+        self.entries: list[JournalEntry] = self._stored() if path.exists() else []
 
-    def add(self, resource: Resource, values: Values, prefix: str) -> Entry:
+    def add(self, resource: Resource, values: Values, prefix: str) -> JournalEntry:
         """To be called before the create is sent."""
         address = address_of(resource, values, prefix)
-        self.entries.append(entry := Entry(resource=resource.name, prefix=prefix, address=address))
+        entry = JournalEntry(resource=resource.name, prefix=prefix, address=address)
+        self.entries.append(entry)
         self._write()
         return entry
 
-    def confirm(self, entry: Entry, resource: Resource, state: Values) -> None:
+    def confirm(self, entry: JournalEntry, resource: Resource, state: Values) -> None:
         entry.address |= address_of(resource, state, entry.prefix)
         entry.is_confirmed = True
         self._write()
 
-    def close(self, entry: Entry) -> None:
+    def close(self, entry: JournalEntry) -> None:
         self.entries = [other for other in self.entries if other is not entry]
         self._write()
 
-    def _stored(self) -> list[Entry]:
+    def _stored(self) -> list[JournalEntry]:
         try:
-            stored = _Contents.model_validate_json(self.path.read_bytes().decode("utf-8-sig"))
+            stored = _JournalFile.model_validate_json(self.path.read_bytes().decode("utf-8-sig"))
         except (ValidationError, UnicodeError):
             message = "this is not a journal of created objects. Move it away."
             raise unusable("journal", message, str(self.path)) from None
@@ -80,13 +81,13 @@ class Journal:
         if not self.entries:
             self.path.unlink(missing_ok=True)
             return
-        contents = _Contents(endpoint=self._endpoint, objects=self.entries)
+        contents = _JournalFile(endpoint=self._endpoint, objects=self.entries)
         save(self.path, contents.model_dump_json(indent=1) + "\n", replaces=_is_journal)
 
 
 def _is_journal(content: bytes) -> bool:
     try:
-        _Contents.model_validate_json(content.decode("utf-8-sig"))
+        _JournalFile.model_validate_json(content.decode("utf-8-sig"))
     except (ValidationError, UnicodeError):
         return False
     return True

@@ -4,18 +4,18 @@ import time
 from collections.abc import Iterable
 
 from providergen.findings import Finding, Severity
-from providergen.probe.cleanup import address_in_list, is_in_journal, remove
-from providergen.probe.inventory import Collection, Listed, handles_of
-from providergen.probe.journal import address_of, as_text
-from providergen.probe.ownership import has_our_name, is_identified, is_marked
-from providergen.probe.session import Session
+from providergen.sandbox.cleanup import address_in_list, is_in_journal, remove
+from providergen.sandbox.inventory import Listed, ListSnapshot, handles_of
+from providergen.sandbox.journal import address_of, as_text
+from providergen.sandbox.ownership import has_our_name, is_identified, is_marked
+from providergen.sandbox.session import Session
 
 # A list may trail a delete, and a delete may take a while.
 _PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)
 _MOST_NAMED = 20
 
 
-def remove_strays(session: Session, collections: Iterable[Collection]) -> list[Collection]:
+def remove_strays(session: Session, collections: Iterable[ListSnapshot]) -> list[ListSnapshot]:
     """A stray is what a call made besides the object that it was meant to. One that cannot be
     deleted stays in the journal. Returns the collections that had anything new."""
     changed, prefix = [], session.inventor.prefix
@@ -35,7 +35,7 @@ def remove_strays(session: Session, collections: Iterable[Collection]) -> list[C
     return changed
 
 
-def remaining(session: Session, collections: Iterable[Collection]) -> list[Finding]:
+def remaining(session: Session, collections: Iterable[ListSnapshot]) -> list[Finding]:
     """What the lists have gained, besides the objects in the journal."""
     findings, prefix, pauses = [], session.inventor.prefix, list(_PAUSES)
     for collection in collections:
@@ -58,14 +58,14 @@ def remaining(session: Session, collections: Iterable[Collection]) -> list[Findi
     return findings
 
 
-def _unaccounted(session: Session, collection: Collection) -> list[Listed]:
+def _unaccounted(session: Session, collection: ListSnapshot) -> list[Listed]:
     added = collection.added() or []
     if collection.before is None:
         added = [each for each in added if is_marked(each.wire, session.inventor.prefix)]
     return [each for each in added if not is_in_journal(session, collection.resource, each)]
 
 
-def _named(collection: Collection, items: list[Listed], prefix: str) -> str:
+def _named(collection: ListSnapshot, items: list[Listed], prefix: str) -> str:
     names = []
     for each in items[:_MOST_NAMED]:
         address = address_of(collection.resource, each.values, prefix)

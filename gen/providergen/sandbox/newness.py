@@ -6,22 +6,22 @@ from typing import Any
 from providergen.document import dig
 from providergen.model import Type, walk
 from providergen.naming import fold
-from providergen.probe.answers import Stop
-from providergen.probe.cleanup import is_in_journal
-from providergen.probe.descriptions import Values, nested
-from providergen.probe.inputs import Input
-from providergen.probe.inventory import Collection, Listed
-from providergen.probe.journal import has_prefix
-from providergen.probe.ownership import identity_of, is_identified, is_marked
-from providergen.probe.session import Session
-from providergen.probe.subject import Subject
+from providergen.sandbox.answers import Stop
+from providergen.sandbox.cleanup import is_in_journal
+from providergen.sandbox.descriptions import Values, nested
+from providergen.sandbox.inputs import Input
+from providergen.sandbox.inventory import Listed, ListSnapshot
+from providergen.sandbox.journal import has_prefix
+from providergen.sandbox.ownership import identity_of, is_identified, is_marked
+from providergen.sandbox.probed_resource import ProbedResource
+from providergen.sandbox.session import Session
 
 _MAY_BE_KEYS = (Type.STRING, Type.INTEGER, Type.NUMBER)
 
 
 class Newness:
-    def __init__(self, session: Session, subject: Subject, has_own_parent: bool) -> None:
-        self._session, self._subject, self._has_own_parent = session, subject, has_own_parent
+    def __init__(self, session: Session, probed: ProbedResource, has_own_parent: bool) -> None:
+        self._session, self._probed, self._has_own_parent = session, probed, has_own_parent
         self._prefix = session.inventor.prefix
         self._existing: list[Listed] | None = None
         """The list as it was before the last create."""
@@ -34,10 +34,10 @@ class Newness:
         is_key = each.attribute.type in _MAY_BE_KEYS and len(each.attribute.checks.enum) != 1
         if not is_key or each.field.is_in_collection or self._has_own_parent:
             return []
-        given = {e.path: e.given for e in self._subject.all if e.is_leaf and not e.is_in_sample}
+        given = {e.path: e.given for e in self._probed.all if e.is_leaf and not e.is_in_sample}
         theirs = self._collection(nested(given)).before or []
-        held = (dig(item.values, each.path.split(".")) for item in theirs)
-        counts = Counter(value for value in held if isinstance(value, str | int | float))
+        member = (dig(item.values, each.path.split(".")) for item in theirs)
+        counts = Counter(value for value in member if isinstance(value, str | int | float))
         return [value for value, count in counts.items() if count == 1]
 
     def check_before(self, sent: Values) -> None:
@@ -52,14 +52,14 @@ class Newness:
 
     def was_there(self, sent: Values, address: Values) -> bool:
         """Whether the id that the server gave is that of an object from before the create."""
-        described = self._subject.described
+        described = self._probed.described
         if is_identified(described, sent) or not is_identified(described, address):
             return False
         return any(each.has_identity(described, address) for each in self._existing or ())
 
     def is_shown(self, sent: Values, status: int, shown: Any) -> bool:
         """Whether anything shows that a created object is new, given that it `was_there` not."""
-        is_checked = self._existing is not None or is_identified(self._subject.described, sent)
+        is_checked = self._existing is not None or is_identified(self._probed.described, sent)
         is_vouched_for = status == 201 or self._has_own_parent or self.makes_twins
         return is_checked or is_vouched_for or is_marked(shown, self._prefix)
 
@@ -68,7 +68,7 @@ class Newness:
 
         After a refusal it must have the name too, since the refusal may mean that somebody else
         was first. An object with a made-up name is found by that, which costs less."""
-        described, name = self._subject.described, self._subject.name_in(sent)
+        described, name = self._probed.described, self._probed.name_in(sent)
         if self._existing is None or is_identified(described, sent):
             return None
         if was_refused and (name is None or self._is_named(sent)):
@@ -89,30 +89,30 @@ class Newness:
             return True
         if self._is_named(sent):
             return False
-        name, agreements = self._subject.name_in(sent), []
+        name, agreements = self._probed.name_in(sent), []
         if name is not None:
-            return fold(str(name)) == fold(str(self._subject.name_in(item.values)))
-        for path, attribute in walk(self._subject.described.attributes):
+            return fold(str(name)) == fold(str(self._probed.name_in(item.values)))
+        for path, attribute in walk(self._probed.described.attributes):
             ours, theirs = (dig(values, path.split(".")) for values in (sent, item.values))
             if attribute.type.is_scalar and attribute.location == "body" and ours is not None:
                 agreements.append(ours == theirs)
         return bool(agreements) and all(agreements)
 
     def _is_absent(self, sent: Values) -> bool:
-        described, caller = self._subject.described, self._session.caller
+        described, caller = self._probed.described, self._session.caller
         if is_identified(described, sent):
             if any(has_prefix(part, self._prefix) for part in identity_of(described, sent)):
                 return True
             return bool(described.operations["read"]) and caller.read(described, sent).is_gone
         if self._is_named(sent):
             return True
-        if self._subject.name_in(sent) is None and not described.wire.create_overwrites:
+        if self._probed.name_in(sent) is None and not described.wire.create_overwrites:
             return True
         found = caller.find(described, sent)
         return not found.error and not found.state
 
     def _is_named(self, sent: Values) -> bool:
-        return has_prefix(self._subject.name_in(sent), self._prefix)
+        return has_prefix(self._probed.name_in(sent), self._prefix)
 
-    def _collection(self, values: Values) -> Collection:
-        return self._session.inventory.before_creating(self._subject.described, values)
+    def _collection(self, values: Values) -> ListSnapshot:
+        return self._session.inventory.before_creating(self._probed.described, values)

@@ -7,10 +7,10 @@ from typing import Any
 from providergen.document import dig, merged
 from providergen.model import Operation, Resource
 from providergen.naming import ID_WORDS, fold
-from providergen.probe.answers import Stop
-from providergen.probe.caller import PASSING, Caller
-from providergen.probe.descriptions import Values, nested
-from providergen.probe.ownership import identity_of, is_identified
+from providergen.sandbox.answers import Stop
+from providergen.sandbox.caller import PASSING, Caller
+from providergen.sandbox.descriptions import Values, nested
+from providergen.sandbox.ownership import identity_of, is_identified
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,7 +30,7 @@ class Listed:
         return bool(wanted) and wanted[-1] in self.key
 
 
-class Collection:
+class ListSnapshot:
     """One list, under one parent."""
 
     def __init__(self, caller: Caller, resource: Resource, scope: Values) -> None:
@@ -66,18 +66,18 @@ class Collection:
 class Inventory:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
-        self.collections: dict[tuple[str, str], Collection] = {}
-        self._used: list[Collection] = []
+        self.collections: dict[tuple[str, str], ListSnapshot] = {}
+        self._used: list[ListSnapshot] = []
 
-    def of(self, resource: Resource, values: Values) -> Collection:
+    def of(self, resource: Resource, values: Values) -> ListSnapshot:
         """The list that an object with these values is in. It is read when first asked for."""
         scope = nested({path: dig(values, path.split(".")) for path in _parameters(resource)})
         key = resource.name, json.dumps(scope)
         if key not in self.collections:
-            self.collections[key] = Collection(self._caller, resource, scope)
+            self.collections[key] = ListSnapshot(self._caller, resource, scope)
         return self.collections[key]
 
-    def before_creating(self, resource: Resource, values: Values) -> Collection:
+    def before_creating(self, resource: Resource, values: Values) -> ListSnapshot:
         """Raises Stop rather than let a create go ahead blind, if the list is only down for now."""
         collection = self.of(resource, values)
         if collection.before is None and collection.status in PASSING:
@@ -88,7 +88,7 @@ class Inventory:
             self._used.append(collection)
         return collection
 
-    def take_used(self) -> list[Collection]:
+    def take_used(self) -> list[ListSnapshot]:
         """Those that were created in since this was last asked."""
         used, self._used = self._used, []
         return used

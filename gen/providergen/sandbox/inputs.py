@@ -10,8 +10,8 @@ from providergen.infer.fields import Field
 from providergen.infer.rules.names import is_server_owned, time_of_last_event
 from providergen.model import Attribute, Certainty, Flag, Resource, Type, Variant
 from providergen.naming import ID_WORDS, fold, is_id, singular
-from providergen.probe.descriptions import Values
-from providergen.probe.values import Inventor
+from providergen.sandbox.descriptions import Values
+from providergen.sandbox.inventor import Inventor
 
 # A switch that could stop the delete, or take a title from one of the user's objects.
 _RISKY_SWITCHES = frozenset(
@@ -23,7 +23,7 @@ _RANKS = frozenset({"order", "position", "priority", "rank"})
 
 PRESENT, LEFT_OUT = object(), object()
 Picks = dict["Input", Any]
-"""A value for each input. One that has members is just PRESENT, and comes with its `least`."""
+"""A value for each input. One that has members is just PRESENT, and comes with its `minimal`."""
 
 
 @dataclasses.dataclass(eq=False)
@@ -40,7 +40,7 @@ class Input:
     is_in_union: bool = False
     is_beside_real_id: bool = False
     """The create's body has the id of an object that exists, and so describes that object."""
-    least: Picks = dataclasses.field(default_factory=dict)
+    minimal: Picks = dataclasses.field(default_factory=dict)
     """The members that it is never sent without."""
 
     @property
@@ -191,7 +191,7 @@ def completed(picks: Picks) -> Picks:
         if found[each] is LEFT_OUT:
             continue
         more = {each.parent: PRESENT} if each.parent else {}
-        more |= each.least if found[each] is PRESENT else {}
+        more |= each.minimal if found[each] is PRESENT else {}
         waiting += more.keys() - found.keys()
         found = more | found
     return found

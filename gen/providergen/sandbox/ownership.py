@@ -10,8 +10,8 @@ from providergen.document import dig
 from providergen.infer.wire.creating import NAMES
 from providergen.model import Resource
 from providergen.naming import ID_WORDS, fold, is_id
-from providergen.probe.descriptions import Values
-from providergen.probe.journal import Entry, has_prefix, is_name
+from providergen.sandbox.descriptions import Values
+from providergen.sandbox.journal import JournalEntry, has_prefix, is_name
 
 _RANDOM = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){4}", re.IGNORECASE)
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\d{10}")
@@ -34,7 +34,7 @@ def is_marked(value: Any, prefix: str) -> bool:
     a group of the user's may list a member of ours."""
     if isinstance(value, dict):
         return any(
-            has_prefix(key, prefix) or is_marked(held, prefix) for key, held in value.items()
+            has_prefix(key, prefix) or is_marked(member, prefix) for key, member in value.items()
         )
     if isinstance(value, list):
         return any(has_prefix(each, prefix) for each in value)
@@ -49,7 +49,7 @@ def has_our_name(resource: Resource, values: Values, wire: Any, prefix: str) -> 
     return any(has_prefix(name, prefix) for name in names)
 
 
-def is_anothers(entry: Entry, resource: Resource, state: Any) -> bool:
+def belongs_to_another(entry: JournalEntry, resource: Resource, state: Any) -> bool:
     """Whether the object that its id leads to has another name than it was given."""
     named = [path for path, value in entry.address.items() if has_prefix(value, entry.prefix)]
     if resource.identity[-1:] and resource.identity[-1] in named:
@@ -59,7 +59,9 @@ def is_anothers(entry: Entry, resource: Resource, state: Any) -> bool:
     return any(shown) and not any(has_prefix(name, entry.prefix) for name in shown)
 
 
-def is_the_one(entry: Entry, resource: Resource, values: Values, shown: Any) -> bool:
+def is_same_as_recorded(
+    entry: JournalEntry, resource: Resource, values: Values, shown: Any
+) -> bool:
     """An id alone shows nothing: in another account, or after a reset, it is another object's."""
     if any(has_prefix(part, entry.prefix) for part in identity_of(resource, values)):
         return True

@@ -1,0 +1,1 @@
+"""Objects on a real server, for `probe` and `verify`: creating them safely, and cleaning up."""
