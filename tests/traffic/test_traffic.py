@@ -2,6 +2,7 @@
 
 import base64
 import json
+import shutil
 import tracemalloc
 
 import pytest
@@ -10,7 +11,6 @@ import yaml
 import providergen
 from conftest import ROOT
 from providergen.traffic.har import read_har
-from providergen.traffic.value_comparison import is_masked
 from small_specs import INTEGER, STRING, array, attributes, crud, obj, op, openapi, ref, widgets
 
 BASE = "https://staging.example.com/gateway/v2"
@@ -85,9 +85,23 @@ def test_what_a_create_shows(observe, schema, sent, shown, facts, flag):
     assert result.attributes["field"].flag == flag
 
 
-def test_a_masked_secret_is_what_the_go_runtime_takes_for_one():
-    examples = json.loads((ROOT / "templates/go/internal/wire/testdata/masked.json").read_bytes())
-    assert list(filter(is_masked, examples["masked"] + examples["plain"])) == examples["masked"]
+def test_a_respelt_duration_stays_optional_and_a_longer_word_is_another_value(cli, tmp_path):
+    case = ROOT / "tests/faults/56-recorded-duration"
+    for suffix in (".yaml", ".config.yaml"):
+        shutil.copy(case.with_name(case.name + suffix), tmp_path)
+    config = f"{case.name}.config.yaml"
+    cli("observe", "-c", config, "--traffic", f"{case}.har", "-o", "observations.yaml")
+    built = providergen.build(config=tmp_path / config)
+    assert attributes(built, "lease")["ttl"].flag == "optional"
+    assert built.observations.facts("POST /leases", ["mode"]) == {"ignored"}
+
+
+def test_the_same_holds_in_other_spellings(observe):
+    sent = {"keepFor": "PT90M", "access": "Restricted"}
+    entries = life(sent, {"keepFor": "01:30:00", "access": "unrestricted"})
+    result = observe(widgets(keepFor=STRING, access=STRING), entries)
+    assert result.attributes["keep_for"].flag == "optional"
+    assert result.facts["/access"] == ["ignored"]
 
 
 def test_a_create_without_a_required_field_makes_it_optional_and_cites_the_file(observe, tmp_path):

@@ -12,9 +12,14 @@ from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import EMPTY, Proof, ReadBack, read_back_of
+from providergen.sandbox.results import Proof
 from providergen.traffic.settings import places_of
-from providergen.traffic.value_comparison import is_same
+from providergen.values.comparison import (
+    ReadBack,
+    is_blank,
+    is_equal,
+    read_back_of,
+)
 
 _MOST_TRIED_ALONE = 15
 
@@ -162,7 +167,7 @@ def try_defaults(prober: Prober) -> None:
             continue
         when_omitted = results.when_omitted[each]
         if (
-            when_omitted not in EMPTY and read_back_of(default, when_omitted) is not ReadBack.KEPT
+            not is_blank(when_omitted) and read_back_of(default, when_omitted) is not ReadBack.KEPT
         ) or _differs_ignoring_case(default, when_omitted):
             results.note(Fact.WRONG_DEFAULT, each, prober.first)
         elif not each.field.is_in_collection:
@@ -173,7 +178,7 @@ def try_defaults(prober: Prober) -> None:
         if isinstance(made, Refusal):
             return made
         for each, result in prober.seen(made).items():
-            if each in group and not is_same(result.shown, results.when_omitted[each]):
+            if each in group and not is_equal(result.shown, results.when_omitted[each]):
                 results.note(Fact.WRONG_DEFAULT, each, Proof("defaults", made.calls))
         return None
 
@@ -182,7 +187,7 @@ def try_defaults(prober: Prober) -> None:
 
 
 def _differs_ignoring_case(default: Any, when_omitted: Any) -> bool:
-    """`is_respelt` accepts substrings, so compare exactly."""
+    """`is_kept` takes `default-service` for `default`, so compare exactly."""
     return (
         isinstance(when_omitted, str)
         and isinstance(default, str)
@@ -195,7 +200,7 @@ def note_unreturned(prober: Prober) -> None:
     read whenever a response has it."""
     results = prober.results
     for each, read_backs in results.read_backs.items():
-        if results.when_omitted.get(each) not in EMPTY or results.has(each, Fact.FILLED_IN):
+        if not is_blank(results.when_omitted.get(each)) or results.has(each, Fact.FILLED_IN):
             continue
         if prober.taken.get(each) is PRESENT and results.has(each, Fact.ACCEPTED):
             continue

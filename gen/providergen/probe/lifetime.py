@@ -7,7 +7,8 @@ from providergen.sandbox.answers import Refusal, calls_in
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Proof, ReadBack, read_back_of
+from providergen.sandbox.results import Proof
+from providergen.values.comparison import ReadBack, read_back_of
 
 
 def read_twice(prober: Prober, remote: RemoteObject) -> None:

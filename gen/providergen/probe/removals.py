@@ -8,8 +8,13 @@ from providergen.observations.file import Fact
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, Input, Picks
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import EMPTY, Proof, ReadBack, read_back_of
-from providergen.traffic.value_comparison import is_blank
+from providergen.sandbox.results import Proof
+from providergen.values.comparison import (
+    ReadBack,
+    is_blank,
+    is_zero,
+    read_back_of,
+)
 
 # `merge` is `empty` for a map that the server merges: each key is sent as null.
 _WAYS = ("null", "empty", "omit", "merge", "default")
@@ -41,7 +46,7 @@ def removals(prober: Prober, updated: Picks) -> None:
 def _should_go(prober: Prober, top: Input) -> bool:
     when_omitted = prober.results.when_omitted.get(top)
     is_zero_type = top.attribute.type in (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
-    return (is_blank(when_omitted) or when_omitted == "0") and not (
+    return (is_zero(when_omitted) or when_omitted == "0") and not (
         is_zero_type and when_omitted is None
     )
 
@@ -78,10 +83,10 @@ class _Removal:
         is_possible = {
             "omit": bool(is_whole),
             "merge": top.attribute.type in (Type.MAP, Type.JSON),
-            "default": when_omitted not in EMPTY and when_omitted == _default(top),
+            "default": not is_blank(when_omitted) and when_omitted == _default(top),
         }
         first: tuple[str, ...] = (
-            ("empty",) if when_omitted is not None and is_blank(when_omitted) else ()
+            ("empty",) if when_omitted is not None and is_zero(when_omitted) else ()
         )
         first = ("merge",) if top.attribute.merges else first
         ways = dict.fromkeys((*first, *top.attribute.clear, *_WAYS))
@@ -137,7 +142,7 @@ def _as_settings(top: Input, way: str) -> dict[str, Any]:
 
 
 def _is_removed(top: Input, sent: Any, shown: Any, when_omitted: Any) -> bool:
-    if shown == when_omitted or (shown in EMPTY and when_omitted in EMPTY):
+    if shown == when_omitted or (is_blank(shown) and is_blank(when_omitted)):
         return True
     if top.attribute.type is Type.OBJECT:
         return _is_empty(shown) and _is_empty(when_omitted)
@@ -147,4 +152,4 @@ def _is_removed(top: Input, sent: Any, shown: Any, when_omitted: Any) -> bool:
 
 
 def _is_empty(value: Any) -> bool:
-    return all(map(_is_empty, value.values())) if isinstance(value, dict) else value in EMPTY
+    return all(map(_is_empty, value.values())) if isinstance(value, dict) else is_blank(value)

@@ -15,7 +15,11 @@ from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.probed_resource import Settings
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Proof, ReadBack, read_back_of
+from providergen.sandbox.results import Proof
+from providergen.values.comparison import (
+    ReadBack,
+    read_back_of,
+)
 
 _MOST_FIELDS_TRIED = 3
 _MOST_SUSPECTS = 10

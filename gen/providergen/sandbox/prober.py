@@ -11,14 +11,10 @@ from providergen.observations.file import Fact, WirePath
 from providergen.sandbox.answers import Refusal, Stop
 from providergen.sandbox.inputs import PRESENT, Input, Picks
 from providergen.sandbox.objects import RemoteObject, Sandbox
-from providergen.sandbox.results import (
-    EMPTY,
-    HAVE_A_ZERO,
-    FieldResult,
-    Proof,
+from providergen.sandbox.results import HAVE_A_ZERO, FieldResult, Proof, Results, field_results
+from providergen.values.comparison import (
     ReadBack,
-    Results,
-    field_results,
+    is_blank,
 )
 
 TryRequest = Callable[[Picks], Refusal | None]
@@ -128,7 +124,7 @@ class Prober:
         self.results.created(self.seen(remote).values(), Proof(experiment, remote.calls), is_read)
         for each in self.probed.inputs:
             key = each.field.returned.key if each.field.returned else each.field.key
-            if self.shown(remote, each) is None and dig(remote.read.wire, key) not in EMPTY:
+            if self.shown(remote, each) is None and not is_blank(dig(remote.read.wire, key)):
                 self._mistyped.add(each)
 
     def seen(self, remote: RemoteObject) -> dict[Input, FieldResult]:

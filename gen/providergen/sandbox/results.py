@@ -1,9 +1,7 @@
 """What the experiments on one resource have shown, with the first proof of each thing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from providergen.model import Type
@@ -11,26 +9,24 @@ from providergen.observations.file import Experiment, Fact, Record, WirePath
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.probed_resource import Settings
 from providergen.traffic.facts import without_disproved
-from providergen.traffic.settings import has_additions
-from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
+from providergen.values.comparison import (
+    ReadBack,
+    has_additions,
+    is_blank,
+    is_equal,
+    is_kept,
+    is_zero,
+    paired,
+    read_back_of,
+)
+from providergen.values.spellings import is_same_duration
 
-EMPTY: tuple[Any, ...] = (None, "", [], {})
 HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
 
 
 class Proof(NamedTuple):
     experiment: str
     calls: tuple[str, ...]
-
-
-class ReadBack(Enum):
-    """How a value came back."""
-
-    KEPT = auto()
-    ABSENT = auto()
-    HIDDEN = auto()
-    """Empty or masked."""
-    OTHER = auto()
 
 
 class FieldResult(NamedTuple):
@@ -62,26 +58,9 @@ def _objects(layers: tuple[Type, ...], sent: Any, shown: Any) -> list[tuple[Any,
     else:
         listed = shown if isinstance(shown, list) else []
         # An element that has nothing of ours is one of the server's own.
-        pairs = [(a, b) for a, b in paired(sent, listed) if is_respelt(a, b)]
+        pairs = [(a, b) for a, b in paired(sent, listed) if is_kept(a, b)]
         pairs = pairs or [(ours, None) for ours in sent]
     return [pair for ours, theirs in pairs for pair in _objects(layers[1:], ours, theirs)]
-
-
-def read_back_of(sent: Any, shown: Any) -> ReadBack:
-    if is_respelt(sent, shown) or is_same_duration(sent, shown) or (sent is False and not shown):
-        return ReadBack.KEPT
-    if shown is None:
-        return ReadBack.ABSENT
-    return ReadBack.HIDDEN if shown in EMPTY or is_masked(shown) else ReadBack.OTHER
-
-
-def is_same_duration(sent: Any, shown: Any) -> bool:
-    """The probe's own durations are whole hours."""
-    hours = re.fullmatch(r"(?:PT)?(\d+)[hH]", sent) if isinstance(sent, str) else None
-    if not hours:
-        return False
-    forms = (f"{int(hours[1]) * 3600}", f"{int(hours[1]) * 3600}s", f"{hours[1]}h0m0s")
-    return str(shown) in forms
 
 
 class Results:
@@ -119,7 +98,7 @@ class Results:
         """`fact` is what it shows if the value came back."""
         each, sent, shown, _ = result
         read_back = read_back_of(sent, shown)
-        if each.members and shown not in EMPTY and read_back is not ReadBack.KEPT:
+        if each.members and not is_blank(shown) and read_back is not ReadBack.KEPT:
             # Its members will tell.
             self.read_backs[each].setdefault(ReadBack.OTHER, proof)
             return ReadBack.OTHER
@@ -132,7 +111,7 @@ class Results:
         if (
             read_back is ReadBack.KEPT
             and is_telling
-            and (not is_blank(sent) or each in self.when_omitted)
+            and (not is_zero(sent) or each in self.when_omitted)
         ):
             for holder in (each, *each.ancestors):
                 self.note(fact, holder, proof)
@@ -142,7 +121,7 @@ class Results:
 
     def _left_out(self, each: Input, shown: Any, proof: Proof) -> None:
         self.when_omitted.setdefault(each, shown)
-        if not is_blank(shown):
+        if not is_zero(shown):
             self.note(Fact.FILLED_IN, each, proof)
         elif _has_zero(shown):
             self.note(Fact.FILLED_WITH_ZERO, each, proof)
@@ -158,11 +137,11 @@ class Results:
         if each.members:
             if isinstance(sent, list) and isinstance(shown, list) and len(shown) > len(sent):
                 self.set(path, "server_adds", True, proof)
-        elif is_same(sent, shown):
+        elif is_equal(sent, shown):
             return
         elif has_additions(sent, shown):
             self.set(path, "server_adds", True, proof)
-        elif is_same_duration(sent, shown):
+        elif _is_other_duration(sent, shown):
             if each.attribute.compare_as != "duration":
                 self.set(path, "compare_as", "duration", proof)
         elif _plain(sent) == _plain(shown):
@@ -182,6 +161,11 @@ class Results:
                 shows[proof][word] = shows[proof].get(word, ()) + ((path,) if path else ())
         experiments = [Experiment(*proof, shown) for proof, shown in shows.items()]
         return Record(facts, self.settings, experiments)
+
+
+def _is_other_duration(sent: Any, shown: Any) -> bool:
+    has_unit = isinstance(sent, str) and sent[-1:].isalpha()
+    return has_unit and is_same_duration(sent, str(shown))
 
 
 def _has_zero(value: Any) -> bool:

@@ -11,7 +11,14 @@ from providergen.infer.fields import Field
 from providergen.model import Type
 from providergen.observations.file import Fact, WirePath
 from providergen.traffic.histories import RecordedWrite
-from providergen.traffic.value_comparison import is_blank, is_masked, is_respelt, is_same, paired
+from providergen.values.comparison import (
+    is_blank,
+    is_equal,
+    is_kept,
+    is_masked,
+    is_zero,
+    paired,
+)
 
 # One sight of the second disproves the first.
 _DISPROVED_BY = {
@@ -57,11 +64,11 @@ class _Ledger:
                 continue
             facts, path = self._facts[field.wire_path], field.wire_path
             value, got = _sent(field, "create", sent), returned(field, shown)
-            if not is_blank(got) and not is_masked(got):
+            if not is_zero(got) and not is_masked(got):
                 self._shown.add(path)
             if value is None:
                 facts |= {Fact.OMITTED} if field.create else set()
-                if field.sent and not is_blank(got):
+                if field.sent and not is_zero(got):
                     facts.add(Fact.FILLED_IN)
                     self._unasked[path].append(got)
                 elif field.sent and field.returned and is_final and shown is not None:
@@ -74,14 +81,14 @@ class _Ledger:
 
     def _compare(self, field: Field, value: Any, got: Any, is_final: bool) -> None:
         facts = self._facts[field.wire_path]
-        if is_same(value, got) or (field.members and is_respelt(value, got)):
+        if is_equal(value, got) or (field.members and is_kept(value, got)):
             self._echoed[field.wire_path].append(value)
-        elif got in (None, "", [], {}) or is_masked(got):
-            if is_final and (not is_blank(value) or (got is None and not field.returned)):
+        elif is_blank(got) or is_masked(got):
+            if is_final and (not is_zero(value) or (got is None and not field.returned)):
                 facts.add(Fact.NEVER_RETURNED)
-        elif is_respelt(value, got):
+        elif is_kept(value, got):
             facts.add(Fact.NORMALISED)
-        elif not is_blank(value) or value is False:
+        elif not is_zero(value) or value is False:
             facts.add(Fact.IGNORED)
 
     def updated(
@@ -91,25 +98,25 @@ class _Ledger:
             value, facts = _sent(field, side, sent), self._facts[field.wire_path]
             old, new = returned(field, before), returned(field, after)
             # Clients send back what they read, which shows nothing.
-            if value is None or not field.sides or is_same(value, old):
+            if value is None or not field.sides or is_equal(value, old):
                 continue
             if field.members and field.shape.type is Type.OBJECT:
                 self.updated(field, side, value, old, new, is_final)
                 if any(Fact.UPDATED in self._facts[m.wire_path] for m in field.members):
                     facts.add(Fact.UPDATED)
-            elif new != old and is_respelt(value, new):
+            elif new != old and is_kept(value, new):
                 facts.add(Fact.UPDATED)
                 self._shown.add(field.wire_path)
-            elif new == old and is_final and not is_respelt(value, old):
-                is_visible = old not in (None, "", [], {}) and not is_masked(old)
-                if is_visible and (not is_blank(value) or value is False):
+            elif new == old and is_final and not is_kept(value, old):
+                is_visible = not is_blank(old) and not is_masked(old)
+                if is_visible and (not is_zero(value) or value is False):
                     facts.add(Fact.UPDATE_IGNORED)
 
     def settled(self) -> dict[WirePath, frozenset[Fact]]:
         for path, values in self._echoed.items():
             # A value that the server would have chosen anyway does not show that it listened.
             unasked = self._unasked[path]
-            if any(v not in unasked if unasked else not is_blank(v) for v in values):
+            if any(v not in unasked if unasked else not is_zero(v) for v in values):
                 self._facts[path].add(Fact.ACCEPTED)
         for path in self._shown:
             self._facts[path].discard(Fact.NEVER_RETURNED)

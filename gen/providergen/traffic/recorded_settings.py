@@ -13,11 +13,15 @@ from providergen.observations.file import Experiment, Fact, Record, WirePath
 from providergen.traffic.facts import returned, without_disproved
 from providergen.traffic.histories import RecordedWrite, call_of, read_envelope
 from providergen.traffic.routing import Match
-from providergen.traffic.settings import envelope_in, gone_answer, has_additions, places_of
-from providergen.traffic.value_comparison import is_blank, is_respelt
+from providergen.traffic.settings import envelope_in, gone_answer, places_of
 from providergen.traffic.wire import is_declared
+from providergen.values.comparison import (
+    has_additions,
+    is_blank,
+    is_kept,
+    is_zero,
+)
 
-_EMPTY: tuple[Any, ...] = (None, "", [], {})
 # A shorter value may be somewhere else by chance.
 _TELLING_LENGTH = 6
 
@@ -100,12 +104,12 @@ def _of_updates(root: Field, changes: list[RecordedWrite]) -> Iterator[Lesson]:
             continue
         for field in _inputs(root):
             old, new = returned(field, change.before), returned(field, change.read)
-            if not field.update or is_blank(old):
+            if not field.update or is_zero(old):
                 continue
             *above, key = field.update.key
-            holder, is_gone = dig(change.sent, above), new in _EMPTY
+            holder, is_gone = dig(change.sent, above), is_blank(new)
             if isinstance(holder, dict) and key in holder:
-                if is_gone and holder[key] in _EMPTY:
+                if is_gone and is_blank(holder[key]):
                     way = "null" if holder[key] is None else "empty"
                     yield Lesson(field.wire_path, "clear", [way], change.calls)
             elif is_put and is_gone:
@@ -123,12 +127,12 @@ def _of_reads(root: Field, changes: list[RecordedWrite]) -> Iterator[Lesson]:
     writes = [c for c in changes if isinstance(c.sent, dict) and isinstance(c.read, dict)]
     for field in _inputs(root):
         pairs = [(dig(c.sent, (field.sides.get(c.step) or field).key), c) for c in writes]
-        pairs = [(sent, change) for sent, change in pairs if not is_blank(sent)]
+        pairs = [(sent, change) for sent, change in pairs if not is_zero(sent)]
         for sent, change in pairs:
             is_plain = change.step == "create" and not field.members
             if is_plain and has_additions(sent, returned(field, change.read)):
                 yield Lesson(field.wire_path, "server_adds", True, change.calls)
-        if not pairs or any(is_respelt(sent, returned(field, c.read)) for sent, c in pairs):
+        if not pairs or any(is_kept(sent, returned(field, c.read)) for sent, c in pairs):
             continue
         values = {str(sent) for sent, _ in pairs}
         is_telling = len(values) > 1 or len(min(values)) >= _TELLING_LENGTH

@@ -8,7 +8,9 @@ from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.naming import words
 from providergen.observations.file import Fact, Record, WirePath
-from providergen.traffic.value_comparison import is_blank, is_same
+from providergen.values.comparison import (
+    is_equal,
+)
 
 _DEPTH = 3
 _MIN_RESOURCES_FOR_A_HABIT = 3
@@ -50,20 +52,8 @@ def envelope_in(body: Any, root: Field, usual: WirePath) -> WirePath | None:
 def places_of(value: Any, read: Any, root: Field) -> set[WirePath]:
     """Where a read has a value, other than in an input."""
     inputs = {(f.returned.key if f.returned else f.key) for f in root.members if f.sent}
-    found = {path for path, member in places_in(read) if is_same(value, member)} - inputs
+    found = {path for path, member in places_in(read) if is_equal(value, member)} - inputs
     return {path for path in found if not isinstance(dig(read, path), bool)}
-
-
-def has_additions(sent: Any, got: Any) -> bool:
-    """Whether a collection came back with what was sent, and more."""
-    if isinstance(sent, dict) and isinstance(got, dict):
-        added = [member for key, member in got.items() if key not in sent]
-        return sent.keys() <= got.keys() and any(
-            member not in (None, "", [], {}) for member in added
-        )
-    if isinstance(sent, list) and isinstance(got, list) and not is_blank(sent):
-        return len(got) > len(sent) and all(item in got for item in sent)
-    return False
 
 
 def gone_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any] | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from providergen.emit.examples.samples import Values
 from providergen.model import Attribute, Type
+from providergen.values.spellings import is_same_json
 from providergen.verify.trials import StepProblem
 from providergen.verify.verified_resource import VerifiedResource
 from providergen.verify.workspace import Diagnostic
@@ -125,7 +126,7 @@ def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Itera
                 member = (before, after, unknown, given)
                 inner = member if key is None else [_member(side, key) for side in member]
                 yield from _among(attribute.attributes, f"{path}.", *inner)
-        elif not _is_same_value(attribute, before, after):
+        elif not _is_only_reformatted(attribute, before, after):
             yield _Difference(path, before, after, is_excused=False)
 
 
@@ -138,9 +139,9 @@ def _elements(attribute: Attribute, before: Any, after: Any) -> list[Any] | None
     return list(after) if isinstance(after, dict) else list(range(len(after or ())))
 
 
-def _is_same_value(attribute: Attribute, before: Any, after: Any) -> bool:
+def _is_only_reformatted(attribute: Attribute, before: Any, after: Any) -> bool:
     if attribute.type is Type.JSON and before and after:
-        return bool(json.loads(before) == json.loads(after))
+        return is_same_json(before, after)
     return before is None and after in ([], {})
 
 

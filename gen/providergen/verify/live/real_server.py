@@ -15,8 +15,10 @@ from providergen.sandbox.ownership import (
     is_same_object,
     stamps_of,
 )
-from providergen.sandbox.results import ReadBack, read_back_of
 from providergen.sandbox.session import Session
+from providergen.values.comparison import (
+    includes,
+)
 from providergen.verify.live.marks import marks_in
 from providergen.verify.live.rehearsal import Script
 from providergen.verify.trials import Step, StepProblem, Trial
@@ -111,7 +113,7 @@ class RealServer:
             is_old = bool((marks_in(earlier, prefix) - marks) & member) or (
                 shown is not None and shown != wanted and shown in earlier
             )
-            is_there = marks <= member if marks else read_back_of(wanted, shown) is ReadBack.KEPT
+            is_there = marks <= member if marks else includes(shown, wanted)
             if is_old:
                 what = "the value that was removed" if wanted is None else "its old value"
                 yield StepProblem(path, f"the apply succeeded, and the API still has {what}.")

@@ -13,8 +13,11 @@ from providergen.sandbox.inputs import PRESENT, Input, Picks, as_value, assemble
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject, Sandbox
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import ReadBack, Results, read_back_of
+from providergen.sandbox.results import Results
 from providergen.sandbox.run import SandboxRun
+from providergen.values.comparison import (
+    includes,
+)
 from providergen.verify.live.marks import marks_in, renewed
 from providergen.verify.trials import Case, Step
 from providergen.verify.verified_resource import VerifiedResource, is_removable
@@ -168,7 +171,7 @@ def _place(prober: Prober, remote: RemoteObject, each: Input) -> bool | None:
         return None
     marks = marks_in(sent, prefix)
     if not marks:
-        return read_back_of(sent, prober.shown(remote, each)) is ReadBack.KEPT or None
+        return includes(prober.shown(remote, each), sent) or None
     if marks <= marks_in(prober.shown(remote, each), prefix):
         return True
     return False if marks <= marks_in(remote.read.wire, prefix) else None
