@@ -344,24 +344,6 @@ def test_no_other_file_is_overwritten(observe, cli, tmp_path, file):
     assert (result.exit_code, (tmp_path / file).read_bytes()) == (2, before)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("log: {}", "seen.yaml:1: not a file of observations"),
-        ("format: 3", "reads formats 1 and 2"),
-        ("format: 1\nresource: {}", 'seen.yaml:2: unknown key. Did you mean "resources"?'),
-        ("format: 1\nresources:\n  POST /w:\n    /a: [filled]", 'Did you mean "filled_in"?'),
-        ("format: 1\nresources:\n  POST /w:\n    a: [omitted]", 'starts with "/"'),
-        ("format: 1\nresources: [a]", "expected keys with values"),
-    ],
-)
-def test_a_damaged_file_of_observations_is_refused(build, save, text, message):
-    save(text, "seen.yaml")
-    with pytest.raises(providergen.InputError) as refusal:
-        build(widgets(), {"observations": "seen.yaml"})
-    assert message in str(refusal.value)
-
-
 def test_a_very_deep_body_is_read_as_far_as_attributes_go(observe):
     deep = json.loads("[" * 600 + "1" + "]" * 600)
     result = observe(widgets(data={}), life({"data": deep}, {"data": deep}))

@@ -28,14 +28,15 @@ statuses, and no values. Format 1 has only `resources` and `responses`.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import yaml
+from pydantic import AfterValidator, BaseModel, BeforeValidator, PlainValidator, ValidationError
 
 from providergen.config.loading import Config
 from providergen.document import Document, Place, pointer_steps, read
 from providergen.document.dumping import Dumper
-from providergen.findings import suggestion
+from providergen.findings import InputError, suggestion
 from providergen.observations.settings import (
     FieldSettings,
     Habits,
@@ -45,7 +46,6 @@ from providergen.observations.settings import (
 from providergen.spec import Operation
 
 FORMAT = 2
-SECTIONS = ("format", "resources", "settings", "habits", "experiments", "responses")
 WirePath = tuple[str, ...]
 
 
@@ -215,6 +215,48 @@ class Observations(NamedTuple):
                 )
 
 
+def _wire_path(text: str) -> WirePath:
+    if text[:1] not in ("/", ""):
+        raise ValueError(f'a wire path starts with "/", as in "/{text}"')
+    return tuple(pointer_steps(text))
+
+
+def _experiment_name(name: str) -> str:
+    if name not in EXPERIMENTS:
+        raise ValueError(f"an experiment's name is one of: {', '.join(EXPERIMENTS)}")
+    return name
+
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+# YAML reads a key with nothing under it as null.
+_Entries = Annotated[dict[_Key, _Value], BeforeValidator(lambda d: {} if d is None else d)]
+_Pointer = Annotated[WirePath, PlainValidator(lambda text: _wire_path(str(text)))]
+_EXPECTED = {
+    **dict.fromkeys(("dict_type", "model_type"), "expected keys with values."),
+    **dict.fromkeys(("list_type", "tuple_type", "frozen_set_type"), "expected a list."),
+    "string_type": "expected a string.",
+}
+
+
+class _StoredExperiment(BaseModel, extra="forbid", defer_build=True):
+    name: Annotated[str, AfterValidator(_experiment_name)]
+    calls: tuple[str, ...]
+    shows: _Entries[str, tuple[_Pointer, ...]] = {}
+
+
+class _StoredFile(BaseModel, extra="forbid", defer_build=True):
+    format: int
+    resources: _Entries[str, _Entries[_Pointer, frozenset[Fact]]] = {}
+    settings: _Entries[str, _Entries[str, Any]] = {}
+    habits: _Entries[str, Any] = {}
+    experiments: _Entries[str, list[_StoredExperiment]] = {}
+    responses: _Entries[str, _Entries[_Pointer, frozenset[Departure]]] = {}
+
+
+SECTIONS = tuple(_StoredFile.model_fields)
+
+
 def load_observations(config: Config) -> Observations | None:
     if config.settings.observations is None:
         return None
@@ -232,30 +274,44 @@ def observations_in(document: Document) -> Observations:
         raise root.child("format").error("observations", message)
     for key, _ in document.duplicates:
         raise root.error("observations", f'the key "{key}" appears twice. Merge the two entries.')
-    for key in sorted(data.keys() - SECTIONS):
-        raise root.child(key).error("observations", f"unknown key.{suggestion(key, SECTIONS)}")
+    try:
+        stored = _StoredFile.model_validate(data)
+    except ValidationError as error:
+        raise _explained(error, root) from error
     settings, field_settings = {}, {}
-    for create, given in _entries(data.get("settings"), root.child("settings")):
-        entries = _entries(given, at := root.child("settings", create))
-        own = {key: value for key, value in entries if not key.startswith("/")}
+    for create, given in stored.settings.items():
+        at = root.child("settings", create)
+        own = {key: value for key, value in given.items() if not key.startswith("/")}
         settings[create] = validated(ResourceSettings, own, at)
         field_settings[create] = {
-            tuple(pointer_steps(key)): validated(FieldSettings, value, at.child(key))
-            for key, value in entries
+            _wire_path(key): validated(FieldSettings, value, at.child(key))
+            for key, value in given.items()
             if key not in own
         }
+    habits = validated(Habits, stored.habits, root.child("habits"))
+    experiments = {
+        create: tuple(Experiment(each.name, each.calls, each.shows) for each in listed)
+        for create, listed in stored.experiments.items()
+    }
     return Observations(
-        document,
-        _table(data.get("resources"), root.child("resources"), Fact),
-        _table(data.get("responses"), root.child("responses"), Departure),
-        settings,
-        field_settings,
-        validated(Habits, data.get("habits"), root.child("habits")),
-        {
-            create: _experiments(listed, root.child("experiments", create))
-            for create, listed in _entries(data.get("experiments"), root.child("experiments"))
-        },
+        document, stored.resources, stored.responses, settings, field_settings, habits, experiments
     )
+
+
+def _explained(error: ValidationError, root: Place) -> InputError:
+    first = error.errors()[0]
+    steps, kind = [step for step in first["loc"] if step != "[key]"], first["type"]
+    message = _EXPECTED.get(kind) or first["msg"].removeprefix("Value error, ") + "."
+    if kind == "extra_forbidden":
+        keys = Experiment._fields if steps[1:] else SECTIONS
+        message = f"unknown key.{suggestion(str(steps[-1]), keys)}"
+    elif kind == "missing":
+        message = f'the key "{steps[-1]}" is missing.'
+    elif kind == "enum":
+        words = list(map(str, Fact if steps[0] == "resources" else Departure))
+        hint = suggestion(str(first["input"]), words) or f" The words are: {', '.join(words)}."
+        message = f'unknown word "{first["input"]}".{hint}'
+    return root.child(*steps).error("observations", message)
 
 
 def dump_observations(
@@ -307,60 +363,5 @@ def _written_experiment(experiment: Experiment) -> dict[str, object]:
     return {"name": experiment.name, "calls": calls, "shows": dict(sorted(shows.items()))}
 
 
-def _experiments(listed: object, at: Place) -> tuple[Experiment, ...]:
-    if not isinstance(listed, list):
-        raise at.error("observations", "expected a list of experiments.")
-    return tuple(_experiment(each, at.child(number)) for number, each in enumerate(listed))
-
-
-def _experiment(data: object, at: Place) -> Experiment:
-    given, known = dict(_entries(data, at)), Experiment._fields
-    for key in sorted(given.keys() - known):
-        raise at.child(key).error("observations", f"unknown key.{suggestion(key, known)}")
-    if (name := str(given.get("name"))) not in EXPERIMENTS:
-        message = f"an experiment's name is one of: {', '.join(EXPERIMENTS)}."
-        raise at.child("name").error("observations", message)
-    shows = {
-        word: tuple(tuple(pointer_steps(path)) for path in _texts(paths, at.child("shows", word)))
-        for word, paths in _entries(given.get("shows"), at.child("shows"))
-    }
-    return Experiment(name, _texts(given.get("calls"), at.child("calls")), shows)
-
-
-def _texts(listed: object, at: Place) -> tuple[str, ...]:
-    if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
-        raise at.error("observations", "expected a list of strings.")
-    return tuple(listed)
-
-
 def pointer(path: Sequence[str]) -> str:
     return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in path)
-
-
-def _table(data: object, at: Place, words: type[Seen]) -> Table[Seen]:
-    return {
-        operation: {
-            tuple(pointer_steps(path)): _words(path, listed, at.child(operation, path), words)
-            for path, listed in _entries(paths, at.child(operation))
-        }
-        for operation, paths in _entries(data, at)
-    }
-
-
-def _entries(data: object, at: Place) -> list[tuple[str, object]]:
-    if data is not None and not isinstance(data, dict):
-        raise at.error("observations", "expected keys with values.")
-    return list((data or {}).items())
-
-
-def _words(path: str, listed: object, at: Place, words: type[Seen]) -> frozenset[Seen]:
-    known = [word.value for word in words]
-    if path[:1] not in ("/", ""):
-        raise at.error("observations", f'a wire path starts with "/", as in "/{path}".')
-    if not isinstance(listed, list):
-        raise at.error("observations", f"expected a list, such as [{known[0]}].")
-    for word in listed:
-        if word not in known:
-            hint = suggestion(str(word), known) or f" The words are: {', '.join(known)}."
-            raise at.error("observations", f'unknown word "{word}".{hint}')
-    return frozenset(map(words, listed))
