@@ -67,12 +67,12 @@ def observe(save, cli, tmp_path):
         (STRING, None, "eu", ["filled_in", "omitted"], "optional_computed"),
         (STRING, None, "", ["left_empty", "omitted"], "optional"),
         (STRING | {"default": "x"}, None, None, ["left_empty", "omitted"], "optional"),
-        (INTEGER | {"default": 0}, None, 0, ["left_empty", "omitted"], "optional_computed"),
+        (INTEGER | {"default": 0}, None, 0, ["filled_with_zero", "omitted"], "optional_computed"),
         (STRING, "mine", "theirs", ["ignored"], "computed"),
-        (STRING, "#FF0000", "ff0000", ["normalised"], "optional"),
-        (STRING, "2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00Z", ["normalised"], "optional"),
-        (STRING, '{"a": 1, "b": 2}', '{"b":2,"a":1}', ["normalised"], "optional"),
-        (array(STRING), ["a", "b"], ["b", "a"], ["normalised"], "optional"),
+        (STRING, "#FF0000", "ff0000", ["accepted", "normalised"], "optional"),
+        (STRING, "2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00Z", ["accepted"], "optional"),
+        (STRING, '{"a": 1, "b": 2}', '{"b":2,"a":1}', ["accepted"], "optional"),
+        (array(STRING), ["a", "b"], ["b", "a"], ["accepted", "normalised"], "optional"),
         (STRING, "hush", None, ["never_returned"], "optional"),
         (STRING, "hush", "********", ["never_returned"], "optional"),
         (STRING, "hush", "[FILTERED]", ["never_returned"], "optional"),
@@ -387,7 +387,7 @@ def read(**fields):
             ],
             {"response_envelope": ["result"]},
         ),
-        (life({"size": 7}, {"quota": {"size": 7}}), None),
+        (life({"size": 7}, {"quota": {"size": 7}}), {"/size": {"may_be_absent": True}}),
         (
             life({"size": 7}, {"quota": {"size": 7}})
             + life({"size": 8}, {"quota": {"size": 8}}, "w2"),
@@ -433,6 +433,10 @@ def test_a_refused_create_and_its_retry_show_what_is_required(observe):
     refused = call("POST", "/widgets", {"name": "n"}, status=400)
     spec, sent = widgets(zone=STRING, note=STRING), {"zone": "a"}
     assert observe(spec, [refused, *life(sent, sent)]).attributes["zone"].flag == "required"
+    renamed = [refused, *life(sent | {"name": "m"}, sent)]
+    assert observe(spec, renamed).attributes["zone"].flag == "optional"
+    renamed[0] = call("POST", "/widgets", {"name": "n"}, {"error": "Zone is missing"}, 400)
+    assert observe(spec, renamed).attributes["zone"].flag == "required"
     sent |= {"note": "b"}
     assert observe(spec, [refused, *life(sent, sent)]).attributes["zone"].flag == "optional"
 

@@ -7,12 +7,12 @@ from typing import Any
 from providergen.infer.rules.names import is_server_owned
 from providergen.model import Type
 from providergen.observations.file import Fact, WirePath
+from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Proof
 from providergen.traffic.settings import places_of
 from providergen.values.comparison import (
     ReadBack,
@@ -165,12 +165,7 @@ def try_defaults(prober: Prober) -> None:
             or each in prober.minimal
         ):
             continue
-        when_omitted = results.when_omitted[each]
-        if (
-            not is_blank(when_omitted) and read_back_of(default, when_omitted) is not ReadBack.KEPT
-        ) or _differs_ignoring_case(default, when_omitted):
-            results.note(Fact.WRONG_DEFAULT, each, prober.first)
-        elif not each.field.is_in_collection:
+        if results.check_default(each, default, prober.first) and not each.field.is_in_collection:
             picks[each] = default
 
     def try_request(group: Picks) -> Refusal | None:
@@ -184,15 +179,6 @@ def try_defaults(prober: Prober) -> None:
 
     for each, refusal in prober.find_refused_fields(picks, try_request).items():
         results.note(Fact.WRONG_DEFAULT, each, Proof("defaults", refusal.calls))
-
-
-def _differs_ignoring_case(default: Any, when_omitted: Any) -> bool:
-    """`is_kept` takes `default-service` for `default`, so compare exactly."""
-    return (
-        isinstance(when_omitted, str)
-        and isinstance(default, str)
-        and when_omitted.lower() != default.lower()
-    )
 
 
 def note_unreturned(prober: Prober) -> None:

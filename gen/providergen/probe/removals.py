@@ -5,10 +5,10 @@ from typing import Any
 
 from providergen.model import Flag, Type
 from providergen.observations.file import Fact
+from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, Input, Picks
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Proof
 from providergen.values.comparison import (
     ReadBack,
     is_blank,

@@ -2,12 +2,12 @@
 
 from providergen.model import Certainty, Type
 from providergen.observations.file import Fact
+from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_optional_part
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Proof
 
 # Without one of these, the object might apply to everything in the account.
 _SCOPES = frozenset(

@@ -9,13 +9,12 @@ from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
 from providergen.naming import is_id
 from providergen.observations.file import Fact
+from providergen.observations.learner import Proof, Settings
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import PRESENT, Input, Picks, as_value, is_taken_by_update
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject
-from providergen.sandbox.probed_resource import Settings
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Proof
 from providergen.values.comparison import (
     ReadBack,
     read_back_of,

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from providergen.naming import fold
+from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Stop, calls_in
 from providergen.sandbox.minimal_create import first_create
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Proof, Results
+from providergen.sandbox.results import Results
 from providergen.traffic.settings import envelope_in, gone_answer
 
 

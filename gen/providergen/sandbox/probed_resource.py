@@ -9,12 +9,12 @@ from providergen.infer.fields import Field
 from providergen.infer.wire.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
-from providergen.observations.file import Record, WirePath
+from providergen.observations.file import Record
+from providergen.observations.learner import Settings
 from providergen.sandbox.descriptions import Values
 from providergen.sandbox.inputs import Input, inputs_of, is_taken_by_update
 from providergen.sandbox.journal import is_name
 
-Settings = dict[WirePath, dict[str, Any]]
 Infer = Callable[[Record], tuple[Field, Resource]]
 # A read that trails a create by more is taken for one of another object.
 _LAG_SECONDS = 8

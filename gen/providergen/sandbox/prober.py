@@ -8,10 +8,12 @@ from providergen.infer.wire.creating import NAMES
 from providergen.model import Type
 from providergen.naming import fold
 from providergen.observations.file import Fact, WirePath
+from providergen.observations.learner import FieldResult, Proof
 from providergen.sandbox.answers import Refusal, Stop
 from providergen.sandbox.inputs import PRESENT, Input, Picks
 from providergen.sandbox.objects import RemoteObject, Sandbox
-from providergen.sandbox.results import HAVE_A_ZERO, FieldResult, Proof, Results, field_results
+from providergen.sandbox.results import Results, field_results
+from providergen.traffic.facts import HAVE_A_ZERO
 from providergen.values.comparison import (
     ReadBack,
     is_blank,
@@ -127,9 +129,9 @@ class Prober:
             if self.shown(remote, each) is None and not is_blank(dig(remote.read.wire, key)):
                 self._mistyped.add(each)
 
-    def seen(self, remote: RemoteObject) -> dict[Input, FieldResult]:
+    def seen(self, remote: RemoteObject) -> dict[Input, FieldResult[Input]]:
         return {
-            s.input: s for s in field_results(self.probed.inputs, remote.sent, remote.read.state)
+            s.field: s for s in field_results(self.probed.inputs, remote.sent, remote.read.state)
         }
 
     def adopt(self, earlier: "Prober", remote: RemoteObject) -> RemoteObject:

@@ -9,6 +9,7 @@ from providergen.observations.file import Departure, WirePath
 from providergen.spec import Kind, Mark, Schema
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.routing import Match
+from providergen.traffic.settings import texts_in
 from providergen.traffic.wire import declared, inner, wire_path
 
 HIDDEN = "*"
@@ -31,7 +32,8 @@ def departures(
     seen: list[tuple[str, WirePath, Departure]] = []
     for call, operation, _ in matches:
         keys.data.update(unquote(call.path).lower().split("/"))
-        keys.data.update(_strings([call.query, call.headers, call.sent, call.returned]))
+        texts = texts_in([call.query, call.headers, call.sent, call.returned])
+        keys.data.update(map(str.lower, texts))
         if operation.request:
             keys.visit(call.sent, operation.request.schema, None, ())
         if not call.succeeded or call.returned is None or not operation.response:
@@ -91,11 +93,3 @@ def _is_open(schema: Schema) -> bool:
     if schema.kind is not Kind.OBJECT or schema.element:
         return True
     return any(part.data.get("additionalProperties") in (True, {}) for part in schema.identity)
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value.lower()
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _strings(member)

@@ -1,6 +1,6 @@
-"""What the changes to a resource's objects show about each of its fields."""
+"""Gives the learner each field of a recording's creates and updates."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
@@ -9,9 +9,11 @@ import jsonpath
 from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.model import Type
-from providergen.observations.file import Fact, WirePath
+from providergen.observations.file import Fact
+from providergen.observations.learner import FieldResult, FieldTraits, Learner, Proof
 from providergen.traffic.histories import RecordedWrite
 from providergen.values.comparison import (
+    ReadBack,
     is_blank,
     is_equal,
     is_kept,
@@ -20,107 +22,123 @@ from providergen.values.comparison import (
     paired,
 )
 
-# One sight of the second disproves the first.
-_DISPROVED_BY = {
-    Fact.IGNORED: {Fact.ACCEPTED, Fact.NORMALISED},
-    Fact.LEFT_EMPTY: {Fact.FILLED_IN},
-    Fact.LEFT_NULL: {Fact.FILLED_IN, Fact.FILLED_WITH_ZERO},
-    Fact.REQUIRED: {Fact.OMITTED},
-    Fact.UPDATE_IGNORED: {Fact.UPDATED},
-}
+HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
+RECORDING = "recording"
 
 
-def without_disproved(facts: set[Fact]) -> frozenset[Fact]:
-    return frozenset(fact for fact in facts if not facts & _DISPROVED_BY.get(fact, set()))
+def traits_of(field: Field) -> FieldTraits:
+    holders, holder = [], field.parent
+    while holder and holder.parent:
+        if _is_in_body(holder):
+            holders.append(holder.wire_path)
+        holder = holder.parent
+    return FieldTraits(
+        path=field.wire_path,
+        is_in_body=_is_in_body(field),
+        holders=tuple(holders),
+        is_in_create=bool(field.create),
+        is_in_read=bool(field.returned),
+        has_members=bool(field.members),
+        has_zero=field.shape.type in HAVE_A_ZERO,
+        is_in_union=bool(field.holder and field.holder.variants),
+    )
 
 
-def facts_of(root: Field, changes: list[RecordedWrite]) -> dict[WirePath, frozenset[Fact]]:
-    ledger = _Ledger()
-    is_readable = root.subject.lifecycle.read is not None
-    for change in changes:
-        shown = change.read or (None if change.is_deferred else change.reply)
-        if change.step == "create" and isinstance(change.sent, dict):
-            ledger.created(root, change.sent, shown, bool(change.read) or not is_readable)
-        elif change.step == "update" and isinstance(change.before, dict) and shown:
-            sent, side = change.sent, "update"
-            if isinstance(sent, list):
-                sent, side = _patched(change.before, sent), "read"
-            is_final = bool(change.read) and not change.is_deferred
-            ledger.updated(root, side, sent, change.before, shown, is_final)
-    return ledger.settled()
+def learn_from(root: Field, writes: list[RecordedWrite]) -> Learner[Field]:
+    learner, sent = Learner(traits_of), []
+    for write in writes:
+        shown = write.read or (None if write.is_deferred else write.reply)
+        if write.step != "create" or not isinstance(write.sent, dict):
+            continue
+        # After a read, what is not there will not come later.
+        is_final = bool(write.read) or root.subject.lifecycle.read is None
+        for result in _results(root, write.sent, shown):
+            if result.sent is None:
+                _left_out(learner, result, Proof(RECORDING, write.calls), is_final)
+            elif result.is_holder_shown and (is_final or _is_visible(result.shown)):
+                sent.append((result, Proof(RECORDING, write.calls)))
+    # Only now is it known what the server chooses by itself.
+    for result, proof in sent:
+        read_back = learner.sent(result, proof, Fact.ACCEPTED)
+        if read_back is ReadBack.OTHER and _is_a_choice(result.sent):
+            learner.note(Fact.IGNORED, result.field, proof)
+    for write in writes:
+        shown = write.read or (None if write.is_deferred else write.reply)
+        if write.step == "update" and isinstance(write.before, dict) and shown:
+            is_patch = isinstance(write.sent, list)
+            wanted = _patched(write.before, write.sent) if is_patch else write.sent
+            _updated(learner, write, root, wanted, write.before, shown)
+    for result, proof in sent:
+        _check_returned(learner, result, proof)
+    return learner
 
 
-class _Ledger:
-    def __init__(self) -> None:
-        self._facts: dict[WirePath, set[Fact]] = defaultdict(set)
-        self._echoed: dict[WirePath, list[Any]] = defaultdict(list)
-        self._unasked: dict[WirePath, list[Any]] = defaultdict(list)
-        self._shown: set[WirePath] = set()
+def _is_in_body(field: Field) -> bool:
+    return bool(field.sides) and not field.is_parameter
 
-    def created(self, holder: Field, sent: Any, shown: Any, is_final: bool) -> None:
-        """`is_final`: a read showed this, so what is not there will not come later."""
-        for field in holder.members:
-            if not field.sides or field.is_parameter:
-                continue
-            facts, path = self._facts[field.wire_path], field.wire_path
-            value, got = _sent(field, "create", sent), returned(field, shown)
-            if not is_zero(got) and not is_masked(got):
-                self._shown.add(path)
-            if value is None:
-                facts |= {Fact.OMITTED} if field.create else set()
-                if field.sent and not is_zero(got):
-                    facts.add(Fact.FILLED_IN)
-                    self._unasked[path].append(got)
-                elif field.sent and field.returned and is_final and shown is not None:
-                    facts.add(Fact.LEFT_EMPTY)
-                continue
-            if shown is not None:
-                self._compare(field, value, got, is_final)
-            for mine, theirs in _objects(field, value, got):
-                self.created(field, mine, theirs, is_final)
 
-    def _compare(self, field: Field, value: Any, got: Any, is_final: bool) -> None:
-        facts = self._facts[field.wire_path]
-        if is_equal(value, got) or (field.members and is_kept(value, got)):
-            self._echoed[field.wire_path].append(value)
-        elif is_blank(got) or is_masked(got):
-            if is_final and (not is_zero(value) or (got is None and not field.returned)):
-                facts.add(Fact.NEVER_RETURNED)
-        elif is_kept(value, got):
-            facts.add(Fact.NORMALISED)
-        elif not is_zero(value) or value is False:
-            facts.add(Fact.IGNORED)
+def _is_visible(value: Any) -> bool:
+    return not is_blank(value) and not is_masked(value)
 
-    def updated(
-        self, holder: Field, side: str, sent: Any, before: Any, after: Any, is_final: bool
-    ) -> None:
-        for field in holder.members:
-            value, facts = _sent(field, side, sent), self._facts[field.wire_path]
-            old, new = returned(field, before), returned(field, after)
-            # Clients send back what they read, which shows nothing.
-            if value is None or not field.sides or is_equal(value, old):
-                continue
-            if field.members and field.shape.type is Type.OBJECT:
-                self.updated(field, side, value, old, new, is_final)
-                if any(Fact.UPDATED in self._facts[m.wire_path] for m in field.members):
-                    facts.add(Fact.UPDATED)
-            elif new != old and is_kept(value, new):
-                facts.add(Fact.UPDATED)
-                self._shown.add(field.wire_path)
-            elif new == old and is_final and not is_kept(value, old):
-                is_visible = not is_blank(old) and not is_masked(old)
-                if is_visible and (not is_zero(value) or value is False):
-                    facts.add(Fact.UPDATE_IGNORED)
 
-    def settled(self) -> dict[WirePath, frozenset[Fact]]:
-        for path, values in self._echoed.items():
-            # A value that the server would have chosen anyway does not show that it listened.
-            unasked = self._unasked[path]
-            if any(v not in unasked if unasked else not is_zero(v) for v in values):
-                self._facts[path].add(Fact.ACCEPTED)
-        for path in self._shown:
-            self._facts[path].discard(Fact.NEVER_RETURNED)
-        return {path: without_disproved(facts) for path, facts in self._facts.items() if facts}
+def _is_a_choice(value: Any) -> bool:
+    """Clients send an empty value or 0 for what nobody has set."""
+    return not is_zero(value) or value is False
+
+
+def _results(holder: Field, sent: Any, shown: Any) -> Iterator[FieldResult[Field]]:
+    for field in filter(_is_in_body, holder.members):
+        value, got = _sent(field, "create", sent), returned(field, shown)
+        if value is not None or field.sent:
+            yield FieldResult(field, value, got, shown is not None)
+        for ours, theirs in _objects(field, value, got):
+            yield from _results(field, ours, theirs)
+
+
+def _left_out(
+    learner: Learner[Field], result: FieldResult[Field], proof: Proof, is_final: bool
+) -> None:
+    field = result.field
+    is_known = result.is_holder_shown and (is_final or not is_zero(result.shown))
+    learner.created([result._replace(is_holder_shown=is_known)], proof, is_read=is_final)
+    default = field.create.schema.default if field.create else None
+    if is_known and default is not None:
+        learner.check_default(field, default, proof)
+
+
+def _updated(
+    learner: Learner[Field], write: RecordedWrite, holder: Field, sent: Any, before: Any, after: Any
+) -> None:
+    proof, side = Proof(RECORDING, write.calls), (
+        "read" if isinstance(write.sent, list) else "update"
+    )
+    is_final = bool(write.read) and not write.is_deferred
+    for field in holder.members:
+        value, old, new = _sent(field, side, sent), returned(field, before), returned(field, after)
+        # Clients send back what they read, which shows nothing.
+        if value is None or is_equal(value, old):
+            continue
+        is_unchanged = new == old and not is_kept(value, old)
+        if field.members and field.shape.type is Type.OBJECT:
+            _updated(learner, write, field, value, old, new)
+        elif new != old and is_kept(value, new):
+            learner.note_with_holders(Fact.UPDATED, field, proof)
+        elif is_final and _is_visible(old) and _is_a_choice(value) and is_unchanged:
+            learner.note(Fact.UPDATE_IGNORED, field, proof)
+
+
+def _check_returned(learner: Learner[Field], result: FieldResult[Field], proof: Proof) -> None:
+    field, read_backs = result.field, learner.read_backs[result.field].keys()
+    if learner.has(field, Fact.ACCEPTED, Fact.UPDATED, Fact.IGNORED):
+        return
+    if _is_visible(result.shown) or _is_visible(learner.when_omitted.get(field)):
+        return
+    # Servers drop an empty value, so that shows something only if the spec's read lacks it too.
+    if is_zero(result.sent) and (result.shown is not None or field.returned):
+        return
+    learner.note(Fact.NEVER_RETURNED, field, proof)
+    if read_backs == {ReadBack.ABSENT} and field.returned and not field.slot:
+        learner.set(field.wire_path, "may_be_absent", True, proof)
 
 
 def _sent(field: Field, side: str, holder: Any) -> Any:

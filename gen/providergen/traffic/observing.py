@@ -13,13 +13,14 @@ from providergen.infer.resources import decided_fields
 from providergen.infer.selection import Choice
 from providergen.model import Model
 from providergen.observations.file import Departure, Record, Table
+from providergen.observations.learner import Proof
 from providergen.pipeline import open_spec
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.departures import departures
-from providergen.traffic.facts import facts_of
+from providergen.traffic.facts import RECORDING, learn_from
 from providergen.traffic.har import read_har
 from providergen.traffic.histories import changes_of
-from providergen.traffic.recorded_settings import add_settings, with_envelope
+from providergen.traffic.recorded_settings import add_settings, envelope_of, note_required
 from providergen.traffic.remarks import advice_on, missing_bodies, refusable
 from providergen.traffic.routing import Match, match_recording
 from providergen.traffic.store import Store, observing, parsed
@@ -100,11 +101,15 @@ def observe(
 
 def _learnt(choice: Choice, survey: Survey, matches: list[Match]) -> tuple[Field, Record]:
     root = decided_fields(choice, survey)
-    record = with_envelope(root, matches)
-    if record.settings:
+    envelope = envelope_of(root, matches)
+    if envelope:
+        record = Record(settings={(): {envelope.key: envelope.value}})
         seen = parsed({str(choice.lifecycle.create): record})
         root = decided_fields(choice, replace(survey, observations=seen))
     changes = changes_of(root.subject, matches)
-    record.facts = facts_of(root, changes)
-    add_settings(record, root, changes, matches)
-    return root, record
+    learner = learn_from(root, changes)
+    if envelope:
+        learner.set((), envelope.key, envelope.value, Proof(RECORDING, envelope.calls))
+    add_settings(learner, root, changes)
+    note_required(learner, root, matches)
+    return root, learner.record()

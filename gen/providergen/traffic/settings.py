@@ -62,7 +62,7 @@ def gone_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any]
     if status < 400 or status in (401, 408, 429) or status > 500:
         return None
     private = {word for value in values for word in words(value)} - _DENIALS
-    telling = [phrase for text in _texts(body) for phrase in _denials_in(text[:500], private)]
+    telling = [phrase for text in texts_in(body) for phrase in _denials_in(text[:500], private)]
     if telling and status != 403:
         return {"status": [status], "words": [max(telling, key=len)]}
     # The status alone may mean anything, so the list must agree.
@@ -83,12 +83,12 @@ def _denials_in(text: str, private: set[str]) -> Iterator[str]:
             yield " ".join(run[max(at - 2, 0) : at + 4])
 
 
-def _texts(body: Any) -> Iterator[str]:
+def texts_in(body: Any) -> Iterator[str]:
     if isinstance(body, str):
         yield body
     elif isinstance(body, dict | list):
         for member in body.values() if isinstance(body, dict) else body:
-            yield from _texts(member)
+            yield from texts_in(member)
 
 
 def habits_in(records: Mapping[str, Record]) -> dict[str, Any]:
