@@ -7,10 +7,9 @@ import pytest
 import yaml
 
 from conftest import ROOT
-from probing import Refusal, built_once, example, probe, serve  # noqa: F401
+from probing import Refusal, example
 
 pytestmark = pytest.mark.targets
-# ruff: noqa: F811
 
 
 class Recorded(example.Api):
