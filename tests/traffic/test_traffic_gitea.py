@@ -105,7 +105,7 @@ def test_the_recording_corrects_flags(observed):
 
 def test_the_file_says_what_gitea_did(observed):
     seen = yaml.safe_load((observed[0] / "seen.yaml").read_text())["resources"]
-    assert seen["POST /repos/{owner}/{repo}/labels"]["/color"] == ["normalised"]
+    assert seen["POST /repos/{owner}/{repo}/labels"]["/color"] == ["accepted", "normalised"]
     assert seen["POST /orgs/{org}/teams"]["/permission"] == ["ignored"]
     assert seen["POST /orgs/{org}/repos"]["/auto_init"] == ["never_returned"]
     assert seen["POST /orgs/{org}/repos"]["/has_wiki"] == ["filled_in", "updated"]
