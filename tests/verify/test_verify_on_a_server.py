@@ -171,7 +171,7 @@ def whole(site):
         ("lingerer", "destroy", None, "still shows the object"),
         ("sulker", "destroy", None, "the API answered 400"),
         ("data.hiders", "data", None, "it lists nothing, though there is a hider"),
-        ("thief", "create", None, "a refresh puts another id in its state"),
+        ("thief", "import", None, "an import puts another id in its state"),
         ("stray", "create", None, "is not the --endpoint, so it was not called"),
         ("namesake", "untried", None, "it might be one of yours"),
         ("talker", "update", None, "Not (a value) for"),

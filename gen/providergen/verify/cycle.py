@@ -42,6 +42,7 @@ class Cycle:
         self._live = {trial.name: trial for trial in trials}
         self._created: dict[str, Instance] = {}
         self._destroyed: dict[str, Instance] = {}
+        self._import_ids: dict[str, str] = {}
         for trial in trials:
             trial.skipped |= _skipped(trial.case)
             if not api.is_real and not _can_confirm_gone(trial.case.subject.resource):
@@ -103,6 +104,7 @@ class Cycle:
         instances = self._workspace.instances()
         for name, trial in self._due.items():
             identifier = _import_id(trial.case.subject, instances[name].attributes)
+            self._import_ids[name] = identifier
             self._workspace.restore(name, None)
             self._workspace.configure(name, trial.values, identifier)
         self._apply({"import", "noop"}, partial(plans.must_adopt, is_lenient=self._api.may_respell))
@@ -155,14 +157,18 @@ class Cycle:
                 self._note(name, rule(trial.case.subject, change, trial.values))
 
     def _check_ids(self) -> None:
-        """The next apply would write to whatever id the plan's refresh has put in state."""
-        for name, instance in self._workspace.instances().items():
+        """The next apply would write to whatever id the plan's refresh or import has put in state."""
+        expected = {
+            name: _import_id(self._live[name].case.subject, instance.attributes)
+            for name, instance in self._workspace.instances().items()
+            if name in self._live
+        }
+        importing = self._import_ids if self._step is Step.IMPORT else {}
+        for name, identifier in (expected | importing).items():
             refreshed = self._workspace.planned(name)["before"] if name in self._live else None
-            if refreshed is None:
-                continue
-            subject = self._live[name].case.subject
-            if _import_id(subject, refreshed) != _import_id(subject, instance.attributes):
-                self._note(name, [StepProblem(None, "a refresh puts another id in its state.")])
+            if refreshed and _import_id(self._live[name].case.subject, refreshed) != identifier:
+                cause = "an import" if name in importing else "a refresh"
+                self._note(name, [StepProblem(None, f"{cause} puts another id in its state.")])
 
     def _apply(self, expected: set[str], judge: plans.Judge) -> None:
         """Applies only a plan that has passed, and only once: an error stops just its resource."""
