@@ -8,12 +8,12 @@ from itertools import count, islice
 from typing import Any
 from uuid import uuid4
 
-from providergen.emit.examples.scalars import formatted, scalars
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Checks, Type
 from providergen.naming import singular
 from providergen.patterns import matches
 from providergen.spec import Kind, Schema
+from providergen.values.scalars import formatted, scalars
 
 _URLS = frozenset({"callback", "endpoint", "href", "iri", "link", "uri", "url", "website"})
 _COLOURS = frozenset({"color", "colour"})

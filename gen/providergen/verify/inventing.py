@@ -3,10 +3,10 @@
 from itertools import islice
 from typing import Any
 
-from providergen.emit.examples.scalars import scalars
 from providergen.model import Checks, Type
 from providergen.spec import Kind, Mark, Schema
 from providergen.traffic.wire import declared
+from providergen.values.scalars import scalars
 
 # Past the turns that samples take, so that a value of the server's is never taken for one sent.
 SERVERS_TURN = 5

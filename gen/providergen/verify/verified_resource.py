@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from providergen.emit.examples.samples import Advice
-from providergen.emit.examples.scalars import scalars
 from providergen.graph import Lifecycle
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
@@ -14,6 +13,7 @@ from providergen.model import Attribute, Checks, Flag, Operation, Resource, Type
 from providergen.spec import Kind, Schema
 from providergen.spec import Operation as SpecOperation
 from providergen.traffic.wire import Steps
+from providergen.values.scalars import scalars
 from providergen.verify.inventing import checks_of, invent
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from providergen.emit.examples.constraints import repairs
 from providergen.emit.examples.hcl import Json
-from providergen.emit.examples.scalars import scalars
 from providergen.model import Attribute, Checks, Constraint, Flag, Type, Variant
+from providergen.values.scalars import scalars
 
 _MOST_ELEMENTS = 100
 Values = dict[str, Any]
