@@ -157,7 +157,7 @@ class Cycle:
                 self._note(name, rule(trial.case.subject, change, trial.values))
 
     def _check_ids(self) -> None:
-        """The next apply would write to whatever id the plan's refresh or import has put in state."""
+        """The next apply would write to whatever id a refresh or an import has put in state."""
         expected = {
             name: _import_id(self._live[name].case.subject, instance.attributes)
             for name, instance in self._workspace.instances().items()
