@@ -73,9 +73,9 @@ def _struct(value: Any, only: tuple[str, ...] | None) -> dict[str, Any]:
     kind: type = type(value)
     found = {}
     for name, each in fields_in_go(kind, only):
-        member = getattr(value, each.name)
-        if member or (member is not None and each.default is None):
-            found[name] = json.dumps(member) if each.metadata.get("is_json") else _plain(member)
+        given = getattr(value, each.name)
+        if given or (given is not None and each.default is None):
+            found[name] = json.dumps(given) if each.metadata.get("is_json") else _plain(given)
     return found
 
 

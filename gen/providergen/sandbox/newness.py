@@ -36,8 +36,8 @@ class Newness:
             return []
         given = {e.path: e.given for e in self._probed.all if e.is_leaf and not e.is_in_sample}
         theirs = self._collection(nested(given)).before or []
-        member = (dig(item.values, each.path.split(".")) for item in theirs)
-        counts = Counter(value for value in member if isinstance(value, str | int | float))
+        values = (dig(item.values, each.path.split(".")) for item in theirs)
+        counts = Counter(value for value in values if isinstance(value, str | int | float))
         return [value for value, count in counts.items() if count == 1]
 
     def check_before(self, sent: Values) -> None:

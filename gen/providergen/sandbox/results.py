@@ -30,8 +30,8 @@ def _objects(layers: tuple[Type, ...], sent: Any, shown: Any) -> list[tuple[Any,
     if len(layers) == 1:
         return [(sent, shown)] if isinstance(sent, dict) else []
     if isinstance(sent, dict):
-        member = shown if isinstance(shown, dict) else {}
-        pairs = [(ours, member.get(key)) for key, ours in sent.items()]
+        by_key = shown if isinstance(shown, dict) else {}
+        pairs = [(ours, by_key.get(key)) for key, ours in sent.items()]
     else:
         listed = shown if isinstance(shown, list) else []
         # An element that has nothing of ours is one of the server's own.

@@ -56,8 +56,8 @@ def _untie(name: str, schemas: dict[str, Json]) -> None:
             seen.add(target)
             waiting.append(schemas[target])
         if target == name and base not in schemas:
-            inner = {key: value for key, value in union.items() if key not in _CHOICES}
-            schemas[base] = inner if len(inner) < len(union) else {}
+            shared = {key: value for key, value in union.items() if key not in _CHOICES}
+            schemas[base] = shared if len(shared) < len(union) else {}
             _untie(base, schemas)
 
 

@@ -123,8 +123,8 @@ def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Itera
             yield _Difference(path, before, after, is_excused=True)
         elif keys is not None:
             for key in keys:
-                member = (before, after, unknown, given)
-                inner = member if key is None else [_member(side, key) for side in member]
+                both = (before, after, unknown, given)
+                inner = both if key is None else [_member(side, key) for side in both]
                 yield from _among(attribute.attributes, f"{path}.", *inner)
         elif not _is_only_reformatted(attribute, before, after):
             yield _Difference(path, before, after, is_excused=False)

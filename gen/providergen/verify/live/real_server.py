@@ -109,11 +109,11 @@ class RealServer:
         for path, is_in_place in watched.items():
             *earlier, wanted = (dig(values, path.split(".")) for values in applied)
             shown = dig(read.state, path.split(".")) if is_in_place else read.wire
-            member, marks = marks_in(shown, prefix), marks_in(wanted, prefix)
-            is_old = bool((marks_in(earlier, prefix) - marks) & member) or (
+            shown_marks, marks = marks_in(shown, prefix), marks_in(wanted, prefix)
+            is_old = bool((marks_in(earlier, prefix) - marks) & shown_marks) or (
                 shown is not None and shown != wanted and shown in earlier
             )
-            is_there = marks <= member if marks else includes(shown, wanted)
+            is_there = marks <= shown_marks if marks else includes(shown, wanted)
             if is_old:
                 what = "the value that was removed" if wanted is None else "its old value"
                 yield StepProblem(path, f"the apply succeeded, and the API still has {what}.")

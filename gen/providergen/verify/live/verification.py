@@ -117,8 +117,8 @@ def _without_values(problem: StepProblem, script: Script) -> StepProblem:
     """The API's errors may quote what it was sent. Names and ids say which object is meant."""
     message, resource = problem.message, script.case.subject.resource
     keys = {*resource.identity, *(a.attribute for call in resource.calls for a in call.arguments)}
-    member = [v for values in script.values.values() for k, v in values.items() if k not in keys]
-    texts = {text for text in leaves(member) if isinstance(text, str) and len(text) > 3}
+    sent = [v for values in script.values.values() for k, v in values.items() if k not in keys]
+    texts = {text for text in leaves(sent) if isinstance(text, str) and len(text) > 3}
     for text in sorted(texts, key=len, reverse=True):
         for spelling in (json.dumps(text)[1:-1], " ".join(text.split())):
             message = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "(a value)", message)

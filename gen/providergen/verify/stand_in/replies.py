@@ -141,15 +141,15 @@ class Replies:
         if isinstance(body, dict):
             for failure in self._wire.error_when:
                 way = failure.field.split(".")
-                member = pop(body, way)
+                value = pop(body, way)
                 if failure.not_equals:
                     put(body, way, _literal(failure.not_equals[0]))
                 elif (
                     failure.equals
-                    and member is not None
-                    and member not in map(_literal, failure.equals)
+                    and value is not None
+                    and value not in map(_literal, failure.equals)
                 ):
-                    put(body, way, member)
+                    put(body, way, value)
         return StandInReply(status, body, headers or {})
 
     def _path(self, record: StoredObject) -> str:
