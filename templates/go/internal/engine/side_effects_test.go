@@ -134,3 +134,18 @@ func TestASecretThatIsMaskedInsideATextIsNoOtherValue(t *testing.T) {
 		}
 	}
 }
+
+func TestAComputedValueThatAnUpdateRemovesLeavesState(t *testing.T) {
+	stored := parsed(`{"key":"k","name":"a","warning":"old"}`)
+	c := connectTo(func(method, _ string, _ value.Object) (int, any) {
+		if method != "GET" {
+			stored = parsed(`{"key":"k","name":"b"}`)
+		}
+		return 200, stored
+	}, nil)
+	r, config := plainThing(api.Attribute{Name: "warning", Wire: "warning", Flag: api.Computed, In: api.Read}), parsed(`{"name":"b"}`)
+	updated, err := c.Update(t.Context(), r, r.Propose(config, stored, Memory{}), config, stored, Memory{})
+	if value.At(updated.State, "warning") != nil || err != nil {
+		t.Errorf("got %v, %v", updated.State, err)
+	}
+}
