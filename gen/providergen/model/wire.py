@@ -220,6 +220,7 @@ class Wire:
     never_overwrites: bool = described(
         False, "A create is {} sent although an object has the same name.", since="0.3"
     )
+    has_no_name: bool = described(False, "It is {} taken to have no name.", since="0.3")
     promises_201: bool = described(False, "A create is {} expected to answer 201.", since="0.3")
     singleton: bool = described(False, "It is {} taken for a singleton.", since="0.3")
     keep_on_destroy: bool = described(

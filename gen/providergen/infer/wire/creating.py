@@ -91,6 +91,25 @@ def id_from(draft: ResourceDraft) -> Decision | None:
     return guess(sources, why, create.at, [(source,) for source in sources[2:]])
 
 
+def _sent_and_shown(draft: ResourceDraft) -> list[Field]:
+    sent = [f for f in draft.root.members if f.create and f.is_settable and f.shape.type.is_scalar]
+    return [field for field in sent if field.returned and not field.is_parameter]
+
+
+def _names(draft: ResourceDraft) -> list[Field]:
+    """The fields that may be the object's name, the likeliest first."""
+    noun, sent = fold(draft.root.subject.noun), _sent_and_shown(draft)
+    likeliest = (f"{noun}id", f"{noun}name", *NAMES)
+    return [field for name in likeliest for field in sent if fold(field.wire_name) == name]
+
+
+@infers(Wire)
+def has_no_name(draft: ResourceDraft) -> Decision | None:
+    if draft.stated("match_by") or _names(draft) or not match_by(draft):
+        return None
+    return Decision(True, "No field is called like a name.", draft.root.at)
+
+
 @infers(Wire)
 def match_by(draft: ResourceDraft) -> Decision | None:
     subject = draft.root.subject
@@ -98,11 +117,7 @@ def match_by(draft: ResourceDraft) -> Decision | None:
         draft.stated("list_") or subject.survey.discovery.listing(subject.lifecycle)
     ):
         return None
-    root, noun = draft.root, fold(draft.root.subject.noun)
-    sent = [f for f in root.members if f.create and f.is_settable and f.shape.type.is_scalar]
-    sent = [field for field in sent if field.returned and not field.is_parameter]
-    likeliest = (f"{noun}id", f"{noun}name", *NAMES)
-    named = [field for name in likeliest for field in sent if fold(field.wire_name) == name]
+    root, sent, named = draft.root, _sent_and_shown(draft), _names(draft)
     required = [field for field in sent if field.flag is Flag.REQUIRED]
     # A name need only be unique within what the object belongs to.
     owners = [field for field in required if is_id(field.wire_name)]

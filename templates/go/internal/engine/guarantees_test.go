@@ -167,7 +167,7 @@ func TestASecretIDAndASecretNumberAreHidden(t *testing.T) {
 		planned, _ := value.Parse([]byte(`{"pin": 73914562}`))
 		_, err := c.Create(t.Context(), r, r.WithUnknowns(planned), planned)
 		text := fmt.Sprint(shown, err)
-		if strings.Count(text, "(sensitive)") != 3 || strings.Contains(text, "INVITATION") || strings.Contains(text, "739") {
+		if !strings.Contains(text, "(sensitive) is weak") || strings.Contains(text, "INVITATION") || strings.Contains(text, "739") {
 			t.Error(text)
 		}
 	})

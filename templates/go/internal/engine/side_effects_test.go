@@ -149,3 +149,42 @@ func TestAComputedValueThatAnUpdateRemovesLeavesState(t *testing.T) {
 		t.Errorf("got %v, %v", updated.State, err)
 	}
 }
+
+func TestWithNoNameOnlyEqualRequiredValuesStopACreate(t *testing.T) {
+	for env, isSent := range map[string]bool{`{"url":"theirs"}`: false, `{"url":"ours"}`: true} {
+		r, stored := richThing(), []any{parsed(`{"key":"old","text":"json","env":{"url":"theirs"}}`)}
+		r.List, r.Wire.MatchBy, r.Wire.HasNoName = &api.Operation{Method: "GET", Path: "/things"}, []string{"text"}, true
+		for i := range r.Attributes {
+			if name := r.Attributes[i].Name; name == "text" || name == "env" {
+				r.Attributes[i].Flag = api.Required
+			}
+		}
+		c := connectTo(func(method, path string, body value.Object) (int, any) {
+			if method == "POST" {
+				stored = append(stored, value.With(body, []string{"key"}, "new"))
+			} else if path == "/things" {
+				return 200, stored
+			}
+			return 201, stored[len(stored)-1]
+		}, nil)
+		_, err := c.Create(t.Context(), r, r.WithUnknowns(value.Object{"text": "json", "env": parsed(env)}), nil)
+		if (err == nil) != isSent || (len(stored) == 2) != isSent {
+			t.Errorf("%s: %v", env, err)
+		}
+	}
+}
+
+func TestAnEditedElementTakesNoValueOfTheOldOne(t *testing.T) {
+	r, stored := richThing(), parsed(`{"key":"k","steps":[{"run":"a","limit":1}]}`)
+	r.Attribute("steps").Members[1].Flag = api.OptionalComputed
+	c := connectTo(func(method, _ string, body value.Object) (int, any) {
+		stored = maps.Clone(stored)
+		maps.Copy(stored, body)
+		return 200, stored
+	}, nil)
+	config := parsed(`{"steps":[{"run":"b"}]}`)
+	updated, err := c.Update(t.Context(), r, r.Propose(config, stored, Memory{}), config, stored, Memory{})
+	if got := value.JSON(value.At(updated.State, "steps")); got != `[{"limit":null,"run":"b"}]` || err != nil {
+		t.Errorf("got %s, %v", got, err)
+	}
+}

@@ -122,13 +122,10 @@ func (u *updating) saw(now remoteObject) {
 
 // filled is the plan, with what the server has decided in place of each unknown.
 func (u *updating) filled(change wire.Change) any {
-	state := wire.Fill(u.Root(), change.Planned, slices.Concat(u.responses, []any{u.have, change.Prior})...)
-	for _, a := range u.Attributes {
-		keys := []string{a.Name}
-		// Fill falls back on an older value where the last read has none.
-		if value.At(change.Planned, keys...) == value.Unknown && a.Carried(api.Read) && u.last.decoded != nil {
-			state = value.With(state, keys, wire.Refresh(a, value.At(state, keys...), value.At(u.last.decoded, keys...)))
-		}
+	sources := slices.Concat(u.responses, []any{u.have, change.Prior})
+	state := wire.Fill(u.Root(), change.Planned, sources...)
+	if u.last.decoded != nil {
+		state = wire.FillFromRead(u.Root(), change.Planned, u.last.decoded, sources...)
 	}
 	for _, path := range u.Identity {
 		if keys := value.Steps(path); !value.IsSet(value.At(change.Planned, keys...)) {

@@ -215,7 +215,7 @@ func (s *server) missing() answer {
 	case "403":
 		return refusal(403, "Verboten")
 	case "400":
-		return refusal(400, "Widget not found")
+		return refusal(400, "Widget nicht gefunden")
 	}
 	return refusal(404, "No such widget")
 }
