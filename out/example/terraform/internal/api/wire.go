@@ -19,6 +19,8 @@ type Wire struct {
 	CreateOverwrites, AdoptExisting bool
 	// NeverOverwrites says that a second create under one name is refused, or makes a second object.
 	NeverOverwrites bool
+	// HasNoName says that MatchBy holds only required values, which several objects may share.
+	HasNoName bool
 	// Promises201 says that the spec gives no other status for a create that succeeds.
 	Promises201 bool
 	// Singleton says that the object has no id of its own, and that a delete may only reset it.

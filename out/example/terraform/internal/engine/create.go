@@ -258,6 +258,10 @@ func (c caller) blameDefault(err error, config any) error {
 
 // isRefusal reports whether the API found fault with what a request holds. "Unknown field" reads like "not found".
 func isRefusal(failed *client.Error) bool {
-	isInvalid := failed.Status == http.StatusBadRequest || failed.Status == http.StatusUnprocessableEntity
-	return failed.Means == client.Refused || failed.Means == client.Missing && isInvalid
+	return failed.Means == client.Refused || failed.Means == client.Missing && isInvalid(failed)
+}
+
+func isInvalid(failed *client.Error) bool {
+	isBadRequest := failed.Status == http.StatusBadRequest || failed.Status == http.StatusUnprocessableEntity
+	return isBadRequest && (failed.Means == client.Refused || failed.Means == client.Missing)
 }

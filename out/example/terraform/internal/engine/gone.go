@@ -16,7 +16,9 @@ import (
 
 // seemsMissing reports whether a read lacks the object, in a way that a gateway or a lack of rights could explain.
 func seemsMissing(err error) bool {
-	return !errors.Is(err, ErrGone) && (client.AsError(err).Means == client.Missing || errors.Is(err, errBlank))
+	// An API may say "not found" with a 400, and in any language.
+	failed := client.AsError(err)
+	return !errors.Is(err, ErrGone) && (failed.Means == client.Missing || isInvalid(failed) || errors.Is(err, errBlank))
 }
 
 // isAbsent reports whether a read lacks the object, with or without proof that it does not exist.
@@ -61,7 +63,8 @@ func (c caller) proveGone(ctx context.Context, missing error, values any) error 
 		advice = fmt.Sprintf("The spec's own endpoint ends with %s, and the provider's does not", c.basePath)
 	}
 	return fmt.Errorf("%w\n\nNo other call confirms that this %s has gone, so it stays in state. %s. If you know that it has "+
-		"been deleted, remove it from state. In providergen's config, `list` names a call that can confirm it", missing, c.Name, advice)
+		"been deleted, remove it from state. In providergen's config, `list` names a call that can confirm it, "+
+		"and a probe finds out how this API answers for a deleted object", missing, c.Name, advice)
 }
 
 // isAnswering reports whether any other call gets through to the API.

@@ -17,7 +17,7 @@ func (c caller) lookUp(ctx context.Context, config any) (any, error) {
 	if c.Read.ReturnsList {
 		return c.list(ctx, config)
 	}
-	now, err := c.fetch(ctx, config)
+	now, err := c.get(ctx, config)
 	for _, a := range c.Attributes {
 		if a.Flag != api.Optional && value.At(config, a.Name) == nil {
 			config = value.With(config, []string{a.Name}, value.At(now.decoded, a.Name))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/client"
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
@@ -131,6 +132,9 @@ func (c caller) mustHaveNoNamesake(ctx context.Context, items []any, planned any
 		if isBare && !c.Wire.CreateOverwrites || !isBare && !c.agrees(item, keys, planned, true) {
 			continue
 		}
+		if c.Wire.HasNoName && !isBare && !c.hasRequiredValues(item, planned) {
+			continue
+		}
 		identity := c.identityOf(item, planned)
 		// The list may lack the name, or still have the object that this one replaces.
 		if c.Read != nil && !c.Read.ReturnsList && len(missingIdentity(c.Description, identity)) == 0 {
@@ -146,6 +150,15 @@ func (c caller) mustHaveNoNamesake(ctx context.Context, items []any, planned any
 			c.exists(identity, "Nothing was sent"), strings.Join(keys, " or "))
 	}
 	return nil
+}
+
+// hasRequiredValues reports whether a listed item agrees with the plan on every required input that it shows.
+func (c caller) hasRequiredValues(item, planned any) bool {
+	return !slices.ContainsFunc(c.Attributes, func(a api.Attribute) bool {
+		shown := c.shownAt(item, a.Name)
+		only := value.Object{a.Name: value.At(planned, a.Name)}
+		return a.Flag == api.Required && shown != nil && !c.shows(only, value.Object{a.Name: shown})
+	})
 }
 
 // readSingleton notes the defaults of an object that is always there. One that a destroy would delete

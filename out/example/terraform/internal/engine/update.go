@@ -122,17 +122,27 @@ func (u *updating) saw(now remoteObject) {
 	}
 }
 
-// check compares the plan with the last read, and returns the state that is true.
-func (u *updating) check(change wire.Change, config any) (any, error) {
-	state := withID(u.Description, wire.Fill(u.Root(), change.Planned, slices.Concat(u.responses, []any{u.have, change.Prior})...), nil)
+// filled is the plan, with what the server has decided in place of each unknown.
+func (u *updating) filled(change wire.Change) any {
+	sources := slices.Concat(u.responses, []any{u.have, change.Prior})
+	state := wire.Fill(u.Root(), change.Planned, sources...)
+	if u.last.decoded != nil {
+		state = wire.FillFromRead(u.Root(), change.Planned, u.last.decoded, sources...)
+	}
 	for _, path := range u.Identity {
 		if keys := value.Steps(path); !value.IsSet(value.At(change.Planned, keys...)) {
-			state = withID(u.Description, value.With(state, keys, value.At(u.have, keys...)), nil)
+			state = value.With(state, keys, value.At(u.have, keys...))
 		}
 	}
 	if id := value.At(change.Planned, "id"); value.IsSet(id) {
-		state = value.With(state, []string{"id"}, id)
+		return value.With(state, []string{"id"}, id)
 	}
+	return withID(u.Description, state, nil)
+}
+
+// check compares the plan with the last read, and returns the state that is true.
+func (u *updating) check(change wire.Change, config any) (any, error) {
+	state := u.filled(change)
 	if u.Read == nil {
 		u.remember(comparison{}, config)
 		return state, nil

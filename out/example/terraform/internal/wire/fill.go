@@ -12,8 +12,21 @@ import (
 // Fill returns the state after an apply: the plan, with each unknown taken from the first source
 // that has a value for it. Terraform lets nothing else in a plan change.
 func Fill(a api.Attribute, planned any, sources ...any) any {
+	return fill(a, planned, sources, false)
+}
+
+// FillFromRead is Fill with a read that has the last word. Earlier sources give only what it cannot show.
+func FillFromRead(a api.Attribute, planned, read any, earlier ...any) any {
+	return fill(a, planned, append([]any{read}, earlier...), true)
+}
+
+func fill(a api.Attribute, planned any, sources []any, isFirstARead bool) any {
 	if planned == value.Unknown {
-		return firstValue(a, sources)
+		found := firstValue(a, sources)
+		if isFirstARead && a.Carried(api.Read) && found != nil {
+			return Refresh(a, found, sources[0])
+		}
+		return found
 	}
 	if value.IsKnown(planned) {
 		return planned
@@ -30,7 +43,7 @@ func Fill(a api.Attribute, planned any, sources ...any) any {
 			for s, source := range sources {
 				inner[s] = value.At(source, name)
 			}
-			state[name] = Fill(m, planned[name], inner...)
+			state[name] = fill(m, planned[name], inner, isFirstARead)
 		}
 		return state
 	case []any:
@@ -46,7 +59,7 @@ func Fill(a api.Attribute, planned any, sources ...any) any {
 					inner[s] = value.Elements(source)[j]
 				}
 			}
-			state[i] = Fill(a.Element(), planned[i], inner...)
+			state[i] = fill(a.Element(), planned[i], inner, isFirstARead)
 		}
 		return state
 	}

@@ -37,7 +37,8 @@ func (k *keeper) within(a api.Attribute, c Change, path string, isReplaced bool)
 		for _, m := range a.Members {
 			inner := Change{Planned: value.At(c.Planned, m.Name), Prior: value.At(c.Prior, m.Name), Held: value.At(c.Held, m.Name)}
 			at := join(path, m.Wire)
-			isUnmanaged := inner.Planned == nil && inner.Prior == nil && !value.IsZero(inner.Held)
+			isUnset := inner.Planned == nil && inner.Prior == nil || inner.Planned == value.Unknown && !m.Sensitive
+			isUnmanaged := isUnset && !value.IsZero(inner.Held)
 			switch {
 			case !isUnmanaged:
 				kept = value.With(kept, []string{m.Name}, k.within(m, inner, at, isReplaced))
