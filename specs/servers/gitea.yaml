@@ -10,6 +10,7 @@ resources:
       attributes:
         overrides:
           config: {unread_keys: [secret]}
+          events: {unordered: true} # Each read has them in another order.
   branch_protection:
     schema:
       attributes:

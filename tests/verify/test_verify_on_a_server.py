@@ -87,7 +87,7 @@ class Account(Store):
         super().delete(path)
 
     def missing(self, path):
-        return Refusal(400, "Bad") if self.kind == "sulkers" else super().missing(path)
+        return Refusal(406, "Bad") if self.kind == "sulkers" else super().missing(path)
 
     @property
     def touched(self):
@@ -169,7 +169,7 @@ def whole(site):
         ("keeper", "remove", "note", "note is still set"),
         ("blind", "drift", None, "the object was changed elsewhere, and the plan is empty"),
         ("lingerer", "destroy", None, "still shows the object"),
-        ("sulker", "destroy", None, "the API answered 400"),
+        ("sulker", "destroy", None, "the API answered 406"),
         ("data.hiders", "data", None, "it lists nothing, though there is a hider"),
         ("thief", "import", None, "an import puts another id in its state"),
         ("stray", "create", None, "is not the --endpoint, so it was not called"),

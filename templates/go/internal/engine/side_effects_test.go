@@ -188,3 +188,16 @@ func TestAnEditedElementTakesNoValueOfTheOldOne(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestAShuffledListStaysKnownThroughAnUpdateOfSomethingElse(t *testing.T) {
+	r, stored := richThing(), parsed(`{"key":"k","size":1,"tags":["b","a"]}`)
+	c := connectTo(func(string, string, value.Object) (int, any) { return 201, stored }, nil)
+	first, second := parsed(`{"size":1,"tags":["a","b"]}`), parsed(`{"key":"k","size":2,"tags":["a","b"]}`)
+	created, _ := c.Create(t.Context(), r, r.WithUnknowns(first), first)
+	stored = second
+	updated, _ := c.Update(t.Context(), r, second, second, created.State, created.Memory)
+	stored = parsed(`{"key":"k","size":2,"tags":["b","a"]}`)
+	if read, _ := c.Read(t.Context(), r, updated.State, updated.Memory); value.JSON(value.At(read.State, "tags")) != `["a","b"]` {
+		t.Errorf("got %v", read.State)
+	}
+}
