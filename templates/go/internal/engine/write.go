@@ -27,8 +27,8 @@ type write struct {
 	reply any
 	// isUnfinished says that the last answer was a 202.
 	isUnfinished bool
-	// hasNextTry says that another call can follow if the change does not show, so the wait is brief.
-	hasNextTry bool
+	// isHarmlessToRepeat says that the last call got no clear answer, and would do no harm if it came twice.
+	isHarmlessToRepeat bool
 
 	wasAccepted  bool
 	firstRefusal error
@@ -181,9 +181,8 @@ func (u *updating) readResult(ctx context.Context, w *write, resp *client.Respon
 		return fmt.Errorf("%w\n\nThe API may have made the change, and no read can tell, so the call was not repeated. "+
 			"State holds the old values. Apply again to send it once more", failure)
 	}
-	// A PUT or a PATCH of plain values does no harm if it comes twice.
-	isHarmless := op.Method != http.MethodPost && op.Encoding != "json_patch" && u.isSameObject(w.change.Planned, u.have)
-	w.hasNextTry = failure != nil && isHarmless || failure == nil && canClearAgain(u.Root(), op, w.change)
+	setsPlainValues := op.Method != http.MethodPost && op.Encoding != "json_patch" && u.isSameObject(w.change.Planned, u.have)
+	w.isHarmlessToRepeat = failure != nil && setsPlainValues
 	if failure == nil && !u.isReadable(*w) {
 		u.advance(*w, nil)
 	}
