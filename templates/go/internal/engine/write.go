@@ -127,6 +127,10 @@ func (u *updating) afterWrite(ctx context.Context, w *write, resp *client.Respon
 		if w.op == u.Update && a.Carried(api.Update) && planned != nil && wire.Differs(a, planned, prior) {
 			w.change.Needed = including(w.change.Needed, a.Name)
 		}
+		// A read may still show the mask of a secret that is being removed.
+		if a.Sensitive && planned == nil && prior != nil {
+			w.change.Prior = value.With(w.change.Prior, []string{a.Name}, prior)
+		}
 	}
 	return true, u.takeTurn(ctx, w.op, u.have, "")
 }
