@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -209,5 +210,23 @@ func TestASingletonIsDeletedWhenItHasBeenReset(t *testing.T) {
 				t.Errorf("where it resets is %t: %v, %v, %v", resets, err, second.State, deleteErr)
 			}
 		})
+	}
+}
+
+func TestAListWithoutNamesIsLikeNoListToASearch(t *testing.T) {
+	for _, mayHaveMoved := range []bool{false, true} {
+		r := plainThing()
+		r.List, r.Wire.MatchBy = &api.Operation{Method: "GET", Path: "/things"}, []string{"name"}
+		c := connectTo(func(_, path string, _ value.Object) (int, any) {
+			if path == "/things" {
+				return 200, []any{value.Object{"key": "other"}}
+			}
+			return 404, nil
+		}, nil)
+		state := value.Object{"key": "k", "name": "a"}
+		_, err := c.Read(t.Context(), r, state, Memory{Sought: &Sought{Values: value.JSON(state), CanList: true, IsUnnamed: mayHaveMoved}})
+		if errors.Is(err, ErrGone) == mayHaveMoved || strings.Contains(fmt.Sprint(err), "kept in state") != mayHaveMoved {
+			t.Errorf("where it may have moved is %t: %v", mayHaveMoved, err)
+		}
 	}
 }
