@@ -20,6 +20,8 @@ type comparison struct {
 	rewrites wire.Rewrites
 	// stayed holds the paths of removed values that the server keeps, and that may be its defaults.
 	stayed []string
+	// shownSecrets holds the paths of the planned secrets of which it shows something, if only a mask.
+	shownSecrets []string
 }
 
 // compare checks a change against the read after it. The change has no prior state after a create.
@@ -30,6 +32,12 @@ func (c caller) compare(change wire.Change, shown any) comparison {
 			result.rewrites = result.rewrites.With(d)
 		} else {
 			result.untrue = append(result.untrue, d)
+		}
+	}
+	for _, in := range c.inputs(c.Root(), nil, change.Planned) {
+		isConfigured := in.Flag != api.OptionalComputed && in.OnChange == api.Send
+		if in.Sensitive && isConfigured && !value.IsBlank(value.At(shown, in.path...)) {
+			result.shownSecrets = append(result.shownSecrets, in.name())
 		}
 	}
 	for _, path := range wire.Unremoved(c.Root(), change.Planned, change.Prior, shown) {
@@ -106,7 +114,7 @@ func (c caller) trueState(state any, r comparison) any {
 func (c caller) remember(r comparison, config any) {
 	c.result.Memory = c.result.Memory.afterWrite()
 	c.result.Memory.Configured = c.configured(config)
-	c.result.Memory.Rewrites = r.rewrites
+	c.result.Memory.Rewrites, c.result.Memory.ShownSecrets = r.rewrites, r.shownSecrets
 	for _, path := range r.stayed {
 		c.warn("A removed value stays", "The API still shows the same %s for this %s, which may be its default. "+
 			"It is no longer managed. To change it, set the value that you want.", path, c.Name)

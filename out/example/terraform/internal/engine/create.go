@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -50,6 +51,9 @@ func (c caller) create(ctx context.Context, planned, config any) (any, error) {
 		return c.stateOf(made), err
 	}
 	now, err := c.waitUntilReady(ctx, made.identity, made.read)
+	if err == nil {
+		now, err = c.waitUntilCurrent(ctx, made, now)
+	}
 	now = c.noteMasks(wire.Fill(c.Root(), made.planned, made.responses...), now)
 	if made.read = now; err != nil {
 		return c.stateOf(made), err
@@ -60,6 +64,30 @@ func (c caller) create(ctx context.Context, planned, config any) (any, error) {
 		c.noteDefaults(sent, now.decoded)
 	}
 	return c.complete(ctx, made, sent, config)
+}
+
+// waitUntilCurrent reads again while the read may be behind, or still that of a deleted object at the same address.
+func (c caller) waitUntilCurrent(ctx context.Context, made *creation, now remoteObject) (remoteObject, error) {
+	reply := wire.Fill(c.Root(), value.Unknown, made.responses...)
+	isBehind := func(d wire.Difference) bool {
+		replied := value.At(reply, d.Path...)
+		isContradicted := replied != nil && !value.Equal(replied, value.At(now.decoded, d.Path...))
+		return isContradicted || replied == nil && d.Attribute.OnChange != api.Send
+	}
+	var err error
+	isRead := true
+	stopped := c.client.Poll(ctx, func() client.Again {
+		if !isRead {
+			now, err = c.waitUntilReady(ctx, made.identity, remoteObject{})
+		}
+		isRead = false
+		created := wire.Change{Planned: c.asCreated(c.Root(), made.planned)}
+		if err == nil && now.decoded != nil && slices.ContainsFunc(c.compare(created, now.decoded).untrue, isBehind) {
+			return client.Again{Within: c.lag()}
+		}
+		return client.Again{}
+	})
+	return now, cmp.Or(err, stopped)
 }
 
 // createsByUpdating reports whether the create is the update of a singleton that has settings already.

@@ -30,6 +30,8 @@ type Memory struct {
 	Configured []string `json:"configured,omitempty"`
 	// Drifted holds the inputs that a read has changed.
 	Drifted []string `json:"drifted,omitempty"`
+	// ShownSecrets holds the paths of the secrets of which reads showed something after the last write.
+	ShownSecrets []string `json:"shown_secrets,omitempty"`
 	// Sought is set while a write has left it in doubt where the object is, or whether there is one.
 	Sought *Sought `json:"sought,omitempty"`
 
@@ -52,7 +54,7 @@ type Memory struct {
 // afterWrite forgets what a write outdates.
 func (m Memory) afterWrite() Memory {
 	m.Imported, m.Reads, m.Unremoved, m.Rewrites, m.Configured, m.Drifted = false, 0, nil, nil, nil, nil
-	m.HasMasks = true
+	m.ShownSecrets, m.HasMasks = nil, true
 	return m
 }
 

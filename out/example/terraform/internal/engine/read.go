@@ -38,6 +38,12 @@ func (c caller) read(ctx context.Context, prior any) error {
 	if known.Imported {
 		known.Reads = min(known.Reads+1, 3)
 	}
+	for _, path := range known.ShownSecrets {
+		// Where even the mask has gone, so has the secret.
+		if keys := value.Steps(path); value.IsBlank(value.At(now.decoded, keys...)) && value.At(state, keys...) != nil {
+			state = value.With(state, keys, nil)
+		}
+	}
 	for _, path := range known.Unremoved {
 		keys := value.Steps(path)
 		kept := wire.Adopt(c.Attribute(path), value.At(now.decoded, keys...))

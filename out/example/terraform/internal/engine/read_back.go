@@ -34,7 +34,7 @@ func (u *updating) readBack(ctx context.Context, w write) error {
 			return client.Again{Within: u.lag()}
 		case found.showsWrite:
 			return client.Again{}
-		case w.hasNextTry || u.repeatsReply(w, found.now):
+		case u.hasNextTry(w, found) || u.repeatsReply(w, found.now):
 			return client.Again{Within: min(briefWait, u.lag())}
 		}
 		return client.Again{Within: u.lag()}
@@ -72,20 +72,26 @@ func (u *updating) isStale(w write, read readAfter) bool {
 	return value.Equal(read.now.wire, w.before.wire)
 }
 
-// expectsNews reports whether a write must change the read, even if every planned value shows already.
+// hasNextTry reports whether another call will follow if a write goes on not to show, so that the wait is brief.
+func (u *updating) hasNextTry(w write, read readAfter) bool {
+	if w.isHarmlessToRepeat || read.showsWrite || w.op == nil {
+		return w.isHarmlessToRepeat && !read.showsWrite
+	}
+	left := wire.Change{Planned: w.change.Planned, Attempt: w.change.Attempt}
+	for _, name := range u.compare(w.change, read.now.decoded).names() {
+		left.Prior = value.With(left.Prior, []string{name}, value.At(w.change.Prior, name))
+	}
+	return canClearAgain(u.Root(), w.op, left)
+}
+
+// expectsNews reports whether a write may yet change the read, even if every planned value shows already.
 func (u *updating) expectsNews(w write, read readAfter) bool {
 	now := read.now
 	if u.mayMove(w) {
 		return true
 	}
 	if u.isHollow(w.reply) {
-		if w.hasNextTry && !read.showsWrite {
-			return false
-		}
-		// A removal can show only as a change to the read.
-		return slices.ContainsFunc(u.inputs(u.Root(), nil, w.change.Prior), func(in input) bool {
-			return !in.Sensitive && w.takes(in.path[0]) && u.isChanged(w.change, in)
-		})
+		return !u.hasNextTry(w, read)
 	}
 	return slices.ContainsFunc(slices.Concat(u.inputs(u.Root(), nil, w.reply), u.inputs(u.Root(), nil, now.decoded)), func(in input) bool {
 		return !in.Sensitive && !value.Equal(value.At(w.reply, in.path...), value.At(now.decoded, in.path...))

@@ -94,14 +94,17 @@ func (c caller) resolve(ctx context.Context, state any) (any, remoteObject, erro
 
 // findByName returns the identity of the one new namesake, if that must be the object.
 func (c caller) findByName(ctx context.Context, sought *Sought, values, state any) (any, error) {
-	if !sought.CanList && !sought.IsUnnamed && len(missingIdentity(c.Description, values)) == 0 {
-		return nil, ErrGone
+	found, err := []any(nil), errNoList
+	if sought.CanList {
+		found, err = c.namesakes(ctx, c.withName(values, state))
 	}
-	if !sought.CanList {
+	if errors.Is(err, errNoList) || errors.Is(err, errUnkeyedList) {
+		if !sought.IsUnnamed && len(missingIdentity(c.Description, values)) == 0 {
+			return nil, ErrGone
+		}
 		return nil, fmt.Errorf("an earlier apply may have made or moved this %s, and no call shows where it is. It is kept in state "+
 			"so that it is not created twice. Remove it from state, and import it if it exists", c.Name)
 	}
-	found, err := c.namesakes(ctx, c.withName(values, state))
 	found = slices.DeleteFunc(found, func(each any) bool { return slices.Contains(sought.Older, importID(c.Description, each)) })
 	hasMoved := len(missingIdentity(c.Description, state)) == 0
 	switch {

@@ -155,6 +155,7 @@ func (u *updating) check(change wire.Change, config any) (any, error) {
 	}
 	shown := u.compare(wire.Change{Planned: planned, Prior: change.Prior}, u.last.decoded)
 	state, errMoved := u.followMoves(u.trueState(state, shown), shown)
+	shown.rewrites = shown.rewrites.Keeping(u.result.Memory.Rewrites, u.Root(), change)
 	u.remember(shown, config)
 	u.result.Memory.noteSpellings(u.Description, state, u.spelt(u.have))
 	return state, errors.Join(u.errUntrue(shown, "update", config), errErased(u.lost), errMoved)

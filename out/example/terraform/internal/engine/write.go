@@ -29,8 +29,8 @@ type write struct {
 	reply any
 	// isUnfinished says that the last answer was a 202.
 	isUnfinished bool
-	// hasNextTry says that another call can follow if the change does not show, so the wait is brief.
-	hasNextTry bool
+	// isHarmlessToRepeat says that the last call got no clear answer, and would do no harm if it came twice.
+	isHarmlessToRepeat bool
 
 	wasAccepted  bool
 	firstRefusal error
@@ -129,6 +129,10 @@ func (u *updating) afterWrite(ctx context.Context, w *write, resp *client.Respon
 		if w.op == u.Update && a.Carried(api.Update) && planned != nil && wire.Differs(a, planned, prior) {
 			w.change.Needed = including(w.change.Needed, a.Name)
 		}
+		// A read may still show the mask of a secret that is being removed.
+		if a.Sensitive && planned == nil && prior != nil {
+			w.change.Prior = value.With(w.change.Prior, []string{a.Name}, prior)
+		}
 	}
 	return true, u.takeTurn(ctx, w.op, u.have, "")
 }
@@ -183,9 +187,8 @@ func (u *updating) readResult(ctx context.Context, w *write, resp *client.Respon
 		return fmt.Errorf("%w\n\nThe API may have made the change, and no read can tell, so the call was not repeated. "+
 			"State holds the old values. Apply again to send it once more", failure)
 	}
-	// A PUT or a PATCH of plain values does no harm if it comes twice.
-	isHarmless := op.Method != http.MethodPost && op.Encoding != "json_patch" && u.isSameObject(w.change.Planned, u.have)
-	w.hasNextTry = failure != nil && isHarmless || failure == nil && canClearAgain(u.Root(), op, w.change)
+	setsPlainValues := op.Method != http.MethodPost && op.Encoding != "json_patch" && u.isSameObject(w.change.Planned, u.have)
+	w.isHarmlessToRepeat = failure != nil && setsPlainValues
 	if failure == nil && !u.isReadable(*w) {
 		u.advance(*w, nil)
 	}

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
@@ -148,6 +149,23 @@ func (r Rewrites) With(d Difference) Rewrites {
 func (r Rewrites) Has(d Difference) bool {
 	digest, ok := r[pointer(d.Path)]
 	return ok && digest == d.digest()
+}
+
+// Keeping adds the older rewrites of each top-level attribute that a change leaves alone. A server that
+// shuffles a list may have happened to give our own order after this write.
+func (r Rewrites) Keeping(older Rewrites, root api.Attribute, c Change) Rewrites {
+	kept := Rewrites{}
+	for _, m := range root.Members {
+		own := pointer([]string{m.Name})
+		isUnchanged := !Differs(m, value.At(c.Planned, m.Name), value.At(c.Prior, m.Name))
+		for at, digest := range older {
+			if isUnchanged && (at == own || strings.HasPrefix(at, own+"/")) {
+				kept[at] = digest
+			}
+		}
+	}
+	maps.Copy(kept, r)
+	return kept
 }
 
 // Covers reports whether the server is known to rewrite the value at this place.
