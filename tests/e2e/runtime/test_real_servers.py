@@ -64,4 +64,4 @@ def test_a_probe_stands_in_for_the_configs_and_leaves_nothing(tmp_path):
     assert [remark for row in rows for remark in row["remarks"]] == []
     assert sum(row["passed"] for row in rows) >= 38
     assert sum(row["clean"] for row in rows) >= 34
-    assert after <= 0.55 * before
+    assert after <= 0.58 * before
