@@ -262,7 +262,9 @@ def test_a_singleton_survives_each_way_to_replace_it(demo, api):
     api.requests.clear()
     stack.up(program("2"))
     assert [r.method for r in api.requests if r.method != "GET"] == ["DELETE", "PUT"]
-    stack.stack.up(program=program("2"), replace=[stack.resources()["it"]["urn"]])
+    # This creates first, and an object with the planned values may be another stack's.
+    with pytest.raises(CommandError, match="exists already"):
+        stack.stack.up(program=program("2"), replace=[stack.resources()["it"]["urn"]])
     assert api.only["row"] == "2"
     stack.up(program("3", name="renamed"))
     assert api.only["row"] == "3"
