@@ -3,6 +3,7 @@
     provider = tofu.build(out)          # the folder that `generate` wrote
     provider.schema()                   # what `tofu providers schema -json` says of it
     provider.errors('resource ...')     # what `tofu validate` refuses
+    provider.under_terraform("1.15")    # the same, run by that Terraform, which .ci/run installs
 
 Nothing here reaches a network but Go, for its modules.
 """
@@ -12,7 +13,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,12 @@ class Provider:
     name: str
     address: str
     home: Path
+    program: str = "tofu"
+
+    def under_terraform(self, version="1.15"):
+        """For what OpenTofu lacks. The program is on PATH as `terraform-VERSION`."""
+        require(f"terraform-{version}")
+        return replace(self, program=f"terraform-{version}")
 
     def workspace(self, configuration="", **env):
         """A new folder with no state. `env` is added to the environment of its commands."""
@@ -110,10 +117,11 @@ class Workspace:
         endpoint = f"{self.provider.name}_endpoint".upper().replace("-", "_")
         env = {
             "TF_CLI_CONFIG_FILE": str(self.provider.home / "tofurc"),
+            "CHECKPOINT_DISABLE": "1",
             endpoint: "none",
             **self.env,
         }
-        return run("tofu", *arguments, cwd=self.folder, env=env, check=check)
+        return run(self.provider.program, *arguments, cwd=self.folder, env=env, check=check)
 
     def apply(self, *options):
         """Each error of `tofu apply`."""
