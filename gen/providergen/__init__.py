@@ -1,4 +1,4 @@
-"""Terraform and Pulumi schemas from a vendor's API spec. docs/python.md describes this API."""
+"""Terraform and Pulumi schemas from a vendor's API spec. docs/model.md describes this API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -18,7 +18,7 @@ def section(page, title):
 def test_every_kind_of_change_is_documented_at_its_level():
     documented, level = {}, None
     for first, rules in re.findall(
-        r"^\|(.*?)\| (`.*?) \|", section("diff-reference.md", "Kinds of change"), re.M
+        r"^\|(.*?)\| (`.*?) \|", section("review.md", "Kinds of change"), re.M
     ):
         level = first.strip(" `") or level
         documented |= dict.fromkeys(re.findall("`(.+?)`", rules), level)

@@ -108,7 +108,7 @@ def is_a_resource_entry(entry):
 
 
 def test_the_python_example(clone):
-    (program,) = blocks((ROOT / "docs/python.md").read_text(), "python")
+    (program,) = blocks((ROOT / "docs/model.md").read_text(), "python")
     output = subprocess.check_output([sys.executable, "-c", program], cwd=clone, text=True)
     assert "router.account.account_number: required (specs/example/spec.yaml:" in output
     assert (clone / "build/acme/model.json").exists()

@@ -1,18 +1,13 @@
-"""docs/config-reference.md, from the JSON Schema of the config's own models."""
+"""The keys in docs/config-reference.md, from the JSON Schema of the config's own models."""
 
 import json
+from pathlib import Path
 
 from providergen.config import Settings
 
-OPENING = """\
-# Config reference
-
-`nox -s golden` writes this page from the config's models, and `providergen schema` prints the same
-as JSON Schema. [The config](config.md) shows how the file fits together, and
-[When the API differs from its spec](api-differences.md) goes from a symptom to its key.
-
-Where no default is given, the value is inferred from the spec and the observations.
-"""
+PAGE = Path(__file__).parents[2] / "docs/config-reference.md"
+# What stands above this line of the page is written by hand, and is kept.
+MARK = "<!-- `nox -s golden` writes the rest of this page. -->\n"
 WORDS = {"string": "text", "integer": "number", "boolean": "true or false"}
 # Other sections take these keys too, and point here.
 SHARED_KEYS = "ApiEntry"
@@ -26,7 +21,8 @@ class Reference:
         self.waiting = []
 
     def page(self):
-        text = OPENING + self.section("Top level", self.root, "")
+        opening = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
+        text = opening + MARK + self.section("Top level", self.root, "")
         while self.waiting:
             path, definition = self.waiting.pop(0)
             text += self.section(f"`{path}`", definition, f"{path}.")

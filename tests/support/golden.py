@@ -58,7 +58,7 @@ def rule_reference():
                 f"| `{rule.__name__}` | {question} | {text} |"
             )
     lines = ["# Inference rules", "", "`nox -s golden` writes this page from the rules themselves."]
-    lines += ["[How flags are decided](inference.md) says how their evidence is weighed."]
+    lines += ["[Fix a flag](flags.md#evidence) says how their evidence is weighed."]
     for module, rows in groups.items():
         if rows:
             lines += ["", f"## {sys.modules[module].__doc__.splitlines()[0].rstrip('.')}", ""]
