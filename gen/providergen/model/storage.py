@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from providergen.document import read
+from providergen.model.attribute import Attribute
 from providergen.model.provider import FORMAT, Model
 from providergen.model.settings import unusual_members
 
@@ -21,7 +22,7 @@ _SPREAD = _ONE_ITEM_PER_LINE | _ONE_MEMBER_PER_LINE
 
 
 def dumps(model: Model) -> str:
-    """One fact per line, so that a small change to the spec is a small diff."""
+    """A line for each attribute, reason and setting, so that a small change is a small diff."""
     layout = _Layout()
     layout.object(model, "\n")
     return "".join([*layout.pieces, "\n"])
@@ -78,7 +79,20 @@ class _Layout:
                 self.pieces += self.pieces[span]
             else:
                 start = len(self.pieces)
-                self.object(item, inner)
+                (self._attribute if isinstance(item, Attribute) else self.object)(item, inner)
                 self._spans[id(item), inner] = slice(start, len(self.pieces))
             before = ","
         self.pieces.append(margin + "]")
+
+    def _attribute(self, attribute: Attribute, margin: str) -> None:
+        """One line, then one for each reason, and then its members."""
+        facts = unusual_members(attribute)
+        del facts["reasons"]
+        if attribute.attributes:
+            del facts["attributes"]
+        reasons = ",".join([f"{margin} {self._inline(reason)}" for reason in attribute.reasons])
+        self.pieces.append(f'{_compact(facts)[:-1]}, "reasons": [{reasons}]')
+        if attribute.attributes:
+            self.pieces.append(', "attributes": ')
+            self._array(attribute.attributes, margin)
+        self.pieces.append("}")
