@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from providergen.audit.published import Member
 from providergen.model import Attribute, Flag, Resource
-from providergen.naming import ID_WORDS, fold, singular, words
+from providergen.naming import fold, singular, words
+from providergen.vocabulary.identifiers import KIND_OF_IDENTIFIER
 
-_KINDS = dict.fromkeys((*ID_WORDS, "identifier"), "id") | {"name": "name", "slug": "name"}
 _SHORTEST_ABBREVIATION = 3
 
 
@@ -80,4 +80,8 @@ def _is_same(published: str, ours: str, own_noun: str) -> bool:
 def _parts(name: str) -> tuple[str, str]:
     """What it names, and by what kind of value if it says."""
     *head, last = words(name) or ("",)
-    return ("".join(head), _KINDS[last]) if last in _KINDS else (fold(name), "")
+    return (
+        ("".join(head), KIND_OF_IDENTIFIER[last])
+        if last in KIND_OF_IDENTIFIER
+        else (fold(name), "")
+    )

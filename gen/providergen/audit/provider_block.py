@@ -10,24 +10,8 @@ from providergen.audit.published import Member, Published
 from providergen.infer.names import RESERVED_IN_PROVIDER
 from providergen.model import Attribute, Provider
 from providergen.naming import fold
+from providergen.vocabulary.providers import OTHER_SETTING_NAMES
 
-_KEYS = "api_token access_token auth_token bearer_token token api_key access_key key"
-# What providers call each setting, the likeliest first.
-_OTHER_NAMES = {
-    "endpoint": "api_endpoint base_url api_base_url api_url url server_url host_url api_host "
-    "host hostname server address",
-    "token": _KEYS,
-    "api_key": f"api_key {_KEYS}",
-    "username": "user user_name login",
-    "password": "pass",
-    "client_id": "oauth_client_id",
-    "client_secret": "oauth_client_secret",
-    "token_url": "oauth_token_url token_endpoint",
-    "extra_headers": "headers http_headers custom_headers additional_headers",
-    "tls_ca_certificate": "ca_cert_pem ca_certificate_pem",
-    "tls_client_certificate": "client_cert_pem client_certificate_pem",
-    "tls_client_key": "client_key_pem",
-}
 _VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
 
 
@@ -47,7 +31,7 @@ def settings(published: Published, provider: Provider) -> Iterator[Counterparts]
 
 def _standing_for(ours: Attribute, free: list[Member], prefix: str) -> Member | None:
     alike = [member for member in free if member.layers == layers(ours)]
-    names = [ours.name, *_OTHER_NAMES.get(ours.name, "").split()]
+    names = [ours.name, *OTHER_SETTING_NAMES.get(ours.name, "").split()]
     spellings = (fold(spelt) for name in names for spelt in (name, prefix + name))
     return next((m for spelt in spellings for m in alike if fold(m.name) == spelt), None)
 

@@ -6,8 +6,7 @@ from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap
 from providergen.naming import fold, is_id, singular, snake, words
 from providergen.spec import Kind, Operation
-
-_FILTERS = frozenset({"filter", "filters", "q", "query", "search", "selector", "where"})
+from providergen.vocabulary.paging import FILTER_PARAMETERS
 
 
 def changes_many(operation: Operation) -> bool:
@@ -22,7 +21,7 @@ def changes_many(operation: Operation) -> bool:
     for parameter in operation.parameters:
         if parameter.location == "query":
             is_ids = parameter.schema.kind is Kind.ARRAY and _names_members(parameter.name, route)
-            if is_ids or not _FILTERS.isdisjoint(words(parameter.name)[-1:]):
+            if is_ids or not FILTER_PARAMETERS.isdisjoint(words(parameter.name)[-1:]):
                 return True
     members = list(sent.schema.properties.values()) if sent else []
     held = [member for member in members if member.schema.kind is Kind.ARRAY]

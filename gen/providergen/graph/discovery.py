@@ -9,12 +9,12 @@ from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.pairing import Pairing
-from providergen.graph.placement import JOBS
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import fold, is_id, singular, words
 from providergen.spec import Kind, Mark, Operation
 from providergen.spec.openapi import with_braces
+from providergen.vocabulary.states import RUN_NOUNS
 
 __all__ = ["Discovery", "is_unreadable"]
 
@@ -292,7 +292,7 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
     if lifecycle.item_route.is_item and lifecycle.item_route.outline != route.outline:
         if delete:
             return readable or not _returns_only_its_parent(lifecycle)
-        is_job = lifecycle.item_route.noun.rpartition("_")[2] in JOBS
+        is_job = lifecycle.item_route.noun.rpartition("_")[2] in RUN_NOUNS
         if is_job and not (is_one and lifecycle.update):
             return False
         return is_one or (readable and says_create(create))

@@ -1,19 +1,12 @@
 """Finds the field that holds an identifier, which a path seldom calls by the field's name."""
 
-import re
-
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY
 from providergen.naming import ID_WORDS, fold, is_id, words
 from providergen.spec import Kind, Parameter, Property, Schema
-
-GENERIC = frozenset({*ID_WORDS, "name", "slug", "key", "code", "number", "index"})
-_NAMES = ("slug", "login", "username", "name", "key", "code")
+from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS, KEY_NAMES, SAYS_IDENTIFIES
 
 _DEEPEST_SCOPE = 3
-_IDENTIFIES = re.compile(
-    r"(the |an? )?(unique(ly)? )?(id|identifier|identifies)\b( (of|for))?(?P<what>[\w -]*)"
-)
 
 Way = tuple[Property, ...]
 
@@ -64,11 +57,11 @@ def _names_of_parents(parameter: Parameter, lifecycle: Lifecycle) -> set[str]:
     """The folded names under which a body repeats what the path says of its parents."""
     route = lifecycle.item_route
     nouns = route.parents | lifecycle.route.parents
-    names = {fold(noun) + word for noun in nouns for word in GENERIC}
-    names |= {fold(name) for name, _ in route.parameters[:-1]} - GENERIC
+    names = {fold(noun) + word for noun in nouns for word in GENERIC_IDENTIFIERS}
+    names |= {fold(name) for name, _ in route.parameters[:-1]} - GENERIC_IDENTIFIERS
     # `POST /users/{id}/friends` with a `user_id` in its body names another user.
     sent = lifecycle.created.names if lifecycle.created else set()
-    return names - (sent & {fold(parameter.name), *_NAMES})
+    return names - (sent & {fold(parameter.name), *KEY_NAMES})
 
 
 def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:
@@ -91,7 +84,7 @@ def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:
 
 def sent_anywhere(parameter: Parameter, lifecycle: Lifecycle) -> Way:
     """The one field of the create that gives a scope, as `spec.environment.id` does."""
-    if not lifecycle.created or fold(parameter.name) in GENERIC:
+    if not lifecycle.created or fold(parameter.name) in GENERIC_IDENTIFIERS:
         return ()
     name = fold(parameter.name)
     spellings = {name, *(name + word for word in ID_WORDS)}
@@ -113,7 +106,7 @@ def _tails(way: Way) -> list[str]:
 def sent_alike(parameter: Parameter, lifecycle: Lifecycle) -> Way:
     """The one required field that ends as the parameter does: `entity_type` for `{link_type}`."""
     last = words(parameter.name)[-1:]
-    if not lifecycle.created or not last or last[0] in GENERIC:
+    if not lifecycle.created or not last or last[0] in GENERIC_IDENTIFIERS:
         return ()
     members = lifecycle.created.schema.properties.values()
     alike = [m for m in members if m.required and words(m.name)[-1:] == last]
@@ -133,7 +126,7 @@ def _endings(parameter: Parameter, noun: str, schemas: list[Schema]) -> list[str
     endings = ["_".join(parts[start:]) for start in range(len(parts))]
     members = {name for schema in schemas for name in schema.by_fold}
     for name in sorted(members - set(map(fold, endings)), key=len, reverse=True):
-        is_telling = len(name) > 3 and name not in GENERIC
+        is_telling = len(name) > 3 and name not in GENERIC_IDENTIFIERS
         if whole == fold(noun) + name or (is_telling and whole.endswith(name)):
             endings.append(name)
     return endings
@@ -150,7 +143,7 @@ def _assigned_names(
     # A bare `{customer}` is the id if that is text too, unless it is described as a name
     # or follows its owner, as in `{owner}/{repo}`.
     has_text_id = any(member.schema.kind is Kind.STRING for member in dig(schemas, ["id"]))
-    is_bare = fold(parameter.name) == fold(noun) and not set(described).intersection(_NAMES)
+    is_bare = fold(parameter.name) == fold(noun) and not set(described).intersection(KEY_NAMES)
     follows_owner = lifecycle.item_route.template[-2:] == (ANY, ANY)
     if parts[:2] == ("id", "or") or (is_bare and has_text_id and not follows_owner):
         names.append("id")
@@ -179,14 +172,14 @@ def _last_resorts(
     if parameter.schema.kind is Kind.STRING and last == "id" and not has_an_id:
         # What the server makes up is likelier to be unique than what the user types.
         sent = lifecycle.created.names if lifecycle.created else set()
-        ways += [[name] for name in sorted(_NAMES, key=lambda name: name in sent)]
+        ways += [[name] for name in sorted(KEY_NAMES, key=lambda name: name in sent)]
     return ways
 
 
 def _is_said_to_identify(member: Property, lifecycle: Lifecycle) -> bool:
     """As "Identifies the key" does, and "The id of the key's owner" does not."""
     description = member.schema.description.lower()
-    said = _IDENTIFIES.match(description)
+    said = SAYS_IDENTIFIES.match(description)
     if not said or description[said.end() :].startswith("'"):
         return False
     return words(said["what"])[-1:] in ((), words(lifecycle.noun)[-1:])
@@ -199,11 +192,11 @@ def _means_an_id(name: str) -> bool:
 def fallbacks(parameter: Parameter) -> tuple[str, ...]:
     if parameter.schema.kind is Kind.INTEGER or _means_an_id(parameter.name):
         return ID_WORDS
-    return (*_NAMES, *ID_WORDS)
+    return (*KEY_NAMES, *ID_WORDS)
 
 
 def identifier_of(schema: Schema, kind: Kind) -> Property | None:
     """The member of an object that a bare value of this kind stands for."""
-    names = (*ID_WORDS, "value", *_NAMES)
+    names = (*ID_WORDS, "value", *KEY_NAMES)
     members = (member for name in names if (member := schema.member(name)))
     return next((member for member in members if member.schema.kind is kind), None)

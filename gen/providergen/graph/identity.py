@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from providergen.document import pointer_steps
 from providergen.graph.identifiers import (
-    GENERIC,
     dig,
     fallbacks,
     key_in_list,
@@ -20,13 +19,10 @@ from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.routes import Route, Template
 from providergen.naming import comparison, fold, snake, words
 from providergen.spec import Operation, Parameter, Property, Scalar, Schema
+from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
+from providergen.vocabulary.paging import PAGING_PARAMETERS
 
 RUNTIME_HEADERS = frozenset({"accept", "authorization", "contenttype", "ifmatch", "ifnonematch"})
-_PAGING = frozenset(
-    {"after", "before", "continuationtoken", "cursor", "endingbefore", "limit", "marker"}
-    | {"maxresults", "nexttoken", "offset", "page", "pagenumber", "pagesize", "pagetoken"}
-    | {"perpage", "skip", "skiptoken", "startingafter", "top"}
-)
 
 
 @dataclass(eq=False)
@@ -112,7 +108,7 @@ def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
             if lifecycle.created and lifecycle.created.array and item == lifecycle.route:
                 is_own = False  # The path names what holds the array's elements.
             owner = route.owner_of(index)
-            bare = fold(name) in GENERIC and owner and not is_own
+            bare = fold(name) in GENERIC_IDENTIFIERS and owner and not is_own
             label = f"{owner}_{snake(name)}" if bare else snake(name)
             if is_nesting:
                 label = f"parent_{label.removeprefix('parent_')}"
@@ -149,7 +145,9 @@ def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:
                 continue
             if location == "header" and name in RUNTIME_HEADERS:
                 continue
-            is_filter = not lifecycle.create and location == "query" and name not in _PAGING
+            is_filter = (
+                not lifecycle.create and location == "query" and name not in PAGING_PARAMETERS
+            )
             if parameter.required or is_filter:
                 key = name, comparison(parameter.name)
                 slot = slots.setdefault(key, Slot(parameter, snake(parameter.name)))

@@ -3,31 +3,25 @@
 import re
 from functools import lru_cache
 
-from providergen.graph.routes import QUERY_WORDS, Route
+from providergen.graph.routes import Route
 from providergen.naming import fold, singular, words
 from providergen.spec import Operation
+from providergen.vocabulary.verbs import (
+    ADDING_VERBS,
+    APPENDING_WORDS,
+    ATTACHING_VERBS,
+    BULK_WORDS,
+    CHANGING_VERBS,
+    ENDING_VERBS,
+    QUANTIFIERS,
+    QUERY_VERBS,
+    REMOVING_WORDS,
+    REPLACING_VERBS,
+    SAYS_IF_ABSENT,
+    SETTING_VERBS,
+    UPSERTING_VERBS,
+)
 
-_ADDS = frozenset({"add", "create", "enable", "insert", "new", "register"})
-_ATTACHES = frozenset({"assign", "associate", "attach", "bind", "grant", "invite", "join", "link"})
-_CHANGES = frozenset({"change", "edit", "modify", "patch", "rename", "replace", "update"})
-_DOES_BOTH = frozenset({"configure", "overwrite", "save", "set", "store", "upsert", "write"})
-_APPENDS = frozenset({"add", "added", "addition", "additional", "append", "extend", "insert"})
-_REMOVES = frozenset(
-    {"delete", "detach", "removal", "remove", "removed", "revoke", "unassign", "unlink"}
-)
-_SETS_WHOLE = frozenset({"overwrite", "replace", "set", "sync"})
-# A POST with any other word, such as `rebuild` or `restore`, may do more than set a value.
-_SETS_A_VALUE = frozenset(
-    {"change", "configure", "edit", "modify", "move", "rename", "resize", "scale", "set", "tune"}
-    | {"update"}
-)
-_ENDS = frozenset(
-    {"archive", "cancel", "close", "deactivate", "decommission", "delete", "deprovision", "destroy"}
-    | {"purge", "retire", "revoke", "shutdown", "teardown", "terminate", "trash"}
-)
-_MANY = frozenset({"batch", "bulk", "mass"})
-_QUANTIFIERS = ("all", "each", "every", "many", "matching", "multiple", "several")
-_IF_ABSENT = re.compile(r"if (it|they|one|none|the \w+) (does ?n[o']t|do not) (already )?exist")
 _FIRST_SENTENCE = re.compile(r".{0,200}?(?=\.\s|\n\n|$)|.{200}", re.DOTALL)
 
 
@@ -46,7 +40,7 @@ def says_add(operation: Operation) -> bool:
 
 
 def adds(operation: Operation) -> bool:
-    said = _wording(operation) & (_ADDS | _ATTACHES) - {"enable"}
+    said = _wording(operation) & (ADDING_VERBS | ATTACHING_VERBS) - {"enable"}
     return bool(said) or says_create(operation)
 
 
@@ -54,17 +48,19 @@ def says_many(operation: Operation) -> bool:
     """As "bulk edit" does, or "pause all alarms" at `/alarms`."""
     route = Route.of(operation.path)
     said = [singular(word) for word in _headline(operation)]
-    if not _MANY.difference(words(route.noun)[-1:]).isdisjoint(said):
+    if not BULK_WORDS.difference(words(route.noun)[-1:]).isdisjoint(said):
         return not mentions_create(operation)
     noun = route.noun.rpartition("_")[2]
-    if operation.method == "PUT" and not _SETS_WHOLE.isdisjoint(said):
+    if operation.method == "PUT" and not REPLACING_VERBS.isdisjoint(said):
         return False  # "Replace all topics" sets one list.
-    return any(word in _QUANTIFIERS and noun in said[i + 1 : i + 4] for i, word in enumerate(said))
+    return any(word in QUANTIFIERS and noun in said[i + 1 : i + 4] for i, word in enumerate(said))
 
 
 def says_whole(operation: Operation) -> bool:
     """Whether it says that a list becomes what is sent."""
-    return not _SETS_WHOLE.isdisjoint(map(singular, _headline(operation)[:1] + _verbs(operation)))
+    return not REPLACING_VERBS.isdisjoint(
+        map(singular, _headline(operation)[:1] + _verbs(operation))
+    )
 
 
 def says_part(operation: Operation) -> bool:
@@ -72,23 +68,27 @@ def says_part(operation: Operation) -> bool:
     said, route = set(map(singular, _headline(operation))), Route.of(operation.path)
     if route.is_plural:
         said -= {route.noun.rpartition("_")[2]}  # At `/grants`, "grant" is no verb.
-    return bool(said & (_APPENDS | _ATTACHES | _REMOVES)) and not says_whole(operation)
+    return bool(said & (APPENDING_WORDS | ATTACHING_VERBS | REMOVING_WORDS)) and not says_whole(
+        operation
+    )
 
 
 def says_end(operation: Operation) -> bool:
     """Whether an action on an object, such as `.../terminate`, may be how that is deleted."""
     route = Route.of(operation.path)
     verb = fold(route.template[-1]) if route.template else ""
-    return verb in _ENDS or verb.removesuffix(fold(Route(route.above, ()).noun)) in _ENDS
+    return (
+        verb in ENDING_VERBS or verb.removesuffix(fold(Route(route.above, ()).noun)) in ENDING_VERBS
+    )
 
 
 def names_a_part(name: str) -> bool:
     """As `additions` and `users_to_remove` do."""
-    return not (_APPENDS | _REMOVES).isdisjoint(map(singular, words(name)))
+    return not (APPENDING_WORDS | REMOVING_WORDS).isdisjoint(map(singular, words(name)))
 
 
 def names_a_change(segment: str) -> bool:
-    return not _SETS_A_VALUE.isdisjoint(words(segment))
+    return not SETTING_VERBS.isdisjoint(words(segment))
 
 
 def _headline(operation: Operation) -> tuple[str, ...]:
@@ -106,25 +106,27 @@ def _verbs(operation: Operation) -> tuple[str, ...]:
 
 def says_attach(operation: Operation) -> bool:
     said = _wording(operation) - set(words(operation.path)) - {Route.of(operation.path).noun}
-    return bool(said & _ATTACHES) and not mentions_create(operation)
+    return bool(said & ATTACHING_VERBS) and not mentions_create(operation)
 
 
 def says_change(operation: Operation) -> bool:
-    return bool(_wording(operation) & (_CHANGES | _DOES_BOTH))
+    return bool(_wording(operation) & (CHANGING_VERBS | UPSERTING_VERBS))
 
 
 def only_creates(operation: Operation) -> bool:
-    adds = says_create(operation) or bool(_wording(operation) & (_ADDS | _ATTACHES))
+    adds = says_create(operation) or bool(_wording(operation) & (ADDING_VERBS | ATTACHING_VERBS))
     return adds and not says_change(operation)
 
 
 def may_create(operation: Operation) -> bool:
-    said = bool(_wording(operation) & (_ADDS | _ATTACHES | _DOES_BOTH))
-    return said or says_create(operation) or bool(_IF_ABSENT.search(operation.description.lower()))
+    said = bool(_wording(operation) & (ADDING_VERBS | ATTACHING_VERBS | UPSERTING_VERBS))
+    return (
+        said or says_create(operation) or bool(SAYS_IF_ABSENT.search(operation.description.lower()))
+    )
 
 
 def only_updates(operation: Operation) -> bool:
-    return bool(_wording(operation) & _CHANGES) and not may_create(operation)
+    return bool(_wording(operation) & CHANGING_VERBS) and not may_create(operation)
 
 
 def searches(operation: Operation) -> bool:
@@ -132,7 +134,7 @@ def searches(operation: Operation) -> bool:
     if operation.method != "POST" or says_create(operation):
         return False
     route = Route.of(operation.path)
-    return route.queried is not route or not QUERY_WORDS.isdisjoint(words(operation.id)[:1])
+    return route.queried is not route or not QUERY_VERBS.isdisjoint(words(operation.id)[:1])
 
 
 def _wording(operation: Operation) -> frozenset[str]:

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from providergen.graph import intent, payloads
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import ANY, Route
-from providergen.graph.secret_words import may_be_secret_name
 from providergen.naming import ID_WORDS, singular, snake
 from providergen.spec import Operation
+from providergen.vocabulary.secrets import may_be_secret_name
 
 
 class Doubt(NamedTuple):

@@ -5,8 +5,7 @@ from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap
 from providergen.spec import Operation
-
-_REPORTS = frozenset({"health", "healthz", "info", "me", "ping", "status", "version", "whoami"})
+from providergen.vocabulary.paths import REPORT_NOUNS
 
 
 def typed_list(sitemap: Sitemap, collection: Template) -> Operation | None:
@@ -70,7 +69,7 @@ def is_simple_read(operation: Operation) -> bool:
     if any(p.location == "path" for p in operation.parameters):
         return False
     last_word = operation.path.rstrip("/").rpartition("/")[2].lower()
-    return last_word in _REPORTS or is_list(operation)
+    return last_word in REPORT_NOUNS or is_list(operation)
 
 
 def _candidates(sitemap: Sitemap, collection: Template) -> list[Operation]:

@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from providergen.graph import bulk, intent, lists, payloads
-from providergen.graph.identifiers import GENERIC
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Doubt, Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
@@ -15,13 +14,10 @@ from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import ID_WORDS, fold, words
 from providergen.spec import Encoding, Operation
+from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
+from providergen.vocabulary.paths import VIEW_NOUNS
 
 _UPDATE_METHODS = ("PATCH", "PUT", "POST")
-# What may follow an item's path in its read. `/parent` and `/latest` have its schema too.
-_VIEWS = frozenset(
-    {"config", "configuration", "definition", "describe", "detail", "full", "info", "information"}
-    | {"inspect", "json", "metadata", "overview", "property", "read", "summary", "view"}
-)
 
 # The share of their fields that two bodies must have in common to be taken for one thing: less
 # where something else, such as a link or the path, already says so.
@@ -132,7 +128,9 @@ class Pairing:
             return False
         # With a switch or two and nothing that names an object, it may be meant for them all.
         inputs = stored.names - {fold(member.name) for member in stored.schema.read_only_members}
-        is_named = any(GENERIC.intersection(words(key[-1])) for key in sent.schema.properties)
+        is_named = any(
+            GENERIC_IDENTIFIERS.intersection(words(key[-1])) for key in sent.schema.properties
+        )
         if len(sent.names) <= 2 and sent.names < inputs and not (is_named or says_create(put)):
             return False
         return payloads.likeness(sent.names, stored.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
@@ -184,7 +182,7 @@ class Pairing:
 
     def _view(self, create: Operation, item: Template) -> Operation | None:
         """A read such as `/widgets/{id}/details`."""
-        reads = (op for view in sorted(_VIEWS) for op in self._map.about(view, "GET"))
+        reads = (op for view in sorted(VIEW_NOUNS) for op in self._map.about(view, "GET"))
         below = [read for read in reads if Route.of(read.path).template[:-1] == item]
         best = max(below, key=lambda read: _resemblance(create, read), default=None)
         return best if best and _resemblance(create, best) >= _LIKENESS_OF_READ else None

@@ -2,27 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from providergen.graph.secret_words import is_plain_name
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake
 from providergen.spec import Body, Encoding, Example, Kind, Property, Schema
+from providergen.vocabulary.envelopes import CALL_METADATA_FIELDS, GROUP_FIELDS, WRAPPER_FIELDS
+from providergen.vocabulary.paging import PAGE_FIELDS
+from providergen.vocabulary.secrets import is_plain_name
 
-_WRAPPERS = frozenset(
-    {"content", "data", "entries", "item", "items", "records", "response", "result", "results"}
-    | {"value", "values"}
-)
-_ABOUT_THE_CALL = frozenset(
-    {"code", "count", "cursor", "error", "errors", "hasmore", "included", "limit", "links"}
-    | {"message", "messages", "meta", "next", "nextlink", "nextpagetoken", "offset", "ok", "page"}
-    | {"pagination", "paging", "previous", "requestid", "resultinfo", "status", "success"}
-    | {"total", "totalcount", "warnings"}
-)
-_ABOUT_THE_PAGE = frozenset(
-    {"continue", "cursor", "limit", "more", "next", "offset", "page", "pages", "start", "total"}
-)
-_GROUPS = frozenset(
-    {"attributes", "body", "config", "configuration", "data", "details", "metadata", "properties"}
-    | {"result", "settings", "spec"}
-)
 _IDENTIFIERS = (*ID_WORDS, "name")
 
 
@@ -47,7 +32,7 @@ class Payload(NamedTuple):
     def handed_out(self) -> list[Property]:
         """The text beside the envelope that may be a secret, such as a new key's token."""
         texts = [member for member in self.siblings if member.schema.kind is Kind.STRING]
-        unknown = [m for m in texts if fold(m.name) not in _ABOUT_THE_CALL | self.names]
+        unknown = [m for m in texts if fold(m.name) not in CALL_METADATA_FIELDS | self.names]
         return [m for m in unknown if not m.schema.enum and not is_plain_name(m.name)]
 
     @property
@@ -65,12 +50,12 @@ class Payload(NamedTuple):
 
 
 def is_wrapper(name: str) -> bool:
-    return fold(name) in _WRAPPERS
+    return fold(name) in WRAPPER_FIELDS
 
 
 def is_group_name(name: str) -> bool:
     """Whether an object of this name only groups the fields of whatever holds it."""
-    return fold(name) in _GROUPS
+    return fold(name) in GROUP_FIELDS
 
 
 def _as_object(schema: Schema) -> Schema:
@@ -84,12 +69,14 @@ def _content(schema: Schema) -> list[Property]:
     members = schema.properties.values()
     if any(len(member.key) > 1 or fold(member.name) in _IDENTIFIERS for member in members):
         return []
-    return [member for member in members if fold(member.name) not in _ABOUT_THE_CALL]
+    return [member for member in members if fold(member.name) not in CALL_METADATA_FIELDS]
 
 
 def _wrapped(content: list[Property], noun: str, kind: Kind) -> Property | None:
     """The only member, or else the only one named for the resource, of this kind if need be."""
-    named = [m for m in content if fold(m.name) in _WRAPPERS or singular(snake(m.name)) == noun]
+    named = [
+        m for m in content if fold(m.name) in WRAPPER_FIELDS or singular(snake(m.name)) == noun
+    ]
     of_kind = [member for member in named if member.schema.kind is kind]
     return next((found[0] for found in (content, named, of_kind) if len(found) == 1), None)
 
@@ -99,7 +86,7 @@ def _is_about_the_page(member: Property, depth: int = 0) -> bool:
         members = member.schema.properties.values()
         return depth < 2 and any(_is_about_the_page(inner, depth + 1) for inner in members)
     words = snake(member.name).split("_")
-    return member.schema.kind is not Kind.ARRAY and not _ABOUT_THE_PAGE.isdisjoint(words)
+    return member.schema.kind is not Kind.ARRAY and not PAGE_FIELDS.isdisjoint(words)
 
 
 def _rows_of_a_page(schema: Schema) -> Property | None:
@@ -177,7 +164,7 @@ def returned(body: Body | None, noun: str, request: Body | None = None) -> Paylo
     while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun, Kind.OBJECT)):
         is_sent = inner.key in sent and sent[inner.key].schema.kind is Kind.OBJECT
         is_named = (
-            fold(inner.name) in _WRAPPERS - {"value", "values", "content"}
+            fold(inner.name) in WRAPPER_FIELDS - {"value", "values", "content"}
             or snake(inner.name) == noun
         )
         if inner.schema.kind is Kind.ANY and is_named and inner.key not in sent and request:
@@ -185,7 +172,7 @@ def returned(body: Body | None, noun: str, request: Body | None = None) -> Paylo
             return Payload(body, inner.schema, (*envelope, inner.name))
         if inner.schema.kind is not Kind.OBJECT or (is_sent and len(sent) > 1):
             break
-        if envelope and inner.name not in _WRAPPERS and singular(snake(inner.name)) != noun:
+        if envelope and inner.name not in WRAPPER_FIELDS and singular(snake(inner.name)) != noun:
             break
         schema = inner.schema
         envelope.append(inner.name)
@@ -209,7 +196,7 @@ def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | No
     resembles = bool(response and inner.names & response.names)
     return (
         inner
-        if resembles or only.name in _WRAPPERS or snake(only.name) == noun
+        if resembles or only.name in WRAPPER_FIELDS or snake(only.name) == noun
         else Payload(body, schema)
     )
 

@@ -4,25 +4,18 @@ A wrong yes makes a destroy delete something else, such as a parent or a team's 
 """
 
 from providergen.graph import intent
-from providergen.graph.identifiers import GENERIC
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import Route
 from providergen.graph.sitemap import Sitemap
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake
 from providergen.spec import Kind, Mark, Operation
-
-# Started and watched, but not managed, unless the API can also delete them.
-JOBS = frozenset({"analysis", "build", "execution", "export", "job", "run", "scan", "task"})
-# An attachment takes these too, to pick what it attaches or to say on what terms.
-_PICKS = frozenset(
-    {"email", "key", "login", "name", "permission", "permissions", "role", "roles", "slug"}
-    | {"type", "username"}
-)
+from providergen.vocabulary.identifiers import ATTACHMENT_FIELDS, GENERIC_IDENTIFIERS
+from providergen.vocabulary.states import RUN_NOUNS
 
 
 def is_job(noun: str) -> bool:
-    return noun.rpartition("_")[2] in JOBS | {"operation"}
+    return noun.rpartition("_")[2] in RUN_NOUNS | {"operation"}
 
 
 def why_another(create: Operation, home: Route) -> str | None:
@@ -65,7 +58,7 @@ def _names_as_parent(create: Operation, home: Route) -> bool:
 def adds_to_item(create: Operation, read: Operation) -> bool:
     """Whether it returns the item that it adds to, which then only looks like something new."""
     route, home = Route.of(create.path), Route.of(read.path)
-    own = {name for name, _ in home.parameters[-1:] if fold(name) not in GENERIC}
+    own = {name for name, _ in home.parameters[-1:] if fold(name) not in GENERIC_IDENTIFIERS}
     if not route.adds_child_of(home):
         return any(name in own for name, _ in route.parameters)
     sent, stored = Lifecycle(create).created, Lifecycle(read=read).stored
@@ -91,7 +84,11 @@ def only_changes_item(sitemap: Sitemap, create: Operation) -> bool:
         return False
     if not made:
         return _fills_a_list_of(sent, Lifecycle(read=sitemap.on(route.template, "GET")).stored)
-    theirs = made.names - {fold(member.name) for member in made.schema.read_only_members} - GENERIC
+    theirs = (
+        made.names
+        - {fold(member.name) for member in made.schema.read_only_members}
+        - GENERIC_IDENTIFIERS
+    )
     is_less = _holds_only_lists(sent) and bool(theirs - sent.names)
     return bool(theirs) and (is_less or not sent.names & theirs)
 
@@ -125,7 +122,7 @@ def _only_points(create: Operation, home: Route, is_under_more: bool) -> bool:
     content = [m for m in members if m not in own and not is_id(singular(snake(m.name)))]
     if any(member.required for member in own):
         return not intent.mentions_create(create) or not content
-    if any(fold(member.name) not in _PICKS for member in content):
+    if any(fold(member.name) not in ATTACHMENT_FIELDS for member in content):
         return False
     if not is_under_more:
         return any(fold(m.name) not in ID_WORDS for m in own) and not intent.mentions_create(create)

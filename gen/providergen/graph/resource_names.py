@@ -9,22 +9,8 @@ from itertools import combinations, pairwise
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route
 from providergen.naming import fold, numbered, singular, snake, words
+from providergen.vocabulary.paths import CALLER_NOUNS, SCOPE_NOUNS, VAGUE_NOUNS
 
-# Nearly everything in an API lives under one of these, so they tell nothing apart.
-_SCOPES = frozenset(
-    {"account", "location", "namespace", "region", "resource_group", "subscription", "tenant"}
-    | {"version", "workspace", "zone"}
-)
-# Whoever calls the API, as in `/user/keys`.
-_CALLERS = frozenset({"account", "admin", "me", "self", "user"})
-# A name made only of these leaves the reader asking "of what?".
-_VAGUE = frozenset(
-    {"access", "alert", "attachment", "check", "cluster", "config", "configuration"}
-    | {"credential", "data", "default", "destination", "endpoint", "entry", "execution", "instance"}
-    | {"item", "key", "namespace", "option", "permission", "policy", "record", "rule", "schedule"}
-    | {"schema", "secret", "setting", "source", "status", "token", "type", "value", "variable"}
-    | {"client", "range", "session"}
-)
 _LONGEST = 100
 _MOST_WORDS = 20
 
@@ -145,7 +131,7 @@ def _areas(route: Route) -> list[int]:
     for index, ((noun, at), (_, next_at)) in enumerate(pairwise(route.nouns)):
         # What comes before the version, or is written like a domain, is the name of the API.
         is_the_api = at < start or "." in route.template[at] + route.template[next_at]
-        if next_at == at + 1 and not is_the_api and noun not in _CALLERS:
+        if next_at == at + 1 and not is_the_api and noun not in CALLER_NOUNS:
             found.append(index)
     return found
 
@@ -156,16 +142,16 @@ def _says_too_little(name: _Name, route: Route) -> bool:
     is_parent = route.template[position + 1] == ANY
     if route.version and position < route.template.index(route.version):
         return False  # The name of the API itself.
-    if is_parent and name.nouns[above] in _SCOPES:
+    if is_parent and name.nouns[above] in SCOPE_NOUNS:
         return False
     so_far = [word for word in words(str(name)) if word not in words(route.variant)] or [route.noun]
-    if _VAGUE.issuperset(so_far[1:] if so_far[0] == "api" and len(name.used) == 1 else so_far):
+    if VAGUE_NOUNS.issuperset(so_far[1:] if so_far[0] == "api" and len(name.used) == 1 else so_far):
         return True
     if len(so_far) > 1:
         return False
     parents = {route.owner_of(at) for _, at in route.parameters if at < route.nouns[-1][1]}
-    has_parent = bool(parents - _SCOPES - {None})
-    return has_parent or written_above in _CALLERS or not route.is_plural
+    has_parent = bool(parents - SCOPE_NOUNS - {None})
+    return has_parent or written_above in CALLER_NOUNS or not route.is_plural
 
 
 def _tell_apart(names: list[_Name], taken: set[str]) -> bool:

@@ -5,27 +5,17 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from providergen.naming import ID_WORDS, fold, singular, snake, words
+from providergen.vocabulary.identifiers import LOOKUP_SEGMENT
+from providergen.vocabulary.paths import API_PREFIXES
+from providergen.vocabulary.verbs import ACTION_PREFIXES, ACTION_WORDS, QUERY_VERBS, STEP_OF_VERB
 
 Template = tuple[str, ...]
 ANY = "{}"
-QUERY_WORDS = frozenset({"filter", "find", "list", "lookup", "paginate", "query", "search"})
 
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
 _FRAGMENT = re.compile(r"#([^/#]+)$")
 _FORMAT_SUFFIX = re.compile(r"\.(json|\{format\})$")
 _VERSION = re.compile(r"v?[0-9][0-9.-]*((alpha|beta)[0-9]*)?", re.IGNORECASE)
-_PREFIXES = ("api", "rest")
-_LOOKUP_KEY = re.compile(f"(by)?({'|'.join(ID_WORDS)}|name|slug)")
-_STEP_OF_VERB = {
-    **dict.fromkeys(("add", "create", "new"), "create"),
-    **dict.fromkeys(("get", "show"), "read"),
-    **dict.fromkeys(("edit", "modify", "update"), "update"),
-    **dict.fromkeys(("delete", "destroy", "remove"), "delete"),
-}
-_ACTIONS = frozenset(
-    {"action", "batch", "bulk", "cancel", "count", "execute", "find", "invoke", "login", "lookup"}
-    | {"query", "restart", "search", "start", "stop", "test", "validate", "validation", "verify"}
-)
 
 
 @dataclass(frozen=True)
@@ -45,11 +35,11 @@ class Route:
         segments = [s for s in _FORMAT_SUFFIX.sub("", path.rstrip("/")).split("/") if s]
         step = None
         at = -2 if segments and _PARAMETER.fullmatch(segments[-1]) else -1
-        if len(segments) > -at and segments[at] in _STEP_OF_VERB:
-            step = _STEP_OF_VERB[segments.pop(at)]
+        if len(segments) > -at and segments[at] in STEP_OF_VERB:
+            step = STEP_OF_VERB[segments.pop(at)]
         item, _, verb = segments[-1].rpartition(":") if segments else ("", "", "")
-        if _PARAMETER.fullmatch(item) and _STEP_OF_VERB.get(verb) in ("update", "delete"):
-            segments[-1], step = item, _STEP_OF_VERB[verb]
+        if _PARAMETER.fullmatch(item) and STEP_OF_VERB.get(verb) in ("update", "delete"):
+            segments[-1], step = item, STEP_OF_VERB[verb]
         if variant:
             # Before the last noun, the parents' paths stay as they are and its own are set apart.
             literals = [i for i, segment in enumerate(segments) if not _PARAMETER.search(segment)]
@@ -86,10 +76,10 @@ class Route:
     def _is_filler(self, index: int) -> bool:
         """A version, a variant, `/api`, or the `uid` of `/widgets/uid/{uid}`."""
         segment = self.template[index]
-        if _VERSION.fullmatch(segment) or segment.lower() in _PREFIXES or segment[:1] == "#":
+        if _VERSION.fullmatch(segment) or segment.lower() in API_PREFIXES or segment[:1] == "#":
             return True
         before_value = index > 0 and self.template[index + 1 : index + 2] == (ANY,)
-        return before_value and bool(_LOOKUP_KEY.fullmatch(fold(segment)))
+        return before_value and bool(LOOKUP_SEGMENT.fullmatch(fold(segment)))
 
     @cached_property
     def outline(self) -> Template:
@@ -127,23 +117,23 @@ class Route:
         if re.search(r"(?<!:):[a-z]|\?", last) or self.step in ("update", "delete"):
             return True
         parts = self.noun.split("_")
-        return parts[-1] in _ACTIONS or parts[0] in ("batch", "bulk", "search", "validate")
+        return parts[-1] in ACTION_WORDS or parts[0] in ACTION_PREFIXES
 
     @cached_property
     def queried(self) -> "Route":
         """`/widgets` for `/widgets/search`, `/search/widgets` or `/widgets:search`."""
         kept = [
-            head if verb in QUERY_WORDS else segment
+            head if verb in QUERY_VERBS else segment
             for segment in self.template
             for head, _, verb in [segment.partition(":")]
-            if fold(segment) not in QUERY_WORDS
+            if fold(segment) not in QUERY_VERBS
         ]
         return self if tuple(kept) == self.template else Route(tuple(kept), ())
 
     @property
     def is_by_name(self) -> bool:
         """Whether it is `/widgets/name/{name}`, which takes another key than `/widgets/{id}`."""
-        key = _LOOKUP_KEY.fullmatch(fold(self.template[-2])) if len(self.template) > 2 else None
+        key = LOOKUP_SEGMENT.fullmatch(fold(self.template[-2])) if len(self.template) > 2 else None
         return bool(self.is_item and key and key[2] not in ID_WORDS)
 
     @property

@@ -18,9 +18,10 @@ from providergen.infer.wire.values import is_live_counter, settings_of_input, wi
 from providergen.infer.wire.write_only import with_write_only
 from providergen.model import Attribute, Certainty, Flag, Reason
 from providergen.model.attribute import Scalar
-from providergen.naming import ID_WORDS, is_id, snake
+from providergen.naming import is_id, snake
 from providergen.observations.file import Fact
 from providergen.spec import Mark
+from providergen.vocabulary.identifiers import CONSTANT_FIELD_WORDS
 
 _QUESTIONS = tuple(Question)
 _SUREST_FIRST = tuple(Certainty)
@@ -29,7 +30,6 @@ _RESTS_ON = {
     Flag.OPTIONAL: [Question.SETTER, Question.NEED],
     Flag.OPTIONAL_COMPUTED: [Question.SETTER, Question.NEED, Question.FILL],
 }
-_NEVER_CHANGES = frozenset({*ID_WORDS, "created", "creation"})
 
 
 def attributes_of(
@@ -136,7 +136,7 @@ def _is_stable(field: Field, draft: ResourceDraft) -> bool:
         return False
     is_own_id = field.is_identifier and (is_id(field.wire_name) or field.words[-1:] == ("number",))
     is_birth = len(field.words) <= 3 and field.words[:1] in (("created",), ("creation",))
-    return is_own_id or is_birth or field.name in _NEVER_CHANGES
+    return is_own_id or is_birth or field.name in CONSTANT_FIELD_WORDS
 
 
 def _may_be_derived(field: Field, draft: ResourceDraft) -> bool:

@@ -6,8 +6,7 @@ from providergen.graph import Lifecycle, Route
 from providergen.graph.payloads import Payload
 from providergen.naming import words
 from providergen.spec import Definition, Operation
-
-STATUSES = frozenset({"done", "phase", "state", "status"})
+from providergen.vocabulary.states import JOB_STATUS_FIELDS
 
 
 class JobReads:
@@ -18,7 +17,7 @@ class JobReads:
         for read in (op for op in operations if op.method == "GET"):
             route = Route.of(read.path)
             job = Lifecycle(read=read).stored if route.is_item else None
-            if job and job.names & STATUSES:
+            if job and job.names & JOB_STATUS_FIELDS:
                 self.by_response.setdefault(job.body.schema.identity, []).append((read, job))
                 for word in words(route.noun)[-1:]:
                     self.by_noun.setdefault(word, read)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from providergen.document import Place, pointer_steps
 from providergen.naming import fold
 from providergen.spec import Encoding, Operation
+from providergen.vocabulary.descriptions import SAYS_FORBIDDEN
 
 _NAME = re.compile(
     r"(?<=[`'\"*])/?\w[\w./-]*(?=[`'\"*])|(?<![\w/:}])/\w[\w/-]*|\b[a-z]+(?:[A-Z]|_[a-z])\w*"
     r"|(?<=[-*] )\w+(?= *(?:\n|$))"
 )
-_FORBIDS = re.compile(r"\b(cannot|can't|not|except|immutable|read.only)\b", re.IGNORECASE)
 
 Paths = dict[tuple[str, ...], Place]
 
@@ -51,7 +51,7 @@ class PatchPaths(NamedTuple):
 
 def _names_in(description: str) -> Iterator[str]:
     for sentence in re.split(r"(?<=[.;])\s|\n\n", description):
-        if not _FORBIDS.search(sentence):
+        if not SAYS_FORBIDDEN.search(sentence):
             yield from (found[0].replace(".", "/") for found in _NAME.finditer(sentence))
 
 

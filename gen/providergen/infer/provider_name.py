@@ -7,15 +7,9 @@ from providergen.findings import Finding, unusable
 from providergen.infer.release.loading import Release
 from providergen.naming import fold
 from providergen.spec import Api
+from providergen.vocabulary.paths import SECOND_LEVEL_DOMAINS, TITLE_FILLER
 
-# Any vendor's title or host may have these.
-_FILLER = frozenset(
-    {"admin", "api", "apis", "backend", "docs", "documentation", "fastapi", "for", "http", "json"}
-    | {"localhost", "management", "official", "open", "openapi", "public", "reference", "rest"}
-    | {"restful", "server", "service", "spec", "specification", "swagger", "the", "web", "www"}
-)
 _HOST = re.compile(r"https?://(?:[^/@]*@)?([^/:?#]+)")
-_UNDER_A_COUNTRY = frozenset({"ac", "co", "com", "gov", "net", "org"})
 
 
 def provider_name(
@@ -35,13 +29,13 @@ def provider_name(
 
 def _is_usable(word: str) -> bool:
     is_spelt_out = re.search(r"u[0-9][0-9a-f]{3}", word) or re.fullmatch(r"v[0-9]+", word)
-    return not is_spelt_out and word not in _FILLER and not provider_name_fault(word)
+    return not is_spelt_out and word not in TITLE_FILLER and not provider_name_fault(word)
 
 
 def _domain(endpoint: str) -> list[str]:
     """`acme` for `https://us.acme.co.uk`. A placeholder or an address gives nothing."""
     host = _HOST.match(endpoint)
     labels = host[1].lower().split(".")[:-1] if host else []
-    if len(labels) > 1 and labels[-1] in _UNDER_A_COUNTRY:
+    if len(labels) > 1 and labels[-1] in SECOND_LEVEL_DOMAINS:
         labels.pop()
     return [label for label in labels[-1:] if label != "example" and "{" not in label]

@@ -6,17 +6,10 @@ from providergen.document import Place
 from providergen.graph import Discovery, Lifecycle, Route, intent
 from providergen.naming import fold, singular, snake, words
 from providergen.spec import Kind, Operation, Property, Schema
+from providergen.vocabulary.paths import OPTIONS_NOUNS
+from providergen.vocabulary.verbs import ADJUSTING_VERBS, HARMLESS_VERBS
 
 SideUpdates = dict[str, tuple[Operation, Place]]
-# These take a resource's fields, and leave the resource as it is.
-_CHANGES_NOTHING = frozenset(
-    {"check", "preview", "query", "search", "test", "validate", "verify"}
-    | {"clone", "copy", "duplicate", "export", "fork", "login"}
-)
-_VERBS_OF_CHANGE = frozenset(
-    {"change", "decrease", "disable", "enable", "increase", "lower", "raise", "reset", "rotate"}
-    | {"set", "switch", "update", "upgrade"}
-)
 
 
 def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
@@ -64,7 +57,7 @@ def action_topics(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
 def _after_verb(action: str) -> str:
     """`enable_backups` gives backups."""
     parts = words(action)
-    return "".join(parts[1:]) if parts and parts[0] in _VERBS_OF_CHANGE else ""
+    return "".join(parts[1:]) if parts and parts[0] in ADJUSTING_VERBS else ""
 
 
 def _changes_below(lifecycle: Lifecycle, discovery: Discovery) -> Iterator[tuple[Operation, str]]:
@@ -76,7 +69,7 @@ def _changes_below(lifecycle: Lifecycle, discovery: Discovery) -> Iterator[tuple
             continue
         if _changes_part_of_a_list(operation, discovery):
             continue
-        if _CHANGES_NOTHING.isdisjoint(words(route.template[-1])):
+        if HARMLESS_VERBS.isdisjoint(words(route.template[-1])):
             yield operation, route.template[-1]
 
 
@@ -107,7 +100,7 @@ def _describes_something_new(operation: Operation, member: str) -> bool:
     segment = snake(route.template[-1])
     if operation.method != "POST" or route.is_action or singular(segment) == segment:
         return False
-    is_settings = words(segment)[-1] in ("details", "options", "preferences", "settings")
+    is_settings = words(segment)[-1] in OPTIONS_NOUNS
     return not is_settings and not fold(member).endswith(fold(segment))
 
 

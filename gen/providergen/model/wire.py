@@ -3,6 +3,19 @@
 from dataclasses import dataclass
 
 from providergen.model.settings import ObservedFor, described, setting
+from providergen.vocabulary.errors import BUSY, NOT_FOUND, TAKEN
+from providergen.vocabulary.paging import (
+    HAS_MORE_FIELDS,
+    NEXT_PAGE_FIELDS,
+    PAGE_COUNT_FIELDS,
+    TOTAL_FIELDS,
+)
+from providergen.vocabulary.states import (
+    FAILED_JOB_STATES,
+    JOB_RESULT_FIELDS,
+    PENDING_JOB_STATES,
+    READY_JOB_STATES,
+)
 
 Words = tuple[str, ...]
 
@@ -52,28 +65,25 @@ class Job:
         ("status", "state"), "Where the job has its status.", "The place of a job's status"
     )
     pending: Words = setting(
-        (
-            *("accepted", "in_progress", "not_started", "pending", "processing", "queued"),
-            *("running", "started", "waiting"),
-        ),
+        PENDING_JOB_STATES,
         "Statuses to wait through.",
         "The list of statuses of a running job",
         order="none",
     )
     ready: Words = setting(
-        ("complete", "completed", "done", "finished", "succeeded", "success", "successful", "ok"),
+        READY_JOB_STATES,
         "Statuses that mean success.",
         "The list of statuses of a finished job",
         order="none",
     )
     failed: Words = setting(
-        ("aborted", "canceled", "cancelled", "error", "errored", "failed", "failure"),
+        FAILED_JOB_STATES,
         "Statuses that mean failure.",
         "The list of statuses of a failed job",
         order="none",
     )
     result: Words = setting(
-        ("resource_location", "resource_id", "target_id", "result", "response", "resource"),
+        JOB_RESULT_FIELDS,
         "Where the finished job has the resource, its id or its URL.",
         "The place of a job's result",
     )
@@ -145,30 +155,7 @@ class FieldMask:
 
 
 USUAL_PAGE_MARKERS = Paging(
-    next=(
-        *("next", "next_link", "@odata.nextLink", "next_url", "next_page_url", "next_page_uri"),
-        *("next_page", "next_cursor", "next_page_token", "next_token", "next_marker"),
-        *("next_offset", "continuation_token", "continue"),
-    ),
-    total=(
-        *("total_count", "total", "total_items", "total_results", "total_entries"),
-        *("total_elements", "total_records", "X-Total-Count", "count"),
-    ),
-    pages=("total_pages", "page_count", "num_pages", "last_page"),
-    more=("has_more", "has_next", "has_next_page", "more", "is_truncated"),
-)
-NOT_FOUND = (
-    *("not found", "does not exist", "doesn't exist", "not exist", "no such", "unknown"),
-    *("could not find", "couldn't find", "cannot find", "can't find", "unable to find"),
-    *("not be found", "no longer exists", "nonexistent", "invalid id"),
-)
-BUSY = (
-    *("busy", "in progress", "try again", "retry", "locked", "another operation", "not ready"),
-    *("being created", "being updated", "being modified", "pending operation", "still running"),
-)
-TAKEN = (
-    *("exists", "taken", "duplicate", "unique", "already in use", "already used"),
-    *("different name", "another name", "latest version", "stale", "etag", "do not retry"),
+    next=NEXT_PAGE_FIELDS, total=TOTAL_FIELDS, pages=PAGE_COUNT_FIELDS, more=HAS_MORE_FIELDS
 )
 
 

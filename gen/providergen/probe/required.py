@@ -8,12 +8,7 @@ from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_optional_part
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-
-# Without one of these, the object might apply to everything in the account.
-_SCOPES = frozenset(
-    {"condition", "conditions", "filter", "filters", "match", "namespace", "path", "paths"}
-    | {"pattern", "prefix", "scope", "selector", "target", "targets"}
-)
+from providergen.vocabulary.fields import SCOPING_WORDS
 
 
 def leave_out(prober: Prober, first: RemoteObject, inputs: list[Input]) -> None:
@@ -62,7 +57,7 @@ def _is_doubtful(prober: Prober, each: Input) -> bool:
     is_choice = bool(each.attribute.checks.enum) or each.attribute.type is Type.INTEGER
     if is_choice and prober.sandbox.newness.avoided(each):
         return False
-    if _has_sample(each) and not _SCOPES.isdisjoint(each.field.words):
+    if _has_sample(each) and not SCOPING_WORDS.isdisjoint(each.field.words):
         return False
     is_stated = each.is_needed and each.attribute.certainty is Certainty.STATED
     is_configured = each.field.override is not None and each.field.override.stated_flag is not None

@@ -12,14 +12,7 @@ from providergen.model import Operation, Resource
 from providergen.naming import words
 from providergen.sandbox.caller import Exchange
 from providergen.sandbox.inputs import Input
-
-_FIXED = re.compile(
-    r"immutable|read only|create only|\b(cannot|can t|not|never)( \w+){0,3} "
-    r"(chang|modif|updat|edit|renam)"
-)
-_DUPLICATE = re.compile(r"\b(already|duplicate[ds]?|exists|in use|taken|unique)\b")
-# What any refusal says, whichever field it is about.
-_IN_ANY_ERROR = frozenset({"code", "description", "error", "input", "message", "status", "type"})
+from providergen.vocabulary.errors import IN_ANY_ERROR, SAYS_CHANGE_REFUSED, SAYS_DUPLICATE
 
 
 class Stop(Exception):
@@ -39,11 +32,11 @@ class Refusal:
 
     @property
     def says_fixed(self) -> bool:
-        return self.status < 500 and bool(_FIXED.search(self._words))
+        return self.status < 500 and bool(SAYS_CHANGE_REFUSED.search(self._words))
 
     @property
     def says_duplicate(self) -> bool:
-        return self.status == 409 or bool(_DUPLICATE.search(self._words))
+        return self.status == 409 or bool(SAYS_DUPLICATE.search(self._words))
 
     @property
     def offers_a_choice(self) -> bool:
@@ -51,7 +44,7 @@ class Refusal:
 
     def names(self, each: Input) -> bool:
         name = " ".join(each.field.words)
-        if name in _IN_ANY_ERROR:
+        if name in IN_ANY_ERROR:
             quoted = rf"""['"`.]{name}['"`]|^{name}\b|\b(missing|invalid|no|required:?) {name}\b"""
             return any(re.search(quoted, text, re.I) or text == name for text in self._texts)
         return f" {name} " in self._words or each.field.wire_name in self._keys

@@ -12,14 +12,7 @@ from providergen.model import Attribute, Certainty, Flag, Resource, Type, Varian
 from providergen.naming import ID_WORDS, fold, is_id, singular
 from providergen.sandbox.descriptions import Values
 from providergen.sandbox.inventor import Inventor
-
-# A switch that could stop the delete, or take a title from one of the user's objects.
-_RISKY_SWITCHES = frozenset(
-    {"built", "builtin", "force", "hold", "immutable", "lock", "locked", "permanent", "primary"}
-    | {"protect", "protected", "protection", "retain", "system"}
-)
-# A number that could push the user's objects down.
-_RANKS = frozenset({"order", "position", "priority", "rank"})
+from providergen.vocabulary.fields import RANK_WORDS, RISKY_SWITCHES
 
 PRESENT, LEFT_OUT = object(), object()
 Picks = dict["Input", Any]
@@ -93,10 +86,10 @@ class Input:
         if leaf in (Type.STRING, Type.JSON) and is_spare and _names_another_kind(own):
             return False
         if leaf is Type.BOOLEAN:
-            return _RISKY_SWITCHES.isdisjoint(own.words) and "default" not in own.words[-1:]
+            return RISKY_SWITCHES.isdisjoint(own.words) and "default" not in own.words[-1:]
         if leaf in (Type.INTEGER, Type.NUMBER):
             is_reference = is_id(singular(self.attribute.name)) or own.names_another_resource
-            return not is_reference and _RANKS.isdisjoint(own.words)
+            return not is_reference and RANK_WORDS.isdisjoint(own.words)
         return True
 
     def below(self) -> Iterator["Input"]:

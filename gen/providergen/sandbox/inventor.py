@@ -14,9 +14,8 @@ from providergen.naming import singular
 from providergen.patterns import matches
 from providergen.spec import Kind, Schema
 from providergen.values.scalars import formatted, scalars
+from providergen.vocabulary.fields import COLOUR_WORDS, URL_WORDS
 
-_URLS = frozenset({"callback", "endpoint", "href", "iri", "link", "uri", "url", "website"})
-_COLOURS = frozenset({"color", "colour"})
 # One order in 24 survives a server that sorts or hashes them.
 _ELEMENTS = 4
 _MOST_CHOICES = 4
@@ -119,7 +118,7 @@ class Inventor:
             yield str(hours)
         in_format = formatted(form, 1 + turn % 28) or formatted(last, 1 + turn % 28)
         # No name under .invalid resolves, so the server has nobody to call.
-        if hints & _URLS or "uri" in form:
+        if hints & URL_WORDS or "uri" in form:
             yield f"https://{self.text()}.invalid/"
         elif hints & {"email", "mail"}:
             yield f"{self.text()}@example.com"
@@ -127,7 +126,7 @@ class Inventor:
             yield f"{self.text()}.invalid"
         elif hints & {"uuid", "guid"}:
             yield str(uuid4())
-        elif hints & _COLOURS:
+        elif hints & COLOUR_WORDS:
             yield f"#{secrets.token_hex(3)}"
         elif attribute.compare_as == "json":
             yield f'{{"{self.text()}":"{self.text()}"}}'

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from providergen.document import dig
 from providergen.findings import unusable
-from providergen.infer.wire.creating import NAMES
 from providergen.model import Resource, walk
 from providergen.naming import fold, is_id, words
 from providergen.sandbox.descriptions import Values, nested
+from providergen.vocabulary.identifiers import NAME_FIELDS
 from providergen.writer.single_file import save
 
 
@@ -98,7 +98,7 @@ def as_text(address: Mapping[str, Any]) -> str:
 
 
 def is_name(path: str) -> bool:
-    return "." not in path and (fold(path) in NAMES or words(path)[-1:] == ("name",))
+    return "." not in path and (fold(path) in NAME_FIELDS or words(path)[-1:] == ("name",))
 
 
 def has_prefix(value: Any, prefix: str) -> bool:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from providergen.document import dig
-from providergen.infer.wire.creating import NAMES
 from providergen.model import Resource
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.sandbox.descriptions import Values
 from providergen.sandbox.journal import JournalEntry, has_prefix, is_name
+from providergen.vocabulary.identifiers import NAME_FIELDS
 
 _RANDOM = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){4}", re.IGNORECASE)
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\d{10}")
@@ -45,7 +45,7 @@ def has_our_name(resource: Resource, values: Values, wire: Any, prefix: str) -> 
     """More than `is_marked`, which also holds for an object that only refers to one of ours."""
     names = [dig(values, path.split(".")) for path in resource.identity[-1:]]
     names += [dig(values, [key]) for key in resource.wire.match_by[:1] if not is_id(key)]
-    names += [value for key, value in _own_members(wire) if fold(key) in NAMES]
+    names += [value for key, value in _own_members(wire) if fold(key) in NAME_FIELDS]
     return any(has_prefix(name, prefix) for name in names)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from providergen.document import dig
 from providergen.infer.fields import Field
-from providergen.infer.wire.creating import NAMES
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.observations.file import Record
@@ -14,6 +13,7 @@ from providergen.observations.learner import Settings
 from providergen.sandbox.descriptions import Values
 from providergen.sandbox.inputs import Input, inputs_of, is_taken_by_update
 from providergen.sandbox.journal import is_name
+from providergen.vocabulary.identifiers import NAME_FIELDS
 
 Infer = Callable[[Record], tuple[Field, Resource]]
 # A read that trails a create by more is taken for one of another object.
@@ -48,7 +48,7 @@ class ProbedResource:
         own = [p for p in own if self.by_path[p].is_needed or is_name(p.rpartition(".")[2])]
         texts = [each for each in self.inputs if each.attribute.type is Type.STRING]
         texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
-        named = [each.path for name in NAMES for each in texts if fold(each.path) == name]
+        named = [each.path for name in NAME_FIELDS for each in texts if fold(each.path) == name]
         needed = [e.path for e in texts if e.is_needed and not is_id(e.path) and e.given is None]
         others = [e.path for e in texts if is_name(e.path) and e.may_be_invented]
         others.sort(key=lambda path: self.by_path[path].attribute.deprecated)

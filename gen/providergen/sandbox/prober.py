@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from providergen.document import dig
-from providergen.infer.wire.creating import NAMES
 from providergen.model import Type
 from providergen.naming import fold
 from providergen.observations.file import Fact, WirePath
@@ -18,6 +17,7 @@ from providergen.values.comparison import (
     ReadBack,
     is_blank,
 )
+from providergen.vocabulary.identifiers import HANDLE_FIELDS
 
 TryRequest = Callable[[Picks], Refusal | None]
 
@@ -201,6 +201,6 @@ def _parts(members: list[Input], blamed: list[Input]) -> list[list[Input]]:
 
 def _goes_with_holder(member: Input) -> bool:
     """An element of a list gets a name, by which the read shows which one it is."""
-    is_name = fold(member.attribute.name) in NAMES[:5] and member.attribute.type is Type.STRING
+    is_name = fold(member.attribute.name) in HANDLE_FIELDS and member.attribute.type is Type.STRING
     has_sample = member.given is not None or any(m.given is not None for m in member.below())
     return member.is_needed or has_sample or (is_name and member.field.is_in_collection)

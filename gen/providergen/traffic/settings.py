@@ -11,13 +11,11 @@ from providergen.observations.file import Fact, Record, WirePath
 from providergen.values.comparison import (
     is_equal,
 )
+from providergen.vocabulary.errors import DENIALS
 
 _DEPTH = 3
 _MIN_RESOURCES_FOR_A_HABIT = 3
 _NAME = re.compile(r"(?!.*[0-9a-f]{8})(?!.*\d{3})[A-Za-z_$@][\w.$@-]{0,63}")
-_DENIALS = frozenset(
-    {"cannot", "deleted", "gone", "invalid", "missing", "no", "not", "removed", "unable", "unknown"}
-)
 # A word of prose, or a code such as NoSuchBucket. A name or an id seldom looks like either.
 _PROSE = re.compile(r"[a-z]+(?:'t)?[.,:;!]?")
 _CODE = re.compile(r"[A-Za-z_-]+[.,:;!]?")
@@ -61,7 +59,7 @@ def gone_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any]
     are those that the object was known by."""
     if status < 400 or status in (401, 408, 429) or status > 500:
         return None
-    private = {word for value in values for word in words(value)} - _DENIALS
+    private = {word for value in values for word in words(value)} - DENIALS
     telling = [phrase for text in texts_in(body) for phrase in _denials_in(text[:500], private)]
     if telling and status != 403:
         return {"status": [status], "words": [max(telling, key=len)]}
@@ -73,12 +71,12 @@ def _denials_in(text: str, private: set[str]) -> Iterator[str]:
     """Each run of plain words that says no, cut to a few round the word that does."""
     runs: list[list[str]] = [[]]
     for number, token in enumerate(text.split()):
-        is_code = _CODE.fullmatch(token) and (number == 0 or _DENIALS.intersection(words(token)))
+        is_code = _CODE.fullmatch(token) and (number == 0 or DENIALS.intersection(words(token)))
         is_plain = (is_code or _PROSE.fullmatch(token)) and private.isdisjoint(words(token))
         runs[-1] += words(token) if is_plain else ()
         runs += [] if is_plain and token[-1].isalpha() else [[]]
     for run in runs:
-        at = next((index for index, word in enumerate(run) if word in _DENIALS), None)
+        at = next((index for index, word in enumerate(run) if word in DENIALS), None)
         if at is not None and len(run) > 1:
             yield " ".join(run[max(at - 2, 0) : at + 4])
 

@@ -1,25 +1,18 @@
 """Names and formats"""
 
-import re
-
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.model import Type
 from providergen.naming import ID_WORDS, fold, is_id
-
-_FREE_TEXT = frozenset({"body", "comment", "comments", "description", "note", "notes", "summary"})
-_EVENTS = "created|creation|create|updated|update|modified|modification|deleted|deletion|changed"
-_BOOKKEEPING = re.compile(
-    rf"(last_|date_|time_)?({_EVENTS})(_(at|on|by|time|date|timestamp)(_\w+)?)"
-    r"|(last_|date_|time_)?(created|updated|modified)|creator(_\w+)?|change_?log"
-    r"|etag|provisioning_(state|status)"
+from providergen.vocabulary.fields import (
+    BOOKKEEPING_FIELD,
+    FREE_TEXT_FIELDS,
+    OUTCOME_FIELD,
+    POSTAL_FIELD,
+    SELF_LINK_FIELDS,
 )
-_LINK = re.compile(r"href|self|self_(link|url)|links")
-_OUTCOME = re.compile(r"(\w+_)?(status|errors?)|state|\w+s_count")
-_POSTAL = re.compile(r"(\w+_)?(city|country|locality|postal|postcode|street|zip)(_\w+)?")
-# Only a server reports these. Users choose between "draft" and "published", or "on" and "off".
-_PROGRESS = re.compile(r"ing$|error|fail|progress|provision|queued|unhealthy|unknown")
+from providergen.vocabulary.states import PROGRESS_VALUE
 
 
 def _name(field: Field) -> str:
@@ -27,7 +20,7 @@ def _name(field: Field) -> str:
 
 
 def is_free_text(field: Field) -> bool:
-    return not _FREE_TEXT.isdisjoint(field.words[-1:])
+    return not FREE_TEXT_FIELDS.isdisjoint(field.words[-1:])
 
 
 def is_named_like_an_id(field: Field) -> bool:
@@ -48,9 +41,9 @@ def _is_bookkeeping(field: Field) -> bool:
     name = _name(field)
     if name in ("urn", "arn"):
         return field.is_top
-    if _LINK.fullmatch(name):
+    if name in SELF_LINK_FIELDS:
         return field.is_top or not (field.sent and field.sent.required)
-    return field.shape.type is not Type.BOOLEAN and bool(_BOOKKEEPING.fullmatch(name))
+    return field.shape.type is not Type.BOOLEAN and bool(BOOKKEEPING_FIELD.fullmatch(name))
 
 
 def is_server_owned(field: Field) -> bool:
@@ -94,9 +87,9 @@ def repeated_identifier(field: Field) -> Evidence | None:
 def is_status(field: Field) -> bool:
     """By its name. The `state` of a postal address is not."""
     siblings = field.parent.members if field.parent else []
-    if field.words == ("state",) and any(_POSTAL.fullmatch(_name(f)) for f in siblings):
+    if field.words == ("state",) and any(POSTAL_FIELD.fullmatch(_name(f)) for f in siblings):
         return False
-    return bool(_OUTCOME.fullmatch(_name(field)))
+    return bool(OUTCOME_FIELD.fullmatch(_name(field)))
 
 
 @rule(Question.SETTER)
@@ -106,7 +99,7 @@ def outcome_name(field: Field) -> Evidence | None:
     if not field.is_dual_role or not field.is_top or not is_status(field):
         return None
     choices = [str(value).lower() for value in field.shape.schema.enum]
-    if choices and not any(map(_PROGRESS.search, choices)):
+    if choices and not any(map(PROGRESS_VALUE.search, choices)):
         return None
     message = "A field with this name usually reports what the server did."
     return Evidence(Claim.SERVER_SETS, Strength.HINT, field.at, message)

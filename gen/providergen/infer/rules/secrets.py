@@ -1,15 +1,6 @@
 """Secrets"""
 
-import re
-
 from providergen.graph.payloads import is_group_name
-from providergen.graph.secret_words import (
-    describes_a_secret,
-    is_plain_name,
-    is_secret_name,
-    may_be_secret_name,
-    says_public,
-)
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
@@ -17,15 +8,19 @@ from providergen.infer.rules.stated import marked_secret
 from providergen.model import Type
 from providergen.naming import ID_WORDS, fold, singular, snake
 from providergen.spec import Kind, Mark, Property, Schema
-
-_CONTENTS = re.compile(
-    r"(\w+_)?(data|values?|contents?|payload|plaintext)(_base64|_json)?"
-    r"|((full|plain|raw)_)?key|raw|text|secret_(binary|string|text)"
+from providergen.vocabulary.secrets import (
+    CONTENTS_FIELD,
+    KEY_PAIR_KIND,
+    PLAIN_LINK_FIELD,
+    USER_CHOSEN_SECRETS,
+    describes_a_secret,
+    is_plain_name,
+    is_secret_name,
+    may_be_secret_name,
+    says_public,
 )
-_KEY_PAIRS = re.compile(r"ssh|gpg|pgp|deploy")
+
 _PLAIN_FORMATS = frozenset({"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6"})
-_PLAIN_LINK = re.compile(r"(avatar|docs?|documentation|html|icon|self|status|web)_ur[il]")
-_USERS_OWN = frozenset({"authorization", "header", "password"})
 _DEEPEST = 6
 
 
@@ -115,14 +110,14 @@ def _belongs_to_a_credential(field: Field) -> bool:
     returned = subject.lifecycle.returned
     said = [subject.name, subject.lifecycle.first.description, field.description]
     said.append(returned.schema.name or "" if returned else "")
-    return not any(says_public(text) or _KEY_PAIRS.search(text.lower()) for text in said)
+    return not any(says_public(text) or KEY_PAIR_KIND.search(text.lower()) for text in said)
 
 
 @rule(Question.SECRECY)
 def value_of_a_secret(field: Field) -> Evidence | None:
     """The `key`, `value`, `data`, `content` or `payload` of a token, a secret, a credential or a
     key that is not public is the secret itself, at any depth."""
-    if not _CONTENTS.fullmatch(snake(field.wire_name)) or not _is_text(field):
+    if not CONTENTS_FIELD.fullmatch(snake(field.wire_name)) or not _is_text(field):
         return None
     if _belongs_to_a_credential(field):
         message = "It is the value of something that is named like a secret."
@@ -154,7 +149,9 @@ def only_the_create_returns_it(field: Field) -> Evidence | None:
     """Text that the create returns and no read does is a secret, unless it plainly is not."""
     if "read" in field.sides or not _is_unexplained_output(field):
         return None
-    if _PLAIN_LINK.fullmatch(snake(field.wire_name)) or any(map(_is_embedded, field.ancestors)):
+    if PLAIN_LINK_FIELD.fullmatch(snake(field.wire_name)) or any(
+        map(_is_embedded, field.ancestors)
+    ):
         return None
     message = "Only the create returns it, which is how an API hands out a secret."
     return Evidence(Claim.SECRET, Strength.HINT, field.at, message)
@@ -182,7 +179,7 @@ def generated_secret(field: Field) -> Evidence | None:
         reply
         and field.is_top
         and looks_secret(field)
-        and _USERS_OWN.isdisjoint((*field.words, reply.schema.format))
+        and USER_CHOSEN_SECRETS.isdisjoint((*field.words, reply.schema.format))
     ):
         message = "The create's response has this secret, so the server may generate it."
         return Evidence(Claim.SERVER_FILLS, Strength.HINT, reply.at, message)

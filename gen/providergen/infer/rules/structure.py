@@ -12,15 +12,16 @@ from providergen.infer.rules.names import (
     repeated_identifier,
     time_of_last_event,
 )
+from providergen.naming import snake
 from providergen.spec import Mark
-
-_LINKS = frozenset({"href", "self", "links", "_links"})
+from providergen.vocabulary.fields import SELF_LINK_FIELDS
 
 
 def read_only_sibling(field: Field) -> Place | None:
     """A link does not count: it is marked by habit, even in specs that mark nothing else."""
     members = field.holder.read_only_members if field.holder else ()
-    marks = (member.marked(Mark.READ_ONLY) for member in members if member.name not in _LINKS)
+    others = [member for member in members if snake(member.name) not in SELF_LINK_FIELDS]
+    marks = (member.marked(Mark.READ_ONLY) for member in others)
     return next(filter(None, marks), None)
 
 

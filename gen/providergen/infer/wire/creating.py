@@ -1,7 +1,5 @@
 """Where a create gives the new object's id, and whether it could take over an old one."""
 
-import re
-
 from providergen.graph.payloads import is_wrapper
 from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field
@@ -12,28 +10,12 @@ from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Flag, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.spec import Kind, Operation
-
-NAMES = (
-    "name",
-    "username",
-    "login",
-    "slug",
-    "alias",
-    "key",
-    "email",
-    "title",
-    "displayname",
-    "label",
-)
-_UPSERTS = re.compile(
-    r"upsert|creat\w* ?(or|/) ?(updat|replac|overwrit)|(update|replace)s? ?(or|/) ?creat"
-    r"|(already exists|exists already)[^.]*(updat|replac|overwrit|return)",
-    re.IGNORECASE,
-)
+from providergen.vocabulary.identifiers import NAME_FIELDS
+from providergen.vocabulary.verbs import SAYS_UPSERT
 
 
 def says_it_overwrites(create: Operation) -> bool:
-    return bool(_UPSERTS.search(f"{create.id} {create.description}"))
+    return bool(SAYS_UPSERT.search(f"{create.id} {create.description}"))
 
 
 def _unsent_id(draft: ResourceDraft) -> Field | None:
@@ -99,7 +81,7 @@ def _sent_and_shown(draft: ResourceDraft) -> list[Field]:
 def _names(draft: ResourceDraft) -> list[Field]:
     """The fields that may be the object's name, the likeliest first."""
     noun, sent = fold(draft.root.subject.noun), _sent_and_shown(draft)
-    likeliest = (f"{noun}id", f"{noun}name", *NAMES)
+    likeliest = (f"{noun}id", f"{noun}name", *NAME_FIELDS)
     return [field for name in likeliest for field in sent if fold(field.wire_name) == name]
 
 

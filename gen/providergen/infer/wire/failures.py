@@ -6,18 +6,18 @@ from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.jobs import named_job
 from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Answer, Failure, Wire
-from providergen.model.wire import BUSY, NOT_FOUND, TAKEN
 from providergen.naming import fold, words
 from providergen.spec import Kind, Property
+from providergen.vocabulary.envelopes import (
+    ERROR_CODE_FIELDS,
+    FAILURE_FLAGS,
+    OUTCOME_FIELDS,
+    SUCCESS_FLAGS,
+)
+from providergen.vocabulary.errors import BUSY, NOT_FOUND, TAKEN
+from providergen.vocabulary.states import FAILED_OUTCOMES
 
 _USUAL = Wire()
-_SUCCESS_FLAGS = frozenset(
-    {"issuccess", "ok", "result", "status", "succeeded", "success", "successful"}
-)
-_FAILURE_FLAGS = frozenset({"error", "failed", "haserror", "iserror"})
-_OUTCOMES = frozenset({"outcome", "result", "stat", "status"})
-_FAILURES = frozenset({"error", "fail", "failed", "failure", "nok"})
-_CODES = frozenset({"code", "errcode", "errno", "errorcode", "resultcode", "ret", "retcode"})
 
 
 def _says(description: str, phrases: Iterable[str]) -> bool:
@@ -81,12 +81,12 @@ def error_when(draft: ResourceDraft) -> Decision | None:
 
 def _failure(member: Property, is_beside_envelope: bool) -> Iterator[Failure]:
     name, schema = fold(member.name), member.schema
-    failing = tuple(str(value) for value in schema.enum if fold(str(value)) in _FAILURES)
-    if schema.kind is Kind.BOOLEAN and name in _SUCCESS_FLAGS | _FAILURE_FLAGS:
-        yield Failure(member.name, ("false" if name in _SUCCESS_FLAGS else "true",))
-    elif name in _OUTCOMES and schema.kind is Kind.STRING and (failing or is_beside_envelope):
-        yield Failure(member.name, failing or tuple(sorted(_FAILURES)))
-    elif name in _CODES and {"0", "zero"} & set(words(schema.description)):
+    failing = tuple(str(value) for value in schema.enum if fold(str(value)) in FAILED_OUTCOMES)
+    if schema.kind is Kind.BOOLEAN and name in SUCCESS_FLAGS | FAILURE_FLAGS:
+        yield Failure(member.name, ("false" if name in SUCCESS_FLAGS else "true",))
+    elif name in OUTCOME_FIELDS and schema.kind is Kind.STRING and (failing or is_beside_envelope):
+        yield Failure(member.name, failing or tuple(sorted(FAILED_OUTCOMES)))
+    elif name in ERROR_CODE_FIELDS and {"0", "zero"} & set(words(schema.description)):
         yield Failure(member.name, not_equals=("0", "200"))
     elif name in ("error", "errors") and is_beside_envelope:
         yield Failure(member.name)

@@ -12,8 +12,7 @@ from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.naming import fold, words
 from providergen.spec import Encoding, Kind, Operation
-
-_SETTINGS = frozenset({"config", "configuration", "settings"})
+from providergen.vocabulary.paths import SETTINGS_NOUNS
 
 
 def find_further_updates(draft: ResourceDraft) -> None:
@@ -40,7 +39,7 @@ def _sets(operation: Operation, field: Field) -> bool:
     is_named = fold(field.wire_name).endswith(fold(last)) or fold(last).endswith(
         fold(field.wire_name)
     )
-    says_so = intent.names_a_change(last) or not _SETTINGS.isdisjoint(words(last))
+    says_so = intent.names_a_change(last) or not SETTINGS_NOUNS.isdisjoint(words(last))
     return operation.method != "POST" or is_named or says_so
 
 

@@ -10,10 +10,7 @@ from providergen.model import FieldMask, Operation
 from providergen.naming import fold
 from providergen.spec import Body, Encoding, Kind, Mark
 from providergen.spec import Operation as SpecOperation
-
-_MASKS = frozenset(
-    {"updatemask", "fieldmask", "fieldsmask", "updatefields", "updatemaskfieldpaths"}
-)
+from providergen.vocabulary.envelopes import FIELD_MASK_NAMES
 
 
 @infers(Operation)
@@ -120,7 +117,7 @@ def mask_of(update: SpecOperation) -> Decision | None:
         *((m.name, m.schema, "body", "") for m in members),
     ]:
         is_declared = fold(schema.format).endswith("fieldmask")
-        is_mask = is_declared or fold(name) in _MASKS
+        is_mask = is_declared or fold(name) in FIELD_MASK_NAMES
         if is_mask and fold(name) != "readmask" and schema.kind in (Kind.STRING, Kind.ARRAY):
             mask = FieldMask(name, location, schema.kind is Kind.ARRAY and style != ",")
             strength = Strength.STATED if is_declared else Strength.HINT

@@ -4,20 +4,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from providergen.graph import Route
-from providergen.infer.job_reads import STATUSES
 from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.paging import members_within
 from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Job, Wire
 from providergen.naming import ID_WORDS, fold, is_id, words
 from providergen.spec import Kind, Operation, Schema
+from providergen.vocabulary.fields import LINK_WORDS
+from providergen.vocabulary.states import (
+    JOB_NOUNS,
+    JOB_RESULT_WORDS,
+    JOB_STATUS_FIELDS,
+    MORE_FAILED_JOB_STATES,
+    MORE_READY_JOB_STATES,
+)
 
-_NOUNS = frozenset({"job", "operation", "task"})
-_LINKS = frozenset({"href", "link", "location", "self", "uri", "url"})
-_RESULTS = frozenset({"created", "entity", "object", "output", "resource", "result", "target"})
 _USUAL = Job()
-_MORE_READY = frozenset({"true", "processed", "ready", "available", "applied", "finalized"})
-_MORE_FAILED = frozenset({"expired", "faulted", "rejected", "timedout", "timeout"})
 
 
 class NamedJob(NamedTuple):
@@ -29,7 +31,7 @@ class NamedJob(NamedTuple):
 def named_job(draft: ResourceDraft, operation: Operation) -> NamedJob | None:
     """The job in a write's response, if the spec also shows how to ask about it."""
     subject, response = draft.root.subject, operation.response
-    if not response or operation.method == "GET" or _NOUNS.intersection(words(subject.noun)):
+    if not response or operation.method == "GET" or JOB_NOUNS.intersection(words(subject.noun)):
         return None
     stored = subject.lifecycle.stored
     own = stored.names if stored and not stored.envelope else set()
@@ -46,13 +48,13 @@ def named_job(draft: ResourceDraft, operation: Operation) -> NamedJob | None:
         if not schema.kind.is_scalar or fold(path[0]) in own or not parts:
             continue
         about, dotted = parts[-2] if len(parts) > 1 else "", ".".join(path)
-        if parts[-1] in _LINKS and (
-            about in _NOUNS or (is_accepted and about in ("poll", "status"))
+        if parts[-1] in LINK_WORDS and (
+            about in JOB_NOUNS or (is_accepted and about in ("poll", "status"))
         ):
             return NamedJob("", dotted, None)
         noun = about if is_id(path[-1]) else parts[-1]
         # Whatever a 202 names, and the API can read with a status, is the work under way.
-        if noun in reads.by_noun and (noun in _NOUNS or is_accepted):
+        if noun in reads.by_noun and (noun in JOB_NOUNS or is_accepted):
             return NamedJob(dotted, "", reads.by_noun[noun])
     return None
 
@@ -85,11 +87,13 @@ def _described(found: Job, schema: Schema, noun: str) -> Job:
     ):
         dotted, name = ".".join(path), words(path[-1])
         last_word = name[-1] if name else ""
-        if last_word in (*ID_WORDS, *_LINKS) and {*_RESULTS, *words(noun)} & set(words(dotted)):
+        if last_word in (*ID_WORDS, *LINK_WORDS) and {*JOB_RESULT_WORDS, *words(noun)} & set(
+            words(dotted)
+        ):
             results.append(dotted)
         if name == words(noun):
             objects.append(dotted)
-        if last_word in STATUSES and member.kind.is_scalar:
+        if last_word in JOB_STATUS_FIELDS and member.kind.is_scalar:
             statuses.append((dotted, member))
     found = replace(found, result=tuple(dict.fromkeys((*results, *objects, *found.result))))
     return _with_status(found, *statuses[0]) if statuses else found
@@ -97,8 +101,10 @@ def _described(found: Job, schema: Schema, noun: str) -> Job:
 
 def _with_status(found: Job, path: str, status: Schema) -> Job:
     values = ["true", "false"] if status.kind is Kind.BOOLEAN else list(map(str, status.enum))
-    ready = tuple(v for v in values if fold(v) in {*map(fold, found.ready), *_MORE_READY})
-    failed = tuple(v for v in values if fold(v) in {*map(fold, found.failed), *_MORE_FAILED})
+    ready = tuple(v for v in values if fold(v) in {*map(fold, found.ready), *MORE_READY_JOB_STATES})
+    failed = tuple(
+        v for v in values if fold(v) in {*map(fold, found.failed), *MORE_FAILED_JOB_STATES}
+    )
     pending = tuple(value for value in values if value not in ready + failed)
     found = replace(found, status=(path,))
     if not ready:

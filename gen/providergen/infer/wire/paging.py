@@ -10,26 +10,21 @@ from providergen.model.wire import USUAL_PAGE_MARKERS
 from providergen.naming import fold, words
 from providergen.spec import Kind, Schema
 from providergen.spec import Operation as SpecOperation
-
-_CURSORS = frozenset(
-    {"after", "bookmark", "continuation", "continuationtoken", "continue", "cursor", "marker"}
-    | {"next", "nextcursor", "nextpagetoken", "nexttoken", "pageafter", "pagecursor", "pagetoken"}
-    | {"paginationtoken", "skiptoken", "startcursor", "startkey", "starttoken"}
+from providergen.vocabulary.fields import TIME_WORDS
+from providergen.vocabulary.paging import (
+    COUNTS_FROM_ZERO,
+    CURSOR_PARAMETERS,
+    CURSOR_WORDS,
+    FORWARD_WORDS,
+    LAST_ID_PARAMETERS,
+    LIST_METADATA_FIELDS,
+    NOT_A_NEXT_CURSOR,
+    OFFSET_PARAMETERS,
+    PAGE_PARAMETERS,
+    PAGE_SIZE_PARAMETERS,
+    POSITION_PARAMETERS,
+    POSSIBLE_OFFSET_PARAMETERS,
 )
-_LAST_IDS = frozenset({"afterid", "sinceid", "startingafter"})
-_PAGES = frozenset({"currentpage", "page", "pageindex", "pageno", "pagenum", "pagenumber"})
-_OFFSETS = frozenset({"firstresult", "offset", "pageoffset", "skip", "startat", "startindex"})
-# Also times and ranges, so these count only beside a page's size.
-_MAYBE_OFFSETS = frozenset({"first", "from", "start"})
-_SIZES = frozenset(
-    {"count", "itemsperpage", "limit", "max", "maxitems", "maxresults", "num", "pagelen"}
-    | {"pagelimit", "pagesize", "perpage", "rows", "size", "take", "top"}
-)
-_ABOUT_A_LIST = frozenset(
-    {"odatacontext", "apiversion", "etag", "first", "href", "id", "kind", "last", "object"}
-    | {"requestid", "resourceversion", "self", "selflink", "uri", "url"}
-)
-_TIMES = frozenset({"date", "epoch", "milliseconds", "seconds", "time", "timestamp"})
 
 
 class _ListInput(NamedTuple):
@@ -40,7 +35,7 @@ class _ListInput(NamedTuple):
 
 
 def is_for_paging(name: str) -> bool:
-    return fold(name) in _CURSORS | _LAST_IDS | _PAGES | _OFFSETS
+    return fold(name) in POSITION_PARAMETERS
 
 
 @infers(Operation)
@@ -48,7 +43,7 @@ def paging(call: OperationDraft) -> Decision | None:
     if not call.is_list:
         return None
     inputs = _inputs(call.operation)
-    size = next((inputs[name].name for name in inputs if name in _SIZES), "")
+    size = next((inputs[name].name for name in inputs if name in PAGE_SIZE_PARAMETERS), "")
     ways = [(style, inputs[key]) for style, key in _styles(inputs, bool(size))]
     if not ways:
         return guess(Paging(size=size), "It limits a page.", call.operation.at) if size else None
@@ -69,7 +64,7 @@ def beside_list(call: OperationDraft) -> Decision | None:
         ".".join(path)
         for path, schema in members_within(response.schema, 3)
         if schema.kind is Kind.STRING
-        and fold(path[-1]) in _ABOUT_A_LIST
+        and fold(path[-1]) in LIST_METADATA_FIELDS
         and not any("error" in fold(step) for step in path)
     ]
     return guess(
@@ -98,29 +93,30 @@ def _styles(inputs: dict[str, _ListInput], has_size: bool) -> Iterator[tuple[str
     """The surest first."""
     for key, (_, schema, _, said) in inputs.items():
         is_opaque = schema.kind is not Kind.INTEGER and not schema.format.startswith("date")
-        is_named = key in _CURSORS or (key in _PAGES and not schema.has_default)
-        is_described = key in _MAYBE_OFFSETS | _OFFSETS and {"cursor", "token"} & set(words(said))
+        is_named = key in CURSOR_PARAMETERS or (key in PAGE_PARAMETERS and not schema.has_default)
+        is_offset_name = key in POSSIBLE_OFFSET_PARAMETERS | OFFSET_PARAMETERS
+        is_described = is_offset_name and ("cursor" in words(said) or "token" in words(said))
         if is_opaque and (is_named or is_described) and schema.kind is not Kind.NUMBER:
             yield "cursor", key
-    yield from (("last_id", key) for key in inputs if key in _LAST_IDS)
-    for key in (key for key in inputs if key in _PAGES):
+    yield from (("last_id", key) for key in inputs if key in LAST_ID_PARAMETERS)
+    for key in (key for key in inputs if key in PAGE_PARAMETERS):
         schema = inputs[key].schema
         is_from_zero = schema.default in (0, "0") or (
             not schema.has_default and _says_zero(inputs[key].description)
         )
         yield "page_from_zero" if is_from_zero else "page", key
     for key, (_, schema, _, said) in inputs.items():
-        is_count = schema.kind is Kind.INTEGER and _TIMES.isdisjoint(words(said))
-        if key in _OFFSETS or (key in _MAYBE_OFFSETS and is_count and has_size):
+        is_count = schema.kind is Kind.INTEGER and TIME_WORDS.isdisjoint(words(said))
+        if key in OFFSET_PARAMETERS or (
+            key in POSSIBLE_OFFSET_PARAMETERS and is_count and has_size
+        ):
             is_from_one = 1 in (schema.default, schema.bounds.least) or "1-based" in said
             yield "offset_from_one" if is_from_one else "offset", key
-    yield from (("cursor", key) for key in inputs if key in _CURSORS - {"after"})
+    yield from (("cursor", key) for key in inputs if key in CURSOR_PARAMETERS - {"after"})
 
 
 def _says_zero(description: str) -> bool:
-    return any(
-        phrase in description.lower() for phrase in ("zero-based", "0-based", "zero-indexed")
-    )
+    return any(phrase in description.lower() for phrase in COUNTS_FROM_ZERO)
 
 
 def _cursor_names(operation: SpecOperation, parameter: str) -> tuple[str, ...]:
@@ -140,11 +136,11 @@ def _cursor_names(operation: SpecOperation, parameter: str) -> tuple[str, ...]:
 
 def _is_next(path: tuple[str, ...], schema: Schema, parameter: str) -> bool:
     parts = {word for step in path for word in words(step)}
-    if parts & {"prev", "previous", "before", "url", "link", "links", "href"}:
+    if parts & NOT_A_NEXT_CURSOR:
         return False
-    is_cursor = bool(parts & {"cursor", "cursors", "token", "marker", *words(parameter)})
+    is_cursor = bool(parts & {*CURSOR_WORDS, *words(parameter)})
     says_next = "next" in words(schema.description) and "cursor" in words(schema.description)
-    return says_next or (is_cursor and bool(parts & {"next", "after", "end"}))
+    return says_next or (is_cursor and bool(parts & FORWARD_WORDS))
 
 
 def members_within(schema: Schema, depth: int) -> Iterator[tuple[tuple[str, ...], Schema]]:

@@ -10,22 +10,16 @@ from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import States, Type
 from providergen.naming import fold
-
-_NAMES = ("provisioningstate", "provisioningstatus", "lifecyclestate", "state", "status")
-_PENDING = frozenset(
-    {"building", "configuring", "creating", "deleting", "deploying", "deprovisioning"}
-    | {"destroying", "inprogress", "initializing", "installing", "modifying", "provisioning"}
-    | {"reprovisioning", "resizing", "starting", "terminating", "updating", "upgrading"}
+from providergen.vocabulary.states import (
+    FAILED_STATES,
+    GONE_STATES,
+    PENDING_STATES,
+    PROVISIONING_FIELDS,
+    QUEUED_STATES,
+    READY_STATES,
+    REVIEW_STATES,
+    STATE_FIELDS,
 )
-_QUEUED = frozenset({"pending", "queued"})
-_READY = frozenset(
-    {"active", "available", "created", "deployed", "online", "provisioned", "ready", "running"}
-    | {"succeeded"}
-)
-_FAILED = frozenset({"error", "errored", "failed", "failure"})
-# A TERMINATED machine may only be switched off.
-_GONE = frozenset({"deleted", "destroyed"})
-_DECIDED_BY_A_PERSON = frozenset({"accepted", "approved", "declined", "rejected", "verified"})
 
 
 def states_of(draft: ResourceDraft, entry: StateEntry | None) -> States | None:
@@ -42,9 +36,9 @@ def states_of(draft: ResourceDraft, entry: StateEntry | None) -> States | None:
     # A state that the user sets says what should be, not what is.
     nested = [m for f in root.members if f.shape.type is Type.OBJECT for m in f.members]
     # Inside an object, a plain `status` is that of the object.
-    fields = [*(f for f in nested if fold(f.wire_name) in _NAMES[:2]), *root.members]
+    fields = [*(f for f in nested if fold(f.wire_name) in PROVISIONING_FIELDS), *root.members]
     reports = {fold(f.wire_name): f for f in fields if not f.is_settable and f.returned}
-    worded = [(reports[name], _worded(reports[name])) for name in _NAMES if name in reports]
+    worded = [(reports[name], _worded(reports[name])) for name in STATE_FIELDS if name in reports]
     found = [(field, states) for field, states in worded if states]
     if not found:
         return None
@@ -70,20 +64,27 @@ def _stated(root: Field, entry: StateEntry, at: Place) -> States | None:
 
 def _worded(field: Field) -> States | None:
     values = [value for value in field.shape.schema.enum if isinstance(value, str)]
-    if not values and fold(field.wire_name) in _NAMES[:2] and field.shape.type is Type.STRING:
+    if (
+        not values
+        and fold(field.wire_name) in PROVISIONING_FIELDS
+        and field.shape.type is Type.STRING
+    ):
         return States(
-            field.path, tuple(sorted(_PENDING | {"accepted"})), (), tuple(sorted(_FAILED))
+            field.path,
+            tuple(sorted(PENDING_STATES | {"accepted"})),
+            (),
+            tuple(sorted(FAILED_STATES)),
         )
 
     def among(words: frozenset[str]) -> tuple[str, ...]:
         return tuple(value for value in values if fold(value) in words)
 
     # "Pending" also describes what waits for a person, or for another resource.
-    is_automatic = among(_FAILED) and not among(_DECIDED_BY_A_PERSON) and not among(_PENDING)
-    pending = among(_QUEUED if is_automatic else _PENDING)
-    if not pending or not among(_READY):
+    is_automatic = among(FAILED_STATES) and not among(REVIEW_STATES) and not among(PENDING_STATES)
+    pending = among(QUEUED_STATES if is_automatic else PENDING_STATES)
+    if not pending or not among(READY_STATES):
         return None
     # A DEPROVISIONED user is only deactivated, unless DEPROVISIONING leads there.
-    is_torn_down = among(frozenset({"deprovisioning"})) and not among(_GONE)
-    gone = among(frozenset({"deprovisioned"})) if is_torn_down else among(_GONE)
-    return States(field.path, pending, among(_READY), among(_FAILED), gone)
+    is_torn_down = among(frozenset({"deprovisioning"})) and not among(GONE_STATES)
+    gone = among(frozenset({"deprovisioned"})) if is_torn_down else among(GONE_STATES)
+    return States(field.path, pending, among(READY_STATES), among(FAILED_STATES), gone)

@@ -18,20 +18,8 @@ from providergen.model import Attribute, Checks, Flag, Type
 from providergen.model.settings import settings_of
 from providergen.observations.file import Fact
 from providergen.spec import Encoding
-
-_MERGES = re.compile(
-    r"\bmerge[ds]?\b|\bnull\b[^.]*\b(remove|delete)s? (it|the key|that key|a key)", re.I
-)
-_HOLDS_JSON = re.compile(
-    r"\bjson[- ](encoded|string|formatted|document|serialized)|\b(as|in) json\b", re.I
-)
-_COUNTS = frozenset(
-    {"active", "consumed", "count", "counter", "current", "denied", "hits", "occupied", "pending"}
-    | {"running", "usage", "use", "used"}
-)
-_LIMITS = frozenset({"limit", "max", "maximum", "min", "minimum", "retry"})
-_SAYS_LIVE = re.compile(r"\b(so far|currently|right now|in use|incremented)\b", re.I)
-_DURATIONS = frozenset({"duration", "interval", "period", "timeout", "ttl"})
+from providergen.vocabulary.descriptions import SAYS_JSON, SAYS_LIVE, SAYS_MERGED
+from providergen.vocabulary.fields import COUNTER_WORDS, DURATION_WORDS, LIMIT_WORDS
 
 
 def settings_of_input(field: Field, checks: Checks, draft: ResourceDraft) -> dict[str, Any]:
@@ -56,8 +44,8 @@ def is_live_counter(field: Field) -> bool:
     schema = field.create.schema if field.create else None
     if not schema or schema.default != 0 or field.shape.type not in (Type.INTEGER, Type.NUMBER):
         return False
-    is_named = not _COUNTS.isdisjoint(field.words) and _LIMITS.isdisjoint(field.words)
-    return bool(field.returned) and (is_named or bool(_SAYS_LIVE.search(field.description)))
+    is_named = not COUNTER_WORDS.isdisjoint(field.words) and LIMIT_WORDS.isdisjoint(field.words)
+    return bool(field.returned) and (is_named or bool(SAYS_LIVE.search(field.description)))
 
 
 def with_override(attribute: Attribute, field: Field) -> Attribute:
@@ -164,7 +152,7 @@ def _merges(field: Field) -> Decision | None:
     takes_null = field.shape.is_map and schema.element is not None and schema.element.is_nullable
     if takes_null and update and update.method != "PUT":
         return Decision(True, "The update takes null for its values.", field.update.at)
-    if _MERGES.search(schema.description):
+    if SAYS_MERGED.search(schema.description):
         return guess(True, "Its description speaks of merging.", field.update.at, [False])
     return None
 
@@ -182,13 +170,13 @@ def _meaning(field: Field) -> Decision | None:
         return by_format("duration")
     if leaf is not Type.STRING:
         return None
-    if _DURATIONS.intersection(field.words[-1:]):
+    if DURATION_WORDS.intersection(field.words[-1:]):
         return guess("duration", "It is named like a duration.", field.at, ["timestamp", "json"])
     if form in ("date-time", "datetime", "date"):
         return by_format("timestamp")
     if form in ("json", "json-string"):
         return by_format("json")
-    if _HOLDS_JSON.search(field.description):
+    if SAYS_JSON.search(field.description):
         why = "Its description says that it holds JSON."
         return guess("json", why, field.at, ["duration", "timestamp"])
     return None

@@ -11,12 +11,11 @@ from providergen.infer.fields import Field
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import quoted, series
-from providergen.naming import ID_WORDS, words
+from providergen.naming import words
 from providergen.spec import Encoding, Kind, Operation, Property, Schema
 from providergen.spec.leniency import mapping, sequence, text
-
-_LOCATORS = frozenset({*ID_WORDS, "ids", "href", "self", "number"})
-_ENDINGS = frozenset({"cancel", "delete", "destroy", "remove", "revoke", "terminate"})
+from providergen.vocabulary.identifiers import LOCATOR_WORDS
+from providergen.vocabulary.verbs import ENDING_VERBS
 
 
 def _inputs(roots: list[Field]) -> list[Field]:
@@ -67,7 +66,7 @@ def no_delete(spec: Inspection) -> Iterator[Problem]:
     ended = {
         Route.of(operation.path).template[:-1]
         for operation in spec.api.operations
-        if not _ENDINGS.isdisjoint(words(operation.path.rpartition("/")[2])[:1])
+        if not {*ENDING_VERBS, "remove"}.isdisjoint(words(operation.path.rpartition("/")[2])[:1])
     }
     for root, path, at in _lacking(spec, "delete", "DELETE"):
         create = root.subject.lifecycle.first
@@ -117,7 +116,7 @@ def no_identifier(spec: Inspection) -> Iterator[Problem]:
             continue
         if create.request and not root.subject.lifecycle.created:
             continue  # A body that names no fields may well hold the identifier.
-        endings = _LOCATORS.union(words(own.slot.parameter.name)[-1:])
+        endings = LOCATOR_WORDS.union(words(own.slot.parameter.name)[-1:])
         if create.response and _may_identify(create.response.schema, endings):
             continue
         parameter = quoted(own.slot.parameter.name)

@@ -12,6 +12,15 @@ from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.lint.wording import literal, quoted
 from providergen.spec import Kind, Property, Schema
 from providergen.spec.keywords import as_kind
+from providergen.vocabulary.descriptions import (
+    QUOTED_CHOICE,
+    SAYS_CONDITION,
+    SAYS_IF_OMITTED,
+    STATED_CHOICES,
+    STATED_DEFAULT,
+    STATED_LENGTH,
+    STATED_RANGE,
+)
 
 
 class Reading(NamedTuple):
@@ -19,30 +28,6 @@ class Reading(NamedTuple):
     keywords: str
     """Those that would state it."""
     enum: tuple[str | None, ...] = ()
-
-
-_VALUE = r"(?:`\"?([^`\"]+)\"?`|\"([^\"]+)\"|'([^']+)'|(-?\w+(?:\.\d+)?))"
-_DEFAULT = re.compile(rf"\b(?:defaults to|default(?: value)?(?: is|:))\**:? +{_VALUE}", re.I)
-_CONDITION = re.compile(r"\b(if|when|unless|for|otherwise|depend\w*|except|or|in|on)\b", re.I)
-_OMITTED = re.compile(r"\b(if|when) (it is |left )?(not \w+|omitted|unset|unspecified)", re.I)
-_N = r"`?(\d{1,3}(?:,\d{3})+|\d{1,12})`?"
-_AT_MOST = (
-    r"(?:max(?:imum|\.)?(?: length)?(?: of| is|:)?|up to|at most|no (?:more|longer) than"
-    r"|limited to|(?:cannot|not) exceed)"
-)
-_LENGTH = re.compile(
-    rf"\b{_AT_MOST} {_N} char(?:acter)?s\b|\b{_N} char(?:acter)?s (?:or (?:less|fewer)|max)", re.I
-)
-_RANGE = re.compile(
-    rf"\b(?:between {_N} and|(?:range|from):? {_N} ?(?:-|to)) ?{_N}(?![.,]?\d|`?,? or\b)", re.I
-)
-_CHOICE = r"[`\"']([\w.:/-]+)[`\"']"
-_CHOICES = re.compile(
-    r"\b(?:one of|(?:possible|valid|allowed|supported|accepted) values(?: are)?"
-    rf"|(?:can|must) be(?: either)?):? ((?:{_CHOICE}(?:,? or |,? and |, ))+{_CHOICE})"
-    r"(?=\.(?:\s|$)|\s*$)",
-    re.I,
-)
 
 
 def _problems(
@@ -69,9 +54,13 @@ def _sentence(found: re.Match[str]) -> str:
 def _default(member: Property) -> Reading | None:
     schema = member.schema
     said = (
-        [] if schema.has_default or member.required else list(_DEFAULT.finditer(schema.description))
+        []
+        if schema.has_default or member.required
+        else list(STATED_DEFAULT.finditer(schema.description))
     )
-    if len(said) != 1 or _CONDITION.search(_OMITTED.sub("", _sentence(found := said[0]))):
+    if len(said) != 1 or SAYS_CONDITION.search(
+        SAYS_IF_OMITTED.sub("", _sentence(found := said[0]))
+    ):
         return None
     if "default for" in schema.description.lower():
         return None
@@ -111,15 +100,15 @@ def _constraint(member: Property) -> Reading | None:
     if schema.enum or schema.pattern:
         return None
     is_text = schema.kind is Kind.STRING
-    if is_text and bounds.most is None and (found := _LENGTH.search(prose)):
+    if is_text and bounds.most is None and (found := STATED_LENGTH.search(prose)):
         return Reading(found[0], f"maxLength: {_numbers(found)[0]}")
     is_open = bounds.least is None and bounds.most is None
     is_number = schema.kind in (Kind.INTEGER, Kind.NUMBER)
-    if is_number and is_open and (found := _RANGE.search(prose)):
+    if is_number and is_open and (found := STATED_RANGE.search(prose)):
         return Reading(found[0], "minimum: {}, maximum: {}".format(*_numbers(found)))
     is_listed = schema.place_of("enum") != schema.at  # an open list, as with x-ms-enum
-    if is_text and not is_listed and (found := _CHOICES.search(prose)):
-        values = (*re.findall(_CHOICE, found[1]), *[None] * schema.is_nullable)
+    if is_text and not is_listed and (found := STATED_CHOICES.search(prose)):
+        values = (*re.findall(QUOTED_CHOICE, found[1]), *[None] * schema.is_nullable)
         return Reading(found[0], f"enum: {literal(values)}", values)
     return None
 

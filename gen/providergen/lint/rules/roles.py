@@ -14,11 +14,11 @@ from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.rules.wrongly_required import is_demanded, may_refer
 from providergen.lint.wording import quoted, series
-from providergen.naming import ID_WORDS, singular
+from providergen.naming import singular
 from providergen.observations.file import Fact
 from providergen.spec import Mark, Property
+from providergen.vocabulary.fields import FIELD_FILLER
 
-_FILLER = frozenset({*ID_WORDS, "name", "new", "slug", "is", "enable", "enabled", "has"})
 _SWAGGER_WRITE_ONLY = "`x-ms-mutability: [create, update]` (Swagger 2 has no `writeOnly`)"
 
 
@@ -99,7 +99,7 @@ def missing_read_only(spec: Inspection) -> Iterator[Problem]:
 
 
 def _stems(field: Field) -> set[str]:
-    return {singular(word) for word in (field.words if field.key else ())} - _FILLER
+    return {singular(word) for word in (field.words if field.key else ())} - FIELD_FILLER
 
 
 def _is_never_returned(spec: Inspection, field: Field) -> bool:

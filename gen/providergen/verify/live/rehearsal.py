@@ -21,8 +21,8 @@ from providergen.values.comparison import (
 from providergen.verify.live.marks import marks_in, renewed
 from providergen.verify.trials import Case, Step
 from providergen.verify.verified_resource import VerifiedResource, is_removable
+from providergen.vocabulary.fields import LABEL_FIELDS
 
-_LABELS = frozenset({"annotations", "labels", "metadata", "tags"})
 _MOST_TRIED_FOR_AN_UPDATE = 5
 
 
@@ -160,7 +160,7 @@ def _is_description(each: Input) -> bool:
 
 
 def _holds_any_text(each: Input) -> bool:
-    is_labels = each.field.words[-1:] and each.field.words[-1] in _LABELS
+    is_labels = each.field.words[-1:] and each.field.words[-1] in LABEL_FIELDS
     return _is_description(each) or bool(is_labels)
 
 

@@ -12,8 +12,7 @@ from providergen.spec.keywords import as_kind
 from providergen.traffic.wire import Steps, declared, inner
 from providergen.verify.inventing import SERVERS_TURN, invent
 from providergen.verify.stand_in import observed
-
-_MOVING = frozenset({"updated", "modified", "etag", "revision"})
+from providergen.vocabulary.fields import CHANGED_BY_ANY_WRITE
 
 
 def accepted(value: Any, schema: Schema | None, holder: Field | None) -> Any:
@@ -67,7 +66,7 @@ def completed(value: Any, shown: Schema, inputs: list[Schema], revision: int) ->
     if shown.kind is Kind.OBJECT:
         for name, member in _members(shown, value).items():
             sent = _below(inputs, name)
-            moves = not sent and not _MOVING.isdisjoint(words(name))
+            moves = not sent and not CHANGED_BY_ANY_WRITE.isdisjoint(words(name))
             if name in result and not moves:
                 continue
             stated = shown.member(name)

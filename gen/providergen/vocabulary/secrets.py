@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from providergen.naming import ID_WORDS, fold, singular, snake, words
+from providergen.vocabulary import word_set
 
 # Names are matched without their word breaks, since `privatekey` has none.
 _FORM = r"(pem|base64|b64|hex|json|value|data|text|plain|hash|confirm|confirmation)?[0-9]?"
@@ -19,20 +20,18 @@ _MAYBE_SECRET = re.compile(
     r"|(proxy)?authorization|bearer"
 )
 # These are too short to be looked for inside a word, as `bypass` shows.
-_SHORT = frozenset({"dsn", "jwt", "pass", "pwd"})
+_SHORT = word_set("dsn jwt pass pwd")
 _NOT_SECRET = re.compile(r".*(page|next|continuation|pagination|sync|idempotency)token")
 
 # The last word of a name that says something about an object, and gives no access to it.
-_ABOUT = frozenset(
-    {*ID_WORDS, "algorithm", "arn", "at", "author", "by", "category", "comment", "count", "created"}
-    | {"creator", "date", "description", "display", "domain", "eight", "email", "error", "etag"}
-    | {"expiration", "expire", "expiry", "field", "file", "fingerprint", "format", "four", "hint"}
-    | {"host", "hostname", "href", "identifier", "ip", "issuer", "kind", "label", "last4", "link"}
-    | {"location", "login", "message", "method", "mode", "modified", "name", "namespace", "note"}
-    | {"on", "owner", "path", "permission", "policy", "prefix", "reason", "ref", "reference"}
-    | {"region", "role", "scope", "self", "slug", "source", "state", "status", "subject", "suffix"}
-    | {"summary", "tag", "thumbprint", "time", "timestamp", "title", "ttl", "type", "updated"}
-    | {"urn", "used", "user", "username", "version", "warning", "zone"}
+_ABOUT = word_set(
+    "algorithm arn at author by category comment count created creator date description display",
+    "domain eight email error etag expiration expire expiry field file fingerprint format four",
+    "hint host hostname href identifier ip issuer kind label last4 link location login message",
+    "method mode modified name namespace note on owner path permission policy prefix reason ref",
+    "reference region role scope self slug source state status subject suffix summary tag",
+    "thumbprint time timestamp title ttl type updated urn used user username version warning zone",
+    *ID_WORDS,
 )
 _PUBLIC = re.compile(r"public|pubkey")
 
@@ -63,6 +62,15 @@ _IS_GUARDED = re.compile(
     r"|\btreat(ed)? (it |this )?(as|like) a (password|secret)\b"
     r"|\b(this|it|value) is (sensitive|confidential|(a )?secret)\b"
 )
+
+# The field in which an object that is a secret has it.
+CONTENTS_FIELD = re.compile(
+    r"(\w+_)?(data|values?|contents?|payload|plaintext)(_base64|_json)?"
+    r"|((full|plain|raw)_)?key|raw|text|secret_(binary|string|text)"
+)
+KEY_PAIR_KIND = re.compile(r"ssh|gpg|pgp|deploy")
+PLAIN_LINK_FIELD = re.compile(r"(avatar|docs?|documentation|html|icon|self|status|web)_ur[il]")
+USER_CHOSEN_SECRETS = word_set("authorization header password")
 
 
 @lru_cache(maxsize=8192)

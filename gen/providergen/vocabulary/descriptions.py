@@ -1,0 +1,68 @@
+"""What a description says about a field."""
+
+import re
+
+SAYS_READ_ONLY = re.compile(
+    r"^\W*(read[- ]?only|output[- ]only)\W*([.:\])]|$)|\((read[- ]?only|output[- ]only)\)"
+    r"|\b(this|the) (field|value|property|attribute) is read[- ]?only\b|[.;] read[- ]?only\.?$"
+    r"|\bcannot be set\b(?! (to|if|when|with|unless|for|together|at|on|in)\b)",
+    re.IGNORECASE,
+)
+SAYS_ASSIGNED = re.compile(
+    r"\b(system|server|auto|automatically)[- ](assigned|generated|managed|set)\b"
+    r"|\b(assigned|generated|set|calculated|computed) (automatically|by the (server|system))\b",
+    re.IGNORECASE,
+)
+SAYS_FILLED_IN = re.compile(
+    r"\bdefaults? (to|is|value is)\b|\bdefault: |\bby default\b"
+    r"|\b(if|when) (it is |this is |left )?(not (specified|provided|set|given|supplied)"
+    r"|omitted|excluded|unset|unspecified)\b[^.]*\b(assigned|generated|default|used|chosen|selected)",
+    re.IGNORECASE,
+)
+SAYS_IMMUTABLE = re.compile(
+    r"\b(cannot|can ?not|can't|may not) be (changed|modified|updated|edited)\b"
+    r"(?! (if|when|while|unless)\b)"
+    r"|(^|[.(\[] ?|\bis )immutable\b|\bonly be set (at|on|during|upon) (\w+ )?creat",
+    re.IGNORECASE,
+)
+SAYS_CONDITIONAL = re.compile(
+    r"\b(required|mandatory) (only )?(when|if|for|unless)\b|(^|[.(\[] ?)optional\b|\ban optional\b",
+    re.IGNORECASE,
+)
+SAYS_REQUIRED = re.compile(
+    r"(^|[.(\[] ?)(required|mandatory)([.:)\]]|$)"
+    r"|\b(field|value|attribute|this) is (required|mandatory)(\.|$)",
+    re.IGNORECASE,
+)
+SAYS_FORBIDDEN = re.compile(r"\b(cannot|can't|not|except|immutable|read.only)\b", re.IGNORECASE)
+SAYS_MERGED = re.compile(
+    r"\bmerge[ds]?\b|\bnull\b[^.]*\b(remove|delete)s? (it|the key|that key|a key)", re.I
+)
+SAYS_JSON = re.compile(
+    r"\bjson[- ](encoded|string|formatted|document|serialized)|\b(as|in) json\b", re.I
+)
+SAYS_LIVE = re.compile(r"\b(so far|currently|right now|in use|incremented)\b", re.I)
+_VALUE = r"(?:`\"?([^`\"]+)\"?`|\"([^\"]+)\"|'([^']+)'|(-?\w+(?:\.\d+)?))"
+STATED_DEFAULT = re.compile(rf"\b(?:defaults to|default(?: value)?(?: is|:))\**:? +{_VALUE}", re.I)
+SAYS_CONDITION = re.compile(r"\b(if|when|unless|for|otherwise|depend\w*|except|or|in|on)\b", re.I)
+SAYS_IF_OMITTED = re.compile(
+    r"\b(if|when) (it is |left )?(not \w+|omitted|unset|unspecified)", re.I
+)
+_N = r"`?(\d{1,3}(?:,\d{3})+|\d{1,12})`?"
+_AT_MOST = (
+    r"(?:max(?:imum|\.)?(?: length)?(?: of| is|:)?|up to|at most|no (?:more|longer) than"
+    r"|limited to|(?:cannot|not) exceed)"
+)
+STATED_LENGTH = re.compile(
+    rf"\b{_AT_MOST} {_N} char(?:acter)?s\b|\b{_N} char(?:acter)?s (?:or (?:less|fewer)|max)", re.I
+)
+STATED_RANGE = re.compile(
+    rf"\b(?:between {_N} and|(?:range|from):? {_N} ?(?:-|to)) ?{_N}(?![.,]?\d|`?,? or\b)", re.I
+)
+QUOTED_CHOICE = r"[`\"']([\w.:/-]+)[`\"']"
+STATED_CHOICES = re.compile(
+    r"\b(?:one of|(?:possible|valid|allowed|supported|accepted) values(?: are)?"
+    rf"|(?:can|must) be(?: either)?):? ((?:{QUOTED_CHOICE}(?:,? or |,? and |, ))+{QUOTED_CHOICE})"
+    r"(?=\.(?:\s|$)|\s*$)",
+    re.I,
+)

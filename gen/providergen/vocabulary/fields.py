@@ -1,0 +1,42 @@
+"""What a field's name suggests about its value."""
+
+import re
+
+from providergen.naming import ID_WORDS
+from providergen.vocabulary import word_set
+
+FREE_TEXT_FIELDS = word_set("body comment comments description note notes summary")
+_EVENTS = "created|creation|create|updated|update|modified|modification|deleted|deletion|changed"
+BOOKKEEPING_FIELD = re.compile(
+    rf"(last_|date_|time_)?({_EVENTS})(_(at|on|by|time|date|timestamp)(_\w+)?)"
+    r"|(last_|date_|time_)?(created|updated|modified)|creator(_\w+)?|change_?log"
+    r"|etag|provisioning_(state|status)"
+)
+CHANGED_BY_ANY_WRITE = word_set("etag modified revision updated")
+SELF_LINK_FIELDS = word_set("href links self self_link self_url")
+_ADDRESSES = "href link uri url"
+LINK_WORDS = word_set(_ADDRESSES, "location self")
+URL_WORDS = word_set(_ADDRESSES, "callback endpoint iri website")
+COLOUR_WORDS = word_set("color colour")
+OUTCOME_FIELD = re.compile(r"(\w+_)?(status|errors?)|state|\w+s_count")
+POSTAL_FIELD = re.compile(r"(\w+_)?(city|country|locality|postal|postcode|street|zip)(_\w+)?")
+COUNTER_WORDS = word_set(
+    "active consumed count counter current denied hits occupied pending running usage use used"
+)
+LIMIT_WORDS = word_set("limit max maximum min minimum retry")
+DURATION_WORDS = word_set("duration interval period timeout ttl")
+TIME_WORDS = word_set("date epoch milliseconds seconds time timestamp")
+LABEL_FIELDS = word_set("annotations labels metadata tags")
+FIELD_FILLER = word_set("enable enabled has is name new slug", *ID_WORDS)
+# Without one of these, the object might apply to everything in the account.
+SCOPING_WORDS = word_set(
+    "condition conditions filter filters match namespace path paths pattern prefix scope selector",
+    "target targets",
+)
+# A switch that could stop the delete, or take a title from one of the user's objects.
+RISKY_SWITCHES = word_set(
+    "built builtin force hold immutable lock locked permanent primary protect protected protection",
+    "retain system",
+)
+# A number that could push the user's objects down.
+RANK_WORDS = word_set("order position priority rank")
