@@ -12,7 +12,8 @@ GUESSED = Certainty.GUESSED
 
 
 def listing(built):
-    return emit(built, "listing")["schema.txt"]
+    """Without the legend."""
+    return emit(built, "listing")["schema.txt"].partition("\n\n")[2]
 
 
 def test_every_attribute_has_one_line():
@@ -33,15 +34,54 @@ def test_every_attribute_has_one_line():
         "# provider demo\n"
         "provider:token  string  optional  sensitive\n"
         "\n"
-        "# resource router: create POST /routers, read GET /routers/{id}\n"
-        "router.key  string  optional  sensitive  guessed=flag,sensitive\n"
+        "# resource router\n"
+        "#   create POST /routers\n"
+        "#   read GET /routers/{id}\n"
+        "router.key  string  optional  sensitive  guessed=optional,sensitive\n"
         "router.sites  list(object)  required\n"
         "router.sites.code  string  optional  replace\n"
         "router.up  boolean  optional_computed  default=false\n"
         "\n"
-        "# data router: read GET /routers/{id}\n"
+        "# data router\n"
+        "#   read GET /routers/{id}\n"
         "data:router.tags  map(list(string))  computed\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("decided", "shown"),
+    [
+        ({"replace_certainty": GUESSED}, "guessed=updates_in_place"),
+        ({"replace_certainty": GUESSED, "replace": True}, "replace  guessed=replace"),
+        ({"replace_certainty": GUESSED, "on_change": "refuse"}, "guessed=no_replace"),
+        ({"sensitive_certainty": GUESSED}, "guessed=not_sensitive"),
+    ],
+)
+def test_a_guess_is_named_by_its_answer(decided, shown):
+    built = model(resource("a", attribute("b", **decided)))
+    assert listing(built).splitlines()[-1] == f"a.b  string  optional  {shown}"
+
+
+def test_a_data_source_spells_out_only_the_objects_that_its_resource_lacks():
+    def site(flag, *members):
+        return attribute("site", "object", flag, *(attribute(m, "string", flag) for m in members))
+
+    items = attribute("items", "list object", "computed", site("computed", "code"))
+    sources = [
+        resource("router", site("computed", "code", "zone")),
+        resource("routers", items),
+        resource("search", site("computed", "code")),
+    ]
+    built = model(resource("router", site("optional", "code")), data_sources=sources)
+    assert [line for line in listing(built).splitlines() if line.startswith("data:")] == [
+        "data:router.site  object  computed",
+        "data:router.site.code  string  computed",
+        "data:router.site.zone  string  computed",
+        "data:routers.items  list(object)  computed",
+        "data:routers.items.site  object  computed  members_as=router.site",
+        "data:search.site  object  computed",
+        "data:search.site.code  string  computed",
+    ]
 
 
 def test_a_new_attribute_is_a_one_line_diff():
@@ -53,8 +93,8 @@ def test_a_new_attribute_is_a_one_line_diff():
 def test_text_from_the_spec_cannot_add_a_line():
     operations = {"create": Operation("POST", "/a\nb\x1b")}
     built = model(resource("a", attribute("b", default='é"\n\u2028'), operations=operations))
-    assert listing(built).splitlines()[2:] == [
-        r"# resource a: create POST /a\nb\x1b",
+    assert listing(built).splitlines()[3:] == [
+        r"#   create POST /a\nb\x1b",
         r'a.b  string  optional  default="é\"\n\u2028"',
     ]
 

@@ -1,40 +1,78 @@
-"""schema.txt, which a reviewer reads. No line depends on another, so that diffs stay small."""
+"""schema.txt, which a reviewer reads. Nothing is aligned or counted, so that diffs stay small."""
 
 import json
+from collections.abc import Hashable, Iterator
 
 from providergen.findings import printable
 from providergen.model import Attribute, Model, Resource, unread_inputs, walk
+from providergen.model.companions import companions
+
+_LEGEND = """\
+# Each line has an attribute, its type, who sets it, and whichever of these apply:
+#   replace        A change replaces the resource.
+#   sensitive      Plans and errors hide the value.
+#   not_read_back  No read shows the value, so a change made elsewhere goes unseen.
+#   guessed=...    The spec does not settle these facts. `providergen explain` says why.
+#   members_as=... A data source shows the same members as this attribute of its resource.
+"""
 
 
 def emit(model: Model) -> dict[str, str]:
     provider = model.provider
-    sections = [
-        _section(f"provider {provider.name}", "provider:", provider.attributes),
-        *(_section(_header("resource", r), f"{r.name}.", r.attributes) for r in model.resources),
-        *(
-            _section(_header("data", d), f"data:{d.name}.", d.attributes)
-            for d in model.data_sources
-        ),
-    ]
-    return {"schema.txt": "\n".join(sections)}
+    owners = companions(model.resources, model.data_sources)
+    sections = [[f"# provider {provider.name}", *_lines("provider:", provider.attributes)]]
+    for resource in model.resources:
+        lines = _lines(f"{resource.name}.", resource.attributes)
+        sections.append([*_header("resource", resource), *lines])
+    for source in model.data_sources:
+        lines = _lines(f"data:{source.name}.", source.attributes, owners.get(source.name))
+        sections.append([*_header("data", source), *lines])
+    texts = ("".join(printable(line) + "\n" for line in section) for section in sections)
+    return {"schema.txt": "\n".join([_LEGEND, *texts])}
 
 
-def _section(header: str, prefix: str, attributes: tuple[Attribute, ...]) -> str:
+def _header(kind: str, resource: Resource) -> Iterator[str]:
+    yield f"# {kind} {resource.name}"
+    for role in ("create", "read", "update", "delete"):
+        if operation := resource.operations.get(role):
+            yield f"#   {role} {operation.method} {operation.path}"
+
+
+def _lines(
+    prefix: str, attributes: tuple[Attribute, ...], owner: Resource | None = None
+) -> Iterator[str]:
+    """What repeats an object of `owner` takes one line, so that a change to it is read once."""
     unread = set(unread_inputs(attributes, prefix))
-    lines = [
-        f"# {header}",
-        *(_line(path, a, path in unread) for path, a in walk(attributes, prefix)),
-    ]
-    return "".join(printable(line) + "\n" for line in lines)
+    objects: dict[str, list[tuple[str, Attribute]]] = {}
+    if owner:
+        for path, attribute in walk(owner.attributes, f"{owner.name}."):
+            if attribute.attributes:
+                objects.setdefault(attribute.name, []).append((path, attribute))
+
+    def of_members(prefix: str, members: tuple[Attribute, ...]) -> Iterator[str]:
+        for member in members:
+            path = prefix + member.name
+            line = _line(path, member, path in unread)
+            original = _repeated(member, objects.get(member.name, []))
+            if original:
+                yield f"{line}  members_as={original}"
+            else:
+                yield line
+                yield from of_members(f"{path}.", member.attributes)
+
+    return of_members(prefix, attributes)
 
 
-def _header(kind: str, resource: Resource) -> str:
-    operations = (
-        f"{role} {operation.method} {operation.path}"
-        for role in ("create", "read", "update", "delete")
-        if (operation := resource.operations.get(role))
-    )
-    return f"{kind} {resource.name}: {', '.join(operations)}".removesuffix(": ")
+def _repeated(output: Attribute, namesakes: list[tuple[str, Attribute]]) -> str | None:
+    if not namesakes or any(each.flag.is_settable for _, each in walk([output])):
+        return None
+    outline = _outline(output)
+    alike = (path for path, other in namesakes if _outline(other) == outline)
+    return min(alike, key=lambda path: path.count("."), default=None)
+
+
+def _outline(holder: Attribute) -> Hashable:
+    return tuple((a.name, a.type_name, a.sensitive, _outline(a)) for a in holder.attributes)
 
 
 def _line(path: str, attribute: Attribute, is_unread: bool) -> str:
@@ -52,5 +90,16 @@ def _line(path: str, attribute: Attribute, is_unread: bool) -> str:
     if attribute.default is not None:
         facts.append(f"default={json.dumps(attribute.default, ensure_ascii=False)}")
     if attribute.guesses:
-        facts.append(f"guessed={','.join(attribute.guesses)}")
+        facts.append("guessed=" + ",".join(_guess(attribute, about) for about in attribute.guesses))
     return "  ".join(facts)
+
+
+def _guess(attribute: Attribute, about: str) -> str:
+    """The answer that was guessed, since the question's name reads as a yes."""
+    if about == "flag":
+        return attribute.flag
+    if about == "sensitive":
+        return "sensitive" if attribute.sensitive else "not_sensitive"
+    if attribute.replace:
+        return "replace"
+    return "no_replace" if attribute.on_change else "updates_in_place"
