@@ -11,7 +11,7 @@ from providergen.naming import is_id
 from providergen.observations.file import Fact
 from providergen.observations.learner import Proof, Settings
 from providergen.sandbox.answers import Refusal
-from providergen.sandbox.inputs import PRESENT, Input, Picks, as_value, is_taken_by_update
+from providergen.sandbox.inputs import PRESENT, Input, Picks, is_taken_by_update
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
@@ -19,6 +19,7 @@ from providergen.values.comparison import (
     ReadBack,
     read_back_of,
 )
+from providergen.values.samples.nesting import with_attribute_names
 
 _MOST_FIELDS_TRIED = 3
 _MOST_SUSPECTS = 10
@@ -44,7 +45,7 @@ def changeable(prober: Prober) -> Picks:
 def new_value(prober: Prober, each: Input) -> Any:
     override = each.field.override
     if override and override.sample_update is not None:
-        return as_value(each.attribute, override.sample_update)
+        return with_attribute_names(each.attribute, override.sample_update)
     if each in prober.minimal:
         old = prober.minimal[each]
         renewed = prober.sandbox.inventor.renewed(old)

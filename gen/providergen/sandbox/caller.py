@@ -15,7 +15,8 @@ from providergen import progress
 from providergen.findings import InputError, unusable
 from providergen.model import Provider, Resource
 from providergen.sandbox import toolchain
-from providergen.sandbox.descriptions import Values, description, provider_description, with_json
+from providergen.sandbox.descriptions import description, provider_description, with_json
+from providergen.values.samples.nesting import Values
 
 USUAL_RATE = 20.0
 # Enough to wait for a slow create, or to page through a long list.

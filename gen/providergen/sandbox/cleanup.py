@@ -9,7 +9,7 @@ from providergen.model import Operation, Resource, Type, walk
 from providergen.naming import is_id
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.caller import PASSING, Reply
-from providergen.sandbox.descriptions import Values, nested
+from providergen.sandbox.descriptions import nested
 from providergen.sandbox.inventory import Listed, handles_of, has_list, list_of
 from providergen.sandbox.journal import Journal, JournalEntry, has_prefix
 from providergen.sandbox.ownership import (
@@ -22,6 +22,7 @@ from providergen.sandbox.ownership import (
     is_same_object,
 )
 from providergen.sandbox.session import Session
+from providergen.values.samples.nesting import Values
 
 
 def sweep(session: Session, spare: Sequence[JournalEntry] = ()) -> list[Finding]:

@@ -9,9 +9,9 @@ from typing import Any
 from providergen.emit.terraform.descriptions import ATTRIBUTE_SETTINGS, own_fields, with_text
 from providergen.emit.terraform.literals import Go, fields_in_go
 from providergen.model import Argument, Attribute, Provider, Resource, Type
+from providergen.values.samples.nesting import Values
 from providergen.version import VERSION
 
-Values = dict[str, Any]
 """By the attributes' names. That of a `json` attribute is the value itself, not its text."""
 
 

@@ -10,8 +10,13 @@ from providergen.infer.fields import Field
 from providergen.infer.rules.names import is_server_owned, time_of_last_event
 from providergen.model import Attribute, Certainty, Flag, Resource, Type, Variant
 from providergen.naming import ID_WORDS, fold, is_id, singular
-from providergen.sandbox.descriptions import Values
-from providergen.sandbox.inventor import Inventor
+from providergen.values.samples.inventor import Inventor
+from providergen.values.samples.nesting import (
+    Values,
+    in_collections,
+    members_of_other_variants,
+    with_attribute_names,
+)
 from providergen.vocabulary.fields import RANK_WORDS, RISKY_SWITCHES
 
 PRESENT, LEFT_OUT = object(), object()
@@ -122,7 +127,7 @@ def inputs_of(
     by_name = {attribute.name: attribute for attribute in attributes}
     samples = {f.name: f.override.sample for f in holder.members if f.override}
     chosen = max(variants, key=lambda variant: _agreement(variant, samples), default=None)
-    foreign = {name for v in variants for name in v.members} - set(chosen.members if chosen else ())
+    foreign = members_of_other_variants(variants, chosen)
     if parent and (parent.is_in_sample or parent.given is not None):
         chosen, foreign = None, set()
     found = []
@@ -130,7 +135,12 @@ def inputs_of(
         attribute = by_name[member.name]
         if member.name in foreign or not _may_be_sent(member, attribute):
             continue
-        each = Input(member, attribute, parent, given=as_value(attribute, samples.get(member.name)))
+        each = Input(
+            member,
+            attribute,
+            parent,
+            given=with_attribute_names(attribute, samples.get(member.name)),
+        )
         each.is_in_union = bool(variants)
         each.is_needed = attribute.flag is Flag.REQUIRED
         if chosen:
@@ -157,25 +167,6 @@ def _may_be_sent(member: Field, attribute: Attribute) -> bool:
     return attribute.certainty is Certainty.GUESSED and bool(member.sent) and not is_the_servers
 
 
-def as_value(attribute: Attribute, sample: Any) -> Any:
-    """A sample may have the API's names for its members."""
-    if not attribute.attributes or not isinstance(sample, dict | list):
-        return sample
-    if isinstance(sample, list):
-        return [as_value(attribute, each) for each in sample]
-    if attribute.type is Type.MAP:
-        return {key: _object(attribute, each) for key, each in sample.items()}
-    return _object(attribute, sample)
-
-
-def _object(attribute: Attribute, sample: Any) -> Any:
-    if not isinstance(sample, dict):
-        return sample
-    members = {fold(n): a for a in attribute.attributes for n in (a.wire_name or "", a.name)}
-    known = ((members[fold(key)], value) for key, value in sample.items() if fold(key) in members)
-    return {member.name: as_value(member, value) for member, value in known}
-
-
 def completed(picks: Picks) -> Picks:
     """With each object that holds a pick, and what such an object cannot do without."""
     found, waiting = dict(picks), list(picks)
@@ -199,9 +190,9 @@ def _assembled(inputs: Sequence[Input], picks: Picks, key: str) -> Values:
     for each in inputs:
         value = picks.get(each, LEFT_OUT)
         if value is PRESENT:
-            value = _assembled(each.members, picks, key)
-            for layer in (each.attribute.type, *each.attribute.elements)[-2::-1]:
-                value = {key: value} if layer is Type.MAP else [value]
+            layers = (each.attribute.type, *each.attribute.elements)[:-1]
+            members = _assembled(each.members, picks, key)
+            value = in_collections(layers, [members], lambda items: {key: items[0]})
         if value is not LEFT_OUT:
             values[each.attribute.name] = value
     return values

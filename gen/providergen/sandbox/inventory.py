@@ -9,8 +9,9 @@ from providergen.model import Operation, Resource
 from providergen.naming import ID_WORDS, fold
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.caller import PASSING, Caller
-from providergen.sandbox.descriptions import Values, nested
+from providergen.sandbox.descriptions import nested
 from providergen.sandbox.ownership import identity_of, is_identified
+from providergen.values.samples.nesting import Values
 
 
 @dataclass(frozen=True, repr=False)

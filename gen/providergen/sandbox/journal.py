@@ -10,7 +10,8 @@ from providergen.document import dig
 from providergen.findings import unusable
 from providergen.model import Resource, walk
 from providergen.naming import fold, is_id, words
-from providergen.sandbox.descriptions import Values, nested
+from providergen.sandbox.descriptions import nested
+from providergen.values.samples.nesting import Values
 from providergen.vocabulary.identifiers import NAME_FIELDS
 from providergen.writer.single_file import save
 

@@ -8,13 +8,14 @@ from providergen.model import Type, walk
 from providergen.naming import fold
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.cleanup import is_in_journal
-from providergen.sandbox.descriptions import Values, nested
+from providergen.sandbox.descriptions import nested
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.inventory import Listed, ListSnapshot
 from providergen.sandbox.journal import has_prefix
 from providergen.sandbox.ownership import identity_of, is_identified, is_marked
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.session import Session
+from providergen.values.samples.nesting import Values
 
 _MAY_BE_KEYS = (Type.STRING, Type.INTEGER, Type.NUMBER)
 

@@ -10,7 +10,6 @@ from providergen.naming import fold, is_id
 from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of
 from providergen.sandbox.caller import PASSING, Exchange, Reply, Unreachable
 from providergen.sandbox.cleanup import is_deleted, remove, status_of, why_not_deleted
-from providergen.sandbox.descriptions import Values
 from providergen.sandbox.inputs import Picks, assembled
 from providergen.sandbox.journal import JournalEntry, address_of, as_text, has_prefix
 from providergen.sandbox.newness import Newness
@@ -18,6 +17,7 @@ from providergen.sandbox.ownership import belongs_to_another, is_identified, is_
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.session import Session
 from providergen.traffic.settings import places_in
+from providergen.values.samples.nesting import Values
 
 _PAUSES = (0.25, 0.5, 1.0, 2.0)
 _MOST_WAITS_IN_VAIN = 3

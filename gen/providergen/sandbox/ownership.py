@@ -9,8 +9,8 @@ from typing import Any
 from providergen.document import dig
 from providergen.model import Resource
 from providergen.naming import ID_WORDS, fold, is_id
-from providergen.sandbox.descriptions import Values
 from providergen.sandbox.journal import JournalEntry, has_prefix, is_name
+from providergen.values.samples.nesting import Values
 from providergen.vocabulary.identifiers import NAME_FIELDS
 
 _RANDOM = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){4}", re.IGNORECASE)

@@ -10,9 +10,9 @@ from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.observations.file import Record
 from providergen.observations.learner import Settings
-from providergen.sandbox.descriptions import Values
 from providergen.sandbox.inputs import Input, inputs_of, is_taken_by_update
 from providergen.sandbox.journal import is_name
+from providergen.values.samples.nesting import Values
 from providergen.vocabulary.identifiers import NAME_FIELDS
 
 Infer = Callable[[Record], tuple[Field, Resource]]

@@ -69,7 +69,7 @@ class Prober:
             return []
         if each.is_leaf:
             return self.sandbox.inventor.candidates(
-                each.field, each.attribute, usual, self.sandbox.newness.avoided(each)
+                each.field.shape.schema, each.attribute, usual, self.sandbox.newness.avoided(each)
             )
         if not each.minimal:
             each.minimal = self.first_choices(m for m in each.members if _goes_with_holder(m))

@@ -2,9 +2,9 @@
 
 from providergen.model import Resource
 from providergen.sandbox.caller import Caller
-from providergen.sandbox.inventor import Inventor
 from providergen.sandbox.inventory import Inventory
 from providergen.sandbox.journal import Journal
+from providergen.values.samples.inventor import Inventor
 
 
 class Session:

@@ -11,10 +11,10 @@ from openapi_core.testing import MockRequest, MockResponse
 
 from providergen.spec import Api, Body, Encoding, Mark, Operation, Schema
 from providergen.spec.bundle import bundle
+from providergen.spec.wire import Steps, declared, schema_at
 from providergen.traffic.lenient_schemas import relax, relax_components
 from providergen.traffic.routing import Match
 from providergen.traffic.validators import CONFIGS
-from providergen.traffic.wire import Steps, declared, schema_at
 
 UNCHECKED = "unchecked"
 _JSON, _FORM = "application/json", "application/x-www-form-urlencoded"

@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from providergen.observations.file import Departure, WirePath
 from providergen.spec import Kind, Mark, Schema
+from providergen.spec.wire import declared, inner, wire_path
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.routing import Match
 from providergen.traffic.settings import texts_in
-from providergen.traffic.wire import declared, inner, wire_path
 
 HIDDEN = "*"
 _BY_KEYWORD = {

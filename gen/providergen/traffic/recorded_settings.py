@@ -11,11 +11,11 @@ from providergen.infer.fields import Field
 from providergen.naming import words
 from providergen.observations.file import Fact, WirePath
 from providergen.observations.learner import Learner, Proof
+from providergen.spec.wire import is_declared
 from providergen.traffic.facts import RECORDING, returned
 from providergen.traffic.histories import RecordedWrite, call_of, read_envelope
 from providergen.traffic.routing import Match
 from providergen.traffic.settings import envelope_in, gone_answer, places_of, texts_in
-from providergen.traffic.wire import is_declared
 from providergen.values.comparison import (
     is_blank,
     is_kept,

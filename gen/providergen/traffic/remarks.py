@@ -6,9 +6,9 @@ from providergen.findings import Finding, Severity
 from providergen.infer.fields import Field
 from providergen.observations.file import Fact
 from providergen.spec import Body, Encoding
+from providergen.spec.wire import schema_at, wire_path
 from providergen.traffic.conformance import UNCHECKED, Conformance
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import schema_at, wire_path
 
 _ADVICE = {
     Fact.IGNORED: "a create sent one value, and an unrelated one came back.",

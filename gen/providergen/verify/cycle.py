@@ -6,8 +6,8 @@ from functools import partial
 from typing import Protocol
 
 from providergen.document import dig
-from providergen.emit.examples.samples import Values
 from providergen.model import Resource
+from providergen.values.samples.nesting import Values
 from providergen.verify import lookups, plans
 from providergen.verify.trials import Case, Step, StepProblem, Trial
 from providergen.verify.verified_resource import VerifiedResource

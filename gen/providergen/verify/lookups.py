@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from providergen.document import dig
-from providergen.emit.examples.samples import Sampler, Values
 from providergen.model import Resource, Type, walk
+from providergen.values.samples.nesting import Values
+from providergen.values.samples.sampler import Sampler
 from providergen.verify.trials import StepProblem
 from providergen.verify.verified_resource import VerifiedResource
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from providergen.emit.examples.samples import Values
 from providergen.model import Attribute, Type
+from providergen.values.samples.nesting import Values
 from providergen.values.spellings import is_same_json
 from providergen.verify.trials import StepProblem
 from providergen.verify.verified_resource import VerifiedResource

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from providergen.emit.examples.samples import Values
 from providergen.findings import Finding
+from providergen.values.samples.nesting import Values
 from providergen.verify.verified_resource import VerifiedResource
 
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from providergen.emit.examples.samples import Advice
 from providergen.graph import Lifecycle
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Checks, Flag, Operation, Resource, Type, walk
 from providergen.spec import Kind, Schema
 from providergen.spec import Operation as SpecOperation
-from providergen.traffic.wire import Steps
-from providergen.values.scalars import scalars
-from providergen.verify.inventing import checks_of, invent
+from providergen.spec.wire import Steps
+from providergen.values.samples.sampler import Advice
+from providergen.values.samples.scalars import scalars
+from providergen.values.samples.schemas import checks_of, invent
 
 
 class OperationUse(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from providergen.document import dig
 from providergen.emit.examples import hcl
-from providergen.emit.examples.samples import Values
+from providergen.values.samples.nesting import Values
 from providergen.verify.programs import Installed
 
 Query = tuple[str, str]

@@ -40,3 +40,11 @@ RISKY_SWITCHES = word_set(
 )
 # A number that could push the user's objects down.
 RANK_WORDS = word_set("order position priority rank")
+# The format that a name ending in this word suggests, or that is also spelt so.
+FORMAT_OF_WORD = {
+    **dict.fromkeys(("url", "href", "iri", "uri-reference", "website"), "uri"),
+    **dict.fromkeys(("emails", "idn-email"), "email"),
+    **{"guid": "uuid", "ip": "ipv4", "host": "hostname", "at": "date-time"},
+}
+EMAIL_WORDS = word_set("email mail")
+HOST_WORDS = word_set("domain host hostname")

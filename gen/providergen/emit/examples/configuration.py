@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from providergen.emit.examples import hcl
-from providergen.emit.examples.fitting import fits
 from providergen.emit.examples.links import Links, ResourceLink
-from providergen.emit.examples.samples import Advice, Sampler, Values, with_holders
 from providergen.model import Attribute, Flag, Resource, Type, Variant
 from providergen.naming import ID_WORDS
+from providergen.values.samples.fitting import fits
+from providergen.values.samples.nesting import Values, members_of_other_variants
+from providergen.values.samples.sampler import Advice, Sampler, with_holders
 
 _MOST_RESOURCES = 6
 _MOST_TELLING = (*ID_WORDS, "name", "type")
@@ -92,7 +93,7 @@ class _Choice:
         """Returns the variant. An object that `repeats` needs different values each time."""
         index = max(range(len(variants)), key=lambda i: self._fit(variants[i], prefix), default=0)
         variant = variants[index] if variants else Variant("", ())
-        foreign = {name for v in variants for name in v.members} - set(variant.members)
+        foreign = members_of_other_variants(variants, variant)
         settable = [a for a in members if a.flag.is_settable and a.name not in foreign]
         chosen = [a for a in settable if a.name in variant.required or self._is_set(a, prefix)]
         if not chosen and (holder or self.resource.operations.get("create")):

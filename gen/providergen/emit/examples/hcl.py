@@ -8,16 +8,10 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from providergen.model import Attribute
+from providergen.values.samples.nesting import JsonValue
 
 _BARE_KEY = re.compile(r"(?!(for|null|true|false)\Z)[A-Za-z_][A-Za-z0-9_]*")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-
-
-@dataclass(frozen=True)
-class Json:
-    """The value of a `json` attribute."""
-
-    value: Any
 
 
 @dataclass(frozen=True)
@@ -103,7 +97,7 @@ def _entries(
 
 
 def _value(value: Any, keys: tuple[str, ...]) -> list[Line]:
-    if isinstance(value, Json):
+    if isinstance(value, JsonValue):
         return _wrapped("jsonencode(", _value(value.value, keys), ")")
     if isinstance(value, dict) and value:
         return [Line("{", keys), *_entries(value, keys), Line("}", keys)]

@@ -16,6 +16,7 @@ from providergen.emit.pulumi.properties import Json
 from providergen.emit.pulumi.values import innermost_type
 from providergen.model import Attribute, Model, Resource, Type
 from providergen.naming import camel, shortened
+from providergen.values.samples.nesting import JsonValue
 
 # Pulumi reads YAML 1.2, and PyYAML quotes only what YAML 1.1 would misread.
 _PLAIN = re.compile(r"(?![yYnN]\Z)[A-Za-z$][ -~]*")
@@ -78,7 +79,7 @@ class _Program:
             return {_literal(k): self._value(attribute, layers[1:], v) for k, v in value.items()}
         if isinstance(value, list) and layers[0].is_collection:
             return [self._value(attribute, layers[1:], element) for element in value]
-        return _literal(value.value if isinstance(value, hcl.Json) else value)
+        return _literal(value.value if isinstance(value, JsonValue) else value)
 
     def _setting(self, name: str, attribute: Attribute) -> str:
         kind = Type.INTEGER if innermost_type(attribute) is Type.INTEGER else Type.STRING

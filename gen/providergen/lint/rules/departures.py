@@ -17,7 +17,7 @@ from providergen.lint.rule import Correction, Cost, Problem, rule
 from providergen.lint.wording import quoted, series
 from providergen.observations.file import Fact
 from providergen.spec import Mark, Operation
-from providergen.traffic.wire import is_declared
+from providergen.spec.wire import is_declared
 
 
 def _seen(spec: Inspection, fact: Fact) -> list[Field]:

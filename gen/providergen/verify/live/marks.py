@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from providergen.sandbox.inventor import Inventor
+from providergen.values.samples.inventor import Inventor
 
 
 def marks_in(value: Any, prefix: str) -> set[str]:

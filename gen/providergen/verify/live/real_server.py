@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 
 from providergen.document import dig
-from providergen.emit.examples.samples import Values
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.caller import Reply
 from providergen.sandbox.cleanup import status_of
@@ -19,6 +18,7 @@ from providergen.sandbox.session import Session
 from providergen.values.comparison import (
     includes,
 )
+from providergen.values.samples.nesting import Values
 from providergen.verify.live.marks import marks_in
 from providergen.verify.live.rehearsal import Script
 from providergen.verify.trials import Step, StepProblem, Trial

@@ -3,13 +3,12 @@
 from dataclasses import dataclass, replace
 
 from providergen.document import dig
-from providergen.emit.examples import hcl
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Attribute, Type
 from providergen.sandbox.answers import Refusal, Stop
-from providergen.sandbox.descriptions import Values, with_json
+from providergen.sandbox.descriptions import with_json
 from providergen.sandbox.first_object import delete_and_read, first_object
-from providergen.sandbox.inputs import PRESENT, Input, Picks, as_value, assembled
+from providergen.sandbox.inputs import PRESENT, Input, Picks, assembled
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject, Sandbox
 from providergen.sandbox.prober import Prober
@@ -18,6 +17,7 @@ from providergen.sandbox.run import SandboxRun
 from providergen.values.comparison import (
     includes,
 )
+from providergen.values.samples.nesting import JsonValue, Values, with_attribute_names
 from providergen.verify.live.marks import marks_in, renewed
 from providergen.verify.trials import Case, Step
 from providergen.verify.verified_resource import VerifiedResource, is_removable
@@ -139,7 +139,7 @@ class Rehearsal:
         }
         picks = created, created | changes, _reduced(created | changes, optional)
         values = [assembled(prober.probed.inputs, each, inventor) for each in picks]
-        written = [with_json(subject.resource.attributes, each, hcl.Json) for each in values]
+        written = [with_json(subject.resource.attributes, each, JsonValue) for each in values]
         shows_change = any(e.path in watched and not e.attribute.sensitive for e in changes)
         label = "wide" if is_wide else "basic"
         return Script(
@@ -190,7 +190,7 @@ def _changes(prober: Prober, remote: RemoteObject) -> Picks:
             continue
         others = []
         if each.field.override and each.field.override.sample_update is not None:
-            others = [as_value(each.attribute, each.field.override.sample_update)]
+            others = [with_attribute_names(each.attribute, each.field.override.sample_update)]
         elif each.given is None and _place(prober, remote, each) is not None:
             others = [renewed(old, prober.sandbox.inventor)]
             others += prober.invented(each, old) if _is_number(old) else []

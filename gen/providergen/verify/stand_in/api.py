@@ -3,13 +3,13 @@
 from dataclasses import replace
 from urllib.parse import quote
 
-from providergen.emit.examples.samples import Values
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.caller import Exchange
 from providergen.spec import Encoding
 from providergen.traffic.conformance import Conformance, Fault
 from providergen.traffic.har import RecordedCall
 from providergen.traffic.routing import Match, Router
+from providergen.values.samples.nesting import Values
 from providergen.verify.stand_in import observed
 from providergen.verify.stand_in.collection import Collection, StoredObject
 from providergen.verify.stand_in.patching import patched

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.document import dig
-from providergen.emit.examples.samples import Sampler, Values
 from providergen.model import Attribute, Flag, Type
+from providergen.values.samples.nesting import Values
+from providergen.values.samples.sampler import Sampler
 from providergen.verify.trials import Case
 from providergen.verify.verified_resource import VerifiedResource, is_removable
 

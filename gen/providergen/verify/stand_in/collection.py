@@ -12,7 +12,7 @@ from providergen.naming import is_id
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
 from providergen.traffic.routing import Match
-from providergen.verify.inventing import invent
+from providergen.values.samples.schemas import invent
 from providergen.verify.stand_in import observed, records
 from providergen.verify.stand_in.places import fields_in, pop, put
 from providergen.verify.verified_resource import OperationUse, VerifiedResource

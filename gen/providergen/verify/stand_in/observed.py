@@ -8,7 +8,7 @@ from providergen.infer.fields import Field
 from providergen.infer.wire.responses import observed
 from providergen.observations.file import Fact
 from providergen.traffic.conformance import Fault
-from providergen.verify.inventing import SERVERS_TURN, invent
+from providergen.values.samples.schemas import SERVERS_TURN, invent
 from providergen.verify.stand_in.places import Body, fields_in, pop, put
 
 

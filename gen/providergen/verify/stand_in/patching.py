@@ -10,9 +10,9 @@ import jsonpath
 from providergen.document import dig, pointer_steps
 from providergen.infer.patches import PatchPaths, touching
 from providergen.spec import Mark
+from providergen.spec.wire import schema_at, wire_path, wrapped
 from providergen.traffic.conformance import Conformance, Fault, unwrapped
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import schema_at, wire_path, wrapped
 from providergen.verify.stand_in import records
 from providergen.verify.stand_in.collection import Collection
 

@@ -9,8 +9,8 @@ from providergen.infer.fields import Field
 from providergen.naming import words
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.keywords import as_kind
-from providergen.traffic.wire import Steps, declared, inner
-from providergen.verify.inventing import SERVERS_TURN, invent
+from providergen.spec.wire import Steps, declared, inner
+from providergen.values.samples.schemas import SERVERS_TURN, invent
 from providergen.verify.stand_in import observed
 from providergen.vocabulary.fields import CHANGED_BY_ANY_WRITE
 

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from providergen.graph import Payload, payloads
 from providergen.model import Wire
+from providergen.spec.wire import schema_at, wrapped
 from providergen.traffic.routing import as_sent
-from providergen.traffic.wire import schema_at, wrapped
-from providergen.verify.inventing import invent
+from providergen.values.samples.schemas import invent
 from providergen.verify.stand_in.collection import Collection, StoredObject
 from providergen.verify.stand_in.places import pop, put
 from providergen.verify.verified_resource import OperationUse

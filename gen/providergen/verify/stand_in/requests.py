@@ -11,9 +11,9 @@ from providergen.document import dig
 from providergen.graph import Payload, payloads
 from providergen.spec import Encoding, Kind, Schema
 from providergen.spec.keywords import as_kind
+from providergen.spec.wire import Steps, declared, inner, schema_at, wrapped
 from providergen.traffic.conformance import Conformance, Fault
 from providergen.traffic.routing import Match
-from providergen.traffic.wire import Steps, declared, inner, schema_at, wrapped
 from providergen.verify.stand_in import observed, records
 from providergen.verify.stand_in.collection import Collection
 from providergen.verify.stand_in.places import fields_in, pop, put

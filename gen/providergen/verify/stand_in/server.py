@@ -10,10 +10,11 @@ from threading import Lock, Thread
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from providergen.emit.examples.samples import Sampler, Values
 from providergen.model import Auth, Provider
 from providergen.spec import Encoding
 from providergen.traffic.har import RecordedCall, form, grouped
+from providergen.values.samples.nesting import Values
+from providergen.values.samples.sampler import Sampler
 from providergen.verify.stand_in.api import StandIn
 from providergen.verify.stand_in.places import put
 from providergen.verify.stand_in.replies import StandInReply

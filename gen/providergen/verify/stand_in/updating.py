@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from providergen.document import dig
 from providergen.spec import Encoding, Mark
-from providergen.traffic.wire import declared
+from providergen.spec.wire import declared
 from providergen.verify.stand_in import records
 from providergen.verify.stand_in.collection import Collection
 from providergen.verify.stand_in.places import Body, put

@@ -8,13 +8,13 @@ from itertools import count, islice
 from typing import Any
 from uuid import uuid4
 
-from providergen.infer.fields import Field
 from providergen.model import Attribute, Checks, Type
-from providergen.naming import singular
-from providergen.patterns import matches
+from providergen.naming import singular, words
 from providergen.spec import Kind, Schema
-from providergen.values.scalars import formatted, scalars
-from providergen.vocabulary.fields import COLOUR_WORDS, URL_WORDS
+from providergen.values.samples.fitting import text_fits
+from providergen.values.samples.nesting import in_collections
+from providergen.values.samples.scalars import formatted, scalars
+from providergen.vocabulary.fields import COLOUR_WORDS, EMAIL_WORDS, HOST_WORDS, URL_WORDS
 
 # One order in 24 survives a server that sorts or hashes them.
 _ELEMENTS = 4
@@ -29,11 +29,11 @@ class Inventor:
 
     def text(self, checks: Checks | None = None) -> str | None:
         """A new name with the prefix, if the checks allow one."""
-        checks, name = checks or Checks(), self.prefix + next(self._serials)
+        checks, name = checks or Checks(), self._name()
         letters = name.translate(str.maketrans(string.digits, "abcdefghij"))
         spellings = (name, letters, name.upper(), letters.upper(), f"/{name}", f"{name}.invalid")
         padded = (each.ljust(int(checks.minimum or 0), each[-1]) for each in spellings)
-        return next((each for each in padded if _fits(each, checks)), None)
+        return next((each for each in padded if text_fits(each, checks)), None)
 
     def renewed(self, value: Any) -> Any:
         """Another name of the same form."""
@@ -42,11 +42,10 @@ class Inventor:
         return re.sub(rf"(?<={self.prefix})\d+", lambda _: next(self._serials), value)
 
     def candidates(
-        self, field: Field, attribute: Attribute, usual: Any = None, avoided: Sequence[Any] = ()
+        self, schema: Schema, attribute: Attribute, usual: Any = None, avoided: Sequence[Any] = ()
     ) -> list[Any]:
-        """For a field with no members, the likeliest first. None is `usual` or `avoided`."""
+        """For an attribute with no members, the likeliest first, without `usual` or `avoided`."""
         *layers, kind = attribute.type, *attribute.elements
-        schema = field.shape.schema
         for _ in layers:
             schema = schema.element or schema
         checks = attribute.element_checks if layers else attribute.checks
@@ -54,9 +53,7 @@ class Inventor:
         def leaves() -> list[Any]:
             if kind is Type.JSON:
                 return self._json(schema, usual)
-            return list(
-                self._scalars(kind, checks, field, attribute, schema.format, usual, avoided)
-            )
+            return list(self._scalars(kind, checks, attribute, schema.format, usual, avoided))
 
         found = leaves()
         if layers == [Type.LIST] and kind in (Type.STRING, Type.INTEGER) and found:
@@ -64,20 +61,21 @@ class Inventor:
             several = found if checks.enum else [leaves()[0] for _ in range(most)]
             found = [sorted(set(several), reverse=True)[:most], *([each] for each in found)]
         else:
-            for layer in reversed(layers):
-                found = [self.collection(layer, each) for each in found]
+            found = [in_collections(layers, [leaf], self._as_map) for leaf in found]
         found = [each for each in found if each not in avoided]
         distinct = [each for n, each in enumerate(found) if each != usual and each not in found[:n]]
         return distinct[:_MOST_CHOICES]
 
-    def collection(self, layer: Type, element: Any) -> Any:
-        return {self.text(): element} if layer is Type.MAP else [element]
+    def _as_map(self, items: list[Any]) -> dict[str, Any]:
+        return {self._name(): item for item in items}
+
+    def _name(self) -> str:
+        return self.prefix + next(self._serials)
 
     def _scalars(
         self,
         kind: Type,
         checks: Checks,
-        field: Field,
         attribute: Attribute,
         form: str,
         usual: Any,
@@ -101,15 +99,16 @@ class Inventor:
             return
         fitting = [
             text
-            for text in self._texts(field, attribute, form, usual, turn, checks)
-            if text and _fits(text, checks)
+            for text in self._texts(attribute, form, usual, turn, checks)
+            if text and text_fits(text, checks)
         ]
         yield from fitting or islice(scalars(kind, checks, attribute.name, form), _MOST_CHOICES)
 
     def _texts(
-        self, field: Field, attribute: Attribute, form: str, usual: Any, turn: int, checks: Checks
+        self, attribute: Attribute, form: str, usual: Any, turn: int, checks: Checks
     ) -> Iterator[str | None]:
-        last, hours = singular(field.words[-1]) if field.words else "", 2 + turn % 7
+        last = singular("".join(words(attribute.wire_name or attribute.name)[-1:]))
+        hours = 2 + turn % 7
         hints = {form, last}
         if attribute.compare_as == "duration":
             yield from (f"{hours}h", f"PT{hours}H", str(hours * 3600))
@@ -120,9 +119,9 @@ class Inventor:
         # No name under .invalid resolves, so the server has nobody to call.
         if hints & URL_WORDS or "uri" in form:
             yield f"https://{self.text()}.invalid/"
-        elif hints & {"email", "mail"}:
+        elif hints & EMAIL_WORDS:
             yield f"{self.text()}@example.com"
-        elif hints & {"domain", "host", "hostname"}:
+        elif hints & HOST_WORDS:
             yield f"{self.text()}.invalid"
         elif hints & {"uuid", "guid"}:
             yield str(uuid4())
@@ -146,8 +145,3 @@ class Inventor:
         kinds = {Kind.ARRAY} if isinstance(usual, list) else schema.kinds | {schema.kind}
         allowed = [value for kind, value in by_kind.items() if kind in kinds]
         return allowed or list(by_kind.values())[:2]
-
-
-def _fits(text: str, checks: Checks) -> bool:
-    is_short = checks.maximum is None or len(text) <= checks.maximum
-    return is_short and len(text) >= (checks.minimum or 0) and matches(checks.pattern, text)

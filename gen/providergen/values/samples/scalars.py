@@ -6,7 +6,9 @@ from itertools import chain
 
 from providergen.model import Checks, Type
 from providergen.model.attribute import Scalar
-from providergen.patterns import matches, values_matching
+from providergen.patterns import values_matching
+from providergen.values.samples.fitting import text_fits
+from providergen.vocabulary.fields import FORMAT_OF_WORD
 
 _BY_FORMAT = {
     "uuid": "00000000-0000-4000-8000-{:012}",
@@ -22,11 +24,6 @@ _BY_FORMAT = {
     "cidr": "10.{}.0.0/16",
     "byte": "QUJD{:04}",
 }
-_SYNONYMS = {
-    **dict.fromkeys(("url", "href", "iri", "uri-reference", "website"), "uri"),
-    **dict.fromkeys(("emails", "idn-email"), "email"),
-    **{"guid": "uuid", "ip": "ipv4", "host": "hostname", "at": "date-time"},
-}
 _LONGEST = 4096
 
 
@@ -40,7 +37,7 @@ def scalars(type_: Type, checks: Checks, name: str = "", format: str = "") -> It
 
 
 def formatted(format: str, number: int) -> str | None:
-    template = _BY_FORMAT.get(_SYNONYMS.get(format, format))
+    template = _BY_FORMAT.get(FORMAT_OF_WORD.get(format, format))
     if template is None:
         return None
     return template.format(30 + number % 30 if "{:02}" in template else number)
@@ -69,7 +66,6 @@ def _strings(checks: Checks, name: str, format: str) -> Iterator[str]:
     spelt = values_matching(checks.pattern, least)
     seen = set()
     for text in chain(natural, plain, spelt):
-        is_fitting = text and least <= len(text) <= most and matches(checks.pattern, text)
-        if text and is_fitting and text not in seen:
+        if text and text not in seen and len(text) <= most and text_fits(text, checks):
             seen.add(text)
             yield text

@@ -24,6 +24,10 @@ def fits(attribute: Attribute, value: Any) -> bool:
     return _fits(kinds, value, attribute.checks, attribute.element_checks)
 
 
+def text_fits(text: str, checks: Checks) -> bool:
+    return _fits((Type.STRING,), text, checks, checks)
+
+
 def _fits(kinds: tuple[Type, ...], value: Any, checks: Checks, element_checks: Checks) -> bool:
     kind, inner = kinds[0], kinds[1:]
     if kind is Type.JSON:

@@ -6,13 +6,18 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any
 
-from providergen.emit.examples.constraints import repairs
-from providergen.emit.examples.hcl import Json
 from providergen.model import Attribute, Checks, Constraint, Flag, Type, Variant
-from providergen.values.scalars import scalars
+from providergen.values.samples.constraints import repairs
+from providergen.values.samples.nesting import (
+    JsonValue,
+    MapValue,
+    Values,
+    in_collections,
+    members_of_other_variants,
+)
+from providergen.values.samples.scalars import scalars
 
 _MOST_ELEMENTS = 100
-Values = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -76,8 +81,7 @@ class Sampler:
         index: int,
         varies: bool,
     ) -> Values:
-        foreign = {name for v in variants for name in v.members}
-        foreign -= set(chosen.members if chosen else ())
+        foreign = members_of_other_variants(variants, chosen)
         tags = {name for variant in variants for name in variant.values}
         values = {}
         for attribute in attributes:
@@ -98,18 +102,17 @@ class Sampler:
         advice = self.advice.get(path, Advice())
         value = advice.updated if varies and advice.updated is not None else advice.created
         if value is not None:
-            return Json(value) if attribute.type is Type.JSON else value
+            return JsonValue(value) if attribute.type is Type.JSON else value
         if attribute.type is Type.JSON:
-            return Json({"key": "other" if varies else "value"})
-        kind, *inner = attribute.type, *attribute.elements
-        if not inner:
-            return self._leaves(attribute, kind, path, range(index, index + 1), varies)[0]
-        count = min(max(int(attribute.checks.minimum or 0), 1), _MOST_ELEMENTS)
-        count = 0 if attribute.checks.maximum == 0 else count
-        items = self._leaves(attribute, inner[-1], path, range(index, index + count), varies)
-        for layer in reversed(inner[:-1]):
-            items = [_collection(layer, [item]) for item in items]
-        return _collection(kind, items)
+            return JsonValue({"key": "other" if varies else "value"})
+        *layers, kind = attribute.type, *attribute.elements
+        count = 1
+        if layers and attribute.checks.maximum == 0:
+            count = 0
+        elif layers:
+            count = min(max(int(attribute.checks.minimum or 0), 1), _MOST_ELEMENTS)
+        items = self._leaves(attribute, kind, path, range(index, index + count), varies)
+        return in_collections(layers, items)
 
     def _leaves(
         self, attribute: Attribute, kind: Type, path: str, indexes: range, varies: bool
@@ -133,17 +136,12 @@ def with_holders(paths: Iterable[str]) -> set[str]:
     return {holder for path in paths for holder in accumulate(path.split("."), "{}.{}".format)}
 
 
-class _Map(dict[str, Any]):
-    """Its keys are not attributes."""
-
-
-def _collection(kind: Type, items: list[Any]) -> Any:
-    if kind is not Type.MAP:
-        return items
-    return _Map({f"key{index or ''}": item for index, item in enumerate(items)})
-
-
 def _outline(value: Any) -> Any:
-    if isinstance(value, list | _Map):
-        return [_outline(item) for item in (value.values() if isinstance(value, _Map) else value)]
-    return {k: _outline(v) for k, v in value.items()} if isinstance(value, dict) else value
+    """With each map as a list, so that every dictionary left is an object."""
+    if isinstance(value, MapValue):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [_outline(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _outline(member) for name, member in value.items()}
+    return value

@@ -5,8 +5,9 @@ from typing import Any
 
 from providergen.model import Checks, Type
 from providergen.spec import Kind, Mark, Schema
-from providergen.traffic.wire import declared
-from providergen.values.scalars import scalars
+from providergen.spec.wire import declared
+from providergen.values.samples.nesting import in_collections
+from providergen.values.samples.scalars import scalars
 
 # Past the turns that samples take, so that a value of the server's is never taken for one sent.
 SERVERS_TURN = 5
@@ -36,7 +37,7 @@ def invent(schema: Schema, name: str, turn: int, as_input: bool = False, depth: 
     element = schema.element
     items = [invent(element, name, t, as_input, depth + 1) if element else t for t in turns]
     items = [item for item in items if item is not None]
-    return items if schema.kind is Kind.ARRAY else {f"key{i}": v for i, v in enumerate(items)}
+    return in_collections([Type.LIST if schema.kind is Kind.ARRAY else Type.MAP], items)
 
 
 def _object(schema: Schema, turn: int, as_input: bool, depth: int) -> dict[str, Any]:
