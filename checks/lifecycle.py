@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Take generated resources through their life on real servers, and ask the server what happened.
 
-It needs PyYAML, go and tofu. docs/figures.md explains the cases and the steps.
+It needs PyYAML, go and tofu. checks/README.md explains the cases and the steps.
 """
 
 import argparse

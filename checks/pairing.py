@@ -3,7 +3,7 @@
 
 These vendors annotate their specs for Speakeasy's generator. The script takes the labels from
 `x-speakeasy-entity-operation`, removes every such annotation, and runs `generate` with no config.
-With --annotated it leaves them in. It needs PyYAML. docs/figures.md defines the figures.
+With --annotated it leaves them in. It needs PyYAML. checks/README.md defines the figures.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 """Score providergen's flags against those of the vendors' own hand-written providers.
 
 For each vendor it runs `providergen generate --target model` twice: with a config that names only
-each resource's create operation (flags), and with no config (discovery). docs/figures.md defines
+each resource's create operation (flags), and with no config (discovery). checks/README.md defines
 the figures.
 """
 

@@ -20,7 +20,7 @@ def shared():
     folder = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared")).resolve()
     if not (folder / "corpus").is_dir():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"the vendors' specs are not in {folder}; see docs/figures.md")
+        stop(f"the vendors' specs are not in {folder}; see checks/README.md")
     return folder
 
 

@@ -18,7 +18,8 @@ from tofu import require
 from transcripts import blocks, check, commands
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "checks/README.md")]
+PAGES += sorted((ROOT / "docs").glob("*.md"))
 # A key that marks observations, an overlay, a workflow, pre-commit's file or a Pulumi program.
 OTHER_KINDS = {"format", "overlay", "jobs", "repos", "runtime"}
 
