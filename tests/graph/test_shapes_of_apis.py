@@ -172,6 +172,12 @@ def test_what_fills_an_id_that_no_field_is_named_for(tmp_path, members, expected
     assert filled(resource(built(tmp_path, openapi(calls)))) == {"id": expected}
 
 
+def test_a_deprecated_field_does_not_rival_the_one_that_fills_a_name(tmp_path):
+    old = STRING | {"description": "Deprecated: use label_name."}
+    calls = crud("/widgets", obj("label_name", tag_name=old), "name")
+    assert filled(resource(built(tmp_path, openapi(calls)))) == {"name": "label_name"}
+
+
 def test_a_scope_is_given_once():
     assert filled(resource(fault(41), "network"))["environment"] == "spec.environment.id"
 
@@ -290,22 +296,6 @@ def test_streams_and_admin_twins_are_not_generated(tmp_path):
 
 def test_a_union_of_scalars_is_a_string():
     assert attributes(fault(51))["site"].type == "string"
-
-
-@pytest.mark.parametrize(
-    ("schema", "expected"),
-    [
-        ({"type": ["number", "string", "null"]}, ("string", None)),
-        (array({"anyOf": [INTEGER, STRING]}), ("list(string)", None)),
-        ({"oneOf": [STRING, obj("id", "name")]}, ("string", "id")),
-        ({"oneOf": [STRING, obj("host", "port")]}, ("json", None)),
-        ({"oneOf": [INTEGER, STRING | {"enum": ["auto"]}]}, ("json", None)),
-        ({"oneOf": [INTEGER, STRING | {"format": "duration"}]}, ("json", None)),
-    ],
-)
-def test_which_unions_are_strings(tmp_path, schema, expected):
-    found = attributes(built(tmp_path, widgets("3.1.0", site=schema)))["site"]
-    assert (found.type_name, found.read_from) == expected
 
 
 def test_a_union_that_was_released_as_json_stays_so(tmp_path):

@@ -3,7 +3,8 @@
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY
 from providergen.naming import ID_WORDS, fold, is_id, words
-from providergen.spec import Kind, Parameter, Property, Schema
+from providergen.spec import Kind, Mark, Parameter, Property, Schema
+from providergen.vocabulary.descriptions import SAYS_DEPRECATED
 from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS, KEY_NAMES, SAYS_IDENTIFIES
 
 _DEEPEST_SCOPE = 3
@@ -162,6 +163,8 @@ def _last_resorts(
     ways = [["metadata", name] for name in (last, *fallbacks(parameter))]
     # `{name}` may be the one field that ends so, such as `remote_name`.
     longer = [name for name in names if words(name)[-1:] == words(parameter.name)]
+    if len(longer) > 1:
+        longer = [name for name in longer if not _is_deprecated(name, schemas)]
     if len(longer) == 1 and not _means_an_id(parameter.name):
         ways.append(longer)
     ways += [["ip"], ["address"]] if last in ("ip", "ipv4", "ipv6") else []
@@ -174,6 +177,14 @@ def _last_resorts(
         sent = lifecycle.created.names if lifecycle.created else set()
         ways += [[name] for name in sorted(KEY_NAMES, key=lambda name: name in sent)]
     return ways
+
+
+def _is_deprecated(name: str, schemas: list[Schema]) -> bool:
+    members = filter(None, (schema.member(name) for schema in schemas))
+    return any(
+        member.marked(Mark.DEPRECATED) or SAYS_DEPRECATED.match(member.schema.description)
+        for member in members
+    )
 
 
 def _is_said_to_identify(member: Property, lifecycle: Lifecycle) -> bool:
@@ -199,4 +210,4 @@ def identifier_of(schema: Schema, kind: Kind) -> Property | None:
     """The member of an object that a bare value of this kind stands for."""
     names = (*ID_WORDS, "value", *KEY_NAMES)
     members = (member for name in names if (member := schema.member(name)))
-    return next((member for member in members if member.schema.kind is kind), None)
+    return next((member for member in members if kind in member.schema.kinds), None)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from providergen import limits
 from providergen.graph import identifier_of
+from providergen.infer.unions import as_plain, unquoted_kinds
 from providergen.model import Type
-from providergen.naming import ID_WORDS
 from providergen.spec import BrokenPart, Kind, Schema
 
-_TIMES = frozenset({"date", "date-time", "duration", "time", "time-delta"})
 _SCALARS = {kind: Type(kind.value) for kind in Kind if kind.is_scalar}
 
 
@@ -24,6 +23,8 @@ class Shape(NamedTuple):
     read_from: str | None = None
     conflicts: tuple[str, ...] = ()
     """The steps that declare a type which this one cannot stand for."""
+    unquoted: tuple[Kind, ...] = ()
+    """The other scalars that its string stands for."""
 
     @property
     def is_map(self) -> bool:
@@ -45,8 +46,10 @@ def shape_of(*schemas: tuple[str, Schema]) -> Shape:
         leaf, read_from = _as_identifier(leaf, returned)
         schema = schema if chain else leaf
 
-    if leaf.kind is Kind.ANY and (text := _as_text(leaf)):
-        leaf, read_from = text
+    unquoted = unquoted_kinds(leaf)
+    plain = as_plain(leaf) if leaf.kind is Kind.ANY else None
+    if plain:
+        leaf, read_from = plain[0], read_from or plain[1]
         schema = schema if chain else leaf
     if leaf.kind is Kind.OBJECT and len(chain) <= 1:
         objects = {step: leaf} | {s: o for s, o in alike.items() if o.kind is Kind.OBJECT}
@@ -61,7 +64,8 @@ def shape_of(*schemas: tuple[str, Schema]) -> Shape:
     fits = {s for s, other in alike.items() if other.kind is not Kind.OBJECT or read_from}
     conflicts = tuple(s for s in others if s not in fits and not _is_open(others[s]))
     kind, *elements = [*chain, _SCALARS[leaf.kind]]
-    return Shape(schema, kind, tuple(elements), read_from=read_from, conflicts=conflicts)
+    shape = Shape(schema, kind, tuple(elements), read_from=read_from, conflicts=conflicts)
+    return shape._replace(unquoted=unquoted)
 
 
 def _layers(schema: Schema) -> tuple[list[Type], Schema]:
@@ -100,25 +104,6 @@ def _as_identifier(sent: Schema, returned: Schema) -> tuple[Schema, str | None]:
     """An id is sent, perhaps as one of several spellings, and an object comes back."""
     for kind in (Kind.INTEGER, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN):
         if kind in sent.kinds and (member := identifier_of(returned, kind)):
-            return (sent if sent.kind is kind else sent.narrowed(kind)), member.name
+            is_either = len(member.schema.kinds & sent.kinds) > 1
+            return (sent if sent.kind is kind or is_either else sent.narrowed(kind)), member.name
     return sent, None
-
-
-def _as_text(union: Schema) -> tuple[Schema, str | None] | None:
-    """A string can stand for a union of scalars, or of an id and the object that it names.
-
-    Not where the string is a time or one of a few words, as in `"auto"` or a number: the API would
-    refuse the number in quotes.
-    """
-    text = union.narrowed(Kind.STRING) if Kind.STRING in union.kinds else None
-    if not text or text.enum or text.format in _TIMES:
-        return None
-    others = {kind for kind in union.kinds if not kind.is_scalar}
-    if not others:
-        # A limit on the string's form would refuse the other scalars.
-        return union.as_any_string(), None
-    held = union.narrowed(Kind.OBJECT) if others == {Kind.OBJECT} else None
-    member = identifier_of(held, Kind.STRING) if held else None
-    if member and member.name in ID_WORDS:
-        return text, member.name
-    return None

@@ -100,8 +100,8 @@ def _was_released_as_json(field: Field) -> bool:
     if not field.released or field.released.type is not Type.JSON or not field.sides or field.slot:
         return False
     declared = next(iter(field.sides.values())).schema
-    is_text = (field.shape.type, *field.shape.elements)[-1] is Type.STRING
-    return is_text and len((declared.element or declared).kinds) > 1
+    is_plain = (field.shape.type, *field.shape.elements)[-1].is_scalar
+    return is_plain and len((declared.element or declared).kinds) > 1
 
 
 def _is_detail_of_reference(field: Field) -> bool:

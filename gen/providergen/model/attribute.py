@@ -180,8 +180,15 @@ class Attribute:
         "",
         "The string is compared by its meaning.",
         "The format by which it is compared",
-        choices=("timestamp", "duration", "json"),
+        choices=("timestamp", "duration", "quantity", "json"),
         observed=ObservedFor.RESOURCE,
+    )
+    unquoted: tuple[str, ...] = setting(
+        (),
+        'A string that reads as one of these types is sent as that: `"80"` as `80`.',
+        "The list of types that it is sent as without quotes",
+        choices=("integer", "number", "boolean"),
+        order="none",
     )
     keep_slashes: bool = setting(
         False,

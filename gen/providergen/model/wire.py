@@ -10,6 +10,7 @@ from providergen.vocabulary.paging import (
     PAGE_COUNT_FIELDS,
     TOTAL_FIELDS,
 )
+from providergen.vocabulary.secrets import SECRET_KEY_ENDINGS
 from providergen.vocabulary.states import (
     FAILED_JOB_STATES,
     JOB_RESULT_FIELDS,
@@ -225,6 +226,14 @@ class Wire:
     )
     job: Job = setting(Job(), "How to follow a job.")
     page_markers: Paging = described(USUAL_PAGE_MARKERS, "The usual paging", go="Paging")
+    secret_keys: Words = setting(
+        SECRET_KEY_ENDINGS,
+        "A key of a map or of JSON that ends in one of these, in lower case and without "
+        "separators, is a secret: messages hide its value, and a read may leave it out.",
+        "The list of keys that are taken for secrets",
+        adds=True,
+        since="0.3",
+    )
     lag_seconds: int = setting(
         30,
         "How long the provider reads again for a write or a deletion that does not show yet.",

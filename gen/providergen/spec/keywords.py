@@ -73,6 +73,7 @@ _MARKING = frozenset(
     {*Mark, *_OTHER_SPELLINGS.values(), "x-kubernetes-validations", "x-ms-mutability", "format"}
 )
 KIND_OF_OBJECT = "x-kubernetes-group-version-kind"
+INT_OR_STRING = "int-or-string"
 _UNCHANGING = ("self==oldSelf", "oldSelf==self")
 _SIZE_KEYWORDS = {
     Kind.STRING: ("minLength", "maxLength"),
@@ -83,7 +84,7 @@ _SIZE_KEYWORDS = {
 
 def kinds(form: Form) -> set[Kind]:
     """The kinds of value that the form allows; a map counts as an object here."""
-    if is_true(form.get("x-kubernetes-int-or-string")):
+    if is_true(form.get("x-kubernetes-int-or-string")) or form.get("format") == INT_OR_STRING:
         return {Kind.INTEGER, Kind.STRING}
     if stated := _stated_kinds(form):
         # Where the parts contradict one another, the outermost prevails.

@@ -122,10 +122,11 @@ class Schema:
         narrow.kinds = frozenset({kind})
         return narrow
 
-    def as_any_string(self) -> "Schema":
-        """A string with its description and format, and with none of its limits."""
-        data = {"type": Kind.STRING.value, "description": self.description}
-        data["format"] = self.narrowed(Kind.STRING).format
+    def as_any_string(self, pattern: str = "") -> "Schema":
+        """A string with its description and format, and with none of its own limits."""
+        data = {"type": Kind.STRING.value, "description": self.description, "pattern": pattern}
+        form = self.narrowed(Kind.STRING).format if Kind.STRING in self.kinds else ""
+        data["format"] = "" if form == keywords.INT_OR_STRING else form
         return Schema.of(self.definition.definitions.at(data, self.at, synthetic=True))
 
     @cached_property

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from datetime import UTC, datetime
+from fractions import Fraction
 
 _MOMENT = re.compile(
     r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d([.,]\d+)?(Z|[+-]\d\d:?\d\d)?|Z|[+-]\d\d:\d\d))?"
@@ -14,6 +15,12 @@ _ISO_DURATION = re.compile(r"p((?:[\d.]+[wd])*)(?:t((?:[\d.]+[hms])+))?")
 _CLOCK = re.compile(r"(?:(\d+)[ .])?(\d+):(\d\d):(\d\d(?:\.\d+)?)")
 _SECONDS_IN = {"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1, "ms": 1e-3, "ns": 1e-9}
 _SECONDS_IN |= dict.fromkeys(("us", "µs"), 1e-6)
+_QUANTITY = re.compile(
+    r"(?a)([+-]?(?:\d{1,99}(?:\.\d{0,99})?|\.\d{1,99})(?:[eE][+-]?\d\d?)?)([numkMGTPE]|[KMGTPE]i)?"
+)
+_FACTORS = {prefix: Fraction(1000) ** power for power, prefix in enumerate("kMGTPE", 1)}
+_FACTORS |= {prefix: Fraction(1000) ** -power for power, prefix in enumerate("mun", 1)}
+_FACTORS |= {f"{prefix}i": Fraction(1024) ** power for power, prefix in enumerate("KMGTPE", 1)}
 
 
 def is_respelt(a: str, b: str) -> bool:
@@ -22,7 +29,8 @@ def is_respelt(a: str, b: str) -> bool:
 
 
 def have_one_meaning(a: str, b: str) -> bool:
-    return is_same_moment(a, b) or is_same_duration(a, b) or is_same_json(a, b)
+    tests = (is_same_moment, is_same_duration, is_same_quantity, is_same_json)
+    return any(is_same(a, b) for is_same in tests)
 
 
 def is_same_moment(a: str, b: str) -> bool:
@@ -35,6 +43,11 @@ def is_same_moment(a: str, b: str) -> bool:
 def is_same_duration(a: str, b: str) -> bool:
     first, second = _seconds(a), _seconds(b)
     return first is not None and second is not None and abs(first - second) < 1e-9
+
+
+def is_same_quantity(a: str, b: str) -> bool:
+    first, second = _quantity(a), _quantity(b)
+    return first is not None and first == second
 
 
 def is_same_json(a: str, b: str) -> bool:
@@ -85,3 +98,9 @@ def _seconds(text: str) -> float | None:
     if not text or _DURATION_PART.sub("", text).strip():
         return None
     return sum(float(count) * _SECONDS_IN[unit] for count, unit in _DURATION_PART.findall(text))
+
+
+def _quantity(text: str) -> Fraction | None:
+    """Reads a number with a metric or binary prefix, such as 500m or 2Gi."""
+    found = _QUANTITY.fullmatch(text)
+    return Fraction(found[1]) * _FACTORS.get(found[2], 1) if found else None

@@ -4,17 +4,21 @@ import re
 
 SAYS_READ_ONLY = re.compile(
     r"^\W*(read[- ]?only|output[- ]only)\W*([.:\])]|$)|\((read[- ]?only|output[- ]only)\)"
-    r"|\b(this|the) (field|value|property|attribute) is read[- ]?only\b|[.;] read[- ]?only\.?$"
+    r"|\b(this|the) (field|value|property|attribute) is read[- ]?only\b"
+    r"|[.;]\s+read[- ]?only(\.\s|\.?$)"
     r"|\bcannot be set\b(?! (to|if|when|with|unless|for|together|at|on|in)\b)",
     re.IGNORECASE,
 )
 SAYS_ASSIGNED = re.compile(
     r"\b(system|server|auto|automatically)[- ](assigned|generated|managed|set)\b"
-    r"|\b(assigned|generated|set|calculated|computed) (automatically|by the (server|system))\b",
+    r"|\b(assigned|generated|set|calculated|computed) (automatically|by the (server|system))\b"
+    r"|\bassigned (randomly|at random)\b|\bpopulated by the (server|system)\b"
+    r"|\b(should ?n[o']t|do ?n[o']t) (\w+ )?need to set\b",
     re.IGNORECASE,
 )
 SAYS_FILLED_IN = re.compile(
-    r"\bdefaults? (to|is|value is)\b|\bdefault: |\bby default\b"
+    r"\bdefaults? (to|is|value is)\b|\bdefault: |\bby default\b|\bthe default value\b"
+    r"|\b(if|when) (there is )?no value (is )?(specified|provided|set|given)\b[^.]*\bset to"
     r"|\b(if|when) (it is |this is |left )?(not (specified|provided|set|given|supplied)"
     r"|omitted|excluded|unset|unspecified)\b[^.]*\b(assigned|generated|default|used|chosen|selected)",
     re.IGNORECASE,
@@ -34,6 +38,7 @@ SAYS_REQUIRED = re.compile(
     r"|\b(field|value|attribute|this) is (required|mandatory)(\.|$)",
     re.IGNORECASE,
 )
+SAYS_DEPRECATED = re.compile(r"\W*deprecated\b", re.IGNORECASE)
 SAYS_FORBIDDEN = re.compile(r"\b(cannot|can't|not|except|immutable|read.only)\b", re.IGNORECASE)
 SAYS_MERGED = re.compile(
     r"\bmerge[ds]?\b|\bnull\b[^.]*\b(remove|delete)s? (it|the key|that key|a key)", re.I

@@ -25,6 +25,11 @@ COUNTER_WORDS = word_set(
 )
 LIMIT_WORDS = word_set("limit max maximum min minimum retry")
 DURATION_WORDS = word_set("duration interval period timeout ttl")
+# Servers keep a list of these as a set, and show it in any order.
+UNORDERED_WORDS = word_set(
+    "capabilities events groups labels members permissions privileges roles scopes tags teams",
+    "topics users",
+)
 TIME_WORDS = word_set("date epoch milliseconds seconds time timestamp")
 LABEL_FIELDS = word_set("annotations labels metadata tags")
 FIELD_FILLER = word_set("enable enabled has is name new slug", *ID_WORDS)

@@ -19,6 +19,11 @@ _MAYBE_SECRET = re.compile(
     rf"|hmac|integration|licen[cs]e|master|routing|signing|stream|tls|ssl)key){_FORM}"
     r"|(proxy)?authorization|bearer"
 )
+# For the keys of free-form values, which only the running provider sees.
+SECRET_KEY_ENDINGS = (
+    *("secret", "password", "passwd", "passphrase", "token", "authorization"),
+    *("accesskey", "apikey", "privatekey", "secretkey"),
+)
 # These are too short to be looked for inside a word, as `bypass` shows.
 _SHORT = word_set("dsn jwt pass pwd")
 _NOT_SECRET = re.compile(r".*(page|next|continuation|pagination|sync|idempotency)token")

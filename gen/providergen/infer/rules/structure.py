@@ -1,6 +1,7 @@
 """Which operations carry the field"""
 
 from providergen.document import Place
+from providergen.graph.payloads import is_group_name
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
@@ -12,7 +13,7 @@ from providergen.infer.rules.names import (
     repeated_identifier,
     time_of_last_event,
 )
-from providergen.naming import snake
+from providergen.naming import fold, snake
 from providergen.spec import Mark
 from providergen.vocabulary.fields import SELF_LINK_FIELDS
 
@@ -132,6 +133,20 @@ def always_returned(field: Field) -> Evidence | None:
         return None
     message = "The request may omit it, yet the response always has it."
     return Evidence(Claim.SERVER_FILLS, Strength.STRUCTURE, read.required, message)
+
+
+@rule(Question.FILL)
+def repeats_a_parameter(field: Field) -> Evidence | None:
+    """A group such as `metadata` has a field that is named like a parameter in the create's path,
+    from which the server takes its value."""
+    if len(field.ancestors) != 2 or not field.returned or not is_group_name(field.top.wire_name):
+        return None
+    for slot in field.subject.slots:
+        is_in_path = slot.parameter.location == "path" and "create" in slot.steps
+        if is_in_path and fold(slot.name) == fold(field.wire_name):
+            message = f'The server takes it from the parameter "{slot.parameter.name}".'
+            return Evidence(Claim.SERVER_FILLS, Strength.CONVENTION, slot.parameter.at, message)
+    return None
 
 
 @rule(Question.FILL)

@@ -8,6 +8,7 @@ from providergen.infer.wire.learnt import learnt
 from providergen.model import Tolerance, Type
 from providergen.observations.file import Fact
 from providergen.spec import Kind, Mark
+from providergen.vocabulary.fields import UNORDERED_WORDS
 
 _EXACT = Tolerance()
 _SUITED = {
@@ -69,7 +70,8 @@ def tolerance_of(field: Field) -> Tolerance:
     schema = field.shape.schema
     # The order of unique items may matter, but is no reason to replace anything.
     is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
-    unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or schema.is_unordered)
+    is_set = schema.is_unordered or _is_named_like_a_set(field)
+    unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or is_set)
     adds = bool(learnt(field).get("server_adds"))
     if not (field.override or seen or unordered or adds):
         return _EXACT
@@ -85,6 +87,12 @@ def tolerance_of(field: Field) -> Tolerance:
         server_adds=adds if override.server_adds is None else override.server_adds,
         unread_keys=tuple(override.unread_keys),
     )
+
+
+def _is_named_like_a_set(field: Field) -> bool:
+    """A wrong yes only overlooks drift in the order. A wrong no plans a change for ever."""
+    is_input = field.is_settable and field.sent is not None
+    return is_input and _leaf(field).is_scalar and not UNORDERED_WORDS.isdisjoint(field.words[-1:])
 
 
 def _leaf(field: Field) -> Type:

@@ -16,6 +16,7 @@ from providergen.infer.wire.responses import observed
 from providergen.infer.wire.settings import ResourceDraft, is_replaced
 from providergen.model import Attribute, Checks, Flag, Type
 from providergen.model.settings import settings_of
+from providergen.naming import words
 from providergen.observations.file import Fact
 from providergen.spec import Encoding
 from providergen.vocabulary.descriptions import SAYS_JSON, SAYS_LIVE, SAYS_MERGED
@@ -29,6 +30,7 @@ def settings_of_input(field: Field, checks: Checks, draft: ResourceDraft) -> dic
         "clear": _ways_to_clear(field, checks, draft) if is_updated else None,
         "merges": _merges(field),
         "compare_as": _meaning(field),
+        "unquoted": _unquoted(field),
         "keep_slashes": _spans_segments(field),
     }
     made = {name: decision for name, decision in decisions.items() if decision}
@@ -176,10 +178,19 @@ def _meaning(field: Field) -> Decision | None:
         return by_format("timestamp")
     if form in ("json", "json-string"):
         return by_format("json")
+    if "quantity" in (form, *words((schema.element or schema).name or "")[-1:]):
+        return Decision("quantity", "Its type is a quantity.", field.at, Strength.WORDING)
     if SAYS_JSON.search(field.description):
         why = "Its description says that it holds JSON."
         return guess("json", why, field.at, ["duration", "timestamp"])
     return None
+
+
+def _unquoted(field: Field) -> Decision | None:
+    if not field.shape.unquoted or not field.sent:
+        return None
+    kinds = tuple(kind.value for kind in field.shape.unquoted)
+    return Decision(kinds, f"The API also takes it as {' or '.join(kinds)}.", field.sent.at)
 
 
 def _spans_segments(field: Field) -> Decision | None:
