@@ -93,8 +93,10 @@ type Attribute struct {
 	Clear []string
 	// ClearWith is the JSON that the way named default sends.
 	ClearWith string
-	// CompareAs is timestamp, duration or json, for a string that is compared by its meaning.
+	// CompareAs is timestamp, duration, quantity or json, for a string that is compared by its meaning.
 	CompareAs string
+	// Unquoted lists which of integer, number and boolean a string is sent as, where it reads as one.
+	Unquoted []string
 
 	AnyCase, AnyWhitespace, Unordered, ServerAdds bool
 	// Strip is a pattern that is left out when strings are compared.

@@ -32,6 +32,8 @@ type Wire struct {
 	Job           Job
 	// Paging holds the names that any list may use.
 	Paging Paging
+	// SecretKeys holds the endings of the keys, in maps and JSON, whose values are secrets.
+	SecretKeys []string
 	// LagSeconds is how long reads may trail a write.
 	LagSeconds, MaxPages, MaxMegabytes int
 }

@@ -71,6 +71,11 @@ func (c caller) isRewrite(d wire.Difference, prior any) bool {
 	known := c.result.Memory
 	// After an import or drift, the prior state has the server's own spelling.
 	isSpeltByServer := known.Imported || slices.Contains(known.Drifted, d.Path[0]) || known.Rewrites.Covers(d)
+	shownBefore := prior
+	if isSpeltByServer {
+		shownBefore = nil
+	}
+	d = wire.SecretKeys(c.Wire.SecretKeys).Restored(d, shownBefore)
 	showsOldValue := prior != nil && d.Theirs != nil && value.Equal(value.At(prior, d.Path...), d.Theirs)
 	if d.IsMask() && (!showsOldValue || isSpeltByServer || !known.HasMasks) {
 		return true

@@ -118,6 +118,7 @@ func (c Connection) run(r Resource, result Result, values []any, step func(calle
 	}
 	hiding := c.client.For(r.Wire).FindingSecrets(func(body any) []string { return quotedSecrets(r.Root(), body) })
 	hiding.Hide(wire.Secrets(r.Root(), values)...)
+	hiding.Hide(wire.SecretKeys(r.Wire.SecretKeys).In(r.Root(), values)...)
 	calls := caller{Resource: r, client: hiding, result: &result, advice: c.advice, turn: &turn{among: c.turns}}
 	defer calls.turn.end()
 	err := step(calls)

@@ -28,6 +28,7 @@ var connectionDataSource = serve.DataSource{
 			IDFrom:       usualWireSettings.IDFrom,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
+			SecretKeys:   usualWireSettings.SecretKeys,
 			LagSeconds:   30,
 			MaxPages:     10000,
 			MaxMegabytes: 128,

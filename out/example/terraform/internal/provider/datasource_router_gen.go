@@ -28,6 +28,7 @@ var routerDataSource = serve.DataSource{
 			IDFrom:       usualWireSettings.IDFrom,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
+			SecretKeys:   usualWireSettings.SecretKeys,
 			LagSeconds:   30,
 			MaxPages:     10000,
 			MaxMegabytes: 128,

@@ -62,6 +62,7 @@ var usualWireSettings = api.Wire{
 	IDFrom:       []string{"body", "location", "text", "list"},
 	Job:          api.Job{Headers: []string{"Azure-AsyncOperation", "Operation-Location"}, Status: []string{"status", "state"}, Pending: []string{"accepted", "in_progress", "not_started", "pending", "processing", "queued", "running", "started", "waiting"}, Ready: []string{"complete", "completed", "done", "finished", "succeeded", "success", "successful", "ok"}, Failed: []string{"aborted", "canceled", "cancelled", "error", "errored", "failed", "failure"}, Result: []string{"resource_location", "resource_id", "target_id", "result", "response", "resource"}, Error: []string{"error", "message"}},
 	Paging:       api.Paging{Location: "query", Next: []string{"next", "next_link", "@odata.nextLink", "next_url", "next_page_url", "next_page_uri", "next_page", "next_cursor", "next_page_token", "next_token", "next_marker", "next_offset", "continuation_token", "continue"}, Total: []string{"total_count", "total", "total_items", "total_results", "total_entries", "total_elements", "total_records", "X-Total-Count", "count"}, Pages: []string{"total_pages", "page_count", "num_pages", "last_page"}, More: []string{"has_more", "has_next", "has_next_page", "more", "is_truncated"}},
+	SecretKeys:   []string{"secret", "password", "passwd", "passphrase", "token", "authorization", "accesskey", "apikey", "privatekey", "secretkey"},
 	LagSeconds:   30,
 	MaxPages:     10000,
 	MaxMegabytes: 128,

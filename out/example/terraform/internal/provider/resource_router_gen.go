@@ -60,6 +60,7 @@ var routerResource = serve.Resource{
 			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
+			SecretKeys:   usualWireSettings.SecretKeys,
 			LagSeconds:   30,
 			MaxPages:     10000,
 			MaxMegabytes: 128,

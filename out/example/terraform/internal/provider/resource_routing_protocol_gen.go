@@ -74,6 +74,7 @@ var routingProtocolResource = serve.Resource{
 			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
+			SecretKeys:   usualWireSettings.SecretKeys,
 			LagSeconds:   30,
 			MaxPages:     10000,
 			MaxMegabytes: 128,

@@ -5,6 +5,8 @@ package wire
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
@@ -16,6 +18,8 @@ func Encode(a api.Attribute, v any, step api.Step) any {
 		return nil
 	}
 	switch a.Type {
+	case api.String:
+		return unquoted(a, v)
 	case api.JSON:
 		// The schema has checked that it is JSON.
 		parsed, _ := value.Parse([]byte(value.Text(v)))
@@ -44,6 +48,27 @@ func Encode(a api.Attribute, v any, step api.Step) any {
 			body = append(body, Encode(a.Element(), element, step))
 		}
 		return body
+	}
+	return v
+}
+
+// unquoted gives a text the other type that it reads as. It must be just how that type is written, so that
+// "007", "1.10" and digits that a float64 would round stay text.
+func unquoted(a api.Attribute, v any) any {
+	text, isText := v.(string)
+	if !isText || len(a.Unquoted) == 0 {
+		return v
+	}
+	if slices.Contains(a.Unquoted, "boolean") && (text == "true" || text == "false") {
+		return text == "true"
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !json.Valid([]byte(text)) || strconv.FormatFloat(number, 'f', -1, 64) != text {
+		return v
+	}
+	isWhole := !strings.Contains(text, ".")
+	if slices.Contains(a.Unquoted, "number") || isWhole && slices.Contains(a.Unquoted, "integer") {
+		return json.Number(text)
 	}
 	return v
 }

@@ -4,6 +4,7 @@ package wire
 
 import (
 	"math"
+	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,7 +17,7 @@ import (
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-// meansTheSame compares two strings as a timestamp, a duration or JSON.
+// meansTheSame compares two strings as a timestamp, a duration, a quantity or JSON.
 func meansTheSame(kind, a, b string) bool {
 	switch kind {
 	case "timestamp":
@@ -32,6 +33,9 @@ func meansTheSame(kind, a, b string) bool {
 		x, isX := parseSeconds(a)
 		y, isY := parseSeconds(b)
 		return isX && isY && math.Abs(x-y) < 1e-9
+	case "quantity":
+		x, y := parseQuantity(a), parseQuantity(b)
+		return x != nil && y != nil && x.Cmp(y) == 0
 	case "json":
 		x, errX := value.Parse([]byte(a))
 		y, errY := value.Parse([]byte(b))
@@ -75,6 +79,28 @@ func parseSeconds(text string) (seconds float64, ok bool) {
 	return seconds, text != "" && strings.TrimSpace(durationPart.ReplaceAllString(text, "")) == ""
 }
 
+var (
+	quantity    = regexp.MustCompile(`^([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d\d?)?)([numkMGTPE]|[KMGTPE]i)?$`)
+	multiplying = map[string]string{
+		"n": "1e-9", "u": "1e-6", "m": "1e-3", "": "1", "k": "1e3", "M": "1e6", "G": "1e9", "T": "1e12", "P": "1e15",
+		"E": "1e18", "Ki": "0x1p10", "Mi": "0x1p20", "Gi": "0x1p30", "Ti": "0x1p40", "Pi": "0x1p50", "Ei": "0x1p60",
+	}
+)
+
+// parseQuantity reads a number with a metric or binary prefix, such as 500m or 2Gi. Anything else gives nil.
+func parseQuantity(text string) *big.Rat {
+	parts := quantity.FindStringSubmatch(text)
+	if parts == nil {
+		return nil
+	}
+	number, _ := new(big.Rat).SetString(parts[1])
+	factor, _ := new(big.Rat).SetString(multiplying[parts[2]])
+	if number == nil {
+		return nil
+	}
+	return number.Mul(number, factor)
+}
+
 // IsRespelt reports whether two texts differ only in case, white space, Unicode form or the marks at their ends.
 func IsRespelt(a, b string) bool {
 	plain := func(text string) string {
@@ -90,7 +116,8 @@ func Slug(name string) string {
 	return strings.Trim(strings.Join(words, "-"), "#/.")
 }
 
-// haveOneMeaning reports whether two texts are the same timestamp, duration or JSON.
+// haveOneMeaning reports whether two texts are the same timestamp, duration, quantity or JSON.
 func haveOneMeaning(a, b string) bool {
-	return slices.ContainsFunc([]string{"timestamp", "duration", "json"}, func(kind string) bool { return meansTheSame(kind, a, b) })
+	kinds := []string{"timestamp", "duration", "quantity", "json"}
+	return slices.ContainsFunc(kinds, func(kind string) bool { return meansTheSame(kind, a, b) })
 }

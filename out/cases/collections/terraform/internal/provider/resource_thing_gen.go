@@ -54,6 +54,7 @@ var thingResource = serve.Resource{
 			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
+			SecretKeys:   usualWireSettings.SecretKeys,
 			LagSeconds:   30,
 			MaxPages:     10000,
 			MaxMegabytes: 128,
@@ -71,7 +72,7 @@ var thingResource = serve.Resource{
 				{Name: "action", Wire: "action", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
 				{Name: "hits", Wire: "hits", Type: api.Integer, Flag: api.Computed, In: api.Read},
 			}},
-			{Name: "tags", Wire: "tags", Type: api.List, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "tags", Wire: "tags", Type: api.List, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Unordered: true, Clear: []string{"omit", "empty", "null"}},
 		},
 	},
 }

@@ -45,6 +45,7 @@ var thingResource = serve.Resource{
 			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
+			SecretKeys:   usualWireSettings.SecretKeys,
 			LagSeconds:   30,
 			MaxPages:     10000,
 			MaxMegabytes: 128,
@@ -54,7 +55,7 @@ var thingResource = serve.Resource{
 			{Name: "name", Wire: "name", Type: api.String, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace},
 			{Name: "site", Wire: "site", Type: api.Integer, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace, ReadFrom: "id"},
 			{Name: "size", Wire: "size", Type: api.Integer, Flag: api.Computed, In: api.Read},
-			{Name: "tags", Wire: "tags", Type: api.List, Elements: []api.Type{api.Integer}, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, ReadFrom: "id"},
+			{Name: "tags", Wire: "tags", Type: api.List, Elements: []api.Type{api.Integer}, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, ReadFrom: "id", Unordered: true},
 		},
 	},
 }

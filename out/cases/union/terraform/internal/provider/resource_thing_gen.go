@@ -54,13 +54,14 @@ var thingResource = serve.Resource{
 			Promises201:  true,
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
+			SecretKeys:   usualWireSettings.SecretKeys,
 			LagSeconds:   30,
 			MaxPages:     10000,
 			MaxMegabytes: 128,
 		},
 		Attributes: []api.Attribute{
 			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
-			{Name: "port", Wire: "port", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "port", Wire: "port", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Unquoted: []string{"integer"}},
 			{Name: "source", Wire: "source", Type: api.Object, Flag: api.Required, In: api.Create | api.Update | api.Read, IsUnion: true, InEveryUpdate: true, Members: []api.Attribute{
 				{Name: "branch", Wire: "branch", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
 				{Name: "digest", Wire: "digest", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
