@@ -24,6 +24,7 @@ RULE_ORDER = [
     "structure",
     "later_inputs",
     "updates",
+    "files",
     "references",
 ]
 RULE_ORDER += ["wording", "names", "secrets", "examples", "fallbacks"]

@@ -23,6 +23,7 @@ class Request:
     headers: Message
     body: object
     query_text: str
+    content: bytes = b""
 
 
 class MockApi:
@@ -104,10 +105,12 @@ class MockApi:
 class _Handler(BaseHTTPRequestHandler):
     def _serve(self):
         path, _, query = self.path.partition("?")
-        text = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        text = content.decode(errors="replace")
         is_json = "json" in self.headers.get("Content-Type", "")
         body = json.loads(text) if is_json else dict(parse_qsl(text)) or None
         request = Request(self.command, path, dict(parse_qsl(query)), self.headers, body, query)
+        request.content = content
         answer = self.server.api.answer(request)
         if answer is DROP:
             self.connection.shutdown(socket.SHUT_RDWR)

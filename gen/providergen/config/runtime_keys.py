@@ -63,6 +63,9 @@ class RuntimeOverride(VerifyOverride):
         "Adds `NAME_wo`, which is never stored, and `NAME_wo_version`, which you change to send "
         "it again. It is for a string outside collections, and needs Terraform or OpenTofu 1.11.",
     )
+    file: bool | None = key(
+        None, "Whether this field of a multipart form is an upload, whatever the spec says."
+    )
     former_names: list[str] = key([], "Names that it may have in older state.")
 
 

@@ -183,6 +183,8 @@ def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | No
     """The one object in a request."""
     if body is None or body.encoding is Encoding.JSON_PATCH:
         return None
+    if body.is_file:
+        return Payload(body, body.file_holder)
     schema = _as_object(body.schema)
     if schema.kind is not Kind.OBJECT:
         return None

@@ -11,6 +11,7 @@ from providergen.infer.declared import with_declaration
 from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
+from providergen.infer.uploads import with_upload
 from providergen.infer.variants import variants_of
 from providergen.infer.wire import requests, responses
 from providergen.infer.wire.settings import ResourceDraft
@@ -40,7 +41,9 @@ def attributes_of(
     found: list[Attribute] = []
     for field in holder.members:
         attribute = _attribute(field, in_pulumi[field], resource_names, draft)
-        found += with_write_only(field, with_override(with_declaration(attribute, field), field))
+        attribute = with_override(with_declaration(attribute, field), field)
+        attribute, *of_upload = with_upload(field, attribute)
+        found += [*with_write_only(field, attribute), *of_upload]
     return tuple(sorted(found, key=attrgetter("name")))
 
 

@@ -20,6 +20,7 @@ from providergen.infer.request_example import request_example
 from providergen.infer.selection import Choice
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
+from providergen.infer.uploads import check_sendable, upload_constraints
 from providergen.infer.variants import variants_of
 from providergen.infer.wire.arguments import settle_slots
 from providergen.infer.wire.constraints import constraints_of
@@ -49,6 +50,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     _check_version(root, entry)
     states = states_of(draft, entry.state)
     calls = calls_of(draft)
+    check_sendable(root, calls["operations"])
     _report_unsupplied(identity, calls["wire"])
     attributes = attributes_of(root, names, draft)
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
@@ -63,7 +65,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         parent=_parent(subject, names),
         identity=tuple(field.path for field in identity),
         variants=variants_of(root),
-        constraints=(*constraints, *write_only_constraints(root)),
+        constraints=(*constraints, *write_only_constraints(root), *upload_constraints(root)),
         states=states,
         schema_version=entry.schema_version,
         example=request_example(root),

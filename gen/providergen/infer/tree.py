@@ -14,6 +14,7 @@ from providergen.infer.overrides import Directive
 from providergen.infer.release.matching import match_fields
 from providergen.infer.retyping import retyped
 from providergen.infer.shapes import Shape
+from providergen.infer.uploads import is_upload
 from providergen.model import Type
 from providergen.naming import fold
 from providergen.spec import Mark, Schema
@@ -81,6 +82,9 @@ def _settle_shape(field: Field) -> None:
         field.shape = shape.as_json()
     if _was_released_as_json(field):
         field.shape = Shape(next(iter(field.sides.values())).schema, Type.JSON)
+    if is_upload(field):
+        # Of a list of files, one is sent.
+        field.shape = Shape(shape.schema, Type.STRING)
     field.shape = retyped(field)
     if field.shape.objects and field.sides:
         _find_reference(field)

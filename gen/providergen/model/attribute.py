@@ -95,6 +95,15 @@ class Tolerance:
     unread_keys: tuple[str, ...] = described((), "The list of keys that are not read back")
 
 
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """The attributes that go with one whose value is sent as a file."""
+
+    path: str = described(MISSING, "The attribute for the file's path")
+    digest: str = described(MISSING, "The attribute for the file's digest")
+    file_name: str = described("", "The attribute for the file's name")
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Attribute:
     name: str
@@ -143,6 +152,8 @@ class Attribute:
     returned_once: bool = described(False, "It is {} kept from the create's reply alone.")
     echo: Tolerance = Tolerance()
     write_only_for: str | None = described(None, "The attribute that it is sent in place of")
+    upload: Upload | None = described(None, "It is {} sent as a file.")
+    upload_for: str | None = described(None, "The upload that it belongs to")
     former_names: tuple[str, ...] = described((), "The list of its names in older state")
     read_from: str | None = described(None, "The member that it is read back from")
     reference: str | None = described(None, "The resource that it refers to")

@@ -133,6 +133,7 @@ class Operation:
         since="0.3",
     )
     only_checks: bool = described(False, "It {} says only whether the object exists.", since="0.3")
+    returns_file: bool = described(False, "It {} answers with the uploaded file.", since="0.3")
     refuses_unknown: bool = described(
         False, "It {} sends back only the fields that its schema has."
     )

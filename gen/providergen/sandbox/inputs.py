@@ -142,7 +142,7 @@ def inputs_of(
             given=with_attribute_names(attribute, samples.get(member.name)),
         )
         each.is_in_union = bool(variants)
-        each.is_needed = attribute.flag is Flag.REQUIRED
+        each.is_needed = attribute.flag is Flag.REQUIRED or attribute.upload is not None
         if chosen:
             each.is_needed |= member.name in chosen.required or member.name in chosen.values
             if member.name in chosen.values:

@@ -62,6 +62,19 @@ class Body:
         return Encoding.JSON if self.schema.kind is Kind.OBJECT else declared
 
     @cached_property
+    def is_file(self) -> bool:
+        """Whether it is bytes or text with no structure that the spec describes."""
+        is_plain = self.schema.kinds in ({Kind.STRING}, {Kind.ANY}) and not self.schema.enum
+        return self.encoding is Encoding.OTHER and is_plain and not self.schema.broken
+
+    @cached_property
+    def file_holder(self) -> Schema:
+        """An object with the file as its one member, as if it were a form."""
+        content = self.schema.definition
+        holder = {"properties": {"content": content}, "required": ["content"]}
+        return Schema.of(content.definitions.at(holder, content.at, synthetic=True))
+
+    @cached_property
     def examples(self) -> tuple[Example, ...]:
         return self.stated_examples or tuple(Example(*found) for found in self.schema.examples)
 

@@ -235,6 +235,15 @@ class OpenApi:
         data, at = operation
         node = self.follow(data.get("requestBody"), at.child("requestBody"))
         body = self.response(node)
+        content = mapping(node[0].get("content"))
+        forms = [name for name in content if Encoding.of(text(name)) is Encoding.MULTIPART]
+        if body and forms and _needs_a_file(body):
+            # Frameworks offer one schema under every media type, but JSON cannot carry a file.
+            body = self.response(({"content": {forms[0]: content[forms[0]]}}, node[1])) or body
+        if not body and content and all(Encoding.of(text(n)) is Encoding.OTHER for n in content):
+            # Since OpenAPI 3.1, raw bytes need no schema.
+            media_type = best_media_type(list(map(text, content)))
+            body = Body(self.schema({}, node[1].child("content", media_type)), media_type)
         return body and replace(body, is_required=is_true(node[0].get("required")))
 
     def response(self, node: Node) -> Body | None:
@@ -275,6 +284,11 @@ class OpenApi:
                     if text(source).startswith("$response.body#/")
                 }
                 yield Link(text(link.get("operationId")) or by_path, fields)
+
+
+def _needs_a_file(body: Body) -> bool:
+    members = body.schema.properties.values()
+    return any(member.required and member.schema.holds_files for member in members)
 
 
 def with_braces(path: str) -> str:

@@ -279,6 +279,19 @@ class Schema:
         return text(self._shared("format"))
 
     @property
+    def is_binary(self) -> bool:
+        """Raw bytes, in the words of any dialect."""
+        if self.format == "binary" or self._shared("type") == "file":
+            return True
+        has_media_type = self._shared("contentMediaType") not in (None, "application/json")
+        return has_media_type and not self._shared("contentEncoding")
+
+    @property
+    def holds_files(self) -> bool:
+        element = self.element if self.kind is Kind.ARRAY else None
+        return (element or self).is_binary
+
+    @property
     def pattern(self) -> str:
         return text(self._shared("pattern"))
 

@@ -1,5 +1,5 @@
-# Added to the spec and the config of specs/runtime: checks, variants, nested secrets, large ids
-# and a singleton.
+# Added to the spec and the config of specs/runtime: checks, variants, nested secrets, large ids,
+# a singleton and an upload.
 paths:
   /tunnels:
     post:
@@ -25,6 +25,19 @@ paths:
     put: {requestBody: *seat, responses: {"200": *seat}}
     get: {responses: {"200": *seat}}
     delete: {responses: {"204": {description: Gone.}}}
+  /posters:
+    post:
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: {type: object, required: [image], properties: {image: {type: string, format: binary}}}
+      responses:
+        "201": &poster
+          description: A poster.
+          content: {application/json: {schema: {type: object, properties: {id: {type: string}}}}}
+  /posters/{id}:
+    get: {responses: {"200": *poster}}
+    delete: {responses: {"204": {description: Gone.}}}
 provider:
   attributes:
     base_url: {sets: endpoint}
@@ -35,6 +48,8 @@ resources:
   tunnel:
     create: {path: /tunnels, method: POST}
     constraints: [{conflicts: [mtu, jumbo]}]
+  poster:
+    create: {path: /posters, method: POST}
   light:
     create: {path: /stage-light, method: PUT}
   seat:

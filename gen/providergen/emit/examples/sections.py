@@ -81,7 +81,7 @@ def _notes(attribute: Attribute) -> Iterator[str]:
         yield f"Allowed: {_values(allowed)}."
     if attribute.default is not None:
         yield f"Defaults to {_values([attribute.default])}."
-    elif attribute.flag is Flag.OPTIONAL_COMPUTED:
+    elif attribute.flag is Flag.OPTIONAL_COMPUTED and not attribute.upload_for:
         yield "The API chooses a value if this is not set."
     if attribute.replace:
         yield "Changing this replaces the resource."

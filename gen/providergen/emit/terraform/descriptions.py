@@ -13,7 +13,7 @@ from providergen.model import Argument, Attribute, Flag, Operation, Resource, Wi
 from providergen.model.settings import settings_of
 
 # Go has a field for each step's name.
-ATTRIBUTE_SETTINGS = tuple(name for name in settings_of(Attribute) if name != "wire_names")
+ATTRIBUTE_SETTINGS = (*(name for name in settings_of(Attribute) if name != "wire_names"), "upload")
 
 
 class Line(NamedTuple):

@@ -104,6 +104,15 @@ def only_checks(call: OperationDraft) -> Decision | None:
 
 
 @infers(Operation)
+def returns_file(call: OperationDraft) -> Decision | None:
+    create, response = call.draft.root.subject.lifecycle.create, call.operation.response
+    if call.step != "read" or not create or not create.request or not create.request.is_file:
+        return None
+    is_download = response.is_file if response else call.operation.path == create.path
+    return Decision(is_download, "It answers with the file's own bytes.", call.operation.at)
+
+
+@infers(Operation)
 def field_mask(call: OperationDraft) -> Decision | None:
     return mask_of(call.operation) if call.step == "update" else None
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from providergen.infer.blocks import is_in_set
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
+from providergen.infer.uploads import is_upload
 from providergen.model import Attribute, Checks, Constraint, Flag, Tolerance, Type
 from providergen.model.attribute import SETTING
 from providergen.naming import fold
@@ -65,6 +66,8 @@ def _check(field: Field) -> None:
         cause = "it is not an input in a resource's body"
     elif field.shape.type is not Type.STRING:
         cause = "it is not a string"
+    elif is_upload(field):
+        cause = f"it is an upload, whose content {field.name}_path keeps out of state"
     elif field.is_in_collection or is_in_set(field) or is_in_computed:
         cause = "it is inside a collection or a computed object"
     elif siblings & {fold(f"{field.name}_wo"), fold(f"{field.name}_wo_version")}:

@@ -37,8 +37,8 @@ func TestStylesOfAQueryAndAForm(t *testing.T) {
 		r.MediaType = "application/x-www-form-urlencoded"
 		AddField(r.Query, "p", c.v, c.style)
 		target, _ := connect(t, "http://127.0.0.1").URL(r)
-		if body, _, _ := r.encode(); target.RawQuery != c.want || string(body) != c.want {
-			t.Errorf("%q of %v: the query is %s and the form %s", c.style, c.v, target.RawQuery, body)
+		if body, _ := r.encode(); target.RawQuery != c.want || string(body.rest) != c.want {
+			t.Errorf("%q of %v: the query is %s and the form %s", c.style, c.v, target.RawQuery, body.rest)
 		}
 	}
 }
@@ -49,10 +49,10 @@ func TestMultipartSaysWhichPartsAreJSON(t *testing.T) {
 		MediaType: "multipart/form-data", Styles: map[string]string{"d": "json", "e": "flat"},
 		Body: value.Object{"a": "text", "b": object, "c": []any{object}, "d": []any{"x"}, "e": object},
 	}
-	body, mediaType, _ := r.encode()
-	_, parameters, _ := mime.ParseMediaType(mediaType)
+	body, _ := r.encode()
+	_, parameters, _ := mime.ParseMediaType(body.mediaType)
 	var got []string
-	for reader := multipart.NewReader(bytes.NewReader(body), parameters["boundary"]); ; {
+	for reader := multipart.NewReader(bytes.NewReader(body.rest), parameters["boundary"]); ; {
 		part, err := reader.NextPart()
 		if err != nil {
 			break

@@ -18,7 +18,10 @@ import (
 func (c Connection) Make(ctx context.Context, r Resource, values any) (state any, err error) {
 	_, err = c.run(r, Result{}, []any{values}, func(c caller) (err error) {
 		planned := r.WithUnknowns(values)
-		sent := withWriteOnly(c.Root(), wire.Change{Planned: planned}, values).Planned
+		sent, _, err := c.withFiles(withWriteOnly(c.Root(), wire.Change{Planned: planned}, values).Planned, nil)
+		if err != nil {
+			return err
+		}
 		made := &creation{planned: c.withUnknownIdentity(planned)}
 		if made.before, err = c.lookBefore(ctx, made.planned); err != nil {
 			return err
@@ -63,6 +66,10 @@ func (c Connection) Inspect(ctx context.Context, r Resource, address any) (asWri
 // Send makes each call that a change needs, once, with the first way to clear each value.
 func (c Connection) Send(ctx context.Context, r Resource, planned, prior any) error {
 	_, err := c.run(r, Result{}, []any{planned, prior}, func(c caller) error {
+		planned, prior, err := c.withFiles(planned, prior)
+		if err != nil {
+			return err
+		}
 		change := wire.Change{Planned: planned, Prior: prior}
 		for _, op := range slices.Concat([]*api.Operation{c.Update}, c.Updates) {
 			if op == nil || !c.needs(op, change) {
