@@ -4,8 +4,10 @@ package plugin
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -29,6 +31,11 @@ func (s *server) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffRespons
 		return nil, err
 	}
 	plan := r.Plan(config, prior.state, prior.Memory)
+	s.warn(req.Urn, plan.UnreadFiles)
+	// No Update follows a replacement, which may begin with a delete.
+	if len(plan.Replace) > 0 && len(plan.Errors) > 0 {
+		return nil, errors.New(strings.Join(each(plan.Errors, message), "\n"))
+	}
 	resp := &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_NONE, HasDetailedDiff: true}
 	// Pulumi reads this whenever it replaces, also where an option such as replaceOnChanges is the reason.
 	resp.DeleteBeforeReplace = r.KeepsItsName(config, prior.state)

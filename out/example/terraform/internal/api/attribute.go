@@ -83,6 +83,8 @@ type Attribute struct {
 	ReadFrom     string
 	WriteOnlyFor string
 	FormerNames  []string
+	// Upload is set if the value is sent as a file.
+	Upload Upload
 
 	Sensitive, ReturnedOnce, MayBeAbsent, InEveryUpdate, Merges, KeepSlashes, IsUnion bool
 	// NullWhenUnset says that requests need its key, even with no value.

@@ -66,6 +66,8 @@ type Operation struct {
 	Paging    Paging
 	// OnlyChecks says that the spec has a read answer 204 for an object that exists.
 	OnlyChecks bool
+	// ReturnsFile says that a read answers with the uploaded bytes.
+	ReturnsFile bool
 	// IdempotencyKey is the header by which the API recognises a repeat of the call.
 	IdempotencyKey string
 	// Polling is location if the result of a job is at the Location of the call that started it.

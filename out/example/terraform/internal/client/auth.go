@@ -73,7 +73,9 @@ func (s *signer) RoundTrip(req *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 		if attempt > 0 && req.GetBody != nil {
-			signed.Body, _ = req.GetBody()
+			if signed.Body, err = req.GetBody(); err != nil {
+				return nil, unsent{err}
+			}
 		}
 		resp, err := s.next.RoundTrip(signed)
 		if err != nil {

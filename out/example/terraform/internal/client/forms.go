@@ -3,7 +3,6 @@
 package client
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"mime/multipart"
@@ -136,11 +135,17 @@ func partsOf(name string, v any, style string) (parts []part) {
 	return parts
 }
 
-func encodeMultipart(fields value.Object, styles map[string]string) (body []byte, mediaType string, err error) {
-	var written bytes.Buffer
-	writer := multipart.NewWriter(&written)
+func encodeMultipart(fields value.Object, styles map[string]string) (*payload, error) {
+	body := &payload{}
+	writer := multipart.NewWriter(body)
+	body.mediaType = writer.FormDataContentType()
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r", "%0D", "\n", "%0A")
+	var files []string
 	for _, name := range value.Keys(fields) {
+		if _, isFile := fields[name].(File); isFile {
+			files = append(files, name)
+			continue
+		}
 		for _, p := range partsOf(name, fields[name], styles[name]) {
 			header := textproto.MIMEHeader{"Content-Disposition": {`form-data; name="` + quoted.Replace(p.name) + `"`}}
 			if p.isJSON {
@@ -151,10 +156,19 @@ func encodeMultipart(fields value.Object, styles map[string]string) (body []byte
 				_, err = content.Write([]byte(p.text))
 			}
 			if err != nil {
-				return nil, "", err
+				return nil, err
 			}
 		}
 	}
-	err = writer.Close()
-	return written.Bytes(), writer.FormDataContentType(), err
+	// A server that streams a file needs the other fields first.
+	for _, name := range files {
+		file := fields[name].(File)
+		disposition := fmt.Sprintf(`form-data; name="%s"; filename="%s"`, quoted.Replace(name), quoted.Replace(file.Name))
+		header := textproto.MIMEHeader{"Content-Disposition": {disposition}, "Content-Type": {file.mediaType()}}
+		if _, err := writer.CreatePart(header); err != nil {
+			return nil, err
+		}
+		body.addFile(file)
+	}
+	return body, writer.Close()
 }

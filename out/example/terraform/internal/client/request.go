@@ -31,6 +31,8 @@ type Request struct {
 	Styles map[string]string
 	// Repeatable lets the request be sent again when it is not known to have arrived.
 	Repeatable bool
+	// SkipsBody leaves the body of a successful answer unread.
+	SkipsBody bool
 }
 
 // URL is where a request goes.
@@ -49,25 +51,42 @@ func (c *Client) URL(r *Request) (*url.URL, error) {
 	return target, nil
 }
 
-func (r *Request) encode() (body []byte, mediaType string, err error) {
+func (r *Request) encode() (*payload, error) {
 	if r.Body == nil {
-		return nil, "", nil
+		return &payload{}, nil
 	}
-	mediaType = strings.ToLower(cmp.Or(r.MediaType, "*"))
+	mediaType := strings.ToLower(cmp.Or(r.MediaType, "*/*"))
+	file, isFile := soleFile(r.Body)
 	switch {
 	case strings.Contains(mediaType, "form-urlencoded"):
-		return encodeForm(value.Members(r.Body), r.Styles), r.MediaType, nil
+		return &payload{mediaType: r.MediaType, rest: encodeForm(value.Members(r.Body), r.Styles)}, nil
 	case strings.HasPrefix(mediaType, "multipart/"):
 		return encodeMultipart(value.Members(r.Body), r.Styles)
+	case isFile:
+		whole := &payload{mediaType: r.MediaType}
+		if strings.Contains(mediaType, "*") {
+			whole.mediaType = file.mediaType()
+		}
+		whole.addFile(file)
+		return whole, nil
 	case strings.Contains(mediaType, "*"):
 		mediaType = "application/json"
 	case strings.Contains(mediaType, "json"):
 		mediaType = r.MediaType
 	default:
-		return nil, "", fmt.Errorf("cannot write a body of type %s", r.MediaType)
+		return nil, fmt.Errorf("cannot write a body of type %s", r.MediaType)
 	}
-	body, err = json.Marshal(r.Body)
-	return body, mediaType, err
+	text, err := json.Marshal(r.Body)
+	return &payload{mediaType: mediaType, rest: text}, err
+}
+
+// soleFile finds the file in a body that holds nothing else.
+func soleFile(body any) (File, bool) {
+	if names := value.Keys(body); len(names) == 1 {
+		body = value.At(body, names[0])
+	}
+	file, isFile := body.(File)
+	return file, isFile
 }
 
 func joinQuery(queries ...string) string {

@@ -115,6 +115,9 @@ func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Re
 	defer resp.Body.Close()
 	c.logCall(ctx, call, resp.StatusCode)
 
+	if r.SkipsBody && resp.StatusCode/100 == 2 {
+		return &Response{Status: resp.StatusCode, Header: resp.Header, URL: resp.Request.URL}, nil
+	}
 	text, unread := io.ReadAll(http.MaxBytesReader(nil, resp.Body, int64(c.byteLimit())))
 	answer := &Response{Status: resp.StatusCode, Header: resp.Header, URL: resp.Request.URL, Text: text}
 	answer.IsRedirected = resp.Request.Method != r.Method
@@ -139,18 +142,21 @@ func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Re
 }
 
 func (c *Client) httpRequest(ctx context.Context, r *Request, target *url.URL) (*http.Request, error) {
-	body, mediaType, err := r.encode()
+	body, err := r.encode()
 	if err != nil {
 		return nil, err
 	}
-	req, err := http.NewRequestWithContext(ctx, r.Method, target.String(), bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, r.Method, target.String(), http.NoBody)
+	if err == nil {
+		err = body.attachTo(req)
+	}
 	if err != nil {
 		return nil, err
 	}
 	req.Header.Set("Accept", "application/json, */*;q=0.5")
 	req.Header.Set("User-Agent", c.userAgent)
-	if mediaType != "" {
-		req.Header.Set("Content-Type", mediaType)
+	if body.mediaType != "" {
+		req.Header.Set("Content-Type", body.mediaType)
 	}
 	maps.Copy(req.Header, r.Header)
 	return req, nil

@@ -138,16 +138,16 @@ func (c Credential) logIn(ctx context.Context, fetcher *http.Client) (*oauth2.To
 	if c.Login.Form {
 		r.MediaType = "application/x-www-form-urlencoded"
 	}
-	body, mediaType, _ := r.encode()
+	body, _ := r.encode()
 	target := strings.ReplaceAll(c.TokenURL, "%7Busername%7D", Escape(c.User))
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(body.rest))
 	if err != nil {
 		return nil, err
 	}
 	if r.Body == nil {
 		req.SetBasicAuth(c.User, c.Secret)
 	} else {
-		req.Header.Set("Content-Type", mediaType)
+		req.Header.Set("Content-Type", body.mediaType)
 	}
 	resp, err := fetcher.Do(req)
 	if err != nil {

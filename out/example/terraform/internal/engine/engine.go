@@ -52,8 +52,10 @@ func (c Connection) Create(ctx context.Context, r Resource, planned, config any)
 		if c.Create == nil {
 			return errSchemasOnly
 		}
-		c.result.State, err = c.create(ctx, planned, config)
-		return c.blameDefault(err, config)
+		return c.writing(planned, nil, func(planned, _ any) error {
+			c.result.State, err = c.create(ctx, planned, config)
+			return c.blameDefault(err, config)
+		})
 	})
 }
 
@@ -75,9 +77,10 @@ func (c Connection) Update(ctx context.Context, r Resource, planned, config, pri
 		if memory.isAdopting() {
 			prior = wire.Disown(c.Root(), config, prior)
 		}
-		var err error
-		c.result.State, err = c.update(ctx, wire.Change{Planned: planned, Prior: prior}, config)
-		return c.blameDefault(err, config)
+		return c.writing(planned, prior, func(planned, prior any) (err error) {
+			c.result.State, err = c.update(ctx, wire.Change{Planned: planned, Prior: prior}, config)
+			return c.blameDefault(err, config)
+		})
 	})
 }
 

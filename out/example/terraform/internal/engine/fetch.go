@@ -71,6 +71,7 @@ func (c caller) get(ctx context.Context, values any) (remoteObject, error) {
 }
 
 func (c caller) getOne(ctx context.Context, r *client.Request) (remoteObject, error) {
+	r.SkipsBody = c.Read.ReturnsFile
 	resp, err := c.client.Do(ctx, r)
 	if err != nil {
 		return remoteObject{}, err
@@ -78,8 +79,8 @@ func (c caller) getOne(ctx context.Context, r *client.Request) (remoteObject, er
 	if resp.Malformed != nil {
 		return remoteObject{}, resp.Malformed
 	}
-	// Some reads only say, with 204, that the object exists.
-	if resp.Status == http.StatusNoContent && c.Read.OnlyChecks {
+	// Some reads only say, with 204, that the object exists. A download says no more.
+	if resp.Status == http.StatusNoContent && c.Read.OnlyChecks || c.Read.ReturnsFile {
 		return remoteObject{wire: value.Object{}, response: resp}, nil
 	}
 	object := only(value.At(resp.Body, c.Read.ResponseEnvelope...))

@@ -21,12 +21,25 @@ type Plan struct {
 	// Values holds what the plan shows for top-level attributes, in place of their prior values.
 	Values value.Object
 	// IsEmpty says that the state stays as it is, though the configuration spells some of it differently.
-	IsEmpty          bool
+	IsEmpty bool
+	// HasNewFile says that an upload has another digest, so Values holds even if the configuration is as it was.
+	HasNewFile bool
+	// UnreadFiles holds warnings that are due even if nothing changes.
+	UnreadFiles      []Diagnostic
 	Warnings, Errors []Diagnostic
 }
 
 // Plan compares a configuration with the prior state. It makes no call.
-func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
+func (r Resource) Plan(config, prior any, known Memory) Plan {
+	plan := r.planAttributes(r.withoutUploadChanges(config, prior), prior, known)
+	r.planUploads(&plan, config, prior, known)
+	if len(plan.Replace) > 0 {
+		plan.Warnings = append(plan.Warnings, r.PlanDestroy()...)
+	}
+	return plan
+}
+
+func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 	root := r.Root()
 	plan.Clear, plan.Values = r.toClear(config, prior, known), r.serversValues(config, prior, known)
 	// An import stores the server's spelling, which is no reason for an update.
@@ -59,7 +72,6 @@ func (r Resource) Plan(config, prior any, known Memory) (plan Plan) {
 		}
 	}
 	if len(plan.Replace) > 0 {
-		plan.Warnings = append(plan.Warnings, r.PlanDestroy()...)
 		return plan
 	}
 	for _, change := range changes {

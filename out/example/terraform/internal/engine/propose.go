@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
@@ -15,7 +16,9 @@ import (
 // Propose returns the planned value that Create and Update take. The prior state is nil for a create.
 func (r Resource) Propose(config, prior any, known Memory) any {
 	planned := wire.Propose(r.Root(), config, prior)
-	for name, v := range r.serversValues(config, prior, known) {
+	values := r.serversValues(config, prior, known)
+	maps.Copy(values, r.Digests(config, prior))
+	for name, v := range values {
 		planned = value.With(planned, []string{name}, v)
 	}
 	return planned
@@ -36,11 +39,14 @@ func (c Connection) Resume(ctx context.Context, r Resource, planned, config, pri
 		prior, _, err := c.resolve(ctx, prior)
 		if errors.Is(err, ErrGone) {
 			c.result.Memory = Memory{}
-			created, err := c.create(ctx, r.Propose(config, nil, Memory{}), config)
-			if created != nil {
-				c.result.State = created
-			} else {
-				c.result.Memory = memory
+			before := c.result.State
+			c.result.State = nil
+			err = c.writing(r.Propose(config, nil, Memory{}), nil, func(planned, _ any) (err error) {
+				c.result.State, err = c.create(ctx, planned, config)
+				return err
+			})
+			if c.result.State == nil {
+				c.result.State, c.result.Memory = before, memory
 			}
 			return err
 		}
@@ -52,9 +58,12 @@ func (c Connection) Resume(ctx context.Context, r Resource, planned, config, pri
 			return err
 		}
 		created := withIdentity(c.Description, c.asCreated(c.Root(), prior), prior)
-		state, err := c.update(ctx, wire.Change{Planned: planned, Prior: created}, config)
-		if c.result.State = state; err == nil {
-			_, err = c.waitUntilReady(ctx, state, remoteObject{})
+		err = c.writing(planned, created, func(planned, created any) (err error) {
+			c.result.State, err = c.update(ctx, wire.Change{Planned: planned, Prior: created}, config)
+			return err
+		})
+		if err == nil {
+			_, err = c.waitUntilReady(ctx, c.result.State, remoteObject{})
 		}
 		return err
 	})

@@ -110,17 +110,17 @@ func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		config, prior, isSame = s.config, s.state, isUnchanged(root, s.config, s.state)
 	}
 	if prior == nil {
+		resp.Plan.Raw = withValues(resp.Plan.Raw, r.of.Engine().Digests(config, nil))
 		return
 	}
 	plan := r.of.Engine().Plan(config, prior, recall(ctx, req.Private))
 	if (isSame || plan.IsEmpty) && (!r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))) {
 		resp.Plan.Raw = req.State.Raw
 	}
-	if len(plan.Clear) > 0 || !resp.Plan.Raw.Equal(req.State.Raw) {
-		for name, v := range plan.Values {
-			resp.Plan.Raw = toTerraform(t, value.With(fromTerraform(resp.Plan.Raw), []string{name}, v))
-		}
+	if len(plan.Clear) > 0 || plan.HasNewFile || !resp.Plan.Raw.Equal(req.State.Raw) {
+		resp.Plan.Raw = withValues(resp.Plan.Raw, plan.Values)
 	}
+	add(&resp.Diagnostics, diag.NewWarningDiagnostic, plan.UnreadFiles)
 	if resp.Plan.Raw.Equal(req.State.Raw) {
 		return
 	}

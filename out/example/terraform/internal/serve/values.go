@@ -94,6 +94,14 @@ func toEach(t tftypes.Type, list any) []tftypes.Value {
 	return elements
 }
 
+// withValues returns a plan with other values for some of its top-level attributes.
+func withValues(plan tftypes.Value, values value.Object) tftypes.Value {
+	for name, v := range values {
+		plan = toTerraform(plan.Type(), value.With(fromTerraform(plan), []string{name}, v))
+	}
+	return plan
+}
+
 // load returns the whole of a configuration, a plan or a state, as the engine takes it.
 func load(r *api.Resource, raw tftypes.Value) any {
 	return unwrap(r.Root(), raw.Type(), fromTerraform(raw))
