@@ -9,8 +9,8 @@ inputs:
     description: The spec, if the config does not name one.
     required: false
   out:
-    description: The committed output folder, as a relative path.
-    default: out
+    description: The committed output folder, as a relative path. By default the config's `out`, or else out.
+    required: false
   base:
     description: The revision to compare with. By default, what the pull request is merged into.
     required: false
@@ -66,6 +66,18 @@ runs:
         OUT: ${{ inputs.out }}
       run: |
         providergen=$RUNNER_TEMP/providergen/bin/providergen
+        if [ -z "$OUT" ]; then
+          OUT=$("$RUNNER_TEMP/providergen/bin/python" -I -c '
+        import os
+        from providergen.config import load_config
+        from providergen.findings import InputError
+        try:
+            print(os.path.relpath(load_config(os.environ["CONFIG"] or None).out))
+        except InputError:
+            print("out")  # generate says what is wrong with the config.
+        ')
+        fi
+        echo "out=$OUT" >> "$GITHUB_OUTPUT"
         arguments=(--out "$OUT" ${CONFIG:+--config "$CONFIG"} ${SPEC:+-- "$SPEC"})
         if "$providergen" generate --check "${arguments[@]}"; then
           echo stale=false >> "$GITHUB_OUTPUT"
@@ -79,7 +91,7 @@ runs:
       shell: bash
       env:
         CONFIG: ${{ inputs.config }}
-        OUT: ${{ inputs.out }}
+        OUT: ${{ steps.regenerate.outputs.out }}
         BASE: ${{ inputs.base }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.repository.default_branch }}
         EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
@@ -121,7 +133,7 @@ runs:
       env:
         GH_TOKEN: ${{ inputs.token }}
         NUMBER: ${{ github.event.pull_request.number }}
-        OUT: ${{ inputs.out }}
+        OUT: ${{ steps.regenerate.outputs.out }}
         REPORT: ${{ steps.compare.outputs.report }}
       run: |
         # One comment for each output folder, edited on every push.

@@ -19,4 +19,3 @@ jobs:
       - uses: OWNER/providergen@v0.3.0
         with:
           config: config.yaml
-          out: out

@@ -41,6 +41,11 @@ match sys.argv[1:]:
         sys.exit("unknown call")
 store.write_text(json.dumps(comments))
 """
+PROGRAMS = {
+    "providergen/bin/providergen": PROVIDERGEN,
+    "providergen/bin/python": f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n',
+    "bin/gh": GH,
+}
 
 
 class Runner:
@@ -49,8 +54,8 @@ class Runner:
     def __init__(self, folder):
         self.temp, self.checkout = folder / "runner", folder / "checkout"
         self.comments, self.summary = self.temp / "comments.json", self.temp / "summary"
-        for path, text in (("providergen/bin/providergen", PROVIDERGEN), ("bin/gh", GH)):
-            (self.temp / path).parent.mkdir(parents=True)
+        for path, text in PROGRAMS.items():
+            (self.temp / path).parent.mkdir(parents=True, exist_ok=True)
             (self.temp / path).write_text(text)
             (self.temp / path).chmod(0o755)
         self.comments.write_text('["Looks good."]')
@@ -92,6 +97,20 @@ class Runner:
         for name, value in re.findall("(.+?)=(.*)", output.read_text()):
             values[f"steps.{step['id']}.outputs.{name}"] = value
         return done
+
+
+@pytest.mark.parametrize("out", [".", "../generated"])
+def test_the_output_folder_is_the_configs(cli, save, tmp_path, out):
+    runner, origin = Runner(tmp_path), tmp_path / "origin"
+    config = save({"spec": "spec.yaml", "out": out}, "origin/api/config.yaml")
+    commits = []
+    for spec in widget(), widget(size=STRING):
+        save(spec, "origin/api/spec.yaml")
+        cli("generate", "-c", config)
+        commits.append(commit(origin))
+    assert runner.run(origin, commits[0], config="api/config.yaml").returncode == 0
+    assert "`widget.size`" in runner.summary.read_text()
+    assert git(runner.checkout, "status", "--porcelain") == ""
 
 
 def test_a_pull_request_from_start_to_finish(cli, save, tmp_path):
