@@ -258,4 +258,4 @@ def test_every_break_in_a_real_upgrade_is_one_edit_of_the_spec(cli, save, shared
 def test_what_the_spec_now_states_is_not_our_guess(diff):
     old, new = (openapi(crud("/widgets", obj("name", id=ID, size=s))) for s in (STRING, READ_ONLY))
     text = diff(old, new).stdout
-    assert "widget.size: Was optional" in text and "own guess" not in text
+    assert "widget.size: It was optional" in text and "own guess" not in text

@@ -243,7 +243,7 @@ def test_fabric(cli, save, shared):
     lines = result.stdout.splitlines()
     assert result.exit_code == 1 and len(lines) <= 40
     assert lines[0].startswith("1 breaking change,")
-    assert lines[4] == '  port.settings.package_type: No longer accepts "FREE".'
+    assert lines[4] == '  port.settings.package_type: It no longer accepts "FREE".'
     safe = result.stdout.partition("\nSafe\n")[2]
     for added in ("internet_access", "vpic_interface", "VPIC_INTERFACE", "DELETE /fabric/v4/ports"):
         assert added in safe

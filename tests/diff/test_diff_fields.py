@@ -119,12 +119,12 @@ GONE = "The list of answers that mean it has gone"
         (
             {},
             {"wire": Wire(created_status=201)},
-            ["The status that a create must answer with was none, and is 201."],
+            ["The status that a create must answer with was none, and is now 201."],
         ),
         (
             {},
             {"wire": Wire(lag_seconds=0)},
-            ["The wait, in seconds, for a write to show was 30, and is 0."],
+            ["The wait, in seconds, for a write to show was 30, and is now 0."],
         ),
         (
             {"wire": Wire(adopt_existing=True)},
@@ -139,19 +139,21 @@ GONE = "The list of answers that mean it has gone"
         (
             {"wire": Wire(id_from=("body", "list"))},
             {"wire": Wire(id_from=("list", "body"))},
-            ["The place to look for a new object's id was body then list, and is list then body."],
+            [
+                "The place to look for a new object's id was body then list, and is now list then body."
+            ],
         ),
         (
             {},
             {"wire": Wire(job=Job(id="task"))},
-            ["The place of a job's id was none, and is task."],
+            ["The place of a job's id was none, and is now task."],
         ),
         ({}, {"wire": Wire(job=Job(ready=Job().ready[::-1]))}, []),
-        ({}, {"listing": LIST}, ["Its list operation was none, and is GET /widgets."]),
+        ({}, {"listing": LIST}, ["Its list operation was none, and is now GET /widgets."]),
         (
             {"listing": replace(LIST, headers={"A": "1", "B": "2"})},
             {"listing": replace(LIST, headers={"A": "1", "B": "3"})},
-            ["Its list operation: The constant header was B: 2, and is B: 3."],
+            ["In its list operation: The constant header was B: 2, and is now B: 3."],
         ),
         ({}, {"pings": (LIST,)}, []),
     ],
@@ -174,7 +176,7 @@ def test_a_field_is_compared_only_if_both_generators_had_it(version, count):
 
 def test_another_server_is_a_caution():
     (found,) = other_changes(*(replace(LIST, server=f"https://{host}.test") for host in "ab"))
-    assert str(found.message) == "The server was https://a.test, and is https://b.test."
+    assert str(found.message) == "The server was https://a.test, and is now https://b.test."
     assert LEVELS[found.rule] is Level.CAUTION
 
 
@@ -201,7 +203,7 @@ def test_a_field_that_diff_has_never_heard_of_is_shown():
         for n in (0, 1)
     )
     (found,) = changes(old, new)
-    assert str(found.difference.message) == "Signing in by basic: The novel was 0, and is 1."
+    assert str(found.difference.message) == "Signing in by basic: The novel was 0, and is now 1."
 
 
 def test_another_variable_behind_a_setting_breaks():

@@ -263,7 +263,7 @@ def test_next_version(diff, new, released, expected):
 
 def test_a_new_guess_is_pointed_out(diff):
     (found,) = report(diff(UNSURE_ALONE, UNSURE))["findings"]
-    assert found["guesses"] and "new guess" in found["message"]
+    assert found["guesses"] and "1 of its flags is guessed" in found["message"]
 
 
 def shuffled(data, chance, key=""):
@@ -290,7 +290,7 @@ def test_an_operation_on_a_new_path_is_shown(diff):
     new["paths"]["/widgets/{id}"]["put"] = op(ref("Widget"), ref("Widget"))
     del new["paths"]["/widgets/{id}"]["patch"]
     messages = [found["message"] for found in report(diff(widget(), new))["findings"]]
-    assert "Its update operation: The method was PATCH, and is PUT." in messages
+    assert "In its update operation: The method was PATCH, and is now PUT." in messages
 
 
 @pytest.mark.parametrize(

@@ -178,4 +178,4 @@ def test_explain_and_diff_show_a_setting_without_being_told_of_it(cli, save):
     assert "lag_seconds" in cli("explain", spec, "widget", "-c", config).stdout
     cli("generate", spec, "-o", "old", "--target", "model")
     cli("generate", spec, "-o", "new", "--target", "model", "-c", config)
-    assert "for a write to show was 30, and is 90" in cli("diff", "old", "new").stdout
+    assert "for a write to show was 30, and is now 90" in cli("diff", "old", "new").stdout

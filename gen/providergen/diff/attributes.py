@@ -50,7 +50,7 @@ def member_changes(
             if after.name not in taken or added.about:
                 yield Change(holders[1].child(after.name), added, None, after)
         elif before:
-            removed = Difference("attribute-removed", say("Removed."))
+            removed = Difference("attribute-removed", say("It is removed."))
             was, site = (holder.child(before.name) for holder in holders)
             yield Change(site, removed, before, None, was)
 
@@ -61,9 +61,10 @@ def new_names(old: Sequence[Attribute], new: Sequence[Attribute]) -> dict[str, s
 
 def _added(new: Attribute, is_in_use: bool) -> Difference:
     if new.flag is Flag.REQUIRED and is_in_use:
-        message = say("New and required, so existing configurations are refused.")
+        message = say("It is new and required, so existing configurations are refused.")
         return Difference("required-attribute-added", message, {"flag": "optional"}, about="flag")
-    return Difference("attribute-added", say("New: {}.", f"{new.type_name}, {new.flag}"))
+    message = say(f"It is a new {decisions.FLAG_WORDS[new.flag]} {{}}.", new.type_name)
+    return Difference("attribute-added", message)
 
 
 def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterator[Difference]:
@@ -112,12 +113,14 @@ def _with_implied_changes(old: Attribute, new: Attribute, decided: list[Differen
 
 def _renames(old: Attribute, new: Attribute) -> Iterator[Difference]:
     if old.name != new.name:
-        message = say("Renamed from {}.", old.name)
+        message = say("It is renamed from {}.", old.name)
         is_lost = old.name not in new.former_names
         yield Difference("attribute-renamed", message, {"name": old.name}, needs_upgrade=is_lost)
     elif old.pulumi_name != new.pulumi_name:
         before, after = old.pulumi_name or "id", new.pulumi_name or "id"
-        yield Difference("pulumi-renamed", say("In Pulumi it was {}, and is {}.", before, after))
+        yield Difference(
+            "pulumi-renamed", say("In Pulumi it was {}, and is now {}.", before, after)
+        )
 
 
 def _syntax_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
@@ -126,7 +129,7 @@ def _syntax_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
         yield Difference("syntax-changed", message, {"block": old.block})
     if old.wrapped_in != new.wrapped_in and old.type is new.type:
         places = (f"in a {a.wrapped_in}" if a.wrapped_in else "alone" for a in (old, new))
-        message = say("The object was {}, and is {}.".format(*places))
+        message = say("The object was {}, and is now {}.".format(*places))
         keep = {"wrapped_in": old.wrapped_in.value} if old.wrapped_in else {}
         yield Difference("syntax-changed", message, keep)
 
@@ -136,7 +139,7 @@ def _stored(attribute: Attribute) -> list[Type]:
 
 
 def _retyped(old: Attribute, new: Attribute) -> Difference:
-    message = say("The type was {}, and is {}.", old.type_name, new.type_name)
+    message = say("The type was {}, and is now {}.", old.type_name, new.type_name)
     is_reordered = {old.type, new.type} == {Type.LIST, Type.SET} and old.elements == new.elements
     is_scalar = old.type.is_scalar and (new.type.is_scalar or new.type is Type.JSON)
     keep = {"type": old.type.value} if is_reordered or is_scalar or old.type is Type.JSON else {}

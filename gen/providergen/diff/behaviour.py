@@ -42,7 +42,8 @@ def _changes(field: Field[Any], before: Any, after: Any, opening: Sentence) -> I
     if is_dataclass(before) and type(before) is type(after):
         # An operation's phrases speak of "it". Those of any other part name their subject.
         if isinstance(before, Operation):
-            opening += say(f"{_phrase(field)}:")
+            phrase = _phrase(field)
+            opening += say(f"In {phrase[0].lower()}{phrase[1:]}:")
         yield from other_changes(before, after, (), opening)
         return
     rule = "server-changed" if field.name == "server" else "other-change"
@@ -86,7 +87,7 @@ def _message(field: Field[Any], before: Any, after: Any) -> Sentence:
     if isinstance(before, dict) and isinstance(after, dict):
         same = {key for key in before if key in after and before[key] == after[key]}
         before, after = ({k: v for k, v in d.items() if k not in same} for d in (before, after))
-    return say(f"{phrase} was {{}}, and is {{}}.", _value(field, before), _value(field, after))
+    return say(f"{phrase} was {{}}, and is now {{}}.", _value(field, before), _value(field, after))
 
 
 def _switched(template: str, is_on: bool) -> str:

@@ -47,6 +47,8 @@ class Difference:
     """Those of a schema that can cause it."""
     remark: Sentence = field(default_factory=lambda: say(""))
     """Follows the message. Unlike the message, it is no part of what `accept` names."""
+    is_outranked: bool = False
+    """Only the spec changed. The observations say otherwise, so the provider stays as it was."""
 
 
 @dataclass(frozen=True)
@@ -65,5 +67,5 @@ def wording(old: Attribute | Resource, new: Attribute | Resource) -> Iterator[Di
     if old.description != new.description:
         yield Difference("description-changed", say("Its description changed."))
     if old.deprecated != new.deprecated:
-        message = say("Deprecated." if new.deprecated else "No longer deprecated.")
+        message = say("It is deprecated." if new.deprecated else "It is no longer deprecated.")
         yield Difference("deprecation-changed", message)

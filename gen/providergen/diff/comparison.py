@@ -29,6 +29,8 @@ class Comparison:
     """The gravest first."""
     warnings: tuple[Finding, ...]
     config: Config
+    provider: str
+    """Its name in NEW."""
 
     @property
     def blocking(self) -> list[ReportEntry]:
@@ -89,7 +91,7 @@ def compare(
     found.sort(key=_order)
     blocking = [entry for entry in found if entry.is_blocking]
     warnings += _outdated(config, blocking)
-    return Comparison(tuple(found), tuple(warnings), config)
+    return Comparison(tuple(found), tuple(warnings), config, after.model.provider.name)
 
 
 def _order(entry: ReportEntry) -> tuple[object, ...]:

@@ -66,7 +66,9 @@ def _is_sure(change: Change) -> bool:
 
 def _with_remark(change: Change) -> Change:
     """The provider stays as it was, so there is nothing to keep or to upgrade."""
-    difference = replace(change.difference, remark=_REMARK, keep={}, needs_upgrade=False)
+    difference = replace(
+        change.difference, remark=_REMARK, keep={}, needs_upgrade=False, is_outranked=True
+    )
     return replace(change, difference=difference)
 
 

@@ -7,6 +7,13 @@ from providergen.model import Attribute, Flag
 from providergen.model.attribute import SETTING
 from providergen.report.sentence import literal, say
 
+FLAG_WORDS = {
+    Flag.REQUIRED: "required",
+    Flag.OPTIONAL: "optional",
+    Flag.OPTIONAL_COMPUTED: "optional and computed",
+    Flag.COMPUTED: "read-only",
+}
+
 
 def flag_changes(old: Attribute, new: Attribute, was_reachable: bool) -> Iterator[Difference]:
     """`was_reachable` says whether users could set the object that holds it."""
@@ -26,7 +33,7 @@ def flag_changes(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
         rule, effect = "pulumi-output-optional", "Its Pulumi output may now be absent."
     else:
         rule, effect = "now-optional", ""
-    message = say(f"Was {{}}, and is {{}}. {effect}".strip(), old.flag, new.flag)
+    message = say(f"It was {{}}, and is now {{}}. {effect}".strip(), old.flag, new.flag)
     yield Difference(rule, message, {"flag": old.flag.value}, about="flag")
 
 
@@ -43,9 +50,9 @@ def replace_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
 
 def secrecy_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
     if old.sensitive != new.sensitive:
-        message = "No longer sensitive, so plans show it."
+        message = "It is no longer sensitive, so plans show it."
         if new.sensitive:
-            message = "Now sensitive, so an output that exposes it must be too."
+            message = "It is now sensitive, so an output that exposes it must be too."
         keep = {"sensitive": old.sensitive}
         yield Difference("sensitivity-changed", say(message), keep, about="sensitive")
 
@@ -56,7 +63,7 @@ def default_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
         return
     if new.flag.is_settable:
         before, after = ("none" if a.default is None else literal(a.default) for a in (old, new))
-        message = say("The default was {}, and is {}.", before, after)
+        message = say("The default was {}, and is now {}.", before, after)
         yield Difference("default-changed", message, keywords=("default",))
 
 
@@ -66,10 +73,18 @@ def evidence_changes(old: Attribute, new: Attribute, changed: set[str]) -> Itera
     for about in guesses:
         value = getattr(new, about)
         keep = {about: value.value if isinstance(value, Flag) else value}
-        message = say("Still {}, but that is now a guess.", f"{about}: {str(value).lower()}")
+        message = say(f"{_still(new, about)}, but that is now a guess.")
         yield Difference("new-guess", message, keep, about=about)
     if not guesses and not changed and _evidence(old) != _evidence(new):
         yield Difference("evidence-changed", say("The same decisions rest on other evidence."))
+
+
+def _still(attribute: Attribute, about: str) -> str:
+    if about == "flag":
+        return f"It is still {FLAG_WORDS[attribute.flag]}"
+    if about == "sensitive":
+        return "It is still sensitive" if attribute.sensitive else "It is still not sensitive"
+    return f"A change still {'replaces' if attribute.replace else 'does not replace'} the resource"
 
 
 def _evidence(attribute: Attribute) -> object:

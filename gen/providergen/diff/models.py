@@ -59,7 +59,9 @@ def _added_in(declared: Field[Any]) -> list[int]:
 
 def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
     if old.name != new.name:
-        message = say("Was {}, and is {}, which renames every resource.", old.name, new.name)
+        message = say(
+            "Its name was {}, and is now {}, which renames every resource.", old.name, new.name
+        )
         keep = {"provider": {"name": old.name}}
         yield Difference("provider-renamed", message, keep, needs_upgrade=True)
     else:
@@ -69,16 +71,16 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
         yield Difference(f"operation-{rule}", say(f"It {verb} calls an API."))
     if old.endpoint != new.endpoint:
         values = old.endpoint or "none", new.endpoint or "none"
-        message = say("The default endpoint was {}, and is {}.", *values)
+        message = say("The default endpoint was {}, and is now {}.", *values)
         yield Difference("default-changed" if old.endpoint else "other-change", message)
     for scheme in (
         scheme for scheme in old.auth if _scheme_name(scheme) not in map(_scheme_name, new.auth)
     ):
-        yield Difference("auth-removed", say("No longer signs in by {}.", _scheme_name(scheme)))
+        yield Difference("auth-removed", say("It no longer signs in by {}.", _scheme_name(scheme)))
     for scheme in new.auth:
         alike = [before for before in old.auth if _scheme_name(before) == _scheme_name(scheme)]
         if not alike:
-            yield Difference("auth-added", say("Can now sign in by {}.", _scheme_name(scheme)))
+            yield Difference("auth-added", say("It can now sign in by {}.", _scheme_name(scheme)))
         elif scheme not in alike:
             yield from other_changes(alike[0], scheme, (), say("Signing in by {}:", scheme.kind))
     classified = {"name", "schemas_only", "endpoint", "auth", "environment", "attributes"}
@@ -97,7 +99,7 @@ def _environment(old: Provider, new: Provider) -> Iterator[Difference]:
         before, after = old.environment.get(name), new.environment.get(name)
         if before != after:
             values = name, before or "none", after or "none"
-            message = say("The variable behind {} was {}, and is {}.", *values)
+            message = say("The variable behind {} was {}, and is now {}.", *values)
             yield Difference("environment-changed" if before else "other-change", message)
 
 
@@ -108,7 +110,7 @@ def _module(old: Model, new: Model) -> Iterator[Difference]:
         yield from other_changes(before, after, {"address", "import_path"})
         return
     if before.address != after.address:
-        message = say("Its address was {}, and is {}.", before.address, after.address)
+        message = say("Its address was {}, and is now {}.", before.address, after.address)
         keep = {"terraform": {"address": before.address}}
         yield Difference("provider-renamed", message, keep, needs_upgrade=True)
     yield from other_changes(before, after, {"address"})

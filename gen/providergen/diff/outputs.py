@@ -29,7 +29,9 @@ def output_changes(old: Side, new: Side) -> Iterator[Change]:
         if lost and _refuses_more(was, attribute):
             of_inputs.add(now.place_of("enum"))
         elif lost:
-            message = say("No longer reports {}, which configurations may test for.", listed(lost))
+            message = say(
+                "It no longer reports {}, which configurations may test for.", listed(lost)
+            )
             difference = Difference(
                 "output-narrowed", message, detail=str(lost), keywords=("enum",)
             )

@@ -17,13 +17,13 @@ _CLASSIFIED = frozenset(
 )
 _GAINED = {
     "read": "Changes made elsewhere now show in plans.",
-    "update": "It is the update.",
-    "delete": "Destroy now really deletes.",
+    "update": "It can now be changed in place.",
+    "delete": "A destroy now deletes the object.",
 }
 _LOST = {
     "read": "Changes made elsewhere no longer show in plans.",
     "update": "Nothing can be changed in place.",
-    "delete": "Destroy now leaves the object in place.",
+    "delete": "A destroy can no longer delete the object.",
 }
 
 
@@ -41,12 +41,12 @@ def resource_changes(
             yield from _changes(before, after, section, before.name in taken)
         elif after and after.name not in taken:
             size = sum(1 for _ in walk(after.attributes))
-            message = say(f"New {kind}, with {size:,} attribute{'s' * (size != 1)}.")
+            message = say(f"It is a new {kind}, with {size:,} attribute{'s' * (size != 1)}.")
             yield Change(
                 Site(section, after.name), Difference("resource-added", message), None, after
             )
         elif before:
-            removed = Difference("resource-removed", say(f"The {kind} is gone."))
+            removed = Difference("resource-removed", say(f"The {kind} is removed."))
             site = Site(section, before.name)
             yield Change(site, removed, before, None, site)
 
@@ -78,12 +78,12 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
         step = "create" if new.operations.get("create") else "read"
         first = new.operations.get(step)
         keep = {step: {"path": first.path, "method": first.method}} if first else {}
-        message = say("Renamed from {}, and so are its Go and Pulumi types.", old.name)
+        message = say("It is renamed from {}, and so are its Go and Pulumi types.", old.name)
         yield Difference("resource-renamed", message, keep, needs_upgrade=True)
     identity = tuple(moved.get(path, path) for path in old.identity)
     if identity != new.identity:
         values = ("/".join(parts) or "none" for parts in (old.identity, new.identity))
-        message = say("Its import identifier was {}, and is {}.", *values)
+        message = say("Its import identifier was {}, and is now {}.", *values)
         is_importable = old.identity and old.operations.get("create")
         yield Difference("identity-changed" if is_importable else "other-change", message)
     for step in dict.fromkeys([*old.operations, *new.operations]):
@@ -92,7 +92,7 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
     yield from _constraints(old.constraints, new.constraints)
     if old.schema_version != new.schema_version:
         versions = old.schema_version, new.schema_version
-        message = say("Its schema version was {}, and is {}.", *versions)
+        message = say("Its schema version was {}, and is now {}.", *versions)
         if new.schema_version > old.schema_version:
             yield Difference("other-change", message)
         else:
@@ -110,7 +110,9 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
 def _stopped_waiting(old: States | None, new: States | None) -> Difference | None:
     if not old or not old.pending or (new and new.pending):
         return None
-    message = say("No longer waits while {} is {},", old.attribute, listed(old.pending))
+    message = say(
+        "The provider no longer waits while {} is {},", old.attribute, listed(old.pending)
+    )
     message += say("so an apply may end before the object is ready.")
     keys = {name: list(getattr(old, name)) for name in ("pending", "ready", "failed", "gone")}
     state = {"attribute": old.attribute} | {name: values for name, values in keys.items() if values}
@@ -120,9 +122,9 @@ def _stopped_waiting(old: States | None, new: States | None) -> Difference | Non
 def _constraints(old: Sequence[Constraint], new: Sequence[Constraint]) -> Iterator[Difference]:
     before, after = set(map(_constraint_text, old)), set(map(_constraint_text, new))
     for text in sorted(after - before):
-        yield Difference("constraint-added", say("Must now satisfy {}.", text))
+        yield Difference("constraint-added", say("It must now satisfy {}.", text))
     for text in sorted(before - after):
-        yield Difference("constraint-removed", say("Need no longer satisfy {}.", text))
+        yield Difference("constraint-removed", say("It need no longer satisfy {}.", text))
 
 
 def _constraint_text(constraint: Constraint) -> str:
@@ -156,21 +158,21 @@ def _operation(
 ) -> Iterator[Difference]:
     either = new or old
     if old and new:
-        part = say("Its {} operation:", step)
+        part = say("In its {} operation:", step)
         yield from other_changes(_normalised(old, moved), _normalised(new, {}), (), part)
     elif either and step not in ("create", *_GAINED):
         # Such as the list, which the provider calls for its own purposes.
         template = f"It {'now' if new else 'no longer'} calls {{}} as its {{}} operation."
         yield Difference("other-change", say(template, f"{either.method} {either.path}", step))
     elif new:
-        message = say("Gains the operation {}.", f"{new.method} {new.path}") + say(
+        message = say("It gains the operation {}.", f"{new.method} {new.path}") + say(
             _GAINED.get(step, "")
         )
         yield Difference(
             "operation-added", message, {step: None} if step in _GAINED else {}, step=step
         )
     elif old:
-        message = say("Loses the operation {}.", f"{old.method} {old.path}") + say(
+        message = say("It loses the operation {}.", f"{old.method} {old.path}") + say(
             _LOST.get(step, "")
         )
         yield Difference("operation-removed", message, step=step)

@@ -19,9 +19,13 @@ _BOUNDS = {
 def check_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
     yield from _checks(old.checks, new.checks, new.type, "")
     if new.elements:
-        yield from _checks(old.element_checks, new.element_checks, new.elements[0], "Elements:")
+        yield from _checks(
+            old.element_checks, new.element_checks, new.elements[0], "In each element:"
+        )
     else:
-        yield from other_changes(old.element_checks, new.element_checks, (), say("Elements:"))
+        yield from other_changes(
+            old.element_checks, new.element_checks, (), say("In each element:")
+        )
 
 
 def _checks(old: Checks, new: Checks, kind: Type, start: str) -> Iterator[Difference]:
@@ -36,16 +40,16 @@ def _enum(old: Checks, new: Checks) -> Iterator[Difference]:
     lost = sorted(literal(value) for value in old.enum if value not in new.enum)
     gained = sorted(literal(value) for value in new.enum if value not in old.enum)
     if gained and not old.enum:
-        message = say("Now accepts only {}.", listed(gained))
+        message = say("It now accepts only {}.", listed(gained))
         yield Difference("enum-narrowed", message, detail=str(gained))
     elif lost and not new.enum:
-        yield Difference("enum-widened", say("No longer limited to a list of values."))
+        yield Difference("enum-widened", say("It is no longer limited to a list of values."))
     else:
         if lost:
-            message = say("No longer accepts {}.", listed(lost))
+            message = say("It no longer accepts {}.", listed(lost))
             yield Difference("enum-narrowed", message, detail=str(lost))
         if gained:
-            message = say("Now also accepts {}.", listed(gained))
+            message = say("It now also accepts {}.", listed(gained))
             yield Difference("enum-widened", message, detail=str(gained))
 
 
@@ -58,7 +62,7 @@ def _range(old: Checks, new: Checks, kind: Type) -> Iterator[Difference]:
         a, b = (floor if value is None else sign * value for value in (before, after))
         if a != b:
             values = ("none" if value is None else value for value in (before, after))
-            message = say(f"The {bound}{measure} was {{}}, and is {{}}.", *values)
+            message = say(f"The {bound}{measure} was {{}}, and is now {{}}.", *values)
             rule = "range-narrowed" if b > a else "range-widened"
             yield Difference(rule, message, keywords=_BOUNDS[bound])
 
@@ -67,11 +71,11 @@ def _pattern(old: Checks, new: Checks) -> Iterator[Difference]:
     if old.pattern == new.pattern:
         return
     if not new.pattern:
-        yield Difference("pattern-removed", say("Need no longer match {}.", old.pattern))
+        yield Difference("pattern-removed", say("It need no longer match {}.", old.pattern))
         return
-    message = say("Must now match {}.", new.pattern)
+    message = say("It must now match {}.", new.pattern)
     if old.pattern:
-        message = say("The pattern was {}, and is {}.", old.pattern, new.pattern)
+        message = say("The pattern was {}, and is now {}.", old.pattern, new.pattern)
     refused = newly_refused(old, new.pattern)
     if refused.value is not None:
         rule, remark = "pattern-changed", say("It now refuses {}.", literal(refused.value))
@@ -101,11 +105,11 @@ def variant_changes(
         yield Difference("variants-narrowed", message, detail=literal(list(map(asdict, after))))
     elif lost:
         variants = listed(variant.name for variant in after)
-        yield Difference("variants-narrowed", say("Must now fit one of {}.", variants))
+        yield Difference("variants-narrowed", say("It must now fit one of {}.", variants))
     if gained and new.variants:
         yield Difference("variants-widened", say("The variant {} allows more.", listed(gained)))
     elif gained:
-        yield Difference("variants-widened", say("Need no longer fit one variant."))
+        yield Difference("variants-widened", say("It need no longer fit one variant."))
     # Variants also change along with their members, which have entries of their own.
     if lost or gained or _members(old) != _members(new):
         return

@@ -26,12 +26,24 @@ def _version(
 @options.name
 @options.overlays
 @options.allow_remote_refs
-@options.form
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "markdown", "changelog"]),
+    default="text",
+    show_default=True,
+)
 @click.option(
     "--released",
     metavar="VERSION",
     callback=_version,
     help="OLD's version, from which the report works out the next.",
+)
+@click.option(
+    "--changelog",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Also add the changes to the unreleased version in this changelog.",
 )
 def diff(
     old: str,
@@ -42,6 +54,7 @@ def diff(
     allow_remote_refs: bool,
     form: str,
     released: tuple[int, int, int] | None,
+    changelog: str | None,
 ) -> None:
     """Say what changes for the provider's users between OLD and NEW.
 
@@ -50,12 +63,18 @@ def diff(
     """
     from providergen.config import load_config
     from providergen.diff.comparison import compare
+    from providergen.diff.report.changelog import add_to_changelog, diff_changelog
     from providergen.diff.report.markdown import diff_markdown
     from providergen.diff.report.text import diff_json, diff_text
 
     comparison = compare(old, new, load_config(config), name, allow_remote_refs, overlays)
     print_findings(comparison.warnings)
-    report = {"text": diff_text, "json": diff_json, "markdown": diff_markdown}[form]
-    click.echo(report(comparison, released))
+    if changelog:
+        add_to_changelog(changelog, comparison)
+    if form == "changelog":
+        click.echo(diff_changelog(comparison))
+    else:
+        report = {"text": diff_text, "json": diff_json, "markdown": diff_markdown}[form]
+        click.echo(report(comparison, released))
     if comparison.blocking:
         raise click.exceptions.Exit(1)

@@ -69,7 +69,7 @@ def _row(entry: ReportEntry) -> str:
     if rest[_PLACES:]:
         effect += say(f"And {len(rest) - _PLACES:,} more.")
     if keep := phrases.keeping(entry):
-        effect += say("To keep it as it was: {}", keep)
+        effect += say(phrases.purpose_of_keeping(entry).capitalize() + ": {}", keep)
     if entry.accepted:
         effect += say("Accepted: {}", entry.accepted)
     cause = phrases.cause(entry, with_evidence=entry.level.breaks)

@@ -53,7 +53,7 @@ def headline(comparison: Comparison) -> str:
         Level.SAFE: f"{levels[Level.SAFE]:,} safe",
         Level.GUESS: counted(levels[Level.GUESS], "new guess", "new guesses"),
         Level.OTHER: f"{levels[Level.OTHER]:,} other",
-        Level.WORDING: f"{levels[Level.WORDING]:,} in wording or evidence only",
+        Level.WORDING: f"{levels[Level.WORDING]:,} only in descriptions or reasons",
     }
     return ", ".join([start, *(text for level, text in rest.items() if levels[level])]) + "."
 
@@ -104,9 +104,11 @@ def _message(effect: Effect) -> Sentence:
     message = difference.message + difference.remark
     if guesses and effect.level is not Level.GUESS:
         is_addition = effect.first.old is None
-        number = counted(guesses, "new guess", "new guesses")
-        message += say(f"It brings {number}." if is_addition else "That is a guess.")
-    return message + say("State needs an upgrade.") if effect.needs_upgrade else message
+        if is_addition:
+            message += say(f"{counted(guesses, 'of its flags is', 'of its flags are')} guessed.")
+        else:
+            message += say("That is a guess.")
+    return message + say("Stored state needs an upgrade.") if effect.needs_upgrade else message
 
 
 def cause(entry: ReportEntry, with_evidence: bool) -> Sentence:
@@ -132,6 +134,10 @@ def keeping(entry: ReportEntry) -> str:
         return ""
     kept = [_kept(effect) for effect in entry.effects if effect.keep]
     return listed((config_text(keys, one_line=True).strip()[1:-1] for keys in kept), most=3)
+
+
+def purpose_of_keeping(entry: ReportEntry) -> str:
+    return "to confirm it" if entry.level is Level.GUESS else "to keep it as it was"
 
 
 def _kept(effect: Effect) -> dict[str, Any]:

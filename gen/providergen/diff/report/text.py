@@ -57,7 +57,7 @@ def _entry(entry: ReportEntry) -> list[str]:
             lines.append(f"{indent}also {listed(others, most=3 if entry.level.breaks else 1)}")
     lines.append(f"    cause: {phrases.cause(entry, with_evidence=entry.level is not Level.SAFE)}")
     if keep := phrases.keeping(entry):
-        lines.append(f"    to keep it as it was: {keep}")
+        lines.append(f"    {phrases.purpose_of_keeping(entry)}: {keep}")
     return [*lines, f"    accepted: {entry.accepted}"] if entry.accepted else lines
 
 
