@@ -140,7 +140,8 @@ GONE = "The list of answers that mean it has gone"
             {"wire": Wire(id_from=("body", "list"))},
             {"wire": Wire(id_from=("list", "body"))},
             [
-                "The place to look for a new object's id was body then list, and is now list then body."
+                "The place to look for a new object's id was body then list, "
+                "and is now list then body."
             ],
         ),
         (
