@@ -7,7 +7,7 @@ from providergen.config.section import Section, key
 
 class LintEntry(Section):
     rules: dict[str, Literal["error", "warning", "note", "off"]] = key(
-        {}, "Rules by name, each with the severity that it is to have."
+        {}, "The severity of each rule."
     )
     fail_on: Literal["error", "warning", "note", "never"] = key(
         "error", "The lowest severity that makes `lint` exit with status 1."

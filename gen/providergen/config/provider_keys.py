@@ -37,7 +37,7 @@ TypeName = Annotated[str, AfterValidator(_checked_type)]
 
 class ProviderAttribute(Section):
     sets: str | None = key(
-        None, "The generated setting for which it is another name, such as `endpoint` or `token`."
+        None, "The generated setting that it sets, such as `endpoint` or `token`."
     )
     variables: Names | None = key(None, "Further environment variables to read the setting from.")
     declare: TypeName | None = key(

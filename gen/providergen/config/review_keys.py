@@ -21,4 +21,4 @@ class Acceptance(Section):
 class ReviewSettings(Section):
     """At the top of the config."""
 
-    accept: list[Acceptance] = key([], "Breaking changes that `diff` is not to fail on.")
+    accept: list[Acceptance] = key([], "Breaking changes that `diff` accepts.")

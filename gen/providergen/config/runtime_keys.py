@@ -70,7 +70,7 @@ class RuntimeOverride(VerifyOverride):
 
 
 class StateEntry(Section):
-    attribute: str = key(..., "The attribute to watch. With no values below, nothing is watched.")
+    attribute: str = key(..., "The attribute to watch. Given alone, it turns waiting off.")
     pending: list[Text] = key([], "Values to wait through.")
     ready: list[Text] = key([], "Values to wait for, where `pending` is empty.")
     failed: list[Text] = key([], "Values that are an error.")
@@ -116,9 +116,7 @@ class RuntimeResource(Section):
     state: StateEntry | None = key(
         None, "The field that reports the object's progress, and what its values mean."
     )
-    constraints: list[ConstraintEntry] = key(
-        [], "Rules between attributes, one to an entry, which are checked before any call."
-    )
+    constraints: list[ConstraintEntry] = key([], "Rules between attributes, one in each entry.")
     schema_version: Annotated[int, Field(ge=0, lt=2**31)] = key(
         0, "The version that Terraform stores with the state. It must never go down."
     )

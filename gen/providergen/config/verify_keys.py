@@ -9,4 +9,4 @@ class VerifyOverride(Section):
     """Under an attribute's override."""
 
     sample: JsonValue = key(None, "The value that `probe` and `verify` create the resource with.")
-    sample_update: JsonValue = key(None, "The value that they change it to.")
+    sample_update: JsonValue = key(None, "The value that `probe` and `verify` update it to.")

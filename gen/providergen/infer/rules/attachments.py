@@ -17,8 +17,7 @@ def _names_what_is_attached(field: Field) -> bool:
 
 @rule(Question.SETTER)
 def id_of_attached(field: Field) -> Evidence | None:
-    """Objects are added to a list and taken out of it in arrays, and have no path of their own. So
-    they exist already, and the user says which by its id."""
+    """The resource attaches an existing object to a list, so the user gives that object's id."""
     if _names_what_is_attached(field):
         return Evidence(Claim.USER_SETS, Strength.STRUCTURE, field.at, "It says what to attach.")
     return None
@@ -26,8 +25,8 @@ def id_of_attached(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def id_that_no_response_gives(field: Field) -> Evidence | None:
-    """The create requires an id and returns none, and the object has no read of its own. So the id
-    is that of something which is attached."""
+    """The create requires an id and returns none, and there is no read, so the id is an attached
+    object's."""
     lifecycle, sent = field.subject.lifecycle, field.create
     if not sent or not sent.required or not field.is_top or field.name not in ID_WORDS:
         return None
@@ -39,7 +38,7 @@ def id_that_no_response_gives(field: Field) -> Evidence | None:
 
 @rule(Question.FILL)
 def id_of_attached_is_found(field: Field) -> Evidence | None:
-    """Where the user names what is attached in another way, the list gives its id."""
+    """The user identifies the attached object in another way, so its id comes from the list."""
     if _names_what_is_attached(field):
         return Evidence(Claim.SERVER_FILLS, Strength.STRUCTURE, field.at, "The list always has it.")
     return None

@@ -32,9 +32,8 @@ def sent_in_example(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def never_sent(field: Field) -> Evidence | None:
-    """Eight or more examples send a shared schema without this field, and the resource's own
-    responses show it. Three are enough for an object's own id, if any response shows it. An id
-    that no response shows takes a hundred."""
+    """Responses' examples show the field, and none of eight or more request examples does. An
+    object's own id needs three examples, and an id that no response shows needs a hundred."""
     if not field.is_dual_role or not field.sent or not field.parent:
         return None
     sent = field.pooled
@@ -54,7 +53,7 @@ def never_sent(field: Field) -> Evidence | None:
 
 @rule(Question.FILL)
 def unsent_id_is_filled(field: Field) -> Evidence | None:
-    """An id that none of eight or more examples of a shared schema sends may be the server's."""
+    """None of eight or more examples sends this id, so the server may fill it in."""
     if not field.is_dual_role or not is_named_like_an_id(field):
         return None
     sent = field.pooled
@@ -72,10 +71,9 @@ def _has_no_stand_in(field: Field) -> bool:
 
 @rule(Question.NEED)
 def always_sent(field: Field) -> Evidence | None:
-    """An object has no `required` list, and all its examples send the field: twelve or more of
-    the create's body, or four or more of a nested object. In an optional object that holds only
-    for a plain value, not for an enum, an id or an object. Booleans and free text never count,
-    nor do the elements of an optional list, since one example can hold many."""
+    """There is no `required` list, and every example sends the field: at least twelve for the body,
+    or four for a nested object. Booleans, free text and elements of optional lists do not count. In
+    an optional object, nor do enums, ids and objects."""
     holder = field.parent
     # What holds for the schema elsewhere may not hold at a place with no example of its own.
     if not holder or not holder.instances or not field.holder or field.holder.lists_required:
@@ -95,8 +93,8 @@ def always_sent(field: Field) -> Evidence | None:
 
 @rule(Question.NEED)
 def key_of_its_object(field: Field) -> Evidence | None:
-    """A member such as `account.account_number` or `project.project_id` says which account or
-    project is meant, if the create's examples send it and no other."""
+    """The member identifies its object, as `account.account_number` does, and the create's examples
+    send no other."""
     holder = field.parent
     if not holder or field.is_top or not field.create or not holder.instances:
         return None

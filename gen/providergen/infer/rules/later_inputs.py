@@ -18,8 +18,8 @@ def _is_candidate(field: Field) -> bool:
 
 @rule(Question.SETTER)
 def in_side_update(field: Field) -> Evidence | None:
-    """An operation below the resource's path, such as `PUT .../owner`, takes a value of the
-    field's type and needs no other. A status stays computed."""
+    """An operation such as `PUT .../owner` takes the field and needs no other. A status stays
+    computed."""
     if not _is_candidate(field) or not field.side_update or is_status(field):
         return None
     operation, at = field.side_update
@@ -34,8 +34,8 @@ def in_side_update(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def in_free_form_update(field: Field) -> Evidence | None:
-    """The update takes an object and does not list its fields, so any may be among them. Ids,
-    timestamps, links and statuses stay computed."""
+    """The update takes an object with no listed fields. Ids, timestamps, links and statuses stay
+    computed."""
     update = field.subject.lifecycle.update
     if not update or not update.request or not _is_candidate(field) or is_status(field):
         return None
@@ -50,8 +50,8 @@ def in_free_form_update(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def in_json_patch(field: Field) -> Evidence | None:
-    """A JSON Patch lists or shows the field's path. One that lists no paths is also taken to
-    accept what its description names, and a description or other free text."""
+    """A JSON Patch lists or shows the field's path. If it lists no paths, free text and the fields
+    that its description names count too."""
     patch = field.subject.patch
     if not patch or not _is_candidate(field) or is_status(field):
         return None

@@ -94,8 +94,8 @@ def is_status(field: Field) -> bool:
 
 @rule(Question.SETTER)
 def outcome_name(field: Field) -> Evidence | None:
-    """In a shared schema, the resource's own status or a count usually reports what the server
-    did. If a status lists its values, one must be such as `pending` or `failed`."""
+    """In a shared schema, the server usually sets a count or the resource's status. A status enum
+    must have a value such as `pending` or `failed`."""
     if not field.is_dual_role or not field.is_top or not is_status(field):
         return None
     choices = [str(value).lower() for value in field.shape.schema.enum]
@@ -107,7 +107,7 @@ def outcome_name(field: Field) -> Evidence | None:
 
 @rule(Question.FILL)
 def status_is_filled(field: Field) -> Evidence | None:
-    """In a shared schema, a status that nothing shows to be an input may be the server's."""
+    """In a shared schema, the server may fill in a status."""
     is_assumed = field.answers[Question.SETTER].strength is Strength.FALLBACK
     if is_assumed and field.shape.type.is_scalar and is_status(field):
         message = "A server usually gives a field with this name a value."
@@ -117,8 +117,8 @@ def status_is_filled(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def time_of_last_event(field: Field) -> Evidence | None:
-    """A returned `date-time` named `last_...` is the server's record, even where a request's
-    schema repeats it."""
+    """The server sets a returned `date-time` named `last_...`, even if a request's schema has
+    it."""
     sent = field.sent
     if not sent or sent.required or not field.returned or field.words[:1] != ("last",):
         return None
@@ -130,8 +130,8 @@ def time_of_last_event(field: Field) -> Evidence | None:
 
 @rule(Question.NEED)
 def name_is_needed(field: Field) -> Evidence | None:
-    """Where a create has no `required` list, the resource's name is usually needed. It is only a
-    label if users give the resource an identifier as well."""
+    """A create with no `required` list usually needs the name, unless users also give an
+    identifier."""
     if not _is_resources_name(field) or not field.parent:
         return None
     own_id = fold(field.subject.noun) + "id"

@@ -12,8 +12,8 @@ def _is_identifier(field: Field) -> bool:
 
 @rule(Question.SETTER)
 def member_of_reference(field: Field) -> Evidence | None:
-    """Of another resource, users give the identifier, even if that is marked read-only, and what
-    requests require or send. With no example to show that, it is a guess."""
+    """In a reference, users set the identifier and whatever requests require or send. The rest is
+    computed, as a guess if there is no example."""
     parent, sent = field.parent, field.sent
     if not parent or not parent.referring_member or not sent:
         return None
@@ -48,8 +48,8 @@ def identifier_of_reference(field: Field) -> Evidence | None:
 
 @rule(Question.FILL)
 def id_of_embedded_resource(field: Field) -> Evidence | None:
-    """A request embeds another resource whose id is read-only, and no example shows whether it
-    creates or names that one. Users may give the id or the other members."""
+    """A request may either create or refer to an embedded resource, so its id is optional and
+    computed."""
     if field.may_name_another_resource:
         message = "It names an existing resource, or the server assigns it to a new one."
         return Evidence(Claim.SERVER_FILLS, Strength.HINT, field.at, message)

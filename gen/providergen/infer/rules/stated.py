@@ -8,8 +8,8 @@ from providergen.spec import Mark
 
 @rule(Question.SETTER)
 def read_only(field: Field) -> Evidence | None:
-    """`readOnly` makes a field computed, unless a request declares it apart without the mark, or
-    it is the id by which a request refers to another resource."""
+    """`readOnly` makes a field computed, unless a request's own schema has it without the mark, or
+    it is the id of a reference."""
     requests = [side for side in (field.create, field.update) if side] or field.sides.values()
     places = [field.read_only_in(side) for side in requests]
     if places and all(places) and places[0]:
@@ -29,7 +29,7 @@ def marked_as_input(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def parameter(field: Field) -> Evidence | None:
-    """An operation takes the field as a parameter before any response could supply it."""
+    """The field is a parameter that is needed before any response could supply it."""
     if field.slot and field.is_parameter:
         taken = field.slot.parameter
         message = f'It fills the {taken.location} parameter "{taken.name}".'

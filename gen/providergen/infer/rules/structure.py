@@ -41,7 +41,7 @@ def only_in_responses(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def in_request_schema(field: Field) -> Evidence | None:
-    """A schema that no response uses declares the field, so it is there to be sent."""
+    """The field is in a schema that only requests use."""
     if not field.sent or field.is_dual_role:
         return None
     if time_of_last_event(field) or repeated_identifier(field):
@@ -63,8 +63,8 @@ def not_among_read_only(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def required_in_shared_schema(field: Field) -> Evidence | None:
-    """A shared schema, or one of its variants, requires the field. For a name that servers own,
-    that is only a hint."""
+    """A shared schema requires the field. That is only a hint if servers usually set such a
+    field."""
     sent, holder = field.sent, field.holder
     if not sent or not holder or not field.is_dual_role:
         return None
@@ -79,7 +79,7 @@ def required_in_shared_schema(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def default_in_shared_schema(field: Field) -> Evidence | None:
-    """A default is what applies when a user gives no value, so the field is an input."""
+    """The field has a default, which only an input needs."""
     if field.is_dual_role and field.sent and field.sent.schema.has_default:
         at = field.sent.schema.place_of("default")
         return Evidence(Claim.USER_SETS, Strength.CONVENTION, at, "Only inputs need a default.")
@@ -96,8 +96,7 @@ def update_only(field: Field) -> Evidence | None:
 
 @rule(Question.NEED)
 def only_input(field: Field) -> Evidence | None:
-    """A nested object, outside any list or map, has one settable member, so without it there is
-    nothing to send."""
+    """The field is the only settable member of an object outside any collection."""
     holder = field.parent
     if not holder or field.is_top or field.is_in_collection or not field.shape.type.is_scalar:
         return None
@@ -113,7 +112,7 @@ def only_input(field: Field) -> Evidence | None:
 
 @rule(Question.NEED)
 def chosen_identifier(field: Field) -> Evidence | None:
-    """The resource's address has a name, not an id, and the create takes that name."""
+    """The resource is addressed by a name that the create takes."""
     is_address = field.is_identifier and field.is_top and field.create is not None
     if is_address and not field.is_parameter and not is_named_like_an_id(field):
         message = "The resource is found by it, and servers seldom make up a name to be found by."

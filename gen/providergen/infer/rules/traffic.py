@@ -31,8 +31,7 @@ def _seen(
 
 @rule(Question.SETTER)
 def seen_accepted(field: Field) -> Evidence | None:
-    """A value that was sent came back. Against `readOnly`, only an update that changed it counts,
-    since a create may have sent what the server would have chosen."""
+    """A value that was sent came back. To overrule `readOnly`, an update must have changed it."""
     weaker = () if field.marked(Mark.READ_ONLY) else (Fact.ACCEPTED, Fact.NORMALISED)
     if fact := _saw(field, Fact.UPDATED, *weaker):
         return _seen(field, fact, Claim.USER_SETS, "The API kept a value that was sent.")
@@ -41,7 +40,7 @@ def seen_accepted(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def seen_needed(field: Field) -> Evidence | None:
-    """What a create is refused without is an input."""
+    """A create was refused without the field, so it is an input."""
     if fact := _saw(field, Fact.REQUIRED):
         return _seen(field, fact, Claim.USER_SETS, "A create needs it.")
     return None
@@ -59,7 +58,7 @@ def seen_unreturned(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def seen_ignored(field: Field) -> Evidence | None:
-    """The server put its own value in a field of a shared schema, and a create can do without
+    """The server replaced the value of a field in a shared schema, and a create does not need
     it."""
     fact = _saw(field, Fact.IGNORED)
     if not fact or not field.is_dual_role or _saw(field, Fact.UPDATED):
@@ -88,7 +87,7 @@ def seen_required(field: Field) -> Evidence | None:
 
 @rule(Question.FILL)
 def seen_filled_in(field: Field) -> Evidence | None:
-    """A create left the field out, and it came back with a value, if only 0 or false."""
+    """A create left the field out, and it came back with a value, even 0 or false."""
     if fact := _saw(field, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO):
         message = "A create left it out, and the API filled it in."
         return _seen(field, fact, Claim.SERVER_FILLS, message)
@@ -97,8 +96,8 @@ def seen_filled_in(field: Field) -> Evidence | None:
 
 @rule(Question.FILL)
 def seen_left_empty(field: Field) -> Evidence | None:
-    """The field stayed empty when it was left out, or no read shows it. A boolean or a number
-    must have stayed null, since `false` or 0 may be what the server fills in."""
+    """The field stayed empty when it was left out, or no read shows it. For a boolean or a number,
+    only null counts as empty."""
     if field.is_identifier or _saw(field, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO):
         return None
     if fact := _saw(field, Fact.LEFT_NULL if field.shape.type in _HAVE_A_ZERO else Fact.LEFT_EMPTY):
@@ -110,8 +109,8 @@ def seen_left_empty(field: Field) -> Evidence | None:
 
 @rule(Question.FILL)
 def habit_of_zeros(field: Field) -> Evidence | None:
-    """Each resource that was tried gives a value to the numbers and booleans that a create leaves
-    out, so the others may too."""
+    """The server filled in omitted numbers and booleans on every probed resource, so it may here
+    too."""
     seen = field.subject.survey.observations
     if not seen or not seen.habits.fills_zeros or field.shape.type not in _HAVE_A_ZERO:
         return None
@@ -133,7 +132,7 @@ def seen_updated(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def seen_fixed(field: Field) -> Evidence | None:
-    """A create set the field. An update left it unchanged, or was told that it cannot change."""
+    """A create set the field, and an update ignored or refused a change to it."""
     fact = _saw(field, Fact.UPDATE_IGNORED, Fact.UPDATE_REFUSED)
     if not fact or not _saw(field, Fact.ACCEPTED, Fact.NORMALISED):
         return None

@@ -23,7 +23,7 @@ def no_update(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def addresses_the_resource(field: Field) -> Evidence | None:
-    """With another value in the create's path, it is another resource."""
+    """The field is in the create's path, so another value means another resource."""
     slot = field.slot
     if slot and field.is_parameter and slot.parameter.location == "path":
         message = "It is part of the resource's address."
@@ -46,8 +46,8 @@ def parameter_of_update(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def not_in_update(field: Field) -> Evidence | None:
-    """The create takes the field and the update does not. It is a guess for an object whose
-    members the update may take on their own."""
+    """The create takes the field and the update does not. For an object whose members the update
+    may take separately, that is a guess."""
     holder = field.parent.shape.objects.get("update") if field.parent else None
     if not holder or not field.create or field.is_in_collection:
         return None
@@ -72,7 +72,8 @@ def _member_updated_alone(field: Field) -> Field | None:
 
 @rule(Question.CHANGE)
 def in_update(field: Field) -> Evidence | None:
-    """The update takes the field. That says less where it reuses another operation's schema."""
+    """The update takes the field. That is weaker evidence if it reuses another operation's
+    schema."""
     update = field.update
     if not update or field.read_only_in(update) or field.side_update:
         return None
@@ -90,8 +91,7 @@ def in_update(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def side_update(field: Field) -> Evidence | None:
-    """An operation below the resource's path takes the field, and the update either does not or
-    is only the create again."""
+    """A further operation below the resource's path takes the field."""
     if found := field.side_update:
         message = f"{found[0]} takes it, so a change need not replace the resource."
         return Evidence(Claim.UPDATES, Strength.HINT, found[1], message, on_change="refuse")
@@ -100,8 +100,7 @@ def side_update(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def named_by_an_action(field: Field) -> Evidence | None:
-    """The update does not take the field, but an action on the resource names it, such as
-    `.../raise-priority` or the kind `enable_backups`. So the API can change it in place."""
+    """An action such as `.../raise-priority` names the field, so the API can change it in place."""
     top, subject = field.top, field.subject
     if top.update or top.slot or subject.lacks_update_at or subject.patch or field.side_update:
         return None
@@ -113,8 +112,8 @@ def named_by_an_action(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def creation_option(field: Field) -> Evidence | None:
-    """An optional scalar, other than an id or a secret, that neither the update nor any response
-    has only steers the creation."""
+    """An optional scalar that only the create has is an option for the creation. Ids and secrets do
+    not count."""
     lifecycle = field.subject.lifecycle
     if not field.is_top or not field.create or field.update or field.returned or field.slot:
         return None
@@ -139,7 +138,7 @@ def identifier_is_fixed(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def in_editable_collection(field: Field) -> Evidence | None:
-    """Elements come and go, so a member of one changes as the whole collection does."""
+    """A member of a collection's element changes in the same way as the collection."""
     if field.is_in_collection and not field.update and field.subject.lifecycle.update:
         message = "It changes together with the collection that holds it."
         return Evidence(Claim.UPDATES, Strength.CONVENTION, field.at, message)
@@ -179,8 +178,7 @@ def _addresses(field: Field) -> bool:
 
 @rule(Question.CHANGE)
 def selects_the_variant(field: Field) -> Evidence | None:
-    """The field chooses between the variants of the create's body, so it makes another kind of
-    resource."""
+    """The field selects a variant of the create's body, so a change needs a new resource."""
     variants = field.holder.variants if field.is_top and field.create and field.holder else []
     allowed = [variant.values.get(field.key) for variant in variants]
     if all(allowed) and len(set(allowed)) > 1:

@@ -84,8 +84,8 @@ def says_default(field: Field) -> Evidence | None:
 
 @rule(Question.CHANGE)
 def says_immutable(field: Field) -> Evidence | None:
-    """The description says "cannot be changed" or "immutable". In a nested schema that the creates
-    of several resources share, the words may hold for only one of them, and do not count."""
+    """The description says "cannot be changed" or "immutable". That does not count in a nested
+    schema that several resources share."""
     said = _quoted(field, SAYS_IMMUTABLE, Claim.REPLACES, Strength.WORDING)
     if said and not field.is_top and field.sent:
         return None if field.subject.survey.is_shared(field.sent.declared_in) else said
