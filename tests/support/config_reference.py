@@ -8,7 +8,7 @@ from providergen.config import Settings
 PAGE = Path(__file__).parents[2] / "docs/config-reference.md"
 # What stands above this line of the page is written by hand, and is kept.
 MARK = "<!-- `nox -s golden` writes the rest of this page. -->\n"
-WORDS = {"string": "text", "integer": "number", "boolean": "true or false"}
+WORDS = {"string": "text", "integer": "number", "boolean": "boolean"}
 # Other sections take these keys too, and point here.
 SHARED_KEYS = "ApiEntry"
 

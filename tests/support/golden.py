@@ -1,33 +1,19 @@
 """What is committed in out/ and generated in docs/. Run this file to regenerate it."""
 
-import inspect
 import os
-import sys
 from pathlib import Path
 
 import providergen
-import providergen.infer.rules
 from config_reference import config_reference
 from corpus import FABRIC
 from lint_reference import lint_reference
 from providergen import writer
 from providergen.emit import TARGETS, emit
-from providergen.infer.rulebook import RULES
+from rule_reference import rule_reference
 
 ROOT = Path(__file__).parents[2]
 SHARED = Path(os.environ.get("PROVIDERGEN_SHARED", ROOT.parent / "shared"))
 CASES = ["example", *sorted(f"cases/{case.name}" for case in (ROOT / "specs/cases").iterdir())]
-RULE_ORDER = [
-    "configured",
-    "traffic",
-    "stated",
-    "structure",
-    "later_inputs",
-    "updates",
-    "files",
-    "references",
-]
-RULE_ORDER += ["wording", "names", "secrets", "examples", "fallbacks"]
 
 
 def generate(case, check=False):
@@ -48,23 +34,6 @@ def generate_fabric(shared, check=False):
     return providergen.generate(
         shared / FABRIC, out, config, targets=["listing"], check=check
     ).changes
-
-
-def rule_reference():
-    groups = {f"providergen.infer.rules.{name}": [] for name in RULE_ORDER}
-    for question, rules in RULES.items():
-        for rule in rules:
-            text = " ".join(inspect.getdoc(rule).split())
-            groups.setdefault(rule.__module__, []).append(
-                f"| `{rule.__name__}` | {question} | {text} |"
-            )
-    lines = ["# Inference rules", "", "`nox -s golden` writes this page from the rules themselves."]
-    lines += ["[Fix a flag](flags.md#evidence) says how their evidence is weighed."]
-    for module, rows in groups.items():
-        if rows:
-            lines += ["", f"## {sys.modules[module].__doc__.splitlines()[0].rstrip('.')}", ""]
-            lines += ["| Rule | Question | What it looks at |", "| --- | --- | --- |", *rows]
-    return "\n".join(lines) + "\n"
 
 
 PAGES = {

@@ -3,10 +3,12 @@
 from providergen.lint import RULES
 
 _OPENING = """\
-# Lint rules
+# Look up a lint rule
 
-Generated from the rules in `gen/providergen/lint/rules/`. [lint.md](lint.md) shows how to run them,
-change their severity and switch them off.
+`providergen lint SPEC` names the rule of each finding. The config can
+[change a rule's severity](lint.md#failing-a-build) or switch it off.
+
+<!-- `nox -s golden` writes this page. -->
 
 | Rule | Severity | Cost | Finds |
 | --- | --- | --- | --- |
