@@ -7,7 +7,7 @@ from providergen.audit.parameters import claimed_parameters, renamed_parameters
 from providergen.audit.published import Member
 from providergen.model import Attribute, Resource
 from providergen.naming import fold, singular, words
-from providergen.values.pairing import Key, pair
+from providergen.values.pairing import PairingKey, pair
 
 # The share of the published attributes that ours must have too.
 _WITH_A_LIKE_NAME = 0.3
@@ -20,7 +20,7 @@ def pair_resources(
 ) -> dict[str, Resource]:
     """By the published name. Equal names pair first, then the data sources that are named after
     `known` pairs of resources, then the likest names and attributes."""
-    keys: list[Key[Member, Resource]] = [
+    keys: list[PairingKey[Member, Resource]] = [
         (lambda member: fold(member.name), lambda resource: fold(resource.name)),
         (lambda member: _our_name(member.name, known), lambda resource: resource.name),
         (lambda member: _our_singular(member.name, known), _singular_of_list),
@@ -64,7 +64,7 @@ def _likeness(theirs: Member, ours: Resource) -> float:
     return len(a & b) / len(a | b) + shared / len(published | inferred) if is_like else 0
 
 
-_SPELLINGS: list[Key[Member, Attribute]] = [
+_SPELLINGS: list[PairingKey[Member, Attribute]] = [
     (lambda theirs: theirs.name, lambda ours: ours.name),
     (lambda theirs: fold(theirs.name), lambda ours: fold(ours.name)),
     (lambda theirs: fold(theirs.name), lambda ours: fold(ours.wire_name or "")),

@@ -30,7 +30,7 @@ def _as_steps(value: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | int | bool)]
-Steps = Annotated[list[str], BeforeValidator(_as_steps, json_schema_input_type=str | list[str])]
+PathSteps = Annotated[list[str], BeforeValidator(_as_steps, json_schema_input_type=str | list[str])]
 
 
 def one_or_more(item: Any) -> Any:
@@ -48,7 +48,7 @@ def _plain(kind: Any) -> Any:
 def _annotation(kind: Any, setting: DataclassField[Any]) -> Any:
     kind = _plain(kind)
     if setting.metadata["is_path"]:
-        return Steps
+        return PathSteps
     if get_origin(kind) is tuple:
         return one_or_more(_annotation(get_args(kind)[0], setting))
     if get_origin(kind) is dict:
@@ -124,7 +124,7 @@ else:
 class ApiEntry(OperationKeys, WireKeys):
     """Under `api` for the whole API, or under a resource or data source for that alone."""
 
-    list_envelope: Steps | None = key(None, "The keys round the items of a list.")
+    list_envelope: PathSteps | None = key(None, "The keys round the items of a list.")
     clear: Ways | None = key(None, "How an update removes a value, as in an override.")
     filled_in: Names | None = key(
         None,

@@ -10,7 +10,7 @@ from providergen.infer import Inference, infer
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources
 from providergen.spec import Api
 
-Part = tuple[object, ...]
+ConfigPart = tuple[object, ...]
 """Names one part of the config, the same on both sides."""
 _OPTIONAL_STEPS = {"resources": ("read", "update", "delete"), "data_sources": ()}
 
@@ -18,12 +18,12 @@ _OPTIONAL_STEPS = {"resources": ("read", "update", "delete"), "data_sources": ()
 @dataclass(frozen=True)
 class PartialInference:
     inference: Inference
-    unmatched: dict[Part, Finding | None]
+    unmatched: dict[ConfigPart, Finding | None]
     """What this spec lacks. An override has no finding of its own if its resource is lacking."""
 
 
 def infer_what_matches(api: Api, config: Config, name: str | None) -> PartialInference:
-    unmatched: dict[Part, Finding | None] = {}
+    unmatched: dict[ConfigPart, Finding | None] = {}
     try:
         inference = infer(api, config, name)
     except InputError:
@@ -38,7 +38,9 @@ def infer_what_matches(api: Api, config: Config, name: str | None) -> PartialInf
     return PartialInference(inference, unmatched)
 
 
-def _fitted(discovery: Discovery, config: Config, unmatched: dict[Part, Finding | None]) -> Config:
+def _fitted(
+    discovery: Discovery, config: Config, unmatched: dict[ConfigPart, Finding | None]
+) -> Config:
     """Without the entries, and the operations in them, that this spec lacks."""
     kept: dict[str, dict[str, Any]] = {"resources": {}, "data_sources": {}}
     resources: list[Choice] = []

@@ -13,7 +13,7 @@ from providergen import model as models
 from providergen.config import Config
 from providergen.diff.change import Site
 from providergen.diff.revisions import Revision
-from providergen.diff.shared_config import Part, infer_what_matches
+from providergen.diff.shared_config import ConfigPart, infer_what_matches
 from providergen.document import Place, read, read_bytes
 from providergen.findings import Finding, InputError, Severity, unusable
 from providergen.infer import Inference
@@ -35,7 +35,7 @@ class Side:
     model: Model
     inference: Inference | None = None
     """None for a stored model."""
-    unmatched: dict[Part, Finding | None] = dataclasses.field(default_factory=dict)
+    unmatched: dict[ConfigPart, Finding | None] = dataclasses.field(default_factory=dict)
     revision: Revision | None = None
     config: Config | None = None
     """That of the inference."""

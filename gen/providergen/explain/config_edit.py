@@ -12,12 +12,12 @@ from providergen.document import Document, merged, parse
 from providergen.findings import InputError, unusable
 from providergen.report.layout import config_text
 
-Keys = dict[str, Any]
+ConfigKeys = dict[str, Any]
 Edit = tuple[int, int, str]
 """The start and the end of a span, and the text that takes its place."""
 
 
-def with_keys(config: Document, keys: Keys) -> str:
+def with_keys(config: Document, keys: ConfigKeys) -> str:
     """The config's text with `keys` merged in."""
     wanted = merged([config.data or {}, keys])
     newline = "\r\n" if "\r\n" in config.text else "\n"
@@ -37,7 +37,7 @@ def with_keys(config: Document, keys: Keys) -> str:
     raise unusable("config", message, config.name)
 
 
-def _edited(text: str, keys: Keys) -> str:
+def _edited(text: str, keys: ConfigKeys) -> str:
     root = yaml.compose(text, yaml.SafeLoader)
     if not isinstance(root, yaml.MappingNode):
         return text + config_text(keys)
@@ -48,7 +48,7 @@ def _edited(text: str, keys: Keys) -> str:
     return text
 
 
-def _edits(text: str, holder: yaml.MappingNode, keys: Keys) -> Iterator[Edit]:
+def _edits(text: str, holder: yaml.MappingNode, keys: ConfigKeys) -> Iterator[Edit]:
     new = dict(keys)
     for key, value in holder.value:
         if key.value not in new:
@@ -67,7 +67,7 @@ def _edits(text: str, holder: yaml.MappingNode, keys: Keys) -> Iterator[Edit]:
         yield end, end, (", " if holder.value else "") + _inline(new)
 
 
-def _below(text: str, node: yaml.Node, keys: Keys, column: int) -> Edit:
+def _below(text: str, node: yaml.Node, keys: ConfigKeys, column: int) -> Edit:
     """Straight after the node's last line, and so above any comment on what follows."""
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
@@ -79,5 +79,5 @@ def _below(text: str, node: yaml.Node, keys: Keys, column: int) -> Edit:
     return end, end, indent("".join(lines), " " * column)
 
 
-def _inline(keys: Keys) -> str:
+def _inline(keys: ConfigKeys) -> str:
     return config_text(keys, one_line=True).strip()[1:-1]

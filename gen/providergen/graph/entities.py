@@ -9,7 +9,7 @@ from providergen.graph.routes import Route
 from providergen.naming import snake
 from providergen.spec import Operation
 
-_Steps = dict[str, list[Operation]]
+_OperationsByStep = dict[str, list[Operation]]
 
 
 def stated_resources(operations: Iterable[Operation]) -> list[Lifecycle]:
@@ -28,15 +28,15 @@ def stated_data_sources(operations: Iterable[Operation]) -> list[Lifecycle]:
     return list(dict.fromkeys(lookup for lookup in found if lookup.read))
 
 
-def _entities(operations: Iterable[Operation]) -> dict[str, _Steps]:
+def _entities(operations: Iterable[Operation]) -> dict[str, _OperationsByStep]:
     stated = [(each, operation) for operation in operations for each in operation.entities]
-    entities: dict[str, _Steps] = {}
+    entities: dict[str, _OperationsByStep] = {}
     for (entity, step, _), operation in sorted(stated, key=lambda pair: pair[0]):
         entities.setdefault(entity, {}).setdefault(step, []).append(operation)
     return entities
 
 
-def _first(steps: _Steps, step: str) -> Operation | None:
+def _first(steps: _OperationsByStep, step: str) -> Operation | None:
     return steps[step][0] if step in steps else None
 
 

@@ -26,7 +26,7 @@ _LIKENESS_OF_READ = 0.7
 _LIKENESS_OF_UPDATE = 0.8
 
 
-class _Item(NamedTuple):
+class _ItemRoutes(NamedTuple):
     read: Operation | None
     homes: list[Template]
     """Every template at which it can be changed."""
@@ -141,16 +141,18 @@ class Pairing:
             return bool(bare.stored.array)
         return bare.route.is_plural and bare.first.request is not None
 
-    def _item_of(self, create: Operation) -> _Item:
+    def _item_of(self, create: Operation) -> _ItemRoutes:
         collection = Route.of(create.path).template
         below = (self._spellings(collection + (ANY,) * count, create) for count in (1, 2, 3))
         # Of `/buckets/{region}` and `/buckets/{region}/{name}`, the item is what can be deleted.
         depths = list(filter(None, below))
         homes = min(depths, key=lambda homes: not self._first(homes, "DELETE"), default=[])
         if read := self._first(homes, "GET") or self._view(create, (*collection, ANY)):
-            return _Item(read, homes)
+            return _ItemRoutes(read, homes)
         alone = (
-            _Item(None, homes) if homes else _Item(self._map.on(collection, "GET"), [collection])
+            _ItemRoutes(None, homes)
+            if homes
+            else _ItemRoutes(self._map.on(collection, "GET"), [collection])
         )
         read = self._parent_of_its_kind(create) or self._linked_read(create)
         read = read or self._read_elsewhere(create)
@@ -166,12 +168,12 @@ class Pairing:
         if owner not in (None, create) and not is_child:
             # What is there has a create of its own, so this one may only attach it.
             if homes and not instead:
-                return _Item(self._listing(collection) or read, homes)
+                return _ItemRoutes(self._listing(collection) or read, homes)
             if not (owner and _takes_the_same(create, owner) and _returns_the_same(create, owner)):
                 instead = instead or "what another operation creates"
         if not instead:
             own = self._spellings(there, create) if owner in (None, create) else [there]
-            return _Item(read, [*homes, *own])
+            return _ItemRoutes(read, [*homes, *own])
         left_out = {
             "read": None if alone.read or self._listing(collection) else read,
             "update": None if homes else self._first(places, "PATCH") or self._first(places, "PUT"),

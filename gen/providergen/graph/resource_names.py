@@ -16,7 +16,7 @@ _MOST_WORDS = 20
 
 
 @dataclass(eq=False)
-class _Name:
+class _ResourceName:
     lifecycle: Lifecycle
     nouns: list[str]
     """Of its path, outermost first."""
@@ -95,18 +95,20 @@ def _shows_no_singular(lifecycle: Lifecycle) -> bool:
     return lifecycle.item_route.is_item and all(last not in words(text) for text in texts)
 
 
-def _preferred(lifecycle: Lifecycle, is_only_create: bool, spellings: dict[str, str]) -> _Name:
+def _preferred(
+    lifecycle: Lifecycle, is_only_create: bool, spellings: dict[str, str]
+) -> _ResourceName:
     route, home = lifecycle.route, lifecycle.item_route
     if not lifecycle.create and lifecycle.first.method == "POST":
         route = home = route.queried
     if lifecycle.name:
-        return _Name(lifecycle, [lifecycle.name], {0})
+        return _ResourceName(lifecycle, [lifecycle.name], {0})
     if lifecycle.first.noun or not (route.nouns or home.is_item):
-        return _Name(lifecycle, [lifecycle.noun], {0})
+        return _ResourceName(lifecycle, [lifecycle.noun], {0})
     if not route.nouns:
-        return _Name(lifecycle, [snake(home.parameters[-1][0]).removesuffix("_id")], {0})
+        return _ResourceName(lifecycle, [snake(home.parameters[-1][0]).removesuffix("_id")], {0})
     nouns = [spellings.get(noun) or singular(noun) for noun, _ in route.nouns]
-    name = _Name(lifecycle, nouns, {len(nouns) - 1})
+    name = _ResourceName(lifecycle, nouns, {len(nouns) - 1})
     lives_on_top = len(home.nouns) == 1 and home.noun == route.noun
     if not (lives_on_top and (is_only_create or not route.parameters)):
         while name.spare and _says_too_little(name, route):
@@ -136,7 +138,7 @@ def _areas(route: Route) -> list[int]:
     return found
 
 
-def _says_too_little(name: _Name, route: Route) -> bool:
+def _says_too_little(name: _ResourceName, route: Route) -> bool:
     above = name.spare[0]
     written_above, position = route.nouns[above]
     is_parent = route.template[position + 1] == ANY
@@ -154,9 +156,9 @@ def _says_too_little(name: _Name, route: Route) -> bool:
     return has_parent or written_above in CALLER_NOUNS or not route.is_plural
 
 
-def _tell_apart(names: list[_Name], taken: set[str]) -> bool:
+def _tell_apart(names: list[_ResourceName], taken: set[str]) -> bool:
     """Lengthens the names that clash. False once there is nothing more to add."""
-    rivals: dict[str, list[_Name]] = {}
+    rivals: dict[str, list[_ResourceName]] = {}
     for name in names:
         rivals.setdefault(fold(str(name)), []).append(name)
     changed = False
@@ -183,7 +185,7 @@ def _way_to_reach(lifecycle: Lifecycle) -> str:
     return f"_by_{parameter}"[: _LONGEST // 2]
 
 
-def _add_differing_noun(group: list[_Name]) -> bool:
+def _add_differing_noun(group: list[_ResourceName]) -> bool:
     shared = set.intersection(
         *({w for noun in n.nouns for w in (noun, *words(noun))} for n in group)
     )
@@ -195,7 +197,7 @@ def _add_differing_noun(group: list[_Name]) -> bool:
     return changed
 
 
-def _add_suffix(group: list[_Name]) -> bool:
+def _add_suffix(group: list[_ResourceName]) -> bool:
     """For paths with the same nouns. The plainest keeps its name, except between versions."""
     if any(name.suffix for name in group):
         return False

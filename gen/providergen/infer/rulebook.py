@@ -11,14 +11,14 @@ _CHEAP = frozenset(
 )
 
 
-Rule = Callable[[Field], Evidence | None]
-RULES: dict[Question, list[Rule]] = {question: [] for question in Question}
+InferenceRule = Callable[[Field], Evidence | None]
+RULES: dict[Question, list[InferenceRule]] = {question: [] for question in Question}
 
 
-def rule(question: Question) -> Callable[[Rule], Rule]:
+def rule(question: Question) -> Callable[[InferenceRule], InferenceRule]:
     """Registers a rule. Its name and docstring are its entry in docs/rules.md."""
 
-    def register(function: Rule) -> Rule:
+    def register(function: InferenceRule) -> InferenceRule:
         RULES[question].append(function)
         return function
 

@@ -14,7 +14,7 @@ class Repeat:
 
 
 @dataclass(frozen=True)
-class Part:
+class RelatedPlace:
     name: str
     file: str
     line: int
@@ -29,7 +29,7 @@ class LintFinding(Finding):
     """`FILE#POINTER`, where the file is relative to the spec's own. No line moves it."""
     affects: int
     attributes: tuple[str, ...]
-    parts: tuple[Part, ...]
+    parts: tuple[RelatedPlace, ...]
     repeats: tuple[Repeat, ...] = ()
     """Every place, where one cause has several. The finding's own place is the first's."""
     proof: tuple[str, ...] = ()

@@ -22,7 +22,7 @@ from providergen.lint.wording import quoted
 from providergen.model import Attribute, Certainty, Model, walk
 from providergen.pipeline import Build
 
-Address = tuple[str, str]
+FileAndPointer = tuple[str, str]
 Fixes = dict[LintFinding, list[Statement]]
 # These change an attribute wherever its schema is used, even in a data source.
 _FAR_REACHING = ("format", "writeOnly")
@@ -77,14 +77,14 @@ def fix_overlay(result: Lint, rebuild: Callable[[Path], Build]) -> FixOverlay:
         left_out |= _blamed(result, written, changed)
 
 
-def _attributes(model: Model) -> dict[Address, Attribute]:
+def _attributes(model: Model) -> dict[FileAndPointer, Attribute]:
     named = [(r.name, r) for r in model.resources] + [
         (f"data.{d.name}", d) for d in model.data_sources
     ]
     return {(name, path): a for name, holder in named for path, a in walk(holder.attributes)}
 
 
-def _flags(model: Model) -> dict[Address, object]:
+def _flags(model: Model) -> dict[FileAndPointer, object]:
     return {at: (a.type, a.flag, a.replace, a.sensitive) for at, a in _attributes(model).items()}
 
 
@@ -96,7 +96,9 @@ def _rest_of_lists(wanted: Fixes, left_out: dict[Statement, str]) -> dict[Statem
     return {s: reason for listed in broken for s in listed if s not in left_out}
 
 
-def _blamed(result: Lint, written: list[Statement], changed: list[Address]) -> dict[Statement, str]:
+def _blamed(
+    result: Lint, written: list[Statement], changed: list[FileAndPointer]
+) -> dict[Statement, str]:
     """For each changed flag, the statements in the nearest object around it that has any."""
     fields = {(field.subject.name, field.path): field for field in result.spec.fields}
     within: dict[Field | None, list[Statement]] = {}

@@ -9,7 +9,7 @@ from providergen.config import Config
 from providergen.findings import Severity, suggestion
 from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field
-from providergen.lint.finding import LintFinding, Part
+from providergen.lint.finding import LintFinding, RelatedPlace
 from providergen.lint.inspection import Inspection
 from providergen.lint.repeats import by_cause
 from providergen.lint.rule import RULES, Problem, Rule
@@ -86,7 +86,7 @@ def _finding(rule: Rule, severity: Severity, problem: Problem) -> LintFinding:
         pointer=f"{problem.at.document.relative_name}#{problem.at.pointer}",
         affects=len(affected),
         attributes=tuple(sorted(f"{f.subject.name}.{f.path}" for f in affected)),
-        parts=tuple(Part(name, *at.position()) for name, at in problem.parts.items()),
+        parts=tuple(RelatedPlace(name, *at.position()) for name, at in problem.parts.items()),
         proof=tuple(problem.proof),
     )
 

@@ -5,12 +5,12 @@ from typing import TypeVar
 
 Left = TypeVar("Left")
 Right = TypeVar("Right")
-Key = tuple[Callable[[Left], Hashable], Callable[[Right], Hashable]]
+PairingKey = tuple[Callable[[Left], Hashable], Callable[[Right], Hashable]]
 """One way to recognise a thing: a function for each side. None matches nothing."""
 
 
 def pair(
-    left: Iterable[Left], right: Iterable[Right], keys: Iterable[Key[Left, Right]]
+    left: Iterable[Left], right: Iterable[Right], keys: Iterable[PairingKey[Left, Right]]
 ) -> list[tuple[Left, Right]]:
     """One to one, by each key in turn, so the surest key comes first.
 

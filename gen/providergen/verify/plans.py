@@ -17,7 +17,7 @@ Judge = Callable[[VerifiedResource, PlannedChange, Values], list[StepProblem]]
 _NOT_FOUND = StepProblem(None, "the read does not find the object, so the plan creates it again.")
 
 
-class _Difference(NamedTuple):
+class _ValueDifference(NamedTuple):
     path: str
     before: Any
     after: Any
@@ -100,12 +100,14 @@ def _path(subject: VerifiedResource, steps: Any) -> str:
 
 def _differences(
     subject: VerifiedResource, change: PlannedChange, values: Values
-) -> Iterator[_Difference]:
+) -> Iterator[_ValueDifference]:
     sides = change["before"], change["after"], change["after_unknown"], values
     return _among(subject.resource.attributes, "", *sides)
 
 
-def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Iterator[_Difference]:
+def _among(
+    attributes: tuple[Attribute, ...], prefix: str, *sides: Any
+) -> Iterator[_ValueDifference]:
     for attribute in attributes:
         before, after, unknown, given = (_member(side, attribute.name) for side in sides)
         if attribute.wrapped_in:
@@ -120,14 +122,14 @@ def _among(attributes: tuple[Attribute, ...], prefix: str, *sides: Any) -> Itera
         is_excused = given is None or is_unread
         keys = _elements(attribute, before, after) if attribute.attributes else None
         if is_excused:
-            yield _Difference(path, before, after, is_excused=True)
+            yield _ValueDifference(path, before, after, is_excused=True)
         elif keys is not None:
             for key in keys:
                 both = (before, after, unknown, given)
                 inner = both if key is None else [_member(side, key) for side in both]
                 yield from _among(attribute.attributes, f"{path}.", *inner)
         elif not _is_only_reformatted(attribute, before, after):
-            yield _Difference(path, before, after, is_excused=False)
+            yield _ValueDifference(path, before, after, is_excused=False)
 
 
 def _elements(attribute: Attribute, before: Any, after: Any) -> list[Any] | None:
@@ -151,6 +153,6 @@ def _member(holder: Any, key: str | int) -> Any:
     return holder.get(key) if isinstance(holder, dict) else None
 
 
-def _shown(difference: _Difference) -> str:
+def _shown(difference: _ValueDifference) -> str:
     before, after = (json.dumps(value)[:120] for value in (difference.before, difference.after))
     return f" The state has {before}, and the plan {after}."

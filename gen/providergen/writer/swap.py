@@ -20,7 +20,7 @@ _JOURNAL = "journal.json"
 _PIECE = 1 << 20
 
 
-class _Journal(NamedTuple):
+class _SwapJournal(NamedTuple):
     old: list[str]
     """The files that move into the stage, as old-0, old-1 and so on."""
     new: dict[str, str]
@@ -79,11 +79,11 @@ def remove_empty(folders: Iterable[Path]) -> None:
             folder.rmdir()
 
 
-def _prepare(folder: Path, texts: dict[str, str], stale: tuple[str, ...]) -> _Journal:
+def _prepare(folder: Path, texts: dict[str, str], stale: tuple[str, ...]) -> _SwapJournal:
     stage = folder / _STAGE
     stage.mkdir()
     folders = sorted(path for path in _parents(texts) if not (folder / path).is_dir())
-    journal = _Journal(list(stale), {}, folders)
+    journal = _SwapJournal(list(stale), {}, folders)
     for number, (path, text) in enumerate(texts.items()):
         staged = stage / f"new-{number}"
         journal.new[path] = _written(staged, text)
@@ -105,12 +105,12 @@ def _written(file: Path, text: str) -> str:
     return digest.hexdigest()
 
 
-def _read_journal(file: Path) -> _Journal:
+def _read_journal(file: Path) -> _SwapJournal:
     with suppress(ValueError):
         match json.loads(file.read_bytes()):
             case {"old": list(old), "new": dict(new), "folders": list(folders)}:
                 if all(path == MANIFEST or is_inside(path) for path in (*old, *new, *folders)):
-                    return _Journal(old, new, folders)
+                    return _SwapJournal(old, new, folders)
     message = (
         "this record of an unfinished run is damaged. "
         f"Delete {_STAGE}, and restore the generated files from version control."

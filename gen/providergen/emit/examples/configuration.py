@@ -40,7 +40,9 @@ class Configuration:
     def values(self, resource: Resource, wanted: Collection[str] = ()) -> Values:
         is_main = not self._begun
         self._begun.add(resource.name)
-        choice = _Choice(self, resource, is_main, self.links.to_parent(resource), set(wanted))
+        choice = _ExampleValues(
+            self, resource, is_main, self.links.to_parent(resource), set(wanted)
+        )
         variant = choice.choose(None, "", resource.attributes, resource.variants)
         sampler = Sampler(
             variant=variant,
@@ -63,7 +65,7 @@ class Configuration:
 
 
 @dataclass
-class _Choice:
+class _ExampleValues:
     """Which attributes of one resource to set, and to what. The sampler supplies the rest."""
 
     configuration: Configuration

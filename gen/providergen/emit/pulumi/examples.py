@@ -22,13 +22,13 @@ from providergen.values.samples.nesting import JsonValue
 _PLAIN = re.compile(r"(?![yYnN]\Z)[A-Za-z$][ -~]*")
 
 
-class _Dumper(Dumper):
+class _ProgramDumper(Dumper):
     def text(self, text: str) -> yaml.ScalarNode:
         style = None if _PLAIN.fullmatch(text) else '"'
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
-_Dumper.add_representer(str, _Dumper.text)
+_ProgramDumper.add_representer(str, _ProgramDumper.text)
 
 
 def examples(model: Model) -> dict[str, str]:
@@ -50,7 +50,9 @@ class _Program:
         project = {"name": "example", "runtime": "yaml", "config": self.config}
         project = {key: value for key, value in project.items() if value}
         body = project | {"resources": self.resources}
-        return yaml.dump(body, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
+        return yaml.dump(
+            body, Dumper=_ProgramDumper, sort_keys=False, allow_unicode=True, width=1000
+        )
 
     def _declare(self, label: str, resource: Resource, values: Json) -> None:
         token = names.token(self.configuration.provider, names.resource_name(resource.name))

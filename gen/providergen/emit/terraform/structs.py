@@ -9,7 +9,7 @@ from providergen.emit.terraform.syntax import exported
 from providergen.model import Attribute, Type
 
 
-class Field(NamedTuple):
+class StructField(NamedTuple):
     name: str
     attribute: str
     value: str
@@ -20,7 +20,7 @@ class Field(NamedTuple):
 class Struct(NamedTuple):
     name: str
     subject: str
-    fields: list[Field]
+    fields: list[StructField]
 
 
 def structs(package: Package) -> Iterator[Struct]:
@@ -44,7 +44,7 @@ def _nested(parent: str, member: Attribute) -> str:
     return f"{parent}_{exported(member.name)}"
 
 
-def _field(member: Attribute, parent: str) -> Field:
+def _field(member: Attribute, parent: str) -> StructField:
     struct, remark = "", "is " + member.flag.replace("_", " and ")
     if is_nested(member):
         struct = _nested(parent, member)
@@ -54,4 +54,4 @@ def _field(member: Attribute, parent: str) -> Field:
     # Framework values and not pointers or slices, which cannot be unknown.
     kinds = member.terraform_types
     value = "jsontypes.Normalized" if member.type is Type.JSON else f"types.{VALUES[kinds[0]]}"
-    return Field(exported(member.name), member.name, value, attr_type(kinds, struct), remark)
+    return StructField(exported(member.name), member.name, value, attr_type(kinds, struct), remark)

@@ -7,7 +7,7 @@ from providergen.graph import Lifecycle, Route
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Resource
 from providergen.naming import fold
-from providergen.values.pairing import Key, pair
+from providergen.values.pairing import PairingKey, pair
 
 
 def match_resources(
@@ -68,7 +68,7 @@ def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:
     declared = [
         one for one in holder.released_members if one.wire_name is not None or one.attributes
     ]
-    keys: list[Key[Field, Attribute]] = [
+    keys: list[PairingKey[Field, Attribute]] = [
         (on_wire, was_on_wire),
         (position, old_position),
         (lambda one: fold(one.wire_name), lambda one: fold(one.wire_name or "")),

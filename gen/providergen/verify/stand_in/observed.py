@@ -9,7 +9,7 @@ from providergen.infer.wire.responses import observed
 from providergen.observations.file import Fact
 from providergen.traffic.conformance import Fault
 from providergen.values.samples.schemas import SERVERS_TURN, invent
-from providergen.verify.stand_in.places import Body, fields_in, pop, put
+from providergen.verify.stand_in.places import JsonObject, fields_in, pop, put
 
 
 def is_input(field: Field) -> bool:
@@ -22,20 +22,20 @@ def excuses(field: Field, fault: Fault) -> bool:
     return fault.keyword == "readOnly" and is_input(field)
 
 
-def create_faults(root: Field, sent: Body) -> Iterator[Fault]:
+def create_faults(root: Field, sent: JsonObject) -> Iterator[Fault]:
     for field, holder, _ in fields_in(root, sent):
         if observed(field, Fact.REQUIRED) and dig(holder, field.key) is None:
             yield Fault("seen", field.wire_path, detail="the server was seen to require it")
 
 
-def update_faults(root: Field, after: Body, before: Body) -> Iterator[Fault]:
+def update_faults(root: Field, after: JsonObject, before: JsonObject) -> Iterator[Fault]:
     for field, new, old in fields_in(root, after, before):
         is_changed = dig(new, field.key) not in (None, dig(old, field.key))
         if is_changed and observed(field, Fact.UPDATE_REFUSED):
             yield Fault("seen", field.wire_path, detail="the server was seen to refuse a change")
 
 
-def after_create(root: Field, body: Body) -> None:
+def after_create(root: Field, body: JsonObject) -> None:
     for field, holder, _ in fields_in(root, body):
         is_ignored = observed(field, Fact.IGNORED) and not is_input(field)
         if not field.slot and (is_ignored or observed(field, Fact.CREATE_IGNORED)):
@@ -45,7 +45,7 @@ def after_create(root: Field, body: Body) -> None:
             put(holder, field.key, invent(field.shape.schema, field.wire_name, SERVERS_TURN))
 
 
-def after_update(root: Field, after: Body, before: Body) -> None:
+def after_update(root: Field, after: JsonObject, before: JsonObject) -> None:
     for field, new, old in fields_in(root, after, before):
         is_kept = observed(field, Fact.NOT_REMOVABLE) and not dig(new, field.key)
         is_fixed = observed(field, Fact.UPDATE_IGNORED) and not observed(field, Fact.UPDATED)

@@ -6,10 +6,10 @@ from typing import Any
 from providergen.document import dig
 from providergen.infer.fields import Field
 
-Body = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
-def put(body: Body, way: Sequence[str], value: Any) -> None:
+def put(body: JsonObject, way: Sequence[str], value: Any) -> None:
     for key in way[:-1]:
         if not isinstance(body.get(key), dict):
             body[key] = {}
@@ -22,7 +22,9 @@ def pop(body: Any, way: Sequence[str]) -> Any:
     return holder.pop(way[-1], None) if isinstance(holder, dict) else None
 
 
-def fields_in(holder: Field, body: Any, other: Any = None) -> Iterator[tuple[Field, Body, Any]]:
+def fields_in(
+    holder: Field, body: Any, other: Any = None
+) -> Iterator[tuple[Field, JsonObject, Any]]:
     """Each field with the object that holds it, and the object in that place of another body."""
     if isinstance(body, dict):
         for field in holder.members:

@@ -7,11 +7,11 @@ from providergen.spec import Encoding, Mark
 from providergen.spec.wire import declared
 from providergen.verify.stand_in import records
 from providergen.verify.stand_in.collection import Collection
-from providergen.verify.stand_in.places import Body, put
+from providergen.verify.stand_in.places import JsonObject, put
 from providergen.verify.stand_in.requests import Request
 
 
-def updated(before: Body, request: Request, collection: Collection) -> Body:
+def updated(before: JsonObject, request: Request, collection: Collection) -> JsonObject:
     settings, payload, body = request.use.settings, request.payload, deepcopy(before)
     if request.use.step == "updates":
         for name, key in settings.takes.items():
