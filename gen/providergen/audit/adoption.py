@@ -36,7 +36,7 @@ def adopted_config(published: Published, built: Build) -> Data:
         data.setdefault("provider", {})["name"] = published.name
     if _is_valid({"terraform": {"address": published.address}}):
         data.setdefault("terraform", {}).setdefault("address", published.address)
-    if any(member.is_sdks_id for each in published.resources for member in each.members):
+    if any(member.is_sdks_id for resource in published.resources for member in resource.members):
         data.setdefault("terraform", {}).setdefault("inherits_state", True)
     for name, entry in adopted_settings(published, built.model.provider).items():
         if _is_valid({"provider": {"attributes": {name: entry}}}):

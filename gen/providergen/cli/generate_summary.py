@@ -13,12 +13,12 @@ _LISTED = 10
 
 def summary(done: Generation, out: str, explain: str) -> str:
     """`explain` is the command that lists the guesses."""
-    model, changes, held = done.build.model, done.changes, done.build.held_back
+    model, changes, held_back = done.build.model, done.changes, done.build.held_back
     guessed = Counter(guess.about for guess in guesses_in(model))
     guesses = counted(guessed.total(), "guess", "guesses")
     if guessed:
-        each = ", ".join(f"{guessed[about]} {about}" for about in ("flag", "replace", "sensitive"))
-        guesses += f" ({each})"
+        kinds = ", ".join(f"{guessed[about]} {about}" for about in ("flag", "replace", "sensitive"))
+        guesses += f" ({kinds})"
     files = (
         f"{counted(len(changes.created), 'file')} created, {len(changes.changed)} changed, "
         f"{len(changes.removed)} removed, {len(changes.unchanged)} unchanged in {printable(out)}"
@@ -28,7 +28,11 @@ def summary(done: Generation, out: str, explain: str) -> str:
         _size(model.resources, "resource"),
         _size(model.data_sources, "data source"),
         guesses,
-        *([] if held is None else [f"{counted(held, 'decision')} held back by the last release"]),
+        *(
+            []
+            if held_back is None
+            else [f"{counted(held_back, 'decision')} held back by the last release"]
+        ),
         counted(len(done.build.warnings), "warning"),
         files,
     )

@@ -42,7 +42,11 @@ def one_or_more(item: Any) -> Any:
 def _plain(kind: Any) -> Any:
     """Without its `| None`."""
     is_optional = isinstance(kind, UnionType)
-    return next(each for each in get_args(kind) if each is not NoneType) if is_optional else kind
+    return (
+        next(get_arg for get_arg in get_args(kind) if get_arg is not NoneType)
+        if is_optional
+        else kind
+    )
 
 
 def _annotation(kind: Any, setting: DataclassField[Any]) -> Any:
@@ -65,10 +69,10 @@ def keys_of(kind: type) -> type[Section]:
     """A key for each of a dataclass's settings."""
     keys: dict[str, Any] = {
         name: (
-            _annotation(each.type, each) | None,
-            key(None, each.metadata["meaning"]),
+            _annotation(declared.type, declared) | None,
+            key(None, declared.metadata["meaning"]),
         )
-        for name, each in settings_of(kind).items()
+        for name, declared in settings_of(kind).items()
     }
     return create_model(f"{kind.__name__}Keys", __base__=Section, **keys)
 

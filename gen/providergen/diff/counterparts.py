@@ -20,11 +20,11 @@ def paired(
     What a thing stands for in the API counts before its name, which another may have taken.
     """
     keys: tuple[Callable[[Named], Hashable], ...] = (
-        lambda each: (each.name, origin(each)),
+        lambda item: (item.name, origin(item)),
         origin,
-        lambda each: each.name,
+        lambda item: item.name,
     )
-    removed, added = {each.name: each for each in old}, {each.name: each for each in new}
+    removed, added = {item.name: item for item in old}, {item.name: item for item in new}
     for before, after in pair(old, new, [(key, key) for key in keys]):
         yield removed.pop(before.name), added.pop(after.name)
     yield from ((before, None) for before in removed.values())

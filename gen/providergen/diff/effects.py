@@ -94,7 +94,7 @@ def effects(changes: list[Change], causes: Causes) -> list[Effect]:
             inherited[site, rule, about] = key
         groups.setdefault(key, []).append(change)
     found = [Effect(tuple(group), causes.of(group[0])) for group in groups.values()]
-    return sorted(found, key=lambda each: (list(LEVELS).index(each.rule), _order(each.first)))
+    return sorted(found, key=lambda effect: (list(LEVELS).index(effect.rule), _order(effect.first)))
 
 
 def _order(change: Change) -> tuple[object, ...]:

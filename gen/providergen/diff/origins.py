@@ -80,10 +80,10 @@ def _holder_of(field: Field, keywords: tuple[str, ...]) -> Place | None:
     schema = field.shape.schema
     if not keywords:
         return None
-    for each in filter(None, (schema, schema.element)):
+    for source in filter(None, (schema, schema.element)):
         for keyword in keywords:
-            at = each.place_of(keyword)
-            if at != each.at:
+            at = source.place_of(keyword)
+            if at != source.at:
                 return at._replace(pointer=at.pointer.removesuffix(f"/{keyword}"))
     return None
 

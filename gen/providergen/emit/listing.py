@@ -64,7 +64,7 @@ def _lines(
 
 
 def _repeated(output: Attribute, namesakes: list[tuple[str, Attribute]]) -> str | None:
-    if not namesakes or any(each.flag.is_settable for _, each in walk([output])):
+    if not namesakes or any(attribute.flag.is_settable for _, attribute in walk([output])):
         return None
     outline = _outline(output)
     alike = (path for path, other in namesakes if _outline(other) == outline)

@@ -24,11 +24,11 @@ def changes_many(operation: Operation) -> bool:
             if is_ids or not FILTER_PARAMETERS.isdisjoint(words(parameter.name)[-1:]):
                 return True
     members = list(sent.schema.properties.values()) if sent else []
-    held = [member for member in members if member.schema.kind is Kind.ARRAY]
+    arrays = [member for member in members if member.schema.kind is Kind.ARRAY]
     has_values = any(not is_id(singular(snake(member.name))) for member in members)
-    if has_values and any(_names_members(member.name, route) for member in held):
+    if has_values and any(_names_members(member.name, route) for member in arrays):
         return not intent.says_whole(operation)
-    is_answered_with_many = bool(members) and not held and lists.is_list(operation)
+    is_answered_with_many = bool(members) and not arrays and lists.is_list(operation)
     return operation.method != "POST" and is_answered_with_many
 
 

@@ -60,7 +60,7 @@ class Discovery:
     def can_remove_from(self, operation: Operation) -> bool:
         """Whether a DELETE takes members out of what is at its path."""
         template = Route.of(operation.path).template
-        return any(self._map.on(each, "DELETE") for each in (template, (*template, ANY)))
+        return any(self._map.on(home, "DELETE") for home in (template, (*template, ANY)))
 
     def complete(self, create: Operation) -> Lifecycle:
         """The other operations of whatever this one creates."""
@@ -70,7 +70,7 @@ class Discovery:
     @cached_property
     def _stated(self) -> list[Lifecycle]:
         stated = entities.stated_resources(self.graph.api.operations)
-        return [self._pairing.with_its_answer(self._with_read(each)) for each in stated]
+        return [self._pairing.with_its_answer(self._with_read(statement)) for statement in stated]
 
     def _with_read(self, stated: Lifecycle) -> Lifecycle:
         """A vendor's generator may do without a read, where a list would show drift."""
@@ -237,7 +237,9 @@ def _without_admin_twins(lifecycles: list[Lifecycle]) -> list[Lifecycle]:
 
     def key(one: Lifecycle) -> object:
         outline = tuple(segment for segment in one.route.outline if segment != "admin")
-        return outline, *(each and each.schema.identity for each in (one.created, one.returned))
+        return outline, *(
+            payload and payload.schema.identity for payload in (one.created, one.returned)
+        )
 
     plain = {key(one) for one in lifecycles if "admin" not in one.route.outline and one.returned}
     return [one for one in lifecycles if "admin" not in one.route.outline or key(one) not in plain]

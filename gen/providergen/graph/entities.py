@@ -29,7 +29,7 @@ def stated_data_sources(operations: Iterable[Operation]) -> list[Lifecycle]:
 
 
 def _entities(operations: Iterable[Operation]) -> dict[str, _OperationsByStep]:
-    stated = [(each, operation) for operation in operations for each in operation.entities]
+    stated = [(entity, operation) for operation in operations for entity in operation.entities]
     entities: dict[str, _OperationsByStep] = {}
     for (entity, step, _), operation in sorted(stated, key=lambda pair: pair[0]):
         entities.setdefault(entity, {}).setdefault(step, []).append(operation)

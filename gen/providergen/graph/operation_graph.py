@@ -50,12 +50,12 @@ class OperationGraph:
         self.graph.add_node(root)
         while waiting:
             holder = waiting.pop()
-            for relation, held in holder.contents():
+            for relation, part in holder.contents():
                 # An inline scalar has its holder's roles, and leaving it out halves the graph.
-                if held.holds_others or relation == "$ref":
-                    if held not in self.graph:
-                        waiting.append(held)
-                    self.graph.add_edge(holder, held, relation=relation)
+                if part.holds_others or relation == "$ref":
+                    if part not in self.graph:
+                        waiting.append(part)
+                    self.graph.add_edge(holder, part, relation=relation)
 
     def add_supply(self, source: Operation, target: Operation, fields: dict[str, str]) -> None:
         """`fields` maps the target's parameters to JSON Pointers into the source's response."""

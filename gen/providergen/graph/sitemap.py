@@ -43,7 +43,7 @@ class Sitemap:
     def below(self, home: Template) -> list[Operation]:
         """The writes one segment below a path, or at a verb after its colon."""
         homes = dict.fromkeys((home, Route(home, ()).without_variant))
-        return [operation for each in homes for operation in self._below.get(each, [])]
+        return [operation for home in homes for operation in self._below.get(home, [])]
 
     def searches(self, collection: Template) -> list[Operation]:
         return self._searches.get(Route(collection, ()).outline, [])

@@ -27,11 +27,11 @@ def checks_of(field: Field) -> tuple[Checks, Checks]:
     # A response may allow values that a parameter does not, and the reverse.
     schema = field.slot.parameter.schema if field.slot and not field.sent else shape.schema
     element = schema.element if len(shape.elements) == 1 else None
-    each = _checks(field, element, shape.elements[0]) if element else _NONE
+    of_elements = _checks(field, element, shape.elements[0]) if element else _NONE
     if field.override and field.override.enum is not None:
         listed = _stated_enum(field, field.override.enum)
         return (_checks(field, schema, shape.type), listed) if shape.elements else (listed, _NONE)
-    return _checks(field, schema, shape.type), each
+    return _checks(field, schema, shape.type), of_elements
 
 
 def _stated_enum(field: Field, values: Sequence[Scalar]) -> Checks:

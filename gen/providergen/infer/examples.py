@@ -13,15 +13,15 @@ def inside(holders: Iterable[Example], key: tuple[str, ...], is_map: bool = Fals
     """The objects that these hold under a key, alone or in a collection."""
     found = []
     for value, at in holders:
-        if (held := dig(value, key)) is None:
+        if (inner := dig(value, key)) is None:
             continue
         at = at.child(*key)
-        if isinstance(held, list):
-            found += [Example(item, at.child(index)) for index, item in enumerate(held)]
-        elif is_map and isinstance(held, dict):
-            found += [Example(held[name], at.child(name)) for name in sorted(held)]
+        if isinstance(inner, list):
+            found += [Example(item, at.child(index)) for index, item in enumerate(inner)]
+        elif is_map and isinstance(inner, dict):
+            found += [Example(inner[name], at.child(name)) for name in sorted(inner)]
         else:
-            found.append(Example(held, at))
+            found.append(Example(inner, at))
     return [example for example in found if isinstance(example.value, dict)]
 
 
@@ -73,5 +73,5 @@ def _collect(schema: Schema, example: Example, pool: Pool, as_body: bool) -> Non
             pool.setdefault((definition, as_body), []).append(example)
         is_envelope = as_body and len(schema.properties) == 1
         for key, member in schema.properties.items():
-            if key[0] in value and isinstance(held := dig(value, key), dict | list):
-                _collect(member.schema, Example(held, at.child(*key)), pool, is_envelope)
+            if key[0] in value and isinstance(inner := dig(value, key), dict | list):
+                _collect(member.schema, Example(inner, at.child(*key)), pool, is_envelope)

@@ -49,7 +49,9 @@ def _is_offered(member: Property, step: str, subject: Subject) -> bool:
         return False
     if not member.marked(Mark.IGNORED) or (member.required and not is_response):
         return True
-    return any(member.key == each.key for slot in subject.slots for each in slot.members)
+    return any(
+        member.key == step_member.key for slot in subject.slots for step_member in slot.members
+    )
 
 
 def _attach(slot: Slot, holder: Field, fields: list[Field]) -> None:
@@ -126,15 +128,15 @@ def _find_in_groups(declared: Declared) -> None:
         group = sides.get("read")
         if not group or "create" in sides or "update" in sides or not _is_group(group):
             continue
-        held = {key: member for key in unread if (member := group.schema.properties.get(key))}
+        grouped = {key: member for key in unread if (member := group.schema.properties.get(key))}
         # One name in common with an object such as `creator` may be chance.
-        if len(held) > 1 or is_group_name(group.name):
-            for key, member in held.items():
+        if len(grouped) > 1 or is_group_name(group.name):
+            for key, member in grouped.items():
                 found.setdefault(key, []).append(member._replace(key=(*group.key, *key)))
     for key, (member, *rivals) in found.items():
-        is_alike = all(_is_same_kind(each.schema, member.schema) for each in unread[key].values())
+        is_alike = all(_is_same_kind(other.schema, member.schema) for other in unread[key].values())
         is_write_only = any(
-            each.marked(Mark.WRITE_ONLY) for each in (member, *unread[key].values())
+            other.marked(Mark.WRITE_ONLY) for other in (member, *unread[key].values())
         )
         if is_alike and not rivals and not is_write_only:
             declared[key]["read"] = member

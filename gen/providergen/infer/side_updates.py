@@ -79,16 +79,16 @@ def _changes_part_of_a_list(operation: Operation, discovery: Discovery) -> bool:
     if not body:
         return False
     members = list(body.properties.values())
-    held = [member for member in members if member.schema.kind in (Kind.ARRAY, Kind.MAP)]
-    if not held and body.kind not in (Kind.ARRAY, Kind.MAP):
+    collections = [member for member in members if member.schema.kind in (Kind.ARRAY, Kind.MAP)]
+    if not collections and body.kind not in (Kind.ARRAY, Kind.MAP):
         return False
-    if held and all(intent.names_a_part(member.name) for member in held):
+    if collections and all(intent.names_a_part(member.name) for member in collections):
         return True
     if intent.says_part(operation):
         return True
     if operation.method == "PUT" or intent.says_whole(operation):
         return False
-    is_only_list = len(held) == len(members)
+    is_only_list = len(collections) == len(members)
     if operation.method == "POST" and Route.of(operation.path).is_plural and is_only_list:
         return not intent.says_change(operation) or discovery.can_remove_from(operation)
     return is_only_list and discovery.can_remove_from(operation)

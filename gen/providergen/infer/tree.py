@@ -120,13 +120,13 @@ def _is_detail_of_reference(field: Field) -> bool:
 
 def _closes_a_cycle(field: Field) -> bool:
     step, schema = next(iter(field.shape.objects.items()))
-    above = [held for a in field.ancestors if (held := a.shape.objects.get(step))]
+    above = [outer for a in field.ancestors if (outer := a.shape.objects.get(step))]
     cycles_of = field.subject.survey.graph.cycles
     if not (cycles := cycles_of(schema)):
         return False
-    if any(schema.identity == held.identity for held in above):
+    if any(schema.identity == outer.identity for outer in above):
         return True
-    return sum(bool(cycles & cycles_of(held)) for held in above) >= _ANCESTORS_IN_ONE_CYCLE
+    return sum(bool(cycles & cycles_of(outer)) for outer in above) >= _ANCESTORS_IN_ONE_CYCLE
 
 
 def _find_reference(field: Field) -> None:

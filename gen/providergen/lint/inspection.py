@@ -31,7 +31,7 @@ def grouped(items: Iterable[V], key: Callable[[V], K]) -> dict[K, list[V]]:
 
 
 def with_members(fields: Iterable[Field]) -> list[Field]:
-    return [each for field in fields for each in (field, *descendants(field))]
+    return [part for field in fields for part in (field, *descendants(field))]
 
 
 def created(field: Field) -> Property:
@@ -69,7 +69,7 @@ class Inspection:
         while waiting:
             if isinstance(definition := waiting.pop(), Definition) and definition not in found:
                 found[definition] = list(definition.contents())
-                waiting += [held for _, held in found[definition]]
+                waiting += [inner for _, inner in found[definition]]
         return found
 
     @property
@@ -85,7 +85,7 @@ class Inspection:
 
     @cached_property
     def _composition(self) -> "nx.DiGraph[Definition]":
-        edges = ((d, p) for d, held in self._contents.items() for r, p in held if r in _COMPOSING)
+        edges = ((d, p) for d, inner in self._contents.items() for r, p in inner if r in _COMPOSING)
         return nx.DiGraph(list(edges))
 
     def parts(self, definition: Definition) -> set[Definition]:

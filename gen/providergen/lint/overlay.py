@@ -137,7 +137,7 @@ def _text(
         "overlay": "1.0.0",
         "info": {"title": f"Fixes for {result.spec.api.title or 'the API'}", "version": "1.0.0"},
         "actions": [action for site in order for action in _actions(by_site[site], wraps)]
-        + [_correcting(each, p.proof) for p in corrections for each in p.corrections],
+        + [_correcting(correction, p.proof) for p in corrections for correction in p.corrections],
     }
     omitted = sorted(
         {f"# - {s.keyword} {quoted(label(s.member.at))}: {why}.\n" for s, why in left_out.items()}
@@ -178,7 +178,7 @@ def _correcting(correction: Correction, proof: Sequence[str]) -> dict[str, Any]:
     target, name = _target(correction.at), correction.at.document.relative_name
     if correction.without is not None:
         target += f"[?@ == {json.dumps(correction.without)}]"
-    seen = "".join(f" Seen on the server, in {each}." for each in proof[:1])
+    seen = "".join(f" Seen on the server, in {call}." for call in proof[:1])
     action = {"target": target} | ({"x-file": name} if name else {})
     # A copy, since YAML would write a schema that two actions share as an alias.
     change = {"update": deepcopy(correction.update)} if correction.update else {"remove": True}

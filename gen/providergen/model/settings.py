@@ -64,14 +64,18 @@ def setting(
 
 @cache
 def settings_of(kind: type) -> dict[str, Field[Any]]:
-    return {each.name: each for each in fields(kind) if "meaning" in each.metadata}
+    return {field.name: field for field in fields(kind) if "meaning" in field.metadata}
 
 
 @cache
 def observable(scope: ObservedFor, *kinds: type) -> frozenset[str]:
     """The names of those settings of `kinds` that observations may hold for `scope`."""
-    declared = [each for kind in kinds for each in settings_of(kind).values()]
-    return frozenset(each.name for each in declared if scope in each.metadata["observed"])
+    declared = [setting_field for kind in kinds for setting_field in settings_of(kind).values()]
+    return frozenset(
+        setting_field.name
+        for setting_field in declared
+        if scope in setting_field.metadata["observed"]
+    )
 
 
 def as_in_config(value: Any, usual: Any = None) -> str:

@@ -111,11 +111,11 @@ class Definition:
         if keyword not in self.data:
             return {}
         if keyword not in self._members:
-            held, home = self.data[keyword], self.place(keyword)
+            content, home = self.data[keyword], self.place(keyword)
             # No dialect allows a `$ref` in place of the members, but bundlers resolve one.
             with suppress(BrokenPart):
-                held, home = self.definitions.files.follow(held, home)
-            named = ((text(name), data) for name, data in mapping(held).items())
+                content, home = self.definitions.files.follow(content, home)
+            named = ((text(name), data) for name, data in mapping(content).items())
             self._members[keyword] = {
                 name: self.definitions.at(
                     data, home if self.synthetic else home.child(name), self.synthetic

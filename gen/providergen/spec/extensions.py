@@ -26,13 +26,13 @@ def entity_steps(operation: dict[str, Any]) -> tuple[EntityStep, ...]:
     if isinstance(stated, dict) and "entityOperation" not in stated:
         of_resources = stated.get("terraform-resource")
         of_lookups = stated.get("terraform-datasource")
-    reads = (each for each in _parsed(of_lookups) if each.step == "read")
-    return (*_parsed(of_resources), *(each._replace(step="lookup") for each in reads))
+    reads = (entity_step for entity_step in _parsed(of_lookups) if entity_step.step == "read")
+    return (*_parsed(of_resources), *(read._replace(step="lookup") for read in reads))
 
 
 def _parsed(stated: Any) -> Iterator[EntityStep]:
-    for each in sequence(stated) or [stated]:
-        entity, _, rest = text(mapping(each).get("entityOperation", each)).partition("#")
+    for statement in sequence(stated) or [stated]:
+        entity, _, rest = text(mapping(statement).get("entityOperation", statement)).partition("#")
         steps, _, order = rest.partition("#")
         turn = int(order) if order.isdecimal() and len(order) < 9 else 1
         for step in map(str.strip, steps.split(",")):

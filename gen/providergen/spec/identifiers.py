@@ -49,9 +49,9 @@ class Identifiers:
             for keyword in ("$anchor", "$dynamicAnchor"):
                 if isinstance(value.get(keyword), str):
                     self.named.setdefault(f"{base}#{value[keyword]}", (value, at))
-        for key, held in _containers(value):
+        for key, inner in _containers(value):
             if is_by_name or key not in _DATA:
-                self._visit(held, at.child(key), base, not is_by_name and key in _BY_NAME)
+                self._visit(inner, at.child(key), base, not is_by_name and key in _BY_NAME)
 
 
 def joined(base: str, reference: str) -> str:
@@ -63,4 +63,4 @@ def joined(base: str, reference: str) -> str:
 def _containers(value: Any) -> Iterator[tuple[str | int, Any]]:
     if isinstance(value, dict | list):
         members = value.items() if isinstance(value, dict) else enumerate(value)
-        yield from ((key, held) for key, held in members if isinstance(held, dict | list))
+        yield from ((key, inner) for key, inner in members if isinstance(inner, dict | list))

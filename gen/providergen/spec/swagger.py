@@ -39,7 +39,9 @@ class Swagger(OpenApi):
 
     def may_hide_a_body(self, holder: Node) -> bool:
         data, at = holder
-        has_body = any(mapping(each).get("in") == "body" for each in sequence(data["parameters"]))
+        has_body = any(
+            mapping(parameter).get("in") == "body" for parameter in sequence(data["parameters"])
+        )
         return at.pointer.endswith(("/post", "/put", "/patch")) and not has_body
 
     def style(self, data: dict[str, Any]) -> str:
@@ -49,7 +51,7 @@ class Swagger(OpenApi):
 
     def produced(self, body: Body, operation: dict[str, Any]) -> Body:
         offered = sequence(operation.get("produces") or self.root.get("produces"))
-        usable = [text(each) for each in offered if "json" in text(each)]
+        usable = [text(media_type) for media_type in offered if "json" in text(media_type)]
         return replace(body, media_type=best_media_type(usable)) if usable else body
 
     def response(self, node: Node) -> Body | None:

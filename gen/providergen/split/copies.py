@@ -91,7 +91,7 @@ class Copies:
             if id(part := waiting.pop()) not in seen:
                 seen.add(id(part))
                 yield part
-                waiting += [each for keyword in keywords for each in part.get(keyword, ())]
+                waiting += [option for keyword in keywords for option in part.get(keyword, ())]
                 waiting += [self._schemas[target]] if (target := _target(part)) else []
 
     def _marked(self, schema: Json, side: str) -> Outputs:
@@ -100,7 +100,7 @@ class Copies:
             (key,)
             for part in self._parts(schema, ("allOf",))
             for key, member in part.get("properties", {}).items()
-            if any(each.get(mark) for each in self._parts(member, ("allOf",)))
+            if any(part.get(mark) for part in self._parts(member, ("allOf",)))
         )
 
     def _tags(self, schema: Json, name: str) -> dict[str, str]:
@@ -111,10 +111,12 @@ class Copies:
         heirs = list(self._heirs.get(name, ()))
         seen, mapped = set(heirs), set(tags.values())
         for heir in heirs:
-            heirs += [each for each in self._heirs.get(heir, ()) if each not in seen]
+            heirs += [
+                descendant for descendant in self._heirs.get(heir, ()) if descendant not in seen
+            ]
             seen.update(self._heirs.get(heir, ()))
-        unmapped = (held for held in options or heirs if held and held not in mapped)
-        return {held: held for held in unmapped} | tags
+        unmapped = (target for target in options or heirs if target and target not in mapped)
+        return {target: target for target in unmapped} | tags
 
     def has_members(self, name: str) -> bool:
         """False for a scalar or an enum, or a collection of them: one schema suits both sides."""
@@ -123,8 +125,8 @@ class Copies:
             for part in self._parts(waiting.pop(), _COMPOSING):
                 if id(part) not in seen:
                     seen.add(id(part))
-                    held = [part.get("items"), part.get("additionalProperties"), part.get("not")]
-                    waiting += [each for each in held if isinstance(each, dict)]
+                    parts = [part.get("items"), part.get("additionalProperties"), part.get("not")]
+                    waiting += [inner for inner in parts if isinstance(inner, dict)]
                     if part.keys() & {"properties", "patternProperties", "discriminator"}:
                         return True
         return False

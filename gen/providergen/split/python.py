@@ -76,8 +76,8 @@ def _plain(schema: Json, names: dict[str, str]) -> Json:
         found["properties"] = {key: _plain(s, names) for key, s in schema["properties"].items()}
     for keyword in ("items", "additionalProperties"):
         if keyword in schema:
-            held: Any = schema[keyword]
-            found[keyword] = _plain(held, names) if isinstance(held, dict) else held
+            content: Any = schema[keyword]
+            found[keyword] = _plain(content, names) if isinstance(content, dict) else content
     for keyword in filter(schema.__contains__, ("allOf", "oneOf", "anyOf")):
         found[keyword] = [_plain(part, names) for part in schema[keyword]]
     return found

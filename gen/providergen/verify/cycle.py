@@ -204,11 +204,15 @@ class Cycle:
 
     def _is_clean(self, diagnostics: list[Diagnostic]) -> bool:
         refusals = self._api.refusals()
-        culprits = {each.resource for each in diagnostics} & self._live.keys()
+        culprits = {diagnostic.resource for diagnostic in diagnostics} & self._live.keys()
         for name, trial in list(self._live.items()):
-            own = [each for each in diagnostics if each.resource == name or not culprits]
+            own = [
+                diagnostic
+                for diagnostic in diagnostics
+                if diagnostic.resource == name or not culprits
+            ]
             if own:
-                blamed = [plans.blamed(trial.case.subject, each) for each in own]
+                blamed = [plans.blamed(trial.case.subject, problem) for problem in own]
                 self._note(name, refusals.get(name) or blamed)
         return not diagnostics
 

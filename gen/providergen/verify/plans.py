@@ -31,8 +31,8 @@ def must_be_empty(
     if change["actions"] == ["create"]:
         return [_NOT_FOUND]
     found = [
-        StepProblem(each.path, "the next plan is not empty.", values=_shown(each))
-        for each in _differences(subject, change, values)
+        StepProblem(difference.path, "the next plan is not empty.", values=_shown(difference))
+        for difference in _differences(subject, change, values)
     ]
     unknown = [name for name, value in change["after_unknown"].items() if value is True]
     return found or [StepProblem(next(iter(unknown), None), "the next plan is not empty.")]
@@ -57,9 +57,14 @@ def must_adopt(
     subject: VerifiedResource, change: PlannedChange, values: Values, is_lenient: bool
 ) -> list[StepProblem]:
     return _replacements(subject, change, "the plan after an import") or [
-        StepProblem(each.path, "the import does not read it back.", is_lenient, values=_shown(each))
-        for each in _differences(subject, change, values)
-        if not each.is_excused
+        StepProblem(
+            difference.path,
+            "the import does not read it back.",
+            is_lenient,
+            values=_shown(difference),
+        )
+        for difference in _differences(subject, change, values)
+        if not difference.is_excused
     ]
 
 
@@ -112,8 +117,8 @@ def _among(
         before, after, unknown, given = (_member(side, attribute.name) for side in sides)
         if attribute.wrapped_in:
             before, after, unknown = (
-                _member(each, 0) if isinstance(each, list) else each
-                for each in (before, after, unknown)
+                _member(side, 0) if isinstance(side, list) else side
+                for side in (before, after, unknown)
             )
         if unknown is True or before == after:
             continue

@@ -60,7 +60,10 @@ class VerifiedResource:
     def uses(self) -> list[OperationUse]:
         """Each call that the provider may make about the object itself."""
         resource, discovery = self.resource, self.root.subject.survey.discovery
-        further = [*(("updates", each) for each in resource.updates), ("list", resource.listing)]
+        further = [
+            *(("updates", update) for update in resource.updates),
+            ("list", resource.listing),
+        ]
         uses = []
         for step, call in (*resource.operations.items(), *further, ("job", resource.job_read)):
             operation = discovery.operation(call.method, call.path) if call else None
@@ -93,7 +96,9 @@ class VerifiedResource:
     def attribute_for(self, parameter: str) -> str | None:
         operations = filter(None, self.resource.operations.values())
         arguments = (argument for operation in operations for argument in operation.arguments)
-        return next((each.attribute for each in arguments if each.name == parameter), None)
+        return next(
+            (argument.attribute for argument in arguments if argument.name == parameter), None
+        )
 
 
 def is_removable(attribute: Attribute) -> bool:
@@ -138,14 +143,14 @@ def _from_spec(field: Field) -> Advice:
     return Advice(format=format, checks=checks if is_met else None)
 
 
-def _strictest(each: list[Checks]) -> Checks:
+def _strictest(all_checks: list[Checks]) -> Checks:
     """A value may travel in the create, in the update and in a path."""
-    enums = [checks.enum for checks in each if checks.enum]
+    enums = [checks.enum for checks in all_checks if checks.enum]
     return Checks(
         enum=tuple(v for v in enums[0] if all(v in other for other in enums)) if enums else (),
-        minimum=max((c.minimum for c in each if c.minimum is not None), default=None),
-        maximum=min((c.maximum for c in each if c.maximum is not None), default=None),
-        pattern=next(filter(None, (checks.pattern for checks in each)), ""),
+        minimum=max((c.minimum for c in all_checks if c.minimum is not None), default=None),
+        maximum=min((c.maximum for c in all_checks if c.maximum is not None), default=None),
+        pattern=next(filter(None, (checks.pattern for checks in all_checks)), ""),
     )
 
 

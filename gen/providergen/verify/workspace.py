@@ -51,7 +51,9 @@ class Workspace:
         After `seconds`, a command that waits for what never comes is stopped."""
         self._seconds = seconds
         self._folder, self._provider = folder, installed.model.provider
-        self._attributes = {each.name: each.attributes for each in installed.model.resources}
+        self._attributes = {
+            resource.name: resource.attributes for resource in installed.model.resources
+        }
         self._lines: dict[str, list[hcl.Line]] = {}
         self._files: dict[str, Path] = {}
         self._actions: dict[str, str] = {}
@@ -81,13 +83,17 @@ class Workspace:
 
     def instances(self) -> dict[str, Instance]:
         entries = self._state().get("resources", ())
-        return {self._name(each["type"]): Instance(each) for each in entries if each["instances"]}
+        return {
+            self._name(entry["type"]): Instance(entry) for entry in entries if entry["instances"]
+        }
 
     def restore(self, name: str, instance: Instance | None) -> None:
         """Puts an earlier instance in the state or, with None, takes the resource out of it."""
         state = self._state()
         if state:
-            others = [each for each in state["resources"] if self._name(each["type"]) != name]
+            others = [
+                resource for resource in state["resources"] if self._name(resource["type"]) != name
+            ]
             state["resources"] = [*others, instance.entry] if instance else others
             (self._folder / _STATE).write_text(json.dumps(state))
 
@@ -102,7 +108,9 @@ class Workspace:
     def planned(self, name: str) -> dict[str, Any]:
         """The same in full, which takes another run of OpenTofu."""
         changes = self._show()["resource_changes"]
-        return next(dict(each["change"]) for each in changes if self._name(each["type"]) == name)
+        return next(
+            dict(change["change"]) for change in changes if self._name(change["type"]) == name
+        )
 
     def apply(self, *options: str) -> list[Diagnostic]:
         return self._errors("apply", "-auto-approve", *options)
@@ -118,13 +126,13 @@ class Workspace:
             errors = self.plan("-refresh=false")
             if not errors:
                 break
-            own = {file: each for each in errors for file in files if each.file == file.name}
+            own = {file: error for error in errors for file in files if error.file == file.name}
             for file, error in (own or dict.fromkeys(files, errors[0])).items():
                 results[files.pop(file)] = error
                 file.unlink()
         read = self._show()["prior_state"]["values"]["root_module"]["resources"] if files else ()
         for file, query in files.items():
-            results[query] = next(each["values"] for each in read if each["name"] == file.stem)
+            results[query] = next(entry["values"] for entry in read if entry["name"] == file.stem)
             file.unlink()
         return results
 

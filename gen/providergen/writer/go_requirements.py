@@ -15,9 +15,11 @@ def merged(ours: tuple[str, str], theirs: tuple[str, str]) -> tuple[str, str]:
         # The Terraform module has a new import path.
         lines = [sibling[0] if line == former[0] else line for line in lines]
         lines = [line for line in lines if line.split()[:1] != [former[1]]]
-    held = _versions(lines)
-    is_newer = any(n in needed and _order(v) > _order(needed[n][1]) for n, (_, v) in held.items())
-    places = {held[name][0] for name in held.keys() & needed.keys()}
+    present = _versions(lines)
+    is_newer = any(
+        n in needed and _order(v) > _order(needed[n][1]) for n, (_, v) in present.items()
+    )
+    places = {present[name][0] for name in present.keys() & needed.keys()}
     others = {line.strip() for number, line in enumerate(lines) if number not in places}
     usual = ("", "require (", ")", sibling[0] if sibling else "")
     if not is_newer and all(_MODULE.match(o) or o in usual for o in others):
@@ -25,11 +27,13 @@ def merged(ours: tuple[str, str], theirs: tuple[str, str]) -> tuple[str, str]:
 
     missing = []
     for name, (place, version) in needed.items():
-        if name not in held:
+        if name not in present:
             missing.append(ours[0].splitlines()[place])
-        elif _order(held[name][1]) < _order(version):
-            lines[held[name][0]] = re.sub(
-                rf"(?<=\s)(v?){re.escape(held[name][1])}", rf"\g<1>{version}", lines[held[name][0]]
+        elif _order(present[name][1]) < _order(version):
+            lines[present[name][0]] = re.sub(
+                rf"(?<=\s)(v?){re.escape(present[name][1])}",
+                rf"\g<1>{version}",
+                lines[present[name][0]],
             )
     lines += [line for line in missing if not line.startswith("\t")]
     if added := [line for line in missing if line.startswith("\t")]:

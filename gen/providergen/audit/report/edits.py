@@ -27,9 +27,11 @@ def edits_text(edits: list[PlacedMismatch], checks: list[AdoptionGuess], inputs:
     lines = [inputs_kept(inputs)]
     for headline, rows in _sections(edits, checks).items():
         lines.append(headline)
-        for name, group in groupby(rows, lambda each: each.resource):
+        for name, group in groupby(rows, lambda finding: finding.resource):
             lines.append(f"  {name}")
-            lines += [f"    {each.attribute or 'as a whole'}: {each.message}" for each in group]
+            lines += [
+                f"    {finding.attribute or 'as a whole'}: {finding.message}" for finding in group
+            ]
     return "\n".join(map(printable, lines))
 
 
@@ -45,7 +47,7 @@ def edits_markdown(
             headline,
             *(["", *table_head("Resource", "Attribute", title)] if rows else []),
         ]
-        for each in rows:
-            names = (code(n, in_table=True) if n else "" for n in (each.resource, each.attribute))
-            lines.append(row(*names, cell(each.message)))
+        for cells in rows:
+            names = (code(n, in_table=True) if n else "" for n in (cells.resource, cells.attribute))
+            lines.append(row(*names, cell(cells.message)))
     return "\n".join([*lines, "", fenced(config)] if config else lines)

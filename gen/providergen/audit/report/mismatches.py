@@ -29,14 +29,16 @@ _NOTES = {
 
 
 def audit_json(found: list[PlacedMismatch], built: Build, inputs: Inputs, **more: object) -> str:
-    return json_report((_finding(each, built) for each in found), inputs=inputs._asdict(), **more)
+    return json_report(
+        (_finding(placed, built) for placed in found), inputs=inputs._asdict(), **more
+    )
 
 
-def _finding(each: PlacedMismatch, built: Build) -> Finding:
-    rule, severity, _, edit, reason = each.mismatch
-    file, line = each.theirs.at.position() if each.theirs else (None, None)
+def _finding(placed: PlacedMismatch, built: Build) -> Finding:
+    rule, severity, _, edit, reason = placed.mismatch
+    file, line = placed.theirs.at.position() if placed.theirs else (None, None)
     details: dict[str, object] = {
-        "at_odds": each.verdict.at_odds if each.verdict else None,
+        "at_odds": placed.verdict.at_odds if placed.verdict else None,
         "edit": str(edit) if edit else None,
     }
     if reason:
@@ -47,19 +49,19 @@ def _finding(each: PlacedMismatch, built: Build) -> Finding:
             "file": cited,
             "line": number,
         }
-    message = str(_message(each))
-    return Finding(rule, severity, message, each.resource, each.attribute, file, line, details)
+    message = str(_message(placed))
+    return Finding(rule, severity, message, placed.resource, placed.attribute, file, line, details)
 
 
-def _message(each: PlacedMismatch) -> Sentence:
-    message, verdict = each.mismatch.message, each.verdict
+def _message(placed: PlacedMismatch) -> Sentence:
+    message, verdict = placed.mismatch.message, placed.verdict
     if verdict and verdict.at_odds is AtOdds.UNKNOWN:
         return message + say("The recording does not settle it.")
     return message + say(f"{_VERDICTS[verdict.at_odds]}: {verdict.seen}.") if verdict else message
 
 
-def _evidence(each: PlacedMismatch, built: Build) -> Sentence:
-    if reason := each.mismatch.reason:
+def _evidence(placed: PlacedMismatch, built: Build) -> Sentence:
+    if reason := placed.mismatch.reason:
         return say("{} ({})", reason.message, ":".join(map(str, built.position(reason))))
     return say("")
 
@@ -69,7 +71,7 @@ def inputs_kept(inputs: Inputs) -> str:
 
 
 def _headline(found: list[PlacedMismatch], inputs: Inputs) -> str:
-    counts = Counter(each.mismatch.severity for each in found)
+    counts = Counter(placed.mismatch.severity for placed in found)
     return (
         ", ".join(counted(counts[severity], severity) for severity in Severity)
         + f". {inputs_kept(inputs)}"
@@ -78,28 +80,28 @@ def _headline(found: list[PlacedMismatch], inputs: Inputs) -> str:
 
 def _by_resource(found: list[PlacedMismatch]) -> list[tuple[str, list[PlacedMismatch]]]:
     """The gravest first. Those that only the spec has are left out."""
-    published = (each for each in found if each.mismatch.rule != "missing-resource")
+    published = (placed for placed in found if placed.mismatch.rule != "missing-resource")
     return [
         (name, sorted(group, key=lambda e: list(Severity).index(e.mismatch.severity)))
-        for name, group in groupby(published, lambda each: each.resource)
+        for name, group in groupby(published, lambda placed: placed.resource)
     ]
 
 
 def _unpublished(found: list[PlacedMismatch]) -> list[str]:
-    return [each.resource for each in found if each.mismatch.rule == "missing-resource"]
+    return [placed.resource for placed in found if placed.mismatch.rule == "missing-resource"]
 
 
-def _is_brief(each: PlacedMismatch) -> bool:
+def _is_brief(placed: PlacedMismatch) -> bool:
     """Notes are many and alike, so they share a line unless the recording has more to say."""
-    is_settled = each.verdict is not None and each.verdict.at_odds is not AtOdds.UNKNOWN
-    mismatch = each.mismatch
+    is_settled = placed.verdict is not None and placed.verdict.at_odds is not AtOdds.UNKNOWN
+    mismatch = placed.mismatch
     return mismatch.severity is Severity.NOTE and mismatch.rule in _NOTES and not is_settled
 
 
 def _briefs(group: list[PlacedMismatch]) -> dict[str, list[str]]:
-    brief = [each for each in group if _is_brief(each)]
+    brief = [placed for placed in group if _is_brief(placed)]
     paths = {
-        title: [each.attribute for each in brief if each.mismatch.rule == rule]
+        title: [placed.attribute for placed in brief if placed.mismatch.rule == rule]
         for rule, title in _NOTES.items()
     }
     return {title: found for title, found in paths.items() if found}
@@ -109,10 +111,10 @@ def audit_text(found: list[PlacedMismatch], built: Build, inputs: Inputs) -> str
     lines = [_headline(found, inputs), ""]
     for name, group in _by_resource(found):
         lines.append(name)
-        for each in (each for each in group if not _is_brief(each)):
-            parts = each.mismatch.severity, each.attribute, str(_message(each))
+        for placed in (placed for placed in group if not _is_brief(placed)):
+            parts = placed.mismatch.severity, placed.attribute, str(_message(placed))
             lines.append(f"  {': '.join(filter(None, parts))}")
-            lines += [f"    {_evidence(each, built)}"] if each.mismatch.reason else []
+            lines += [f"    {_evidence(placed, built)}"] if placed.mismatch.reason else []
         for title, paths in _briefs(group).items():
             lines += wrapped(f"note: {title}: {', '.join(paths)}", 2, hanging=2)
         lines.append("")
@@ -126,10 +128,10 @@ def audit_markdown(found: list[PlacedMismatch], built: Build, inputs: Inputs) ->
     for name, group in _by_resource(found):
         lines += ["", f"### {code(name)}", ""]
         lines += table_head("Severity", "Attribute", "Finding", "Evidence")
-        for each in (each for each in group if not _is_brief(each)):
-            subject = code(each.attribute, in_table=True) if each.attribute else ""
-            texts = cell(_message(each)), cell(_evidence(each, built))
-            lines.append(row(each.mismatch.severity, subject, *texts))
+        for placed in (placed for placed in group if not _is_brief(placed)):
+            subject = code(placed.attribute, in_table=True) if placed.attribute else ""
+            texts = cell(_message(placed)), cell(_evidence(placed, built))
+            lines.append(row(placed.mismatch.severity, subject, *texts))
         for title, paths in _briefs(group).items():
             subjects = ", ".join(code(path, in_table=True) for path in paths)
             lines.append(row(Severity.NOTE, subjects, f"{title}.", ""))

@@ -78,10 +78,12 @@ def audit(
         _adopt(published, built, spec, overlays, form, out)
         return
     # A block is no fault. It matters only to those who move, and --adopt lists it for them.
-    found = [each for each in findings.audit(published, built) if each.mismatch.rule != "block"]
+    found = [
+        placed for placed in findings.audit(published, built) if placed.mismatch.rule != "block"
+    ]
     report = {"text": audit_text, "json": audit_json, "markdown": audit_markdown}[form]
     click.echo(report(found, built, count_inputs(published, built)))
-    if fails((each.mismatch.severity for each in found), fail_on):
+    if fails((placed.mismatch.severity for placed in found), fail_on):
         raise click.exceptions.Exit(1)
 
 
@@ -107,14 +109,14 @@ def _adopt(
     data, folder = adopted_config(published, built), Path(out).parent if out else Path()
     text = config_text(relocated(data, built.config, spec, overlays, folder))
     adopted = rebuilt(built, text, out or "the adopted config")
-    edits = [each for each in findings.audit(published, adopted) if each.mismatch.edit]
+    edits = [placed for placed in findings.audit(published, adopted) if placed.mismatch.edit]
     guesses, inputs = list(checks(published, adopted)), count_inputs(published, adopted)
     note_credentials_left_out(spec or built.config.settings.spec)
     if out:
         save(out, text)
         click.echo(f"Wrote {out}. Next: providergen generate -c {shlex.quote(out)}", err=True)
     if form == "json":
-        listed = [each._asdict() | {"message": str(each.message)} for each in guesses]
+        listed = [guess._asdict() | {"message": str(guess.message)} for guess in guesses]
         click.echo(audit_json(edits, adopted, inputs, guesses=listed, config=text))
     elif form == "markdown":
         click.echo(edits_markdown(edits, guesses, inputs, None if out else text))

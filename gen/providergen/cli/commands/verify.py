@@ -90,7 +90,7 @@ def verify(
     else:
         run = _on_a_server(output, endpoint, bool(names), yes, dry_run, clean, rate)
     click.echo(as_json(run) if form == "json" else verification(run))
-    ctx.exit(1 if fails((each.severity for each in findings_of(run)), fail_on) else 0)
+    ctx.exit(1 if fails((finding.severity for finding in findings_of(run)), fail_on) else 0)
 
 
 def _on_a_server(

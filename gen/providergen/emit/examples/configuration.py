@@ -134,8 +134,8 @@ class _ExampleValues:
         if link := self.to_parent.get(path) or links.of_member(self.resource, holder, attribute):
             # What the others refer to is left to the user, or one example would hold half the API.
             may_add = self.is_main or path in self.to_parent
-            held = self.configuration.refer(link, may_add) or self.variable(path, attribute)
-            return [held] if attribute.elements else held
+            reference = self.configuration.refer(link, may_add) or self.variable(path, attribute)
+            return [reference] if attribute.elements else reference
         value = self.resource.example.get(path)
         if attribute.type is Type.STRING and type(value) is int:
             value = str(value)

@@ -43,7 +43,7 @@ class Types:
         for name, attribute in _named(members).items():
             own = (*path, attribute.name)
             properties[name] = self._output(owner, attribute, present, own)
-            is_present = any(tuple(each.split("."))[: len(own)] == own for each in present)
+            is_present = any(tuple(text.split("."))[: len(own)] == own for text in present)
             if attribute.flag is Flag.REQUIRED or is_present:
                 required.append(name)
         return {"properties": properties, "required": required}

@@ -16,21 +16,23 @@ def struct_fields(value: Any, only: tuple[str, ...] | None = None) -> dict[str, 
     """The Go of each field, less those that hold Go's zero value."""
     kind: type = type(value)
     found = {}
-    for name, each in fields_in_go(kind, only):
-        held = getattr(value, each.name)
+    for name, declared in fields_in_go(kind, only):
+        member = getattr(value, declared.name)
         # Where None means "as usual", an empty value says something.
-        if held or (held is not None and each.default is None and held != ""):
-            found[name] = quote(json.dumps(held)) if each.metadata.get("is_json") else literal(held)
+        if member or (member is not None and declared.default is None and member != ""):
+            found[name] = (
+                quote(json.dumps(member)) if declared.metadata.get("is_json") else literal(member)
+            )
     return found
 
 
 @cache
 def fields_in_go(kind: type, only: tuple[str, ...] | None) -> list[tuple[str, Field[Any]]]:
-    named = ((each.metadata.get("go", MISSING), each) for each in fields(kind))
+    named = ((field.metadata.get("go", MISSING), field) for field in fields(kind))
     return [
-        (exported(each.name) if name is MISSING else name, each)
-        for name, each in named
-        if name is not None and (only is None or each.name in only)
+        (exported(declared.name) if name is MISSING else name, declared)
+        for name, declared in named
+        if name is not None and (only is None or declared.name in only)
     ]
 
 

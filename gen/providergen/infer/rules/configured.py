@@ -14,9 +14,9 @@ UNEXPLAINED = "The config says so."
 
 def _overrides(field: Field) -> Iterator[tuple[Override, Place]]:
     """Its own, and then those above it that have `subtree`, the nearest first."""
-    for each in (field, *field.ancestors):
-        if each.override and each.override_at and (each is field or each.override.subtree):
-            yield each.override, each.override_at
+    for holder in (field, *field.ancestors):
+        if holder.override and holder.override_at and (holder is field or holder.override.subtree):
+            yield holder.override, holder.override_at
 
 
 def _said(override: Override, at: Place, claim: Claim) -> Evidence:

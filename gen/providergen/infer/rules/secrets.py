@@ -73,12 +73,12 @@ def secret_inside_json(field: Field) -> Evidence | None:
 def _secret_within(schema: Schema) -> Property | None:
     level, seen = [schema], {schema}
     for _ in range(_DEEPEST):
-        members = [member for each in level for member in each.properties.values()]
+        members = [member for outer in level for member in outer.properties.values()]
         if found := next(filter(_is_secret_member, members), None):
             return found
         inner = [member.schema for member in members]
-        inner += [each.element for each in level if each.element]
-        level = [each for each in dict.fromkeys(inner) if each not in seen]
+        inner += [outer.element for outer in level if outer.element]
+        level = [fromkey for fromkey in dict.fromkeys(inner) if fromkey not in seen]
         seen.update(level)
     return None
 
@@ -159,9 +159,9 @@ def only_the_create_returns_it(field: Field) -> Evidence | None:
 
 def _is_embedded(holder: Field) -> bool:
     """Whether it is a copy of another object, which has an id and a read of its own."""
-    held = holder.shape.objects.values() if holder.sides else ()
+    schemas = holder.shape.objects.values() if holder.sides else ()
     is_group = is_group_name(holder.wire_name)
-    return not is_group and any(name in schema.by_fold for schema in held for name in ID_WORDS)
+    return not is_group and any(name in schema.by_fold for schema in schemas for name in ID_WORDS)
 
 
 def looks_secret(field: Field) -> bool:

@@ -63,7 +63,7 @@ def error_when(draft: ResourceDraft) -> Decision | None:
     shown = [p for p in (lifecycle.stored, lifecycle.reply, lifecycle.created) if p and not p.array]
     # The object's own `status` or `error` is no word on the call.
     own = {name for payload in shown[:1] if not payload.envelope for name in payload.names}
-    found = {each.field: each for each in _USUAL.error_when if fold(each.field) not in own}
+    found = {usual.field: usual for usual in _USUAL.error_when if fold(usual.field) not in own}
     at = draft.root.at
     for operation in lifecycle.operations.values():
         if operation.response and not named_job(draft, operation):

@@ -22,7 +22,7 @@ def apply_filled_in(draft: ResourceDraft) -> None:
     evidence = Evidence(Claim.SERVER_FILLS, Strength.CONFIG, said.at, said.why, "configured_fill")
     for field in fields:
         is_stated = field.override and field.override.stated_flag
-        has_required = any(each.flag is Flag.REQUIRED for each in (field, *descendants(field)))
+        has_required = any(part.flag is Flag.REQUIRED for part in (field, *descendants(field)))
         if field.is_settable and field.sides and not is_stated and not has_required:
             field.overrule(Question.FILL, evidence)
             draft.filled_in.add(field)

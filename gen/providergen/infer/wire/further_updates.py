@@ -18,8 +18,8 @@ from providergen.vocabulary.paths import SETTINGS_NOUNS
 def find_further_updates(draft: ResourceDraft) -> None:
     entry = draft.choice.entry
     if isinstance(entry, ResourceEntry) and entry.updates is not None:
-        for index, each in enumerate(entry.updates):
-            _add_stated(draft, each, draft.choice.at.child("updates", index))
+        for index, update in enumerate(entry.updates):
+            _add_stated(draft, update, draft.choice.at.child("updates", index))
         return
     offered: dict[Operation, list[Field]] = {}
     for field in draft.root.members:
@@ -87,7 +87,7 @@ def _add_stated(draft: ResourceDraft, entry: FurtherUpdate, at: Place) -> None:
         evidence = Evidence(
             Claim.UPDATES, Strength.CONFIG, at, f"{operation} takes it.", "configured_update"
         )
-        for each in (field, *descendants(field)):
-            if each.is_settable:
-                each.overrule(Question.CHANGE, evidence)
+        for part in (field, *descendants(field)):
+            if part.is_settable:
+                part.overrule(Question.CHANGE, evidence)
     draft.further_updates[operation] = taken

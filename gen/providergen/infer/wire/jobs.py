@@ -83,7 +83,7 @@ def _described(found: Job, schema: Schema, noun: str) -> Job:
     """With the places and statuses that the job's own schema has."""
     results, objects, statuses = [], [], []
     for path, member in sorted(
-        members_within(schema, 3), key=lambda each: ".".join(each[0]).count(".")
+        members_within(schema, 3), key=lambda found_member: ".".join(found_member[0]).count(".")
     ):
         dotted, name = ".".join(path), words(path[-1])
         last_word = name[-1] if name else ""

@@ -30,7 +30,7 @@ def excerpts_of(
     for part in finding.parts[:_PARTS]:
         cited.setdefault(part.file, []).append(part.line)
     found = [(file, _around(lines_of(file), numbers)) for file, numbers in cited.items()]
-    return [each for each in found if each[1]] or [(finding.pointer, _parsed(problem))]
+    return [place for place in found if place[1]] or [(finding.pointer, _parsed(problem))]
 
 
 def source_lines(documents: list[Document], file: str) -> list[str]:
@@ -43,7 +43,7 @@ def source_lines(documents: list[Document], file: str) -> list[str]:
 def _around(lines: list[str], cited: list[int]) -> list[ExcerptLine]:
     if len(lines) < 2:
         return []
-    near = {n for each in cited for n in range(each - _BEFORE, each + _AFTER + 1)}
+    near = {n for place in cited for n in range(place - _BEFORE, place + _AFTER + 1)}
     numbers = sorted(n for n in near if 0 < n <= len(lines))
     texts = dedent("\n".join(printable(lines[n - 1][: 2 * _WIDEST].expandtabs(2)) for n in numbers))
     shown: list[ExcerptLine] = []

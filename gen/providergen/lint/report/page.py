@@ -35,7 +35,7 @@ def page(result: Lint) -> str:
     findings = [
         (f, excerpts_of(f, problems[0], lines_of), _resources(problems))
         for f in result.findings
-        for problems in [[result.problems[each] for each in result.causes[f]]]
+        for problems in [[result.problems[cause] for cause in result.causes[f]]]
     ]
     counts = Counter(name for _, _, names in findings for name in names)
     roots = {root.subject.name: root for root in result.spec.roots}

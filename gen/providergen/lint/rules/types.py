@@ -102,8 +102,8 @@ def _object_variants(union: Definition) -> list[Schema]:
 def _tag(variants: list[Schema]) -> str | None:
     """A member whose values tell the variants apart."""
     for member in variants[0].properties.values():
-        each = [m.schema.enum if (m := v.member(member.name)) else () for v in variants]
-        if all(each) and len({value for enum in each for value in enum}) == sum(map(len, each)):
+        enums = [m.schema.enum if (m := v.member(member.name)) else () for v in variants]
+        if all(enums) and len({value for enum in enums for value in enum}) == sum(map(len, enums)):
             return member.name
     return None
 

@@ -26,7 +26,7 @@ def findings_of(run: Verification) -> list[Finding]:
 
 def failed(run: Verification) -> set[str | None]:
     """Resources by their names, and data sources as `data.NAME`."""
-    return {each.resource for each in findings_of(run) if each.severity is Severity.ERROR}
+    return {finding.resource for finding in findings_of(run) if finding.severity is Severity.ERROR}
 
 
 def outcome(trial: Trial, step: Step) -> str:

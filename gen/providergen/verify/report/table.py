@@ -29,7 +29,7 @@ def verification(run: Verification) -> str:
     rows = [["resource", "configuration", *Step], *map(_row, run.trials)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows if run.trials]
-    findings = sorted(findings_of(run), key=lambda each: each.severity is Severity.ERROR)
+    findings = sorted(findings_of(run), key=lambda finding: finding.severity is Severity.ERROR)
     wrong = failed(run)
     names = {trial.name for trial in run.trials}
     sources = {name for name in wrong if name and name.startswith("data.")}
@@ -55,7 +55,7 @@ def _skips(trials: list[Trial]) -> list[str]:
         for step in Step:
             if (trial.name, step) not in taken and step is not Step.DATA:
                 steps.setdefault((trial.name, trial.skipped[step]), []).append(step)
-    return [printable(f"{n} skips {', '.join(each)}: {why}.") for (n, why), each in steps.items()]
+    return [printable(f"{n} skips {', '.join(step)}: {why}.") for (n, why), step in steps.items()]
 
 
 def _row(trial: Trial) -> list[str]:

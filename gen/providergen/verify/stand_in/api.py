@@ -75,8 +75,8 @@ class StandIn:
     def _is_sign_of_life(self, call: RecordedCall) -> bool:
         """Whether it is a parent's read or a ping, with which the provider confirms a 404."""
         resources = [collection.subject.resource for collection in self._collections.values()]
-        calls = [each for r in resources for each in (r.parent_read, *r.pings)]
-        return any(is_call_of(each, Exchange(call.method, call.path, 0, None)) for each in calls)
+        calls = [known for r in resources for known in (r.parent_read, *r.pings)]
+        return any(is_call_of(known, Exchange(call.method, call.path, 0, None)) for known in calls)
 
     def _match(self, call: RecordedCall) -> Match | None:
         """The provider may put a base path first, and a parameter may span segments."""

@@ -169,7 +169,9 @@ class Collection:
             kind = schema.kind if schema.kind in _NOT_TEXT else Kind.STRING
             values = (*states.ready, *schema.enum, "ready", False, True, 0, 1)
             typed = (as_kind(v, kind) for v in values if as_kind(v, kind) is not None)
-            at_rest = (each for each in typed if as_kind(each, Kind.STRING) not in busy)
+            at_rest = (
+                candidate for candidate in typed if as_kind(candidate, Kind.STRING) not in busy
+            )
             put(body, holder.wire_path, next(at_rest, None))
 
     def renamed(self, step: str) -> dict[str, str]:

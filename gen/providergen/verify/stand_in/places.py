@@ -29,7 +29,7 @@ def fields_in(
     if isinstance(body, dict):
         for field in holder.members:
             yield field, body, other
-            mine, theirs = (_objects(field, dig(each, field.key)) for each in (body, other))
+            mine, theirs = (_objects(field, dig(side, field.key)) for side in (body, other))
             for key, member in mine.items():
                 yield from fields_in(field, member, theirs.get(key))
 

@@ -61,7 +61,7 @@ class Replies:
         """Every page is the first, at which the provider stops."""
         response, envelope = use.operation.response, use.settings.response_envelope
         array = (schema_at(response.schema, envelope[n:]) for n in range(2)) if response else ()
-        item = next((each.element for each in array if each and each.element), None)
+        item = next((schema.element for schema in array if schema and schema.element), None)
         if item and item.kind.is_scalar:
             items = [self._collection.own_identifier(record) for record in found]
         else:
