@@ -105,7 +105,8 @@ def rebuilt(built: Build, text: str, name: str) -> Build:
     if observations := built.observations:
         absolute = str(Path(observations.document.name).resolve())
         settings = settings.model_copy(update={"observations": absolute})
-    if settings.released and (released := built.config.settings.released):
+    released = built.config.settings.released
+    if settings.released and released:
         absolute = str(Path(built.config.locate(released)).resolve())
         settings = settings.model_copy(update={"released": absolute})
     inference = infer(built.api, Config(settings, document))

@@ -120,8 +120,8 @@ class _Automaton:
             starts = []
             for branch in part:
                 starts.append(then)
-                for each in reversed(branch):
-                    starts[-1] = self._built(each, starts[-1])
+                for piece in reversed(branch):
+                    starts[-1] = self._built(piece, starts[-1])
             return self._state(*((None, start) for start in starts))
         if isinstance(part, Character):
             self.classes.add(part.flags + part.written)

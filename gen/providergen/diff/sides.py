@@ -105,7 +105,8 @@ def _source(typed: str, scratch: Path) -> _SideSource:
         return _SideSource(typed, _stored(Path(typed)), None)
     revision = Revision(typed, scratch)
     with _in_terms_of(revision):
-        stored = _stored(path := revision.check_out(everything=False))
+        path = revision.check_out(everything=False)
+        stored = _stored(path)
     if stored is None:
         revision.check_out(everything=True)
     return _SideSource(str(path), stored, revision)

@@ -144,7 +144,8 @@ class _Builder:
     def _merge(self, closed: _Open) -> None:
         self._line = closed.lines.pop(_MERGE)
         for entry in closed.value.pop(_MERGE):
-            for source in entry if isinstance(entry, list) else [entry]:
+            sources = entry if isinstance(entry, list) else [entry]
+            for source in sources:
                 if not isinstance(source, dict):
                     raise self._error("syntax", "only mappings can be merged with <<.")
                 for key, value in source.items():

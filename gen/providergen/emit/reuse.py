@@ -17,7 +17,8 @@ def once_each(work: Callable[[Attribute], Result]) -> Callable[[Attribute], Resu
 
     @wraps(work)
     def reusing(attribute: Attribute) -> Result:
-        if not (found := done.get(id(attribute))):
+        found = done.get(id(attribute))
+        if not found:
             if len(done) >= _MOST_KEPT:
                 done.clear()
             found = done[id(attribute)] = attribute, work(attribute)

@@ -29,7 +29,8 @@ class References:
         for lifecycle in resources:
             own = [s for s in identify(lifecycle, graph, {}).slots if s.is_own and s.members]
             # A name deep inside, as in `metadata.name`, is what an embedded template has too.
-            if not own or len(own[0].members) > 1 or not (payload := lifecycle.returned):
+            payload = lifecycle.returned if own and len(own[0].members) <= 1 else None
+            if not payload:
                 continue
             reference = Reference(
                 lifecycle, payload, own[0].members[0].name, frozenset(payload.names)

@@ -11,7 +11,8 @@ def is_block(field: Field) -> bool:
     if stated is None:
         is_usual = field.subject.survey.config.settings.terraform.blocks and field.is_settable
         return is_usual and not _obstacle(field)
-    if stated and (obstacle := _obstacle(field)):
+    obstacle = _obstacle(field) if stated else None
+    if obstacle:
         at = (field.override_at or field.at).child("block")
         raise at.error("config", f"{field.path} cannot be a block: {obstacle}.")
     return stated

@@ -13,7 +13,8 @@ def inside(holders: Iterable[Example], key: tuple[str, ...], is_map: bool = Fals
     """The objects that these hold under a key, alone or in a collection."""
     found = []
     for value, at in holders:
-        if (inner := dig(value, key)) is None:
+        inner = dig(value, key)
+        if inner is None:
             continue
         at = at.child(*key)
         if isinstance(inner, list):
@@ -73,5 +74,6 @@ def _collect(schema: Schema, example: Example, pool: Pool, as_body: bool) -> Non
             pool.setdefault((definition, as_body), []).append(example)
         is_envelope = as_body and len(schema.properties) == 1
         for key, member in schema.properties.items():
-            if key[0] in value and isinstance(inner := dig(value, key), dict | list):
+            inner = dig(value, key) if key[0] in value else None
+            if isinstance(inner, dict | list):
                 _collect(member.schema, Example(inner, at.child(*key)), pool, is_envelope)

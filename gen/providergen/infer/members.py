@@ -23,8 +23,9 @@ def members_of(holder: Field) -> list[Field]:
             if _is_offered(member, step, holder.subject):
                 declared.setdefault(key, {})[step] = member
     reply = holder.subject.lifecycle.reply if holder.parent is None else None
-    for member in reply.handed_out if reply else ():
-        declared.setdefault(member.key, {})["reply"] = member
+    if reply:
+        for member in reply.handed_out:
+            declared.setdefault(member.key, {})["reply"] = member
     _join_spellings(declared)
     if holder.parent is None:
         _join_synonyms(declared, holder.subject.noun)

@@ -16,7 +16,8 @@ def provider_name(
     api: Api, config: Config, name: str | None, release: Release | None
 ) -> tuple[str, list[Finding]]:
     """With a warning if nothing names the vendor."""
-    if name is not None and (fault := provider_name_fault(name)):
+    fault = None if name is None else provider_name_fault(name)
+    if fault:
         raise unusable("usage", f'the name "{name}" cannot be used: {fault}.')
     candidates = map(fold, (*re.findall(r"[^\W_]+", api.title), *_domain(api.endpoint or "")))
     given = name or config.settings.provider.name or (release and release.model.provider.name)

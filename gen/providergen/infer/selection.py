@@ -137,7 +137,8 @@ def _by_name(name: str, found: dict[str, Lifecycle], at: Place, step: str) -> Li
 def _distinct(chosen: list[Choice]) -> list[Choice]:
     seen: dict[str, str] = {}
     for choice in chosen:
-        if (other := seen.setdefault(fold(choice.name), choice.name)) != choice.name:
+        other = seen.setdefault(fold(choice.name), choice.name)
+        if other != choice.name:
             message = f'"{choice.name}" and "{other}" would have the same name in Go and Pulumi.'
             raise choice.at.error("config", message)
     return sorted(chosen, key=lambda choice: choice.name)

@@ -103,7 +103,8 @@ def _is_open(layers: tuple[list[Type], Schema] | None) -> bool:
 def _as_identifier(sent: Schema, returned: Schema) -> tuple[Schema, str | None]:
     """An id is sent, perhaps as one of several spellings, and an object comes back."""
     for kind in (Kind.INTEGER, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN):
-        if kind in sent.kinds and (member := identifier_of(returned, kind)):
+        member = identifier_of(returned, kind) if kind in sent.kinds else None
+        if member:
             is_either = len(member.schema.kinds & sent.kinds) > 1
             return (sent if sent.kind is kind or is_either else sent.narrowed(kind)), member.name
     return sent, None

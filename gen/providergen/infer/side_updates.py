@@ -26,11 +26,13 @@ def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
 
 def _members_taken(operation: Operation, discovery: Discovery) -> Iterator[Property]:
     body = operation.request
-    for member in body.schema.properties.values() if body else ():
+    if not body:
+        return
+    for member in body.schema.properties.values():
         if discovery.is_collection(operation) and member.schema.kind is not Kind.ARRAY:
             continue  # It is a field of the collection's members.
         # What every kind of action takes says which resource is meant.
-        is_common = body and body.schema.variants and member.in_every_variant
+        is_common = body.schema.variants and member.in_every_variant
         if not is_common and not _describes_something_new(operation, member.name):
             yield member
 
@@ -43,7 +45,9 @@ def action_topics(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
             found.setdefault(topic, (operation, operation.at))
         for member in _members_taken(operation, discovery):
             found.setdefault(fold(member.name), (operation, member.at))
-        for member in operation.request.schema.properties.values() if operation.request else ():
+        if not operation.request:
+            continue
+        for member in operation.request.schema.properties.values():
             topics = [fold(segment) + fold(member.name)]
             if Route.of(operation.path).is_action:
                 topics += [_after_verb(str(kind)) for kind in member.schema.enum]

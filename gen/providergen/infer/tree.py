@@ -90,10 +90,11 @@ def _settle_shape(field: Field) -> None:
         _find_reference(field)
     if field.shape.type is Type.JSON and shape.schema.is_too_complex:
         field.warn("collapsed", "this union has too many variants, so it is a JSON string.")
-    if field.shape.type is Type.JSON and (at := shape.schema.unknown_type):
+    if field.shape.type is Type.JSON and shape.schema.unknown_type:
+        at = shape.schema.unknown_type
         field.warn("unknown-type", "this type is not known, so it is a JSON string.", at)
-    for step in field.shape.conflicts if field.is_settable else ():
-        if step in ("read", "update"):
+    for step in field.shape.conflicts:
+        if field.is_settable and step in ("read", "update"):
             effect = "it is not read back" if step == "read" else "check what an update sends"
             message = f"the {step} operation gives it a type that does not fit, so {effect}."
             field.warn("type-conflict", message, field.sides[step].at)
@@ -122,7 +123,8 @@ def _closes_a_cycle(field: Field) -> bool:
     step, schema = next(iter(field.shape.objects.items()))
     above = [outer for a in field.ancestors if (outer := a.shape.objects.get(step))]
     cycles_of = field.subject.survey.graph.cycles
-    if not (cycles := cycles_of(schema)):
+    cycles = cycles_of(schema)
+    if not cycles:
         return False
     if any(schema.identity == outer.identity for outer in above):
         return True

@@ -67,7 +67,8 @@ class Inspection:
         waiting = [node for role in Role for node in self.graph.graph.succ[role]]
         found: dict[Definition, list[tuple[str, Definition]]] = {}
         while waiting:
-            if isinstance(definition := waiting.pop(), Definition) and definition not in found:
+            definition = waiting.pop()
+            if isinstance(definition, Definition) and definition not in found:
                 found[definition] = list(definition.contents())
                 waiting += [inner for _, inner in found[definition]]
         return found

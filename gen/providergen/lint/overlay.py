@@ -50,7 +50,8 @@ def fix_overlay(result: Lint, rebuild: Callable[[Path], Build]) -> FixOverlay:
 
     def applied(text: str) -> Build:
         with tempfile.TemporaryDirectory() as folder:
-            (trial := Path(folder, "fixes.yaml")).write_text(text, encoding="utf-8")
+            trial = Path(folder, "fixes.yaml")
+            trial.write_text(text, encoding="utf-8")
             return rebuild(trial)
 
     def harmless(listed: list[LintFinding]) -> list[LintFinding]:
@@ -157,13 +158,12 @@ def _text(
 
 def _actions(statements: list[Statement], wraps: bool) -> Iterator[dict[str, Any]]:
     site = statements[0].on
-    file = {"x-file": name} if (name := site.at.document.relative_name) else {}
-    if wraps and isinstance(ref := site.data.get("$ref"), str):
+    name, ref = site.at.document.relative_name, site.data.get("$ref")
+    file = {"x-file": name} if name else {}
+    if wraps and isinstance(ref, str):
         description = "A keyword beside $ref has no effect, so the $ref moves into allOf."
-        yield {"target": _target(site.at.child("$ref"))} | file | {
-            "description": description,
-            "remove": True,
-        }
+        target = _target(site.at.child("$ref"))
+        yield {"target": target, **file, "description": description, "remove": True}
         yield {"target": _target(site.at)} | file | {"update": {"allOf": [{"$ref": ref}]}}
     for statement in {(s.keyword, repr(s.value)): s for s in statements}.values():
         is_guess = statement.certainty is Certainty.GUESSED

@@ -7,9 +7,8 @@ from providergen.infer.fields import Field
 
 def proof_of(fields: Iterable[Field], word: str) -> list[str]:
     """For a fact or a setting. A resource's root stands for the resource."""
-    found = (
-        seen.proof(field.subject.lifecycle.create, field.wire_path, word)
-        for field in fields
-        if (seen := field.subject.survey.observations)
-    )
-    return list(dict.fromkeys(str(experiment) for experiment in found if experiment))
+    experiments = []
+    for field in fields:
+        if seen := field.subject.survey.observations:
+            experiments.append(seen.proof(field.subject.lifecycle.create, field.wire_path, word))
+    return list(dict.fromkeys(str(experiment) for experiment in experiments if experiment))

@@ -60,7 +60,8 @@ class Components:
             if parts := definition.each(keyword):
                 schema[keyword] = [self.copy(p, to.child(keyword, i)) for i, p in enumerate(parts)]
         schema |= self._discriminator(definition)
-        if _is_broken(definition) or not (target := definition.target()):
+        target = None if _is_broken(definition) else definition.target()
+        if not target:
             return schema
         ref = {"$ref": self.ref(target)}
         if self._is_modern or not schema:
@@ -96,7 +97,8 @@ class Components:
 
     def _discriminator(self, definition: Definition) -> dict[str, Any]:
         discriminator = definition.discriminator
-        if not discriminator or not (name := discriminator.property_name):
+        name = discriminator.property_name if discriminator else None
+        if not discriminator or not name:
             return {}
         tags = {tag: self.ref(subtype) for tag, subtype in discriminator.tags.items()}
         for subtype in discriminator.subtypes:

@@ -87,9 +87,9 @@ class _Expansion:
         for part in reversed(definition.each("allOf")):
             forms = _both(forms, self.of(part, trail))
         for keyword in ("oneOf", "anyOf", "discriminator"):
-            if keyword in definition.data and (
-                choices := self._choices(definition, keyword, trail)
-            ):
+            if keyword not in definition.data:
+                continue
+            if choices := self._choices(definition, keyword, trail):
                 forms = _both(forms, choices)
         return forms
 

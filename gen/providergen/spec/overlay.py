@@ -124,7 +124,8 @@ def _merged(target: Any, update: Any, place: Place, source: Place) -> Any:
             target[key] = _merged(target.get(key), value, place.child(key), source.child(key))
         return target
     if isinstance(target, list):
-        for item in update if isinstance(update, list) else [update]:
+        items = update if isinstance(update, list) else [update]
+        for item in items:
             place.document.amended[place.child(len(target)).pointer] = source
             target.append(_unshared(item))
         return target

@@ -27,7 +27,8 @@ def auth_schemes(files: Files, findings: list[Finding]) -> tuple[Auth, ...]:
     for name in sorted(mapping(schemes)):
         with suppress(BrokenPart):
             scheme, place = files.follow(schemes[name], at.child(name))
-            found += (offered := _auth(text(name), mapping(scheme), place))
+            offered = _auth(text(name), mapping(scheme), place)
+            found += offered
             if not offered:
                 findings.append(_unsupported(text(name), mapping(scheme), place))
     # A cookie belongs to a browser's session, so it is the last choice.

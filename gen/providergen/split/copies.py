@@ -79,7 +79,7 @@ class Copies:
         for keyword in filter(schema.__contains__, _COMPOSING):
             found[keyword] = [self.rewritten(part, use, around=absent) for part in schema[keyword]]
         if "discriminator" in schema:
-            tags = {tag: self.of(held, use) for tag, held in self._tags(schema, name).items()}
+            tags = {tag: self.of(named, use) for tag, named in self._tags(schema, name).items()}
             found["discriminator"] = schema["discriminator"] | ({"mapping": tags} if tags else {})
         if isinstance(schema.get("example"), dict):
             found["example"] = {k: v for k, v in schema["example"].items() if (k,) not in absent}
@@ -88,11 +88,14 @@ class Copies:
     def _parts(self, schema: Json, keywords: tuple[str, ...]) -> Iterator[Json]:
         waiting, seen = [schema], set()
         while waiting:
-            if id(part := waiting.pop()) not in seen:
-                seen.add(id(part))
-                yield part
-                waiting += [option for keyword in keywords for option in part.get(keyword, ())]
-                waiting += [self._schemas[target]] if (target := _target(part)) else []
+            part = waiting.pop()
+            if id(part) in seen:
+                continue
+            seen.add(id(part))
+            yield part
+            waiting += [option for keyword in keywords for option in part.get(keyword, ())]
+            if target := _target(part):
+                waiting.append(self._schemas[target])
 
     def _marked(self, schema: Json, side: str) -> Outputs:
         mark = "readOnly" if side == "Request" else "writeOnly"
@@ -111,10 +114,9 @@ class Copies:
         heirs = list(self._heirs.get(name, ()))
         seen, mapped = set(heirs), set(tags.values())
         for heir in heirs:
-            heirs += [
-                descendant for descendant in self._heirs.get(heir, ()) if descendant not in seen
-            ]
-            seen.update(self._heirs.get(heir, ()))
+            further = [other for other in self._heirs.get(heir, ()) if other not in seen]
+            heirs += further
+            seen.update(further)
         unmapped = (target for target in options or heirs if target and target not in mapped)
         return {target: target for target in unmapped} | tags
 

@@ -41,7 +41,8 @@ def models(document: Json) -> str:
                 found = (
                     media.get("schema") for b in body for media in b.get("content", {}).values()
                 )
-                if (schema := next(filter(None, found), None)) and "$ref" not in schema:
+                schema = next(filter(None, found), None)
+                if schema and "$ref" not in schema:
                     classes[_class_name(f"{stem} {side}", names)] = schema
     components = {"schemas": {name: _plain(schema, names) for name, schema in classes.items()}}
     return (

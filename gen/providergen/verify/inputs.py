@@ -37,7 +37,8 @@ def inputs_of(
     for found in configs:
         named = load_config(found).settings.spec if found else None
         # A spec is downloaded only when the user names it or its config.
-        for location in [None, *specs] if named and "://" not in named else specs:
+        locations = [None, *specs] if named and "://" not in named else specs
+        for location in locations:
             with suppress(InputError):
                 built = build(location, found)
                 if built.model.spec_digest == model.spec_digest:

@@ -72,7 +72,8 @@ def _plan(
     same = {p for p in files if is_plain_file(folder, p) and _holds(folder / p, files[p])}
     texts = {path: files[path] for path in sorted(files.keys() - same)}
     created = [path for path in texts if path not in ours]
-    if obstacles := {found for path in created if (found := obstacle(folder, path, stale))}:
+    obstacles = set(filter(None, (obstacle(folder, path, stale) for path in created)))
+    if obstacles:
         raise InputError(*map(in_the_way, sorted(obstacles)))
     changed = tuple(path for path in texts if path in ours)
     if after != before:

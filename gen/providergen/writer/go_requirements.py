@@ -50,11 +50,12 @@ def _versions(lines: list[str]) -> dict[str, tuple[int, str]]:
     """The line and the version of each requirement, and of `go` itself."""
     found, block = {}, ""
     for number, line in enumerate(lines):
-        if opening := re.match(r"\s*(\w+)\s*\(", line):
+        opening, match = re.match(r"\s*(\w+)\s*\(", line), _VERSIONED.match(line)
+        if opening:
             block = opening[1]
         elif line.strip().startswith(")"):
             block = ""
-        elif (match := _VERSIONED.match(line)) and (block or line.split()[0]) in ("require", "go"):
+        elif match and (block or line.split()[0]) in ("require", "go"):
             found[match["name"]] = number, match["version"]
     return found
 

@@ -100,7 +100,8 @@ def _written(file: Path, text: str) -> str:
     digest = hashlib.sha256()
     with file.open("wb") as stream:
         for start in range(0, len(text), _PIECE):
-            stream.write(piece := text[start : start + _PIECE].encode())
+            piece = text[start : start + _PIECE].encode()
+            stream.write(piece)
             digest.update(piece)
     return digest.hexdigest()
 

@@ -44,9 +44,11 @@ class Links:
             return None
         noun, _, last = member.name.rpartition("_")
         referred = self._resources.get(holder.reference or "") if holder else None
-        if referred and (key := _key(referred)) and key.wire_name == member.wire_name:
+        key = _key(referred) if referred else None
+        if referred and key and key.wire_name == member.wire_name:
             return ResourceLink(referred, key.name)
-        if singular(last) in ID_WORDS and (named := self._resources.get(noun)):
+        named = self._resources.get(noun)
+        if named and singular(last) in ID_WORDS:
             ids = (a.name for a in named.attributes if a.name == singular(last) and a.wire_name)
             key = _key(named)
             name = next(ids, key.name if key else None)

@@ -66,7 +66,8 @@ class Types:
         else:
             innermost = _scalar(kind)
         found = _property(attribute, innermost)
-        if (default := values.default(attribute)) is not None:
+        default = values.default(attribute)
+        if default is not None:
             found["default"] = default
         return found
 

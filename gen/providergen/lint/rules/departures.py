@@ -27,8 +27,9 @@ def _seen(spec: Inspection, fact: Fact) -> list[Field]:
 def _setting(spec: Inspection, key: str) -> Iterator[tuple[Field, Any]]:
     """Each resource that was seen to need it."""
     seen = spec.survey.observations
-    for root in spec.roots if seen else ():
-        assert seen
+    if not seen:
+        return
+    for root in spec.roots:
         if value := getattr(seen.settings.get(str(root.subject.lifecycle.create)), key, None):
             yield root, value
 
@@ -128,10 +129,11 @@ def never_returned(spec: Inspection) -> Iterator[Problem]:
                 yield Problem(
                     member.at, name, message, fix, [field], corrections=corrections, proof=proof
                 )
-        elif observed(field, Fact.NEVER_RETURNED) and (
+        elif observed(field, Fact.NEVER_RETURNED):
             # `writeOnly` is left out of the overlay if it would take a data source's attribute.
-            corrections := _saying(member.schema.definition.at, "Responses do not have it.")
-        ):
+            corrections = _saying(member.schema.definition.at, "Responses do not have it.")
+            if not corrections:
+                continue
             reason = "A create took it, and no read showed it."
             yield Problem(
                 member.at,

@@ -53,16 +53,13 @@ def _sentence(found: re.Match[str]) -> str:
 
 def _default(member: Property) -> Reading | None:
     schema = member.schema
-    said = (
-        []
-        if schema.has_default or member.required
-        else list(STATED_DEFAULT.finditer(schema.description))
-    )
-    if len(said) != 1 or SAYS_CONDITION.search(
-        SAYS_IF_OMITTED.sub("", _sentence(found := said[0]))
-    ):
+    if schema.has_default or member.required:
         return None
-    if "default for" in schema.description.lower():
+    said = list(STATED_DEFAULT.finditer(schema.description))
+    if len(said) != 1 or "default for" in schema.description.lower():
+        return None
+    found = said[0]
+    if SAYS_CONDITION.search(SAYS_IF_OMITTED.sub("", _sentence(found))):
         return None
     value = as_kind(next(filter(None, found.groups())), schema.kind)
     is_bare_word = schema.kind is Kind.STRING and found[4] and not schema.enum
@@ -100,14 +97,17 @@ def _constraint(member: Property) -> Reading | None:
     if schema.enum or schema.pattern:
         return None
     is_text = schema.kind is Kind.STRING
-    if is_text and bounds.most is None and (found := STATED_LENGTH.search(prose)):
+    found = STATED_LENGTH.search(prose) if is_text and bounds.most is None else None
+    if found:
         return Reading(found[0], f"maxLength: {_numbers(found)[0]}")
     is_open = bounds.least is None and bounds.most is None
     is_number = schema.kind in (Kind.INTEGER, Kind.NUMBER)
-    if is_number and is_open and (found := STATED_RANGE.search(prose)):
+    found = STATED_RANGE.search(prose) if is_number and is_open else None
+    if found:
         return Reading(found[0], "minimum: {}, maximum: {}".format(*_numbers(found)))
     is_listed = schema.place_of("enum") != schema.at  # an open list, as with x-ms-enum
-    if is_text and not is_listed and (found := STATED_CHOICES.search(prose)):
+    found = STATED_CHOICES.search(prose) if is_text and not is_listed else None
+    if found:
         values = (*re.findall(QUOTED_CHOICE, found[1]), *[None] * schema.is_nullable)
         return Reading(found[0], f"enum: {literal(values)}", values)
     return None

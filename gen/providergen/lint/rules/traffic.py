@@ -35,8 +35,10 @@ def _departures(
     spec: Inspection, wanted: Departure
 ) -> Iterator[tuple[Schema, tuple[str, ...], str]]:
     observed = spec.survey.observations
+    if not observed:
+        return
     responses = {str(op): op.response.schema for op in spec.api.operations if op.response}
-    for mismatch in observed.mismatches() if observed else ():
+    for mismatch in observed.mismatches():
         if mismatch.departure is wanted and mismatch.operation in responses:
             schema, rest = _descend(responses[mismatch.operation], mismatch.path)
             # Once the spec declares the field, an older recording has nothing to add.

@@ -34,13 +34,14 @@ def type_mismatch(spec: Inspection) -> Iterator[Problem]:
     """A field that users set has types with nothing in common in a request and in the read's
     response. Sending an id and returning the object that has it is not reported, nor is an
     integer beside a number."""
-    pairs = {
-        field: (sent, read)
-        for field in spec.fields
-        if field.is_settable and not field.shape.read_from and (read := field.sides.get("read"))
-        for sent in (field.update, field.create)
-        if sent and _differ(sent.schema, read.schema)
-    }
+    pairs = {}
+    for field in spec.fields:
+        read = field.sides.get("read")
+        if not read or not field.is_settable or field.shape.read_from:
+            continue
+        for sent in (field.update, field.create):
+            if sent and _differ(sent.schema, read.schema):
+                pairs[field] = sent, read
     for schema, fields in grouped(pairs, lambda field: pairs[field][0].declared_in).items():
         sent, read = pairs[fields[0]]
         members = {pairs[field][0].name: pairs[field][0].at for field in fields}
@@ -102,7 +103,8 @@ def _object_variants(union: Definition) -> list[Schema]:
 def _tag(variants: list[Schema]) -> str | None:
     """A member whose values tell the variants apart."""
     for member in variants[0].properties.values():
-        enums = [m.schema.enum if (m := v.member(member.name)) else () for v in variants]
+        namesakes = [variant.member(member.name) for variant in variants]
+        enums = [namesake.schema.enum if namesake else () for namesake in namesakes]
         if all(enums) and len({value for enum in enums for value in enum}) == sum(map(len, enums)):
             return member.name
     return None
@@ -135,9 +137,10 @@ def union_without_discriminator(spec: Inspection) -> Iterator[Problem]:
         tag = _tag(variants)
         # An anyOf of unnamed parts says "at least one of these members", and chooses no type.
         is_menu = "anyOf" in union.data and not any(variant.name for variant in variants)
-        if (not tag and (is_menu or _are_told_apart(variants))) or not (
-            fields := spec.described_by(union)
-        ):
+        if not tag and (is_menu or _are_told_apart(variants)):
+            continue
+        fields = spec.described_by(union)
+        if not fields:
             continue
         name = label(union.at)
         fix = "Add a required member that names the variant, and a `discriminator` on it."

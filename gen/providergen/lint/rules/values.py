@@ -143,7 +143,8 @@ def invalid_default(spec: Inspection) -> Iterator[Problem]:
     ```
     """
     for schema in spec.definitions:
-        if (value := schema.data.get("default")) is None:
+        value = schema.data.get("default")
+        if value is None:
             continue
         if violations := spec.validation.violations(value, schema, *_EITHER):
             name = label(schema.at)

@@ -86,7 +86,8 @@ def required_read_only(spec: Inspection) -> Iterator[Problem]:
     ```
     """
     for definition in spec.definitions:
-        if not (listed := _listed(definition)) or spec.graph.roles(definition) != {Role.REQUEST}:
+        listed = _listed(definition)
+        if not listed or spec.graph.roles(definition) != {Role.REQUEST}:
             continue
         members = filter(None, map(Schema.of(definition).member, listed))
         if both := {member.name: member.at for member in members if member.marked(Mark.READ_ONLY)}:
