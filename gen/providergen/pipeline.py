@@ -42,6 +42,11 @@ class Build:
         return self._inference.survey.observations
 
     @property
+    def released(self) -> Model | None:
+        release = self._inference.survey.release
+        return release.model if release else None
+
+    @property
     def held_back(self) -> int | None:
         """How many decisions stayed only because of the last release. None without `released`."""
         release = self._inference.survey.release
@@ -85,15 +90,25 @@ def build(
     allow_remote_refs: bool = False,
 ) -> Build:
     """Infers the model. Raises InputError if the input is unusable or yields nothing."""
+    built = build_even_if_empty(spec, config, name, overlays, allow_remote_refs)
+    if not built.model.resources and not built.model.data_sources:
+        raise _nothing_found(built.api, built.warnings)
+    return built
+
+
+def build_even_if_empty(
+    spec: Location | None,
+    config: Location | None,
+    name: str | None,
+    overlays: Iterable[Location],
+    allow_remote_refs: bool,
+) -> Build:
     loaded = load_config(config)
     api = open_spec(spec, loaded, overlays, allow_remote_refs)
     inference = infer(api, loaded, name)
     if unmatched := inference.survey.unmatched:
         raise InputError(*sorted(unmatched, key=lambda finding: finding.line or 0))
-    warnings = warnings_of(inference)
-    if not inference.model.resources and not inference.model.data_sources:
-        raise _nothing_found(api, warnings)
-    return Build(inference.model, warnings, inference)
+    return Build(inference.model, warnings_of(inference), inference)
 
 
 def rebuilt(built: Build, text: str, name: str) -> Build:

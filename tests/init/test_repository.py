@@ -1,48 +1,18 @@
-"""init --repository: its files, its workflows' scripts, and a release of it."""
+"""The files that init --repository writes."""
 
-import hashlib
 import json
-import os
-import shlex
+import re
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
-import yaml
 
-import tofu
 from mock_api import MockApi
+from repository import commit, git
 from small_specs import STRING, crud, obj, openapi, widgets
-
-GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-# Notes each call, and lists a pull request once one was created.
-GH = """#!/bin/sh
-echo "$1 $2" >> "$RUNNER_TEMP/calls"
-if [ "$2" = list ] && grep -q create "$RUNNER_TEMP/calls"; then echo 7; fi
-"""
-
-
-def git(folder, *arguments):
-    author = "-c", "user.name=test", "-c", "user.email=test@example.com"
-    return tofu.run("git", *author, *arguments, cwd=folder, env=GIT).stdout
-
-
-def commit(folder):
-    git(folder, "init", "--initial-branch=main")
-    git(folder, "add", "--all")
-    git(folder, "commit", "--message=All")
 
 
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
-
-
-@pytest.fixture
-def repository(cli, save, tmp_path):
-    done = cli("init", save(widgets(size=STRING)), "--repository", "repo", "--namespace", "Acme")
-    assert done.exit_code == 0, done.output
-    return tmp_path / "repo"
 
 
 def is_up_to_date(cli, folder):
@@ -126,100 +96,115 @@ def test_another_spec_does_not_replace_the_first(cli, save, repository):
     assert done.exit_code == 2 and contents(repository) == before
 
 
-def run_scripts(checkout, workflow, temp):
-    """The steps that run providergen, curl or gh, as GitHub runs them. Returns the last."""
-    (job,) = yaml.safe_load((checkout / ".github/workflows" / workflow).read_text())[
-        "jobs"
-    ].values()
-    env = GIT | {
-        "PATH": f"{temp}{os.pathsep}{os.environ['PATH']}",
-        "RUNNER_TEMP": str(temp),
-        "GITHUB_STEP_SUMMARY": str(temp / "summary"),
-        "GITHUB_REF_NAME": "main",
+def test_a_pull_request_shows_only_what_a_person_reads(repository):
+    hook, guide = "terraform/internal/provider/hooks.go", "docs/guides/start.md"
+    for path in hook, guide:
+        (repository / path).parent.mkdir(exist_ok=True)
+        (repository / path).touch()
+    commit(repository)
+    paths = git(repository, "ls-files", ":!.*", ":!:**/go.mod").split()
+    marks = git(repository, "check-attr", "linguist-generated", "--", *paths).splitlines()
+    assert {line.partition(":")[0] for line in marks if not line.endswith(": set")} == {
+        *("CHANGELOG.md", "README.md", "providergen.yaml", "schema.txt", hook, guide),
+        "terraform-registry-manifest.json",
     }
-    for step in (s for s in job["steps"] if not s.get("run", "go ").startswith("go ")):
-        own = env | step.get("env", {})
-        done = tofu.run("bash", "-e", "-c", step["run"], cwd=checkout, env=own, check=False)
-        if done.returncode:
-            break
-    return done
 
 
-@pytest.mark.targets
-def test_a_new_spec_becomes_a_pull_request_that_check_judges(cli, save, tmp_path):
-    origin, temp, branch = tmp_path / "origin", tmp_path / "temp", "providergen/regenerate"
-    save(GH, "temp/gh").chmod(0o755)
-    program = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m providergen "$@"\n'
-    save(program, "temp/providergen").chmod(0o755)
-
-    def run(workflow, at="main"):
-        shutil.rmtree(checkout := tmp_path / "checkout", ignore_errors=True)
-        git(tmp_path, "clone", "--depth=2", "--branch", at, origin.as_uri(), checkout)
-        return run_scripts(checkout, workflow, temp)
-
-    with MockApi() as api:
-        served = [widgets(size=STRING)]
-        api.on("GET", lambda _: (200, served[-1]))
-        cli("init", api.url + "/it's$x${{y}}.json", "--repository", origin)
-        commit(origin)
-        assert run("check.yml").returncode == run("regenerate.yml").returncode == 0
-        assert not (temp / "calls").exists()
-
-        served.append(widgets())
-        assert run("regenerate.yml").returncode == 0
-        assert "| **Breaking** | `widget.size`" in (temp / "report.md").read_text()
-        assert run("check.yml", branch).returncode == 1
-        assert "widget.size" in (temp / "summary").read_text()
-
-        assert run("regenerate.yml").returncode == 0
-        calls = [call for call in (temp / "calls").read_text().splitlines() if "list" not in call]
-        assert calls == ["pr create", "workflow run", "pr edit", "workflow run"]
-
-        git(origin, "switch", branch)
-        git(origin, "commit", "--allow-empty", "--message=Mine")
-        git(origin, "switch", "main")
-        assert "::warning::" in run("regenerate.yml").stdout
-        assert git(origin, "log", "-1", "--format=%s", branch) == "Mine\n"
-    tofu.run("actionlint", cwd=origin)
+def names(folder, section):
+    return [each["name"] for each in json.loads((folder / "model.json").read_text())[section]]
 
 
-@pytest.mark.targets
-def test_actionlint_takes_the_workflows(repository):
-    commit(repository)
-    assert "in 3 files" in tofu.run("actionlint", "-verbose", cwd=repository).stderr
+@pytest.fixture
+def with_reports(save):
+    spec = openapi(crud("/widgets", obj("id", "name")) | crud("/gadgets", obj("id", "name")))
+    for noun in "reports", "regions":
+        item = f"/{noun}/{{id}}"
+        reads = openapi(crud(f"/{noun}", obj("id")))["paths"][item]
+        spec["paths"][item] = {key: reads[key] for key in reads.keys() & {"get", "parameters"}}
+    return save(spec, "api/spec.yaml")
 
 
-@pytest.mark.targets
-@pytest.mark.release
-def test_a_snapshot_installs_from_a_mirror_and_its_example_applies(repository, save, tmp_path):
-    commit(repository)
-    git(repository, "remote", "add", "origin", "https://example.com/acme/terraform-provider-demo")
-    tofu.run("goreleaser", "check", cwd=repository)
-    tofu.run("goreleaser", "release", "--snapshot", "--skip=sign", cwd=repository, env=GIT)
-    assert git(repository, "status", "--porcelain") == ""
+def test_other_data_sources_are_comments_that_can_be_turned_on(cli, with_reports, tmp_path):
+    cli("init", with_reports, "--repository", "repo")
+    assert names(tmp_path / "repo", "data_sources") == ["gadget", "widget"]
+    config = tmp_path / "repo/providergen.yaml"
+    config.write_text(config.read_text().replace("#  report:", "  report:"))
+    cli("generate", "-c", config, "--target", "model")
+    assert names(tmp_path / "repo", "data_sources") == ["gadget", "report", "widget"]
 
-    prefix = "terraform-provider-demo_0.0.1"
-    archives = sorted((repository / "dist").glob("*.zip"))
-    assert len(archives) == 6 and repository / f"dist/{prefix}_windows_arm64.zip" in archives
-    published = {file.name: file for file in archives}
-    published[f"{prefix}_manifest.json"] = repository / "terraform-registry-manifest.json"
-    sums = (repository / f"dist/{prefix}_SHA256SUMS").read_text().splitlines()
-    assert sorted(sums) == sorted(
-        f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {name}"
-        for name, file in published.items()
+
+CONFIG = """\
+spec: spec.yaml # From the vendor.
+overlays:
+  - fix.yaml
+
+# What the probe saw.
+observations: ../seen.yaml
+terraform: {address: registry.terraform.io/acme/demo}
+discover: true
+resources:
+  widget:
+    schema: {attributes: {overrides: {name: {sensitive: true}}}} # Mine.
+data_sources:
+  region: {}
+"""
+
+
+@pytest.fixture
+def config(save, with_reports):
+    action = {"target": "$.paths['/gadgets'].post", "update": {"description": "Amended."}}
+    save({"overlay": "1.0.0", "actions": [action]}, "api/fix.yaml")
+    save({"format": 2, "resources": {"POST /gadgets": {"/name": ["required"]}}}, "seen.yaml")
+    return save(CONFIG, "api/config.yaml")
+
+
+def test_a_config_comes_along_with_its_comments_and_files(cli, config, tmp_path):
+    cli("generate", "-c", config, "-o", "before", "--target", "model")
+    assert cli("init", "-c", config, "--repository", "repo").exit_code == 0
+    assert config.read_text() == CONFIG
+    shutil.rmtree(tmp_path / "api")
+    (tmp_path / "seen.yaml").unlink()
+
+    repo = tmp_path / "repo"
+    assert is_up_to_date(cli, repo)
+    assert names(repo, "data_sources") == ["gadget", "region", "widget"]
+    before, after = (
+        json.loads((tmp_path / f / "model.json").read_text()) for f in ("before", repo)
     )
+    assert after["resources"] == json.loads(
+        json.dumps(before["resources"]).replace("fix.yaml", "1-fix.yaml")
+    )
+    assert after["terraform"]["import_path"] == "github.com/acme/terraform-provider-demo/terraform"
+    written = (repo / "providergen.yaml").read_text()
+    assert all(comment in written for comment in re.findall("#.*", CONFIG))
+    assert "\n#  report: {read: " in written
 
-    (packed := tmp_path / "mirror/registry.terraform.io/acme/demo").mkdir(parents=True)
-    for archive in archives:
-        shutil.copy(archive, packed)
-    mirror = f"filesystem_mirror {{\npath = {json.dumps(str(tmp_path / 'mirror'))}\n}}"
-    save(f"provider_installation {{\n{mirror}\n}}\n", "tofurc")
-    provider = tofu.Provider("demo", "registry.terraform.io/acme/demo", tmp_path)
-    (folder := Path(tmp_path, "use")).mkdir()
-    shutil.copy(repository / "examples/provider/provider.tf", folder)
-    with MockApi() as api:
-        space = tofu.Workspace(provider, folder, {"TF_VAR_demo_endpoint": api.url})
-        space.tofu("init")
-        space.settle((repository / "examples/resources/demo_widget/resource.tf").read_text())
-        assert api.only["name"] == "example"
-        assert "/0.0.1" in api.requests[0].headers["User-Agent"]
+
+def test_a_folder_with_a_config_becomes_the_repository(cli, config, tmp_path):
+    config = config.rename(config.with_name("providergen.yaml"))
+    assert cli("init", "-c", config, "--repository", "api").exit_code == 0
+    assert is_up_to_date(cli, tmp_path / "api") and (tmp_path / "api/docs/index.md").is_file()
+    assert config.read_text().startswith("spec: spec.yaml # From the vendor.\noverlays:\n  - fix")
+
+
+def test_a_released_data_source_stays(cli, save, with_reports, tmp_path):
+    cli("generate", with_reports, "-o", "last", "--target", "model")
+    config = save(json.dumps({"spec": "api/spec.yaml", "released": "last/model.json"}), "c.json")
+    assert cli("init", "-c", config, "--repository", "repo").exit_code == 0
+    assert names(tmp_path / "repo", "data_sources") == names(tmp_path / "last", "data_sources")
+    assert (tmp_path / "repo/released.json").is_file()
+
+
+def test_without_a_repository_the_new_config_finds_the_same_files(cli, config, tmp_path):
+    assert cli("init", "-c", config, "-o", "a/b/new.yaml").exit_code == 0
+    for path, out in (config, "before"), ("a/b/new.yaml", "after"):
+        cli("generate", "-c", path, "-o", out, "--target", "listing")
+    assert contents(tmp_path / "before") == contents(tmp_path / "after")
+    assert "discover: false" in (tmp_path / "a/b/new.yaml").read_text()
+
+
+def test_packages_alone_make_no_repository(cli, save, tmp_path):
+    config = save({"terraform": {"packages_only": True, "import_path": "a.test/b"}}, "c.yaml")
+    done = cli("init", save(widgets()), "-c", config, "--repository", "repo")
+    assert done.exit_code == 2 and "no provider to release" in done.stderr
+    assert not (tmp_path / "repo").exists()

@@ -59,7 +59,7 @@ def _edits(text: str, holder: yaml.MappingNode, keys: ConfigKeys) -> Iterator[Ed
         elif isinstance(addition, dict) and not value.value and not holder.flow_style:
             yield _below(text, value, addition, key.start_mark.column + 2)
         else:
-            yield key.start_mark.index, value.end_mark.index, _inline({key.value: addition})
+            yield key.start_mark.index, _end(value), _inline({key.value: addition})
     if new and not holder.flow_style:
         yield _below(text, holder, new, holder.value[0][0].start_mark.column)
     elif new:
@@ -69,14 +69,19 @@ def _edits(text: str, holder: yaml.MappingNode, keys: ConfigKeys) -> Iterator[Ed
 
 def _below(text: str, node: yaml.Node, keys: ConfigKeys, column: int) -> Edit:
     """Straight after the node's last line, and so above any comment on what follows."""
-    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
-    end = text.index("\n", node.end_mark.index - 1) + 1
+    end = text.index("\n", _end(node) - 1) + 1
     lines = (
         config_text({key: value}) if isinstance(value, dict) else _inline({key: value}) + "\n"
         for key, value in keys.items()
     )
     return end, end, indent("".join(lines), " " * column)
+
+
+def _end(node: yaml.Node) -> int:
+    """A block's own mark lies after the comments and blank lines that follow it."""
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+    return int(node.end_mark.index)
 
 
 def _inline(keys: ConfigKeys) -> str:

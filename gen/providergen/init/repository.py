@@ -1,15 +1,18 @@
 """A repository that is ready to release. Only the generated files are ever written twice."""
 
 import os
+import posixpath
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from providergen import pipeline
 from providergen.findings import printable, unusable
+from providergen.init.inputs import InitInputs
+from providergen.init.repository_keys import repository_keys
+from providergen.init.selection import for_a_repository
 from providergen.init.spec_copy import spec_copy
-from providergen.init.starter_config import starter_config
 from providergen.rendering import templates
 from providergen.spec.download import is_url
 from providergen.urls import storable
@@ -18,6 +21,7 @@ from providergen.writer.single_file import save
 CONFIG = "providergen.yaml"
 _TEMPLATES = {
     "README.md": "README.md.j2",
+    "CHANGELOG.md": "CHANGELOG.md.j2",
     "terraform-registry-manifest.json": "manifest.json.j2",
     ".goreleaser.yml": "goreleaser.yml.j2",
     ".gitattributes": "gitattributes.j2",
@@ -46,38 +50,60 @@ class Repository:
         return "\n".join([*lines, f"Next: {steps} has the steps to a first release."])
 
 
-def write_repository(
-    folder: Path,
-    spec: str,
-    name: str | None,
-    namespace: str | None,
-    overlays: Sequence[str],
-    allow_remote_refs: bool,
-) -> Repository:
+def write_repository(folder: Path, inputs: InitInputs, namespace: str | None) -> Repository:
     # Nothing is written for a spec that yields no provider.
-    built = pipeline.build(spec, None, name, overlays=overlays, allow_remote_refs=allow_remote_refs)
+    built = inputs.build()
+    if built.model.terraform.packages_only:
+        message = "with `packages_only` there is no provider to release."
+        raise built.config.at("terraform", "packages_only").error("config", message)
+    spec = inputs.spec_location(built)
     copy = spec_copy(built.api, spec, folder)
-    amendments = {
-        f"overlays/{number}-{Path(path).name}": Path(path).read_bytes()
-        for number, path in enumerate(overlays, start=1)
-    }
-    account = namespace or built.model.provider.name
-    config = starter_config(built._inference, copy.entry, list(amendments), account)
-    inputs = copy.files | amendments
-    if differing := [path for path in inputs if _differs(folder / path, inputs[path])]:
-        message = "another file has this place, so the spec cannot be copied. Move it."
+    copies = dict(copy.files)
+
+    def place(file: Path, name: str) -> str:
+        if file.resolve().is_relative_to(folder.resolve()):
+            return file.resolve().relative_to(folder.resolve()).as_posix()
+        if file.is_file():
+            copies[name] = file.read_bytes()
+        return name
+
+    keys = inputs.keys(built, copy.entry, place) | repository_keys(built, namespace)
+    config = inputs.config_text(built, keys, for_a_repository(built))
+    if differing := [path for path in copies if _differs(folder / path, copies[path])]:
+        message = "another file has this place, so an input cannot be copied. Move it."
         raise unusable("output", message, str(folder / differing[0]))
-    kept = _add(folder, inputs | {CONFIG: config.encode()})
-    generation = pipeline.generate(config=folder / CONFIG, allow_remote_refs=allow_remote_refs)
+    if inputs.config and Path(inputs.config).resolve() == (folder / CONFIG).resolve():
+        save(folder / CONFIG, config, replaces=lambda _content: True)
+    kept = _add(folder, copies | {CONFIG: config.encode()})
+    remote = inputs.allow_remote_refs
+    generation = pipeline.generate(config=folder / CONFIG, allow_remote_refs=remote)
     # A URL with credentials in it is not for a repository, and curl would fetch only one file.
     is_fetchable = is_url(spec) and storable(spec) == spec and len(copy.files) == 1
-    values = {
-        "model": generation.build.model,
+    values = _values(generation) | {
         "spec": copy.entry,
         "url": spec if is_fetchable else None,
-        "options": "-c " + CONFIG + " --allow-remote-refs" * allow_remote_refs,
+        "options": "-c " + CONFIG + " --allow-remote-refs" * remote,
     }
     return Repository(folder, generation, kept + _add(folder, _rendered(values)))
+
+
+def _values(generation: pipeline.Generation) -> dict[str, object]:
+    model, changes = generation.build.model, generation.changes
+    has_plugin = not model.pulumi.schema_only
+    download_url = model.pulumi.package.get("pluginDownloadURL")
+    can_verify = bool(model.resources) and not model.provider.schemas_only
+    # Hooks go beside the files that are named for being generated.
+    paths = (*changes.created, *changes.changed, *changes.unchanged)
+    runtime = (p for p in paths if p.startswith("terraform/") and not p.endswith("_gen.go"))
+    return {
+        "model": model,
+        "name": model.provider.name,
+        "has_plugin": has_plugin,
+        "download_url": str(download_url) if has_plugin and download_url else None,
+        "can_verify": can_verify,
+        "jobs": ["check", "verify"] if can_verify else ["check"],
+        "generated_folders": sorted({posixpath.dirname(path) for path in runtime} - {"terraform"}),
+    }
 
 
 def _rendered(values: Mapping[str, object]) -> dict[str, bytes]:

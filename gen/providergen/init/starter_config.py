@@ -4,10 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 
+import yaml
+
+from providergen.document.dumping import Dumper
+from providergen.explain.config_edit import ConfigKeys
 from providergen.explain.snippets import key
 from providergen.findings import printable
-from providergen.infer import Inference
-from providergen.model import Resource
+from providergen.init.selection import Selection
+from providergen.model import Operation, Resource
+from providergen.pipeline import Build
 
 _HOW_TO_KEEP_A_RELEASE = """\
 # When you release, copy {model} to released.json and turn this on. Names and flags
@@ -25,50 +30,48 @@ _HOW_TO_OVERRIDE = """\
 #           an_object.its_member: {flag: required, reason: Why.}"""
 
 
-def starter_config(
-    inference: Inference, spec: str, overlays: list[str], namespace: str | None = None
-) -> str:
-    """With a `namespace`, it is the config of a repository."""
-    model = inference.model
-    lines = [f"spec: {_scalar(spec)}"]
-    if overlays:
-        lines.append(f"overlays: [{', '.join(map(_scalar, overlays))}]")
-    lines += ["provider:", f"  name: {key(model.provider.name)}"]
-    if namespace:
-        lines += _of_repository(namespace, model.provider.name)
-    keep = _HOW_TO_KEEP_A_RELEASE.format(model="model.json" if namespace else "out/model.json")
+def starter_config(built: Build, keys: ConfigKeys, selection: Selection) -> str:
+    """`keys` come first, and say where the inputs and the output are."""
+    model = built.model
+    lines = [yaml.dump(keys, Dumper=Dumper, sort_keys=False, width=10**6).rstrip("\n")]
+    keep = _HOW_TO_KEEP_A_RELEASE.format(model="model.json" if "out" in keys else "out/model.json")
     lines += ["", keep, "", _HOW_TO_OVERRIDE]
-    for section, found in (("resources", model.resources), ("data_sources", model.data_sources)):
+    sections = {"resources": selection.resources, "data_sources": selection.data_sources}
+    for section, found in sections.items():
         if found:
             lines += ["", f"{section}:", *(line for entry in found for line in _entry(entry))]
+    lines += other_data_sources(selection)
     used = {
         f"{operation.method} {operation.path}"
         for entry in (*model.resources, *model.data_sources)
         for operation in entry.operations.values()
         if operation
     }
-    if rest := [op for op in inference.survey.graph.api.operations if str(op) not in used]:
+    if rest := [op for op in built.api.operations if str(op) not in used]:
         lines += ["", "# These operations belong to no resource. To make one a resource's create,"]
         lines += ["# list it above; the other operations are then looked for.", "#"]
         lines += [f"#   {printable(str(operation))}" for operation in rest]
     return "\n".join(lines) + "\n"
 
 
-def _of_repository(namespace: str, name: str) -> list[str]:
-    return [
-        "out: .",
-        "terraform:",
-        f"  address: registry.terraform.io/{namespace.lower()}/{name}",
-        f"  import_path: github.com/{namespace}/terraform-provider-{name}/terraform",
-        "  docs_at_root: true",
-    ]
+def other_data_sources(selection: Selection) -> Iterator[str]:
+    if selection.other_data_sources:
+        yield ""
+        yield "# More data sources. To add one, put its line under data_sources, without the #."
+    for source in selection.other_data_sources:
+        read = source.operations.get("read")
+        yield f"#  {key(source.name)}: {{{f'read: {_operation(read)}' if read else ''}}}"
+
+
+def _operation(operation: Operation) -> str:
+    return f"{{path: {_scalar(operation.path)}, method: {operation.method}}}"
 
 
 def _entry(resource: Resource) -> Iterator[str]:
     yield f"  {key(resource.name)}:"
     for step, operation in resource.operations.items():
         if operation:
-            yield f"    {step}: {{path: {_scalar(operation.path)}, method: {operation.method}}}"
+            yield f"    {step}: {_operation(operation)}"
         else:
             yield f"    # No {step} was found."
 

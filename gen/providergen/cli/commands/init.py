@@ -4,12 +4,16 @@ import os
 import re
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from providergen.cli import options
 from providergen.cli.printing import note_credentials_left_out, print_warnings
 from providergen.urls import storable
+
+if TYPE_CHECKING:
+    from providergen.init.inputs import InitInputs
 
 
 def _namespace(_context: click.Context, _option: click.Parameter, typed: str | None) -> str | None:
@@ -19,7 +23,8 @@ def _namespace(_context: click.Context, _option: click.Parameter, typed: str | N
 
 
 @click.command()
-@click.argument("spec", type=click.Path(readable=False))
+@options.spec
+@options.config
 @click.option(
     "-o",
     "--out",
@@ -43,7 +48,8 @@ def _namespace(_context: click.Context, _option: click.Parameter, typed: str | N
 @options.overlays
 @options.allow_remote_refs
 def init(
-    spec: str,
+    spec: str | None,
+    config: str | None,
     out: str | None,
     repository: str | None,
     namespace: str | None,
@@ -51,39 +57,42 @@ def init(
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
 ) -> None:
-    """Write a commented config that pins what is discovered in SPEC."""
+    """Write a commented config that pins what is discovered in SPEC.
+
+    With -c, the new config keeps all that FILE says.
+    """
+    from providergen.init.inputs import InitInputs
+
+    inputs = InitInputs(spec, config, name, overlays, allow_remote_refs)
     if repository is None:
         if namespace:
             raise click.UsageError("--namespace needs --repository.")
-        _config(spec, out, name, overlays, allow_remote_refs)
+        _config(inputs, out)
         return
     if out is not None:
         raise click.UsageError("--repository writes DIR/providergen.yaml, so it takes no -o.")
     from providergen.init.repository import write_repository
 
-    done = write_repository(Path(repository), spec, name, namespace, overlays, allow_remote_refs)
+    done = write_repository(Path(repository), inputs, namespace)
     print_warnings(done.generation.build.warnings, verbose=False)
     click.echo(done.summary())
 
 
-def _config(
-    spec: str, out: str | None, name: str | None, overlays: tuple[str, ...], allow_remote_refs: bool
-) -> None:
-    from providergen.config import load_config
-    from providergen.infer import infer
-    from providergen.init.starter_config import starter_config
-    from providergen.pipeline import open_spec, warnings_of
+def _config(inputs: "InitInputs", out: str | None) -> None:
+    from providergen.init.selection import everything
     from providergen.writer.single_file import save
 
-    def from_config(location: str) -> str:
-        if "://" in location:
-            return storable(location)
-        return Path(os.path.relpath(location, Path(out).parent if out else ".")).as_posix()
+    def from_config(path: Path, _name: str = "") -> str:
+        return Path(os.path.relpath(path, Path(out).parent if out else ".")).as_posix()
 
-    empty = load_config(None)
-    inference = infer(open_spec(spec, empty, overlays, allow_remote_refs), empty, name)
-    text = starter_config(inference, from_config(spec), [from_config(path) for path in overlays])
-    print_warnings(warnings_of(inference), verbose=True)
+    built = inputs.build(may_be_empty=True)
+    spec = inputs.spec_location(built)
+    written = storable(spec) if "://" in spec else from_config(Path(spec))
+    keys = inputs.keys(built, written, from_config)
+    if built.config.settings.out:
+        keys["out"] = from_config(Path(built.config.out))
+    text = inputs.config_text(built, keys, everything(built))
+    print_warnings(built.warnings, verbose=True)
     note_credentials_left_out(spec)
     if out is None:
         click.echo(text, nl=False)

@@ -1,0 +1,57 @@
+"""A config that the user has, with what it discovers pinned. Its comments and layout stay."""
+
+from providergen.config import Config
+from providergen.document import merged, parse
+from providergen.explain.config_edit import ConfigKeys, with_keys
+from providergen.findings import InputError, unusable
+from providergen.init.selection import Selection
+from providergen.init.starter_config import other_data_sources
+from providergen.model import Resource
+from providergen.report.layout import config_text
+
+
+def adopted_config(config: Config, keys: ConfigKeys, selection: Selection) -> str:
+    document = config.document
+    if document.name.endswith(".json"):
+        document = parse(config_text(document.data).encode(), "config.yaml")
+    keys = merged([keys, _pins(config, selection)])
+    try:
+        text = with_keys(document, _unlike(keys, document.data or {}))
+    except InputError as error:
+        message = (
+            "init cannot add keys to this config without changing others, as where an anchor "
+            "shares a whole entry. Write that entry out."
+        )
+        raise unusable("config", message, config.document.name) from error
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return text + "".join(line + newline for line in other_data_sources(selection))
+
+
+def _pins(config: Config, selection: Selection) -> ConfigKeys:
+    """Only the operation that identifies each, so that a probe can still correct the others."""
+    settings = config.settings
+    if not settings.discovers:
+        return {}
+    pins: ConfigKeys = {
+        "resources": {each.name: _pin(each, "create") for each in selection.resources},
+        "data_sources": {each.name: _pin(each, "read") for each in selection.data_sources},
+    }
+    return pins | {"discover": False} if settings.discover else pins
+
+
+def _pin(entry: Resource, step: str) -> ConfigKeys:
+    operation = entry.operations.get(step)
+    return {step: {"path": operation.path, "method": operation.method}} if operation else {}
+
+
+def _unlike(keys: ConfigKeys, present: ConfigKeys) -> ConfigKeys:
+    """Those that would change something."""
+    found = {}
+    for key, value in keys.items():
+        if isinstance(value, dict):
+            inner = _unlike(value, present.get(key) or {})
+            if inner:
+                found[key] = inner
+        elif value != present.get(key):
+            found[key] = value
+    return found
