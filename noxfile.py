@@ -41,6 +41,15 @@ def _go_build(session: nox.Session, binary: Path, module: str, package: str) -> 
         session.run("go", "build", *options, f"{path}/{package}")
 
 
+def _install_pulumi(session: nox.Session) -> None:
+    if not shutil.which("pulumi"):
+        folder = Path(".tools/pulumi").resolve()
+        for program, module, package in _PULUMI_PROGRAMS:
+            if not (folder / "bin" / program).exists():
+                _go_build(session, folder / "bin" / program, module, package)
+        session.env["PATH"] = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
 @nox.session
 def lint(session: nox.Session) -> None:
     """Check style with ruff and black."""
@@ -107,24 +116,21 @@ def servers(session: nox.Session) -> None:
 @nox.session(default=False)
 def pulumi(session: nox.Session) -> None:
     """Build the Pulumi CLI, and run the plugin and its SDKs under it."""
-    if not shutil.which("pulumi"):
-        folder = Path(".tools/pulumi").resolve()
-        for program, module, package in _PULUMI_PROGRAMS:
-            if not (folder / "bin" / program).exists():
-                _go_build(session, folder / "bin" / program, module, package)
-        session.env["PATH"] = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    _install_pulumi(session)
     _pytest(session, "pulumi")
 
 
 @nox.session(default=False)
 def release(session: nox.Session) -> None:
     """Release a new repository with goreleaser, and install what that builds."""
+    _install_pulumi(session)
     if not shutil.which("goreleaser"):
         prefix = Path(".tools/goreleaser").resolve()
         if not prefix.exists():
             options = "--yes", "--quiet", "--channel", "conda-forge", "--prefix", prefix
             session.run("micromamba", "create", *options, "goreleaser")
-        session.env["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        path = session.env.get("PATH") or os.environ["PATH"]
+        session.env["PATH"] = f"{prefix / 'bin'}{os.pathsep}{path}"
     _pytest(session, "release")
 
 
