@@ -12,8 +12,8 @@ _LEGEND = """\
 #   replace        A change replaces the resource.
 #   sensitive      Plans and errors hide the value.
 #   not_read_back  No read shows the value, so a change made elsewhere goes unseen.
-#   guessed=...    The spec does not settle these facts. `providergen explain` says why.
-#   members_as=... A data source shows the same members as this attribute of its resource.
+#   guessed        The spec does not settle these facts. `providergen explain` says why.
+#   members_as     A data source shows the same members as this attribute of its resource.
 """
 
 
