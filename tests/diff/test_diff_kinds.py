@@ -181,6 +181,18 @@ def test_a_renamed_resource_can_be_pinned(diff):
     assert found["state_upgrade"]
 
 
+def test_a_resource_is_followed_to_another_version_as_released_follows_it(diff):
+    def in_version(version, name):
+        paths = {f"/{version}{path}": item for path, item in PLAIN["paths"].items()}
+        create = {"create": {"path": f"/{version}/widgets", "method": "POST"}}
+        return PLAIN | {"paths": paths}, {"resources": {name: create}}
+
+    found = changes(diff(in_version("v1", "widget"), in_version("v2", "thing")))
+    assert [change for change in found if change[0].startswith("resource-")] == [
+        ("resource-renamed", "thing")
+    ]
+
+
 def test_wording_is_counted_and_not_listed(diff):
     found = report(diff(size(description="Big."), size(description="Large.")))
     assert found["findings"] == []

@@ -12,7 +12,8 @@ from providergen.audit.counterparts import (
 from providergen.audit.published import Member
 from providergen.findings import Severity
 from providergen.model import Attribute, Certainty, Flag, Reason
-from providergen.report.sentence import Sentence, listed, say
+from providergen.report.quoting import listed
+from providergen.report.sentence import Sentence, say
 
 
 class SchemaMismatch(NamedTuple):

@@ -10,7 +10,8 @@ from providergen.diff.counterparts import name_taken, on_the_wire, paired, reuse
 from providergen.emit.pulumi.names import member_names
 from providergen.emit.pulumi.values import enum_values
 from providergen.model import Attribute, Flag, Type
-from providergen.report.sentence import listed, say
+from providergen.report.quoting import listed
+from providergen.report.sentence import say
 
 _CLASSIFIED = frozenset(
     {"name", "pulumi_name", "type", "elements", "description", "deprecated", "attributes"}
@@ -30,7 +31,7 @@ def member_changes(
     was_settable: bool = True,
 ) -> Iterator[Change]:
     """`holders` has the holder's old and new place."""
-    pairs = list(paired(old, new, on_the_wire))
+    pairs = list(paired(old, new, [on_the_wire]))
     taken = reused_names(pairs)
     for before, after in pairs:
         if after and after.name in taken:
@@ -56,7 +57,7 @@ def member_changes(
 
 
 def new_names(old: Sequence[Attribute], new: Sequence[Attribute]) -> dict[str, str]:
-    return {a.name: b.name for a, b in paired(old, new, on_the_wire) if a and b}
+    return {a.name: b.name for a, b in paired(old, new, [on_the_wire]) if a and b}
 
 
 def _added(new: Attribute, is_in_use: bool) -> Difference:

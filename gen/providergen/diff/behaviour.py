@@ -10,7 +10,8 @@ from typing import Any
 from providergen.diff.change import Difference
 from providergen.model import Argument, Operation, States
 from providergen.model.settings import unusual_members
-from providergen.report.sentence import Sentence, literal, say
+from providergen.report.quoting import literal
+from providergen.report.sentence import Sentence, say
 
 _CARRIERS = {
     "create": "The create {} sends it.",

@@ -1,10 +1,11 @@
 """Which old resource or attribute is which new one."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
 from typing import TypeVar
 
 from providergen.diff.change import Difference
-from providergen.graph.routes import Route
 from providergen.model import Attribute, Resource
 from providergen.report.sentence import say
 from providergen.values.pairing import pair
@@ -13,22 +14,26 @@ Named = TypeVar("Named", Attribute, Resource)
 
 
 def paired(
-    old: Sequence[Named], new: Sequence[Named], origin: Callable[[Named], Hashable]
+    old: Sequence[Named], new: Sequence[Named], origins: Sequence[Callable[[Named], Hashable]]
 ) -> Iterator[tuple[Named | None, Named | None]]:
     """The pairs, then what was removed, then what was added.
 
     What a thing stands for in the API counts before its name, which another may have taken.
     """
-    keys: tuple[Callable[[Named], Hashable], ...] = (
-        lambda item: (item.name, origin(item)),
-        origin,
-        lambda item: item.name,
-    )
+    keys: list[Callable[[Named], Hashable]] = []
+    for origin in origins:
+        keys += [partial(_with_name, origin), origin]
+    keys.append(attrgetter("name"))
     removed, added = {item.name: item for item in old}, {item.name: item for item in new}
     for before, after in pair(old, new, [(key, key) for key in keys]):
         yield removed.pop(before.name), added.pop(after.name)
     yield from ((before, None) for before in removed.values())
     yield from ((None, after) for after in added.values())
+
+
+def _with_name(origin: Callable[[Named], Hashable], item: Named) -> Hashable:
+    found = origin(item)
+    return None if found is None else (item.name, found)
 
 
 def reused_names(pairs: Sequence[tuple[Named | None, Named | None]]) -> dict[str, Named]:
@@ -51,11 +56,3 @@ def on_the_wire(attribute: Attribute) -> Hashable:
     if attribute.wire_name is None:
         return attribute.name
     return attribute.location, attribute.wire_parents, attribute.wire_name
-
-
-def first_operation(resource: Resource) -> Hashable:
-    operation = resource.operations.get("create") or resource.operations.get("read")
-    if operation is None:
-        return resource.name
-    route = Route.of(operation.path)
-    return operation.method, route.template, route.step

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from providergen.diff.change import Difference
 from providergen.model import Attribute, Flag
 from providergen.model.attribute import SETTING
-from providergen.report.sentence import literal, say
+from providergen.report.quoting import literal
+from providergen.report.sentence import say
 
 FLAG_WORDS = {
     Flag.REQUIRED: "required",

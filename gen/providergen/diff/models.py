@@ -11,7 +11,8 @@ from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Change, Difference, Site
 from providergen.diff.resources import resource_changes
 from providergen.model import Auth, Model, Provider, Reason
-from providergen.report.sentence import listed, say
+from providergen.report.quoting import listed
+from providergen.report.sentence import say
 
 # These say what a model was made from. They give a change's cause, and are no change themselves.
 _PROVENANCE = frozenset({"format", "generator_version", "spec_digest", "config_digest"})

@@ -7,7 +7,8 @@ from providergen.diff.sides import Side
 from providergen.document import Place
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Model, walk
-from providergen.report.sentence import listed, literal, say
+from providergen.report.quoting import listed, literal
+from providergen.report.sentence import say
 from providergen.spec import Schema
 
 

@@ -6,10 +6,12 @@ from dataclasses import replace
 from providergen.diff.attributes import member_changes, new_names
 from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Change, Difference, Site, wording
-from providergen.diff.counterparts import first_operation, name_taken, paired, reused_names
+from providergen.diff.counterparts import name_taken, paired, reused_names
 from providergen.diff.validation import variant_changes
 from providergen.model import Attribute, Constraint, Operation, Resource, States, walk
-from providergen.report.sentence import listed, say
+from providergen.report.quoting import listed
+from providergen.report.sentence import say
+from providergen.values.pairing import SAME_CALLS
 
 _CLASSIFIED = frozenset(
     {"name", "description", "deprecated", "identity", "operations", "variants", "attributes"}
@@ -31,7 +33,7 @@ def resource_changes(
     old: Sequence[Resource], new: Sequence[Resource], section: str
 ) -> Iterator[Change]:
     kind = "resource" if section == "resources" else "data source"
-    pairs = list(paired(old, new, first_operation))
+    pairs = list(paired(old, new, SAME_CALLS))
     taken = reused_names(pairs)
     for before, after in pairs:
         if after and after.name in taken:

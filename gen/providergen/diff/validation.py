@@ -7,7 +7,8 @@ from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Difference
 from providergen.diff.patterns import newly_refused
 from providergen.model import Attribute, Checks, Resource, Type, Variant
-from providergen.report.sentence import listed, literal, say
+from providergen.report.quoting import listed, literal
+from providergen.report.sentence import say
 
 _CLASSIFIED = frozenset({"enum", "minimum", "maximum", "pattern"})
 _BOUNDS = {

@@ -18,9 +18,9 @@ from providergen.lint.inspection import grouped
 from providergen.lint.rule import Correction
 from providergen.lint.run import Lint
 from providergen.lint.statements import Statement
-from providergen.lint.wording import quoted
 from providergen.model import Attribute, Certainty, Model, walk
 from providergen.pipeline import Build
+from providergen.report.quoting import quoted
 
 FileAndPointer = tuple[str, str]
 Fixes = dict[LintFinding, list[Statement]]

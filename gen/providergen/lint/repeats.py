@@ -6,7 +6,7 @@ from dataclasses import replace
 from providergen.lint.finding import LintFinding, Repeat
 from providergen.lint.inspection import grouped
 from providergen.lint.rule import Problem
-from providergen.lint.wording import series
+from providergen.report.quoting import series
 
 
 def by_cause(ranked: Mapping[LintFinding, Problem]) -> dict[LintFinding, list[LintFinding]]:

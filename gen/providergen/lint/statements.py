@@ -13,8 +13,8 @@ from providergen.infer.fields import Field
 from providergen.infer.patches import touching
 from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.lint.inspection import Inspection
-from providergen.lint.wording import literal, quoted
 from providergen.model import Certainty, Flag
+from providergen.report.quoting import literal, quoted
 from providergen.spec import Definition, Kind, Operation, Property
 
 

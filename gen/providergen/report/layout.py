@@ -6,7 +6,8 @@ from typing import Any
 import yaml
 
 from providergen.document.dumping import Dumper
-from providergen.report.markdown import code
+from providergen.emit.examples import markdown
+from providergen.report.quoting import code
 from providergen.report.sentence import Sentence
 
 _WIDTH = 100
@@ -31,10 +32,7 @@ def wrapped(text: str, indent: int, hanging: int = 0) -> list[str]:
 
 
 def fenced(text: str) -> str:
-    fence = "```"
-    while fence in text:
-        fence += "`"
-    return f"{fence}yaml\n{text.rstrip()}\n{fence}"
+    return markdown.fenced(f"{text.rstrip()}\n", "yaml")
 
 
 def cell(sentence: Sentence) -> str:

@@ -1,10 +1,9 @@
 """A message that keeps our own words apart from the input's, which a report must quote."""
 
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
-_LONGEST = 200
+from providergen.report.quoting import shortened
 
 
 @dataclass(frozen=True)
@@ -20,19 +19,8 @@ class Sentence:
         return Sentence(f"{self.template} {other.template}".strip(), self.quoted + other.quoted)
 
     def rendered(self, quote: Callable[[str], str]) -> str:
-        cut = (text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..." for text in self.quoted)
-        return self.template.format(*map(quote, cut))
+        return self.template.format(*(quote(shortened(text)) for text in self.quoted))
 
 
 def say(template: str, *quoted: object) -> Sentence:
     return Sentence(template, tuple(map(str, quoted)))
-
-
-def literal(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, sort_keys=True)
-
-
-def listed(items: Iterable[str], most: int = 6) -> str:
-    items = list(items)
-    more = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more

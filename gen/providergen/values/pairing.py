@@ -1,7 +1,11 @@
 """Which old thing is which new one, for `released`, `diff` and `audit`."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import TypeVar
+
+from providergen.graph import Lifecycle, Route
+from providergen.model import Resource
 
 Left = TypeVar("Left")
 Right = TypeVar("Right")
@@ -26,3 +30,20 @@ def pair(
             if match is not None:
                 pairs.append((free_left.pop(index), free_right.pop(match)))
     return pairs
+
+
+def _call(step: str, form: Callable[[str], Hashable], resource: Lifecycle | Resource) -> Hashable:
+    operation = resource.operations.get(step)
+    return (operation.method, form(operation.path)) if operation else None
+
+
+def _template(path: str) -> Hashable:
+    route = Route.of(path)
+    return route.template, route.step
+
+
+_PATH_FORMS = (str, _template, lambda path: Route.of(path).outline)
+
+# A resource is known by its create; else by its read, as when another operation now creates it;
+# else by those paths less their parameters' names, and then less their version.
+SAME_CALLS = [partial(_call, step, form) for form in _PATH_FORMS for step in ("create", "read")]

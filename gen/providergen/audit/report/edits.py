@@ -8,8 +8,8 @@ from providergen.audit.report.mismatches import inputs_kept
 from providergen.audit.totals import Inputs
 from providergen.findings import printable
 from providergen.report.layout import cell, fenced, row, table_head
-from providergen.report.markdown import code
 from providergen.report.phrases import counted
+from providergen.report.quoting import code
 
 
 def _sections(

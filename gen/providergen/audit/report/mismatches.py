@@ -10,8 +10,8 @@ from providergen.findings import Finding, Severity, printable
 from providergen.pipeline import Build
 from providergen.report.json_report import json_report
 from providergen.report.layout import cell, row, table_head, wrapped
-from providergen.report.markdown import code
 from providergen.report.phrases import counted
+from providergen.report.quoting import code
 from providergen.report.sentence import Sentence, say
 
 _VERDICTS = {

@@ -8,8 +8,8 @@ from providergen.diff.change import Change, Site
 from providergen.diff.comparison import Comparison
 from providergen.diff.kinds import LEVELS, Level
 from providergen.findings import unusable
-from providergen.report.markdown import code
-from providergen.report.sentence import Sentence, listed, say
+from providergen.report.quoting import code, listed
+from providergen.report.sentence import Sentence, say
 from providergen.writer.single_file import save
 
 Sections = dict[str, list[str]]

@@ -7,8 +7,8 @@ from providergen.diff.entries import ReportEntry
 from providergen.diff.report import phrases
 from providergen.diff.report.phrases import Version
 from providergen.report.layout import cell, config_text, fenced, row, table_head
-from providergen.report.markdown import code
 from providergen.report.phrases import counted
+from providergen.report.quoting import code
 from providergen.report.sentence import say
 
 # GitHub allows 65,536 characters. Bytes are never fewer, and the rest is room for a marker.

@@ -10,7 +10,8 @@ from providergen.diff.entries import ReportEntry
 from providergen.diff.kinds import Level
 from providergen.report.layout import config_text
 from providergen.report.phrases import counted
-from providergen.report.sentence import Sentence, listed, say
+from providergen.report.quoting import listed
+from providergen.report.sentence import Sentence, say
 
 Version = tuple[int, int, int]
 

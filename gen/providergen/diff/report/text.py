@@ -12,7 +12,7 @@ from providergen.diff.report.phrases import Version
 from providergen.findings import Finding, Severity, printable
 from providergen.report.json_report import json_report
 from providergen.report.layout import config_text, wrapped
-from providergen.report.sentence import listed
+from providergen.report.quoting import listed
 
 _COLOURS = {
     Level.BREAKING: "red",

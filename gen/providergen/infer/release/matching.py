@@ -1,33 +1,18 @@
 """Finds today's resources and fields in the model of the last release."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
+from collections.abc import Hashable, Iterable, Sequence
 
 from providergen.graph import Lifecycle, Route
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Resource
 from providergen.naming import fold
-from providergen.values.pairing import PairingKey, pair
+from providergen.values.pairing import SAME_CALLS, PairingKey, pair
 
 
 def match_resources(
     lifecycles: Iterable[Lifecycle], released: Sequence[Resource]
 ) -> dict[Lifecycle, Resource]:
-    """By the create; else by the read, as when another operation now creates it; else by the path
-    less its version. A data source has only its read."""
-
-    forms: list[Callable[[str], Hashable]] = [
-        str,
-        lambda path: Route.of(path).template,
-        lambda path: Route.of(path).outline,
-    ]
-    keys = [partial(_call, step, form) for form in forms for step in ("create", "read")]
-    return dict(pair(lifecycles, released, [(key, key) for key in keys]))
-
-
-def _call(step: str, form: Callable[[str], Hashable], resource: Lifecycle | Resource) -> Hashable:
-    operation = resource.operations.get(step)
-    return (operation.method, form(operation.path)) if operation else None
+    return dict(pair(lifecycles, released, [(key, key) for key in SAME_CALLS]))
 
 
 def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:

@@ -8,8 +8,8 @@ from providergen.graph import Role
 from providergen.lint import RULES, Lint, LintFinding, Rule
 from providergen.lint.inspection import grouped
 from providergen.lint.run import flag_sources
-from providergen.lint.wording import quoted
 from providergen.report.phrases import counted
+from providergen.report.quoting import quoted
 from providergen.spec import Kind, Schema
 
 _FIRST = 5

@@ -12,8 +12,8 @@ from providergen.lint.report.summary import Summary
 from providergen.lint.run import flag_sources
 from providergen.model import Certainty
 from providergen.report.layout import wrapped
-from providergen.report.markdown import code
 from providergen.report.phrases import counted
+from providergen.report.quoting import code
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 _PARTS = 4

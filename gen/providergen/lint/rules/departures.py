@@ -14,8 +14,8 @@ from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Correction, Cost, Problem, rule
-from providergen.lint.wording import quoted, series
 from providergen.observations.file import Fact
+from providergen.report.quoting import quoted, series
 from providergen.spec import Mark, Operation
 from providergen.spec.wire import is_declared
 

@@ -10,8 +10,8 @@ from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Cause, Cost, Problem, rule
-from providergen.lint.wording import quoted, series
 from providergen.naming import words
+from providergen.report.quoting import quoted, series
 from providergen.spec import Encoding, Kind, Operation, Property, Schema
 from providergen.spec.leniency import mapping, sequence, text
 from providergen.vocabulary.identifiers import LOCATOR_WORDS

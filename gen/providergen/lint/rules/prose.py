@@ -9,7 +9,7 @@ from providergen.findings import Severity
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Cause, Cost, Problem, rule
-from providergen.lint.wording import literal, quoted
+from providergen.report.quoting import literal, quoted
 from providergen.spec import Kind, Property, Schema
 from providergen.spec.keywords import as_kind
 from providergen.vocabulary.descriptions import (

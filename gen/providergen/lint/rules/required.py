@@ -11,9 +11,9 @@ from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
-from providergen.lint.wording import quoted, series
 from providergen.model import Flag
 from providergen.observations.file import Fact
+from providergen.report.quoting import quoted, series
 
 _EXAMPLES = 2
 _CLAIMANTS = {

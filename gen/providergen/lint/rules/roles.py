@@ -13,9 +13,9 @@ from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.rules.wrongly_required import is_demanded, may_refer
-from providergen.lint.wording import quoted, series
 from providergen.naming import singular
 from providergen.observations.file import Fact
+from providergen.report.quoting import quoted, series
 from providergen.spec import Mark, Property
 from providergen.vocabulary.fields import FIELD_FILLER
 

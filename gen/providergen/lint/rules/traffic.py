@@ -6,8 +6,8 @@ from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Cost, Problem, rule
-from providergen.lint.wording import quoted, series
 from providergen.observations.file import Departure, Experiment
+from providergen.report.quoting import quoted, series
 from providergen.spec import Kind, Schema
 
 

@@ -9,8 +9,8 @@ from providergen.infer.fields import Field
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Cause, Cost, Problem, rule
-from providergen.lint.wording import quoted, series, type_of
 from providergen.model import Type
+from providergen.report.quoting import quoted, series
 from providergen.spec import BrokenPart, Definition, Kind, Mark, Schema
 
 _NUMBERS = {Kind.INTEGER, Kind.NUMBER}
@@ -21,6 +21,13 @@ def _differ(sent: Schema, returned: Schema) -> bool:
         sent, returned = sent.element, returned.element
     kinds = sent.kinds | returned.kinds
     return Kind.ANY not in kinds and not sent.kinds & returned.kinds and not kinds <= _NUMBERS
+
+
+def _type_of(schema: Schema) -> str:
+    """Such as "array of string"."""
+    if schema.kind is Kind.ARRAY and schema.element:
+        return f"array of {' or '.join(sorted(schema.element.kinds))}"
+    return " or ".join(sorted(schema.kinds))
 
 
 @rule(
@@ -49,8 +56,8 @@ def type_mismatch(spec: Inspection) -> Iterator[Problem]:
         yield Problem(
             sent.at,
             label(schema.at if others else sent.at),
-            f"{quoted(label(sent.at))} is sent as {quoted(type_of(sent.schema))}, and comes back "
-            f"in {quoted(label(read.at))} as {quoted(type_of(read.schema))}.{others}",
+            f"{quoted(label(sent.at))} is sent as {quoted(_type_of(sent.schema))}, and comes back "
+            f"in {quoted(label(read.at))} as {quoted(_type_of(read.schema))}.{others}",
             "Give both the same type, or return the other form under a name of its own.",
             with_members(fields),
             members | {label(read.at): read.at},

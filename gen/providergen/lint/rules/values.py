@@ -9,7 +9,7 @@ from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Cause, Cost, Problem, rule
-from providergen.lint.wording import literal, quoted, series
+from providergen.report.quoting import literal, quoted, series
 from providergen.spec import Definition, Encoding, Mark
 from providergen.spec.leniency import mapping, sequence
 

@@ -12,9 +12,9 @@ from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
-from providergen.lint.wording import quoted, series
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.observations.file import Fact
+from providergen.report.quoting import quoted, series
 from providergen.spec import Definition, Mark, Schema
 from providergen.spec.leniency import mapping, sequence, text
 
