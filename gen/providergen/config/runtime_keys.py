@@ -28,7 +28,7 @@ def _one_complaint(value: object, validate: ValidatorFunctionWrapHandler) -> obj
 
 
 Value = Annotated[StrictBool | int | str, WrapValidator(_one_complaint)]
-Values = Annotated[list[Value], Field(min_length=1)]
+OneOrMoreValues = Annotated[list[Value], Field(min_length=1)]
 
 
 class NormalizeEntry(Section):
@@ -91,7 +91,7 @@ class ConstraintEntry(Section):
     required: Some | None = key(None, "These must be set where `when` holds.")
     allowed: Some | None = key(None, "These may be set only where `when` holds.")
     forbidden: Some | None = key(None, "These may not be set where `when` holds.")
-    when: dict[str, Values] = key(
+    when: dict[str, OneOrMoreValues] = key(
         {}, "The rule applies if each of these attributes is configured with one of its values."
     )
 

@@ -1,5 +1,6 @@
 """Changes to what a plan accepts: enums, ranges, patterns and the variants of a union."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 
@@ -8,33 +9,31 @@ from providergen.diff.change import Difference
 from providergen.diff.patterns import newly_refused
 from providergen.model import Attribute, Checks, Resource, Type, Variant
 from providergen.report.quoting import listed, literal
-from providergen.report.sentence import say
+from providergen.report.sentence import Sentence, say
 
+# The fields of Checks that have a rule here. A change to any other is an "other-change".
 _CLASSIFIED = frozenset({"enum", "minimum", "maximum", "pattern"})
-_BOUNDS = {
+_KEYWORDS_OF_BOUND = {
     "minimum": ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"),
     "maximum": ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"),
 }
 
 
 def check_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:
-    yield from _checks(old.checks, new.checks, new.type, "")
+    yield from _checks(old.checks, new.checks, new.type, say(""))
+    before, after, opening = old.element_checks, new.element_checks, say("In each element:")
     if new.elements:
-        yield from _checks(
-            old.element_checks, new.element_checks, new.elements[0], "In each element:"
-        )
+        yield from _checks(before, after, new.elements[0], opening)
     else:
-        yield from other_changes(
-            old.element_checks, new.element_checks, (), say("In each element:")
-        )
+        yield from other_changes(before, after, (), opening)
 
 
-def _checks(old: Checks, new: Checks, kind: Type, start: str) -> Iterator[Difference]:
+def _checks(old: Checks, new: Checks, kind: Type, opening: Sentence) -> Iterator[Difference]:
     enums = (replace(difference, keywords=("enum",)) for difference in _enum(old, new))
     patterns = (replace(difference, keywords=("pattern",)) for difference in _pattern(old, new))
     for difference in (*enums, *_range(old, new, kind), *patterns):
-        yield replace(difference, message=say(start) + difference.message)
-    yield from other_changes(old, new, _CLASSIFIED, say(start))
+        yield replace(difference, message=opening + difference.message)
+    yield from other_changes(old, new, _CLASSIFIED, opening)
 
 
 def _enum(old: Checks, new: Checks) -> Iterator[Difference]:
@@ -55,17 +54,23 @@ def _enum(old: Checks, new: Checks) -> Iterator[Difference]:
 
 
 def _range(old: Checks, new: Checks, kind: Type) -> Iterator[Difference]:
-    measure = " length" if kind is Type.STRING else " size" if kind.is_collection else ""
-    for bound, sign in (("minimum", 1), ("maximum", -1)):
-        before, after = getattr(old, bound), getattr(new, bound)
-        # No length or size is below zero.
-        floor = 0 if measure and bound == "minimum" else -float("inf")
-        a, b = (floor if value is None else sign * value for value in (before, after))
-        if a != b:
-            values = ("none" if value is None else value for value in (before, after))
-            message = say(f"The {bound}{measure} was {{}}, and is now {{}}.", *values)
-            rule = "range-narrowed" if b > a else "range-widened"
-            yield Difference(rule, message, keywords=_BOUNDS[bound])
+    measure = ""
+    if kind is Type.STRING:
+        measure = " length"
+    elif kind.is_collection:
+        measure = " size"
+    # No length or size is below zero, so to state a minimum of 0 changes nothing.
+    lowest = 0 if measure else -math.inf
+    for bound, if_unset in (("minimum", lowest), ("maximum", math.inf)):
+        stated = getattr(old, bound), getattr(new, bound)
+        before, after = (if_unset if value is None else value for value in stated)
+        if before == after:
+            continue
+        is_narrower = after > before if bound == "minimum" else after < before
+        shown = ("none" if value is None else value for value in stated)
+        message = say(f"The {bound}{measure} was {{}}, and is now {{}}.", *shown)
+        rule = "range-narrowed" if is_narrower else "range-widened"
+        yield Difference(rule, message, keywords=_KEYWORDS_OF_BOUND[bound])
 
 
 def _pattern(old: Checks, new: Checks) -> Iterator[Difference]:
@@ -93,14 +98,14 @@ def variant_changes(
     """`names` has the new name of each member that both sides have."""
     if old.variants == new.variants and not new.variants:
         return
-    inputs = [{a.name for a in side.attributes if a.flag.is_settable} for side in (old, new)]
-    common = {a: b for a, b in names.items() if a in inputs[0] and b in inputs[1]}
-    before, after = _explicit_variants(old, common), _explicit_variants(
-        new, {n: n for n in common.values()}
-    )
-    added = inputs[1] - set(common.values())
-    lost = [v.name for v in before if not any(_covers(w, v, set()) for w in after)]
-    gained = [w.name for w in after if not any(_covers(v, w, added) for v in before)]
+    old_inputs = {attribute.name for attribute in old.attributes if attribute.flag.is_settable}
+    new_inputs = {attribute.name for attribute in new.attributes if attribute.flag.is_settable}
+    common = {was: now for was, now in names.items() if was in old_inputs and now in new_inputs}
+    before = _explicit_variants(old, common)
+    after = _explicit_variants(new, {name: name for name in common.values()})
+    added = new_inputs - set(common.values())
+    lost = [was.name for was in before if not any(_covers(now, was, set()) for now in after)]
+    gained = [now.name for now in after if not any(_covers(was, now, added) for was in before)]
     if lost and old.variants:
         message = say("Some configurations of the variant {} are now refused.", listed(lost))
         yield Difference("variants-narrowed", message, detail=literal(list(map(asdict, after))))
@@ -127,14 +132,12 @@ def _members(holder: Attribute | Resource) -> set[object]:
 
 
 def _forms(holder: Attribute | Resource) -> set[str]:
-    """Free of their order and their names."""
-    ordered = (
-        replace(
-            v, name="", values={member: tuple(sorted(each)) for member, each in v.values.items()}
-        )
-        for v in holder.variants
-    )
-    return {literal(asdict(variant)) for variant in ordered}
+    """Its variants as text that depends on neither their order nor their names."""
+    forms = set()
+    for variant in holder.variants:
+        values = {member: tuple(sorted(allowed)) for member, allowed in variant.values.items()}
+        forms.add(literal(asdict(replace(variant, name="", values=values))))
+    return forms
 
 
 def _explicit_variants(holder: Attribute | Resource, names: Mapping[str, str]) -> list[Variant]:
@@ -153,7 +156,7 @@ def _explicit_variants(holder: Attribute | Resource, names: Mapping[str, str]) -
 
 
 def _covers(wide: Variant, narrow: Variant, excused: set[str]) -> bool:
-    """Whether every configuration that fits `narrow` fits `wide`."""
+    """Whether every configuration that fits `narrow` fits `wide`, if it may omit `excused`."""
     return (
         set(narrow.members) <= set(wide.members)
         and set(wide.required) - excused <= set(narrow.required)
