@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from providergen import limits
@@ -15,6 +15,7 @@ from providergen.document.place import Document, text_of
 from providergen.findings import unusable
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_CONTAINERS = frozenset({dict, list})
 _BLOCK = 16_384
 # Only the end of a value is wanted, so no object is kept.
 _SKIPPING = json.JSONDecoder(strict=False, object_pairs_hook=len)
@@ -49,10 +50,11 @@ def parse_json(content: bytes, name: str) -> Document:
 
 
 def _depth(data: Any) -> int:
-    depth, level = 0, [data]
-    while level := [value for value in level if type(value) in (dict, list)]:
+    depth, level = 0, [data] if type(data) in _CONTAINERS else []
+    while level:
         depth += 1
-        level = [v for value in level for v in (value.values() if type(value) is dict else value)]
+        members = chain.from_iterable(c.values() if type(c) is dict else c for c in level)
+        level = [member for member in members if type(member) in _CONTAINERS]
     return depth
 
 

@@ -47,7 +47,7 @@ class _Open:
 
 def parse_yaml(content: bytes, name: str) -> Document:
     builder = _Builder(name)
-    for event in yaml.parse(content, yaml.CSafeLoader):
+    for event in iter(yaml.CSafeLoader(content).get_event, None):
         builder.take(event)
     return Document(name, content, builder.data, builder.line_of, builder.duplicates)
 
