@@ -1,3 +1,6 @@
+import json
+import zipfile
+
 import pytest
 
 import providergen
@@ -221,6 +224,7 @@ def resource_schema(type_name, **more):
         "typeName": type_name,
         "definitions": {"Port": obj("Label", "Speed")},
         "required": ["Zone"],
+        "handlers": {step: {} for step in ("create", "read", "update", "delete")},
         "primaryIdentifier": ["/properties/Zone", "/properties/Name"],
         "readOnlyProperties": ["/properties/Arn", "/properties/Spares/*/Speed"],
         "createOnlyProperties": ["/properties/Zone", "/properties/Name"],
@@ -253,6 +257,54 @@ def test_a_folder_of_cloudformation_schemas(tmp_path):
     assert [found.name for found in result.model.resources] == ["shop_till", "shop_widget"]
     assert attributes(result, "shop_till")["seed"].replace
     assert "notes.json:1: not a CloudFormation resource schema" in warnings(result)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"handlers": {}}, "it has no `handlers`"),
+        ({"primaryIdentifier": []}, "it has no `primaryIdentifier`"),
+        ({"typeName": "Demo::Shop::a/{b}"}, "its name has more than letters and digits"),
+        ({"typeName": "Demo::Shop::Widget"}, "another file has this type"),
+    ],
+)
+def test_a_type_that_cloud_control_cannot_serve_is_left_out(tmp_path, change, why):
+    save(tmp_path / "a.json", resource_schema("Demo::Shop::Widget"))
+    save(tmp_path / "b.json", resource_schema("Demo::Shop::Till") | change)
+    result = providergen.build(str(tmp_path))
+    assert [found.name for found in result.model.resources] == ["shop_widget"]
+    assert f"is left out, because {why}" in warnings(result)
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content if isinstance(content, str) else json.dumps(content))
+    return str(path)
+
+
+def test_a_zip_of_schemas_is_named_after_its_main_vendor(tmp_path):
+    types = "Acme::Shop::Door", "Demo::Shop::Till", "Demo::Shop::Widget"
+    files = {f"all/{number}.json": resource_schema(name) for number, name in enumerate(types)}
+    result = providergen.build(zipped(tmp_path / "a.zip", files | {"bad.json": "{", "a.txt": "["}))
+    assert (result.model.provider.name, len(result.model.resources)) == ("demo", 3)
+    assert "bad.json:1: not valid JSON" in warnings(result) and "a.txt" not in warnings(result)
+
+
+def test_a_zip_that_is_empty_damaged_or_too_large_is_refused(tmp_path, monkeypatch):
+    with pytest.raises(providergen.InputError, match="holds no CloudFormation"):
+        providergen.build(zipped(tmp_path / "empty.zip", {}))
+    (tmp_path / "cut.zip").write_bytes(b"PK\x03\x04 and no more")
+    with pytest.raises(providergen.InputError, match="cannot read this zip"):
+        providergen.build(str(tmp_path / "cut.zip"))
+    monkeypatch.setattr("providergen.limits.TOTAL_BYTES", 5000)
+    with pytest.raises(providergen.InputError, match="larger than the limit"):
+        providergen.build(zipped(tmp_path / "large.zip", {"a.json": " " * 10_000}))
+
+
+def test_a_name_that_the_schema_does_not_require_is_left_to_the_server(tmp_path):
+    found = attributes(built(tmp_path, resource_schema("Demo::Shop::Widget")), "shop_widget")
+    assert (found["name"].flag, found["name"].guesses) == ("optional_computed", ())
 
 
 def test_azures_api_schema_offers_each_form_of_its_document(shared):

@@ -57,8 +57,8 @@ def environment(home, plugin):
 
 
 class Stack:
-    def __init__(self, home, plugin, **config):
-        self.env, self.home = environment(home, plugin), home
+    def __init__(self, home, plugin, variables=None, **config):
+        self.env, self.home = environment(home, plugin) | (variables or {}), home
         project = automation.ProjectSettings("test", "yaml")
         options = automation.LocalWorkspaceOptions(
             work_dir=str(home), env_vars=self.env, project_settings=project

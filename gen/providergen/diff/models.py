@@ -67,9 +67,6 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
         yield Difference("provider-renamed", message, keep, needs_upgrade=True)
     else:
         yield from _environment(old, new)
-    if old.schemas_only != new.schemas_only:
-        rule, verb = ("removed", "no longer") if new.schemas_only else ("added", "now")
-        yield Difference(f"operation-{rule}", say(f"It {verb} calls an API."))
     if old.endpoint != new.endpoint:
         values = old.endpoint or "none", new.endpoint or "none"
         message = say("The default endpoint was {}, and is now {}.", *values)
@@ -84,7 +81,7 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
             yield Difference("auth-added", say("It can now sign in by {}.", _scheme_name(scheme)))
         elif scheme not in alike:
             yield from other_changes(alike[0], scheme, (), say("Signing in by {}:", scheme.kind))
-    classified = {"name", "schemas_only", "endpoint", "auth", "environment", "attributes"}
+    classified = {"name", "endpoint", "auth", "environment", "attributes"}
     yield from other_changes(old, new, classified)
 
 

@@ -135,6 +135,8 @@ def _is_stable(field: Field, draft: ResourceDraft) -> bool:
         return False
     if field.is_settable:
         return not _may_be_derived(field, draft)
+    if field.subject.is_cloud_control and (field.slot or field.path == "arn"):
+        return True
     if not field.is_top or not field.shape.type.is_scalar:
         return False
     is_own_id = field.is_identifier and (is_id(field.wire_name) or field.words[-1:] == ("number",))

@@ -110,6 +110,10 @@ class Subject:
         """The provider's own settings have no operations to take one from."""
         return self.lifecycle.noun if self.lifecycle.operations else self.name
 
+    @property
+    def is_cloud_control(self) -> bool:
+        return self.survey.graph.api.is_cloud_control
+
     @cached_property
     def released(self) -> Resource | None:
         release = self.survey.release
@@ -260,6 +264,8 @@ class Field:
     @property
     def is_sent_despite_read_only(self) -> bool:
         """A reference inherits the mark on the other resource's id, yet must send that id."""
+        if self.subject.is_cloud_control:
+            return False
         return self.names_another_resource or self.may_name_another_resource
 
     def read_only_in(self, side: Property) -> Place | None:

@@ -6,7 +6,10 @@ from typing import Any
 from providergen.config import ResourceEntry
 from providergen.graph import Route, payloads
 from providergen.infer.selection import operation_at
-from providergen.infer.wire import creating, failures, http, paging  # noqa: F401 (they register)
+from providergen.infer.wire import (
+    cloud_control,
+    paging,
+)
 from providergen.infer.wire.arguments import borrowed_arguments, name_filters, own_arguments
 from providergen.infer.wire.jobs import job_read
 from providergen.infer.wire.paths import field_at
@@ -23,7 +26,9 @@ _MOST_PINGS = 2
 
 def calls_of(draft: ResourceDraft) -> dict[str, Any]:
     """The fields of a Resource that say how it is called."""
-    lifecycle, wire = draft.root.subject.lifecycle, decided(Wire(), draft)
+    subject = draft.root.subject
+    usual = cloud_control.WIRE if subject.is_cloud_control else Wire()
+    lifecycle, wire = subject.lifecycle, decided(usual, draft)
     if said := draft.stated("match_by"):
         keys = (field_at(draft.root, path, said.at) for path in said.value)
         wire = replace(wire, match_by=tuple(field.path for field in keys if field))
@@ -107,6 +112,8 @@ def _pings(
     draft: ResourceDraft, called_anyway: list[SpecOperation | None]
 ) -> tuple[Operation, ...]:
     subject, found = draft.root.subject, []
+    if subject.is_cloud_control:
+        return ()  # Its "not found" is proof by itself.
     reasons_before = len(draft.reasons)
     for operation in ping_candidates(subject.survey.discovery, subject.lifecycle):
         if operation in called_anyway:
@@ -164,6 +171,8 @@ def _plain(call: OperationDraft, arguments: tuple[Argument, ...]) -> Operation:
 
 
 def _settled(described: Operation, call: OperationDraft) -> Operation:
+    if call.draft.root.subject.is_cloud_control:
+        described = cloud_control.in_cloud_control(described, call.step, call.operation)
     result = decided(described, call)
     if result.media_type and result.media_type != described.media_type:
         encoding = Encoding.of(result.media_type).value

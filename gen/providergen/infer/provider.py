@@ -55,7 +55,19 @@ _CONNECTION = {
     "tls_client_certificate": "The certificate to present to the API, as PEM text.",
     "tls_client_key": "That certificate's private key, as PEM text.",
 }
-_SECRETS = frozenset({"token", "password", "client_secret", "extra_headers", "tls_client_key"})
+_CLOUD_CONTROL = {"endpoint": "Cloud Control's URL, if not `AWS_ENDPOINT_URL` or the region's own."}
+# These have no variables of the provider's, since the AWS SDK reads its own in its own order.
+_AWS_ACCOUNT = {
+    "region": "The AWS region, if not `AWS_REGION` or the profile's.",
+    "profile": "The profile in AWS's shared files, if not `AWS_PROFILE`.",
+    "access_key": "An access key's id. Without it, the AWS SDK looks in its usual places.",
+    "secret_key": "That access key's secret.",
+    "token": "The session token of a temporary access key.",
+    "assume_role_arn": "A role to assume with the credentials.",
+}
+_SECRETS = frozenset(
+    {"token", "password", "client_secret", "extra_headers", "tls_client_key", "secret_key"}
+)
 
 
 def provider_of(
@@ -64,7 +76,8 @@ def provider_of(
     api, operations = survey.graph.api, [op for each in resources for op in each.calls]
     attributes = {fold(a.name): a for a in _declared(name, survey, config)}
     root = api.files.entry.root
-    settings = {key: (text, root) for key, text in _CONNECTION.items() if api.is_callable}
+    connection = _CLOUD_CONTROL if api.is_cloud_control else _CONNECTION
+    settings = {key: (text, root) for key, text in connection.items()}
     servers = _other_hosts(operations, api.endpoint)
     settings |= {
         key: (f"The URL to call in place of `{url}`.", root) for url, key in servers.items()
@@ -89,13 +102,12 @@ def provider_of(
     for key, (text, at) in settings.items():
         text += f" Also read from `{environment[key]}`."
         attributes[fold(key)] = _setting(key, text, at, key in secrets)
-    if not api.is_callable:
-        message = "this file describes no HTTP API, so the provider serves schemas only: it can "
-        message += "validate and plan, but not apply."
-        survey.findings.append(api.files.entry.root.warning("schemas-only", message))
+    if api.is_cloud_control:
+        for key, text in _AWS_ACCOUNT.items():
+            attributes[fold(key)] = _setting(key, text, root, key in secrets)
     provider = Provider(
         name=name,
-        schemas_only=not api.is_callable,
+        cloud_control=api.is_cloud_control,
         endpoint=api.endpoint,
         auth=tuple(schemes),
         environment=environment,

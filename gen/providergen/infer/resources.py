@@ -115,6 +115,8 @@ def _decided(choice: Choice, survey: Survey) -> ResourceDraft:
 
 def _with_envelopes(choice: Choice, survey: Survey) -> Lifecycle:
     """An envelope that the spec describes as a field is not also an attribute."""
+    if survey.graph.api.is_cloud_control:
+        return replace(choice.lifecycle, request_envelope=(), response_envelope=())
     entries = [stated(source.entry, Operation) for source in sources_of(choice, survey)]
     keys = ("request_envelope", "response_envelope")
     given: dict[str, Any] = {
@@ -209,7 +211,8 @@ def _key_in_list(draft: ResourceDraft, identity: list[Field]) -> list[Field]:
 
 
 def _id(root: Field, identity: list[Field]) -> Attribute:
-    parts = "/".join(field.path for field in identity)
+    separator = "|" if root.subject.is_cloud_control else "/"
+    parts = separator.join(field.path for field in identity)
     reason = Reason(
         rule="import_identifier",
         about="flag",

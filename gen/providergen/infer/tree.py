@@ -134,7 +134,7 @@ def _closes_a_cycle(field: Field) -> bool:
 def _find_reference(field: Field) -> None:
     schema = next(iter(field.shape.objects.values()))
     reference = field.subject.survey.reference_in(schema, field.wire_name)
-    if not reference:
+    if not reference or field.subject.is_cloud_control:
         return
     was_reference = field.released is not None and field.released.reference is not None
     if was_reference or not (field.sent and _creates_inline(field, schema, reference.identifier)):

@@ -91,7 +91,7 @@ def _values(generation: pipeline.Generation) -> dict[str, object]:
     model, changes = generation.build.model, generation.changes
     has_plugin = not model.pulumi.schema_only
     download_url = model.pulumi.package.get("pluginDownloadURL")
-    can_verify = bool(model.resources) and not model.provider.schemas_only
+    can_verify = bool(model.resources) and not model.provider.cloud_control
     # Hooks go beside the files that are named for being generated.
     paths = (*changes.created, *changes.changed, *changes.unchanged)
     runtime = (p for p in paths if p.startswith("terraform/") and not p.endswith("_gen.go"))

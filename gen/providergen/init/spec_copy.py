@@ -31,7 +31,7 @@ def spec_copy(api: Api, location: str, repository: Path) -> SpecCopy:
         entry = Path(os.path.abspath(location)).as_posix()  # noqa: PTH100 (keeps a link's name)
     home = entry if is_folder else posixpath.dirname(entry)
     contents = {} if is_folder else {entry: files.entry.content}
-    for document in files.documents:
+    for document in files.documents if files.archived is None else ():
         if document is not files.entry and not is_url(document.relative_name):
             contents[posixpath.normpath(f"{home}/{document.relative_name}")] = document.content
     inside = Path(os.path.abspath(repository))  # noqa: PTH100

@@ -201,6 +201,12 @@ class Attribute:
         choices=("integer", "number", "boolean"),
         order="none",
     )
+    transformed: bool = setting(
+        False,
+        "Whatever the API shows after a write is its form of the value, as an ARN is of a name.",
+        "The API may {} show it in any other form.",
+        since="0.3",
+    )
     keep_slashes: bool = setting(
         False,
         "In a path, its slashes separate segments.",

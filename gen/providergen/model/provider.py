@@ -61,6 +61,13 @@ class Operation:
     patch_paths: tuple[str, ...] = described(
         (), "The list of paths that a patch may change", order="none"
     )
+    patches_read: bool = setting(
+        False,
+        "The API applies a JSON Patch to what a read shows, so every patch adds the other inputs.",
+        "It {} sends the inputs that no read shows with every patch.",
+        steps=("update",),
+        since="0.3",
+    )
     paging: Paging | None = setting(None, "How a list goes on.", "The paging", steps=("list",))
     beside_list: tuple[str, ...] = setting(
         (),
@@ -186,6 +193,11 @@ class Resource:
     attributes: tuple[Attribute, ...]
 
     @property
+    def id_separator(self) -> str:
+        """What stands between the parts of an import identifier."""
+        return "|" if self.wire.cloud_control else "/"
+
+    @property
     def calls(self) -> list[Operation]:
         """Every operation that the provider may call for it."""
         further = (*self.updates, self.listing, self.parent_read, self.job_read, *self.pings)
@@ -220,7 +232,7 @@ class Auth:
 @dataclass(frozen=True)
 class Provider:
     name: str
-    schemas_only: bool = False
+    cloud_control: bool = described(False, "The provider {} calls AWS Cloud Control.")
     endpoint: str | None = None
     auth: tuple[Auth, ...] = ()
     environment: dict[str, str] = field(default_factory=dict)

@@ -214,6 +214,7 @@ class Wire:
     keep_on_destroy: bool = described(
         False, "A destroy {} forgets the object without deleting it.", since="0.3"
     )
+    cloud_control: bool = described(False, "Its calls {} go to AWS Cloud Control.", since="0.3")
     created_status: int = setting(
         0,
         "The only status that means the create made something new.",

@@ -26,10 +26,8 @@ class Plan:
     ) -> None:
         """Given the name of a generated provider, it goes by the config's observations too."""
         self.api, self.config = api, config
-        if not self.api.is_callable:
-            raise unusable(
-                "usage", "these schemas describe no HTTP API.", self.api.files.entry.name
-            )
+        if self.api.is_cloud_control:
+            raise unusable("usage", "this needs an OpenAPI spec.", self.api.files.entry.name)
         self._inference = infer(
             api, config if as_generated else observing(config, None), as_generated
         )

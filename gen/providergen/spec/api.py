@@ -141,6 +141,8 @@ class Operation:
     broken: BrokenPart | None = None
     noun: str | None = None
     """The name of the resource that it acts on, where the dialect states one."""
+    primary_identifier: tuple[str, ...] = ()
+    """In Cloud Control, the dotted paths of the properties that make up an identifier."""
     statuses: dict[str, str] = field(default_factory=dict)
     """The description of each response, by its status."""
     statuses_with_body: frozenset[str] = frozenset()
@@ -175,8 +177,8 @@ class Api:
     definitions: Definitions
     endpoint: str | None = None
     auth: tuple[Auth, ...] = ()
-    is_callable: bool = True
-    """False where the source describes resources but no HTTP API."""
+    is_cloud_control: bool = False
+    """The source is CloudFormation schemas, whose operations are no HTTP calls of their own."""
     findings: list[Finding] = field(default_factory=list)
 
     @property

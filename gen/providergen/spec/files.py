@@ -13,6 +13,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from providergen import limits
 from providergen.document import Document, Place, parse, pointer_steps, read_bytes
 from providergen.findings import Finding, InputError, suggestion, unusable
+from providergen.spec import archive
 from providergen.spec.download import download, is_url, origin
 from providergen.spec.identifiers import Identifiers, joined
 from providergen.spec.sizing import check_total_size
@@ -46,6 +47,8 @@ class Files:
         self._targets: dict[tuple[Document, str, str], tuple[Any, Place]] = {}
         self._dangling: dict[tuple[Document, str, str], str] = {}
         self._identified: dict[Document, Identifiers] = {}
+        self.archived: dict[str, bytes] | None = None
+        """The files of the entry by their paths, if that is a zip."""
         if is_folder:
             # An empty file stands in for the entry, so that names are relative to the folder.
             self.entry = parse(b"", entry)
@@ -136,6 +139,14 @@ class Files:
             raise BrokenPart("broken-ref", f"$ref cannot be followed: {loaded}", at)
         return loaded
 
+    def open_archived(self, path: str) -> Document:
+        """One of `archived`. Raises InputError."""
+        document = parse((self.archived or {})[path], f"{self.entry.name}/{path}")
+        location = f"{self._locations[self.entry]}/{path}"
+        document.relative_name = path
+        self._locations[document], self._loaded[location] = location, document
+        return document
+
     def _locate(self, file: str, at: Place) -> str:
         base = self._locations[at.document]
         try:
@@ -167,7 +178,12 @@ class Files:
         self._allowance -= len(content)
         if before <= _QUICK_TO_PARSE < before + len(content):
             check_total_size([f for f in (*self._locations.values(), location) if not is_url(f)])
-        document = parse(content, name)
+        if is_entry and archive.is_archive(content):
+            self.archived = dict(archive.members(content, name, self._allowance))
+            document = parse(b"", name)
+            document.content = content
+        else:
+            document = parse(content, name)
         self._locations[document] = location
         if not is_entry:
             document.relative_name = _relative(location, self._locations[self.entry])

@@ -32,6 +32,8 @@ class Mark(StrEnum):
     READ_ONLY = "readOnly"
     WRITE_ONLY = "writeOnly"
     CREATE_ONLY = "x-create-only"
+    SOMETIMES_CREATE_ONLY = "x-conditionally-create-only"
+    TRANSFORMED = "x-transformed"
     SECRET = "x-ms-secret"
     DEPRECATED = "deprecated"
     UNIQUE = "uniqueItems"

@@ -6,8 +6,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from providergen import progress
-from providergen.findings import Finding, unusable
-from providergen.spec import cloudformation, overlay
+from providergen.document import Document
+from providergen.findings import Finding, InputError, unusable
+from providergen.spec import archive, cloudformation, overlay
 from providergen.spec.api import Api
 from providergen.spec.files import BrokenPart, Files
 from providergen.spec.leniency import mapping, text
@@ -18,11 +19,13 @@ from providergen.spec.swagger import Swagger
 def load(
     location: str, overlays: Iterable[str | Path] = (), allow_remote_refs: bool = False
 ) -> Api:
-    """Reads a file, a URL, or a folder of CloudFormation resource schemas."""
+    """Reads a file, a URL, or a folder or a zip of CloudFormation resource schemas."""
     if os.path.isdir(location):  # noqa: PTH112 (Path.is_dir can raise)
         return _load_folder(Path(location), overlays, allow_remote_refs)
     with progress.doing("Reading the spec"):
         files = Files(location, allow_remote_refs)
+    if files.archived is not None:
+        return _load_archive(files, overlays)
     findings = _amend(files, overlays)
     api = _read(files)
     api.findings.extend(findings)
@@ -55,30 +58,44 @@ def _read(files: Files) -> Api:
 
 
 def _load_folder(folder: Path, overlays: Iterable[str | Path], allow_remote_refs: bool) -> Api:
-    paths = sorted(
-        p for p in folder.glob("[!.]*") if p.suffix.lower() in (".json", ".yaml", ".yml")
-    )
-    refusal = unusable(
-        "not-a-spec",
-        "this folder holds no CloudFormation resource schema. For OpenAPI, name the entry file.",
-        str(folder),
-    )
     files = Files(str(folder), allow_remote_refs, is_folder=True)
     documents, findings = [], []
-    for path in paths:
+    for path in sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in archive.SUFFIXES):
         try:
-            document = files.open(quote(path.name), files.entry.root)
+            documents.append(files.open(quote(path.name), files.entry.root))
         except BrokenPart as broken:
             findings.append(broken.finding("The file is left out."))
-            continue
+    return _read_schemas(files, documents, findings, overlays)
+
+
+def _load_archive(files: Files, overlays: Iterable[str | Path]) -> Api:
+    documents, findings = [], []
+    for path in files.archived or ():
+        try:
+            documents.append(files.open_archived(path))
+        except InputError as error:
+            message = f"{error} The file is left out."
+            findings.append(files.entry.root.warning("not-a-spec", message))
+    return _read_schemas(files, documents, findings, overlays)
+
+
+def _read_schemas(
+    files: Files, documents: list[Document], findings: list[Finding], overlays: Iterable[str | Path]
+) -> Api:
+    schemas = []
+    for document in documents:
         if cloudformation.is_resource_schema(document.data):
-            documents.append(document)
+            schemas.append(document)
         else:
             message = "not a CloudFormation resource schema, so it is left out."
             findings.append(document.root.warning("not-a-spec", message))
-    if not documents:
-        raise refusal
+    if not schemas:
+        kind = "folder" if files.archived is None else "zip file"
+        message = f"this {kind} holds no CloudFormation resource schema. "
+        raise unusable(
+            "not-a-spec", message + "For OpenAPI, name the entry file.", files.entry.name
+        )
     findings += _amend(files, overlays)
-    api = cloudformation.read(files, documents)
+    api = cloudformation.read(files, schemas)
     api.findings.extend(findings)
     return api

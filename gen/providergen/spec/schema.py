@@ -302,6 +302,11 @@ class Schema:
             return True
         return bool(self.marked(Mark.UNIQUE)) and self._shared("insertionOrder") is False
 
+    @property
+    def has_no_order(self) -> bool:
+        """Whether the server may return an array's items in any order. They may repeat."""
+        return self.is_unordered or self._shared("insertionOrder") is False
+
     def _shared(self, keyword: str) -> Any:
         first = self._forms[0].get(keyword)
         return first if all(form.get(keyword) == first for form in self._forms[1:]) else None

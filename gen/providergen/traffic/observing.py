@@ -54,8 +54,8 @@ def observe(
     loaded = load_config(config)
     recorded = {path: read_har(path) for path in recordings}
     api = open_spec(spec, loaded, overlays, allow_remote_refs)
-    if not api.is_callable:
-        raise unusable("usage", "these schemas describe no HTTP API.", api.files.entry.name)
+    if api.is_cloud_control:
+        raise unusable("usage", "this needs an OpenAPI spec.", api.files.entry.name)
     matches = []
     for path, calls in recorded.items():
         found = match_recording(api, calls)

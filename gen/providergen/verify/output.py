@@ -45,8 +45,8 @@ def _runnable(folder: Path) -> Model:
         message = "there is no model.json here. Name the folder that `providergen generate` wrote."
         raise unusable("usage", message, str(folder))
     model = load(folder / "model.json")
-    if model.provider.schemas_only:
-        cause = "its spec describes schemas and no HTTP API"
+    if model.provider.cloud_control:
+        cause = "verify does not speak AWS Cloud Control"
     elif model.terraform.packages_only:
         cause = "with `packages_only` it holds no provider"
     elif not (folder / "terraform" / "main.go").is_file():

@@ -164,11 +164,3 @@ class TestStage:
             [{"op": "add", "path": "/Tags", "value": [{"Key": "a", "Value": "b"}]}],
             [{"op": "replace", "path": "/Tags", "value": []}],
         ]
-
-    def test_cloudformation_yields_schemas_only_and_says_so(self, shared, tmp_path):
-        spec = shared / "cases/aws-cloudformation/aws-apigateway-stage.json"
-        built = providergen.generate(spec, tmp_path, name="aws", targets=TARGETS).build
-        assert "schemas-only" in {warning.rule for warning in built.warnings}
-        kind = f"aws_{built.model.resources[0].name}"
-        (error,) = tofu.build(tmp_path).workspace(block(kind, 'rest_api_id = "a"')).apply()
-        assert "serves schemas only" in error

@@ -60,7 +60,9 @@ def _page(
     files = {f"{folder}/{kind}.tf": example}
     command = ""
     if is_resource and resource.operations.get("read"):
-        identifier = "/".join(f"<{path}>" for path in resource.identity) or resource.name
+        identifier = (
+            resource.id_separator.join(f"<{path}>" for path in resource.identity) or resource.name
+        )
         command = files[f"{folder}/import.sh"] = (
             f"terraform import {type_name}.example '{identifier}'\n"
         )
@@ -73,7 +75,6 @@ def _page(
         example=example,
         command=command,
         has_timeouts=is_resource
-        and not model.provider.schemas_only
         and all(attribute.name != "timeouts" for attribute in resource.attributes),
         sections=sections(resource.attributes, resource.variants),
     )

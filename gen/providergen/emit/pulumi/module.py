@@ -2,6 +2,7 @@
 
 import re
 
+from providergen.emit.go_requirements import with_requirements
 from providergen.emit.pulumi.metadata import metadata
 from providergen.emit.terraform import plain_go
 from providergen.emit.terraform.layout import HEADER
@@ -13,6 +14,9 @@ def module_files(model: Model) -> dict[str, str]:
     """Its path lies under the Terraform module's, which lets it import that one's internals."""
     root = model.terraform.import_path
     files = plain_go.package_files(root, "pulumi") | plain_go.module_files(root, "pulumi")
+    if model.provider.cloud_control:
+        aws = plain_go.module_files(root, "cloudcontrol")
+        files |= with_requirements(files, aws, is_direct=False)
     files["go.mod"] = _go_mod(files["go.mod"], root)
     main = templates("pulumi", keep_trailing_newline=True).get_template("main.go.j2")
     files["main.go"] = HEADER + main.render(name=model.provider.name, root=root)

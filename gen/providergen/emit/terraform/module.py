@@ -4,6 +4,7 @@ from functools import cache
 
 from jinja2 import Environment
 
+from providergen.emit.go_requirements import with_requirements
 from providergen.emit.terraform import descriptions, packages, plain_go, schemas, syntax
 from providergen.emit.terraform.framework import (
     DATA_SOURCE,
@@ -48,6 +49,8 @@ def emit(model: Model) -> dict[str, str]:
         files |= {path: text for path, text in support.items() if path.startswith(needed)}
     else:
         files |= plain_go.package_files(root) | _descriptions(model, provider, resources, sources)
+        if model.provider.cloud_control:
+            files |= plain_go.package_files(root, "cloudcontrol")
         files |= _library(root) if module.packages_only else _program(model, provider)
     return {f"terraform/{path}": files[path] for path in sorted(files)}
 
@@ -87,6 +90,7 @@ def _descriptions(
         laid_out(definition),
         IMPORTS,
         _imports(root, "internal/api", "internal/engine", "internal/serve", provider.name),
+        _imports(root, "internal/cloudcontrol"),
     )
     return files
 
@@ -100,7 +104,12 @@ def _program(model: Model, provider: packages.Package) -> dict[str, str]:
     root = model.terraform.import_path
     source = _render("main.go.j2", provider=provider, address=model.terraform.address)
     main = go_file(source, STANDARD_IMPORTS, IMPORTS, _imports(root, "internal/provider"))
-    return plain_go.module_files(root) | {"main.go": main}
+    files = plain_go.module_files(root)
+    if model.provider.cloud_control:
+        files = with_requirements(
+            files, plain_go.module_files(root, "cloudcontrol"), is_direct=True
+        )
+    return files | {"main.go": main}
 
 
 def _library(root: str) -> dict[str, str]:

@@ -70,7 +70,7 @@ def tolerance_of(field: Field) -> Tolerance:
     schema = field.shape.schema
     # The order of unique items may matter, but is no reason to replace anything.
     is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
-    is_set = schema.is_unordered or _is_named_like_a_set(field)
+    is_set = schema.has_no_order or _is_named_like_a_set(field)
     unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or is_set)
     adds = bool(learnt(field).get("server_adds"))
     if not (field.override or seen or unordered or adds):

@@ -104,8 +104,11 @@ def decided(usual: T, subject: OperationDraft | ResourceDraft) -> T:
     else:
         draft, step, prefix = subject, "", ""
     kind = type(usual)
-    inferred = {}
-    for name, infer in _INFERRERS[kind].items():
+    inferred, inferrers = {}, _INFERRERS[kind]
+    if draft.root.subject.is_cloud_control:
+        # The protocol settles the rest.
+        inferrers = {name: inferrers[name] for name in inferrers.keys() & {"keep_on_destroy"}}
+    for name, infer in inferrers.items():
         decision = infer(subject)
         if decision and decision.value != getattr(usual, name):
             inferred[name] = decision.value

@@ -31,7 +31,8 @@ def states_of(draft: ResourceDraft, entry: StateEntry | None) -> States | None:
         states = _stated(root, entry, at.child("attribute"))
         draft.note("state", Decision(states, UNEXPLAINED, at, Strength.CONFIG, rule="configured"))
         return states
-    if not root.subject.lifecycle.read:
+    # In Cloud Control, a request ends only when the object has settled.
+    if not root.subject.lifecycle.read or root.subject.is_cloud_control:
         return None
     # A state that the user sets says what should be, not what is.
     nested = [m for f in root.members if f.shape.type is Type.OBJECT for m in f.members]

@@ -18,7 +18,7 @@ from providergen.model import Attribute, Checks, Flag, Type
 from providergen.model.settings import settings_of
 from providergen.naming import words
 from providergen.observations.file import Fact
-from providergen.spec import Encoding
+from providergen.spec import Encoding, Mark
 from providergen.vocabulary.descriptions import SAYS_JSON, SAYS_LIVE, SAYS_MERGED
 from providergen.vocabulary.fields import COUNTER_WORDS, DURATION_WORDS, LIMIT_WORDS
 
@@ -31,6 +31,7 @@ def settings_of_input(field: Field, checks: Checks, draft: ResourceDraft) -> dic
         "merges": _merges(field),
         "compare_as": _meaning(field),
         "unquoted": _unquoted(field),
+        "transformed": _transformed(field),
         "keep_slashes": _spans_segments(field),
     }
     made = {name: decision for name, decision in decisions.items() if decision}
@@ -84,6 +85,8 @@ def _with_given(attribute: Attribute, given: dict[str, Decision]) -> Attribute:
 
 
 def _ways_to_clear(field: Field, checks: Checks, draft: ResourceDraft) -> Decision | None:
+    if field.subject.is_cloud_control:
+        return None
     if is_live_counter(field):
         why = "By its name or description the API counts it up, so removing it resets it."
         return guess(("default",), why, field.at, [("null",), ("omit",)])
@@ -191,6 +194,12 @@ def _unquoted(field: Field) -> Decision | None:
         return None
     kinds = tuple(kind.value for kind in field.shape.unquoted)
     return Decision(kinds, f"The API also takes it as {' or '.join(kinds)}.", field.sent.at)
+
+
+def _transformed(field: Field) -> Decision | None:
+    element = field.shape.schema.element if field.shape.elements else None
+    at = field.marked(Mark.TRANSFORMED) or (element.marked(Mark.TRANSFORMED) if element else None)
+    return Decision(True, "propertyTransform lists it.", at, Strength.STATED) if at else None
 
 
 def _spans_segments(field: Field) -> Decision | None:

@@ -24,7 +24,7 @@ def _inputs(roots: list[Field]) -> list[Field]:
 
 def _lacking(spec: Inspection, step: str, method: str) -> Iterator[tuple[Field, str, Place]]:
     """Each resource without the step, the path where it belongs, and that path's place."""
-    for root in spec.roots if spec.api.is_callable else ():
+    for root in () if spec.api.is_cloud_control else spec.roots:
         lifecycle = root.subject.lifecycle
         found = spec.survey.discovery.complete(lifecycle.first)
         if step in lifecycle.operations or step in found.operations:
@@ -107,7 +107,7 @@ def _may_identify(schema: Schema, endings: frozenset[str], depth: int = 2) -> bo
 def no_identifier(spec: Inspection) -> Iterator[Problem]:
     """A resource's other operations take an identifier that the caller does not choose, and the
     create's response has neither that field nor a `Location` header."""
-    for root in spec.roots if spec.api.is_callable else ():
+    for root in () if spec.api.is_cloud_control else spec.roots:
         create = root.subject.lifecycle.first
         own = next((f for f in descendants(root) if f.slot and f.slot.is_own), None)
         if not own or not own.slot or own.is_parameter or "reply" in own.sides:
