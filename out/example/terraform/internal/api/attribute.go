@@ -99,6 +99,8 @@ type Attribute struct {
 	CompareAs string
 	// Unquoted lists which of integer, number and boolean a string is sent as, where it reads as one.
 	Unquoted []string
+	// Transformed says that the server may show any value in place of the one that it is sent.
+	Transformed bool
 
 	AnyCase, AnyWhitespace, Unordered, ServerAdds bool
 	// Strip is a pattern that is left out when strings are compared.

@@ -59,6 +59,8 @@ type Operation struct {
 	Fields              string
 	// PatchPaths are those that a JSON Patch allows, if the spec lists them.
 	PatchPaths []string
+	// PatchesRead says that a JSON Patch is applied to what a read shows, and not to all that the server holds.
+	PatchesRead bool
 	// ReadOnly holds the dotted wire paths that SendBack leaves out.
 	ReadOnly []string
 	// FieldMask is where an update lists the fields that it changes.

@@ -27,6 +27,8 @@ type Wire struct {
 	Singleton bool
 	// KeepOnDestroy says that the config has `delete: null`.
 	KeepOnDestroy bool
+	// CloudControl says that the calls go to AWS Cloud Control.
+	CloudControl bool
 	// CreatedStatus is not 0 if only that status means that a create made something new.
 	CreatedStatus int
 	Job           Job

@@ -32,6 +32,7 @@ func (c caller) argument(argument api.Argument, values any) any {
 
 // addressed fills an operation's parameters.
 func (c caller) addressed(op *api.Operation, values any) (*client.Request, error) {
+	op = c.byIdentifier(op)
 	// Specs tell operations on one path apart with a fragment.
 	path, _, _ := strings.Cut(op.Path, "#")
 	r := &client.Request{

@@ -43,6 +43,9 @@ func (c caller) request(ctx context.Context, step api.Step, op *api.Operation, v
 	}
 	// After a create or an update that may have arrived, the engine looks before it sends any more.
 	r.Repeatable = step == api.Read || step == api.Delete && (op.Method == http.MethodDelete || op.Method == http.MethodPut)
+	if c.Wire.CloudControl {
+		addClientToken(r)
+	}
 	if body != nil && op.Encoding != "" && (op.Encoding != "other" || !value.IsBlank(body)) {
 		r.Body = wire.Wrap(body, op.RequestEnvelope)
 	}

@@ -20,8 +20,7 @@ import (
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-var errSchemasOnly = errors.New("this provider serves schemas only, because its source describes no HTTP API. " +
-	"Nothing was changed. Use its schema packages in a provider that implements the operations")
+var errNoOperation = errors.New("the provider knows no call for this step, so nothing was changed")
 
 // Auth is a scheme, with the provider attributes that hold its values.
 type Auth struct {
@@ -38,8 +37,8 @@ type Setting struct {
 
 // Provider says how to reach the API.
 type Provider struct {
-	// SchemasOnly is set where the spec describes no HTTP API.
-	SchemasOnly bool
+	// Protocol is nil for an API that takes plain HTTP.
+	Protocol Protocol
 	// Endpoint is the spec's server, for when none is configured.
 	Endpoint string
 	// Servers maps each other host that an operation names to the attribute which stands in for it.
@@ -98,9 +97,6 @@ func (p *Provider) Connect(config value.Object) Connection {
 }
 
 func (p *Provider) connect(config value.Object, advice *advice) (*client.Client, error) {
-	if p.SchemasOnly {
-		return nil, errSchemasOnly
-	}
 	config = p.prepared(config)
 	settings := map[string]string{}
 	remedy := "Set the provider's endpoint"
@@ -117,6 +113,9 @@ func (p *Provider) connect(config value.Object, advice *advice) (*client.Client,
 			text = cmp.Or(text, os.Getenv(variable))
 		}
 		settings[name] = strings.TrimRight(text, "\r\n")
+	}
+	if p.Protocol != nil {
+		return p.connectByProtocol(config, settings)
 	}
 	endpoint := p.endpoint(settings["endpoint"])
 	options := client.Options{Endpoint: endpoint, Credentials: p.credentials(config, settings, endpoint), UserAgent: p.UserAgent, Log: p.Log}

@@ -17,6 +17,9 @@ import (
 
 // findCreated settles which object a successful create made. It reports whether state must hold the resource.
 func (c caller) findCreated(ctx context.Context, made *creation) (exists bool, err error) {
+	if c.Wire.CloudControl {
+		return c.followCreate(ctx, made)
+	}
 	resp := made.response
 	responses, hints, jobErr := c.created(ctx, made.planned, resp)
 	made.responses = responses

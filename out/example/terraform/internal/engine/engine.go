@@ -50,7 +50,7 @@ type Result struct {
 func (c Connection) Create(ctx context.Context, r Resource, planned, config any) (Result, error) {
 	return c.run(r, Result{}, []any{planned, config}, func(c caller) (err error) {
 		if c.Create == nil {
-			return errSchemasOnly
+			return errNoOperation
 		}
 		return c.writing(planned, nil, func(planned, _ any) error {
 			c.result.State, err = c.create(ctx, planned, config)
@@ -107,6 +107,9 @@ func (c Connection) LookUp(ctx context.Context, r Resource, config any) (Result,
 func (r Resource) Import(id string) (Result, error) {
 	if r.Read == nil {
 		return Result{}, errors.New("the API has no operation that reads it")
+	}
+	if r.Wire.CloudControl {
+		return r.importIdentifier(id)
 	}
 	identity, err := parseID(r.Description, id)
 	memory := Memory{Imported: true}

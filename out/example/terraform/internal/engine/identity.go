@@ -45,9 +45,12 @@ func importID(r *api.Resource, state any) string {
 	parts := make([]string, len(r.Identity))
 	for i, path := range r.Identity {
 		parts[i] = value.Text(value.At(state, value.Steps(path)...))
-		if len(parts) > 1 {
+		if len(parts) > 1 && !r.Wire.CloudControl {
 			parts[i] = strings.NewReplacer("%", "%25", "/", "%2F").Replace(parts[i])
 		}
+	}
+	if r.Wire.CloudControl {
+		return strings.Join(parts, "|")
 	}
 	return cmp.Or(strings.Join(parts, "/"), "singleton")
 }

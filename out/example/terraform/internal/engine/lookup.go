@@ -12,7 +12,7 @@ import (
 
 func (c caller) lookUp(ctx context.Context, config any) (any, error) {
 	if c.Read == nil {
-		return nil, errSchemasOnly
+		return nil, errNoOperation
 	}
 	if c.Read.ReturnsList {
 		return c.list(ctx, config)

@@ -34,9 +34,13 @@ type Memory struct {
 	ShownSecrets []string `json:"shown_secrets,omitempty"`
 	// Sought is set while a write has left it in doubt where the object is, or whether there is one.
 	Sought *Sought `json:"sought,omitempty"`
+	// Job is the path of a create in Cloud Control that has not been seen to end.
+	Job string `json:"job,omitempty"`
 
 	// What holds for the life of the object.
 
+	// Identifier is what Cloud Control calls the object.
+	Identifier string `json:"identifier,omitempty"`
 	// Spellings holds each part of the identity that the server spells otherwise than state does.
 	Spellings map[string]string `json:"spellings,omitempty"`
 	// Masks holds a digest of what reads show in place of a secret that a write returned.

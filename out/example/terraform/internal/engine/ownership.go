@@ -40,6 +40,9 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 			before.absent = planned
 			err = c.mustHaveNoLookalike(ctx, planned)
 		}
+	case c.Wire.CloudControl:
+		// It refuses a create whose object exists.
+		return before, nil
 	default:
 		if before.items, err = c.itemsByName(ctx, planned); err == nil {
 			before.isListed = true

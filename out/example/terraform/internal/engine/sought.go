@@ -59,6 +59,9 @@ func (c caller) sought(made *creation) *Sought {
 // resolve returns the state with the identity that the object has now, or ErrGone if there is proof that
 // it has none. It also returns the read, if it had to make one.
 func (c caller) resolve(ctx context.Context, state any) (any, remoteObject, error) {
+	if c.result.Memory.Job != "" || c.result.Memory.Identifier != "" {
+		return c.resolveByIdentifier(ctx, state)
+	}
 	sought := c.result.Memory.Sought
 	isIdentified := len(missingIdentity(c.Description, state)) == 0
 	if sought == nil && !isIdentified {

@@ -24,8 +24,8 @@ import (
 type Provider struct {
 	Name   string
 	Schema func(context.Context) schema.Schema
-	// SchemasOnly is set where the spec describes no HTTP API.
-	SchemasOnly bool
+	// Protocol is nil for an API that takes plain HTTP.
+	Protocol engine.Protocol
 	// Endpoint is the spec's server, for when none is configured.
 	Endpoint string
 	// Servers maps each other host that an operation names to the attribute which stands in for it.
@@ -63,7 +63,7 @@ func (p *servedProvider) Schema(ctx context.Context, _ provider.SchemaRequest, r
 // Engine returns what any adapter needs to reach the API.
 func (p *Provider) Engine() *engine.Provider {
 	return &engine.Provider{
-		SchemasOnly: p.SchemasOnly, Endpoint: p.Endpoint, Servers: p.Servers, Auth: p.Auth, Settings: p.Settings,
+		Protocol: p.Protocol, Endpoint: p.Endpoint, Servers: p.Servers, Auth: p.Auth, Settings: p.Settings,
 		Aliases: p.Aliases, Variables: p.Variables, Transport: p.Transport, Prepare: p.Prepare,
 	}
 }
@@ -92,7 +92,7 @@ func (p *servedProvider) Configure(ctx context.Context, req provider.ConfigureRe
 // unread lists what the provider block sets, though only hand-written code could use it and there is none.
 func (p *Provider) unread(config value.Object) []string {
 	own := p.Additions
-	if p.SchemasOnly || p.Transport != nil || p.Prepare != nil || own.Configure != nil || len(own.Resources)+len(own.DataSources) > 0 {
+	if p.Protocol != nil || p.Transport != nil || p.Prepare != nil || own.Configure != nil || len(own.Resources)+len(own.DataSources) > 0 {
 		return nil
 	}
 	return slices.DeleteFunc(value.Keys(config), func(name string) bool {

@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // member by member, so that what the server has added stays. Anything else is sent whole: removing
 // by index would shift the elements that later steps address.
 func Patch(root api.Attribute, op *api.Operation, c Change) []any {
-	p := patch{allowed: op.PatchPaths, held: c.Held, steps: []any{}}
+	p := patch{allowed: op.PatchPaths, patchesRead: op.PatchesRead, held: c.Held, steps: []any{}}
 	if c.Held == nil {
 		p.held = Encode(root, c.Prior, api.Create)
 	}
@@ -24,21 +25,23 @@ func Patch(root api.Attribute, op *api.Operation, c Change) []any {
 
 type patch struct {
 	allowed []string
-	held    any
-	steps   []any
+	// patchesRead: the server loses whatever no read shows, unless the patch adds it again.
+	patchesRead bool
+	held        any
+	steps       []any
 }
 
 func (p *patch) members(a api.Attribute, c Change, at []string) {
 	for _, m := range a.Members {
 		change, keys := c.of(m), slices.Concat(at, m.Key(api.Update))
-		if !isChanged(a, m, change) {
+		if !isChanged(a, m, change) && !(p.patchesRead && holdsUnread(a, m, change.Planned)) {
 			continue
 		}
 		held := value.At(p.held, keys...)
 		switch {
 		case change.Planned == nil:
 			// The server holds what it never shows, too.
-			if held != nil || !m.Carried(api.Read) {
+			if held != nil || !m.Carried(api.Read) && !p.patchesRead {
 				p.steps = append(p.steps, value.Object{"op": "remove", "path": pointer(keys)})
 			}
 		case m.Type == api.Object && value.Members(held) != nil && !slices.Contains(p.allowed, pointer(keys)):
@@ -47,6 +50,28 @@ func (p *patch) members(a api.Attribute, c Change, at []string) {
 			p.set(keys, Encode(m, change.Planned, api.Update))
 		}
 	}
+}
+
+// holdsUnread reports whether a member has a value, at any depth, that updates send and no read shows.
+func holdsUnread(holder, m api.Attribute, v any) bool {
+	if !value.IsSet(v) || !isSent(holder, m, api.Update) || m.OnChange == api.Replace {
+		return false
+	}
+	if !m.Carried(api.Read) {
+		return true
+	}
+	objects := []any{v}
+	if m.Type != api.Object {
+		objects = slices.AppendSeq(slices.Clone(value.Elements(v)), maps.Values(value.Members(v)))
+	}
+	for _, object := range objects {
+		for _, inner := range m.Members {
+			if holdsUnread(m, inner, value.At(object, inner.Name)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // set adds whatever the server lacks on the way, since replace needs its target to exist.

@@ -61,7 +61,7 @@ func (d Difference) IsAddedKey() bool {
 
 // IsRecognisable reports whether theirs is ours in another spelling or order, or with additions.
 func (d Difference) IsRecognisable() bool {
-	return d.IsAddedKey() || d.Theirs != nil && includes(d.encoded(d.Theirs), d.encoded(d.Ours))
+	return d.IsAddedKey() || d.Theirs != nil && includes(d.encoded(d.Theirs), d.encoded(d.Ours)) || d.isTransformed()
 }
 
 // IsMask reports whether theirs is ours with secrets hidden, and otherwise the same.
