@@ -26,7 +26,9 @@ const description = "If a configured member changes, Terraform will destroy and 
 // Object replaces the resource when a configured member of the object changes.
 func Object() planmodifier.Object {
 	return objectplanmodifier.RequiresReplaceIf(
-		func(ctx context.Context, req planmodifier.ObjectRequest, resp *objectplanmodifier.RequiresReplaceIfFuncResponse) {
+		func(
+			ctx context.Context, req planmodifier.ObjectRequest, resp *objectplanmodifier.RequiresReplaceIfFuncResponse,
+		) {
 			resp.RequiresReplace = changed(ctx, req.ConfigValue, req.PlanValue, req.StateValue, &resp.Diagnostics)
 		}, description, description)
 }

@@ -77,7 +77,8 @@ func (c *checker) convert(p prop, v any, at property.Path) any {
 		elements := []any{}
 		for i, element := range value.Elements(v) {
 			element = c.convert(p.element(), element, at.AppendIndex(i))
-			if p.of.Type == api.List || !value.IsKnown(element) || !slices.ContainsFunc(elements, func(e any) bool { return value.Equal(e, element) }) {
+			isSame := func(e any) bool { return value.Equal(e, element) }
+			if p.of.Type == api.List || !value.IsKnown(element) || !slices.ContainsFunc(elements, isSame) {
 				elements = append(elements, element)
 			}
 		}

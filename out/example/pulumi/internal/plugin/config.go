@@ -35,7 +35,9 @@ func (one setting) prop() prop {
 	layers := each(one.Types, func(name string) api.Type { return types[name] })
 	p := prop{Name: one.Name, Attribute: one.Attribute, Members: each(one.Members, setting.prop)}
 	members := each(p.Members, func(m prop) api.Attribute { return m.of })
-	p.of = api.Attribute{Name: one.Attribute, Type: layers[0], Elements: layers[1:], Sensitive: one.Secret, Members: members}
+	p.of = api.Attribute{
+		Name: one.Attribute, Type: layers[0], Elements: layers[1:], Sensitive: one.Secret, Members: members,
+	}
 	return p
 }
 

@@ -64,7 +64,8 @@ func (s *server) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffRespons
 	if d.isChanged || prior.IsPartial {
 		resp.Changes = rpc.DiffResponse_DIFF_SOME
 	}
-	resp.DetailedDiff, resp.Diffs, resp.Replaces = d.found, slices.Sorted(maps.Keys(d.shown)), slices.Compact(resp.Replaces)
+	resp.DetailedDiff, resp.Diffs = d.found, slices.Sorted(maps.Keys(d.shown))
+	resp.Replaces = slices.Compact(resp.Replaces)
 	return resp, nil
 }
 
@@ -96,12 +97,14 @@ func (d *differ) compare(p prop, config, planned, prior any, at property.Path) {
 	case p.of.Type == api.Object:
 		for _, m := range p.Members {
 			if name := m.Attribute; m.Name != "" {
-				d.compare(m, value.At(config, name), value.At(planned, name), value.At(prior, name), at.AppendKey(m.Name))
+				d.compare(m, value.At(config, name), value.At(planned, name), value.At(prior, name),
+					at.AppendKey(m.Name))
 			}
 		}
 	case p.of.Type == api.Map && !p.of.Sensitive:
 		for _, key := range slices.Concat(value.Keys(planned), value.Keys(prior)) {
-			d.compare(p.element(), value.At(config, key), value.At(planned, key), value.At(prior, key), at.AppendKey(key))
+			d.compare(p.element(), value.At(config, key), value.At(planned, key), value.At(prior, key),
+				at.AppendKey(key))
 		}
 	case p.of.Type == api.List && len(wanted) == len(before):
 		for i := range wanted {

@@ -34,7 +34,8 @@ func (p Plugin) Serve(arguments []string) error {
 	if len(arguments) > 0 {
 		address := arguments[len(arguments)-1]
 		if _, _, err := net.SplitHostPort(address); err != nil {
-			return fmt.Errorf("this is version %s of a Pulumi plugin. Put it on PATH, and the Pulumi CLI starts it", p.Version)
+			return fmt.Errorf("this is version %s of a Pulumi plugin. "+
+				"Put it on PATH, and the Pulumi CLI starts it", p.Version)
 		}
 		if err := s.dial(address); err != nil {
 			return err
@@ -66,7 +67,8 @@ func whenLost(ctx context.Context, host *grpc.ClientConn, then func()) {
 	for wasReached := false; ; {
 		host.Connect()
 		state := host.GetState()
-		if wasReached = wasReached || state == connectivity.Ready; wasReached && state == connectivity.TransientFailure {
+		wasReached = wasReached || state == connectivity.Ready
+		if wasReached && state == connectivity.TransientFailure {
 			then()
 		}
 		if !host.WaitForStateChange(ctx, state) {

@@ -34,7 +34,8 @@ type prop struct {
 // bind gives the property and its members their descriptions.
 func (p *prop) bind(a api.Attribute) error {
 	p.of = a
-	if !slices.EqualFunc(p.Members, a.Members, func(ours prop, theirs api.Attribute) bool { return ours.Attribute == theirs.Name }) {
+	isSame := func(ours prop, theirs api.Attribute) bool { return ours.Attribute == theirs.Name }
+	if !slices.EqualFunc(p.Members, a.Members, isSame) {
 		return errStale(p.Attribute)
 	}
 	for i, m := range a.Members {
@@ -46,7 +47,8 @@ func (p *prop) bind(a api.Attribute) error {
 }
 
 func errStale(name string) error {
-	return fmt.Errorf("this plugin was built from a pulumi folder and a terraform folder that disagree on %s. Generate both, and build it again", name)
+	return fmt.Errorf("this plugin was built from a pulumi folder and a terraform folder "+
+		"that disagree on %s. Generate both, and build it again", name)
 }
 
 // element describes one element of a collection.

@@ -188,7 +188,9 @@ func (r resource) failed(verb string, err error) error {
 
 // partial is the error with which Pulumi saves the resource, and updates it in the next run.
 func partial(cause error, id string, outputs any, inputs *structpb.Struct) error {
-	detail := &rpc.ErrorResourceInitFailed{Id: id, Properties: toProto(outputs), Inputs: inputs, Reasons: []string{cause.Error()}}
+	detail := &rpc.ErrorResourceInitFailed{
+		Id: id, Properties: toProto(outputs), Inputs: inputs, Reasons: []string{cause.Error()},
+	}
 	detailed, err := status.New(codes.Unknown, cause.Error()).WithDetails(detail)
 	if err != nil {
 		return errors.Join(cause, err)
@@ -200,6 +202,7 @@ func (s stored) warnings() []engine.Diagnostic {
 	if len(s.lost) == 0 {
 		return nil
 	}
-	detail := fmt.Sprintf("The type of %s has changed, and the old value cannot be converted.", strings.Join(slices.Compact(s.lost), " and "))
+	detail := fmt.Sprintf("The type of %s has changed, and the old value cannot be converted.",
+		strings.Join(slices.Compact(s.lost), " and "))
 	return []engine.Diagnostic{{Summary: "Stored values do not fit the schema", Detail: detail}}
 }

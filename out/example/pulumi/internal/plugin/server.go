@@ -76,7 +76,8 @@ func (s *server) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo
 
 // GetSchema adds the version, which the SDKs take for their own.
 func (s *server) GetSchema(context.Context, *rpc.GetSchemaRequest) (*rpc.GetSchemaResponse, error) {
-	return &rpc.GetSchemaResponse{Schema: strings.Replace(s.Schema, "{", "{\n  \"version\": "+value.JSON(s.Version)+",", 1)}, nil
+	schema := strings.Replace(s.Schema, "{", "{\n  \"version\": "+value.JSON(s.Version)+",", 1)
+	return &rpc.GetSchemaResponse{Schema: schema}, nil
 }
 
 // Attach is for a plugin that was started by hand, as under a debugger.
@@ -125,7 +126,9 @@ func (s *server) function(token string) (resource, error) {
 	return find(token, s.metadata.Functions, s.Definition.DataSources)
 }
 
-func find[T interface{ Engine() engine.Resource }](token string, tokens map[string]json.RawMessage, described []T) (r resource, err error) {
+func find[T interface{ Engine() engine.Resource }](
+	token string, tokens map[string]json.RawMessage, described []T,
+) (r resource, err error) {
 	if tokens[token] == nil {
 		return r, fmt.Errorf("this version of the provider has no %q", token)
 	}

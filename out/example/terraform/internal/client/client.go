@@ -151,7 +151,8 @@ func (c *Client) For(wire api.Wire) *Client {
 // Get fetches a URL that a response gave.
 func (c *Client) Get(ctx context.Context, target *url.URL) (*Response, error) {
 	if !c.Serves(target) {
-		return nil, fmt.Errorf("the API points to %s://%s, which is not the endpoint, so it was not called", target.Scheme, target.Host)
+		return nil, fmt.Errorf("the API points to %s://%s, which is not the endpoint, so it was not called",
+			target.Scheme, target.Host)
 	}
 	return c.send(ctx, &Request{Method: http.MethodGet, Repeatable: true}, target)
 }
@@ -168,7 +169,8 @@ func SameOrigin(a, b *url.URL) bool {
 }
 
 func origin(u *url.URL) [3]string {
-	return [3]string{u.Scheme, strings.ToLower(u.Hostname()), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])}
+	port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	return [3]string{u.Scheme, strings.ToLower(u.Hostname()), port}
 }
 
 type refusal string
@@ -178,7 +180,8 @@ func (r refusal) Error() string { return string(r) }
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	switch {
 	case !SameOrigin(next.URL, via[0].URL):
-		return refusal(fmt.Sprintf("the API redirects to %s://%s, which is not the endpoint, so it was not followed", next.URL.Scheme, next.URL.Host))
+		return refusal(fmt.Sprintf("the API redirects to %s://%s, which is not the endpoint, so it was not followed",
+			next.URL.Scheme, next.URL.Host))
 	case next.Method != via[0].Method && next.Response.StatusCode != http.StatusSeeOther:
 		return refusal("the API redirects in a way that would turn the request into a GET; check the endpoint")
 	case len(via) > 10:

@@ -163,7 +163,8 @@ func encodeMultipart(fields value.Object, styles map[string]string) (*payload, e
 	// A server that streams a file needs the other fields first.
 	for _, name := range files {
 		file := fields[name].(File)
-		disposition := fmt.Sprintf(`form-data; name="%s"; filename="%s"`, quoted.Replace(name), quoted.Replace(file.Name))
+		disposition := fmt.Sprintf(`form-data; name="%s"; filename="%s"`,
+			quoted.Replace(name), quoted.Replace(file.Name))
 		header := textproto.MIMEHeader{"Content-Disposition": {disposition}, "Content-Type": {file.mediaType()}}
 		if _, err := writer.CreatePart(header); err != nil {
 			return nil, err

@@ -65,7 +65,8 @@ func (l listing) saysNothingElse(v any, path []string) bool {
 	}
 	// The response has passed the test of error_when, so these fields report success.
 	isOutcome := slices.ContainsFunc(l.client.wire.ErrorWhen, func(f api.Failure) bool { return f.Field == dotted })
-	if number, isNumber := v.(json.Number); isNumber && (number == "0" || pageNumberName.MatchString(value.Fold(name))) {
+	number, isNumber := v.(json.Number)
+	if isNumber && (number == "0" || pageNumberName.MatchString(value.Fold(name))) {
 		return true
 	}
 	return isOutcome || value.IsAmong(dotted, markers) || value.IsAmong(v, []string{"ok", "success"})

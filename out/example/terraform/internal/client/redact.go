@@ -15,8 +15,9 @@ import (
 )
 
 // What a terminal would act on: escape sequences, and control or direction characters other than white space.
-var terminalCodes = regexp.MustCompile(`(?:\x1b|\\+u001[bB])(?:\[[0-?]*[ -/]*[@-~]|\].*?(?:\x07|\\+u0007|(?:\x1b|\\+u001[bB])\\+))?` +
-	`|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+var terminalCodes = regexp.MustCompile(
+	`(?:\x1b|\\+u001[bB])(?:\[[0-?]*[ -/]*[@-~]|\].*?(?:\x07|\\+u0007|(?:\x1b|\\+u001[bB])\\+))?` +
+		`|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
 
 // Quote shows what the API said, on one line of limited length and without secrets.
 func (c *Client) Quote(said any) string {
@@ -54,7 +55,8 @@ func (c *Client) Redact(text string) string {
 // withoutEnds hides the start and the end of a secret, which a message that shortens it still shows.
 func withoutEnds(text, secret string) string {
 	const shortest = 10
-	if len(secret) <= shortest || !strings.Contains(text, secret[:shortest]) && !strings.Contains(text, secret[len(secret)-shortest:]) {
+	if len(secret) <= shortest ||
+		!strings.Contains(text, secret[:shortest]) && !strings.Contains(text, secret[len(secret)-shortest:]) {
 		return text
 	}
 	for length := min(len(secret), len(text)); length >= shortest; length-- {
@@ -82,7 +84,8 @@ func anySpelling(text string) string {
 			inURL += fmt.Sprintf(`(?:%%5C)*%%(?:25)*%02x`, b)
 		}
 		inHTML := `(?:&|\\+u0026)(?:#x?[0-9a-f]+|amp|lt|gt|quot|apos);`
-		fmt.Fprintf(&pattern, `(?i:%s|%s|%s|%s)`, inJSON, inURL, inHTML, strings.TrimPrefix(short[r]+`|\\*`+regexp.QuoteMeta(string(r)), "|"))
+		inText := strings.TrimPrefix(short[r]+`|\\*`+regexp.QuoteMeta(string(r)), "|")
+		fmt.Fprintf(&pattern, `(?i:%s|%s|%s|%s)`, inJSON, inURL, inHTML, inText)
 	}
 	return pattern.String()
 }

@@ -82,7 +82,8 @@ func (c *Client) byteLimit() int {
 }
 
 func (c *Client) tooLarge(call string) error {
-	return fmt.Errorf("%s: the API returns more than the limit of %d MB; max_megabytes in providergen's config sets it", call, c.byteLimit()>>20)
+	return fmt.Errorf("%s: the API returns more than the limit of %d MB; "+
+		"max_megabytes in providergen's config sets it", call, c.byteLimit()>>20)
 }
 
 // exchange makes the call once.
@@ -128,7 +129,8 @@ func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Re
 		return nil, c.unanswered(ctx, call, unread, true)
 	case unread != nil || len(bytes.TrimSpace(text)) > 0:
 		if answer.Body, err = value.Parse(text); cmp.Or(unread, err) != nil {
-			answer.Malformed = fmt.Errorf("%s: the response (%s) is not valid JSON: %w", call, resp.Status, cmp.Or(unread, err))
+			answer.Malformed = fmt.Errorf("%s: the response (%s) is not valid JSON: %w",
+				call, resp.Status, cmp.Or(unread, err))
 		}
 	}
 	if resp.StatusCode/100 != 2 || c.failureIn(answer.Body) != "" {

@@ -70,7 +70,8 @@ type outageFinder struct{ next http.RoundTripper }
 
 func (f outageFinder) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := f.next.RoundTrip(req)
-	if err == nil && (resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests) {
+	if err == nil &&
+		(resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests) {
 		resp.Body.Close()
 		return nil, tokenOutage{resp.Status, resp.Header}
 	}

@@ -58,7 +58,9 @@ func (c caller) differences(change wire.Change, shown any) []wire.Difference {
 	found := wire.Differences(c.Root(), planned, wire.Refresh(c.Root(), planned, shown))
 	// A refresh would take what we have just removed for one of the server's additions.
 	for _, a := range c.Attributes {
-		d := wire.Difference{Path: []string{a.Name}, Attribute: a, Ours: value.At(planned, a.Name), Theirs: value.At(shown, a.Name)}
+		d := wire.Difference{
+			Path: []string{a.Name}, Attribute: a, Ours: value.At(planned, a.Name), Theirs: value.At(shown, a.Name),
+		}
 		if a.ServerAdds && d.Ours != nil && d.IsRecognisable() && change.Prior != nil && d.IsIgnored(change.Prior) {
 			found = append(found, d)
 		}
@@ -137,7 +139,8 @@ func (c caller) errUntrue(r comparison, verb string, config any) error {
 			remedies = including(remedies, "`clear` says how a value is removed, and clear_with what its default is")
 		case d.Theirs == nil:
 			faults = append(faults, name+" is missing")
-			remedies = including(remedies, "read_path says where a value is read, and `read_back: false` that it never is")
+			remedies = including(remedies,
+				"read_path says where a value is read, and `read_back: false` that it never is")
 		default:
 			faults = append(faults, name+describe(d))
 			remedies = including(remedies, "normalize, compare_as and unordered describe another spelling of a value")
@@ -150,10 +153,13 @@ func (c caller) errUntrue(r comparison, verb string, config any) error {
 		return nil
 	}
 	if verb == "update" {
-		remedies = append(remedies, "`replace: true` is for a value that only a new object can have", "`updates` names another call that changes it")
+		remedies = append(remedies, "`replace: true` is for a value that only a new object can have",
+			"`updates` names another call that changes it")
 	}
-	return fmt.Errorf("the API accepted the %s, but does not show what was planned: %s. State now holds what the API has. "+
-		"Configure a value that the API keeps, or report this to the provider's maintainer.\n\nIn providergen's config, %s, and lag_seconds waits longer",
+	return fmt.Errorf("the API accepted the %s, but does not show what was planned: %s. "+
+		"State now holds what the API has. "+
+		"Configure a value that the API keeps, or report this to the provider's maintainer.\n\n"+
+		"In providergen's config, %s, and lag_seconds waits longer",
 		verb, strings.Join(faults, "; "), strings.Join(remedies, "; "))
 }
 

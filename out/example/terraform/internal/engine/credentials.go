@@ -17,10 +17,13 @@ import (
 
 // credentials has one for each scheme that has its values. What the configuration sets comes before
 // what the environment happens to hold.
-func (p *Provider) credentials(config value.Object, settings map[string]string, endpoint string) (found []client.Credential) {
+func (p *Provider) credentials(
+	config value.Object, settings map[string]string, endpoint string,
+) (found []client.Credential) {
 	for _, configured := range []bool{true, false} {
 		for _, auth := range p.Auth {
-			if configured != slices.ContainsFunc(auth.Attributes, func(name string) bool { return config[name] != nil }) {
+			isSet := func(name string) bool { return config[name] != nil }
+			if configured != slices.ContainsFunc(auth.Attributes, isSet) {
 				continue
 			}
 			c := client.Credential{
@@ -63,7 +66,8 @@ func (p *Provider) howToAuthenticate() string {
 
 // tlsConfig is nil unless a CA or a client certificate is set.
 func tlsConfig(settings map[string]string) (*tls.Config, error) {
-	authority, certificate, key := settings["tls_ca_certificate"], settings["tls_client_certificate"], settings["tls_client_key"]
+	authority := settings["tls_ca_certificate"]
+	certificate, key := settings["tls_client_certificate"], settings["tls_client_key"]
 	if authority+certificate+key == "" {
 		return nil, nil
 	}
@@ -71,13 +75,15 @@ func tlsConfig(settings map[string]string) (*tls.Config, error) {
 	if authority != "" {
 		system, _ := x509.SystemCertPool()
 		if config.RootCAs = cmp.Or(system, x509.NewCertPool()); !config.RootCAs.AppendCertsFromPEM([]byte(authority)) {
-			return nil, errors.New("the provider's tls_ca_certificate holds no certificate. Give the text of a PEM file, not its name")
+			return nil, errors.New("the provider's tls_ca_certificate holds no certificate. " +
+				"Give the text of a PEM file, not its name")
 		}
 	}
 	if certificate+key != "" {
 		pair, err := tls.X509KeyPair([]byte(certificate), []byte(key))
 		if err != nil {
-			return nil, fmt.Errorf("the provider's tls_client_certificate and tls_client_key must be the texts of a pair of PEM files: %w", err)
+			return nil, fmt.Errorf("the provider's tls_client_certificate and tls_client_key "+
+				"must be the texts of a pair of PEM files: %w", err)
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}

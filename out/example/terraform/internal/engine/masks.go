@@ -42,7 +42,8 @@ func (c caller) withKnownMasks(now remoteObject) remoteObject {
 			a, _ = a.Member(name)
 			keys = append(keys, a.Key(api.Read)...)
 		}
-		now.wire, now.decoded = value.With(now.wire, keys, wire.Mask), value.With(now.decoded, value.Steps(path), wire.Mask)
+		now.wire = value.With(now.wire, keys, wire.Mask)
+		now.decoded = value.With(now.decoded, value.Steps(path), wire.Mask)
 	}
 	return now
 }

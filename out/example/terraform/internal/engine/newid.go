@@ -31,7 +31,8 @@ func (c caller) created(ctx context.Context, planned any, resp *client.Response)
 		case source == "body" && !(isJob && c.Create.ReturnsOther):
 			responses = append(responses, withID(c.Description, nil, reply))
 		case source == "location":
-			responses = append(responses, identityFromURL(c.Description, location), identityFromURL(c.Description, resp.URL))
+			responses = append(responses,
+				identityFromURL(c.Description, location), identityFromURL(c.Description, resp.URL))
 			// A Location that repeats the collection's own URL names nothing.
 			if location != nil && !isJob && path.Clean(location.Path) != path.Clean(resp.URL.Path) {
 				responses = append(responses, c.ownIdentifier(planned, path.Base(location.Path)))
@@ -57,8 +58,11 @@ func (c caller) created(ctx context.Context, planned any, resp *client.Response)
 }
 
 // resultOf returns what a job's last answer says about the resource.
-func (c caller) resultOf(ctx context.Context, planned any, started, last *client.Response, succeeded bool) (responses []any) {
-	responses = []any{identityFromURL(c.Description, last.Link(last.Header.Get("Location"))), identityFromURL(c.Description, last.URL)}
+func (c caller) resultOf(
+	ctx context.Context, planned any, started, last *client.Response, succeeded bool,
+) (responses []any) {
+	location := last.Link(last.Header.Get("Location"))
+	responses = []any{identityFromURL(c.Description, location), identityFromURL(c.Description, last.URL)}
 	for _, name := range c.Wire.Job.Result {
 		if result := only(value.Find(last.Body, name)); value.Members(result) != nil {
 			responses = append(responses, c.reply(ctx, result), c.ownIdentifier(planned, value.At(result, "id")))
@@ -66,7 +70,8 @@ func (c caller) resultOf(ctx context.Context, planned any, started, last *client
 			responses = append(responses, c.identifierIn(planned, last, value.Text(result)))
 		}
 	}
-	if result := started.Link(started.Header.Get("Location")); succeeded && c.Create.Polling == "location" && result != nil && started.Monitor != nil {
+	result := started.Link(started.Header.Get("Location"))
+	if succeeded && c.Create.Polling == "location" && result != nil && started.Monitor != nil {
 		if resp, err := c.client.Get(ctx, result); err == nil {
 			responses = append(responses, c.reply(ctx, resp.Body))
 		}

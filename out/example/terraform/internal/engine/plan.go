@@ -49,8 +49,10 @@ func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 	if known.Imported {
 		owned := wire.Disown(root, config, prior)
 		if known.isAdopting() && !value.Equal(owned, prior) {
-			plan.Warnings = append(plan.Warnings, Diagnostic{"", "Imported values are left to the API", fmt.Sprintf("The configuration omits values "+
-				"that this %s had when it was imported. They leave the state, and the API is not asked to remove them.", r.Name)})
+			plan.Warnings = append(plan.Warnings, Diagnostic{"", "Imported values are left to the API",
+				fmt.Sprintf("The configuration omits values "+
+					"that this %s had when it was imported. "+
+					"They leave the state, and the API is not asked to remove them.", r.Name)})
 		}
 		prior = owned
 	}
@@ -58,13 +60,16 @@ func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 	changes := slices.DeleteFunc(wire.FixedChanges(root, config, prior, known.Imported), func(change wire.Fixed) bool {
 		return r.Hooks.Change[change.Path[0]] != nil
 	})
-	if adopted := wire.FixedChanges(root, config, prior, false); known.Imported && len(changes) == 0 && len(adopted) > 0 {
+	adopted := wire.FixedChanges(root, config, prior, false)
+	if known.Imported && len(changes) == 0 && len(adopted) > 0 {
 		var names []string
 		for _, change := range adopted {
 			names = append(names, strings.Join(change.Path, "."))
 		}
-		plan.Warnings = append(plan.Warnings, Diagnostic{"", "Configured values are adopted", fmt.Sprintf("The import of this %s found no value for %s. "+
-			"What the configuration says is taken to be what it was created with.", r.Name, strings.Join(names, ", "))})
+		plan.Warnings = append(plan.Warnings, Diagnostic{"", "Configured values are adopted",
+			fmt.Sprintf("The import of this %s found no value for %s. "+
+				"What the configuration says is taken to be what it was created with.",
+				r.Name, strings.Join(names, ", "))})
 	}
 	for _, change := range changes {
 		if change.OnChange == api.Replace {
@@ -78,12 +83,14 @@ func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 		name, at := strings.Join(change.Path, "."), change.Path[0]
 		if change.OnChange == api.Store {
 			plan.Warnings = append(plan.Warnings, Diagnostic{at, "The change has no effect", fmt.Sprintf(
-				"%s only steers how a %s is created. The new value is stored in state, and the API is not told.", name, r.Name)})
+				"%s only steers how a %s is created. The new value is stored in state, and the API is not told.",
+				name, r.Name)})
 			continue
 		}
 		refusal := Diagnostic{at, "The update cannot change " + name, fmt.Sprintf(
 			"The API's update of a %s does not take %s. Keep the value that the API has, or replace the resource.\n\n"+
-				"In providergen's config, `updates` names the call that changes it, and `replace: true` makes a change replace the resource. "+
+				"In providergen's config, `updates` names the call that changes it, "+
+				"and `replace: true` makes a change replace the resource. "+
 				"A hook, Hooks.Change[%q], can make any other call.", r.Name, name, at)}
 		// A destroy begins with a plan like any other, so drift must not fail that. The update does.
 		if slices.Contains(known.Drifted, at) {

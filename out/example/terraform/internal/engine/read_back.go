@@ -44,7 +44,8 @@ func (u *updating) readBack(ctx context.Context, w write) error {
 		u.result.Memory.Sought = u.soughtAfter(w)
 	}
 	if found.now.decoded == nil {
-		return fmt.Errorf("%w\n\nNo read shows this %s after the update. It stays in state, and the next refresh looks again", found.err, u.Name)
+		return fmt.Errorf("%w\n\nNo read shows this %s after the update. "+
+			"It stays in state, and the next refresh looks again", found.err, u.Name)
 	}
 	u.have = u.at(found.at, u.have)
 	address := u.spelt(u.have)
@@ -93,16 +94,21 @@ func (u *updating) expectsNews(w write, read readAfter) bool {
 	if u.isHollow(w.reply) {
 		return !u.hasNextTry(w, read)
 	}
-	return slices.ContainsFunc(slices.Concat(u.inputs(u.Root(), nil, w.reply), u.inputs(u.Root(), nil, now.decoded)), func(in input) bool {
+	inputs := slices.Concat(u.inputs(u.Root(), nil, w.reply), u.inputs(u.Root(), nil, now.decoded))
+	return slices.ContainsFunc(inputs, func(in input) bool {
 		return !in.Sensitive && !value.Equal(value.At(w.reply, in.path...), value.At(now.decoded, in.path...))
 	})
 }
 
 // mayMove reports whether anything suggests that a write gives the object another address.
 func (u *updating) mayMove(w write) bool {
-	return !u.isSameObject(u.repliedIdentity(w, true), u.have) || slices.ContainsFunc(u.Identity, func(path string) bool {
+	if !u.isSameObject(u.repliedIdentity(w, true), u.have) {
+		return true
+	}
+	return slices.ContainsFunc(u.Identity, func(path string) bool {
 		a := u.Attribute(path)
-		return a.Flag == api.Computed && (!a.Stable || slices.Contains(u.result.Memory.Derived, path)) || u.followsName(w.change, value.At(u.have, path))
+		mayChange := !a.Stable || slices.Contains(u.result.Memory.Derived, path)
+		return a.Flag == api.Computed && mayChange || u.followsName(w.change, value.At(u.have, path))
 	})
 }
 
@@ -140,9 +146,12 @@ func (u *updating) look(ctx context.Context, w write) (best readAfter) {
 	if u.hasServersID() && (best.now.decoded == nil || !best.showsWrite && u.mayMove(w)) {
 		// The old id may have gone, and the answer did not give the new one.
 		found, _ := u.namesakes(ctx, w.change.Planned)
-		found = slices.DeleteFunc(found, func(each any) bool { return slices.Contains(u.older, importID(u.Description, each)) })
+		found = slices.DeleteFunc(found, func(object any) bool {
+			return slices.Contains(u.older, importID(u.Description, object))
+		})
 		if len(found) == 1 && len(missingIdentity(u.Description, found[0])) == 0 {
-			if r := read(u.at(found[0], u.have)); r.showsWrite || r.now.decoded != nil && best.now.decoded == nil && u.isListed {
+			r := read(u.at(found[0], u.have))
+			if r.showsWrite || r.now.decoded != nil && best.now.decoded == nil && u.isListed {
 				return r
 			}
 		}

@@ -36,7 +36,9 @@ func (c caller) candidates(made *creation, hints []any) (found []*candidate) {
 			}
 		}
 		c.client.Hide(wire.Secrets(c.Root(), identity)...)
-		isKnown := slices.ContainsFunc(found, func(other *candidate) bool { return value.Equal(other.identity, identity) })
+		isKnown := slices.ContainsFunc(found, func(other *candidate) bool {
+			return value.Equal(other.identity, identity)
+		})
 		if !isKnown && len(missingIdentity(c.Description, identity)) == 0 {
 			found = append(found, &candidate{identity: identity, isHint: isHint})
 		}

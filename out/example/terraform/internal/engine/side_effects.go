@@ -26,7 +26,8 @@ func (c caller) inputs(holder api.Attribute, at []string, values any) (found []i
 	for _, a := range holder.Members {
 		in, v := input{a, append(slices.Clip(at), a.Name)}, value.At(values, a.Name)
 		switch {
-		case a.Flag == api.Computed || !a.Carried(api.Read) || !value.IsSet(v) || slices.Contains(c.Identity, in.name()):
+		case a.Flag == api.Computed || !a.Carried(api.Read) || !value.IsSet(v) ||
+			slices.Contains(c.Identity, in.name()):
 		case a.Type == api.Object && !a.IsUnion:
 			found = append(found, c.inputs(a, in.path, v)...)
 		default:
@@ -98,7 +99,8 @@ func erasedKeys(change wire.Change, in input, was, is any) (found []input) {
 func hasLostElements(was, is any) bool {
 	before, after := value.Elements(was), value.Elements(is)
 	return len(after) < len(before) && !slices.ContainsFunc(after, func(element any) bool {
-		return value.Members(element) != nil || !slices.ContainsFunc(before, func(other any) bool { return value.Equal(element, other) })
+		isSame := func(other any) bool { return value.Equal(element, other) }
+		return value.Members(element) != nil || !slices.ContainsFunc(before, isSame)
 	})
 }
 
@@ -116,7 +118,8 @@ func (u *updating) restore(w *write) (isRestoring bool) {
 		if !canSend || slices.Contains(w.restored, in.name()) || !isManaged && wire.HoldsMask(in.Attribute, old) {
 			continue
 		}
-		if !isManaged || hasLostElements(old, value.At(u.last.decoded, in.path...)) && !wire.HoldsMask(in.Attribute, old) {
+		latest := value.At(u.last.decoded, in.path...)
+		if !isManaged || hasLostElements(old, latest) && !wire.HoldsMask(in.Attribute, old) {
 			w.change.Planned = value.With(w.change.Planned, in.path, old)
 		}
 		u.have = value.With(u.have, in.path, value.At(u.last.decoded, in.path...))
@@ -139,7 +142,8 @@ func (u *updating) restore(w *write) (isRestoring bool) {
 func (c caller) withNewer(before, now remoteObject) remoteObject {
 	for _, in := range c.inputs(c.Root(), nil, now.decoded) {
 		// A collection may have lost a part to our own write.
-		if v := value.At(now.decoded, in.path...); !c.isDefault(in, v) && in.Type != api.Boolean && in.Type < api.Object {
+		v := value.At(now.decoded, in.path...)
+		if !c.isDefault(in, v) && in.Type != api.Boolean && in.Type < api.Object {
 			before.decoded = value.With(before.decoded, in.path, v)
 		}
 	}
@@ -149,7 +153,8 @@ func (c caller) withNewer(before, now remoteObject) remoteObject {
 // isChanged reports whether the change sets or removes the input, or removes an object around it.
 func (c caller) isChanged(change wire.Change, in input) bool {
 	for depth := range in.path {
-		if keys := in.path[:depth+1]; value.At(change.Planned, keys...) == nil && value.At(change.Prior, keys...) != nil {
+		keys := in.path[:depth+1]
+		if value.At(change.Planned, keys...) == nil && value.At(change.Prior, keys...) != nil {
 			return true
 		}
 	}
@@ -177,7 +182,9 @@ func (r Resource) followsChange(change wire.Change, path string, was, is any) bo
 // startsWithWords reports whether a text begins with the words of another, in any case or punctuation.
 func startsWithWords(text, start string) bool {
 	words := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		})
 	}
 	all, first := words(text), words(start)
 	return len(first) > 0 && len(first) <= len(all) && slices.Equal(all[:len(first)], first)
@@ -191,7 +198,9 @@ func errErased(inputs []input) error {
 	for _, in := range inputs {
 		names = append(names, in.name())
 	}
-	return fmt.Errorf("the API also reset %s, which the plan did not show, and the old value could not be put back. Set it again, "+
-		"in the configuration or by hand.\n\nIn providergen's config, `whole_body: true` is for an update that erases what it "+
+	return fmt.Errorf("the API also reset %s, which the plan did not show, "+
+		"and the old value could not be put back. Set it again, "+
+		"in the configuration or by hand.\n\nIn providergen's config, `whole_body: true` "+
+		"is for an update that erases what it "+
 		"leaves out, and `flag: computed` for a value that is the server's own", strings.Join(names, " and "))
 }

@@ -57,7 +57,8 @@ func (c caller) takeTurn(ctx context.Context, op *api.Operation, values any, nam
 		select {
 		case <-ahead:
 		case <-ctx.Done():
-			return fmt.Errorf("nothing was sent, as another write to the same parent had not finished: %w", context.Cause(ctx))
+			return fmt.Errorf("nothing was sent, as another write to the same parent had not finished: %w",
+				context.Cause(ctx))
 		}
 	}
 	return nil

@@ -139,7 +139,8 @@ func (r Resource) withFiles(planned, prior any) (any, any, error) {
 				return nil, nil, fmt.Errorf("nothing was sent, since %s cannot be read: %w", a.Upload.Path, err)
 			}
 			if value.IsSet(digest) && digest != actual {
-				return nil, nil, fmt.Errorf("nothing was sent, since the file has the digest %s, and the plan has %s as %s",
+				return nil, nil, fmt.Errorf(
+					"nothing was sent, since the file has the digest %s, and the plan has %s as %s",
 					actual, digest, a.Upload.Digest)
 			}
 			digest = actual

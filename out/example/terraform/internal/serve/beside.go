@@ -21,7 +21,9 @@ type neighbour struct {
 }
 
 // GetProviderSchema has no provider block, which the mux accepts in place of an identical one.
-func (n neighbour) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (n neighbour) GetProviderSchema(
+	ctx context.Context, req *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	resp, err := n.server.GetProviderSchema(ctx, req)
 	if err == nil {
 		resp.Provider, resp.ProviderMeta = nil, nil
@@ -29,11 +31,15 @@ func (n neighbour) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProv
 	return resp, err
 }
 
-func (neighbour) ValidateProviderConfig(context.Context, *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
+func (neighbour) ValidateProviderConfig(
+	context.Context, *tfprotov6.ValidateProviderConfigRequest,
+) (*tfprotov6.ValidateProviderConfigResponse, error) {
 	return &tfprotov6.ValidateProviderConfigResponse{}, nil
 }
 
-func (n neighbour) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+func (n neighbour) ConfigureProvider(
+	ctx context.Context, req *tfprotov6.ConfigureProviderRequest,
+) (*tfprotov6.ConfigureProviderResponse, error) {
 	described, err := n.other.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
 	if err != nil || described.Provider == nil {
 		return nil, errors.Join(errors.New("the other server has no schema for the provider block"), err)

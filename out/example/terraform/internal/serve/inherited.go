@@ -93,7 +93,9 @@ func (in inheritance) walk(s *separation, a api.Attribute, prefix string, config
 	return wanted, held
 }
 
-func (in inheritance) member(s *separation, m api.Attribute, path string, config, stored any, inConfigured bool) (any, any) {
+func (in inheritance) member(
+	s *separation, m api.Attribute, path string, config, stored any, inConfigured bool,
+) (any, any) {
 	if config != nil {
 		return in.walk(s, m, path+".", config, stored)
 	}
@@ -123,7 +125,11 @@ func (in inheritance) warn(diags *diag.Diagnostics, name string, s separation) {
 		return
 	}
 	paths := strings.Join(slices.Compact(slices.Sorted(slices.Values(s.kept))), ", ")
-	diags.AddWarning("Values that the configuration omits are kept", fmt.Sprintf("The state of this %s, from an import or an earlier version "+
-		"of the provider, holds %s. They may be defaults or the API's own, so they stay as they are. To remove one, configure it, "+
-		"apply any change to the resource, and then take it out. This warning ends with the resource's next update.", name, paths))
+	diags.AddWarning("Values that the configuration omits are kept",
+		fmt.Sprintf("The state of this %s, from an import or an earlier version "+
+			"of the provider, holds %s. They may be defaults or the API's own, so they stay as they are. "+
+			"To remove one, configure it, "+
+			"apply any change to the resource, and then take it out. "+
+			"This warning ends with the resource's next update.",
+			name, paths))
 }

@@ -24,7 +24,10 @@ func withoutSets(blocks map[string]schema.Block) map[string]schema.Block {
 			b.NestedObject.Blocks = withoutSets(b.NestedObject.Blocks)
 			block = b
 		case schema.SetNestedBlock:
-			list := schema.ListNestedBlock{NestedObject: b.NestedObject, MarkdownDescription: b.MarkdownDescription, DeprecationMessage: b.DeprecationMessage}
+			list := schema.ListNestedBlock{
+				NestedObject: b.NestedObject, MarkdownDescription: b.MarkdownDescription,
+				DeprecationMessage: b.DeprecationMessage,
+			}
 			list.NestedObject.Blocks = withoutSets(b.NestedObject.Blocks)
 			for _, check := range b.Validators {
 				list.Validators = append(list.Validators, setValidator{check})
@@ -48,6 +51,9 @@ func (v setValidator) ValidateList(ctx context.Context, req validator.ListReques
 		set = types.SetValueMust(set.ElementType(ctx), req.ConfigValue.Elements())
 	}
 	var checked validator.SetResponse
-	v.ValidateSet(ctx, validator.SetRequest{Path: req.Path, PathExpression: req.PathExpression, Config: req.Config, ConfigValue: set}, &checked)
+	asSet := validator.SetRequest{
+		Path: req.Path, PathExpression: req.PathExpression, Config: req.Config, ConfigValue: set,
+	}
+	v.ValidateSet(ctx, asSet, &checked)
 	resp.Diagnostics.Append(checked.Diagnostics...)
 }

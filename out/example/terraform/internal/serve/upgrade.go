@@ -16,7 +16,9 @@ import (
 	"example.com/terraform-provider-acme/internal/wire"
 )
 
-func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+func (s *server) UpgradeResourceState(
+	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	r := s.resources[req.TypeName]
 	if r == nil || req.RawState == nil {
 		return s.framework.UpgradeResourceState(ctx, req)
@@ -34,7 +36,8 @@ func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 		resp.Diagnostics = append(resp.Diagnostics, &tfprotov6.Diagnostic{
 			Severity: tfprotov6.DiagnosticSeverityWarning,
 			Summary:  "Stored values do not fit the schema",
-			Detail:   fmt.Sprintf("In %s, the type of %s has changed, and the old value cannot be converted.", r.Name, strings.Join(slices.Compact(lost), " and ")),
+			Detail: fmt.Sprintf("In %s, the type of %s has changed, and the old value cannot be converted.",
+				r.Name, strings.Join(slices.Compact(lost), " and ")),
 		})
 	}
 	return resp, err
@@ -43,7 +46,8 @@ func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 func (r *Resource) upgrade(t tftypes.Type, stored any) (state any, lost []string) {
 	state, lost = r.Engine().Upgrade(unwrap(r.API.Root(), t, stored))
 	if r.hasTimeouts() {
-		block := api.Attribute{Type: api.Object, Members: []api.Attribute{{Name: "create"}, {Name: "read"}, {Name: "update"}, {Name: "delete"}}}
+		steps := []api.Attribute{{Name: "create"}, {Name: "read"}, {Name: "update"}, {Name: "delete"}}
+		block := api.Attribute{Type: api.Object, Members: steps}
 		limits, _ := wire.Upgrade(block, value.At(stored, "timeouts"))
 		state = value.With(state, []string{"timeouts"}, limits)
 	}

@@ -18,7 +18,8 @@ import (
 func isEcho(a api.Attribute, sent, got any) bool {
 	switch a.Type {
 	case api.String:
-		return normal(a, value.Text(sent)) == normal(a, value.Text(got)) || meansTheSame(a.CompareAs, value.Text(sent), value.Text(got))
+		ours, theirs := value.Text(sent), value.Text(got)
+		return normal(a, ours) == normal(a, theirs) || meansTheSame(a.CompareAs, ours, theirs)
 	case api.Number:
 		// Servers hold a float64, which has fewer digits than Terraform computes.
 		x, errX := json.Number(value.Text(sent)).Float64()

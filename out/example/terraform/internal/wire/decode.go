@@ -83,7 +83,8 @@ func (d *decoder) decode(a api.Attribute, v any, path string) any {
 		}
 	}
 	if !value.IsBlank(v) {
-		d.faults = append(d.faults, Mismatch{path, fmt.Sprintf("%s should be %s, but the API returned %s", path, a.Type, kind(v))})
+		message := fmt.Sprintf("%s should be %s, but the API returned %s", path, a.Type, kind(v))
+		d.faults = append(d.faults, Mismatch{path, message})
 	}
 	return nil
 }

@@ -17,8 +17,9 @@ const Mask = "********"
 const maskWords = `(redacted|masked|hidden|filtered|encrypted|sensitive)`
 
 var (
-	masked      = regexp.MustCompile(`(?i)\*{3}|•{3}|\.{3}|…|^\*+$|^x{4}|x{6}|^[\W_]*` + maskWords + `[\W_]*$`)
-	plainMask   = regexp.MustCompile(`^[\w-]{0,12}(\*{3,}|•{3,})[\w-]{0,8}$|^REDACTED$|(?i)^[<\[(_*$]+` + maskWords + `[>\])_*$]+$`)
+	masked    = regexp.MustCompile(`(?i)\*{3}|•{3}|\.{3}|…|^\*+$|^x{4}|x{6}|^[\W_]*` + maskWords + `[\W_]*$`)
+	plainMask = regexp.MustCompile(
+		`^[\w-]{0,12}(\*{3,}|•{3,})[\w-]{0,8}$|^REDACTED$|(?i)^[<\[(_*$]+` + maskWords + `[>\])_*$]+$`)
 	usualSecret = regexp.MustCompile(`^(\w+ )?[\w+/=.:@~?&%-]{16,}$|^[^$]*[\w+/=]{20}|-----BEGIN `)
 )
 
@@ -111,7 +112,8 @@ func unmasked(theirs, ours any) any {
 	for key, member := range value.Members(theirs) {
 		theirs = value.With(theirs, []string{key}, unmasked(member, value.At(ours, key)))
 	}
-	if elements := slices.Clone(value.Elements(theirs)); len(elements) > 0 && len(elements) == len(value.Elements(ours)) {
+	elements := slices.Clone(value.Elements(theirs))
+	if len(elements) > 0 && len(elements) == len(value.Elements(ours)) {
 		for i := range elements {
 			elements[i] = unmasked(elements[i], value.Elements(ours)[i])
 		}

@@ -24,7 +24,8 @@ func meansTheSame(kind, a, b string) bool {
 		x, y := parseTime(a), parseTime(b)
 		// Servers keep fewer digits of a second than they are sent.
 		isCut := func(long, short time.Time) bool {
-			return slices.ContainsFunc([]time.Duration{0, time.Microsecond, time.Millisecond, time.Second}, func(unit time.Duration) bool {
+			units := []time.Duration{0, time.Microsecond, time.Millisecond, time.Second}
+			return slices.ContainsFunc(units, func(unit time.Duration) bool {
 				return long.Truncate(unit).Equal(short)
 			})
 		}
@@ -47,7 +48,10 @@ func meansTheSame(kind, a, b string) bool {
 // parseTime takes a time with no zone for UTC. The result is zero for anything but a time.
 func parseTime(text string) time.Time {
 	text = strings.Replace(text, " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", time.DateOnly} {
+	layouts := []string{
+		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", time.DateOnly,
+	}
+	for _, layout := range layouts {
 		if parsed, err := time.Parse(layout, text); err == nil {
 			return parsed
 		}
@@ -59,7 +63,9 @@ var (
 	durationPart = regexp.MustCompile(`(\d+(?:\.\d+)?)(ms|us|µs|ns|[wdhms])`)
 	isoDuration  = regexp.MustCompile(`^p((?:[\d.]+[wd])*)(?:t((?:[\d.]+[hms])+))?$`)
 	clock        = regexp.MustCompile(`^(?:(\d+)[ .])?(\d+):(\d\d):(\d\d(?:\.\d+)?)$`)
-	secondsIn    = map[string]float64{"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
+	secondsIn    = map[string]float64{
+		"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9,
+	}
 )
 
 // parseSeconds reads 90, 1m30s, PT1M30S and 00:01:30. Months and years have no fixed length.

@@ -100,7 +100,8 @@ func isAltered(a api.Attribute, config, prior any, imported bool) bool {
 		keys := maps.Clone(value.Members(config))
 		maps.Copy(keys, value.Members(prior))
 		for key := range keys {
-			if isAltered(a.Element(), value.At(config, key), value.At(prior, key), imported && slices.Contains(a.UnreadKeys, key)) {
+			isUnread := imported && slices.Contains(a.UnreadKeys, key)
+			if isAltered(a.Element(), value.At(config, key), value.At(prior, key), isUnread) {
 				return true
 			}
 		}
@@ -182,7 +183,8 @@ func Unremoved(a api.Attribute, planned, prior, got any) []string {
 			}
 		case (m.Type == api.List || m.Type == api.Set) && len(m.Members) > 0 && value.IsSet(wanted):
 			// The server shows every old value of a list from whose elements one was removed.
-			if Differs(m, wanted, before) && !Differs(m, wanted, Refresh(m, wanted, held)) && !Differs(m, before, Refresh(m, before, held)) {
+			if Differs(m, wanted, before) && !Differs(m, wanted, Refresh(m, wanted, held)) &&
+				!Differs(m, before, Refresh(m, before, held)) {
 				paths = append(paths, m.Name)
 			}
 		}
@@ -205,7 +207,9 @@ func IsSame(root api.Attribute, config, prior any) bool {
 	return !slices.ContainsFunc(root.Members, func(m api.Attribute) bool {
 		wanted, before := value.At(config, m.Name), value.At(prior, m.Name)
 		// Terraform lets a plan keep another spelling of a value, but not null for a value or the reverse.
-		if !value.IsKnown(wanted) || m.Flag != api.Computed && (wanted == nil) != (before == nil) && (m.Flag != api.OptionalComputed || wanted != nil) {
+		comesOrGoes := (wanted == nil) != (before == nil)
+		if !value.IsKnown(wanted) ||
+			m.Flag != api.Computed && comesOrGoes && (m.Flag != api.OptionalComputed || wanted != nil) {
 			return true
 		}
 		return isAltered(m, wanted, before, false)

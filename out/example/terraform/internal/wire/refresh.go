@@ -131,7 +131,8 @@ func refreshMembers(a api.Attribute, prior, got any) value.Object {
 func refreshMap(a api.Attribute, prior, got value.Object) value.Object {
 	state := value.Object{}
 	for key, element := range got {
-		if _, ours := prior[key]; !ours && !a.ServerAdds && !slices.Contains(a.UnreadKeys, key) && !value.IsBlank(element) {
+		_, ours := prior[key]
+		if !ours && !a.ServerAdds && !slices.Contains(a.UnreadKeys, key) && !value.IsBlank(element) {
 			state[key] = adoptElement(a, element)
 		}
 	}

@@ -38,7 +38,8 @@ func (s sendBack) into(body any, a api.Attribute, c Change, path string) any {
 		for i, j := range Pair(a, planned, value.Elements(decoded)) {
 			// An edited element may be a new one in its place, which must not inherit from it.
 			if before[i] >= 0 && j >= 0 && j < len(held) && !Differs(a.Element(), planned[i], prior[before[i]]) {
-				elements[i] = s.into(elements[i], a.Element(), Change{Planned: planned[i], Prior: planned[i], Held: held[j]}, path)
+				unchanged := Change{Planned: planned[i], Prior: planned[i], Held: held[j]}
+				elements[i] = s.into(elements[i], a.Element(), unchanged, path)
 			}
 		}
 		return elements
@@ -55,7 +56,8 @@ func (s sendBack) intoObject(body any, a api.Attribute, c Change, path string) a
 		keys, change := m.Key(api.Update), c.of(m)
 		sent := value.At(body, keys...)
 		switch {
-		case !value.IsSet(change.Planned) && (change.Prior == nil || change.Planned == value.Unknown) || m.Flag == api.Computed:
+		case !value.IsSet(change.Planned) && (change.Prior == nil || change.Planned == value.Unknown) ||
+			m.Flag == api.Computed:
 			// What state remembers of a secret is better than its mask.
 			if held := value.At(unmanaged, keys...); held != nil && (sent == nil || len(Hidden(held)) == 0) {
 				body = value.Without(body, keys)
@@ -128,7 +130,8 @@ func (s sendBack) copyOfObject(a, element api.Attribute, held value.Object, path
 		element.Flag = api.Computed
 	}
 	for key, member := range undeclared {
-		if member = s.copyOf(element, member, join(path, key)); member != nil && !(a.Type == api.Object && s.op.RefusesUnknown) {
+		member = s.copyOf(element, member, join(path, key))
+		if member != nil && !(a.Type == api.Object && s.op.RefusesUnknown) {
 			copied[key] = member
 		}
 	}

@@ -16,7 +16,9 @@ func KeepUnmanaged(root api.Attribute, op *api.Operation, c Change) (planned any
 	shown, _ := Decode(root, c.Held)
 	k := keeper{op: op}
 	for _, m := range root.Members {
-		inner := Change{Planned: value.At(planned, m.Name), Prior: value.At(c.Prior, m.Name), Held: value.At(shown, m.Name)}
+		inner := Change{
+			Planned: value.At(planned, m.Name), Prior: value.At(c.Prior, m.Name), Held: value.At(shown, m.Name),
+		}
 		if isChanged(root, m, inner) && value.IsSet(inner.Planned) && inner.Prior != nil {
 			planned = value.With(planned, []string{m.Name}, k.within(m, inner, m.Wire, op.Encoding == "json"))
 		}
@@ -35,7 +37,9 @@ func (k *keeper) within(a api.Attribute, c Change, path string, isReplaced bool)
 	case a.Type == api.Object && !a.IsUnion && value.IsSet(c.Planned):
 		kept := c.Planned
 		for _, m := range a.Members {
-			inner := Change{Planned: value.At(c.Planned, m.Name), Prior: value.At(c.Prior, m.Name), Held: value.At(c.Held, m.Name)}
+			inner := Change{
+				Planned: value.At(c.Planned, m.Name), Prior: value.At(c.Prior, m.Name), Held: value.At(c.Held, m.Name),
+			}
 			at := join(path, m.Wire)
 			isUnset := inner.Planned == nil && inner.Prior == nil || inner.Planned == value.Unknown && !m.Sensitive
 			isUnmanaged := isUnset && !value.IsZero(inner.Held)
