@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 import providergen
 from providergen.cli import main
+from small_specs import STRING, widgets
 from spec_server import AUTH, serving
 
 ROOT = Path(__file__).parent.parent
@@ -67,3 +68,11 @@ def home():
 def spec_credentials(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv(AUTH, "Bearer made-up")
+
+
+@pytest.fixture
+def repository(cli, save, tmp_path):
+    """What init --repository writes for a small spec."""
+    done = cli("init", save(widgets(size=STRING)), "--repository", "repo", "--namespace", "Acme")
+    assert done.exit_code == 0, done.output
+    return tmp_path / "repo"
