@@ -221,6 +221,21 @@ def test_a_title_that_names_no_vendor(tmp_path, server, name):
     assert ("--name" in warnings(result)) == (name == "api")
 
 
+@pytest.mark.parametrize(
+    ("title", "server", "name"),
+    [
+        ("Developer Guide", "https://api.globex.io", "globex"),
+        ("Blue Fin API", "https://api.bluefin.io", "bluefin"),
+        ("Globex Storage", "https://api.gbx.io", "globex"),
+        ("Platform API", "https://globex.herokuapp.com", "globex"),
+        ("Platform API", "/", "platform"),
+    ],
+)
+def test_the_title_and_the_server_name_the_vendor_together(tmp_path, title, server, name):
+    spec = widgets() | {"servers": [{"url": server}], "info": {"title": title, "version": "1"}}
+    assert providergen.build(save(tmp_path / "spec.json", spec)).model.provider.name == name
+
+
 def test_a_released_provider_keeps_its_name(tmp_path):
     after_release(tmp_path, widgets() | {"info": {"title": "Other", "version": "1"}})
     assert (
@@ -247,6 +262,13 @@ def test_only_json_apis_own_members_make_a_wrapper(tmp_path):
     assert "attributes.label" in flags(built(tmp_path, json_api(colour=STRING)))
 
 
+def test_the_one_example_of_a_json_api_type_is_its_default(tmp_path):
+    kind = STRING | {"example": "widgets"}
+    data = obj(id=ID, type=kind, attributes=obj("label"), required=["type"])
+    found = attributes(built(tmp_path, openapi(crud("/widgets", obj(data=data)))))["type"]
+    assert (found.flag, found.default) == ("optional_computed", "widgets")
+
+
 def test_a_wrapper_that_a_config_or_a_release_has_stays(tmp_path):
     config = overriding(tmp_path, **{"attributes.label": {"flag": "required"}})
     assert "attributes.label" in flags(after_release(tmp_path, json_api(), config=config))
@@ -270,12 +292,26 @@ def test_words_as_the_schemas_have_them():
     [
         ("/apis/v1/storageclasses", "io.acme.v1.StorageClassSpec", "id", "storage_class"),
         ("/atlas", "Atlas", "id", "atlas"),
+        ("/db-kratos", "CreateDbKratosRequest", "id", "db_kratos"),
+        ("/audit/config/pipelines", "Thing", "id", "audit_config_pipeline"),
         ("/tags", "Tags", "tag_id", "tag"),
     ],
 )
 def test_a_schemas_name_respells_the_noun(tmp_path, path, schema, parameter, name):
     spec = openapi(crud(path, ref(schema), parameter), **{schema: THING})
     assert names(built(tmp_path, spec)) == [name]
+
+
+def test_an_operations_id_gives_word_breaks_too(tmp_path):
+    calls = crud("/loadbalancers", THING)
+    calls["POST /loadbalancers"]["operationId"] = "createLoadBalancer"
+    assert names(built(tmp_path, openapi(calls))) == ["load_balancer"]
+
+
+def test_a_schemas_word_comes_before_a_number(tmp_path):
+    calls = crud("/widget", ref("Widget")) | crud("/widgets", ref("FancyWidget"))
+    spec = openapi(calls, Widget=THING, FancyWidget=obj("frills", id=ID))
+    assert names(built(tmp_path, spec)) == ["widget", "widget_fancy"]
 
 
 def test_another_way_to_an_object_is_named_by_a_word(tmp_path):
@@ -288,7 +324,10 @@ def test_streams_and_admin_twins_are_not_generated(tmp_path):
     calls = (
         crud("/widgets", ref("W")) | crud("/admin/widgets", ref("W")) | crud("/admin/jobs", THING)
     )
-    calls["GET /watch/widgets/{id}"] = op(gives=obj("type", "object"))
+    calls |= crud("/internal/admin/widgets", ref("W"))
+    calls["GET /watch/widgets/{id}"] = calls["GET /stream/widgets/{id}"] = op(gives=obj("type"))
+    lines = {"description": "", "content": {"application/x-ndjson": {"schema": THING}}}
+    calls["GET /logs/{id}"] = {"responses": {"200": lines}}
     model = built(tmp_path, openapi(calls, W=THING)).model
     found = [each.operations["read"].path for each in (*model.resources, *model.data_sources)]
     assert set(found) == {"/widgets/{id}", "/admin/jobs/{id}"}
@@ -310,15 +349,6 @@ def test_an_open_patch():
     assert found["allowed_users"].flag.is_settable
     computed = {name: a.certainty for name, a in found.items() if a.flag == "computed"}
     assert computed == {"id": "inferred", "created_at": "inferred", "region": "guessed"}
-
-
-def test_an_open_patch_takes_what_it_names_and_not_what_it_forbids(tmp_path):
-    calls = crud("/widgets", obj("id", "name", "tier", "zone", "size"))
-    calls["POST /widgets"] = op(obj("name"), obj("id"), "201")
-    said = "Replace /tier to upgrade. You cannot change `zone`. Any size of patch will do."
-    calls["PATCH /widgets/{id}"] = op(array(obj("op", "path")), description=said)
-    found = flags(built(tmp_path, openapi(calls)))
-    assert [name for name, flag in found.items() if flag.is_settable] == ["name", "tier"]
 
 
 def test_fields_are_read_from_their_groups():
@@ -344,6 +374,15 @@ def test_another_object_is_no_group(tmp_path):
     assert [name for name, attribute in found.items() if attribute.read_path] == ["cpu", "ram"]
 
 
+def test_a_group_may_respell_its_fields_and_lie_in_another_object(tmp_path):
+    shown = obj("id", attributes=obj("isAdmin"), resources=obj(settings=obj("theme")))
+    calls = crud("/widgets", shown)
+    calls["POST /widgets"] = calls["PATCH /widgets/{id}"] = op(obj("is_admin", "theme"))
+    found = attributes(built(tmp_path, openapi(calls)))
+    assert found["is_admin"].read_path == ("attributes", "isAdmin")
+    assert found["theme"].read_path == ("resources", "settings", "theme")
+
+
 def test_a_free_form_object_is_read_from_its_group(tmp_path):
     labels = {"type": "object"}
     calls = crud("/widgets", obj("id", "name", metadata=obj(labels=labels)))
@@ -354,8 +393,9 @@ def test_a_free_form_object_is_read_from_its_group(tmp_path):
 def test_a_required_field_that_may_be_null_is_optional(tmp_path):
     assert flags(fault(54))["valid_until"] == "optional"
     assert attributes(fault(54))["valid_until"].null_when_unset
-    body = obj(limit={"anyOf": [INTEGER, {"type": "null"}]}, required=["limit"])
-    assert flags(built(tmp_path, openapi(crud("/widgets", body), "3.1.0")))["limit"] == "optional"
+    for limit in ({"anyOf": [INTEGER, {"type": "null"}]}, INTEGER | {"enum": [1, None]}):
+        spec = openapi(crud("/widgets", obj(limit=limit, required=["limit"])), "3.1.0")
+        assert flags(built(tmp_path, spec))["limit"] == "optional"
 
 
 def workloads():

@@ -84,6 +84,8 @@ PUT_CREATES = openapi(
     }
 )
 UNION = {"oneOf": [obj(v, kind={"enum": [v]}, required=["kind", v]) for v in "ab"]}
+LOOSE_UNION = {"oneOf": [obj(v, kind={"enum": [v]}) for v in "ab"]}
+SAME_KINDS = {"oneOf": [obj(v, kind={"enum": ["x", "y"]}) for v in "ab"]}
 RESIZE = {"PUT /widgets/{id}/resize": op(obj("size"), status="202")}
 ACTIONS = {"POST /widgets/{id}/actions": op(obj("description", type={"enum": ["enable_backups"]}))}
 FREE_FORM = apart(obj("a"), obj("id", "a", "b", "status", "createdAt"), {"type": "object"})
@@ -249,7 +251,9 @@ CASES = [
     ("never_sent", nested([{"a": "x"}] * 100), "place.order_id", "computed?"),
     ("never_sent", nested([{"a": "x"}] * 3, {"place": {"uuid": "y"}}), "place.uuid", "computed?"),
     ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}] * 12), "a", "required?"),
-    ("always_sent", nested([{"a": "x"}] * 4), "place.a", "required?"),
+    ("always_sent", nested([{"a": "x"}] * 8), "place.a", "required?"),
+    ("tag_of_a_union", apart(obj("c", part=LOOSE_UNION)), "part.kind", "required?"),
+    ("says_read_only", shared(a=said("The owner. Only present in responses.")), "a", "computed"),
     ("unsent_id_is_filled", nested([{"a": "x"}] * 8), "place.order_id", "optional_computed?"),
     ("key_of_its_object", nested([{"placeId": "x"}]), "place.place_id", "required?"),
     ("says_assigned", shared(a=said("A system-generated address.")), "a", "optional_computed?"),
@@ -318,7 +322,8 @@ SILENT = [
     ("never_sent", nested([{"a": "x"}] * 99), "place.order_id"),
     ("always_sent", apart(obj("a", "b"), examples=[{"a": "x"}] * 11), "a"),
     ("always_sent", apart(obj("b", a=BOOLEAN), examples=[{"a": True}] * 12), "a"),
-    ("always_sent", nested([{"a": "x"}] * 3), "place.a"),
+    ("always_sent", nested([{"a": "x"}] * 7), "place.a"),
+    ("tag_of_a_union", apart(obj("c", part=SAME_KINDS)), "part.kind"),
     ("always_sent", nested([{"uuid": "x"}] * 11), "place.uuid"),
     ("always_sent", shared([{"rows": [{"a": "x"}] * 9}], rows=array(obj("a", "b"))), "rows.a"),
     ("key_of_its_object", nested([{"placeId": "x", "a": "y"}]), "place.place_id"),

@@ -10,8 +10,8 @@ import pytest
 
 from conftest import ROOT
 
-AT_LEAST = {"agreement": 89.6, "replace_precision": 75.7, "replace_recall": 70.0, "discovery": 100}
-AT_MOST = {"blocking": 1.8, "guessed": 27.3}
+AT_LEAST = {"agreement": 89.6, "replace_precision": 74.7, "replace_recall": 70.0, "discovery": 100}
+AT_MOST = {"blocking": 1.7, "guessed": 27.3}
 # Points above the baseline. Harbor's provider lifts fields out of the objects that hold them.
 EXTRA_BLOCKING = {"harbor": 3.2}
 

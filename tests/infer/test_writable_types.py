@@ -2,6 +2,7 @@
 
 import pytest
 
+from providergen.model import dumps
 from providergen.patterns import matches
 from small_specs import (
     INTEGER,
@@ -14,6 +15,7 @@ from small_specs import (
     op,
     openapi,
     ref,
+    save,
     widgets,
 )
 
@@ -77,3 +79,38 @@ def test_a_list_that_is_named_like_a_set_may_come_back_in_any_order(tmp_path):
     lists = dict.fromkeys(("events", "allowedRoles", "args", "nameservers"), array(STRING))
     found = attributes(built(tmp_path, widgets(groups=array(obj("a")), **lists)))
     assert [path for path, a in found.items() if a.echo.unordered] == ["allowed_roles", "events"]
+
+
+def apart(sent, shown):
+    calls = crud("/widgets", obj("id", "name", **shown))
+    calls["POST /widgets"] = calls["PATCH /widgets/{id}"] = op(obj("name", **sent))
+    return openapi(calls)
+
+
+SWITCH = {"type": "boolean"}
+ARCHIVING = apart({"archive": SWITCH}, {"archived": SWITCH})
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        (ARCHIVING, {"archived": ()}),
+        (apart({"lock": SWITCH}, {"isLocked": SWITCH}), {"is_locked": ()}),
+        (apart({"lock": SWITCH}, {"locked": STRING}), {}),
+        (apart({"zone": STRING | {"description": "Its ID."}}, {"zoneId": STRING}), {"zone_id": ()}),
+        (apart({"zone": STRING | {"description": "Its name."}}, {"zoneId": STRING}), {}),
+        (apart({"teamId": STRING}, {"team": obj("id", "name")}), {"team_id": ("team", "id")}),
+        (apart({"teamId": STRING}, {"team": obj(id=INTEGER)}), {}),
+    ],
+)
+def test_an_input_is_read_back_under_the_name_that_the_read_gives_it(tmp_path, spec, expected):
+    found = attributes(built(tmp_path, spec))
+    inputs = {path: a for path, a in found.items() if a.flag.is_settable and path != "name"}
+    assert {path: a.read_path for path, a in inputs.items() if "read" in a.carried_by} == expected
+
+
+def test_an_input_and_an_output_that_were_released_apart_stay_so(tmp_path):
+    earlier = apart({"archive": SWITCH}, {"archived": STRING})
+    save(tmp_path / "model.json", dumps(built(tmp_path, earlier).model))
+    config = save(tmp_path / "config.json", {"released": "model.json"})
+    assert {"archive", "archived"} <= set(attributes(built(tmp_path, ARCHIVING, config=config)))

@@ -14,11 +14,12 @@ from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import fold, is_id, singular, words
 from providergen.spec import Kind, Mark, Operation
 from providergen.spec.openapi import with_braces
+from providergen.vocabulary.paths import STREAM_NOUNS
 from providergen.vocabulary.states import RUN_NOUNS
 
 __all__ = ["Discovery", "is_unreadable"]
 
-_STREAM = re.compile(r"event-stream|stream=")
+_STREAM = re.compile(r"event-stream|stream=|ndjson|jsonl|json-seq")
 
 
 class Discovery:
@@ -222,7 +223,7 @@ class Discovery:
     def _is_stream(self, read: Operation) -> bool:
         """Whether it reports changes as they happen, and so never ends."""
         template = Route.of(read.path).template
-        watched = tuple(segment for segment in template if segment != "watch")
+        watched = tuple(segment for segment in template if segment not in STREAM_NOUNS)
         if watched != template and self._map.on(watched, "GET"):
             return not self._map.on(template, "PUT") and not self._map.on(template, "POST")
         return bool(read.response and _STREAM.search(read.response.media_type))
@@ -236,8 +237,9 @@ def _without_admin_twins(lifecycles: list[Lifecycle]) -> list[Lifecycle]:
     """`/admin/widgets` beside `/widgets`, with the same bodies, is another way to the same."""
 
     def key(one: Lifecycle) -> object:
-        outline = tuple(segment for segment in one.route.outline if segment != "admin")
-        return outline, *(
+        outline = one.route.outline
+        plain = tuple(segment for segment in outline if segment not in ("admin", "internal"))
+        return plain if "admin" in outline else outline, *(
             payload and payload.schema.identity for payload in (one.created, one.returned)
         )
 

@@ -5,7 +5,12 @@ from providergen.graph.routes import ANY
 from providergen.naming import ID_WORDS, fold, is_id, words
 from providergen.spec import Kind, Mark, Parameter, Property, Schema
 from providergen.vocabulary.descriptions import SAYS_DEPRECATED
-from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS, KEY_NAMES, SAYS_IDENTIFIES
+from providergen.vocabulary.identifiers import (
+    GENERIC_IDENTIFIERS,
+    IDENTIFYING_GROUPS,
+    KEY_NAMES,
+    SAYS_IDENTIFIES,
+)
 
 _DEEPEST_SCOPE = 3
 
@@ -35,6 +40,7 @@ def own_field(
         ways = [[name] for name in endings if name == endings[0] or name not in ID_WORDS]
     else:
         ways = [[name] for name in _assigned_names(parameter, lifecycle, endings, schemas)]
+        ways[1:1] = _named_within(parameter, schemas)
         # Where the spec describes no response, the id may well be in it.
         is_described = not lifecycle.read or bool(lifecycle.returned and lifecycle.returned.names)
         if is_described and not (lifecycle.create and lifecycle.create.returns_location):
@@ -52,6 +58,15 @@ def own_field(
     beside = {fold(m.name) for m in lifecycle.reply.siblings} if lifecycle.reply else set()
     is_other = found and fold(found[-1].name) not in {"id", *map(fold, endings)}
     return () if "id" in beside and is_other and found[-1].name in ID_WORDS else found
+
+
+def _named_within(parameter: Parameter, schemas: list[Schema]) -> list[list[str]]:
+    """`{spec.code}` says where it is, and `metadata.name` fills `{name}` better than an id does."""
+    if "." in parameter.name:
+        return [parameter.name.split(".")]
+    if _means_an_id(parameter.name) or any(fold(parameter.name) in s.by_fold for s in schemas):
+        return []
+    return [[group, parameter.name] for group in IDENTIFYING_GROUPS]
 
 
 def _names_of_parents(parameter: Parameter, lifecycle: Lifecycle) -> set[str]:
@@ -87,9 +102,14 @@ def sent_anywhere(parameter: Parameter, lifecycle: Lifecycle) -> Way:
     """The one field of the create that gives a scope, as `spec.environment.id` does."""
     if not lifecycle.created or fold(parameter.name) in GENERIC_IDENTIFIERS:
         return ()
-    name = fold(parameter.name)
-    spellings = {name, *(name + word for word in ID_WORDS)}
-    level: list[Way] = [(member,) for member in lifecycle.created.schema.properties.values()]
+    name = fold(parameter.name.lower().removeprefix("x-"))
+    by_id = _only_field(lifecycle.created.schema, {name, *(name + word for word in ID_WORDS)})
+    return by_id or _only_field(lifecycle.created.schema, {name + key for key in KEY_NAMES})
+
+
+def _only_field(schema: Schema, spellings: set[str]) -> Way:
+    """At the least depth that has any."""
+    level: list[Way] = [(member,) for member in schema.properties.values()]
     for _ in range(_DEEPEST_SCOPE):
         scalars = [way for way in level if way[-1].schema.kind.is_scalar]
         found = [way for way in scalars if not spellings.isdisjoint(_tails(way))]
@@ -101,7 +121,7 @@ def sent_anywhere(parameter: Parameter, lifecycle: Lifecycle) -> Way:
 
 
 def _tails(way: Way) -> list[str]:
-    return ["".join(fold(member.name) for member in way[-size:]) for size in (1, 2)]
+    return ["".join(fold(member.name) for member in way[-size:]) for size in (1, 2, 3)]
 
 
 def sent_alike(parameter: Parameter, lifecycle: Lifecycle) -> Way:
@@ -160,7 +180,7 @@ def _last_resorts(
     """Where no field is named like the parameter or like an identifier."""
     names = {member.name for schema in schemas for member in schema.properties.values()}
     last = "".join(words(parameter.name)[-1:])
-    ways = [["metadata", name] for name in (last, *fallbacks(parameter))]
+    ways = [[group, name] for name in (last, *fallbacks(parameter)) for group in IDENTIFYING_GROUPS]
     # `{name}` may be the one field that ends so, such as `remote_name`.
     longer = [name for name in names if words(name)[-1:] == words(parameter.name)]
     if len(longer) > 1:

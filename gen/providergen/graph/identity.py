@@ -16,6 +16,7 @@ from providergen.graph.identifiers import (
 )
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
+from providergen.graph.parent_keys import parent_in_read
 from providergen.graph.routes import Route, Template
 from providergen.naming import comparison, fold, snake, words
 from providergen.spec import Operation, Parameter, Property, Scalar, Schema
@@ -39,7 +40,7 @@ class Slot:
     """The way to the body field that holds the same value, if one does."""
     constant: Scalar | None = None
     listed_as: tuple[Property, ...] = ()
-    """Where the read is a list that has it under another name, the way to it in an element."""
+    """Where the read, or an element of its list, has it under another name, the way to it."""
     is_nesting: bool = False
     """It names a parent of the resource's own kind."""
 
@@ -87,7 +88,12 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
             slot.members, slot.name = (), f"parent_{slot.name}"
         if slot.is_own and "read" not in slot.steps:
             slot.listed_as = key_in_list(slot.parameter, slot.members, lifecycle)
-    return Identity(_merged(slots), [name for name in aliases if name not in used])
+    slots = _merged(slots)
+    for slot in slots:
+        is_for_create_alone = slot.steps == ["create"] and slot.parameter.location == "path"
+        if is_for_create_alone and not slot.members and not slot.is_own and lifecycle.stored:
+            slot.listed_as = parent_in_read(slot.parameter, slot.name, lifecycle.stored.schema)
+    return Identity(slots, [name for name in aliases if name not in used])
 
 
 def _path_slots(lifecycle: Lifecycle) -> list[Slot]:

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route
 from providergen.naming import fold, numbered, singular, snake, words
-from providergen.vocabulary.paths import CALLER_NOUNS, SCOPE_NOUNS, VAGUE_NOUNS
+from providergen.vocabulary.paths import CALLER_NOUNS, SCHEMA_ROLES, SCOPE_NOUNS, VAGUE_NOUNS
 
 _LONGEST = 100
 _MOST_WORDS = 20
@@ -73,9 +73,16 @@ def _spellings(lifecycles: list[Lifecycle]) -> dict[str, str]:
             parts = words(payload.schema.name or "")
             if apart := _with_breaks(singular(written), parts):
                 found.setdefault(written, apart)
-            elif written == "_".join(parts) and _shows_no_singular(one):
+            elif written == _thing_named(parts) and _shows_no_singular(one):
                 found.setdefault(written, written)
+        if apart := _with_breaks(singular(written), words(one.first.id)):
+            found.setdefault(written, apart)
     return found
+
+
+def _thing_named(schema_name: tuple[str, ...]) -> str:
+    """`db_thanos` for `CreateDbThanosRequest`."""
+    return "_".join(word for word in schema_name if word not in SCHEMA_ROLES)
 
 
 def _with_breaks(noun: str, parts: tuple[str, ...]) -> str | None:
@@ -113,7 +120,9 @@ def _preferred(
     if not (lives_on_top and (is_only_create or not route.parameters)):
         while name.spare and _says_too_little(name, route):
             name.used.add(name.spare[0])
-        name.used.update(_areas(route)[-1:])
+        areas = _areas(route)
+        is_vague = bool(areas) and nouns[areas[-1]] in VAGUE_NOUNS
+        name.used.update(areas[-2:] if is_vague else areas[-1:])
         if nouns[0] == "admin" and not is_only_create:
             name.used.add(0)
     if not lifecycle.create and lifecycle.stored and lifecycle.stored.array:
@@ -207,6 +216,7 @@ def _add_suffix(group: list[_ResourceName]) -> bool:
         lambda one: f"by_{one.route.parameters[-1][0]}" if one.route.parameters else "",
         lambda one: "" if one.item_route.is_item or not one.create else "singleton",
         lambda one: next((f"by_{n}" for n, _ in one.route.parameters if n not in shared), ""),
+        lambda one: "" if one is group[0].lifecycle else _own_word(one),
     ]
     for distinction in distinctions:
         suffixes = [words(distinction(name.lifecycle)[:_LONGEST]) for name in group]
@@ -216,3 +226,11 @@ def _add_suffix(group: list[_ResourceName]) -> bool:
                     name.suffix = "".join(f"_{word}" for word in suffix)[: _LONGEST // 2]
             return True
     return False
+
+
+def _own_word(lifecycle: Lifecycle) -> str:
+    """The first word of its schema's name that its path lacks, as `legacy` of `LegacyWidget`."""
+    payload = lifecycle.returned or lifecycle.created
+    said = _thing_named(words(payload.schema.name or "")).split("_") if payload else []
+    in_path = {singular(word) for word in words(lifecycle.first.path)}
+    return next((word for word in said if word.isalpha() and singular(word) not in in_path), "")

@@ -13,6 +13,9 @@ def make_coherent(root: Field) -> None:
     fields = descendants(root)
     for field in reversed(fields):
         _compute_what_has_no_input(field)
+    for field in fields:
+        if field.slot and field.slot.parameter.required and not field.is_parameter:
+            _require_holders(field)
     for field in (field for field in fields if field.is_settable):
         if field.parent and field.parent is not root:
             _follow_holder(field, field.parent)
@@ -47,6 +50,15 @@ def _compute_what_has_no_input(field: Field) -> None:
     field.overrule(Question.SETTER, evidence)
     for question in (Question.NEED, Question.FILL, Question.CHANGE):
         field.answers.pop(question, None)
+
+
+def _require_holders(field: Field) -> None:
+    """An object that a configuration omits stays null in state, with the address inside it."""
+    for holder in field.ancestors[:-1]:
+        if holder.flag is Flag.OPTIONAL and not _is_configured(holder, Question.NEED):
+            message = f"State must have it, since calls take its {field.name}."
+            evidence = Evidence(Claim.REQUIRED, Strength.STRUCTURE, field.at, message)
+            holder.overrule(Question.NEED, evidence._replace(rule="holds_the_address"))
 
 
 def _follow_holder(field: Field, holder: Field) -> None:

@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from providergen.graph import Slot
 from providergen.graph.payloads import is_group_name, same_sole_list
 from providergen.infer.fields import Field, Subject
+from providergen.infer.other_names import Declared, is_same_kind, join_with_outputs
 from providergen.infer.shapes import Shape, shape_of
 from providergen.model import Type
 from providergen.naming import ID_WORDS, fold, snake
 from providergen.spec import BrokenPart, Kind, Mark, Property, Schema
 
 _STEPS = ("create", "update", "read", "reply")
-# Each field by its key, with its declaration in each step.
-Declared = dict[tuple[str, ...], dict[str, Property]]
 
 
 def members_of(holder: Field) -> list[Field]:
@@ -31,6 +30,7 @@ def members_of(holder: Field) -> list[Field]:
         _join_synonyms(declared, holder.subject.noun)
         _join_sole_lists(declared, holder.shape.objects)
         _find_in_groups(declared)
+        join_with_outputs(declared, holder.released_members)
     if holder.subject.has_inputs_from_read:
         _take_from_read(declared, holder)
     fields = [field for key in sorted(declared) if (field := _field(holder, key, declared[key]))]
@@ -129,13 +129,15 @@ def _find_in_groups(declared: Declared) -> None:
         group = sides.get("read")
         if not group or "create" in sides or "update" in sides or not _is_group(group):
             continue
-        grouped = {key: member for key in unread if (member := group.schema.properties.get(key))}
-        # One name in common with an object such as `creator` may be chance.
-        if len(grouped) > 1 or is_group_name(group.name):
-            for key, member in grouped.items():
-                found.setdefault(key, []).append(member._replace(key=(*group.key, *key)))
+        for each in (group, *_groups_within(group)):
+            shown = each.schema.by_fold
+            grouped = {key: shown[fold(key[-1])][0] for key in unread if fold(key[-1]) in shown}
+            # One name in common with an object such as `creator` may be chance.
+            if len(grouped) > 1 or is_group_name(each.name):
+                for key, member in grouped.items():
+                    found.setdefault(key, []).append(member._replace(key=(*each.key, *member.key)))
     for key, (member, *rivals) in found.items():
-        is_alike = all(_is_same_kind(other.schema, member.schema) for other in unread[key].values())
+        is_alike = all(is_same_kind(other.schema, member.schema) for other in unread[key].values())
         is_write_only = any(
             other.marked(Mark.WRITE_ONLY) for other in (member, *unread[key].values())
         )
@@ -154,11 +156,9 @@ def _take_from_read(declared: Declared, holder: Field) -> None:
             declared[key] = {step: both[step] for step in _STEPS if step in both}
 
 
-def _is_same_kind(sent: Schema, shown: Schema) -> bool:
-    """Where an input names something, the read may have that whole object under the same name."""
-    if sent.kinds != shown.kinds or len(sent.kinds) > 1:
-        return False
-    return not sent.element or not shown.element or sent.element.kinds == shown.element.kinds
+def _groups_within(group: Property) -> list[Property]:
+    inner = (m for m in group.schema.properties.values() if is_group_name(m.name) and _is_group(m))
+    return [member._replace(key=(*group.key, *member.key)) for member in inner]
 
 
 def _is_group(member: Property) -> bool:

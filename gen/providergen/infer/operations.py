@@ -60,7 +60,7 @@ def _own(draft: ResourceDraft, step: str) -> Operation | None:
     call = OperationDraft(draft, step, operation, step == "read" and is_listed)
     described = replace(
         _plain(call, own_arguments(call)),
-        request_envelope=sent.envelope if sent else (),
+        request_envelope=sent.envelope if sent else _patch_envelope(operation),
         response_envelope=envelope,
         returns_other=step == "create"
         and bool(operation.response and operation.response.schema.properties and not returned),
@@ -201,7 +201,11 @@ def _items_at(response: Body | None, noun: str) -> tuple[str, ...]:
     return arrays[0] if len(arrays) == 1 else ()
 
 
+def _patch_envelope(operation: SpecOperation) -> tuple[str, ...]:
+    return operation.request.patch_envelope if operation.request else ()
+
+
 def _patch_paths(request: Body | None) -> tuple[str, ...]:
-    step = request.schema.element if request and request.encoding is Encoding.JSON_PATCH else None
+    step = request.patch_step if request else None
     path = step.member("path") if step else None
     return tuple(map(str, path.schema.enum)) if path else ()

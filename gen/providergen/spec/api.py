@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from providergen.document import Place
 from providergen.findings import Finding
+from providergen.naming import fold
 from providergen.spec.definition import Definitions
 from providergen.spec.files import BrokenPart, Files
 from providergen.spec.keywords import Kind, Scalar
 from providergen.spec.schema import Schema
+from providergen.vocabulary.envelopes import REMARK_FIELDS
 
 
 class Encoding(StrEnum):
@@ -49,6 +51,7 @@ class Body:
     is_required: bool = False
     styles: dict[str, str] = field(default_factory=dict)
     """For a form, the styles that its fields state: as in `Parameter.style`, or `json`."""
+    description: str = ""
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -56,10 +59,24 @@ class Body:
         declared = Encoding.of(self.media_type)
         if declared not in (Encoding.JSON, Encoding.JSON_PATCH):
             return declared
-        step = self.schema.element if self.schema.kind is Kind.ARRAY else None
-        if step and step.member("op") and step.member("path"):
+        if _is_patch(self.schema) or self.patch_envelope:
             return Encoding.JSON_PATCH
         return Encoding.JSON if self.schema.kind is Kind.OBJECT else declared
+
+    @cached_property
+    def patch_envelope(self) -> tuple[str, ...]:
+        """The key of a JSON Patch that is sent with nothing beside it but an optional comment."""
+        members = self.schema.properties.values() if "scim" not in self.media_type else ()
+        held = [m for m in members if m.required or fold(m.name) not in REMARK_FIELDS]
+        return held[0].key if len(held) == 1 and _is_patch(held[0].schema) else ()
+
+    @property
+    def patch_step(self) -> Schema | None:
+        """One step of a JSON Patch."""
+        if self.encoding is not Encoding.JSON_PATCH:
+            return None
+        inner = self.schema.properties.get(self.patch_envelope)
+        return (inner.schema if inner else self.schema).element
 
     @cached_property
     def is_file(self) -> bool:
@@ -77,6 +94,11 @@ class Body:
     @cached_property
     def examples(self) -> tuple[Example, ...]:
         return self.stated_examples or tuple(Example(*found) for found in self.schema.examples)
+
+
+def _is_patch(schema: Schema) -> bool:
+    step = schema.element if schema.kind is Kind.ARRAY else None
+    return bool(step and step.member("op") and step.member("path"))
 
 
 @dataclass(frozen=True, eq=False)

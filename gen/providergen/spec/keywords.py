@@ -118,6 +118,8 @@ def is_contradictory(form: Form) -> bool:
 
 
 def allows_null(form: Form) -> bool:
+    if None in _listed(form):
+        return True
     return Kind.NULL in kinds(form) or any(is_true(form.get(k)) for k in ("nullable", "x-nullable"))
 
 

@@ -244,7 +244,8 @@ class OpenApi:
             # Since OpenAPI 3.1, raw bytes need no schema.
             media_type = best_media_type(list(map(text, content)))
             body = Body(self.schema({}, node[1].child("content", media_type)), media_type)
-        return body and replace(body, is_required=is_true(node[0].get("required")))
+        is_required, said = is_true(node[0].get("required")), text(node[0].get("description"))
+        return body and replace(body, is_required=is_required, description=said)
 
     def response(self, node: Node) -> Body | None:
         content = {}

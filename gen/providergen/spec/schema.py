@@ -211,7 +211,9 @@ class Schema:
         """The members that only say what kind of object this is, which users need not repeat."""
         constants: dict[str, Any] = dict(kind_of_object(self._shared(KIND_OF_OBJECT)))
         if self._is_json_api(declarations):
-            types = Schema._inner(declarations["type"]).enum
+            declared = Schema._inner(declarations["type"])
+            shown = {value for value, _ in declared.examples if isinstance(value, str)}
+            types = declared.enum or (() if declared.has_default else tuple(shown))
             constants |= {"type": types[0]} if len(types) == 1 else {}
         return {name: value for name, value in constants.items() if name in declarations}
 

@@ -23,7 +23,8 @@ class Swagger(OpenApi):
             if data.get("in") == "body" and "schema" in data:
                 schema = self.schema(data["schema"], at.child("schema"))
                 media_type = best_media_type(offered or ["application/json"])
-                return Body(schema, media_type, is_required=is_true(data.get("required")))
+                is_required, said = is_true(data.get("required")), text(data.get("description"))
+                return Body(schema, media_type, is_required=is_required, description=said)
         fields = [(data, at) for data, at in parameters if data.get("in") == "formData"]
         if not fields:
             return None

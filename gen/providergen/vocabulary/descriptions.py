@@ -5,6 +5,8 @@ import re
 SAYS_READ_ONLY = re.compile(
     r"^\W*(read[- ]?only|output[- ]only)\W*([.:\])]|$)|\((read[- ]?only|output[- ]only)\)"
     r"|\b(this|the) (field|value|property|attribute) is read[- ]?only\b"
+    r"|\b(only (appears|present|set|used) in|present only in) (the )?responses?(\.|$)"
+    r"|^\W*response[- ]only\b"
     r"|[.;]\s+read[- ]?only(\.\s|\.?$)"
     r"|\bcannot be set\b(?! (to|if|when|with|unless|for|together|at|on|in)\b)",
     re.IGNORECASE,
@@ -38,8 +40,28 @@ SAYS_REQUIRED = re.compile(
     r"|\b(field|value|attribute|this) is (required|mandatory)(\.|$)",
     re.IGNORECASE,
 )
+SAYS_IDS = re.compile(r"\b(uu)?ids?\b", re.IGNORECASE)
 SAYS_DEPRECATED = re.compile(r"\W*deprecated\b", re.IGNORECASE)
-SAYS_FORBIDDEN = re.compile(r"\b(cannot|can't|not|except|immutable|read.only)\b", re.IGNORECASE)
+# A list stays with the words and the colon that lead into it.
+BETWEEN_CLAUSES = re.compile(
+    r"(?<=[.;])\s|(?<![:\n])\n\n|,? but |, and (?=.{0,40} is )|(?= except )"
+)
+BETWEEN_ITEMS = re.compile(
+    r"[,:.]|\b(?:and|or|the|its|their|only|fields?|attributes?|property|properties)\b|'s\b", re.I
+)
+CIRCUMSTANCE = re.compile(r"\s(at|by|for|from|if|in|of|on|under|when|with|within)\s[^,:]*", re.I)
+_CHANGED = "(changed|edited|modified|patched|replaced|set|updated)"
+_CHANGEABLE = "(editable|modifiable|mutable|patchable|supported|updatable|writable)"
+SAYS_CHANGEABLE = re.compile(
+    rf"\b((can|may) be {_CHANGED}|(are |is )?{_CHANGEABLE}( \w+ (are|include))?"
+    r"|(change|edit|patch|replace|set|update)s?|modif(y|ies))\b",
+    re.IGNORECASE,
+)
+SAYS_FORBIDDEN = re.compile(
+    rf"\b(cannot|can't|(can|may|must|will) not|(is|are) not|not {_CHANGEABLE}|except|fixed"
+    r"|immutable|do(es)? ?n[o']t (allow|change|modify|set|support|update)|read.only)\b",
+    re.IGNORECASE,
+)
 SAYS_MERGED = re.compile(
     r"\bmerge[ds]?\b|\bnull\b[^.]*\b(remove|delete)s? (it|the key|that key|a key)", re.I
 )

@@ -10,6 +10,11 @@ KEY_NAMES = ("slug", "login", "username", "name", "key", "code")
 # Fields by which a person tells objects apart, the likeliest first.
 HANDLE_FIELDS = ("name", "username", "login", "slug", "alias")
 NAME_FIELDS = (*HANDLE_FIELDS, "key", "email", "title", "displayname", "label")
+# Objects in which an API keeps an object's own identifier, the likeliest first.
+IDENTIFYING_GROUPS = (
+    *("metadata", "meta", "objectMeta", "sys", "system", "identity", "identifier", "header"),
+    *("info", "spec", "properties", "attributes"),
+)
 # These identify something without saying what.
 GENERIC_IDENTIFIERS = word_set("code index key name number slug", *ID_WORDS)
 SAYS_IDENTIFIES = re.compile(

@@ -23,6 +23,8 @@ VAGUE_NOUNS = word_set(
     "range record rule schedule schema secret session setting source status token type value",
     "variable",
 )
+# In a schema's name, these say what it is used for.
+SCHEMA_ROLES = word_set("body create dto input model new request schema spec update")
 OPTIONS_NOUNS = word_set("details options preferences settings")
 SETTINGS_NOUNS = word_set("config configuration settings")
 # Any vendor's title or host may have these.
@@ -31,5 +33,13 @@ TITLE_FILLER = word_set(
     "open openapi public reference rest restful server service spec specification swagger the web",
     "www",
 )
+# These name the provider only if neither another word of the title nor the server does.
+GENERIC_TITLE_WORDS = word_set(
+    "client cloud console control core customer data developer developers endpoints external guide",
+    "integration internal manual my partner plane platform portal product services user",
+)
+STREAM_NOUNS = word_set("stream streaming watch")
+# A host under one of these is named by its first label.
+HOSTING_DOMAINS = word_set("appspot azurewebsites herokuapp netlify onrender vercel")
 # As in `example.co.uk`.
 SECOND_LEVEL_DOMAINS = word_set("ac co com gov net org")

@@ -14,7 +14,7 @@ MIN_EXAMPLES_FOR_COMPUTED = 8
 MIN_EXAMPLES_FOR_COMPUTED_OWN_ID = 3
 MIN_EXAMPLES_FOR_COMPUTED_UNSEEN_ID = 100
 MIN_EXAMPLES_FOR_REQUIRED = 12
-MIN_EXAMPLES_FOR_REQUIRED_MEMBER = 4
+MIN_EXAMPLES_FOR_REQUIRED_MEMBER = 8
 
 _MIN_EXAMPLES_FOR_FILLED = 8
 
@@ -72,8 +72,8 @@ def _has_no_stand_in(field: Field) -> bool:
 @rule(Question.NEED)
 def always_sent(field: Field) -> Evidence | None:
     """There is no `required` list, and every example sends the field: at least twelve for the body,
-    or four for a nested object. Booleans, free text and elements of optional lists do not count. In
-    an optional object, nor do enums, ids and objects."""
+    or eight for a nested object. Booleans, free text and elements of optional lists do not count.
+    In an optional object, nor do enums, ids and objects."""
     holder = field.parent
     # What holds for the schema elsewhere may not hold at a place with no example of its own.
     if not holder or not holder.instances or not field.holder or field.holder.lists_required:

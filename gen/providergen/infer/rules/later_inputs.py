@@ -2,18 +2,23 @@
 
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
-from providergen.infer.patches import touching
+from providergen.infer.patches import reaching, touching
 from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import is_free_text, is_server_owned, is_status
 from providergen.infer.side_updates import value_taken
 from providergen.spec import Kind, Mark
+from providergen.vocabulary.descriptions import SAYS_READ_ONLY
+
+
+def _is_only_read(field: Field) -> bool:
+    if field.sent or field.slot or "read" not in field.sides or field.marked(Mark.READ_ONLY):
+        return False
+    return not is_server_owned(field) and not SAYS_READ_ONLY.search(field.description)
 
 
 def _is_candidate(field: Field) -> bool:
-    if field.sent or field.slot or "read" not in field.sides or field.marked(Mark.READ_ONLY):
-        return False
-    # Where a request declares the object around it, leaving the field out was deliberate.
-    return not field.top.sent and not is_server_owned(field)
+    """Where a request declares the object around it, leaving the field out was deliberate."""
+    return _is_only_read(field) and not field.top.sent
 
 
 @rule(Question.SETTER)
@@ -53,11 +58,12 @@ def in_json_patch(field: Field) -> Evidence | None:
     """A JSON Patch lists or shows the field's path. If it lists no paths, free text and the fields
     that its description names count too."""
     patch = field.subject.patch
-    if not patch or not _is_candidate(field) or is_status(field):
+    if not patch or not _is_only_read(field) or is_status(field):
         return None
-    if at := touching(patch.allowed or patch.shown, field.wire_path):
+    find = touching if _is_candidate(field) else reaching
+    if at := find(patch.allowed or patch.shown, field.wire_path):
         return Evidence(Claim.USER_SETS, Strength.HINT, at, "The patch can change its path.")
-    if not patch.allowed and (at := touching(patch.named, field.wire_path)):
+    if not patch.allowed and (at := find(patch.named, field.wire_path)):
         return Evidence(Claim.USER_SETS, Strength.HINT, at, "The patch's description names it.")
     if not patch.allowed and field.is_top and is_free_text(field):
         message = "The patch takes any path, and users write text with this name."

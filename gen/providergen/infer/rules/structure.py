@@ -15,6 +15,7 @@ from providergen.infer.rules.names import (
 )
 from providergen.naming import fold, snake
 from providergen.spec import Mark
+from providergen.spec.properties import Variant
 from providergen.vocabulary.fields import SELF_LINK_FIELDS
 
 
@@ -108,6 +109,20 @@ def only_input(field: Field) -> Evidence | None:
         message = "It is the only member that users set of an object that they must give."
         return Evidence(Claim.REQUIRED, Strength.HINT, field.at, message)
     return None
+
+
+@rule(Question.NEED)
+def tag_of_a_union(field: Field) -> Evidence | None:
+    """Every variant of a union gives the field a value of its own, so without it the server cannot
+    tell which is meant."""
+    allowed = [variant.values.get(field.key) for variant in _variants_holding(field)]
+    if len(allowed) > 1 and all(allowed) and len(set(allowed)) == len(allowed):
+        return Evidence(Claim.REQUIRED, Strength.HINT, field.at, "It says which variant is meant.")
+    return None
+
+
+def _variants_holding(field: Field) -> list[Variant]:
+    return field.holder.variants if field.create and field.holder else []
 
 
 @rule(Question.NEED)

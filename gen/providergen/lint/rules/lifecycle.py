@@ -8,12 +8,12 @@ from providergen.findings import Severity
 from providergen.graph import Route
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
+from providergen.infer.patches import shown_pointers
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.naming import words
 from providergen.report.quoting import quoted, series
-from providergen.spec import Encoding, Kind, Operation, Property, Schema
-from providergen.spec.leniency import mapping, sequence, text
+from providergen.spec import Kind, Operation, Property, Schema
 from providergen.vocabulary.identifiers import LOCATOR_WORDS
 from providergen.vocabulary.verbs import ENDING_VERBS
 
@@ -133,7 +133,7 @@ def no_identifier(spec: Inspection) -> Iterator[Problem]:
 
 def _open_path(operation: Operation) -> Property | None:
     request = operation.request
-    step = request.schema.element if request and request.encoding is Encoding.JSON_PATCH else None
+    step = request.patch_step if request else None
     path = step.member("path") if step else None
     return path if path and not path.schema.enum and not path.schema.pattern else None
 
@@ -169,6 +169,5 @@ def open_json_patch(spec: Inspection) -> Iterator[Problem]:
         )
 
 
-def _shown_paths(operation: Operation) -> Iterator[str]:
-    for value, _ in operation.request.examples if operation.request else ():
-        yield from filter(None, (text(mapping(step).get("path")) for step in sequence(value)))
+def _shown_paths(operation: Operation) -> list[str]:
+    return [shown.value for shown in shown_pointers(operation.request)] if operation.request else []

@@ -20,7 +20,9 @@ from providergen.verify.stand_in.collection import Collection
 def patched(
     before: dict[str, Any], match: Match, collection: Collection, conformance: Conformance
 ) -> tuple[dict[str, Any], list[Fault]]:
-    after, steps = deepcopy(before), match.call.sent
+    update = collection.lifecycle.update
+    envelope = update.request.patch_envelope if update and update.request else ()
+    after, steps = deepcopy(before), dig(match.call.sent, envelope)
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         return before, [Fault("patch", detail="a JSON Patch is a list of steps")]
     for step in steps:
