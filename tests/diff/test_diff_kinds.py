@@ -64,6 +64,8 @@ UNSURE_ALONE, UNSURE = (
     openapi(crud("/widgets", obj("name", *more, id=READ_ONLY))) for more in ([], ["size"])
 )
 TWO = widget(size=STRING, colour=STRING)
+LISTED = widget()
+LISTED["paths"]["/widgets"]["get"] = op(gives=array(ref("Widget")))
 
 # The rule, its place, and the two sides: each a spec, or a spec with its own config.
 PAIRS = [
@@ -119,6 +121,15 @@ PAIRS = [
     ("auth-removed", "provider", secured(a=BEARER, b=BASIC), secured(a=BEARER)),
     ("auth-added", "provider", secured(a=BEARER), secured(a=BEARER, b=BASIC)),
     ("schema-version-lowered", "widget", (PLAIN, entry(schema_version=1)), (PLAIN, None)),
+    (
+        "identity-unreadable",
+        "widget",
+        (PLAIN, entry(identity_schema={"version": 2})),
+        (PLAIN, None),
+    ),
+    ("identity-added", "widget", widget(without=["GET"]), widget()),
+    ("list-added", "widget", (LISTED, entry(list_resource=False)), (LISTED, None)),
+    ("list-changed", "widget", (LISTED, None), (LISTED, entry(list_resource=False))),
     ("pulumi-renamed", SIZE, size(enum=["s"]), size(enum=["s", "S"])),
     ("pulumi-type-changed", SIZE, size(INTEGER), size({"type": "number"})),
     ("pulumi-type-changed", SIZE, size(enum=["s"]), PLAIN),

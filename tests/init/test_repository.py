@@ -23,7 +23,7 @@ def test_it_stands_alone_with_docs_where_the_registries_look(cli, repository, tm
     (tmp_path / "spec.yaml").unlink()
     moved = repository.rename(tmp_path / "moved")
     assert is_up_to_date(cli, moved)
-    assert 'source = "registry.terraform.io/acme/demo"' in (moved / "docs/index.md").read_text()
+    assert 'source = "acme/demo"' in (moved / "docs/index.md").read_text()
     assert (moved / "examples/resources/demo_widget/resource.tf").is_file()
     assert not (moved / "terraform/docs").exists()
     module = (moved / "terraform/go.mod").read_text().splitlines()[0]

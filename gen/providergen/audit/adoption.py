@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from providergen.audit.counterparts import counterparts
 from providergen.audit.findings import Pair, pairs
+from providergen.audit.identities import adopted_identity, adopted_lookup
 from providergen.audit.provider_block import adopted_settings
 from providergen.audit.published import Published
 from providergen.audit.wanted_overrides import ComparedResource, WantedOverride, wanted_overrides
@@ -101,7 +102,12 @@ def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
         if not possible:
             break
         added.update(possible)
-    return _with_schema_version(pair, builder) if pair.section == "resources" else builder.entry
+    if pair.section != "resources":
+        return builder.entry | adopted_lookup(pair.theirs, pair.ours)
+    if pair.theirs.identity_version is not None and "identity_schema" not in builder.entry:
+        identity = adopted_identity(pair.theirs, builder.comparison(pair).ours)
+        builder.entry = builder.entry | identity
+    return _with_schema_version(pair, builder)
 
 
 def _with_schema_version(pair: Pair, builder: "_EntryBuilder") -> Data:

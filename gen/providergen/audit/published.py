@@ -27,6 +27,9 @@ class Member:
     """Of a resource's schema."""
     max_items: int = 0
     description: str = ""
+    identity_version: int | None = None
+    """Of a resource that has an identity."""
+    identity_names: tuple[str, ...] = ()
 
     @property
     def is_input(self) -> bool:
@@ -85,6 +88,7 @@ class _Nested(BaseModel):
 class _ProviderJson(BaseModel):
     provider: _Nested | None = None
     resource_schemas: dict[str, _Nested] = {}
+    resource_identity_schemas: dict[str, _Nested] = {}
     data_source_schemas: dict[str, _Nested] = {}
 
 
@@ -102,8 +106,12 @@ def read_published(path: str, name: str | None) -> Published:
     return Published(
         address.rpartition("/")[2],
         address,
-        _resources(provider.resource_schemas, at.child("resource_schemas")),
-        _resources(provider.data_source_schemas, at.child("data_source_schemas")),
+        _resources(
+            provider.resource_schemas,
+            at.child("resource_schemas"),
+            provider.resource_identity_schemas,
+        ),
+        _resources(provider.data_source_schemas, at.child("data_source_schemas"), {}),
         (
             _members(provider.provider.block, at.child("provider", "block"))
             if provider.provider
@@ -128,14 +136,24 @@ def _address(document: Document, name: str | None) -> str:
     return chosen[0]
 
 
-def _resources(schemas: dict[str, _Nested], at: Place) -> tuple[Member, ...]:
+def _resources(
+    schemas: dict[str, _Nested], at: Place, identities: dict[str, _Nested]
+) -> tuple[Member, ...]:
     found = []
     for name, schema in sorted(schemas.items()):
         members = _members(schema.block, at.child(name, "block"))
         short = name.partition("_")[2] or name
+        identity = identities.get(name)
         found.append(
             Member(
-                short, at.child(name), ("object",), None, members=members, version=schema.version
+                short,
+                at.child(name),
+                ("object",),
+                None,
+                members=members,
+                version=schema.version,
+                identity_version=identity.version if identity else None,
+                identity_names=tuple(identity.attributes) if identity else (),
             )
         )
     return tuple(found)

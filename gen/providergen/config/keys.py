@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, JsonValue, model_validator
 
+from providergen.config.import_keys import ImportKeys
 from providergen.config.lint_keys import LintSettings
 from providergen.config.provider_keys import ProviderAttributes, TypeName
 from providergen.config.review_keys import ReviewSettings
@@ -160,7 +161,7 @@ class DataSourceEntry(ApiEntry):
     )
 
 
-class ResourceEntry(DataSourceEntry, RuntimeResource):
+class ResourceEntry(DataSourceEntry, ImportKeys, RuntimeResource):
     create: OperationRef | None = key(
         None, "The create. An entry with a discovered name needs none."
     )

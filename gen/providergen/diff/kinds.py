@@ -23,7 +23,8 @@ class Level(StrEnum):
 _BY_LEVEL = {
     Level.BREAKING: """
         provider-renamed name-taken resource-removed resource-renamed operation-removed
-        identity-changed attribute-removed attribute-renamed type-changed syntax-changed
+        identity-changed identity-unreadable list-changed
+        attribute-removed attribute-renamed type-changed syntax-changed
         required-attribute-added now-required
         now-computed computed-dropped now-replaces now-fixed default-changed enum-narrowed
         range-narrowed pattern-changed variants-narrowed constraint-added sensitivity-changed
@@ -36,6 +37,7 @@ _BY_LEVEL = {
         operation-added resource-added attribute-added auth-added now-settable now-optional
         computed-added no-longer-replaces enum-widened range-widened pattern-removed
         pattern-widened variants-widened constraint-removed deprecation-changed
+        identity-added list-added
     """,
     Level.OTHER: "other-change",
     Level.WORDING: "description-changed evidence-changed",

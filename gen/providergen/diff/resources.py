@@ -7,6 +7,7 @@ from providergen.diff.attributes import member_changes, new_names
 from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Change, Difference, Site, wording
 from providergen.diff.counterparts import name_taken, paired, reused_names
+from providergen.diff.importing import IMPORTING_FIELDS, advice_on_rename, importing_changes
 from providergen.diff.validation import variant_changes
 from providergen.model import Attribute, Constraint, Operation, Resource, States, walk
 from providergen.report.quoting import listed
@@ -16,6 +17,7 @@ from providergen.values.pairing import SAME_CALLS
 _CLASSIFIED = frozenset(
     {"name", "description", "deprecated", "identity", "operations", "variants", "attributes"}
     | {"constraints", "schema_version"}
+    | IMPORTING_FIELDS
 )
 _GAINED = {
     "read": "Changes made elsewhere now show in plans.",
@@ -81,7 +83,8 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
         first = new.operations.get(step)
         keep = {step: {"path": first.path, "method": first.method}} if first else {}
         message = say("It is renamed from {}, and so are its Go and Pulumi types.", old.name)
-        yield Difference("resource-renamed", message, keep, needs_upgrade=True)
+        remark = advice_on_rename(old, new) if step == "create" else say("")
+        yield Difference("resource-renamed", message, keep, needs_upgrade=True, remark=remark)
     identity = tuple(moved.get(path, path) for path in old.identity)
     if identity != new.identity:
         values = ("/".join(parts) or "none" for parts in (old.identity, new.identity))
@@ -100,6 +103,7 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
         else:
             message += say("Terraform refuses state of a later version.")
             yield Difference("schema-version-lowered", message, {"schema_version": versions[0]})
+    yield from importing_changes(old, new)
     yield from wording(old, new)
     if stopped := _stopped_waiting(old.states, new.states):
         yield stopped

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from providergen.explain.addresses import Address, find
+from providergen.explain.importing import importing_lines
 from providergen.explain.snippets import key, override_lines
 from providergen.explain.wire import (
     attribute_settings,
@@ -32,6 +33,7 @@ def _resource(built: Build, address: Address) -> Iterator[str]:
     if resource.identity:
         yield f"  identified by {', '.join(resource.identity)}"
     yield from setting_lines(built, resource_settings(resource))
+    yield from importing_lines(built, resource)
     yield ""
     yield from _members(address)
     yield ""

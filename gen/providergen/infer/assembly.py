@@ -10,6 +10,8 @@ from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
 from providergen.infer.examples import ExamplePool
 from providergen.infer.fields import Survey
+from providergen.infer.importing import with_importing
+from providergen.infer.lookup_by_name import with_lookups_by_name
 from providergen.infer.provider import go_module, provider_of
 from providergen.infer.provider_name import provider_name
 from providergen.infer.release.holding import hold_decisions
@@ -59,6 +61,10 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     by_create = {choice.lifecycle.create: choice.name for choice in reversed(resources)}
     names = {c: by_create[c.create] for c in discovery.resources if c.create in by_create}
     built = tuple(_built(resources, survey, names)), tuple(_built(lookups, survey, names))
+    built = (
+        tuple(with_importing(built[0], resources, survey, name)),
+        tuple(with_lookups_by_name(built[1], lookups, built[0], survey)),
+    )
     if config.settings.discovers and not resources and lookups:
         message = (
             "no resource was found, so the provider has only data sources. `providergen init` "

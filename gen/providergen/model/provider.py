@@ -3,7 +3,7 @@
 from dataclasses import MISSING, dataclass, field
 from typing import Any
 
-from providergen.model.attribute import Attribute, Reason, Scalar, Variant
+from providergen.model.attribute import Attribute, Reason, Scalar, Type, Variant, walk
 from providergen.model.settings import ObservedFor, described, setting
 from providergen.model.wire import FieldMask, Paging, Wire
 
@@ -147,6 +147,11 @@ class Operation:
     filters: tuple[Argument, ...] = described((), "The filter that narrows the list")
     takes: dict[str, str] = described({}, "The attribute that it changes")
 
+    @property
+    def addressed_by(self) -> list[str]:
+        """The paths of the attributes that fill its parameters."""
+        return [argument.attribute for argument in self.arguments if argument.attribute]
+
 
 @dataclass(frozen=True)
 class States:
@@ -167,6 +172,15 @@ class Constraint:
     when: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class IdentitySchema:
+    """What Terraform stores beside a resource's state, and takes in an import block."""
+
+    version: int
+    attributes: dict[str, str]
+    """Each with the path of the resource's attribute that it holds. With none, it is a constant."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Resource:
     """A resource, or a data source, whose only operation is `read`."""
@@ -181,6 +195,9 @@ class Resource:
     constraints: tuple[Constraint, ...] = ()
     states: States | None = described(None, "The progress that the provider watches")
     schema_version: int = 0
+    identity_schema: IdentitySchema | None = described(None, "Its identity", since="0.3")
+    list_resource: bool = described(False, "It {} has a list resource.", since="0.3")
+    former_names: tuple[str, ...] = described((), "The list of its former names", since="0.3")
     updates: tuple[Operation, ...] = described((), "The list of its further updates")
     listing: Operation | None = described(None, "Its list operation")
     parent_read: Operation | None = described(None, "The read of its parent")
@@ -196,6 +213,45 @@ class Resource:
     def id_separator(self) -> str:
         """What stands between the parts of an import identifier."""
         return "|" if self.wire.cloud_control else "/"
+
+    @property
+    def list_operation(self) -> Operation | None:
+        """The call that lists it, which may be its read."""
+        read = self.operations.get("read")
+        return read if read and read.returns_list else self.listing
+
+    @property
+    def lookup_name(self) -> list[str]:
+        """What a data source takes in place of its id: the name, and what else its list needs."""
+        if self.operations.get("create") or not self.listing:
+            return []
+        further = [path for path in self.listing.addressed_by if path not in self.identity]
+        return [self.wire.match_by[0], *further]
+
+    @property
+    def lookup_id(self) -> list[str]:
+        """What `lookup_name` stands in for."""
+        addressed_by = self.listing.addressed_by if self.listing else []
+        return [path for path in self.identity if path not in addressed_by]
+
+    @property
+    def identity_types(self) -> dict[str, Type]:
+        """The type in Terraform of each attribute of its identity."""
+        if not self.identity_schema:
+            return {}
+        types = {path: attribute.type for path, attribute in walk(self.attributes)}
+        paths = self.identity_schema.attributes
+        parts = {name: types.get(path, Type.STRING) for name, path in paths.items()}
+        parts = {name: Type.NUMBER if t is Type.INTEGER else t for name, t in parts.items()}
+        return parts or {"id": Type.STRING}
+
+    @property
+    def list_arguments(self) -> dict[str, str]:
+        """What a `list` block must set, with the path of the attribute that each stands for."""
+        listing, schema = self.list_operation, self.identity_schema
+        if not self.list_resource or not listing or not schema:
+            return {}
+        return {name: p for name, p in schema.attributes.items() if p in listing.addressed_by}
 
     @property
     def calls(self) -> list[Operation]:

@@ -34,6 +34,11 @@ def generated(base, stored):
     return out
 
 
+@cache
+def built(base, stored):
+    return tofu.build(generated(base, stored))
+
+
 def test_model_json_opens_whole(stored):
     def kept(members):
         return {key: value for key, value in members if key not in DROPPED}
@@ -72,8 +77,10 @@ def test_diff_takes_the_old_model(stored, cli):
 
 
 @pytest.mark.targets
-def test_the_hooks_compile_and_terraforms_state_plans_nothing(stored, tmp_path_factory):
-    provider = tofu.build(generated(tmp_path_factory.getbasetemp(), stored))
+@pytest.mark.parametrize("terraform", [None, "1.13", "1.15"])
+def test_the_hooks_compile_and_terraforms_state_plans_nothing(stored, terraform, tmp_path_factory):
+    provider = built(tmp_path_factory.getbasetemp(), stored)
+    provider = provider.under_terraform(terraform) if terraform else provider
     configuration = (stored / "main.tf").read_text()
     with MockApi() as api:
         api.objects |= json.loads((stored / "objects.json").read_bytes())

@@ -28,6 +28,13 @@ class Reference:
     attribute: str
 
 
+@dataclass(frozen=True)
+class Address:
+    """Of a resource or a provider. It is written without quotes."""
+
+    text: str
+
+
 class Line(NamedTuple):
     text: str
     keys: tuple[str, ...] = ()
@@ -109,6 +116,8 @@ def _value(value: Any, keys: tuple[str, ...]) -> list[Line]:
         return [Line("[", keys), *(Line(f"  {x.text}", x.keys) for x in lines), Line("]", keys)]
     if isinstance(value, Variable):
         return [Line(f"var.{value.name}", keys)]
+    if isinstance(value, Address):
+        return [Line(value.text, keys)]
     if isinstance(value, Reference):
         return [Line(f"{value.type_name}.{value.label}.{value.attribute}", keys)]
     return [Line(quote(value) if isinstance(value, str) else json.dumps(value), keys)]

@@ -6,7 +6,7 @@ from functools import cache
 
 from jinja2 import Environment
 
-from providergen.emit.examples import hcl, markdown
+from providergen.emit.examples import hcl, importing, markdown
 from providergen.emit.examples.configuration import Configuration
 from providergen.emit.examples.links import Links
 from providergen.emit.examples.sections import sections
@@ -21,6 +21,8 @@ def emit(model: Model) -> dict[str, str]:
     files, links = _provider(model), Links(model.resources)
     for resource in model.resources:
         files |= _page(model, links, resource, "resource", "resource")
+        if resource.list_resource:
+            files |= _list_page(model, resource)
     for source in model.data_sources:
         files |= _page(model, links, source, "data", "data-source")
     folder = "" if model.terraform.docs_at_root else "terraform/"
@@ -29,7 +31,9 @@ def emit(model: Model) -> dict[str, str]:
 
 def _provider(model: Model) -> dict[str, str]:
     provider = model.provider
-    source = hcl.block("required_providers", {provider.name: {"source": model.terraform.address}})
+    # With no host, Terraform and OpenTofu each use their own registry.
+    address = model.terraform.address.removeprefix("registry.terraform.io/")
+    source = hcl.block("required_providers", {provider.name: {"source": address}})
     required = "".join(["terraform {\n", *(f"  {line.text}\n" for line in source), "}\n"])
     wanted = set(provider.auth[0].attributes if provider.auth else ())
     if "://" not in (provider.endpoint or "") or "{" in (provider.endpoint or ""):
@@ -55,7 +59,8 @@ def _page(
     topic = resource.name if is_resource else f"{resource.name}_lookup"
     configuration = Configuration(model.provider.name, links, topic, creates_others=is_resource)
     heading = f'{keyword} "{type_name}" "example"'
-    example = _example(heading, configuration, resource, {"name"} if is_resource else set())
+    wanted = {"name"} if is_resource else set(resource.lookup_name)
+    example = _example(heading, configuration, resource, wanted)
     folder = f"examples/{kind}s/{shortened(type_name)}"
     files = {f"{folder}/{kind}.tf": example}
     command = ""
@@ -74,11 +79,30 @@ def _page(
         kind=kind.replace("-", " ").title(),
         example=example,
         command=command,
+        import_block=importing.import_block(type_name, resource),
+        identity_parts=importing.identity_parts(resource),
+        moved_block=importing.moved_block(model.provider.name, resource),
         has_timeouts=is_resource
         and all(attribute.name != "timeouts" for attribute in resource.attributes),
         sections=sections(resource.attributes, resource.variants),
     )
     return files
+
+
+def _list_page(model: Model, resource: Resource) -> dict[str, str]:
+    type_name = f"{model.provider.name}_{resource.name}"
+    example = importing.list_block(model.provider.name, resource)
+    page = _render(
+        "list.md.j2",
+        provider=model.provider,
+        type_name=type_name,
+        example=example,
+        parts=importing.list_parts(resource),
+    )
+    return {
+        f"docs/list-resources/{shortened(resource.name)}.md": page,
+        f"examples/list-resources/{shortened(type_name)}/list-resource.tfquery.hcl": example,
+    }
 
 
 def _example(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from providergen.emit.reuse import once_each
 from providergen.emit.terraform.literals import Go, inline, literal, struct_fields
 from providergen.emit.terraform.syntax import exported
-from providergen.model import Argument, Attribute, Flag, Operation, Resource, Wire
+from providergen.model import Argument, Attribute, Flag, IdentitySchema, Operation, Resource, Wire
 from providergen.model.settings import settings_of
 
 # Go has a field for each step's name.
@@ -32,6 +32,9 @@ def described(resource: Resource) -> dict[str, object]:
     operations |= {"Job": resource.job_read}
     return {
         "identity": resource.identity,
+        "terraform_identity": _identity(resource.identity_schema),
+        "has_list_resource": resource.list_resource,
+        "former_names": resource.former_names,
         "operations": {name: _call(op) for name, op in operations.items() if op},
         "updates": list(map(_call, resource.updates)),
         "pings": list(map(_call, resource.pings)),
@@ -39,6 +42,13 @@ def described(resource: Resource) -> dict[str, object]:
         "states": struct_fields(resource.states) if resource.states else None,
         "members": _lines(resource.attributes),
     }
+
+
+def _identity(schema: IdentitySchema | None) -> str:
+    if not schema:
+        return ""
+    parts = {"Parts": literal(schema.attributes)} if schema.attributes else {}
+    return inline({"Version": literal(schema.version)} | parts)
 
 
 @cache

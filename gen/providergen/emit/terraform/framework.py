@@ -23,7 +23,7 @@ JSON_TYPE = "jsontypes.NormalizedType{}"
 
 STANDARD_IMPORTS = {name: name for name in ("context", "flag", "log", "regexp")}
 _PATHS = [
-    *(f"{_FRAMEWORK}/{name}" for name in ("attr", "datasource", "path", "resource")),
+    *(f"{_FRAMEWORK}/{name}" for name in ("attr", "datasource", "list", "path", "resource")),
     f"{_FRAMEWORK}/resource/schema/planmodifier",
     f"{_FRAMEWORK}/schema/validator",
     f"{_FRAMEWORK}/types",

@@ -1,13 +1,15 @@
 """Reads the file that `released` names."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from providergen.config import Config
 from providergen.document import Place
 from providergen.graph import Lifecycle
 from providergen.infer.evidence import Question
-from providergen.model import Model, Resource, load
+from providergen.model import Flag, Model, Resource, load
+
+LOOKUP_RULE = "lookup_by_name"
 
 
 @dataclass(eq=False)
@@ -35,4 +37,17 @@ def load_release(config: Config) -> Release | None:
             "Before the first one, generate without the key."
         )
         raise at.error("config", message)
-    return Release(load(path), at)
+    model = load(path)
+    return Release(replace(model, data_sources=tuple(map(_as_decided, model.data_sources))), at)
+
+
+def _as_decided(source: Resource) -> Resource:
+    """With the flags that the rules gave it, before it gained its look-up by name."""
+    attributes = []
+    for attribute in source.attributes:
+        if all(reason.rule != LOOKUP_RULE for reason in attribute.reasons):
+            attributes.append(attribute)
+        elif attribute.wire_name is not None:
+            flag = Flag.REQUIRED if attribute.name in source.identity else Flag.COMPUTED
+            attributes.append(replace(attribute, flag=flag))
+    return replace(source, attributes=tuple(attributes))
