@@ -6,8 +6,11 @@ from typing import Any
 from providergen.config import ResourceEntry
 from providergen.graph import Route, payloads
 from providergen.infer.selection import operation_at
-from providergen.infer.wire import (
+from providergen.infer.wire import (  # noqa: F401 (they register their inferences)
     cloud_control,
+    creating,
+    failures,
+    http,
     paging,
 )
 from providergen.infer.wire.arguments import borrowed_arguments, name_filters, own_arguments
