@@ -20,7 +20,7 @@ type RouterModel struct {
 	Labels types.Map `tfsdk:"labels"`
 	// Location is computed. It holds [Router_LocationModel].
 	Location types.Object `tfsdk:"location"`
-	// Name is computed.
+	// Name is optional and computed.
 	Name types.String `tfsdk:"name"`
 	// Notifications is computed. It holds [Router_NotificationsModel] elements.
 	Notifications types.List `tfsdk:"notifications"`
@@ -28,7 +28,7 @@ type RouterModel struct {
 	Package types.Object `tfsdk:"package"`
 	// State is computed.
 	State types.String `tfsdk:"state"`
-	// UUID is required.
+	// UUID is optional and computed.
 	UUID types.String `tfsdk:"uuid"`
 }
 

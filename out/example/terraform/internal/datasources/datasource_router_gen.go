@@ -63,6 +63,7 @@ func RouterDataSourceSchema(_ context.Context) schema.Schema {
 				},
 			},
 			"name": schema.StringAttribute{
+				Optional: true,
 				Computed: true,
 			},
 			"notifications": schema.ListNestedAttribute{
@@ -93,7 +94,8 @@ func RouterDataSourceSchema(_ context.Context) schema.Schema {
 			},
 			"uuid": schema.StringAttribute{
 				MarkdownDescription: "The router's identifier.",
-				Required:            true,
+				Optional:            true,
+				Computed:            true,
 			},
 		},
 	}

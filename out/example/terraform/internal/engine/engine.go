@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"example.com/terraform-provider-acme/internal/api"
@@ -105,16 +106,27 @@ func (c Connection) LookUp(ctx context.Context, r Resource, config any) (Result,
 
 // Import returns the state that an import identifier gives, for Read to complete.
 func (r Resource) Import(id string) (Result, error) {
-	if r.Read == nil {
-		return Result{}, errors.New("the API has no operation that reads it")
-	}
-	if r.Wire.CloudControl {
+	if r.Wire.CloudControl && r.Read != nil {
 		return r.importIdentifier(id)
 	}
 	identity, err := parseID(r.Description, id)
+	if err != nil && r.Read != nil {
+		return Result{}, err
+	}
+	return r.ImportValues(identity)
+}
+
+// ImportValues is Import for an identity that is given as attributes. It may have others that no read shows.
+func (r Resource) ImportValues(identity any) (Result, error) {
+	if r.Read == nil {
+		return Result{}, errors.New("the API has no operation that reads it")
+	}
+	if missing := missingIdentity(r.Description, identity); len(missing) > 0 {
+		return Result{}, fmt.Errorf("the identity needs a value for %s", strings.Join(missing, " and "))
+	}
 	memory := Memory{Imported: true}
 	memory.noteSpellings(r.Description, identity, identity)
-	return Result{State: withID(r.Description, identity, nil), Memory: memory}, err
+	return Result{State: withID(r.Description, identity, nil), Memory: memory}, nil
 }
 
 // run keeps the secrets among the values out of the step's messages.

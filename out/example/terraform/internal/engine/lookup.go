@@ -17,6 +17,10 @@ func (c caller) lookUp(ctx context.Context, config any) (any, error) {
 	if c.Read.ReturnsList {
 		return c.list(ctx, config)
 	}
+	config, err := c.withIdentityByName(ctx, config)
+	if err != nil {
+		return nil, err
+	}
 	now, err := c.get(ctx, config)
 	for _, a := range c.Attributes {
 		if a.Flag != api.Optional && value.At(config, a.Name) == nil {

@@ -31,7 +31,7 @@ func (c caller) read(ctx context.Context, prior any) error {
 	}
 	state := known.Rewrites.Undo(c.Root(), prior, refreshed)
 	if isImport {
-		state = c.adopt(prior, now)
+		state = c.withGiven(c.adopt(prior, now), prior)
 	} else {
 		state = c.withStableID(state, prior)
 	}

@@ -21,11 +21,19 @@ var routerDataSource = serve.DataSource{
 				{Name: "routerId", In: "path", Attribute: "uuid"},
 			},
 		},
+		List: &api.Operation{
+			Method:           "GET",
+			Path:             "/routers",
+			ResponseEnvelope: []string{"data"},
+			ReturnsList:      true,
+			Paging:           api.Paging{Style: "offset", Parameter: "offset", Location: "query", Size: "limit"},
+		},
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
+			MatchBy:      []string{"name"},
 			Job:          usualWireSettings.Job,
 			Paging:       usualWireSettings.Paging,
 			SecretKeys:   usualWireSettings.SecretKeys,
@@ -49,7 +57,7 @@ var routerDataSource = serve.DataSource{
 				{Name: "metro_name", Wire: "metroName", Type: api.String, Flag: api.Computed, In: api.Read},
 				{Name: "region", Wire: "region", Type: api.String, Flag: api.Computed, In: api.Read},
 			}},
-			{Name: "name", Wire: "name", Type: api.String, Flag: api.Computed, In: api.Read},
+			{Name: "name", Wire: "name", Type: api.String, Flag: api.OptionalComputed, In: api.Read},
 			{Name: "notifications", Wire: "notifications", Type: api.List, Elements: []api.Type{api.Object}, Flag: api.Computed, In: api.Read, Members: []api.Attribute{
 				{Name: "emails", Wire: "emails", Type: api.List, Elements: []api.Type{api.String}, Flag: api.Computed, In: api.Read},
 				{Name: "type", Wire: "type", Type: api.String, Flag: api.Computed, In: api.Read},
@@ -58,7 +66,7 @@ var routerDataSource = serve.DataSource{
 				{Name: "code", Wire: "code", Type: api.String, Flag: api.Computed, In: api.Read},
 			}},
 			{Name: "state", Wire: "state", Type: api.String, Flag: api.Computed, In: api.Read},
-			{Name: "uuid", Wire: "uuid", Type: api.String, Flag: api.Required, In: api.Read},
+			{Name: "uuid", Wire: "uuid", Type: api.String, Flag: api.OptionalComputed, In: api.Read},
 		},
 	},
 }

@@ -10,8 +10,9 @@ import (
 
 // accessTokenResource is how the acme_access_token resource travels on the wire.
 var accessTokenResource = serve.Resource{
-	Name:   "acme_access_token",
-	Schema: resource_access_token.AccessTokenResourceSchema,
+	Name:     "acme_access_token",
+	Schema:   resource_access_token.AccessTokenResourceSchema,
+	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"uuid": "uuid"}},
 	API: api.Resource{
 		Identity: []string{"uuid"},
 		Create: &api.Operation{

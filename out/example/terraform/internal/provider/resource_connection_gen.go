@@ -10,8 +10,9 @@ import (
 
 // connectionResource is how the acme_connection resource travels on the wire.
 var connectionResource = serve.Resource{
-	Name:   "acme_connection",
-	Schema: resource_connection.ConnectionResourceSchema,
+	Name:     "acme_connection",
+	Schema:   resource_connection.ConnectionResourceSchema,
+	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"uuid": "uuid"}},
 	API: api.Resource{
 		Identity: []string{"uuid"},
 		Create: &api.Operation{

@@ -10,8 +10,10 @@ import (
 
 // routerResource is how the acme_router resource travels on the wire.
 var routerResource = serve.Resource{
-	Name:   "acme_router",
-	Schema: resource_router.RouterResourceSchema,
+	Name:            "acme_router",
+	Schema:          resource_router.RouterResourceSchema,
+	Identity:        &serve.Identity{Version: 1, Parts: map[string]string{"uuid": "uuid"}},
+	HasListResource: true,
 	API: api.Resource{
 		Identity: []string{"uuid"},
 		Create: &api.Operation{

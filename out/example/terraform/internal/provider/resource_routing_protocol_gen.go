@@ -13,6 +13,7 @@ var routingProtocolResource = serve.Resource{
 	Name:       "acme_routing_protocol",
 	Schema:     resource_routing_protocol.RoutingProtocolResourceSchema,
 	Validators: resource_routing_protocol.RoutingProtocolConfigValidators,
+	Identity:   &serve.Identity{Version: 1, Parts: map[string]string{"router_id": "router_id", "uuid": "uuid"}},
 	API: api.Resource{
 		Identity: []string{"router_id", "uuid"},
 		Create: &api.Operation{

@@ -35,6 +35,7 @@ type servedDataSource struct {
 var _ interface {
 	datasource.DataSourceWithConfigure
 	datasource.DataSourceWithConfigValidators
+	datasource.DataSourceWithValidateConfig
 } = (*servedDataSource)(nil)
 
 func (d *servedDataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
@@ -50,6 +51,14 @@ func (d *servedDataSource) ConfigValidators(ctx context.Context) []datasource.Co
 		return nil
 	}
 	return d.of.Validators(ctx)
+}
+
+func (d *servedDataSource) ValidateConfig(
+	_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse,
+) {
+	if err := d.of.Engine().CheckLookUp(load(&d.of.API, req.Config.Raw)); err != nil {
+		resp.Diagnostics.AddError("Invalid Attribute Combination", fmt.Sprintf("In %s, %s.", d.of.Name, err))
+	}
 }
 
 func (d *servedDataSource) Configure(ctx context.Context, _ datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {

@@ -103,7 +103,7 @@ func (p *Provider) unread(config value.Object) []string {
 // GeneratedResources returns a constructor for each. Their provider must be served by Hosted.
 func (p *Provider) GeneratedResources() (all []func() resource.Resource) {
 	for _, r := range p.Resources {
-		all = append(all, func() resource.Resource { return &servedResource{of: r} })
+		all = append(all, r.served)
 	}
 	return all
 }

@@ -28,6 +28,12 @@ type Resource struct {
 	Hooks      Hooks
 	// PlansLikeSDK is set where it has blocks, or may have state that SDKv2 wrote.
 	PlansLikeSDK bool
+	// Identity is nil where the resource has none in Terraform.
+	Identity *Identity
+	// HasListResource is set where `terraform query` can list it.
+	HasListResource bool
+	// FormerNames are the types from which a moved block may bring state.
+	FormerNames []string
 }
 
 // Engine returns the resource as the engine knows it.
@@ -38,6 +44,24 @@ func (r *Resource) Engine() engine.Resource {
 type servedResource struct {
 	of         *Resource
 	connection engine.Connection
+}
+
+func (r *Resource) served() resource.Resource {
+	if r.Identity == nil {
+		return &servedResource{of: r}
+	}
+	return identifiedResource{&servedResource{of: r}}
+}
+
+// generatedBehind is nil for a hand-written resource.
+func generatedBehind(served resource.Resource) *Resource {
+	switch r := served.(type) {
+	case *servedResource:
+		return r.of
+	case identifiedResource:
+		return r.of
+	}
+	return nil
 }
 
 var _ interface {
@@ -114,6 +138,11 @@ func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 	plan := r.of.Engine().Plan(config, prior, recall(ctx, req.Private))
+	if !isSame && !plan.IsEmpty {
+		reading, cancel := r.deadline(ctx, "read", prior)
+		defer cancel()
+		isSame = r.connection.IsOnlyShuffled(reading, r.of.Engine(), config, prior, recall(ctx, req.Private))
+	}
 	if (isSame || plan.IsEmpty) && (!r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))) {
 		resp.Plan.Raw = req.State.Raw
 	}
@@ -159,6 +188,9 @@ func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	report(&resp.Diagnostics, "read", r.of.Name, result, err)
 	store(ctx, &r.of.API, &resp.State, result.State)
+	if isImport := result.Memory.Imported && result.Memory.Reads == 1; isImport && err == nil {
+		resp.State.Raw = callOf(ctx).server.configurable(ctx, r.of, resp.State.Raw, dispensableInImport)
+	}
 	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
 }
 
@@ -192,6 +224,9 @@ func (r *servedResource) Delete(ctx context.Context, req resource.DeleteRequest,
 
 func (r *servedResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	result, err := r.of.Engine().Import(req.ID)
+	if req.ID == "" && req.Identity != nil && r.of.Identity != nil {
+		result, err = r.of.Engine().ImportValues(r.of.fromIdentity(fromTerraform(req.Identity.Raw)))
+	}
 	if report(&resp.Diagnostics, "import", r.of.Name, result, err); err == nil {
 		store(ctx, &r.of.API, &resp.State, result.State)
 		resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)

@@ -32,8 +32,8 @@ func (p *Provider) newServer(host provider.Provider) *server {
 	s := &server{framework: providerserver.NewProtocol6(host)().(framework), of: p, host: host}
 	s.resources, s.dataSources = map[string]*Resource{}, map[string]*DataSource{}
 	for _, create := range host.Resources(ctx) {
-		if r, ok := create().(*servedResource); ok {
-			s.resources[r.of.Name] = r.of
+		if r := generatedBehind(create()); r != nil {
+			s.resources[r.Name] = r
 		}
 	}
 	for _, create := range host.DataSources(ctx) {
@@ -66,13 +66,14 @@ type server struct {
 // call is what the server and a generated resource tell each other during one request.
 type call struct {
 	api          API
+	server       *server
 	replacements []*tftypes.AttributePath
 }
 
 type callKey struct{}
 
 func (s *server) begin(ctx context.Context) context.Context {
-	return context.WithValue(ctx, callKey{}, &call{api: s.api})
+	return context.WithValue(ctx, callKey{}, &call{api: s.api, server: s})
 }
 
 // callOf is nil if a host is served without Hosted.

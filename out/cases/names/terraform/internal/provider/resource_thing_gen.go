@@ -10,8 +10,9 @@ import (
 
 // thingResource is how the demo_thing resource travels on the wire.
 var thingResource = serve.Resource{
-	Name:   "demo_thing",
-	Schema: resource_thing.ThingResourceSchema,
+	Name:     "demo_thing",
+	Schema:   resource_thing.ThingResourceSchema,
+	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"id": "id"}},
 	API: api.Resource{
 		Identity: []string{"id"},
 		Create: &api.Operation{

@@ -10,8 +10,9 @@ import (
 
 // projectThingResource is how the demo_project_thing resource travels on the wire.
 var projectThingResource = serve.Resource{
-	Name:   "demo_project_thing",
-	Schema: resource_project_thing.ProjectThingResourceSchema,
+	Name:     "demo_project_thing",
+	Schema:   resource_project_thing.ProjectThingResourceSchema,
+	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"project_id": "project_id", "region_parameter": "region_parameter", "slug": "slug"}},
 	API: api.Resource{
 		Identity: []string{"project_id", "slug"},
 		Create: &api.Operation{

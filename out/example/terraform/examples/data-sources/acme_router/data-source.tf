@@ -1,3 +1,3 @@
 data "acme_router" "example" {
-  uuid = "00000000-0000-4000-8000-000000000001"
+  name = "example"
 }

@@ -1,0 +1,3 @@
+list "acme_router" "example" {
+  provider = acme
+}
