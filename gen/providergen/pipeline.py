@@ -15,6 +15,7 @@ from providergen.infer.fields import Field, Survey
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import Choice
 from providergen.model import Model, Reason
+from providergen.model.sections import TYPE_KINDS
 from providergen.observations.file import Observations
 from providergen.split import SPLIT_TARGETS, emit_split
 
@@ -58,8 +59,9 @@ class Build:
         return self._inference.documents
 
     def choices(self, section: str) -> list[Choice]:
-        """The operations and config entry behind each of `resources` or `data_sources`."""
-        return self._inference.resources if section == "resources" else self._inference.data_sources
+        """The operations and config entry behind each type in a section, such as `resources`."""
+        choices: list[Choice] = getattr(self._inference, section)
+        return choices
 
     def survey(self) -> Survey:
         """For inferring again without adding to this build's warnings."""
@@ -91,7 +93,7 @@ def build(
 ) -> Build:
     """Infers the model. Raises InputError if the input is unusable or yields nothing."""
     built = build_even_if_empty(spec, config, name, overlays, allow_remote_refs)
-    if not built.model.resources and not built.model.data_sources:
+    if not any(getattr(built.model, section) for section in TYPE_KINDS):
         raise _nothing_found(built.api, built.warnings)
     return built
 

@@ -33,7 +33,15 @@ PROVENANCE = {
     *("Model.format", "Model.generator_version", "Model.spec_digest", "Model.config_digest"),
     *("Reason.message", "Reason.pointer", "Reason.file"),
 }
-ONLY_COUNTED = ("description", "certainty", "Reason.", "Variant.name")
+ONLY_COUNTED = (
+    "deprecation",
+    "subcategory",
+    "example_text",
+    "description",
+    "certainty",
+    "Reason.",
+    "Variant.name",
+)
 
 
 def sample(hint, depth=0):

@@ -56,8 +56,8 @@ def test_packages_alone_have_no_docs(build):
 @pytest.mark.parametrize("text", [HOSTILE, "1. one", "- dash", "> quote", "===", "`<b>` and `"])
 def test_a_description_stays_text(build, text):
     spec = widgets(note=STRING | {"description": text})
-    spec["components"]["schemas"]["Widget"]["description"] = text
-    _, front, body = pages(build(spec))["docs/resources/widget.md"].split("---\n", 2)
+    config = {"resources": {"widget": {"description": text}}}
+    _, front, body = pages(build(spec, config))["docs/resources/widget.md"].split("---\n", 2)
     assert yaml.safe_load(front)["subcategory"] == ""
     blocks = MarkdownIt("commonmark").enable(["strikethrough", "table"]).parse(body)
     assert [token.type for token in blocks[3:6]] == ["paragraph_open", "inline", "paragraph_close"]

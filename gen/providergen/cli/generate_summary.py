@@ -23,10 +23,13 @@ def summary(done: Generation, out: str, explain: str) -> str:
         f"{counted(len(changes.created), 'file')} created, {len(changes.changed)} changed, "
         f"{len(changes.removed)} removed, {len(changes.unchanged)} unchanged in {printable(out)}"
     )
+    ephemeral = model.ephemeral_resources
     lines = (
         f"Provider {model.provider.name}",
         _size(model.resources, "resource"),
         _size(model.data_sources, "data source"),
+        *([_size(ephemeral, "ephemeral resource")] if ephemeral else []),
+        *([_size(model.actions, "action")] if model.actions else []),
         guesses,
         *(
             []

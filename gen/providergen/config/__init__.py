@@ -1,7 +1,9 @@
 """The config: a superset of HashiCorp's generator_config.yml."""
 
 from providergen.config.keys import (
+    ActionEntry,
     DataSourceEntry,
+    EphemeralEntry,
     OperationRef,
     Override,
     ResourceEntry,
@@ -12,8 +14,10 @@ from providergen.config.keys import (
 from providergen.config.loading import Config, load_config
 
 __all__ = [
+    "ActionEntry",
     "Config",
     "DataSourceEntry",
+    "EphemeralEntry",
     "OperationRef",
     "Override",
     "ResourceEntry",

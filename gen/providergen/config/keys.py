@@ -8,9 +8,15 @@ from pydantic import AfterValidator, BeforeValidator, JsonValue, model_validator
 
 from providergen.config.import_keys import ImportKeys
 from providergen.config.lint_keys import LintSettings
+from providergen.config.page_keys import Deprecation, PageKeys
 from providergen.config.provider_keys import ProviderAttributes, TypeName
 from providergen.config.review_keys import ReviewSettings
-from providergen.config.runtime_keys import RuntimeOverride, RuntimeProvider, RuntimeResource
+from providergen.config.runtime_keys import (
+    ConstraintEntry,
+    RuntimeOverride,
+    RuntimeProvider,
+    RuntimeResource,
+)
 from providergen.config.section import Section, key
 from providergen.config.wire_keys import ApiEntry, AttributeKeys, OperationKeys
 from providergen.model import Flag, Type
@@ -101,6 +107,9 @@ class Override(RuntimeOverride, AttributeKeys):
         None, "The allowed values, in place of the spec's. `[]` allows any."
     )
     description: str | None = key(None, "Replaces the spec's description.")
+    deprecated: Deprecation = key(
+        None, "Warns whoever uses it, with this text if it is text. `false` overrules the spec."
+    )
     check_variants: bool | None = key(None, "`false` turns off the check of this union.")
     reason: str | None = key(
         None, "Why you decided so. `explain` shows it, and `model.json` keeps it."
@@ -151,13 +160,35 @@ class SchemaEntry(Section):
     attributes: AttributesEntry = key(AttributesEntry, "Aliases and overrides.")
 
 
-class DataSourceEntry(ApiEntry):
+class TypeEntry(PageKeys, ApiEntry):
+    schema_: SchemaEntry = key(
+        SchemaEntry, "What to leave out of the schema, and what to correct in it.", alias="schema"
+    )
+
+
+class DataSourceEntry(TypeEntry):
     read: OperationRef | None = key(
         None, "The read. Left out, it is discovered. `null` says that the API has none."
     )
-    description: str | None = key(None, "Replaces the spec's description.")
-    schema_: SchemaEntry = key(
-        SchemaEntry, "What to leave out of the schema, and what to correct in it.", alias="schema"
+
+
+class ActionEntry(TypeEntry):
+    invoke: OperationRef | None = key(
+        None, "The call. An entry with a name that `init` suggests needs none."
+    )
+    job_read: OperationRef | None = key(None, "The call that reads a job by its id.")
+    constraints: list[ConstraintEntry] = key([], "Rules between attributes, as for a resource.")
+
+
+class EphemeralEntry(TypeEntry):
+    open: OperationRef | None = key(
+        None,
+        "The call that gives the values, in every plan and apply. Left out, it is that of the "
+        "resource or data source of the same name.",
+    )
+    close: OperationRef | None = key(
+        None,
+        "The call that revokes them. Left out, it is discovered. `null` says that none is needed.",
     )
 
 
@@ -189,6 +220,8 @@ class ProviderEntry(RuntimeProvider):
         "The prefix of every resource. `--name` wins, and the default comes from the spec's "
         "title or server.",
     )
+    description: str | None = key(None, "The text that opens the provider's registry page.")
+    example: str | None = key(None, "HCL for that page, in place of the generated provider block.")
     schema_ref: str | None = key(None, "A schema whose members become provider attributes.")
     ignores: list[str] = key([], "Members of that schema to leave out.")
     attributes: ProviderAttributes = key(
@@ -262,6 +295,12 @@ class Settings(ReviewSettings, LintSettings):
     resources: dict[Name, ResourceEntry] = key({}, "Resources, by the name that each is to have.")
     data_sources: dict[Name, DataSourceEntry] = key(
         {}, "Data sources, by the name that each is to have."
+    )
+    ephemeral_resources: dict[Name, EphemeralEntry] = key(
+        {}, "Ephemeral resources, by name. Only those that are listed here are generated."
+    )
+    actions: dict[Name, ActionEntry] = key(
+        {}, "Actions, by name. Only those that are listed here are generated."
     )
 
     @property

@@ -7,6 +7,7 @@ from providergen.diff import decisions, validation
 from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Change, Difference, Site, wording
 from providergen.diff.counterparts import name_taken, on_the_wire, paired, reused_names
+from providergen.diff.stand_ins import stand_in
 from providergen.emit.pulumi.names import member_names
 from providergen.emit.pulumi.values import enum_values
 from providergen.model import Attribute, Flag, Type
@@ -16,7 +17,7 @@ from providergen.report.sentence import say
 _CLASSIFIED = frozenset(
     {"name", "pulumi_name", "type", "elements", "description", "deprecated", "attributes"}
     | {"flag", "replace", "sensitive", "default", "checks", "element_checks", "variants"}
-    | {"block", "wrapped_in"}
+    | {"block", "wrapped_in", "deprecation"}
     | {"certainty", "replace_certainty", "sensitive_certainty", "reasons"}
 )
 _OF_UPDATES = frozenset({"in_every_update", "clear", "on_change"})
@@ -51,8 +52,9 @@ def member_changes(
             if after.name not in taken or added.about:
                 yield Change(holders[1].child(after.name), added, None, after)
         elif before:
-            removed = Difference("attribute-removed", say("It is removed."))
             was, site = (holder.child(before.name) for holder in holders)
+            kept = stand_in(before, site.path) if site.name else {}
+            removed = Difference("attribute-removed", say("It is removed."), stand_in=kept)
             yield Change(site, removed, before, None, was)
 
 

@@ -11,7 +11,7 @@ from providergen.document import Place
 from providergen.model import Attribute, Reason
 
 # A config can drop a check along with an attribute's flag or type, but not alter it.
-_BEYOND_THE_CONFIG = ("enum-", "range-", "pattern-", "output-", "deprecation-")
+_BEYOND_THE_CONFIG = ("enum-", "range-", "pattern-", "output-")
 _CLAIMS = {
     "now-computed": "server_sets",
     "now-settable": "user_sets",

@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from providergen.model import Attribute, Resource
+from providergen.model.sections import TYPE_KINDS
 from providergen.report.sentence import Sentence, say
 
 
 class Site(NamedTuple):
     section: str
-    """`resources`, `data_sources` or `provider`, as in the config."""
+    """Such as `resources` or `provider`, as in the config."""
     name: str = ""
     path: str = ""
 
     @property
     def owner(self) -> str:
-        prefix = "data." if self.section == "data_sources" else ""
+        prefix = TYPE_KINDS[self.section].prefix if self.name else ""
         return prefix + (self.name or self.section)
 
     def __str__(self) -> str:
@@ -47,6 +48,8 @@ class Difference:
     """Those of a schema that can cause it."""
     remark: Sentence = field(default_factory=lambda: say(""))
     """Follows the message. Unlike the message, it is no part of what `accept` names."""
+    stand_in: Mapping[str, Any] = field(default_factory=dict)
+    """The overrides that keep a removed attribute as deprecated. `accept` ignores them too."""
     is_outranked: bool = False
     """Only the spec changed. The observations say otherwise, so the provider stays as it was."""
 
@@ -69,3 +72,10 @@ def wording(old: Attribute | Resource, new: Attribute | Resource) -> Iterator[Di
     if old.deprecated != new.deprecated:
         message = say("It is deprecated." if new.deprecated else "It is no longer deprecated.")
         yield Difference("deprecation-changed", message)
+    elif old.deprecation != new.deprecation:
+        yield Difference("description-changed", say("Its deprecation message changed."))
+    if isinstance(old, Resource) and isinstance(new, Resource):
+        if old.subcategory != new.subcategory:
+            yield Difference("description-changed", say("Its page is in another group."))
+        if old.example_text != new.example_text:
+            yield Difference("description-changed", say("Its example changed."))

@@ -14,6 +14,7 @@ from providergen.diff.change import Change, Site
 from providergen.diff.kinds import LEVELS, Level
 from providergen.document import merged
 from providergen.model import Attribute, Resource, walk
+from providergen.model.sections import TYPE_KINDS
 
 # What happens to an object happens to its members too.
 _INHERITED = frozenset(
@@ -121,9 +122,14 @@ def _likeness(change: Change) -> Hashable:
 
 def _fragment(change: Change) -> dict[str, Any]:
     site, keep = change.site, dict(change.difference.keep)
+    if overrides := change.difference.stand_in:
+        entry = {"schema": {"attributes": {"overrides": dict(overrides)}}}
+        return {site.section: {site.name: entry}}
     if not keep or site.section == "provider":
         return {} if site.path else keep
     if site.path:
         keep = {"schema": {"attributes": {"overrides": {site.path: keep}}}}
+    else:
+        keep = {TYPE_KINDS[site.section].key_of(key): value for key, value in keep.items()}
     is_renamed = change.difference.rule == "resource-renamed"
     return {site.section: {change.old.name if change.old and is_renamed else site.name: keep}}

@@ -11,12 +11,13 @@ from providergen.diff.behaviour import other_changes
 from providergen.diff.change import Change, Difference, Site
 from providergen.diff.resources import resource_changes
 from providergen.model import Auth, Model, Provider, Reason
+from providergen.model.sections import TYPE_KINDS
 from providergen.report.quoting import listed
 from providergen.report.sentence import say
 
 # These say what a model was made from. They give a change's cause, and are no change themselves.
 _PROVENANCE = frozenset({"format", "generator_version", "spec_digest", "config_digest"})
-_CLASSIFIED = frozenset({"provider", "terraform", "resources", "data_sources"})
+_CLASSIFIED = frozenset({"provider", "terraform", *TYPE_KINDS})
 
 
 def changes(old: Model, new: Model) -> list[Change]:
@@ -34,6 +35,8 @@ def changes(old: Model, new: Model) -> list[Change]:
         *member_changes(old.provider.attributes, new.provider.attributes, (site, site)),
         *resource_changes(old.resources, new.resources, "resources"),
         *resource_changes(old.data_sources, new.data_sources, "data_sources"),
+        *resource_changes(old.ephemeral_resources, new.ephemeral_resources, "ephemeral_resources"),
+        *resource_changes(old.actions, new.actions, "actions"),
     ]
 
 
@@ -82,7 +85,9 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
         elif scheme not in alike:
             yield from other_changes(alike[0], scheme, (), say("Signing in by {}:", scheme.kind))
     classified = {"name", "endpoint", "auth", "environment", "attributes"}
-    yield from other_changes(old, new, classified)
+    if (old.description, old.example_text) != (new.description, new.example_text):
+        yield Difference("description-changed", say("Its page changed."))
+    yield from other_changes(old, new, classified | {"description", "example_text"})
 
 
 def _scheme_name(scheme: Auth) -> str:

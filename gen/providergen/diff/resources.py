@@ -10,12 +10,14 @@ from providergen.diff.counterparts import name_taken, paired, reused_names
 from providergen.diff.importing import IMPORTING_FIELDS, advice_on_rename, importing_changes
 from providergen.diff.validation import variant_changes
 from providergen.model import Attribute, Constraint, Operation, Resource, States, walk
+from providergen.model.sections import TYPE_KINDS
 from providergen.report.quoting import listed
 from providergen.report.sentence import say
 from providergen.values.pairing import SAME_CALLS
 
 _CLASSIFIED = frozenset(
     {"name", "description", "deprecated", "identity", "operations", "variants", "attributes"}
+    | {"deprecation", "subcategory", "example_text"}
     | {"constraints", "schema_version"}
     | IMPORTING_FIELDS
 )
@@ -34,7 +36,7 @@ _LOST = {
 def resource_changes(
     old: Sequence[Resource], new: Sequence[Resource], section: str
 ) -> Iterator[Change]:
-    kind = "resource" if section == "resources" else "data source"
+    kind = TYPE_KINDS[section].noun
     pairs = list(paired(old, new, SAME_CALLS))
     taken = reused_names(pairs)
     for before, after in pairs:

@@ -8,11 +8,17 @@ from providergen.findings import Finding, InputError
 from providergen.graph import Discovery, OperationGraph
 from providergen.infer import Inference, infer
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources
+from providergen.infer.stateless import choose_actions, choose_ephemeral_resources
 from providergen.spec import Api
 
 ConfigPart = tuple[object, ...]
 """Names one part of the config, the same on both sides."""
-_OPTIONAL_STEPS = {"resources": ("read", "update", "delete"), "data_sources": ()}
+_OPTIONAL_STEPS = {
+    "resources": ("read", "update", "delete"),
+    "data_sources": (),
+    "ephemeral_resources": (),
+    "actions": (),
+}
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,9 @@ def _fitted(
     discovery: Discovery, config: Config, unmatched: dict[ConfigPart, Finding | None]
 ) -> Config:
     """Without the entries, and the operations in them, that this spec lacks."""
-    kept: dict[str, dict[str, Any]] = {"resources": {}, "data_sources": {}}
+    kept: dict[str, dict[str, Any]] = {section: {} for section in _OPTIONAL_STEPS}
     resources: list[Choice] = []
+    fitted = config
 
     def fault(section: str, name: str, entry: Any) -> Finding | None:
         alone = _with(
@@ -52,8 +59,13 @@ def _fitted(
         try:
             if section == "resources":
                 choose_resources(discovery, alone)
-            else:
+            elif section == "data_sources":
                 choose_data_sources(discovery, alone, resources)
+            elif section == "actions":
+                choose_actions(discovery, alone)
+            else:
+                lookups = choose_data_sources(discovery, fitted, resources)
+                choose_ephemeral_resources(discovery, alone, [*resources, *lookups])
         except InputError as error:
             return error.findings[0]
         return None

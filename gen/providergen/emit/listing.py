@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from providergen.findings import printable
 from providergen.model import Attribute, Model, Resource, unread_inputs, walk
 from providergen.model.companions import companions
+from providergen.model.sections import TYPE_KINDS, TypeKind
 
 _LEGEND = """\
 # Each line has an attribute, its type, who sets it, and whichever of these apply:
@@ -27,15 +28,23 @@ def emit(model: Model) -> dict[str, str]:
     for source in model.data_sources:
         lines = _lines(f"data:{source.name}.", source.attributes, owners.get(source.name))
         sections.append([*_header("data", source), *lines])
+    for section in ("ephemeral_resources", "actions"):
+        kind = TYPE_KINDS[section]
+        word = kind.prefix.rstrip(".")
+        for stateless in getattr(model, section):
+            lines = (
+                _line(*a, False) for a in walk(stateless.attributes, f"{word}:{stateless.name}.")
+            )
+            sections.append([*_header(word, stateless, kind), *lines])
     texts = ("".join(printable(line) + "\n" for line in section) for section in sections)
     return {"schema.txt": "\n".join([_LEGEND, *texts])}
 
 
-def _header(kind: str, resource: Resource) -> Iterator[str]:
-    yield f"# {kind} {resource.name}"
+def _header(word: str, resource: Resource, kind: TypeKind | None = None) -> Iterator[str]:
+    yield f"# {word} {resource.name}"
     for role in ("create", "read", "update", "delete"):
         if operation := resource.operations.get(role):
-            yield f"#   {role} {operation.method} {operation.path}"
+            yield f"#   {kind.key_of(role) if kind else role} {operation.method} {operation.path}"
 
 
 def _lines(
@@ -85,6 +94,10 @@ def _line(path: str, attribute: Attribute, is_unread: bool) -> str:
         facts.append("replace")
     if attribute.sensitive:
         facts.append("sensitive")
+    if attribute.upload:
+        facts.append("file")
+    if attribute.deprecated:
+        facts.append("deprecated")
     if is_unread:
         facts.append("not_read_back")
     if attribute.default is not None:

@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 from providergen.findings import suggestion, unusable
 from providergen.model import Attribute, Model, Resource
+from providergen.model.sections import TYPE_KINDS
 from providergen.naming import fold
 
 
 class Address(NamedTuple):
     section: str
-    """`resources` or `data_sources`, as in the config."""
+    """Such as `resources`, as in the config."""
     resource: Resource
     path: str = ""
     attribute: Attribute | None = None
 
     def __str__(self) -> str:
-        prefix = "data" if self.section == "data_sources" else ""
+        prefix = TYPE_KINDS[self.section].prefix.rstrip(".")
         return ".".join(filter(None, (prefix, self.resource.name, self.path)))
 
     @property
@@ -28,8 +29,7 @@ class Address(NamedTuple):
 
 
 def addresses(model: Model) -> dict[str, Address]:
-    found = [Address("resources", resource) for resource in model.resources]
-    found += [Address("data_sources", lookup) for lookup in model.data_sources]
+    found = [Address(section, one) for section in TYPE_KINDS for one in getattr(model, section)]
     return {str(address): address for address in found}
 
 
@@ -41,10 +41,16 @@ def is_within(address: Address, outer: Address | None) -> bool:
 def find(model: Model, typed: str) -> Address:
     """The provider's prefix may be there, and an attribute may go by its wire name."""
     known, steps = addresses(model), typed.split(".")
-    prefix = "data." if len(steps) > 1 and steps[0] == "data" and "data" not in known else ""
+    prefixes = [kind.prefix for kind in TYPE_KINDS.values() if kind.prefix]
+    has_prefix = len(steps) > 1 and f"{steps[0]}." in prefixes
+    if has_prefix and steps[0] in known:
+        # A resource may be named `action`.
+        has_prefix = f"{steps[0]}.{steps[1]}" in known
+    prefix = f"{steps[0]}." if has_prefix else ""
     name, *steps = steps[1:] if prefix else steps
     short = name.removeprefix(f"{model.provider.name}_")
-    spellings = (start + n for start in (prefix, "data.") for n in (name, short))
+    starts = [prefix] if prefix else ["", *prefixes]
+    spellings = (start + n for start in starts for n in (name, short))
     address = next((known[spelling] for spelling in spellings if spelling in known), None)
     if address is None:
         names = ", ".join(resource.name for resource in model.resources[:20])

@@ -8,6 +8,7 @@ from providergen.explain.guesses import Guess, guesses_in, guesses_under
 from providergen.findings import printable
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
+from providergen.model.sections import TYPE_KINDS
 from providergen.pipeline import Build, rebuilt
 from providergen.report.phrases import counted
 from providergen.writer.single_file import save
@@ -35,7 +36,7 @@ def _keys(built: Build, guesses: list[Guess]) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     if built.config.settings.discovers_by_default:
         keys["discover"] = True
-    for section in ("resources", "data_sources"):
+    for section in TYPE_KINDS:
         for choice in built.choices(section):
             own = [
                 guess

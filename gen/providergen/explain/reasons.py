@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from providergen.emit.deprecation import deprecation_message
 from providergen.explain.addresses import Address, find
 from providergen.explain.importing import importing_lines
 from providergen.explain.snippets import key, override_lines
@@ -13,6 +14,7 @@ from providergen.explain.wire import (
 )
 from providergen.findings import printable
 from providergen.model import Attribute, Flag
+from providergen.model.sections import TYPE_KINDS
 from providergen.pipeline import Build
 from providergen.report.phrases import decision
 
@@ -28,10 +30,13 @@ def _resource(built: Build, address: Address) -> Iterator[str]:
     resource = address.resource
     yield str(address)
     for step, operation in resource.operations.items():
-        yield f"  {step:<7}" + (f"{operation.method} {operation.path}" if operation else "none")
+        label = TYPE_KINDS[address.section].key_of(step)
+        yield f"  {label:<7}" + (f"{operation.method} {operation.path}" if operation else "none")
     yield from further_calls(resource)
     if resource.identity:
         yield f"  identified by {', '.join(resource.identity)}"
+    if resource.deprecated:
+        yield f"  deprecated: {deprecation_message(resource)}"
     yield from setting_lines(built, resource_settings(resource))
     yield from importing_lines(built, resource)
     yield ""
@@ -57,6 +62,10 @@ def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator
     for step, name in attribute.wire_names.items():
         origin += f', "{name}" in the {step}' if name != attribute.wire_name else ""
     yield f"{address}: {attribute.type_name}, {origin}"
+    if attribute.deprecated:
+        yield f"deprecated: {deprecation_message(attribute)}"
+    if upload := attribute.upload:
+        yield f"sent as a file, or read from {upload.path}, and compared by {upload.digest}"
     certainties = {"flag": attribute.certainty}
     if attribute.flag.is_settable and address.section == "resources":
         certainties["replace"] = attribute.replace_certainty

@@ -19,6 +19,12 @@ from providergen.infer.release.loading import Release, load_release
 from providergen.infer.release.naming import lost_resources, released_entries
 from providergen.infer.resources import resource_of
 from providergen.infer.selection import Choice, choose_data_sources, choose_resources, doubts_of
+from providergen.infer.stateless import (
+    as_action,
+    as_ephemeral,
+    choose_actions,
+    choose_ephemeral_resources,
+)
 from providergen.model import FORMAT, Model, PulumiPackage, Resource, walk
 from providergen.observations.file import load_observations
 from providergen.spec import Api, BrokenPart
@@ -32,6 +38,8 @@ class Inference:
     resources: list[Choice]
     data_sources: list[Choice]
     config: Config
+    ephemeral_resources: list[Choice]
+    actions: list[Choice]
 
     @property
     def documents(self) -> list[Document]:
@@ -71,7 +79,15 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
             "shows the operations left over; name one as a resource's `create` in the config."
         )
         survey.findings.append(api.files.entry.root.child("paths").warning("no-resources", message))
-    provider = provider_of(name, survey, config, (*built[0], *built[1]))
+    opened, invoked = _chosen_stateless(survey, config, [*resources, *lookups])
+    ephemeral_resources = tuple(map(as_ephemeral, _built(opened, survey, names)))
+    actions = tuple(map(as_action, _built(invoked, survey, names)))
+    every_type = (*built[0], *built[1], *ephemeral_resources, *actions)
+    provider = provider_of(name, survey, config, every_type)
+    entry = config.settings.provider
+    provider = replace(
+        provider, description=entry.description or "", example_text=entry.example or ""
+    )
     model = Model(
         format=FORMAT,
         generator_version=VERSION,
@@ -83,8 +99,10 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         pulumi=PulumiPackage(**config.settings.pulumi.model_dump()),
         resources=built[0],
         data_sources=built[1],
+        ephemeral_resources=ephemeral_resources,
+        actions=actions,
     )
-    return Inference(model, survey, resources, lookups, config)
+    return Inference(model, survey, resources, lookups, config, opened, invoked)
 
 
 def _has_wrapper(config: Config, release: Release | None) -> bool:
@@ -112,6 +130,20 @@ def _chosen(survey: Survey, config: Config) -> tuple[list[Choice], list[Choice]]
         if config.settings.discovers:
             survey.findings += lost_resources(release, set(map(str, survey.graph.api.operations)))
     return resources, lookups
+
+
+def _chosen_stateless(
+    survey: Survey, config: Config, namesakes: list[Choice]
+) -> tuple[list[Choice], list[Choice]]:
+    """The ephemeral resources and the actions."""
+    opened = choose_ephemeral_resources(survey.discovery, config, namesakes)
+    invoked = choose_actions(survey.discovery, config)
+    if release := survey.release:
+        released = release.model.ephemeral_resources, release.model.actions
+        for choices, section in zip((opened, invoked), released, strict=True):
+            entries = released_entries({c.name: c.lifecycle for c in choices}, section)
+            release.entries = entries | release.entries
+    return opened, invoked
 
 
 def _built(

@@ -8,6 +8,7 @@ from providergen.graph import Lifecycle
 from providergen.infer.blocks import is_block, wrapped_in
 from providergen.infer.checks import checks_of, default_of
 from providergen.infer.declared import with_declaration
+from providergen.infer.documentation import deprecation_of
 from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
@@ -21,7 +22,6 @@ from providergen.model import Attribute, Certainty, Flag, Reason
 from providergen.model.attribute import Scalar
 from providergen.naming import is_id, snake
 from providergen.observations.file import Fact
-from providergen.spec import Mark
 from providergen.vocabulary.identifiers import CONSTANT_FIELD_WORDS
 
 _QUESTIONS = tuple(Question)
@@ -53,11 +53,11 @@ def _attribute(
     resource_names: Mapping[Lifecycle, str],
     draft: ResourceDraft,
 ) -> Attribute:
-    override, shape, declared = field.override, field.shape, field.sent or field.returned
+    override, shape = field.override, field.shape
     description = override.description if override else None
     is_input = field.is_settable or field.sent
     read = ("read",) if responses.is_read_back(field) else ()
-    plain: dict[str, Any] = dict(  # noqa: C408 (they are arguments)
+    plain: dict[str, Any] = dict(
         name=field.name,
         wire_name=field.wire_name if field.sides or field.slot else None,
         pulumi_name=pulumi_name,
@@ -73,7 +73,7 @@ def _attribute(
         sensitive_certainty=_certainty(field, Question.SECRECY),
         stable=_is_stable(field, draft),
         description=field.description if description is None else description,
-        deprecated=(declared is not None and Mark.DEPRECATED in declared.marks),
+        **deprecation_of(field),
         location=field.slot.parameter.location if field.slot and not field.sides else "body",
         wire_parents=field.key[:-1],
         carried_by=(*requests.requests_of(field, draft), *read) if is_input else read,

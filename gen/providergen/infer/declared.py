@@ -50,8 +50,10 @@ def with_declaration(attribute: Attribute, field: Field) -> Attribute:
 
 
 def _check(holder: Field, override: Override, at: Place) -> None:
-    if not override.sent and holder.parent:
-        raise at.child("sent").error("config", "only a top-level attribute can stay unsent.")
+    is_going = any(f.override and f.override.deprecated for f in (holder, *holder.ancestors))
+    if not override.sent and holder.parent and not (override.deprecated or is_going):
+        message = "only a top-level or a deprecated attribute can stay unsent."
+        raise at.child("sent").error("config", message)
     is_input = override.sent and override.stated_flag is not Flag.COMPUTED
     if is_input and not holder.subject.lifecycle.create:
         message = "a data source cannot send it. Add `flag: computed` or `sent: false`, or give "

@@ -1,4 +1,4 @@
-"""What the spec's examples give a resource's inputs, for the example in its docs."""
+"""What the config's samples and the spec's examples give a resource's inputs, for its docs."""
 
 import json
 from collections.abc import Iterator
@@ -29,12 +29,19 @@ def _values(holder: Field, shown: Any) -> Iterator[tuple[str, Any]]:
         if not field.is_settable:
             continue
         value = dig(shown, field.create.key) if field.create else None
+        if field.override and field.override.sample is not None:
+            value = field.override.sample
+        elif value is None and field.parent and field.parent.parent:
+            # A sample may have the attributes' names for its members.
+            value = dig(shown, (field.name,))
         if value is None:
             if not _is_required(field) and not (field.is_top and field.name == "name"):
                 continue
             value = next((example for example, _ in field.shape.schema.examples), None)
         if field.says(Question.SECRECY, Claim.SECRET):
-            if value is not None:
+            if field.shape.is_map and not field.members and isinstance(value, dict):
+                yield field.path, dict.fromkeys(map(str, value))
+            elif value is not None:
                 yield field.path, None
         elif field.members:
             yield from _values(field, _first_object(field, value))

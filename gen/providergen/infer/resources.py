@@ -11,6 +11,7 @@ from providergen.graph import Lifecycle, Slot, identify
 from providergen.graph.routes import ANY
 from providergen.infer.attributes import attributes_of
 from providergen.infer.coherence import descendants, make_coherent
+from providergen.infer.documentation import page_of
 from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.names import RESERVED
@@ -55,14 +56,10 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     attributes = attributes_of(root, names, draft)
     if lifecycle.create and all(fold(attribute.name) != "id" for attribute in attributes):
         attributes = tuple(sorted((*attributes, _id(root, identity)), key=lambda a: a.name))
-    described = (lifecycle.returned or lifecycle.created) if lifecycle.create else None
+    parent = _parent(subject, names)
     resource = Resource(
         name=choice.name,
-        description=choice.entry.description
-        or (described.schema.description if described else "")
-        or lifecycle.first.description,
-        deprecated=lifecycle.first.deprecated,
-        parent=_parent(subject, names),
+        parent=parent,
         identity=tuple(field.path for field in identity),
         variants=variants_of(root),
         constraints=(*constraints, *write_only_constraints(root), *upload_constraints(root)),
@@ -70,6 +67,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         schema_version=entry.schema_version,
         example=request_example(root),
         attributes=attributes,
+        **page_of(choice, parent, survey),
         **calls,
     )
     # Fields and their members refer to each other, which would leave them to the collector.

@@ -53,7 +53,7 @@ def choose_resources(
         chosen += [
             Choice(n, c, ResourceEntry.empty(), config.at("resources", n)) for c, n in names.items()
         ]
-    return _distinct(chosen)
+    return distinct(chosen)
 
 
 def choose_data_sources(
@@ -91,7 +91,7 @@ def choose_data_sources(
         names = _keeping(found, rest, [choice.name for choice in chosen])
         empty = DataSourceEntry.empty()
         chosen += [Choice(n, c, empty, config.at("data_sources", n)) for c, n in names.items()]
-    return _distinct(chosen)
+    return distinct(chosen)
 
 
 def doubts_of(choice: Choice) -> Iterator[Finding]:
@@ -134,7 +134,7 @@ def _by_name(name: str, found: dict[str, Lifecycle], at: Place, step: str) -> Li
     raise at.error("config", message + suggestion(name, found))
 
 
-def _distinct(chosen: list[Choice]) -> list[Choice]:
+def distinct(chosen: list[Choice]) -> list[Choice]:
     seen: dict[str, str] = {}
     for choice in chosen:
         other = seen.setdefault(fold(choice.name), choice.name)

@@ -65,11 +65,10 @@ def with_upload(field: Field, attribute: Attribute) -> tuple[Attribute, ...]:
         description=f"{about}The file's content, as text. State holds it, so prefer "
         f"`{upload.path}` for a large file.",
     )
-    effect = "replaces the resource" if content.replace else "is uploaded again"
     path = _beside(
         content,
         upload.path,
-        f"The path of a file to upload, in place of `{content.name}`. Other content {effect}.",
+        f"The path of a file to upload, in place of `{content.name}`.",
     )
     digest = _beside(
         content,

@@ -11,6 +11,7 @@ from providergen.explain.config_edit import ConfigKeys
 from providergen.explain.snippets import key
 from providergen.findings import printable
 from providergen.init.selection import Selection
+from providergen.init.suggestions import suggested_sections
 from providergen.model import Operation, Resource
 from providergen.pipeline import Build
 
@@ -41,6 +42,7 @@ def starter_config(built: Build, keys: ConfigKeys, selection: Selection) -> str:
         if found:
             lines += ["", f"{section}:", *(line for entry in found for line in _entry(entry))]
     lines += other_data_sources(selection)
+    lines += suggested_sections(built)
     used = {
         f"{operation.method} {operation.path}"
         for entry in (*model.resources, *model.data_sources)

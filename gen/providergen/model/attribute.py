@@ -130,6 +130,8 @@ class Attribute:
     stable: bool = described(False, "Plans {} assume that an update leaves it as it is.")
     description: str = ""
     deprecated: bool = False
+    deprecation: str = ""
+    """What to tell its users, where there is more to say than that it is deprecated."""
     default: Scalar | None = None
     checks: Checks = Checks()
     element_checks: Checks = Checks()

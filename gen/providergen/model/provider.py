@@ -188,6 +188,10 @@ class Resource:
     name: str
     description: str = ""
     deprecated: bool = False
+    deprecation: str = ""
+    subcategory: str = ""
+    example_text: str = ""
+    """The config's own HCL for its page."""
     parent: str | None = described(None, "Its parent resource")
     identity: tuple[str, ...] = ()
     operations: dict[str, Operation | None]
@@ -206,7 +210,7 @@ class Resource:
     wire: Wire = field(default_factory=Wire)
     reasons: tuple[Reason, ...] = field(default=(), compare=False)
     example: dict[str, Any] = field(default_factory=dict, compare=False)
-    """What the spec's examples send, by attribute path. A secret's value is None."""
+    """What samples or the spec's examples send, by attribute path. A secret's value is None."""
     attributes: tuple[Attribute, ...]
 
     @property
@@ -288,6 +292,8 @@ class Auth:
 @dataclass(frozen=True)
 class Provider:
     name: str
+    description: str = ""
+    example_text: str = ""
     cloud_control: bool = described(False, "The provider {} calls AWS Cloud Control.")
     endpoint: str | None = None
     auth: tuple[Auth, ...] = ()
@@ -328,3 +334,7 @@ class Model:
     pulumi: PulumiPackage = field(default_factory=PulumiPackage)
     resources: tuple[Resource, ...]
     data_sources: tuple[Resource, ...]
+    ephemeral_resources: tuple[Resource, ...] = ()
+    """Each is opened by its `create`, or else by its `read`, and closed by its `delete`."""
+    actions: tuple[Resource, ...] = ()
+    """The call of each is its `create`."""

@@ -16,6 +16,7 @@ _ONE_ITEM_PER_LINE = frozenset(
 )
 _ONE_MEMBER_PER_LINE = frozenset(
     {"provider", "resources", "data_sources", "attributes", "operations"}
+    | {"ephemeral_resources", "actions"}
     | {"create", "read", "update", "delete", "wire"}
 )
 _SPREAD = _ONE_ITEM_PER_LINE | _ONE_MEMBER_PER_LINE

@@ -122,6 +122,7 @@ class Parameter:
     """The dotted path of the field that the vendor says fills it."""
     stated_name: str = ""
     """The name that the vendor gives its attribute."""
+    deprecated: bool = False
 
 
 class Link(NamedTuple):
@@ -149,6 +150,8 @@ class Operation:
     id: str = ""
     description: str = ""
     summary: str = ""
+    tag: str = ""
+    """The first, by the name that the spec gives it for readers."""
     deprecated: bool = False
     parameters: tuple[Parameter, ...] = ()
     request: Body | None = None
@@ -206,6 +209,10 @@ class Api:
     @property
     def files(self) -> Files:
         return self.definitions.files
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        return frozenset(operation.tag for operation in self.operations if operation.tag)
 
     def schema(self, ref: str) -> Schema:
         """The schema that a `$ref` in the entry file would name. Raises BrokenPart."""

@@ -103,6 +103,7 @@ class OpenApi:
             id=text(data.get("operationId")),
             description=(text(data.get("description")) or text(data.get("summary"))).strip(),
             summary=text(data.get("summary")).strip(),
+            tag=self._tag(data),
             deprecated=is_true(data.get("deprecated")),
             parameters=self._parameters(path, declared, at),
             request=request,
@@ -121,6 +122,13 @@ class OpenApi:
             entities=entity_steps(data),
             is_ignored=is_ignored(data),
         )
+
+    def _tag(self, operation: dict[str, Any]) -> str:
+        name = text(next(iter(sequence(operation.get("tags"))), ""))
+        for tag in map(mapping, sequence(self.root.get("tags"))):
+            if text(tag.get("name")) == name:
+                return text(tag.get("x-displayName")) or name
+        return name
 
     def _follow_or_empty(self, value: Any, at: Place) -> dict[str, Any]:
         with suppress(BrokenPart):
@@ -217,6 +225,7 @@ class OpenApi:
             json_content=self.schema(held, home) if held else None,
             filled_by=text(data.get("x-speakeasy-match")),
             stated_name=text(data.get("x-speakeasy-name-override")),
+            deprecated=is_true(data.get("deprecated")),
         )
 
     def _responses(self, operation: Node) -> tuple[list[Node], list[Node]]:

@@ -93,3 +93,9 @@ STATED_CHOICES = re.compile(
     r"(?=\.(?:\s|$)|\s*$)",
     re.I,
 )
+SAYS_HOW_TO_CALL = re.compile(r"\b(GET|POST|PUT|PATCH|DELETE)\b|\b[Tt]his (endpoint|operation)\b")
+_VOWEL_SOUND = re.compile(r"(?!uni|us[aeiu]|ur[il]|ut[ie]|eu|one)[aeiou]|h(our|onou?r|tt)|s(s|ms)")
+
+
+def article_for(word: str) -> str:
+    return "an" if _VOWEL_SOUND.match(word) else "a"

@@ -32,7 +32,7 @@ def explain(
 ) -> None:
     """Show why an attribute has its flags, and the config lines that would change them.
 
-    A data source is data.NAME.
+    A data source is data.NAME, an ephemeral resource ephemeral.NAME, and an action action.NAME.
     """
     from providergen.explain.guesses import guess_list
     from providergen.explain.pinning import pin_guesses

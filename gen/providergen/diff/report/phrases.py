@@ -138,6 +138,8 @@ def keeping(entry: ReportEntry) -> str:
 
 
 def purpose_of_keeping(entry: ReportEntry) -> str:
+    if entry.rule == "attribute-removed":
+        return "to keep it for a release, as deprecated"
     return "to confirm it" if entry.level is Level.GUESS else "to keep it as it was"
 
 
@@ -145,6 +147,8 @@ def _kept(effect: Effect) -> dict[str, Any]:
     site, keys = effect.first.site, dict(effect.first.difference.keep)
     if site.section == "provider":
         return keys
+    if effect.first.difference.stand_in:
+        return dict(effect.first.difference.stand_in)
     (name,) = (site.path,) if site.path else effect.keep[site.section]
     return {name: keys}
 

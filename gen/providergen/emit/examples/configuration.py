@@ -7,7 +7,7 @@ from typing import Any
 from providergen.emit.examples import hcl
 from providergen.emit.examples.links import Links, ResourceLink
 from providergen.model import Attribute, Flag, Resource, Type, Variant
-from providergen.naming import ID_WORDS
+from providergen.naming import ID_WORDS, snake
 from providergen.values.samples.fitting import fits
 from providergen.values.samples.nesting import Values, members_of_other_variants
 from providergen.values.samples.sampler import Advice, Sampler, with_holders
@@ -76,7 +76,11 @@ class _ExampleValues:
     advice: dict[str, Advice] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._shown = with_holders(self.resource.example)
+        files = [a for a in self.resource.attributes if a.upload and "create" in a.carried_by]
+        paths = {a.upload.path for a in files if a.upload}
+        self.wanted |= paths
+        self._shown = with_holders(self.resource.example) - {a.name for a in files}
+        self._only_user_knows = paths | self.configuration.links.of_existing_objects(self.resource)
 
     def variable(self, path: str, attribute: Attribute) -> hcl.Variable:
         owner = "" if self.is_main else f"{self.resource.name}_"
@@ -136,7 +140,11 @@ class _ExampleValues:
             may_add = self.is_main or path in self.to_parent
             reference = self.configuration.refer(link, may_add) or self.variable(path, attribute)
             return [reference] if attribute.elements else reference
+        if path in self._only_user_knows and not attribute.checks.enum and not attribute.elements:
+            return self.variable(path, attribute)
         value = self.resource.example.get(path)
+        if attribute.sensitive and attribute.elements == (Type.STRING,) and isinstance(value, dict):
+            return {key: self.variable(f"{path}.{snake(key)}", attribute) for key in value} or None
         if attribute.type is Type.STRING and type(value) is int:
             value = str(value)
         return value if value not in (None, {}) and fits(attribute, value) else None

@@ -30,8 +30,19 @@ class Links:
             item = parent.operations.get(step)
             if item and path.startswith(_PARAMETER.sub("{}", item.path)):
                 pairs = zip(_in_path(own), _in_path(item), strict=False)
-                return {a: ResourceLink(parent, b) for a, b in pairs if a and b and "." not in b}
+                return {a: ResourceLink(parent, b) for a, b in pairs if a and b}
         return {}
+
+    def of_existing_objects(self, resource: Resource) -> set[str]:
+        """The attributes in its create's path that name something which must exist already."""
+        create = resource.operations.get("create")
+        if not create:
+            return set()
+        names = [name for name in _in_path(create) if name]
+        has_body = any("create" in a.carried_by for a in resource.attributes)
+        # With no body, a call to `/teams/{id}/members/{user}` only joins two things.
+        is_named_by_path = create.path.rstrip("/").endswith("}") and has_body
+        return set(names[:-1] if is_named_by_path else names)
 
     def of_member(
         self, resource: Resource, holder: Attribute | None, member: Attribute

@@ -2,17 +2,22 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import cache
 
 from jinja2 import Environment
 
+from providergen.emit.deprecation import deprecation_message
 from providergen.emit.examples import hcl, importing, markdown
 from providergen.emit.examples.configuration import Configuration
 from providergen.emit.examples.links import Links
-from providergen.emit.examples.sections import sections
+from providergen.emit.examples.sections import rules, sections
 from providergen.model import Model, Resource
 from providergen.naming import shortened
 from providergen.rendering import templates
+
+# Types of different kinds may share a name, and their examples a folder.
+_TOPIC_ENDINGS = {"resource": "", "data": "_lookup", "ephemeral": "_ephemeral", "action": "_action"}
 
 
 def emit(model: Model) -> dict[str, str]:
@@ -25,6 +30,10 @@ def emit(model: Model) -> dict[str, str]:
             files |= _list_page(model, resource)
     for source in model.data_sources:
         files |= _page(model, links, source, "data", "data-source")
+    for ephemeral in model.ephemeral_resources:
+        files |= _page(model, links, ephemeral, "ephemeral", "ephemeral-resource")
+    for action in model.actions:
+        files |= _page(model, links, action, "action", "action")
     folder = "" if model.terraform.docs_at_root else "terraform/"
     return {folder + path: text for path, text in files.items()}
 
@@ -39,6 +48,7 @@ def _provider(model: Model) -> dict[str, str]:
     if "://" not in (provider.endpoint or "") or "{" in (provider.endpoint or ""):
         wanted.add("endpoint")
     settings = Resource(name=provider.name, operations={}, attributes=provider.attributes)
+    settings = replace(settings, example_text=provider.example_text)
     configuration = Configuration(provider.name, Links(()), provider.name, asked_for=wanted)
     heading = f"provider {hcl.quote(provider.name)}"
     example = f"{required}\n{_example(heading, configuration, settings, wanted)}"
@@ -56,7 +66,7 @@ def _page(
 ) -> dict[str, str]:
     type_name = f"{model.provider.name}_{resource.name}"
     is_resource = keyword == "resource"
-    topic = resource.name if is_resource else f"{resource.name}_lookup"
+    topic = resource.name + _TOPIC_ENDINGS[keyword]
     configuration = Configuration(model.provider.name, links, topic, creates_others=is_resource)
     heading = f'{keyword} "{type_name}" "example"'
     wanted = {"name"} if is_resource else set(resource.lookup_name)
@@ -94,6 +104,7 @@ def _list_page(model: Model, resource: Resource) -> dict[str, str]:
     example = importing.list_block(model.provider.name, resource)
     page = _render(
         "list.md.j2",
+        subcategory=resource.subcategory,
         provider=model.provider,
         type_name=type_name,
         example=example,
@@ -108,7 +119,14 @@ def _list_page(model: Model, resource: Resource) -> dict[str, str]:
 def _example(
     heading: str, configuration: Configuration, resource: Resource, wanted: set[str]
 ) -> str:
-    body = hcl.text(hcl.block(heading, configuration.values(resource, wanted), resource.attributes))
+    if resource.example_text:
+        return resource.example_text.strip("\n") + "\n"
+    values = configuration.values(resource, wanted)
+    if heading.startswith("action ") and values:
+        inside = "".join(f"  {line.text}\n" for line in hcl.block("config", values))
+        body = f"{heading} {{\n{inside}}}\n"
+    else:
+        body = hcl.text(hcl.block(heading, values, resource.attributes))
     # A constraint may have removed the attribute that needed another resource, or a variable.
     for other, values in reversed(configuration.others):
         type_name, label = f"{configuration.provider}_{other.name}", configuration.label
@@ -131,6 +149,8 @@ def _environment() -> Environment:
         "prose": markdown.prose,
         "code": markdown.code,
         "fenced": markdown.fenced,
+        "rules": rules,
+        "deprecation": deprecation_message,
         "yaml": lambda text: json.dumps(text, ensure_ascii=False),
     }
     return environment

@@ -8,12 +8,20 @@ from typing import NamedTuple
 
 from providergen.emit.examples.markdown import code, prose
 from providergen.emit.reuse import once_each
-from providergen.model import Attribute, Flag, Type, Variant, walk
+from providergen.model import Attribute, Checks, Constraint, Flag, Type, Variant, walk
 
 _GROUPS = {
     "Required": (Flag.REQUIRED,),
     "Optional": (Flag.OPTIONAL, Flag.OPTIONAL_COMPUTED),
     "Read-Only": (Flag.COMPUTED,),
+}
+_RULES = {
+    "required_together": "Set all or none of {}",
+    "conflicts": "Set at most one of {}",
+    "exactly_one_of": "Set exactly one of {}",
+    "required": "Set {}",
+    "allowed": "Set {} only",
+    "forbidden": "Do not set {}",
 }
 _TYPES = {Type.INTEGER: "Number", Type.JSON: "String, JSON"}
 
@@ -65,6 +73,8 @@ def _summary(attribute: Attribute) -> str:
         label += ", Max: 1"
     description = prose(attribute.description)
     notes = list(_notes(attribute)) if attribute.flag.is_settable else []
+    if attribute.deprecation:
+        notes.append(prose(attribute.deprecation))
     if notes and description[-1:] not in ".!?:":
         description += "."
     return " ".join(filter(None, (f"`{attribute.name}` ({label})", description, *notes)))
@@ -79,12 +89,42 @@ def _label(kinds: tuple[Type, ...], *marks: bool) -> str:
 def _notes(attribute: Attribute) -> Iterator[str]:
     if allowed := attribute.checks.enum or attribute.element_checks.enum:
         yield f"Allowed: {_values(allowed)}."
+    yield from _limits("", attribute.type, attribute.checks)
+    if attribute.elements:
+        yield from _limits("Each element: ", attribute.elements[-1], attribute.element_checks)
     if attribute.default is not None:
         yield f"Defaults to {_values([attribute.default])}."
     elif attribute.flag is Flag.OPTIONAL_COMPUTED and not attribute.upload_for:
         yield "The API chooses a value if this is not set."
     if attribute.replace:
         yield "Changing this replaces the resource."
+
+
+def _limits(opening: str, kind: Type, checks: Checks) -> Iterator[str]:
+    least, most = checks.minimum, checks.maximum
+    if least is not None and most is not None:
+        extent = f"exactly {least}" if least == most else f"from {least} to {most}"
+    else:
+        extent = f"at most {most}" if least is None else f"at least {least}"
+    unit = " character" if kind is Type.STRING else " element" if kind.is_collection else ""
+    if unit and (least if most is None else most) != 1:
+        unit += "s"
+    said = [extent + unit] if least is not None or most is not None else []
+    if checks.pattern and not checks.enum:
+        said.append(f"must match {code(checks.pattern)}")
+    if said:
+        text = opening + ", and ".join(said)
+        yield f"{text[0].upper()}{text[1:]}."
+
+
+def rules(constraints: Iterable[Constraint]) -> Iterator[str]:
+    """A sentence for each."""
+    for constraint in constraints:
+        prefix = f"{constraint.scope}." if constraint.scope else ""
+        names = " and ".join(f"`{prefix}{name}`" for name in constraint.attributes)
+        when = (f"`{prefix}{n}` is {_values(v, ' or ')}" for n, v in constraint.when.items())
+        condition = f" when {' and '.join(when)}" if constraint.when else ""
+        yield f"{_RULES[constraint.rule].format(names)}{condition}."
 
 
 def _variant(variant: Variant) -> str:

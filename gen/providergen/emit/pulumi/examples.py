@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import yaml
@@ -14,7 +15,7 @@ from providergen.emit.examples.links import Links
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json
 from providergen.emit.pulumi.values import innermost_type
-from providergen.model import Attribute, Model, Resource, Type
+from providergen.model import Attribute, Model, Resource, Type, walk
 from providergen.naming import camel, shortened
 from providergen.values.samples.nesting import JsonValue
 
@@ -92,7 +93,9 @@ class _Program:
     def _reference(self, reference: hcl.Reference, attribute: Attribute) -> str:
         name = reference.type_name.removeprefix(f"{self.configuration.provider}_")
         other, values = next(pair for pair in self.configuration.others if pair[0].name == name)
-        source = next(a for a in other.attributes if a.name == reference.attribute)
+        by_path, steps = dict(walk(other.attributes)), reference.attribute.split(".")
+        way = [by_path[path] for path in accumulate(steps, "{}.{}".format)]
+        source = way[-1]
         # Pulumi's own id is a string, which its type check does not let pass for a number.
         is_text = source.pulumi_name is None or source.type is Type.STRING
         if is_text and innermost_type(attribute) is not Type.STRING:
@@ -100,7 +103,7 @@ class _Program:
         label = camel(f"the_{name}")
         if label not in self.resources:
             self._declare(label, other, values)
-        return f"${{{label}.{source.pulumi_name or 'id'}}}"
+        return f"${{{label}.{'.'.join(step.pulumi_name or 'id' for step in way)}}}"
 
 
 def _literal(value: Any) -> Any:

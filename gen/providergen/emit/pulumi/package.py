@@ -3,6 +3,7 @@
 # The standard library indents in pure Python, which is ten times slower.
 import orjson
 
+from providergen.emit.deprecation import deprecation_message
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json, Types
 from providergen.emit.pulumi.values import documentation
@@ -36,7 +37,7 @@ def _resource(resource: Resource, types: Types) -> tuple[str, Json]:
         if renamed := names.csharp_name(key, name):
             found["language"] = {"csharp": {"name": renamed}}
     return types.token(name), {
-        **documentation(resource.description, resource.deprecated),
+        **documentation(resource.description, deprecation_message(resource)),
         "inputProperties": inputs["properties"],
         "requiredInputs": inputs["required"],
         **outputs,
@@ -47,7 +48,7 @@ def _function(source: Resource, types: Types) -> tuple[str, Json]:
     name = names.function_name(source.name)
     members = names.as_function(source).attributes
     return types.token(name), {
-        **documentation(source.description, source.deprecated),
+        **documentation(source.description, deprecation_message(source)),
         "inputs": {"type": "object", **types.inputs(name, members)},
         "outputs": {"type": "object", **types.outputs(name, members, _items(source))},
         # A plain function cannot return a secret: Go's SDK fails, and the others unwrap it.

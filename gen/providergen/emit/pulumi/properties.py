@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from providergen.emit.deprecation import deprecation_message
 from providergen.emit.pulumi import names, values
 from providergen.model import Attribute, Flag, Type
 from providergen.model.attribute import Scalar
@@ -101,7 +102,7 @@ def _property(attribute: Attribute, innermost: Json) -> Json:
             found = {"type": "object", "additionalProperties": found}
         else:
             found = {"type": "array", "items": found}
-    found = {**found, **values.documentation(attribute.description, attribute.deprecated)}
+    found = {**found, **values.documentation(attribute.description, deprecation_message(attribute))}
     if attribute.sensitive:
         found["secret"] = True
     if attribute.replace:

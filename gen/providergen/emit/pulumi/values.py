@@ -14,12 +14,14 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\u
 
 
 @lru_cache(maxsize=4096)
-def documentation(description: str, deprecated: bool) -> Mapping[str, str]:
-    text = _CONTROLS.sub(" ", description.replace("\r\n", "\n")).replace("{{%", "{{ %").strip()
-    found = {"description": text} if text else {}
-    if deprecated:
-        found["deprecationMessage"] = "The API marks this as deprecated."
-    return found
+def documentation(description: str, deprecation: str) -> Mapping[str, str]:
+    # The SDKs put the message in a string or on one line of a comment.
+    texts = {"description": description, "deprecationMessage": " ".join(deprecation.split())}
+    return {key: plain for key, text in texts.items() if (plain := _plain(text))}
+
+
+def _plain(text: str) -> str:
+    return _CONTROLS.sub(" ", text.replace("\r\n", "\n")).replace("{{%", "{{ %").strip()
 
 
 def innermost_type(attribute: Attribute) -> Type:

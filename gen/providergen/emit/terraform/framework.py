@@ -27,6 +27,8 @@ _PATHS = [
     f"{_FRAMEWORK}/resource/schema/planmodifier",
     f"{_FRAMEWORK}/schema/validator",
     f"{_FRAMEWORK}/types",
+    f"{_FRAMEWORK}/action",
+    f"{_FRAMEWORK}/ephemeral",
     "github.com/hashicorp/terraform-plugin-go/tfprotov6",
     "github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server",
     f"{_FRAMEWORK}-jsontypes/jsontypes",
@@ -52,6 +54,8 @@ class Kind(NamedTuple):
 
 RESOURCE = Kind("resource", "resource", "Resource")
 DATA_SOURCE = Kind("data source", "datasource", "DataSource")
+EPHEMERAL = Kind("ephemeral resource", "ephemeral", "EphemeralResource")
+ACTION = Kind("action", "action", "Action")
 PROVIDER = Kind("provider", "provider", "Provider")
 
 

@@ -7,7 +7,9 @@ from jinja2 import Environment
 from providergen.emit.go_requirements import with_requirements
 from providergen.emit.terraform import descriptions, packages, plain_go, schemas, syntax
 from providergen.emit.terraform.framework import (
+    ACTION,
     DATA_SOURCE,
+    EPHEMERAL,
     IMPORTS,
     RESOURCE,
     STANDARD_IMPORTS,
@@ -32,10 +34,14 @@ def emit(model: Model) -> dict[str, str]:
     sources = [packages.of_resource(DATA_SOURCE, d, model.provider) for d in model.data_sources]
     if not model.terraform.packages_only:
         sources = [source._replace(shared_folder=_DATA_SOURCES) for source in sources]
-    everything = [provider, *resources, *sources]
+    stateless = [
+        *(packages.of_resource(EPHEMERAL, e, model.provider) for e in model.ephemeral_resources),
+        *(packages.of_resource(ACTION, a, model.provider) for a in model.actions),
+    ]
+    types = [*resources, *sources, *stateless]
 
     files: dict[str, str] = {}
-    for package in everything:
+    for package in (provider, *types):
         files |= _schema_package(package, root)
 
     module = model.terraform
@@ -48,7 +54,7 @@ def emit(model: Model) -> dict[str, str]:
         support = plain_go.package_files(root)
         files |= {path: text for path, text in support.items() if path.startswith(needed)}
     else:
-        files |= plain_go.package_files(root) | _descriptions(model, provider, resources, sources)
+        files |= plain_go.package_files(root) | _descriptions(model, provider, types)
         if model.provider.cloud_control:
             files |= plain_go.package_files(root, "cloudcontrol")
         files |= _library(root) if module.packages_only else _program(model, provider)
@@ -56,15 +62,11 @@ def emit(model: Model) -> dict[str, str]:
 
 
 def _descriptions(
-    model: Model,
-    provider: packages.Package,
-    resources: list[packages.Package],
-    sources: list[packages.Package],
+    model: Model, provider: packages.Package, types: list[packages.Package]
 ) -> dict[str, str]:
     root, files = model.terraform.import_path, {}
-    for package, thing in zip(
-        resources + sources, model.resources + model.data_sources, strict=True
-    ):
+    things = model.resources + model.data_sources + model.ephemeral_resources + model.actions
+    for package, thing in zip(types, things, strict=True):
         source = _render(
             "description.go.j2",
             package=package,
@@ -83,8 +85,7 @@ def _descriptions(
         servers=literal(model.provider.servers),
         aliases=literal(model.provider.aliases),
         usual=descriptions.usual_wire(),
-        resources=resources,
-        data_sources=sources,
+        types=types,
     )
     files["internal/provider/provider_gen.go"] = go_file(
         laid_out(definition),

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from providergen.emit.deprecation import deprecation_message
 from providergen.emit.terraform.framework import PROVIDER, Kind
 from providergen.emit.terraform.syntax import exported
 from providergen.model import Attribute, Constraint, Provider, Resource, Variant
@@ -15,7 +16,7 @@ class Package(NamedTuple):
     type_name: str
     attributes: tuple[Attribute, ...]
     description: str = ""
-    deprecated: bool = False
+    deprecation: str = ""
     variants: tuple[Variant, ...] = ()
     constraints: tuple[Constraint, ...] = ()
     version: int = 0
@@ -73,7 +74,7 @@ def of_resource(kind: Kind, resource: Resource, provider: Provider) -> Package:
         f"{provider.name}_{resource.name}",
         resource.attributes,
         resource.description,
-        resource.deprecated,
+        deprecation_message(resource),
         resource.variants,
         resource.constraints,
         resource.schema_version,

@@ -2,9 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+from providergen.emit.deprecation import deprecation_message
 from providergen.emit.reuse import once_each
 from providergen.emit.terraform import planning
-from providergen.emit.terraform.framework import JSON_TYPE, RESOURCE, VALUES, attr_type, is_nested
+from providergen.emit.terraform.framework import (
+    ACTION,
+    JSON_TYPE,
+    RESOURCE,
+    VALUES,
+    attr_type,
+    is_nested,
+)
 from providergen.emit.terraform.packages import Package
 from providergen.emit.terraform.syntax import quote
 from providergen.emit.terraform.validators import is_single_block, of_presence, validators
@@ -27,7 +35,7 @@ class SchemaAttribute:
     kind: str
     value: str
     description: str | None
-    deprecated: bool
+    deprecation: str | None
     custom_type: str | None
     element_type: str | None
     flags: tuple[str, ...]
@@ -40,7 +48,18 @@ class SchemaAttribute:
 
 def members(package: Package) -> list[SchemaAttribute]:
     position = planning.Position() if package.kind is RESOURCE else None
-    return [_member(attribute, position) for attribute in package.attributes]
+    found = [_member(attribute, position) for attribute in package.attributes]
+    return list(map(_in_action, found)) if package.kind is ACTION else found
+
+
+def _in_action(attribute: SchemaAttribute, is_in_secret: bool = False) -> SchemaAttribute:
+    """An action has nothing computed or sensitive. A write-only value stays out of the plan."""
+    is_secret = is_in_secret or "Sensitive" in attribute.flags
+    flags = attribute.flags[:1]
+    if attribute.members is None:
+        return replace(attribute, flags=(*flags, "WriteOnly") if is_secret else flags)
+    inner = [_in_action(member, is_secret) for member in attribute.members]
+    return replace(attribute, flags=flags, members=inner)
 
 
 def _member(
@@ -76,7 +95,7 @@ def _prepared(
         kind=_kind(a),
         value=VALUES[a.wrapped_in or a.type],
         description=quote(a.description) if a.description else None,
-        deprecated=a.deprecated,
+        deprecation=quote(deprecation_message(a)) if a.deprecated else None,
         custom_type=JSON_TYPE if a.type is Type.JSON else None,
         element_type=attr_type(a.elements) if a.elements and not is_nested(a) else None,
         flags=() if a.block else _FLAGS[flag] + marks,

@@ -1,0 +1,32 @@
+"""The operations that are no part of a resource, with the names that they have as actions."""
+
+from providergen.graph.discovery import Discovery
+from providergen.graph.routes import Route
+from providergen.naming import numbered, singular, snake
+from providergen.spec import Operation
+from providergen.vocabulary.verbs import QUERY_VERBS
+
+
+def possible_actions(discovery: Discovery) -> dict[str, Operation]:
+    lifecycles = (*discovery.resources, *discovery.data_sources)
+    used = {operation for each in lifecycles for operation in each.operations.values()}
+    taken: set[str] = set()
+    found = {}
+    for operation in discovery.graph.api.operations:
+        if operation in used or operation.broken or operation.is_ignored:
+            continue
+        route = Route.of(operation.path)
+        if operation.method in ("POST", "PUT") and route.noun not in QUERY_VERBS:
+            found[numbered(_name(route), taken)] = operation
+    return found
+
+
+def _name(route: Route) -> str:
+    """What it acts on and then the verb: `/servers/{id}/restart` gives server_restart."""
+    nouns = [noun for noun, _ in route.nouns]
+    last = route.template[-1] if route.template else ""
+    verb = snake(last.removeprefix("{}:")) if last.startswith("{}:") else route.step or ""
+    if not verb and nouns:
+        verb = nouns.pop()
+    name = "_".join([*map(singular, nouns[-2:]), verb]).strip("_")
+    return name if name[:1].isalpha() else f"run_{name}".rstrip("_")
