@@ -10,9 +10,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
@@ -56,18 +60,36 @@ func (r Rule) MarkdownDescription(ctx context.Context) string {
 
 // ValidateResource checks every object in the rule's scope that is set.
 func (r Rule) ValidateResource(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	resp.Diagnostics.Append(r.validate(ctx, req.Config, "resource")...)
+}
+
+// ValidateEphemeralResource is ValidateResource for an ephemeral resource.
+func (r Rule) ValidateEphemeralResource(
+	ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse,
+) {
+	resp.Diagnostics.Append(r.validate(ctx, req.Config, "ephemeral resource")...)
+}
+
+// ValidateAction is ValidateResource for an action.
+func (r Rule) ValidateAction(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
+	resp.Diagnostics.Append(r.validate(ctx, req.Config, "action")...)
+}
+
+func (r Rule) validate(ctx context.Context, config tfsdk.Config, noun string) diag.Diagnostics {
 	var root types.Object
-	resp.Diagnostics.Append(req.Config.Get(ctx, &root)...)
+	diags := config.Get(ctx, &root)
 	visit(root, path.Empty(), strings.FieldsFunc(r.Scope, func(c rune) bool { return c == '.' }), func(object types.Object, at path.Path) {
 		if r.IsBroken(lookIn(object)) {
-			where := "In this resource"
+			where := "In this " + noun
 			if len(at.Steps()) > 0 {
 				where = "In " + at.String()
 			}
 			first, _, _ := strings.Cut(r.Attributes[0], ".")
-			resp.Diagnostics.AddAttributeError(at.AtName(first), "Invalid Attribute Combination", fmt.Sprintf("%s, %s.", where, r.Description(ctx)))
+			detail := fmt.Sprintf("%s, %s.", where, r.Description(ctx))
+			diags.AddAttributeError(at.AtName(first), "Invalid Attribute Combination", detail)
 		}
 	})
+	return diags
 }
 
 func visit(v attr.Value, at path.Path, names []string, check func(types.Object, path.Path)) {

@@ -16,7 +16,7 @@ import (
 // AccessTokenResourceSchema returns the schema of the acme_access_token resource.
 func AccessTokenResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Lets a partner connect to your routers.",
+		MarkdownDescription: "Manages an access token. Lets a partner connect to your routers.",
 		Attributes: map[string]schema.Attribute{
 			"connection_limit": schema.Int64Attribute{
 				MarkdownDescription: "How many connections it allows.",

@@ -23,7 +23,7 @@ import (
 // ConnectionResourceSchema returns the schema of the acme_connection resource.
 func ConnectionResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A link from a router to a peer.",
+		MarkdownDescription: "Manages a connection. A link from a router to a peer.",
 		Attributes: map[string]schema.Attribute{
 			"bandwidth": schema.Int64Attribute{
 				MarkdownDescription: "In Mbit/s.",
@@ -67,7 +67,7 @@ func ConnectionResourceSchema(_ context.Context) schema.Schema {
 				},
 			},
 			"legacy_circuit_id": schema.StringAttribute{
-				DeprecationMessage: "The API has deprecated this attribute.",
+				DeprecationMessage: "This is deprecated, and a later release may remove it.",
 				Optional:           true,
 				PlanModifiers: []planmodifier.String{
 					stringplanmodifier.RequiresReplace(),

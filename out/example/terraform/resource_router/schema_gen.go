@@ -21,7 +21,7 @@ import (
 // RouterResourceSchema returns the schema of the acme_router resource.
 func RouterResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A virtual router in one metro.",
+		MarkdownDescription: "Manages a router. A virtual router in one metro.",
 		Attributes: map[string]schema.Attribute{
 			"account": schema.SingleNestedAttribute{
 				MarkdownDescription: "The account that is billed.",

@@ -21,7 +21,7 @@ import (
 // RoutingProtocolResourceSchema returns the schema of the acme_routing_protocol resource.
 func RoutingProtocolResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "How a router learns routes.",
+		MarkdownDescription: "Manages a routing protocol of a router. How a router learns routes.",
 		Attributes: map[string]schema.Attribute{
 			"auth_key": schema.StringAttribute{
 				MarkdownDescription: "The MD5 key.",

@@ -11,8 +11,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -70,6 +72,18 @@ func (a AnyOf) ValidateResource(ctx context.Context, req resource.ValidateConfig
 
 // ValidateDataSource checks a data source that is itself a union.
 func (a AnyOf) ValidateDataSource(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	resp.Diagnostics.Append(a.validateRoot(ctx, req.Config)...)
+}
+
+// ValidateEphemeralResource checks an ephemeral resource that is itself a union.
+func (a AnyOf) ValidateEphemeralResource(
+	ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse,
+) {
+	resp.Diagnostics.Append(a.validateRoot(ctx, req.Config)...)
+}
+
+// ValidateAction checks an action that is itself a union.
+func (a AnyOf) ValidateAction(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
 	resp.Diagnostics.Append(a.validateRoot(ctx, req.Config)...)
 }
 

@@ -16,6 +16,7 @@ import (
 // ThingResourceSchema returns the schema of the demo_thing resource.
 func ThingResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
+		MarkdownDescription: "Manages a thing.",
 		Attributes: map[string]schema.Attribute{
 			"id": schema.StringAttribute{
 				Computed: true,

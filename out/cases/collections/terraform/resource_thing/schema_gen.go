@@ -19,6 +19,7 @@ import (
 // ThingResourceSchema returns the schema of the demo_thing resource.
 func ThingResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
+		MarkdownDescription: "Manages a thing.",
 		Attributes: map[string]schema.Attribute{
 			"headers": schema.MapAttribute{
 				ElementType: types.ListType{ElemType: types.StringType},

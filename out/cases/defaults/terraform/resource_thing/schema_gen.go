@@ -23,6 +23,7 @@ import (
 // ThingResourceSchema returns the schema of the demo_thing resource.
 func ThingResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
+		MarkdownDescription: "Manages a thing.",
 		Attributes: map[string]schema.Attribute{
 			"id": schema.StringAttribute{
 				Computed: true,
@@ -38,7 +39,7 @@ func ThingResourceSchema(_ context.Context) schema.Schema {
 				},
 			},
 			"note": schema.StringAttribute{
-				DeprecationMessage: "The API has deprecated this attribute.",
+				DeprecationMessage: "This is deprecated, and a later release may remove it.",
 				Optional:           true,
 			},
 			"password": schema.StringAttribute{

@@ -14,6 +14,7 @@ import (
 // ThingResourceSchema returns the schema of the demo_thing resource.
 func ThingResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
+		MarkdownDescription: "Manages a thing.",
 		Attributes: map[string]schema.Attribute{
 			"content_type": schema.StringAttribute{
 				Optional: true,

@@ -15,6 +15,7 @@ import (
 // ProjectThingResourceSchema returns the schema of the demo_project_thing resource.
 func ProjectThingResourceSchema(_ context.Context) schema.Schema {
 	return schema.Schema{
+		MarkdownDescription: "Manages a project thing.",
 		Attributes: map[string]schema.Attribute{
 			"archived": schema.BoolAttribute{
 				Optional: true,

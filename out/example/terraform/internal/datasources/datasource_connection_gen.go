@@ -44,7 +44,7 @@ func ConnectionDataSourceSchema(_ context.Context) schema.Schema {
 				},
 			},
 			"legacy_circuit_id": schema.StringAttribute{
-				DeprecationMessage: "The API has deprecated this attribute.",
+				DeprecationMessage: "This is deprecated, and a later release may remove it.",
 				Computed:           true,
 			},
 			"metadata": schema.StringAttribute{

@@ -75,7 +75,7 @@ func (d *servedDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 		resp.Deferred = &datasource.Deferred{Reason: datasource.DeferredReasonProviderConfigUnknown}
 		return
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, engine.DefaultTimeout, fmt.Errorf("timed out after %s", engine.DefaultTimeout))
+	ctx, cancel := withDefaultTimeout(ctx)
 	defer cancel()
 	result, err := d.connection.LookUp(ctx, d.of.Engine(), load(&d.of.API, req.Config.Raw))
 	if report(&resp.Diagnostics, "read", d.of.Name, result, err); err == nil {

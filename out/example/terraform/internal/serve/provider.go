@@ -38,6 +38,9 @@ type Provider struct {
 	Variables   map[string][]string
 	Resources   []*Resource
 	DataSources []*DataSource
+	// EphemeralResources need Terraform 1.10 or OpenTofu 1.11, and Actions need Terraform 1.14.
+	EphemeralResources []*EphemeralResource
+	Actions            []*Action
 	// Transport is a hook that wraps every call, given the provider's configuration.
 	Transport func(config map[string]any, next http.RoundTripper) http.RoundTripper
 	// Prepare is a hook that may change the provider's configuration before it is used to connect.

@@ -183,13 +183,25 @@ func Unremoved(a api.Attribute, planned, prior, got any) []string {
 			}
 		case (m.Type == api.List || m.Type == api.Set) && len(m.Members) > 0 && value.IsSet(wanted):
 			// The server shows every old value of a list from whose elements one was removed.
-			if Differs(m, wanted, before) && !Differs(m, wanted, Refresh(m, wanted, held)) &&
+			if Differs(readBack(m), wanted, before) && !Differs(m, wanted, Refresh(m, wanted, held)) &&
 				!Differs(m, before, Refresh(m, before, held)) {
 				paths = append(paths, m.Name)
 			}
 		}
 	}
 	return paths
+}
+
+// readBack describes only the members that reads show.
+func readBack(a api.Attribute) api.Attribute {
+	var shown []api.Attribute
+	for _, m := range a.Members {
+		if m.Carried(api.Read) {
+			shown = append(shown, readBack(m))
+		}
+	}
+	a.Members = shown
+	return a
 }
 
 // isKept reports whether the server still has a value, or any key of a map, that was removed.
