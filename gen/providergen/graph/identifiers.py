@@ -14,10 +14,10 @@ from providergen.vocabulary.identifiers import (
 
 _DEEPEST_SCOPE = 3
 
-Way = tuple[Property, ...]
+MemberPath = tuple[Property, ...]
 
 
-def dig(schemas: list[Schema], steps: list[str]) -> Way:
+def dig(schemas: list[Schema], steps: list[str]) -> MemberPath:
     """The way to a scalar field, by names in any spelling."""
     way: list[Property] = []
     for step in steps:
@@ -32,7 +32,7 @@ def dig(schemas: list[Schema], steps: list[str]) -> Way:
 
 def own_field(
     parameter: Parameter, lifecycle: Lifecycle, schemas: list[Schema], chosen_by_user: bool
-) -> Way:
+) -> MemberPath:
     """The field behind the parameter that tells a resource from its siblings."""
     endings = _endings(parameter, lifecycle.noun, schemas)
     if chosen_by_user:
@@ -49,7 +49,7 @@ def own_field(
     ways = [way for way in ways if fold("".join(way)) not in of_parents]
     known = set() if chosen_by_user else _always_known(lifecycle)
 
-    def doubt(way: Way) -> tuple[bool, bool]:
+    def doubt(way: MemberPath) -> tuple[bool, bool]:
         wrong_type = parameter.schema.kind is Kind.INTEGER and way[-1].schema.kind is Kind.STRING
         return wrong_type, fold(way[0].name) not in known
 
@@ -80,7 +80,7 @@ def _names_of_parents(parameter: Parameter, lifecycle: Lifecycle) -> set[str]:
     return names - (sent & {fold(parameter.name), *KEY_NAMES})
 
 
-def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:
+def key_in_list(parameter: Parameter, known: MemberPath, lifecycle: Lifecycle) -> MemberPath:
     """For `PUT /groups/{id}/members/{user_id}`, the `id` of a user in the list of members.
 
     Empty where the read is no list, or its elements have the field that is already `known`.
@@ -98,7 +98,7 @@ def key_in_list(parameter: Parameter, known: Way, lifecycle: Lifecycle) -> Way:
     return next(filter(None, (dig(schemas, way) for way in ways)), ())
 
 
-def sent_anywhere(parameter: Parameter, lifecycle: Lifecycle) -> Way:
+def sent_anywhere(parameter: Parameter, lifecycle: Lifecycle) -> MemberPath:
     """The one field of the create that gives a scope, as `spec.environment.id` does."""
     if not lifecycle.created or fold(parameter.name) in GENERIC_IDENTIFIERS:
         return ()
@@ -107,9 +107,9 @@ def sent_anywhere(parameter: Parameter, lifecycle: Lifecycle) -> Way:
     return by_id or _only_field(lifecycle.created.schema, {name + key for key in KEY_NAMES})
 
 
-def _only_field(schema: Schema, spellings: set[str]) -> Way:
+def _only_field(schema: Schema, spellings: set[str]) -> MemberPath:
     """At the least depth that has any."""
-    level: list[Way] = [(member,) for member in schema.properties.values()]
+    level: list[MemberPath] = [(member,) for member in schema.properties.values()]
     for _ in range(_DEEPEST_SCOPE):
         scalars = [way for way in level if way[-1].schema.kind.is_scalar]
         found = [way for way in scalars if not spellings.isdisjoint(_tails(way))]
@@ -120,11 +120,11 @@ def _only_field(schema: Schema, spellings: set[str]) -> Way:
     return ()
 
 
-def _tails(way: Way) -> list[str]:
+def _tails(way: MemberPath) -> list[str]:
     return ["".join(fold(member.name) for member in way[-size:]) for size in (1, 2, 3)]
 
 
-def sent_alike(parameter: Parameter, lifecycle: Lifecycle) -> Way:
+def sent_alike(parameter: Parameter, lifecycle: Lifecycle) -> MemberPath:
     """The one required field that ends as the parameter does: `entity_type` for `{link_type}`."""
     last = words(parameter.name)[-1:]
     if not lifecycle.created or not last or last[0] in GENERIC_IDENTIFIERS:

@@ -1,13 +1,13 @@
 """Where a read shows a parent that only the create's path names, so that an import recovers it."""
 
-from providergen.graph.identifiers import Way, dig
+from providergen.graph.identifiers import MemberPath, dig
 from providergen.graph.payloads import is_group_name
 from providergen.naming import fold, words
 from providergen.spec import Kind, Parameter, Schema
 from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
 
 
-def parent_in_read(parameter: Parameter, label: str, stored: Schema) -> Way:
+def parent_in_read(parameter: Parameter, label: str, stored: Schema) -> MemberPath:
     """`project.id` or `metadata.project_id`, for a parameter whose `label` is `project_id`.
 
     The parameter must say which of the parent's keys it takes. Another would be planned as a move.
@@ -34,7 +34,7 @@ def _spelt_out(noun: list[str], members: list[str]) -> list[str]:
     return sorted(word for word in firsts if word.startswith(short) and len(word) > len(short) + 4)
 
 
-def _is_same_sort_of_id(parameter: Parameter, way: Way) -> bool:
+def _is_same_sort_of_id(parameter: Parameter, way: MemberPath) -> bool:
     """A bare `project` may be a name or a URL, unless both are numbers or UUIDs."""
     ours, theirs = parameter.schema, way[-1].schema
     return ours.kind is theirs.kind is Kind.INTEGER or ours.format == theirs.format == "uuid"

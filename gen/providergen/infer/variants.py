@@ -17,7 +17,7 @@ def variants_of(holder: Field) -> tuple[Variant, ...]:
     return () if any(_allows_all(v, inputs) for v in variants) else tuple(variants)
 
 
-def _variant(variant: spec.Variant, inputs: list[Field]) -> Variant:
+def _variant(variant: spec.SchemaVariant, inputs: list[Field]) -> Variant:
     strings = [f for f in inputs if f.shape.type is Type.STRING and f.key in variant.values]
     return Variant(
         name=variant.label,

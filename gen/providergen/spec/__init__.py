@@ -5,7 +5,7 @@ from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
 from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
 from providergen.spec.loading import load
-from providergen.spec.properties import Property, Variant
+from providergen.spec.properties import Property, SchemaVariant
 from providergen.spec.schema import Schema
 
 __all__ = [
@@ -25,6 +25,6 @@ __all__ = [
     "Property",
     "Scalar",
     "Schema",
-    "Variant",
+    "SchemaVariant",
     "load",
 ]

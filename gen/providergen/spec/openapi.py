@@ -17,7 +17,7 @@ from providergen.spec.leniency import is_true, mapping, sequence, text
 from providergen.spec.schema import Schema
 from providergen.spec.security import auth_schemes
 
-Node = tuple[dict[str, Any], Place]
+PlacedObject = tuple[dict[str, Any], Place]
 METHODS = ("delete", "get", "patch", "post", "put")
 PATH_PARAMETER = re.compile(r"\{([^{}]+)\}")
 _COLON_PARAMETER = re.compile(r"(?<=/):(\w+)(?=/|$)")
@@ -44,7 +44,7 @@ class OpenApi:
     def endpoint(self) -> str | None:
         return _server(self.root)
 
-    def follow(self, value: Any, at: Place) -> Node:
+    def follow(self, value: Any, at: Place) -> PlacedObject:
         value, at = self.files.follow(value, at)
         return mapping(value), at
 
@@ -81,7 +81,7 @@ class OpenApi:
             return []
         return [(text(key), entries[key], at.child(text(key))) for key in sorted(entries)]
 
-    def _operation(self, method: str, path: str, item: Node) -> Operation:
+    def _operation(self, method: str, path: str, item: PlacedObject) -> Operation:
         at = item[1].child(method)
         try:
             data, at = operation = self.follow(item[0][method], at)
@@ -154,7 +154,7 @@ class OpenApi:
             return self.style(encoding) or "flat"
         return "json" if "json" in text(encoding.get("contentType")).lower() else None
 
-    def _declared_parameters(self, holder: Node) -> dict[tuple[str, str], Node]:
+    def _declared_parameters(self, holder: PlacedObject) -> dict[tuple[str, str], PlacedObject]:
         nodes = []
         for index, value in enumerate(sequence(holder[0].get("parameters"))):
             try:
@@ -165,11 +165,11 @@ class OpenApi:
                 self.findings.append(broken.finding("The parameter is left out."))
         return {(text(data.get("in")), text(data.get("name"))): (data, at) for data, at in nodes}
 
-    def may_hide_a_body(self, holder: Node) -> bool:
+    def may_hide_a_body(self, holder: PlacedObject) -> bool:
         """Whether a parameter that cannot be read may be the request's body."""
         return False
 
-    def _query_members(self, node: Node) -> Iterator[Parameter]:
+    def _query_members(self, node: PlacedObject) -> Iterator[Parameter]:
         """The parameters that `in: querystring` describes as one form."""
         body = self.response(node)
         if not body or body.encoding is not Encoding.FORM:
@@ -181,7 +181,7 @@ class OpenApi:
             yield Parameter(name, "query", is_required, schema, schema.description, member.at)
 
     def _parameters(
-        self, path: str, declared: dict[tuple[str, str], Node], at: Place
+        self, path: str, declared: dict[tuple[str, str], PlacedObject], at: Place
     ) -> tuple[Parameter, ...]:
         """Those of the path in its own order, declared or not, then the others by name."""
         parameters = []
@@ -201,7 +201,7 @@ class OpenApi:
                     parameters += self._query_members(node)
         return tuple(parameters)
 
-    def parameter(self, node: Node) -> Parameter:
+    def parameter(self, node: PlacedObject) -> Parameter:
         data, at = node
         name, location = text(data.get("name")), text(data.get("in"))
         # By convention, this parameter carries the version of the spec that the caller follows.
@@ -211,7 +211,7 @@ class OpenApi:
         media, home = mapping(data.get("content")), at.child(
             "content", "application/json", "schema"
         )
-        held = mapping(media.get("application/json")).get("schema")
+        json_schema = mapping(media.get("application/json")).get("schema")
         return Parameter(
             name=name,
             location=location,
@@ -222,13 +222,13 @@ class OpenApi:
             fixed=version if name == "api-version" and version else None,
             style=style,
             spans_segments=location == "path" and any(is_true(data.get(k)) for k in _KEEPS_SLASHES),
-            json_content=self.schema(held, home) if held else None,
+            json_content=self.schema(json_schema, home) if json_schema else None,
             filled_by=text(data.get("x-speakeasy-match")),
             stated_name=text(data.get("x-speakeasy-name-override")),
             deprecated=is_true(data.get("deprecated")),
         )
 
-    def _responses(self, operation: Node) -> tuple[list[Node], list[Node]]:
+    def _responses(self, operation: PlacedObject) -> tuple[list[PlacedObject], list[PlacedObject]]:
         entries = self._entries(operation[0].get("responses"), operation[1].child("responses"))
         codes = [code for code, _, _ in entries if code.startswith("2")] or ["default"]
         successes, failures = [], []
@@ -240,7 +240,7 @@ class OpenApi:
                     failures.append(self.follow(value, at))
         return successes, failures
 
-    def request(self, operation: Node, parameters: list[Node]) -> Body | None:
+    def request(self, operation: PlacedObject, parameters: list[PlacedObject]) -> Body | None:
         data, at = operation
         node = self.follow(data.get("requestBody"), at.child("requestBody"))
         body = self.response(node)
@@ -256,7 +256,7 @@ class OpenApi:
         is_required, said = is_true(node[0].get("required")), text(node[0].get("description"))
         return body and replace(body, is_required=is_required, description=said)
 
-    def response(self, node: Node) -> Body | None:
+    def response(self, node: PlacedObject) -> Body | None:
         content = {}
         for name, media in mapping(node[0].get("content")).items():
             content[name] = self.follow(media, node[1].child("content", name))
@@ -281,7 +281,7 @@ class OpenApi:
                 styles[text(name)] = style
         return Body(schema, text(media_type), tuple(examples), styles=styles)
 
-    def _links(self, response: Node) -> Iterator[Link]:
+    def _links(self, response: PlacedObject) -> Iterator[Link]:
         links = mapping(response[0].get("links"))
         for name in sorted(links):
             with suppress(BrokenPart):

@@ -46,7 +46,7 @@ class Property(NamedTuple):
         return {mark: at for holder in holders for mark, at in holder.marks.items()}
 
 
-class Variant(NamedTuple):
+class SchemaVariant(NamedTuple):
     label: str
     members: frozenset[Key]
     required: frozenset[Key]

@@ -17,7 +17,7 @@ from providergen.spec.leniency import mapping, sequence, text
 from providergen.spec.properties import (
     Key,
     Property,
-    Variant,
+    SchemaVariant,
     flattened,
     is_json_api,
     required_names,
@@ -229,12 +229,12 @@ class Schema:
         return self.properties.get((name,))
 
     @cached_property
-    def variants(self) -> list[Variant]:
+    def variants(self) -> list[SchemaVariant]:
         if self.kind is not Kind.OBJECT or len(self._forms) < 2:
             return []
         return [self._variant(form, number) for number, form in enumerate(self._forms, 1)]
 
-    def _variant(self, form: Form, number: int) -> Variant:
+    def _variant(self, form: Form, number: int) -> SchemaVariant:
         alone = Schema(self._alternatives)
         alone._expansion = [form]
         values = {
@@ -248,7 +248,7 @@ class Schema:
             key for name in required_names(form) if (key := (name,)) in self.properties
         }
         required |= {key for key, member in alone.properties.items() if member.required}
-        return Variant(
+        return SchemaVariant(
             label=form.label or f"variant {number}",
             members=frozenset((self if form.mixes else alone).properties) | required,
             required=frozenset(required),

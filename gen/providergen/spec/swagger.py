@@ -5,7 +5,7 @@ from typing import Any
 
 from providergen.spec.api import Body, Encoding, Example
 from providergen.spec.leniency import is_true, mapping, sequence, text
-from providergen.spec.openapi import Node, OpenApi, best_media_type
+from providergen.spec.openapi import OpenApi, PlacedObject, best_media_type
 from providergen.spec.schema import Schema
 
 
@@ -16,7 +16,7 @@ class Swagger(OpenApi):
         scheme = "http" if "http" in schemes and "https" not in schemes else "https"
         return f"{scheme}://{host}{base}" if host else base or None
 
-    def request(self, operation: Node, parameters: list[Node]) -> Body | None:
+    def request(self, operation: PlacedObject, parameters: list[PlacedObject]) -> Body | None:
         consumes = operation[0].get("consumes") or self.root.get("consumes")
         offered = [text(media_type) for media_type in sequence(consumes)]
         for data, at in parameters:
@@ -38,7 +38,7 @@ class Swagger(OpenApi):
         styles = {text(data.get("name")): self.style(data) for data, _ in fields}
         return Body(Schema.of(definition), media_type, styles=styles)
 
-    def may_hide_a_body(self, holder: Node) -> bool:
+    def may_hide_a_body(self, holder: PlacedObject) -> bool:
         data, at = holder
         has_body = any(
             mapping(parameter).get("in") == "body" for parameter in sequence(data["parameters"])
@@ -55,7 +55,7 @@ class Swagger(OpenApi):
         usable = [text(media_type) for media_type in offered if "json" in text(media_type)]
         return replace(body, media_type=best_media_type(usable)) if usable else body
 
-    def response(self, node: Node) -> Body | None:
+    def response(self, node: PlacedObject) -> Body | None:
         data, at = node
         if "schema" not in data:
             return None

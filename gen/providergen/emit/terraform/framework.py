@@ -39,7 +39,7 @@ _PATHS = [
 IMPORTS = {path.rpartition("/")[2]: path for path in _PATHS}
 
 
-class Kind(NamedTuple):
+class SchemaKind(NamedTuple):
     """What a schema describes."""
 
     noun: str
@@ -52,11 +52,11 @@ class Kind(NamedTuple):
         return IMPORTS | {self.framework: home, "schema": f"{home}/schema"}
 
 
-RESOURCE = Kind("resource", "resource", "Resource")
-DATA_SOURCE = Kind("data source", "datasource", "DataSource")
-EPHEMERAL = Kind("ephemeral resource", "ephemeral", "EphemeralResource")
-ACTION = Kind("action", "action", "Action")
-PROVIDER = Kind("provider", "provider", "Provider")
+RESOURCE = SchemaKind("resource", "resource", "Resource")
+DATA_SOURCE = SchemaKind("data source", "datasource", "DataSource")
+EPHEMERAL = SchemaKind("ephemeral resource", "ephemeral", "EphemeralResource")
+ACTION = SchemaKind("action", "action", "Action")
+PROVIDER = SchemaKind("provider", "provider", "Provider")
 
 
 def is_nested(attribute: Attribute) -> bool:

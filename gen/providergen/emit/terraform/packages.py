@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 from providergen.emit.deprecation import deprecation_message
-from providergen.emit.terraform.framework import PROVIDER, Kind
+from providergen.emit.terraform.framework import PROVIDER, SchemaKind
 from providergen.emit.terraform.syntax import exported
 from providergen.model import Attribute, Constraint, Provider, Resource, Variant
 from providergen.naming import shortened
 
 
 class Package(NamedTuple):
-    kind: Kind
+    kind: SchemaKind
     stem: str
     type_name: str
     attributes: tuple[Attribute, ...]
@@ -67,7 +67,7 @@ def of_provider(provider: Provider) -> Package:
     return Package(PROVIDER, provider.name.replace("-", "_"), provider.name, provider.attributes)
 
 
-def of_resource(kind: Kind, resource: Resource, provider: Provider) -> Package:
+def of_resource(kind: SchemaKind, resource: Resource, provider: Provider) -> Package:
     return Package(
         kind,
         resource.name,

@@ -15,7 +15,7 @@ from providergen.infer.rules.names import (
 )
 from providergen.naming import fold, snake
 from providergen.spec import Mark
-from providergen.spec.properties import Variant
+from providergen.spec.properties import SchemaVariant
 from providergen.vocabulary.fields import SELF_LINK_FIELDS
 
 
@@ -121,7 +121,7 @@ def tag_of_a_union(field: Field) -> Evidence | None:
     return None
 
 
-def _variants_holding(field: Field) -> list[Variant]:
+def _variants_holding(field: Field) -> list[SchemaVariant]:
     return field.holder.variants if field.create and field.holder else []
 
 
