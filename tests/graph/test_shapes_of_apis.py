@@ -122,11 +122,7 @@ def test_a_verb_after_a_colon_with_another_name_for_the_id(tmp_path):
     ]
 
 
-def test_an_action_that_may_be_the_delete_is_named():
-    assert '"POST /deployments/{deployment_id}/_shutdown" may only stop it' in warnings(fault(38))
-
-
-@pytest.mark.parametrize(("verb", "is_named"), [(":terminate", True), ("/restart", False)])
+@pytest.mark.parametrize(("verb", "is_named"), [(":shutdown", True), ("/restart", False)])
 def test_only_an_action_that_ends_it_is_named(tmp_path, verb, is_named):
     calls = crud("/widgets", THING) | {f"POST /widgets/{{id}}{verb}": op()}
     del calls["DELETE /widgets/{id}"]

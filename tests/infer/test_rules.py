@@ -108,6 +108,13 @@ ATTACHED = openapi(
 LAST_USED = STRING | {"format": "date-time"}
 
 # The rule, the spec, the attribute, and what the attribute must show. A ? marks a guess.
+SWITCHED = apart(
+    obj("a"),
+    obj("id", enabled=BOOLEAN),
+    more={f"POST /widgets/{{id}}/{verb}": op() for verb in ("enable", "disable")},
+)
+MARKED = obj("name", op={"type": "string", "enum": ["set", "delete"]}, required=["name", "op"])
+
 CASES = [
     ("read_only", shared(a=ID), "a", "computed"),
     ("marked_as_input", shared(a=STRING | {"writeOnly": True}, required=["id"]), "a", "optional"),
@@ -265,6 +272,10 @@ CASES = [
         "size",
         "optional_computed?",
     ),
+    ("changed_by_other_calls", SWITCHED, "enabled", "optional_computed?"),
+    ("switched_by_actions", SWITCHED, "enabled", "optional_computed?"),
+    ("marks_an_element", shared(rows=array(MARKED)), "rows.op", "optional"),
+    ("reports_deletion", shared(a=STRING, deleted=BOOLEAN), "deleted", "computed"),
     ("in_free_form_update", FREE_FORM, "b", "optional_computed?"),
     ("has_value_before_it_is_set", FREE_FORM, "b", "optional_computed?"),
     ("in_json_patch", patched(), "description", "optional_computed?"),

@@ -1,10 +1,10 @@
 """The config: a superset of HashiCorp's generator_config.yml."""
 
+from providergen.config.call_keys import OperationRef
 from providergen.config.keys import (
     ActionEntry,
     DataSourceEntry,
     EphemeralEntry,
-    OperationRef,
     Override,
     ResourceEntry,
     SchemaEntry,

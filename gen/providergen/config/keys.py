@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, JsonValue, model_validator
+from pydantic import AfterValidator, JsonValue, model_validator
 
+from providergen.config.call_keys import BeforeDelete, FurtherUpdate, OperationRef
 from providergen.config.import_keys import ImportKeys
 from providergen.config.lint_keys import LintSettings
 from providergen.config.page_keys import Deprecation, PageKeys
@@ -18,7 +19,7 @@ from providergen.config.runtime_keys import (
     RuntimeResource,
 )
 from providergen.config.section import Section, key
-from providergen.config.wire_keys import ApiEntry, AttributeKeys, OperationKeys
+from providergen.config.wire_keys import ApiEntry, AttributeKeys
 from providergen.model import Flag, Type
 
 
@@ -55,25 +56,6 @@ ImportPath = Annotated[
 Address = Annotated[
     str, _matching(r"[a-z0-9.-]+(/[a-z0-9-]+){2}", "an address is HOST/NAMESPACE/NAME")
 ]
-Method = Annotated[
-    Literal["GET", "POST", "PUT", "PATCH", "DELETE"],
-    BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value),
-]
-
-
-class OperationRef(OperationKeys):
-    path: str = key(..., "The spec's own key under `paths`.")
-    method: Method = key(..., "The HTTP method.")
-
-
-class FurtherUpdate(Section):
-    path: str = key(..., "The spec's own key under `paths`.")
-    method: Method = key(..., "The HTTP method.")
-    takes: dict[str, str] | list[str] | None = key(
-        None,
-        "The attributes that it changes, or each with its key in the body. By default, those that "
-        "the body names.",
-    )
 
 
 class Override(RuntimeOverride, AttributeKeys):
@@ -205,6 +187,11 @@ class ResourceEntry(DataSourceEntry, ImportKeys, RuntimeResource):
     )
     updates: list[FurtherUpdate] | None = key(
         None, "Further calls that change some attributes, such as a resize."
+    )
+    before_delete: BeforeDelete | None = key(
+        None,
+        "What a delete needs first. Left out, it is inferred, and done only if the API refuses the "
+        "delete. `null` says that nothing is.",
     )
     list_: OperationRef | None = key(
         None,

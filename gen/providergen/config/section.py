@@ -26,7 +26,7 @@ class Section(BaseModel):
         """A key whose entries are all commented out is the same as no key."""
         if not isinstance(data, dict):
             return {} if data is None else data
-        meaningful = ("read", "update", "delete", "list", "clear", "close")
+        meaningful = ("read", "update", "delete", "list", "clear", "close", "before_delete")
         known = {field.alias or name for name, field in cls.model_fields.items()}
         return {k: v for k, v in data.items() if v is not None or k in meaningful or k not in known}
 

@@ -25,13 +25,30 @@ class WireSetting(NamedTuple):
 
 def further_calls(resource: Resource) -> Iterator[str]:
     for update in resource.updates:
-        yield f"  update {update.method} {update.path} for {', '.join(update.takes)}"
+        yield f"  update {update.method} {update.path} {_purpose(update)}"
+    if first := resource.before_delete:
+        when = "if a delete is refused" if first.after else "before a delete"
+        yield f"  first  {first.method} {first.path} {_purpose(first)}".rstrip() + f", {when}"
     for label, operation in _lookups(resource).items():
         yield f"  {label.removesuffix('_read'):<7}{operation.method} {operation.path}"
 
 
+def _purpose(call: Operation) -> str:
+    phrases = [f"for {', '.join(call.takes)}"] if call.takes else []
+    phrases += [f"to set {name} to {value}" for name, value in call.sets.items()]
+    phrases += [f"to add to {part.attribute}" for part in call.adds]
+    phrases += [f"to remove from {part.attribute}" for part in call.removes]
+    return " and ".join(phrases)
+
+
 def resource_settings(resource: Resource) -> list[WireSetting]:
     values = [*_values(resource.wire, Wire()), ("state", resource.states, None)]
+    if first := resource.before_delete:
+        named = {"sets": first.sets} if first.sets else {"method": first.method, "path": first.path}
+        values.append(("before_delete", named, None))
+    if delete := resource.operations.get("delete"):
+        named = {"method": delete.method, "path": delete.path}
+        values.append(("delete", named, named))
     calls = {step: op for step, op in resource.operations.items() if op} | _lookups(resource)
     calls |= {f"updates[{update.method} {update.path}]": update for update in resource.updates}
     for label, call in calls.items():

@@ -157,6 +157,8 @@ class Discovery:
             if (is_the_way or _sets_a_list(lifecycle)) and not self._map.creator_of(route.template):
                 return False
             return intent.only_updates(create)
+        if lifecycle.key or (lifecycle.created and lifecycle.created.array and lifecycle.delete):
+            return False
         if bulk.changes_many(create) and (self.is_collection(create) or not lifecycle.stored):
             return True
         if acts_as(create) == "POST":
@@ -285,6 +287,8 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
             return False
     readable = bool(read and (lifecycle.stored or is_unreadable(read)))
     is_one = readable and not (lifecycle.stored and lifecycle.stored.array)
+    if lifecycle.key and is_one:
+        return bool(delete or lifecycle.update)
     if route.is_action:
         is_custom_method = f"{ANY}:" in route.template[-1]
         return readable and bool(delete) and lifecycle.item_route.is_item and not is_custom_method
@@ -292,7 +296,8 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
     if lifecycle.created and lifecycle.created.array:
         # A PUT of an array replaces the collection. A POST adds to it, if one can be taken out.
         can_go = bool(delete) and (lifecycle.item_route.is_item or bool(lifecycle.deleted))
-        return is_post and readable and can_go and not (route.is_item and is_one)
+        adds = is_post or (lifecycle.item_route.is_item and not route.is_item and is_one)
+        return adds and readable and can_go and not (route.is_item and is_one)
     if lifecycle.item_route.is_item and lifecycle.item_route.outline != route.outline:
         if delete:
             return readable or not _returns_only_its_parent(lifecycle)

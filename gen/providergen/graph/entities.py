@@ -45,7 +45,8 @@ def _with_update(bare: Lifecycle, updates: list[Operation]) -> Lifecycle:
     writes = [operation for operation in updates if operation.method != "GET"]
     home = bare.item_route.outline
     update = min(writes, key=lambda op: Route.of(op.path).outline != home, default=None)
-    if update and _takes_many(update, bare):
+    sent = replace(bare, update=update).updated
+    if update and _takes_many(update, bare) and not (sent and sent.array):
         return replace(bare, doubts=(Doubt("update", update, "need a list of objects"),))
     return replace(bare, update=update)
 

@@ -1,5 +1,6 @@
 """Works out what fills each parameter of a resource's operations."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,13 +18,17 @@ from providergen.graph.identifiers import (
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.parent_keys import parent_in_read
-from providergen.graph.routes import Route, Template
+from providergen.graph.procedures import key_of
+from providergen.graph.routes import ANY, Route, Template
 from providergen.naming import comparison, fold, snake, words
 from providergen.spec import Operation, Parameter, Property, Scalar, Schema
+from providergen.vocabulary.actions import VERSION_WORDS
 from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
 from providergen.vocabulary.paging import PAGING_PARAMETERS
 
 RUNTIME_HEADERS = frozenset({"accept", "authorization", "contenttype", "ifmatch", "ifnonematch"})
+
+_CUSTOM_METHOD = re.compile(r"\{\}:\w[\w-]*")
 
 
 @dataclass(eq=False)
@@ -56,7 +61,8 @@ class Identity(NamedTuple):
 
 def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, str]) -> Identity:
     """`aliases` maps a parameter to the field, or else the attribute name, that fills it."""
-    slots = _path_slots(lifecycle) + _other_slots(lifecycle, graph)
+    slots = _path_slots(lifecycle) + _key_slots(lifecycle)
+    slots += _other_slots(lifecycle, graph, {p for slot in slots for _, p in slot.uses})
     sides = (lifecycle.stored, lifecycle.reply, lifecycle.created)
     schemas = [
         payload.schema for payload in sides if payload and (lifecycle.create or not payload.array)
@@ -105,7 +111,11 @@ def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
         route = Route.of(operation.path)
         parameters = {p.name: p for p in operation.parameters if p.location == "path"}
         for order, (name, index) in enumerate(route.parameters):
-            above = Route(route.template[: index + 1], ())
+            # The same value fills `{id}` and `{id}:terminate`.
+            is_custom = bool(_CUSTOM_METHOD.fullmatch(route.template[index]))
+            above = Route(
+                (*route.template[:index], ANY if is_custom else route.template[index]), ()
+            )
             is_last = route.is_item and index == len(route.template) - 1
             is_at_item = item.is_item and above.outline == item.outline
             is_nesting = is_at_item and step == "create" and lifecycle.is_nested
@@ -136,18 +146,34 @@ def _path_slots(lifecycle: Lifecycle) -> list[Slot]:
     return slots
 
 
+def _key_slots(lifecycle: Lifecycle) -> list[Slot]:
+    """The resource's own id, where calls take that in their query or body."""
+    if not lifecycle.key:
+        return []
+    slot = Slot(lifecycle.key, snake(lifecycle.key.name), is_own=True)
+    for step, operation in lifecycle.operations.items():
+        key = lifecycle.key if step == "read" else key_of(operation, lifecycle.noun)
+        if key and step != "create" and lifecycle.takes_key(operation):
+            slot.uses.append((step, key))
+    return [slot]
+
+
 def _lists(lifecycle: Lifecycle) -> bool:
     return bool(lifecycle.stored and lifecycle.stored.array)
 
 
-def _other_slots(lifecycle: Lifecycle, graph: OperationGraph) -> list[Slot]:
+def _other_slots(lifecycle: Lifecycle, graph: OperationGraph, taken: set[Parameter]) -> list[Slot]:
     """Required query and header parameters; for a data source, its filters too."""
     credentials = {(auth.location, auth.parameter) for auth in graph.api.auth}
     slots: dict[tuple[str, str], Slot] = {}
     for step, operation in lifecycle.operations.items():
         for parameter in operation.parameters:
             name, location = fold(parameter.name), parameter.location
-            if location == "path" or (location, parameter.name) in credentials:
+            if (
+                location == "path"
+                or parameter in taken
+                or (location, parameter.name) in credentials
+            ):
                 continue
             if location == "header" and name in RUNTIME_HEADERS:
                 continue
@@ -210,13 +236,31 @@ def _matched(slot: Slot, lifecycle: Lifecycle, schemas: list[Schema]) -> tuple[P
     if is_given:
         return ()
     if parameter.location != "path":
-        return sent_anywhere(parameter, lifecycle)
+        return sent_anywhere(parameter, lifecycle) or _version(slot, lifecycle)
     # The create does not take it, so the response must hold it: `{owner}` is `owner.login`.
     *head, last = words(parameter.name) or ("",)
     ways = [["_".join(head), last], parameter.name.split(".")]
     ways += [[parameter.name, name] for name in fallbacks(parameter)]
     found = next(filter(None, (dig(schemas, way) for way in ways)), ())
     return found or sent_anywhere(parameter, lifecycle) or sent_alike(parameter, lifecycle)
+
+
+def _version(slot: Slot, lifecycle: Lifecycle) -> tuple[Property, ...]:
+    """The field of the read that a write has to quote, as in `X-Widget-Version`."""
+    said, stored = words(slot.parameter.name), lifecycle.stored
+    if not stored or "read" in slot.steps or "api" in said or VERSION_WORDS.isdisjoint(said):
+        return ()
+    versions = [m for m in stored.schema.properties.values() if words(m.name)[-1:] == said[-1:]]
+    versions = [m for m in versions if "api" not in words(m.name)]
+    # A version that the create takes is that of some software.
+    sent = (
+        lifecycle.created.schema.member(versions[0].name)
+        if versions and lifecycle.created
+        else None
+    )
+    if len(versions) != 1 or (sent and sent.at != versions[0].at):
+        return ()
+    return dig([stored.schema], [versions[0].name])
 
 
 def _merged(slots: list[Slot]) -> list[Slot]:

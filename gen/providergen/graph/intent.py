@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from providergen.graph.routes import Route
-from providergen.naming import fold, singular, words
+from providergen.naming import singular, words
 from providergen.spec import Operation
 from providergen.vocabulary.verbs import (
     ADDING_VERBS,
@@ -12,12 +12,12 @@ from providergen.vocabulary.verbs import (
     ATTACHING_VERBS,
     BULK_WORDS,
     CHANGING_VERBS,
-    ENDING_VERBS,
     QUANTIFIERS,
     QUERY_VERBS,
     REMOVING_WORDS,
     REPLACING_VERBS,
     SAYS_IF_ABSENT,
+    SELECTING_WORDS,
     SETTING_VERBS,
     UPSERTING_VERBS,
 )
@@ -73,13 +73,11 @@ def says_part(operation: Operation) -> bool:
     )
 
 
-def says_end(operation: Operation) -> bool:
-    """Whether an action on an object, such as `.../terminate`, may be how that is deleted."""
-    route = Route.of(operation.path)
-    verb = fold(route.template[-1]) if route.template else ""
-    return (
-        verb in ENDING_VERBS or verb.removesuffix(fold(Route(route.above, ()).noun)) in ENDING_VERBS
-    )
+def says_some(operation: Operation) -> bool:
+    """Whether it says that it adds or changes the objects that it is sent, and so no others."""
+    said = set(map(singular, _headline(operation)))
+    is_of_several = not said.isdisjoint(BULK_WORDS | SELECTING_WORDS)
+    return is_of_several or adds(operation) or not said.isdisjoint(UPSERTING_VERBS)
 
 
 def names_a_part(name: str) -> bool:

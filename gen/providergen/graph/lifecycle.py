@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from providergen.graph import intent, payloads
+from providergen.graph import intent, payloads, procedures
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import ANY, Route
-from providergen.naming import ID_WORDS, singular, snake
-from providergen.spec import Operation
+from providergen.naming import ID_WORDS, fold, is_id, singular, snake, words
+from providergen.spec import Kind, Operation, Parameter
 from providergen.vocabulary.secrets import may_be_secret_name
+
+_LIKENESS_OF_ELEMENT = 0.7
 
 
 class Doubt(NamedTuple):
@@ -36,7 +38,10 @@ class Lifecycle:
     """What the spec calls the resource, where it says."""
     request_envelope: tuple[str, ...] | None = field(default=None, compare=False)
     response_envelope: tuple[str, ...] | None = field(default=None, compare=False)
-    """These two are the config's, where it has them."""
+    array_at: tuple[str, ...] | None = field(default=None, compare=False)
+    """These three are the config's, where it has them."""
+    shared_list: str = field(default="", compare=False)
+    """The member of another object, if the resource is nothing but some of its elements."""
 
     @cached_property
     def operations(self) -> dict[str, Operation]:
@@ -73,12 +78,43 @@ class Lifecycle:
     def own_read(self) -> Operation | None:
         return None if self._in_parent else self.read
 
+    @property
+    def is_written_by_parent(self) -> bool:
+        """Whether one call, on whatever holds the list that it is in, creates and deletes it."""
+        return self.array_at is not None and self.create is self.delete
+
+    @cached_property
+    def key(self) -> Parameter | None:
+        """What addresses it in the read's query or body, where no path does."""
+        if not self.create or not self.read:
+            return None
+        if any(Route.of(call.path).is_item for call in self.operations.values()):
+            return None
+        subject, step, noun = procedures.procedure_of(self.read.path)
+        is_beside = subject == procedures.procedure_of(self.create.path).subject
+        return procedures.key_of(self.read, noun) if step == "read" and is_beside else None
+
+    def takes_key(self, operation: Operation) -> bool:
+        """Whether a call is told which object is meant, as the read is."""
+        other = procedures.key_of(operation, self.noun)
+        if not self.key or not other:
+            return False
+        return len({fold(key.name).removeprefix(fold(self.noun)) for key in (self.key, other)}) == 1
+
     @cached_property
     def _in_parent(self) -> Payload | None:
         """The list that holds it, where the read is its parent's, as for a firewall's rule."""
         if not self.create or not self.read:
             return None
         home, collection = Route.of(self.read.path), Route(self.route.collection, ())
+        if self.is_written_by_parent:
+            parent = payloads.returned(self.read.response, home.noun)
+            inside = payloads.elements_at(self.read.response, self.array_at)
+            if parent and not inside:
+                inside = payloads.elements_at(
+                    parent.body, (*parent.envelope, *(self.array_at or ()))
+                )
+            return inside or payloads.listed(self.read.response, home.noun)
         if not home.is_item or home.outline != collection.outline[:-1]:
             return None
         if collection.adds_child_of(home):
@@ -101,6 +137,10 @@ class Lifecycle:
 
     @cached_property
     def noun(self) -> str:
+        if self.is_written_by_parent and self.array_at:
+            return singular(snake(self.array_at[-1]))
+        if self.key:
+            return procedures.procedure_of(self.first.path).noun
         is_search = not self.create and intent.searches(self.first)
         return self.first.noun or (self.route.queried if is_search else self.route).noun
 
@@ -118,11 +158,38 @@ class Lifecycle:
         if stated and (route.is_item or not many):
             return stated
         is_named_list = many and [singular(snake(key)) for key in many.envelope] == [self.noun]
-        if one and (is_singleton and not route.is_item):
+        if one and (self.key or (is_singleton and not route.is_item)):
             return one
+        if many and not (one and one.envelope) and self._is_array_of_one(many):
+            return many._replace(array=None)
+        if one and not many and self._lists_its_items(route):
+            return one._replace(array=one.schema)  # The spec gives the type of one element.
         if one and route.is_item and not (is_named_list and not one.envelope and self._sends_one):
             return one
         return many or one
+
+    def _is_array_of_one(self, many: Payload) -> bool:
+        """Whether a read that takes the id of what a create has made wraps that in an array."""
+        if not self.create or not self.read:
+            return False
+        route = Route.of(self.read.path)
+        if not route.is_item or route.template[:-1] != self.route.template:
+            return False
+        parameter = route.parameters[-1][0]
+        is_own = is_id(parameter) and fold(self.noun).endswith("".join(words(parameter)[:-1]))
+        sent = payloads.sent(self.create.request, self.noun, many)
+        # An id that the create takes may be that of something which has many of these.
+        taken = sent.schema.by_fold.get(fold(parameter)) if sent else None
+        is_shared = (
+            taken and fold(parameter) not in ID_WORDS and not many.names.isdisjoint(ID_WORDS)
+        )
+        has_id = not many.names.isdisjoint({fold(parameter), *ID_WORDS})
+        is_alike = sent and payloads.likeness(sent.names, many.names) >= _LIKENESS_OF_ELEMENT
+        return is_own and has_id and bool(is_alike) and not is_shared
+
+    def _lists_its_items(self, read: Route) -> bool:
+        is_collection = self.create and read.template == self.route.template and read.is_plural
+        return bool(is_collection) and self.item_route.is_item and read.lies_above(self.item_route)
 
     def _in_stated_envelope(self, operation: Operation) -> Payload | None:
         """None if the spec leaves the envelope out, even where a field has the envelope's name."""
@@ -143,7 +210,7 @@ class Lifecycle:
             return None
         reply = self._in_stated_envelope(self.create)
         reply = reply or payloads.returned(self.create.response, self.noun, self.create.request)
-        if payloads.sent_in_array(self.create.request):
+        if payloads.sent_in_array(self.create.request) or self._among_others(self.create):
             reply = payloads.listed(self.create.response, self.noun) or reply
         if reply and self.stored and not _is_same_thing(reply, self.stored):
             return None
@@ -167,7 +234,7 @@ class Lifecycle:
     def updated(self) -> Payload | None:
         whole = self._sent(self.update)
         known = [payload for payload in (self.created, self.returned) if payload]
-        if not whole or self.request_envelope is not None:
+        if not whole or whole.array or self.request_envelope is not None:
             return whole
         return payloads.beside_siblings(whole, known) or whole
 
@@ -181,8 +248,27 @@ class Lifecycle:
         if not operation:
             return None
         request = operation.request
-        stated = payloads.at(request, self.request_envelope)
+        stated = self._among_others(operation) or payloads.at(request, self.request_envelope)
         return stated or payloads.sent(request, self.noun, self.returned)
+
+    def _among_others(self, write: Operation) -> Payload | None:
+        """The object, where a write to its collection takes an array of such objects."""
+        request, route, stored = write.request, Route.of(write.path), self.stored
+        if self.array_at is not None:
+            return payloads.elements_at(request, self.array_at)
+        if not request or request.schema.broken or not stored or self.request_envelope is not None:
+            return None
+        if route.is_item or not self.item_route.is_item or route.template != self.route.template:
+            return None
+        if request.schema.kind is Kind.ARRAY:
+            sent = payloads.sent_in_array(request)
+        else:
+            sent = payloads.listed(request, self.noun)
+        if not sent or stored.names.intersection(map(fold, sent.envelope)):
+            return None
+        if any(member.required for member in sent.siblings):
+            return None
+        return sent if payloads.likeness(sent.names, stored.names) >= _LIKENESS_OF_ELEMENT else None
 
 
 def is_unreadable(operation: Operation) -> bool:

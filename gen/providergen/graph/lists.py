@@ -27,6 +27,11 @@ def needs_no_filter(search: Operation) -> bool:
 def listing(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
     if lifecycle.stored and lifecycle.stored.array:
         return lifecycle.read
+    if lifecycle.key:
+        by_verb = sitemap.procedures.beside(lifecycle.first, "list")
+        members = by_verb.request.schema.properties.values() if by_verb and by_verb.request else ()
+        is_plain = by_verb and not any(member.required for member in members)
+        return by_verb if is_plain else typed_list(sitemap, lifecycle.route.template)
     if not lifecycle.item_route.is_item:
         return None
     # A nested child is listed under its parent, and not among those at the top.

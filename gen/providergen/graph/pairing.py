@@ -5,10 +5,11 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
-from providergen.graph import bulk, intent, lists, payloads
+from providergen.graph import arrays, bulk, endings, intent, lists, markers, payloads, procedures
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Doubt, Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
+from providergen.graph.payloads import Payload
 from providergen.graph.placement import adds_to_item, is_job, only_changes_item, why_another
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
@@ -38,6 +39,8 @@ class Pairing:
         self._graph, self._map = graph, sitemap
 
     def complete(self, create: Operation) -> Lifecycle:
+        if by_verbs := self._procedures_of(create):
+            return by_verbs
         route, adds = Route.of(create.path), self.adds_to_collection(create)
         if adds:
             read, homes, doubts = self._item_of(create)
@@ -51,12 +54,12 @@ class Pairing:
         read, delete = (
             op and self._map.nearest(op, create) for op in (read, self._first(homes, "DELETE"))
         )
+        if adds and delete and (not read or lists.is_list(read)):
+            read = self._read_by_verb(create) or read or self._loosely_typed_list(create, delete)
         bare = Lifecycle(create, read, None, delete, doubts)
         bare = self.with_its_answer(bare)
         if not read and delete and bare.item_route.is_item:
             bare = self._read_in_parent(bare)
-        if not delete:
-            bare = replace(bare, doubts=(*bare.doubts, *self._endings(bare)))
         found = (self._map.on(t, method) for t in homes for method in _UPDATE_METHODS)
         updates = [self._map.nearest(update, create) for update in found if update]
         if adds and homes == [route.template] and self._holds_many(bare):
@@ -65,7 +68,43 @@ class Pairing:
             doubt = Doubt("delete", delete, "address the object that the create only changes")
             bare = replace(bare, delete=None, doubts=(*bare.doubts, doubt))
             return _best(bare, [create]) or bare
-        return _best(bare, updates) or _best(bare, self._updates_elsewhere(bare)) or bare
+        whole = _best(bare, updates) or _best(bare, self._updates_elsewhere(bare)) or bare
+        return whole if delete else self._with_ending(whole, adds)
+
+    def _procedures_of(self, create: Operation) -> Lifecycle | None:
+        """Where a verb in each path says what the call does, and the id is in its body or query."""
+        calls, own = self._map.procedures, procedures.procedure_of(create.path)
+        has_items = (*Route.of(create.path).template, ANY) in self._map.at
+        if create.method != "POST" or own.step not in (None, "create") or has_items:
+            return None
+        bare = Lifecycle(create, calls.beside(create, "read"))
+        if not bare.key or not bare.created or not bare.stored or bare.stored.array:
+            return None
+        if payloads.likeness(bare.created.names, bare.stored.names) < _LIKENESS_WITH_OTHER_EVIDENCE:
+            return None
+        update, delete = (calls.beside(create, step) for step in ("update", "delete"))
+        # A call that is not told which object is meant may reach them all.
+        update, delete = (op if op and bare.takes_key(op) else None for op in (update, delete))
+        return replace(bare, update=update, delete=delete) if update or delete else None
+
+    def _read_by_verb(self, create: Operation) -> Operation | None:
+        """Such as `POST /widgets/{id}/describe`."""
+        read = self._map.procedures.on_item(create, "read")
+        if not read or is_unreadable(read) or _resemblance(create, read) < _LIKENESS_OF_READ:
+            return None
+        members = read.request.schema.properties.values() if read.request else ()
+        return None if any(member.required for member in members) else read
+
+    def _loosely_typed_list(self, create: Operation, delete: Operation) -> Operation | None:
+        """The collection's GET, where the spec gives it the type of one of its objects."""
+        listed = Lifecycle(
+            create, self._map.on(Route.of(create.path).template, "GET"), None, delete
+        )
+        stored, sent = listed.stored, listed.created
+        is_same = (
+            stored and sent and stored.array and stored.schema.identity == sent.schema.identity
+        )
+        return listed.read if is_same else None
 
     def _read_in_parent(self, bare: Lifecycle) -> Lifecycle:
         """With the parent's read, if that lists objects like the one that the create takes."""
@@ -75,10 +114,14 @@ class Pairing:
         likeness = payloads.likeness(inside.created.names, inside.stored.names)
         return inside if likeness >= _LIKENESS_OF_READ else bare
 
-    def _endings(self, bare: Lifecycle) -> list[Doubt]:
-        """Words alone never make a call the delete, but they are worth a warning."""
-        below = self._map.below(bare.item_route.template) if bare.item_route.is_item else []
-        return [Doubt("delete", op, "only stop it") for op in below if intent.says_end(op)]
+    def _with_ending(self, lifecycle: Lifecycle, is_made_by_create: bool) -> Lifecycle:
+        """With the action that deletes it, or else a doubt for each that may."""
+        is_own = is_made_by_create and not lifecycle.doubts
+        if is_own and (action := endings.deleting_action(self._map, lifecycle)):
+            return replace(lifecycle, delete=action)
+        actions = endings.endings(self._map, lifecycle)
+        doubts = (Doubt("delete", action, "only stop it") for action in actions)
+        return replace(lifecycle, doubts=(*lifecycle.doubts, *doubts))
 
     def with_its_answer(self, bare: Lifecycle) -> Lifecycle:
         if self._answers_with_parent(bare):
@@ -107,7 +150,7 @@ class Pairing:
         route = Route.of(create.path)
         below = (*route.template, ANY)
         if acts_as(create) == "PUT" and not route.is_item:
-            return self._puts_one_item(create, below)
+            return self._puts_one_item(create, below) or self._puts_items(create, below)
         if acts_as(create) != "POST":
             return False
         if route.is_item:
@@ -134,6 +177,22 @@ class Pairing:
         if len(sent.names) <= 2 and sent.names < inputs and not (is_named or says_create(put)):
             return False
         return payloads.likeness(sent.names, stored.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
+
+    def _puts_items(self, put: Operation, item: Template) -> bool:
+        """Whether only a PUT of an array makes what can be read and deleted below it."""
+        lifecycle = Lifecycle(put, self._map.on(item, "GET"), None, self._map.on(item, "DELETE"))
+        if not lifecycle.read or not lifecycle.delete or self._map.on(item[:-1], "POST"):
+            return False
+        if self._map.on(item, "PUT") and not intent.adds(put):
+            return False
+        if intent.only_updates(put) or not intent.says_some(put):
+            return False
+        return self._takes_one_of_many(put, lifecycle.created, lifecycle)
+
+    def _takes_one_of_many(self, write: Operation, sent: Payload | None, of: Lifecycle) -> bool:
+        """Whether a write takes an array, and is safe for one object."""
+        listing = lists.listing(self._map, of)
+        return bool(sent and sent.array and arrays.is_usable(write, sent, listing, of.noun))
 
     def _holds_many(self, bare: Lifecycle) -> bool:
         """Whether the create's own path is a collection, and not the one thing that it makes."""
@@ -284,10 +343,13 @@ class Pairing:
             for update in self._map.about(bare.route.noun, method):
                 route = Route.of(update.path)
                 if route.template == bare.route.template:
-                    sent = Lifecycle(bare.create, bare.read, update).updated
+                    sent = replace(bare, update=update).updated
                     would_add_another = update is bare.create and not intent.says_change(update)
                     fits = bool(sent and sent.names & _id_names(bare)) and not would_add_another
-                    fits = fits and not bulk.changes_many(update)
+                    if sent and sent.array:
+                        fits = fits and self._takes_one_of_many(update, sent, bare)
+                    else:
+                        fits = fits and not bulk.changes_many(update)
                 else:
                     is_claimed = self._map.creator_of(route.template) or says_create(update)
                     is_simpler = len(route.parameters) <= len(bare.item_route.parameters)
@@ -383,6 +445,8 @@ def _merit(lifecycle: Lifecycle) -> tuple[bool, float]:
     """Above all, how much of what a create sets this update is known to change."""
     update, created = lifecycle.update, lifecycle.created
     current = not (update and update.deprecated)
+    if update and markers.only_list_of(update, lifecycle.noun):
+        return current, 0
     if lifecycle.updated:
         return current, len((created or lifecycle.updated).names & lifecycle.updated.names)
     if update and update.request and update.request.encoding is Encoding.JSON_PATCH:

@@ -215,6 +215,16 @@ def at(body: Body | None, envelope: tuple[str, ...] | None) -> Payload | None:
     return Payload(body, schema, envelope) if schema.kind in (Kind.OBJECT, Kind.ANY) else None
 
 
+def elements_at(body: Body | None, keys: tuple[str, ...] | None) -> Payload | None:
+    """The objects in the array under these keys, if the spec has one there."""
+    holder = at(body, keys[:-1]) if keys else None
+    member = holder.schema.member(keys[-1]) if holder and keys else None
+    array = member.schema if member else body.schema if body and keys == () else None
+    if not body or not array or array.kind is not Kind.ARRAY or not array.element:
+        return None
+    return Payload(body, array.element, keys or (), array)
+
+
 def sent_in_array(body: Body | None) -> Payload | None:
     """The element of a request that is an array of objects."""
     if body is None or body.encoding is not Encoding.JSON or body.schema.kind is not Kind.ARRAY:

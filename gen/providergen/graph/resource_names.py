@@ -110,7 +110,8 @@ def _preferred(
         route = home = route.queried
     if lifecycle.name:
         return _ResourceName(lifecycle, [lifecycle.name], {0})
-    if lifecycle.first.noun or not (route.nouns or home.is_item):
+    has_verb = lifecycle.key and lifecycle.noun != route.noun
+    if lifecycle.first.noun or has_verb or not (route.nouns or home.is_item):
         return _ResourceName(lifecycle, [lifecycle.noun], {0})
     if not route.nouns:
         return _ResourceName(lifecycle, [snake(home.parameters[-1][0]).removesuffix("_id")], {0})

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from providergen.graph import intent
+from providergen.graph.procedures import Procedures
 from providergen.graph.routes import Route, Template
 from providergen.spec import Operation
 
@@ -11,6 +12,8 @@ _METHOD_OF_STEP = {"create": "POST", "read": "GET", "update": "PATCH", "delete":
 
 class Sitemap:
     def __init__(self, operations: Iterable[Operation]) -> None:
+        operations = list(operations)
+        self.procedures = Procedures(operations)
         self.at: dict[Template, dict[str, Operation]] = {}
         self._by_outline: dict[Template, dict[Template, None]] = {}
         self._by_noun: dict[tuple[str, str], list[Operation]] = {}

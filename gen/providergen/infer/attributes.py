@@ -20,8 +20,9 @@ from providergen.infer.wire.values import is_live_counter, settings_of_input, wi
 from providergen.infer.wire.write_only import with_write_only
 from providergen.model import Attribute, Certainty, Flag, Reason
 from providergen.model.attribute import Scalar
-from providergen.naming import is_id, snake
+from providergen.naming import ID_WORDS, is_id, snake
 from providergen.observations.file import Fact
+from providergen.vocabulary.actions import SAYS_NEW_ID
 from providergen.vocabulary.identifiers import CONSTANT_FIELD_WORDS
 
 _QUESTIONS = tuple(Question)
@@ -141,6 +142,10 @@ def _is_stable(field: Field, draft: ResourceDraft) -> bool:
         return False
     is_own_id = field.is_identifier and (is_id(field.wire_name) or field.words[-1:] == ("number",))
     is_birth = len(field.words) <= 3 and field.words[:1] in (("created",), ("creation",))
+    update = field.subject.lifecycle.update
+    is_id_field = field.is_identifier or field.name in ID_WORDS
+    if is_id_field and update and SAYS_NEW_ID.search(f"{update.summary} {update.description}"):
+        return False
     return is_own_id or is_birth or field.name in CONSTANT_FIELD_WORDS
 
 

@@ -16,7 +16,11 @@ from providergen.graph import (
     Role,
     Slot,
 )
+from providergen.graph.markers import MarkedList, list_at
 from providergen.graph.routes import Template
+from providergen.infer.calls.lists import list_changes_of
+from providergen.infer.calls.nearby import FieldCall, FieldCalls, NearbyWrite, NearbyWrites
+from providergen.infer.calls.switches import switches_of
 from providergen.infer.evidence import Answer, Claim, Evidence, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.job_reads import JobReads
@@ -75,6 +79,16 @@ class Survey:
         return {each.own_read: each.create for each in reversed(self.discovery.resources)}
 
     @cached_property
+    def nearby_writes(self) -> NearbyWrites:
+        return NearbyWrites(self.graph.api.operations)
+
+    @cached_property
+    def owners(self) -> dict[Operation | None, Lifecycle]:
+        """The resource that each create and each delete belongs to."""
+        resources = self.discovery.resources
+        return {op: found for found in resources for op in (found.create, found.delete)}
+
+    @cached_property
     def job_reads(self) -> JobReads:
         return JobReads(self.graph.api.operations)
 
@@ -104,6 +118,7 @@ class Subject:
     lacks_update_at: Place | None = None
     """Where the config says that the API has no update."""
     has_inputs_from_read: bool = False
+    has_stated_updates: bool = False
 
     @property
     def noun(self) -> str:
@@ -126,6 +141,32 @@ class Subject:
     @cached_property
     def side_updates(self) -> SideUpdates:
         return side_updates(self.lifecycle, self.survey.discovery)
+
+    @cached_property
+    def nearby_writes(self) -> list[NearbyWrite]:
+        return self.survey.nearby_writes.of(self.lifecycle)
+
+    @cached_property
+    def field_calls(self) -> FieldCalls:
+        """The actions that switch a field, and the calls that add to a list and remove from it."""
+        lifecycle = self.lifecycle
+        if self.lacks_update_at or lifecycle.is_written_by_parent:
+            return {}
+        writes = [w for w in self.nearby_writes if w.operation is not lifecycle.delete]
+        if self.has_stated_updates or lifecycle.shared_list:
+            writes = [write for write in self.nearby_writes if write.operation is lifecycle.update]
+        if not writes:
+            return {}
+        lists = list_changes_of(lifecycle, writes, self.survey.owners)
+        inputs = {a.wire_name for a in self.released.attributes} if self.released else set()
+        for name, (first, *_) in list(lists.items()):
+            # A release that has `add_backends` keeps it, and one call is better than two.
+            key = first.adds.key if first.adds and first.operation is lifecycle.update else name
+            is_released = fold(key) != name and key in inputs
+            whole = self.side_updates.get(name)
+            if is_released or (whole and whole[0].method == "PUT"):
+                del lists[name]
+        return switches_of(lifecycle, writes) | lists
 
     @cached_property
     def action_topics(self) -> SideUpdates:
@@ -169,6 +210,8 @@ class Field:
     released: Attribute | None = None
     """What it was in the last release."""
     members: list["Field"] = field(default_factory=list)
+    is_changed_in_parts: bool = False
+    """It is a list that calls add to and remove from, so nothing sets its order."""
     answers: dict[Question, Answer] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -231,10 +274,23 @@ class Field:
         return [self, *self.ancestors][-2]
 
     @property
+    def calls(self) -> list[FieldCall]:
+        """Those that change a top-level field without being sent its new value."""
+        known = self.subject.field_calls if self.is_top and self.sides and not self.slot else {}
+        return known.get(fold(self.wire_name), []) if known else []
+
+    @property
+    def marked_list(self) -> MarkedList | None:
+        calls = self.calls
+        return list_at(calls[0].operation, self.key) if calls else None
+
+    @property
     def side_update(self) -> tuple[Operation, Place] | None:
         """The operation below the resource's path that takes it, where the update does not. An
         update that only repeats the create gives way, since an API has the other for a reason."""
         top, subject = self.top, self.subject
+        if top.calls:
+            return top.calls[0].operation, top.calls[0].at
         is_updated = top.update and subject.lifecycle.update is not subject.lifecycle.create
         if is_updated or top.slot or subject.lacks_update_at or not subject.lifecycle.create:
             return None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from providergen.graph import Slot
 from providergen.graph.payloads import is_group_name, same_sole_list
+from providergen.infer.calls.offers import drop_from_top, drop_shown_marker
 from providergen.infer.fields import Field, Subject
 from providergen.infer.other_names import Declared, is_same_kind, join_with_outputs
 from providergen.infer.shapes import Shape, shape_of
@@ -31,6 +32,10 @@ def members_of(holder: Field) -> list[Field]:
         _join_sole_lists(declared, holder.shape.objects)
         _find_in_groups(declared)
         join_with_outputs(declared, holder.released_members)
+        if holder.subject.lifecycle.create:
+            drop_from_top(declared, holder.subject.lifecycle, holder.subject.field_calls)
+    elif holder.marked_list:
+        drop_shown_marker(declared, holder.marked_list.marker)
     if holder.subject.has_inputs_from_read:
         _take_from_read(declared, holder)
     fields = [field for key in sorted(declared) if (field := _field(holder, key, declared[key]))]

@@ -5,6 +5,8 @@ from typing import Any
 
 from providergen.config import ResourceEntry
 from providergen.graph import Route, payloads
+from providergen.infer.calls.before_delete import before_delete
+from providergen.infer.evidence import Strength
 from providergen.infer.selection import operation_at
 from providergen.infer.wire import (  # noqa: F401 (they register their inferences)
     cloud_control,
@@ -17,7 +19,7 @@ from providergen.infer.wire.arguments import borrowed_arguments, name_filters, o
 from providergen.infer.wire.jobs import job_read
 from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.pings import ping_candidates
-from providergen.infer.wire.settings import OperationDraft, ResourceDraft, decided
+from providergen.infer.wire.settings import FurtherCall, OperationDraft, ResourceDraft, decided
 from providergen.model import Argument, Operation, Wire
 from providergen.naming import fold
 from providergen.spec import Body, Encoding, Kind
@@ -63,12 +65,22 @@ def _own(draft: ResourceDraft, step: str) -> Operation | None:
     call = OperationDraft(draft, step, operation, step == "read" and is_listed)
     described = replace(
         _plain(call, own_arguments(call)),
-        request_envelope=sent.envelope if sent else _patch_envelope(operation),
+        request_envelope=sent.envelope if sent and not sent.array else _patch_envelope(operation),
         response_envelope=envelope,
         returns_other=step == "create"
         and bool(operation.response and operation.response.schema.properties and not returned),
     )
-    return _settled(described, call)
+    return _with_own_parts(_settled(described, call), call)
+
+
+def _with_own_parts(settled: Operation, call: OperationDraft) -> Operation:
+    """A resource that shares a list is created by adding to it, and deleted by removing."""
+    parts, is_shared = call.draft.update_parts, call.draft.root.subject.lifecycle.shared_list
+    if not parts or call.step == "read" or (call.step != "update" and not is_shared):
+        return settled
+    adds = () if call.step == "delete" else tuple(parts.adds.values())
+    removes = () if call.step == "create" else tuple(parts.removes.values())
+    return replace(settled, adds=adds, removes=removes)
 
 
 def _sole_array(read: SpecOperation) -> tuple[str, ...]:
@@ -89,6 +101,8 @@ def _further(draft: ResourceDraft, wire: Wire) -> dict[str, Any]:
         and not _named(draft, "list")
     ):
         listing = None
+    if lifecycle.shared_list:
+        listing = None  # That lists its parent.
     is_read_by_list = lifecycle.stored and lifecycle.stored.array and listing is lifecycle.read
     listed = _other(draft, "list", None if is_read_by_list else listing)
     if listed and listing:
@@ -96,19 +110,47 @@ def _further(draft: ResourceDraft, wire: Wire) -> dict[str, Any]:
             listed,
             filters=name_filters(OperationDraft(draft, "list", listing, True), wire.match_by),
         )
-    updates = [
-        replace(call, takes={field.name: key for field, key in taken.items()})
-        for operation, taken in draft.further_updates.items()
-        if (call := _other(draft, "updates", operation))
-    ]
+    updates = [_further_update(draft, further) for further in draft.further_updates]
     parent_read = discovery.parent_read(lifecycle)
     return {
         "listing": listed,
         "parent_read": _other(draft, "parent_read", parent_read),
         "pings": _pings(draft, [lifecycle.read, listing, parent_read]),
         "job_read": _other(draft, "job_read", _named(draft, "job_read") or job_read(draft)),
-        "updates": tuple(updates),
+        "updates": tuple(filter(None, updates)),
+        "before_delete": _before_delete(draft),
     }
+
+
+def _further_update(draft: ResourceDraft, further: FurtherCall) -> Operation | None:
+    call = _other(draft, "updates", further.operation, further)
+    if not call:
+        return None
+    return replace(
+        call,
+        takes={field.name: key for field, key in further.takes.items()},
+        sets={field.name: value for field, value in further.sets.items()},
+        adds=tuple(further.adds.values()),
+        removes=tuple(further.removes.values()),
+        fields=further.fields | call.fields,
+    )
+
+
+def _before_delete(draft: ResourceDraft) -> Operation | None:
+    decision = before_delete(draft)
+    if not decision:
+        return None
+    first = decision.value
+    call: Operation | None = Operation(first.operation.method, first.operation.path)
+    if not first.sets:
+        call = _other(draft, "before_delete", first.operation)
+    if not call:
+        if decision.strength is Strength.CONFIG:
+            message = f'no attribute fills a parameter of "{first.operation}".'
+            raise decision.at.error("config", message)
+        return None
+    draft.note("before_delete", decision)
+    return replace(call, sets=first.sets, after=first.after, fields=first.fields | call.fields)
 
 
 def _pings(
@@ -139,10 +181,15 @@ def _named(draft: ResourceDraft, key: str) -> SpecOperation | None:
     return operation_at(discovery, ref, draft.choice.at.child(key)) if ref else None
 
 
-def _other(draft: ResourceDraft, step: str, operation: SpecOperation | None) -> Operation | None:
+def _other(
+    draft: ResourceDraft,
+    step: str,
+    operation: SpecOperation | None,
+    further: FurtherCall | None = None,
+) -> Operation | None:
     if operation is None or operation.broken:
         return None
-    call = OperationDraft(draft, step, operation, step == "list")
+    call = OperationDraft(draft, step, operation, step == "list", further)
     arguments = borrowed_arguments(call)
     if arguments is None:
         return None

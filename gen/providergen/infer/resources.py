@@ -24,7 +24,9 @@ from providergen.infer.tree import grow
 from providergen.infer.uploads import check_sendable, upload_constraints
 from providergen.infer.variants import variants_of
 from providergen.infer.wire.arguments import settle_slots
+from providergen.infer.wire.arrays import fix_keys
 from providergen.infer.wire.constraints import constraints_of
+from providergen.infer.wire.deleting import note_deleting_action, with_end_state
 from providergen.infer.wire.filled_in import apply_filled_in
 from providergen.infer.wire.further_updates import find_further_updates
 from providergen.infer.wire.paths import field_at
@@ -49,7 +51,9 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry.empty()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
     _check_version(root, entry)
-    states = states_of(draft, entry.state)
+    fix_keys(draft)
+    note_deleting_action(draft)
+    states = with_end_state(draft, states_of(draft, entry.state))
     calls = calls_of(draft)
     check_sendable(root, calls["operations"])
     _report_unsupplied(identity, calls["wire"])
@@ -87,6 +91,7 @@ def _decided(choice: Choice, survey: Survey) -> ResourceDraft:
     subject = Subject(choice.name, lifecycle, survey, has_inputs_from_read=entry.inputs_from_read)
     if isinstance(choice.entry, ResourceEntry) and "update" in choice.entry.model_fields_set:
         subject.lacks_update_at = None if lifecycle.update else choice.at.child("update")
+    subject.has_stated_updates = "updates" in choice.entry.model_fields_set
     subject.slots = _slots(choice, subject)
     payloads = {
         "create": lifecycle.created,
@@ -190,6 +195,7 @@ def _addressing(subject: Subject) -> list[Slot]:
     # An import has nothing but its identifier to fill the read's other parameters with.
     read = subject.lifecycle.read if subject.lifecycle.create else None
     needed = (*in_path, *(p for p in read.parameters if p.required)) if read else in_path
+    needed = (*needed, subject.lifecycle.key) if subject.lifecycle.key else needed
     return list(dict.fromkeys(slots[parameter] for parameter in needed if parameter in slots))
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from providergen.config import Config, DataSourceEntry, OperationRef, ResourceEntry
-from providergen.config.keys import FurtherUpdate
 from providergen.document import Place
 from providergen.findings import Finding, suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
+from providergen.infer.calls.elements import as_element
 from providergen.infer.release.naming import with_released_names
 from providergen.model import Resource
 from providergen.naming import fold
@@ -39,6 +39,7 @@ def choose_resources(
             )
         else:
             lifecycle = _by_name(name, found, at, "create")
+        lifecycle = as_element(lifecycle, entry, discovery, at)
         stated: dict[str, Any] = {
             step: operation_at(discovery, ref, at.child(step)) if ref else None
             for step in ("read", "update", "delete")
@@ -117,7 +118,7 @@ def _keeping(
     return kept | name_all([c for c in rest if c not in kept], [*configured, *kept.values()])
 
 
-def operation_at(discovery: Discovery, ref: OperationRef | FurtherUpdate, at: Place) -> Operation:
+def operation_at(discovery: Discovery, ref: OperationRef, at: Place) -> Operation:
     if operation := discovery.operation(ref.method, ref.path):
         return operation
     wanted = f"{ref.method} {ref.path}"

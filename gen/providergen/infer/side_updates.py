@@ -1,11 +1,12 @@
 """Operations below a resource's path that change one part of it, such as `PUT .../resize`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from providergen.document import Place
-from providergen.graph import Discovery, Lifecycle, Route, intent
+from providergen.graph import Discovery, Lifecycle, Route, intent, markers
 from providergen.naming import fold, singular, snake, words
-from providergen.spec import Kind, Operation, Property, Schema
+from providergen.spec import Kind, Mark, Operation, Property, Schema
 from providergen.vocabulary.paths import OPTIONS_NOUNS
 from providergen.vocabulary.verbs import ADJUSTING_VERBS, HARMLESS_VERBS
 
@@ -21,7 +22,26 @@ def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
             found.setdefault(fold(segment), (operation, operation.at))
             for member in _members_taken(operation, discovery):
                 found.setdefault(fold(member.name), (operation, member.at))
+    other = other_half(lifecycle, discovery)
+    for member in other.request.schema.properties.values() if other and other.request else ():
+        if other and not member.marked(Mark.READ_ONLY):
+            found.setdefault(fold(member.name), (other, member.at))
     return found
+
+
+def other_half(lifecycle: Lifecycle, discovery: Discovery) -> Operation | None:
+    """The PUT beside a PATCH, or the reverse, where each takes fields that the other does not."""
+    update, updated = lifecycle.update, lifecycle.updated
+    method = {"PUT": "PATCH", "PATCH": "PUT"}.get(update.method) if update else None
+    other = discovery.operation(method, update.path) if method and update else None
+    if not other or not updated or other.broken or other.deprecated or other is lifecycle.create:
+        return None
+    sent = replace(lifecycle, update=other).updated
+    if not sent or sent.envelope or sent.array or sent.schema.broken or other.is_ignored:
+        return None
+    # One that also takes most of the update's fields is another way to do the same.
+    is_apart = 2 * len(sent.names & updated.names) < len(updated.names)
+    return other if is_apart and not markers.marked_lists(other) else None
 
 
 def _members_taken(operation: Operation, discovery: Discovery) -> Iterator[Property]:

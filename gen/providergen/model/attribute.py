@@ -189,6 +189,11 @@ class Attribute:
         "A key that is removed from it is {} sent as null.",
         observed=ObservedFor.RESOURCE,
     )
+    keyed_by: tuple[str, ...] = setting(
+        (),
+        "The members that tell the elements of this list apart, so that an edit keeps the element.",
+        "The key of its elements",
+    )
     compare_as: str = setting(
         "",
         "The string is compared by its meaning.",

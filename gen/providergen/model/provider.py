@@ -5,7 +5,7 @@ from typing import Any
 
 from providergen.model.attribute import Attribute, Reason, Scalar, Type, Variant, walk
 from providergen.model.settings import ObservedFor, described, setting
-from providergen.model.wire import FieldMask, Paging, Wire
+from providergen.model.wire import Answer, FieldMask, Paging, Wire
 
 FORMAT = 1
 
@@ -18,6 +18,18 @@ class Argument:
     location: str = field(metadata={"go": "In"})
     attribute: str | None = None
     value: Scalar | None = None
+
+
+@dataclass(frozen=True)
+class ListPart:
+    """Where a call takes the elements that a list gains, or those that it loses."""
+
+    attribute: str = setting("", "The list, a top-level attribute.")
+    key: str = setting("", "The dotted path in the body. With none, the elements are the body.")
+    parameter: str = setting("", "The path or query parameter that takes them, in place of `key`.")
+    one_by_one: bool = setting(False, "Each element has a call of its own, and is sent bare.")
+    member: str = setting("", "The member that is sent in place of an object, such as `id`.")
+    fields: dict[str, Any] = setting({}, "Constant members of each element.", is_json=True)
 
 
 _WRITES = ("create", "update")
@@ -112,6 +124,31 @@ class Operation:
         "It {} sends an array of one.",
         steps=("create", "delete"),
     )
+    array_at: tuple[str, ...] = setting(
+        (),
+        "The keys round an array in the body, of which the object is one element.",
+        "The place of the array that holds it",
+        steps=("create",),
+        is_path=True,
+    )
+    whole_list: bool = setting(
+        False,
+        "That array replaces the list, so the other objects are read and sent along.",
+        "It {} sends the object's siblings along.",
+        steps=("create",),
+    )
+    adds: tuple[ListPart, ...] = setting(
+        (),
+        "Where the call takes the elements that a list gains.",
+        "The list of what it adds to",
+        steps=("update",),
+    )
+    removes: tuple[ListPart, ...] = setting(
+        (),
+        "Where the call takes the elements that a list loses.",
+        "The list of what it removes from",
+        steps=("update",),
+    )
     field_mask: FieldMask | None = setting(
         None,
         "Where the update lists the fields that it changes.",
@@ -146,6 +183,14 @@ class Operation:
     )
     filters: tuple[Argument, ...] = described((), "The filter that narrows the list")
     takes: dict[str, str] = described({}, "The attribute that it changes")
+    sets: dict[str, str] = described({}, "The value that it sets")
+    after: tuple[Answer, ...] = described((), "The list of refusals after which it is called")
+
+    @property
+    def changes(self) -> list[str]:
+        """The attributes that it names as those that it changes."""
+        parts = (part.attribute for part in (*self.adds, *self.removes))
+        return list(dict.fromkeys((*self.takes, *self.sets, *parts)))
 
     @property
     def addressed_by(self) -> list[str]:
@@ -203,6 +248,7 @@ class Resource:
     list_resource: bool = described(False, "It {} has a list resource.", since="0.3")
     former_names: tuple[str, ...] = described((), "The list of its former names", since="0.3")
     updates: tuple[Operation, ...] = described((), "The list of its further updates")
+    before_delete: Operation | None = described(None, "The call that comes before its delete")
     listing: Operation | None = described(None, "Its list operation")
     parent_read: Operation | None = described(None, "The read of its parent")
     job_read: Operation | None = described(None, "The read of its jobs")
@@ -261,6 +307,7 @@ class Resource:
     def calls(self) -> list[Operation]:
         """Every operation that the provider may call for it."""
         further = (*self.updates, self.listing, self.parent_read, self.job_read, *self.pings)
+        further += (self.before_delete,)
         return [operation for operation in (*self.operations.values(), *further) if operation]
 
 

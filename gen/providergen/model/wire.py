@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from providergen.model.settings import ObservedFor, described, setting
+from providergen.vocabulary.actions import IN_USE
 from providergen.vocabulary.errors import BUSY, NOT_FOUND, TAKEN
 from providergen.vocabulary.paging import (
     HAS_MORE_FIELDS,
@@ -175,6 +176,23 @@ class Wire:
         "Answers that mean nothing happened, and the call should be made again until it times out.",
         "The list of answers after which a call is repeated",
         adds=True,
+    )
+    in_use: tuple[Answer, ...] = setting(
+        (Answer((400, 409, 412, 422, 423), IN_USE),),
+        "Refusals of a delete that may pass by themselves. It is repeated for `lag_seconds`.",
+        "The list of refusals after which a delete is repeated",
+        since="0.3",
+    )
+    deleted_mark: str = setting(
+        "",
+        "A top-level attribute that is true once the object has been deleted. A time there counts "
+        "if the list lacks the object too.",
+        "The attribute that says that it has been deleted",
+    )
+    shared_list: str = setting(
+        "",
+        "The resource is only its own elements of this list in the object that its create changes.",
+        "The list that it shares with others",
     )
     error_when: tuple[Failure, ...] = setting(
         (Failure("ok", ("false",)), Failure("success", ("false",))),

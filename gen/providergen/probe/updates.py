@@ -60,7 +60,7 @@ def new_value(prober: Prober, each: Input) -> Any:
 
 def _fields_to_change(prober: Prober, picks: Picks) -> list[Input]:
     """Inputs that a read shows and that the update itself takes, free text first."""
-    elsewhere = {name for update in prober.probed.resource.updates for name in update.takes}
+    elsewhere = {name for update in prober.probed.resource.updates for name in update.changes}
     found = [e for e in picks if e.is_leaf and e.field.top.name not in elsewhere]
     found = [e for e in found if prober.results.has(e, Fact.ACCEPTED) or not is_created(e)]
     return sorted(

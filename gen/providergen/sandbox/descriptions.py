@@ -43,6 +43,7 @@ def description(resource: Resource) -> dict[str, Any]:
         **resource.operations,
         "Identity": resource.identity,
         "Updates": resource.updates,
+        "BeforeDelete": resource.before_delete,
         "List": resource.listing,
         "Parent": resource.parent_read,
         "Job": resource.job_read,

@@ -200,7 +200,7 @@ def _assembled(inputs: Sequence[Input], picks: Picks, key: str) -> Values:
 
 def is_taken_by_update(each: Input, resource: Resource) -> bool:
     top = (each, *each.ancestors)[-1]
-    if any(top.attribute.name in update.takes for update in resource.updates):
+    if any(top.attribute.name in update.changes for update in resource.updates):
         return True
     is_guess = not each.attribute.flag.is_settable or (
         each.attribute.replace_certainty is Certainty.GUESSED

@@ -64,8 +64,10 @@ class VerifiedResource:
             *(("updates", update) for update in resource.updates),
             ("list", resource.listing),
         ]
+        first = resource.before_delete
+        others = [("job", resource.job_read), ("updates", None if first and first.sets else first)]
         uses = []
-        for step, call in (*resource.operations.items(), *further, ("job", resource.job_read)):
+        for step, call in (*resource.operations.items(), *further, *others):
             operation = discovery.operation(call.method, call.path) if call else None
             if call and operation:
                 uses.append(OperationUse(step, operation, call))

@@ -18,6 +18,7 @@ ENDING_VERBS = word_set(
     "shutdown teardown terminate trash",
 )
 BULK_WORDS = word_set("batch bulk mass")
+SELECTING_WORDS = word_set("given more multiple selected several specified")
 QUANTIFIERS = ("all", "each", "every", "many", "matching", "multiple", "several")
 SAYS_IF_ABSENT = re.compile(r"if (it|they|one|none|the \w+) (does ?n[o']t|do not) (already )?exist")
 SAYS_UPSERT = re.compile(

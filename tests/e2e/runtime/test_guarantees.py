@@ -60,7 +60,7 @@ MUTANTS = {
     "no ETag": (
         "Only what the plan showed",
         "engine/send_update.go",
-        "if !c.result.Memory.IgnoresETag {",
+        "if isConditional {",
         "if false {",
     ),
     "no comparison of the read with the plan": (

@@ -27,9 +27,10 @@ def failures(rows):
 
 
 @pytest.mark.targets
-def test_every_habit_passes_with_no_config(tmp_path):
-    rows = judged(tmp_path, "habits")
-    assert (failures(rows), rows["habits"]["cases"]) == ({}, 26)
+@pytest.mark.parametrize(("mock", "cases"), [("habits", 26), ("habits-2", 20)])
+def test_every_habit_passes_with_no_config(tmp_path, mock, cases):
+    rows = judged(tmp_path, mock)
+    assert (failures(rows), rows[mock]["cases"]) == ({}, cases)
 
 
 @pytest.mark.targets

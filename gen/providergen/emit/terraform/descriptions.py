@@ -29,7 +29,7 @@ class Call(NamedTuple):
 def described(resource: Resource) -> dict[str, object]:
     operations = {exported(step): op for step, op in resource.operations.items()}
     operations |= {"List": resource.listing, "Parent": resource.parent_read}
-    operations |= {"Job": resource.job_read}
+    operations |= {"Job": resource.job_read, "BeforeDelete": resource.before_delete}
     return {
         "identity": resource.identity,
         "terraform_identity": _identity(resource.identity_schema),

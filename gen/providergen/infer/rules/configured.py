@@ -70,3 +70,14 @@ def configured_sensitive(field: Field) -> Evidence | None:
         if override.sensitive is not None:
             return _said(override, at, Claim.SECRET if override.sensitive else Claim.PLAIN)
     return None
+
+
+@rule(Question.NEED)
+def shared_list(field: Field) -> Evidence | None:
+    """The config names a create that only changes this list in another object, so the resource is
+    its elements."""
+    if field.is_top and field.sides and field.wire_name == field.subject.lifecycle.shared_list:
+        return Evidence(
+            Claim.REQUIRED, Strength.STRUCTURE, field.at, "The resource is its elements."
+        )
+    return None

@@ -25,7 +25,7 @@ def _is_candidate(field: Field) -> bool:
 def in_side_update(field: Field) -> Evidence | None:
     """An operation such as `PUT .../owner` takes the field and needs no other. A status stays
     computed."""
-    if not _is_candidate(field) or not field.side_update or is_status(field):
+    if not _is_candidate(field) or not field.side_update or field.top.calls or is_status(field):
         return None
     operation, at = field.side_update
     taken = value_taken(operation, field.top.wire_name)
@@ -35,6 +35,14 @@ def in_side_update(field: Field) -> Evidence | None:
     if not field.is_top and field.wire_path[1:2] not in holder.properties:
         return None
     return Evidence(Claim.USER_SETS, Strength.HINT, at, f"{operation} takes it.")
+
+
+@rule(Question.SETTER)
+def changed_by_other_calls(field: Field) -> Evidence | None:
+    """Two actions switch the field, or calls add to the list and remove from it."""
+    if field.sent or not field.calls:
+        return None
+    return Evidence(Claim.USER_SETS, Strength.HINT, field.calls[0].at, field.calls[0].why)
 
 
 @rule(Question.SETTER)
@@ -81,7 +89,8 @@ def may_be_patched(field: Field) -> bool:
 def set_later(field: Field) -> Evidence | None:
     if not field.subject.lifecycle.create:
         return None
-    return in_side_update(field) or in_free_form_update(field) or in_json_patch(field)
+    by_another_call = in_side_update(field) or changed_by_other_calls(field)
+    return by_another_call or in_free_form_update(field) or in_json_patch(field)
 
 
 @rule(Question.FILL)

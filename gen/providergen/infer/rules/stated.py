@@ -8,11 +8,11 @@ from providergen.spec import Mark
 
 @rule(Question.SETTER)
 def read_only(field: Field) -> Evidence | None:
-    """`readOnly` makes a field computed, unless a request's own schema has it without the mark, or
-    it is the id of a reference."""
+    """`readOnly` makes a field computed, unless a request's own schema has it without the mark, it
+    is the id of a reference, or actions change it."""
     requests = [side for side in (field.create, field.update) if side] or field.sides.values()
     places = [field.read_only_in(side) for side in requests]
-    if places and all(places) and places[0]:
+    if places and all(places) and places[0] and not field.calls:
         return Evidence(Claim.SERVER_SETS, Strength.STATED, places[0], "It is marked read-only.")
     return None
 

@@ -93,7 +93,9 @@ def in_update(field: Field) -> Evidence | None:
 def side_update(field: Field) -> Evidence | None:
     """A further operation below the resource's path takes the field."""
     if found := field.side_update:
+        calls = field.top.calls
         message = f"{found[0]} takes it, so a change need not replace the resource."
+        message = calls[0].why if calls else message
         return Evidence(Claim.UPDATES, Strength.HINT, found[1], message, on_change="refuse")
     return None
 

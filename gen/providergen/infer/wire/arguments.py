@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from providergen.graph import Route, Slot
 from providergen.graph.identity import RUNTIME_HEADERS
+from providergen.graph.procedures import key_of
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Subject
+from providergen.infer.wire.arrays import marks
 from providergen.infer.wire.decision import Decision
 from providergen.infer.wire.http import mask_of
 from providergen.infer.wire.paging import is_for_paging
@@ -74,8 +76,12 @@ def borrowed_arguments(call: OperationDraft) -> tuple[Argument, ...] | None:
             )
     known.pop(None, None)
     credentials = {auth.parameter for auth in subject.survey.graph.api.auth}
+    parts = (*call.further.adds.values(), *call.further.removes.values()) if call.further else ()
     found = []
     for p in call.operation.parameters:
+        if any(part.parameter == p.name for part in parts):
+            found.append(Argument(p.name, p.location))
+            continue
         if (
             not p.required
             or p.name in credentials
@@ -98,7 +104,9 @@ def borrowed_arguments(call: OperationDraft) -> tuple[Argument, ...] | None:
 
 @infers(Operation)
 def fields(call: OperationDraft) -> Decision | None:
-    request = call.operation.request
+    request, lifecycle = call.operation.request, call.draft.root.subject.lifecycle
+    if lifecycle.is_written_by_parent or lifecycle.shared_list:
+        return marks(call)
     if call.step != "delete" or call.operation.method not in ("PATCH", "PUT") or not request:
         return None
     members = request.schema.properties.values()
@@ -134,7 +142,11 @@ def _in_body(call: OperationDraft) -> Iterator[Argument]:
     """The members beside an update's envelope, and those of a delete's or a read's body."""
     draft, request = call.draft, call.operation.request
     lifecycle = draft.root.subject.lifecycle
-    if not request or not lifecycle.create or call.step == "create":
+    if not request or not lifecycle.create or call.step == "create" or lifecycle.shared_list:
+        return
+    if lifecycle.is_written_by_parent:
+        keys = [field for field in draft.identity if field.sides and call.step == "delete"]
+        yield from (Argument(field.wire_name, "body", field.path) for field in keys)
         return
     own = next((f.path for f in reversed(draft.identity) if f.is_identifier or not f.slot), None)
     body = (
@@ -146,7 +158,10 @@ def _in_body(call: OperationDraft) -> Iterator[Argument]:
         yield Argument("", "body", own)
     members: list[Property] = list(body.properties.values())
     if call.step == "update":
-        members = lifecycle.updated.siblings if lifecycle.updated else []
+        updated = lifecycle.updated
+        members = updated.siblings if updated and not updated.array else []
+    key = key_of(call.operation, lifecycle.noun) if lifecycle.key else None
+    members = [member for member in members if not key or member.name != key.name]
     # Without the object's own id in its path, an empty delete could mean everything.
     says_which = call.step == "delete" and not any(
         field.is_identifier and field.slot and "delete" in field.slot.steps

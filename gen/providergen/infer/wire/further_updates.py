@@ -1,37 +1,86 @@
 """The calls besides the update that change attributes in place, such as `POST .../resize`."""
 
+from dataclasses import replace
+
 from providergen.config import ResourceEntry
-from providergen.config.keys import FurtherUpdate
+from providergen.config.call_keys import FurtherUpdate
 from providergen.document import Place
 from providergen.graph import Route, intent
-from providergen.infer.coherence import descendants
-from providergen.infer.evidence import Claim, Evidence, Question, Strength
+from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
 from providergen.infer.selection import operation_at
 from providergen.infer.wire.paths import field_at
-from providergen.infer.wire.settings import ResourceDraft
+from providergen.infer.wire.settings import FurtherCall, ResourceDraft
+from providergen.infer.wire.stated_calls import (
+    check_lists,
+    stated_call,
+    stated_update_parts,
+    update_in_place,
+)
 from providergen.naming import fold, words
 from providergen.spec import Encoding, Kind, Operation
 from providergen.vocabulary.paths import SETTINGS_NOUNS
 
 
 def find_further_updates(draft: ResourceDraft) -> None:
-    entry = draft.choice.entry
+    entry, lifecycle = draft.choice.entry, draft.root.subject.lifecycle
+    _add_field_calls(draft)
+    if lifecycle.update and (draft.stated("adds", "update") or draft.stated("removes", "update")):
+        draft.update_parts = stated_update_parts(draft, lifecycle.update)
     if isinstance(entry, ResourceEntry) and entry.updates is not None:
         for index, update in enumerate(entry.updates):
             _add_stated(draft, update, draft.choice.at.child("updates", index))
-        return
+    else:
+        _add_side_updates(draft)
+    for call in filter(None, (*draft.further_updates, draft.update_parts)):
+        for field in (*call.adds, *call.removes):
+            field.is_changed_in_parts = True
+    check_lists(draft)
+
+
+def _is_updated(field: Field) -> bool:
+    return field.is_settable and field.says(Question.CHANGE, Claim.UPDATES)
+
+
+def _add_field_calls(draft: ResourceDraft) -> None:
+    update = draft.root.subject.lifecycle.update
+    for field in filter(_is_updated, draft.root.members):
+        for found in field.calls:
+            if found.operation is update:
+                call = draft.update_parts = draft.update_parts or FurtherCall(found.operation)
+            else:
+                call = FurtherCall(found.operation, fields=dict(found.fields))
+                draft.further_updates.append(call)
+            if found.sets is not None:
+                call.sets[field] = found.sets
+            for parts, part in ((call.adds, found.adds), (call.removes, found.removes)):
+                if part:
+                    names = {member.wire_name: member.name for member in field.members}
+                    member = names.get(part.member, "")
+                    parts[field] = replace(part, attribute=field.name, member=member)
+
+
+def _add_side_updates(draft: ResourceDraft) -> None:
     offered: dict[Operation, list[Field]] = {}
-    for field in draft.root.members:
-        if field.is_settable and field.side_update and field.says(Question.CHANGE, Claim.UPDATES):
+    for field in filter(_is_updated, draft.root.members):
+        if field.side_update and not field.calls:
             offered.setdefault(field.side_update[0], []).append(field)
+    update = draft.root.subject.lifecycle.update
     for operation, fields in offered.items():
+        body = operation.request.schema if operation.request else None
+        members = list(body.properties.values()) if body else []
+        required = {member.name for member in members if member.required}
+        if body and update and operation.path == update.path:
+            # A PUT would lose what it shares with the PATCH, and either may require some of that.
+            shared = {m.name for m in members} if operation.method == "PUT" else required
+            others = filter(_is_updated, draft.root.members)
+            fields += [
+                f for f in others if f.wire_name in shared and f not in fields and not f.slot
+            ]
         keys = {field: _key(operation, field) for field in fields if _sets(operation, field)}
         taken = {field: key for field, key in keys.items() if key is not None}
-        members = operation.request.schema.properties.values() if operation.request else ()
-        required = {member.name for member in members if member.required}
         if taken and ("" in taken.values() or required <= set(taken.values())):
-            draft.further_updates[operation] = taken
+            draft.further_updates.append(FurtherCall(operation, taken))
 
 
 def _sets(operation: Operation, field: Field) -> bool:
@@ -67,27 +116,22 @@ def _key(operation: Operation, field: Field) -> str | None:
 def _add_stated(draft: ResourceDraft, entry: FurtherUpdate, at: Place) -> None:
     root = draft.root
     operation = operation_at(root.subject.survey.discovery, entry, at)
+    call = stated_call(draft, operation, entry, at)
     names = operation.request.schema.by_fold if operation.request else {}
-    if entry.takes is None:
+    if entry.takes is not None:
+        keys = entry.takes if isinstance(entry.takes, dict) else dict.fromkeys(entry.takes)
+        named = ((field_at(root, name, at.child("takes")), key) for name, key in keys.items())
+        call.takes = {
+            f: _key(operation, f) or f.wire_name if k is None else k for f, k in named if f
+        }
+    elif entry.model_fields_set.isdisjoint(("sets", "adds", "removes")):
         fields = [
             f for f in root.members if fold(f.wire_name) in names and f.is_settable and not f.slot
         ]
-        taken = {field: names[fold(field.wire_name)][0].name for field in fields}
-    else:
-        keys = entry.takes if isinstance(entry.takes, dict) else dict.fromkeys(entry.takes)
-        named = ((field_at(root, name, at.child("takes")), key) for name, key in keys.items())
-        taken = {f: _key(operation, f) or f.wire_name if k is None else k for f, k in named if f}
-    if not taken and entry.takes is None:
-        raise at.error(
-            "config", f'the body of "{operation}" names no attribute. List them in `takes`.'
-        )
-    for field in taken:
-        if not field.is_top or not field.is_settable:
-            raise at.error("config", f"{field.path} must be a top-level attribute that users set.")
-        evidence = Evidence(
-            Claim.UPDATES, Strength.CONFIG, at, f"{operation} takes it.", "configured_update"
-        )
-        for part in (field, *descendants(field)):
-            if part.is_settable:
-                part.overrule(Question.CHANGE, evidence)
-    draft.further_updates[operation] = taken
+        call.takes = {field: names[fold(field.wire_name)][0].name for field in fields}
+        if not call.takes:
+            raise at.error(
+                "config", f'the body of "{operation}" names no attribute. List them in `takes`.'
+            )
+    update_in_place(call, at)
+    draft.further_updates.append(call)

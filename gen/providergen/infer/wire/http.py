@@ -74,7 +74,7 @@ def array_body(call: OperationDraft) -> Decision | None:
     request = call.operation.request
     if (
         not request
-        or call.step not in ("create", "delete")
+        or call.step not in ("create", "update", "delete")
         or request.schema.kind is not Kind.ARRAY
     ):
         return None
@@ -139,6 +139,10 @@ def whole_body(call: OperationDraft) -> Decision | None:
     subject, operation = call.draft.root.subject, call.operation
     if call.step != "update" or subject.patch or mask_of(operation):
         return None
+    if subject.lifecycle.is_written_by_parent:
+        return Decision(True, "The element takes the place of the old one.", operation.at)
+    if subject.lifecycle.shared_list:
+        return None
     if operation.method == "PUT":
         return Decision(True, "A PUT replaces the object.", operation.at)
     return Decision(operation is subject.lifecycle.create, "The create updates too.", operation.at)
@@ -150,6 +154,7 @@ def send_back(call: OperationDraft) -> Decision | None:
         return None
     whole = call.draft.stated("whole_body", "update")
     erases = whole.value if whole else call.operation.method == "PUT"
+    erases = erases or (not whole and call.draft.root.subject.lifecycle.is_written_by_parent)
     return Decision(erases, "The update erases what it leaves out.", call.operation.at)
 
 
@@ -178,7 +183,7 @@ def _read_only(holder: Field) -> Iterator[str]:
     for key, member in objects["read"].properties.items():
         field = fields.get(key)
         sent = [m for schema in requests for m in schema.by_fold.get(fold(member.name), ())]
-        is_input = field.is_settable if field else False
+        is_input = bool(field and field.is_settable and not field.calls)
         is_marked = all(each.marked(Mark.READ_ONLY) for each in sent or [member])
         if not is_input and (is_marked or (not sent and bool(requests))):
             yield ".".join((*holder.wire_path, *key))

@@ -6,6 +6,7 @@ from providergen.infer.rules.later_inputs import set_later
 from providergen.infer.wire.responses import observed
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import Checks, Flag, Type
+from providergen.naming import ID_WORDS
 from providergen.observations.file import Fact
 from providergen.spec import Mark
 from providergen.spec.properties import is_json_api
@@ -74,6 +75,10 @@ def is_in_every_update(field: Field) -> bool:
     holder = field.parent.shape.objects.get("update") if field.parent else None
     if update and holder and update.key == ("id",) and is_json_api(holder.declared):
         return True  # The standard requires it, whatever the spec says.
+    updated = field.subject.lifecycle.updated
+    is_own_id = field.is_top and (field.is_identifier or field.name in ID_WORDS)
+    if update and is_own_id and updated and updated.array:
+        return True  # Nothing else says which element is meant.
     if not update or not holder or update.marked(Mark.READ_ONLY):
         return False
     return bool(update.required) or any(update.key in v.values for v in holder.variants)

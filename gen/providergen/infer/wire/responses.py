@@ -8,6 +8,7 @@ from providergen.infer.wire.learnt import learnt
 from providergen.model import Tolerance, Type
 from providergen.observations.file import Fact
 from providergen.spec import Kind, Mark
+from providergen.vocabulary.actions import SAYS_NOT_RETURNED
 from providergen.vocabulary.fields import UNORDERED_WORDS
 
 _EXACT = Tolerance()
@@ -37,8 +38,11 @@ def is_read_back(field: Field) -> bool:
 
 
 def may_be_absent(field: Field) -> bool:
-    """A read that the spec does not describe is taken to return what was sent, or some of it."""
+    """Where a description says so. A read that the spec does not describe is taken to return what
+    was sent, or some of it."""
     lifecycle = field.subject.lifecycle
+    if field.sent and field.is_dual_role and SAYS_NOT_RETURNED.search(field.description):
+        return bool(lifecycle.read) and not field.marked(Mark.WRITE_ONLY)
     if not lifecycle.read or not field.sent or field.returned or field.marked(Mark.WRITE_ONLY):
         return False
     if lifecycle.stored:
@@ -72,7 +76,12 @@ def tolerance_of(field: Field) -> Tolerance:
     is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
     is_set = schema.has_no_order or _is_named_like_a_set(field)
     unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or is_set)
-    adds = bool(learnt(field).get("server_adds"))
+    unordered = unordered or (field.is_changed_in_parts and field.shape.type is Type.LIST)
+    # Others may write to a list that is changed by key.
+    is_shared = field.is_changed_in_parts and (
+        field.marked_list or field.subject.lifecycle.shared_list
+    )
+    adds = bool(learnt(field).get("server_adds") or is_shared)
     if not (field.override or seen or unordered or adds):
         return _EXACT
     override = field.override or Override.empty()

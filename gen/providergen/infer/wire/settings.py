@@ -13,12 +13,31 @@ from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.infer.selection import Choice
 from providergen.infer.wire.decision import Decision, overruling
 from providergen.infer.wire.learnt import SettingSource, observed_sources
-from providergen.model import Operation, Reason, Wire
+from providergen.model import ListPart, Operation, Reason, Wire
 from providergen.model.settings import settings_of
 from providergen.spec import Operation as SpecOperation
 
 T = TypeVar("T", Operation, Wire)
 F = TypeVar("F", bound=Callable[[Any], Decision | None])
+
+
+@dataclass(eq=False)
+class FurtherCall:
+    """A call that changes some top-level fields. It may be the update itself."""
+
+    operation: SpecOperation
+    takes: dict[Field, str] = field(default_factory=dict)
+    """Each with its key in the body."""
+    sets: dict[Field, str] = field(default_factory=dict)
+    adds: dict[Field, ListPart] = field(default_factory=dict)
+    removes: dict[Field, ListPart] = field(default_factory=dict)
+    fields: dict[str, Any] = field(default_factory=dict)
+    source: SettingSource | None = None
+    """Its own entry in the config."""
+
+    @property
+    def changed(self) -> list[Field]:
+        return [*self.takes, *self.sets, *self.adds, *self.removes]
 
 
 @dataclass(eq=False)
@@ -28,8 +47,9 @@ class ResourceDraft:
     root: Field
     choice: Choice
     identity: list[Field] = field(default_factory=list)
-    further_updates: dict[SpecOperation, dict[Field, str]] = field(default_factory=dict)
-    """Each with the attributes that it takes, and their keys."""
+    further_updates: list[FurtherCall] = field(default_factory=list)
+    update_parts: FurtherCall | None = None
+    """The lists that the update itself adds to and removes from."""
     filled_in: set[Field] = field(default_factory=set)
     reasons: list[Reason] = field(default_factory=list)
 
@@ -41,7 +61,7 @@ class ResourceDraft:
         yield from self._sources
         call = getattr(self.choice.entry, {"list": "list_"}.get(step, step), None)
         if isinstance(call, Section):
-            yield _configured(call, self.choice.at.child(step))._replace(is_for_one_call=True)
+            yield source_of_call(call, self.choice.at.child(step))
 
     def stated(self, key: str, step: str = "") -> Decision | None:
         """The most particular value that the config, or else the observations, give a key."""
@@ -49,7 +69,8 @@ class ResourceDraft:
         return given[-1].decision(key) if given else None
 
     def is_taken_elsewhere(self, field: Field) -> bool:
-        return any(field.top in taken for taken in self.further_updates.values())
+        calls = (*self.further_updates, self.update_parts)
+        return any(call and field.top in call.changed for call in calls)
 
     def note(self, about: str, decision: Decision, overrules: bool = False) -> None:
         if overrules:
@@ -65,6 +86,10 @@ def sources_of(choice: Choice, survey: Survey) -> list[SettingSource]:
     ]
 
 
+def source_of_call(entry: Section, at: Place) -> SettingSource:
+    return _configured(entry, at)._replace(is_for_one_call=True)
+
+
 def _configured(entry: Section, at: Place) -> SettingSource:
     return SettingSource(entry, at, "configured", Strength.CONFIG, lambda _: UNEXPLAINED)
 
@@ -74,9 +99,11 @@ class OperationDraft(NamedTuple):
 
     draft: ResourceDraft
     step: str
-    """One of the four steps, or `updates`, `list`, `parent_read`, `job_read` or `ping`."""
+    """One of the four steps, or `updates`, `before_delete`, `list`, `parent_read`, `job_read` or
+    `ping`."""
     operation: SpecOperation
     is_list: bool
+    further: FurtherCall | None = None
 
     @property
     def label(self) -> str:
@@ -114,7 +141,11 @@ def decided(usual: T, subject: OperationDraft | ResourceDraft) -> T:
             inferred[name] = decision.value
             draft.note(prefix + name, decision)
     result = replace(usual, **inferred) if inferred else usual
-    for source in draft.sources(step):
+    further = subject.further if isinstance(subject, OperationDraft) else None
+    sources = list(draft.sources(step))
+    if further and further.source:
+        sources.append(further.source)
+    for source in sources:
         values = stated(source.entry, kind)
         if values and isinstance(subject, OperationDraft) and not source.is_for_one_call:
             values = {name: value for name, value in values.items() if _reaches(name, subject)}

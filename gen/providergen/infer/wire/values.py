@@ -26,9 +26,11 @@ from providergen.vocabulary.fields import COUNTER_WORDS, DURATION_WORDS, LIMIT_W
 def settings_of_input(field: Field, checks: Checks, draft: ResourceDraft) -> dict[str, Any]:
     """Fields of an Attribute, with the `reasons` for them."""
     is_updated = "update" in requests.requests_of(field, draft) or draft.is_taken_elsewhere(field)
+    is_updated = is_updated and not field.top.is_changed_in_parts
     decisions = {
         "clear": _ways_to_clear(field, checks, draft) if is_updated else None,
         "merges": _merges(field),
+        "keyed_by": _key_of_elements(field),
         "compare_as": _meaning(field),
         "unquoted": _unquoted(field),
         "transformed": _transformed(field),
@@ -148,6 +150,14 @@ def _suggested_ways(field: Field, checks: Checks, draft: ResourceDraft) -> Decis
         return Decision(("omit", *empty, "null"), "A PUT erases what it leaves out.", update.at)
     why = "The spec does not say how to remove it."
     return Decision((*empty, "null"), why, field.at, Strength.FALLBACK, (("omit",),))
+
+
+def _key_of_elements(field: Field) -> Decision | None:
+    marked = field.marked_list
+    if not marked:
+        return None
+    key = tuple(m.name for name in marked.key for m in field.members if m.key == (name,))
+    return guess(key, "Every element must have these, which name it.", marked.member.at, [key[:1]])
 
 
 def _merges(field: Field) -> Decision | None:

@@ -12,6 +12,8 @@ from providergen.traffic.routing import Match, Router
 from providergen.values.samples.nesting import Values
 from providergen.verify.stand_in import observed
 from providergen.verify.stand_in.collection import Collection, StoredObject
+from providergen.verify.stand_in.parents import Parents
+from providergen.verify.stand_in.parts import is_marked
 from providergen.verify.stand_in.patching import patched
 from providergen.verify.stand_in.replies import JOBS_PATH, Replies, StandInReply
 from providergen.verify.stand_in.requests import Request
@@ -26,6 +28,10 @@ class StandIn:
 
     def __init__(self, subjects: list[VerifiedResource], conformance: Conformance) -> None:
         self._collections = {subject.name: Collection(subject) for subject in subjects}
+        inside = [
+            s for s in subjects if s.lifecycle.shared_list or s.lifecycle.is_written_by_parent
+        ]
+        self._parents = {subject.name: Parents(subject) for subject in inside}
         self._refusals: dict[str, list[StepProblem]] = {}
         self._conformance = conformance
         self._uses = [(c, use) for c in self._collections.values() for use in c.subject.uses]
@@ -39,7 +45,9 @@ class StandIn:
         """Nor does it need to be told an id."""
 
     def faults(self, step: Step, trial: Trial) -> list[StepProblem]:
-        is_left = step is Step.DESTROY and self._collections[trial.name].records
+        parents = self._parents.get(trial.name)
+        is_held = parents.hold_any if parents else self._collections[trial.name].records
+        is_left = step is Step.DESTROY and is_held
         return [StepProblem(None, "the API still holds the object.")] if is_left else []
 
     def refusals(self) -> dict[str, list[StepProblem]]:
@@ -63,6 +71,9 @@ class StandIn:
             found = [] if use.step == "create" else collection.find(match, use)
             if found:
                 return self._serve(collection, use, match, found)
+        for collection, _ in uses:
+            if collection.subject.name in self._parents:
+                return self._parents[collection.subject.name].answer(match)
         for collection, use in uses:
             if use.step == "create" or use.settings.returns_list:
                 return self._serve(collection, use, match, [])
@@ -156,5 +167,7 @@ def _cause(fault: Fault) -> str:
 def _is_served_by(match: Match, use: OperationUse) -> bool:
     """With no body, a call may be that of any variant of its path, such as `/plugins/{id}#Cors`."""
     mine, called = use.operation, match.operation
+    if use.step == "updates" and not is_marked(match.call.sent, use.settings.fields):
+        return False  # It is another kind of action at the same path.
     is_same_url = str(mine).partition("#")[0] == str(called).partition("#")[0]
     return mine is called or (is_same_url and not mine.request)

@@ -36,7 +36,9 @@ class Collection:
     def __init__(self, subject: VerifiedResource) -> None:
         self.subject, self.lifecycle = subject, subject.lifecycle
         self.records: list[StoredObject] = []
-        self._slots = [s for s in subject.root.subject.slots if s.parameter.location == "path"]
+        self._slots = [
+            s for s in subject.root.subject.slots if s.parameter.location == "path" or s.is_own
+        ]
         # The variants of a path share its URLs, so each counts its ids from elsewhere.
         self._created = crc32(self.lifecycle.route.variant.encode()) % 100_000
         shown = self.lifecycle.returned or self.lifecycle.created
@@ -158,6 +160,9 @@ class Collection:
 
     def _finish(self, body: dict[str, Any]) -> None:
         """The stand-in does its work at once, so a state field always says that it is ready."""
+        mark = self.subject.fields.get(self.subject.resource.wire.deleted_mark)
+        if mark and mark.shape.schema.kind is Kind.BOOLEAN:
+            put(body, mark.key, False)
         states = self.subject.resource.states
         holder = self.subject.root
         if states:
@@ -185,7 +190,11 @@ class Collection:
                 (self.subject.fields.get(a.attribute or ""), a) for a in use.settings.arguments
             )
             names = {field.slot: a.name for field, a in fields if field and field.slot}
-        return {slot: match.arguments[n] for slot, n in names.items() if n in match.arguments}
+        given = {name: values[0] for name, values in match.call.query.items() if values}
+        if isinstance(match.call.sent, dict) and self.lifecycle.key:
+            given |= {name: str(value) for name, value in match.call.sent.items()}
+        given |= match.arguments
+        return {slot: given[name] for slot, name in names.items() if name in given}
 
     def _identifier(self, slot: Slot) -> str:
         schemas: list[Schema] = [slot.parameter.schema, *(m.schema for m in slot.members[-1:])]

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from providergen.graph import Payload, payloads
 from providergen.model import Wire
+from providergen.spec import Kind
 from providergen.spec.wire import schema_at, wrapped
 from providergen.traffic.routing import as_sent
 from providergen.values.samples.schemas import invent
@@ -54,7 +55,9 @@ class Replies:
 
     def read(self, use: OperationUse, record: StoredObject) -> StandInReply:
         shown = self._collection.shown(record, self._lifecycle.stored)
-        body = wrapped(shown, use.settings.response_envelope)
+        response, envelope = use.operation.response, use.settings.response_envelope
+        described = schema_at(response.schema, envelope) if response else None
+        body = wrapped([shown] if described and described.kind is Kind.ARRAY else shown, envelope)
         return self._success(use, 200, body, {"ETag": record.tag})
 
     def listed(self, use: OperationUse, found: list[StoredObject]) -> StandInReply:

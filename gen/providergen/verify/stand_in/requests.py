@@ -28,7 +28,11 @@ class Request:
         sent = _as_specified(deepcopy(match.call.sent), use, self.payload, collection.subject)
         self.match = match._replace(call=replace(match.call, sent=sent))
         self._way: Steps = self.payload.envelope if self.payload else ()
-        self._way = (0, *self._way) if use.settings.array_body else self._way
+        if use.settings.array_at or use.settings.array_body:
+            # The stand-in has one object at a time, and a whole list ends with the new one.
+            last = len(_at(sent, use.settings.array_at) or [None]) - 1
+            within = () if self.payload and self.payload.array else self._way
+            self._way = (*use.settings.array_at, last, *within)
         self.object = _at(sent, self._way)
         """What it sends, without any array or envelope."""
 
@@ -65,6 +69,9 @@ class Request:
         subject, step, settings = self._subject, self.use.step, self.use.settings
         if fault.parameter:
             return False
+        marks = [part.fields for part in settings.removes]
+        if fault.keyword == "required" and any(marks) and len(fault.steps) > 1:
+            return True  # An element that is marked for deletion has only its key.
         taken = {key: name for name, key in settings.takes.items()}
         path = taken.get("") or taken.get(str(next(iter(fault.steps), "")))
         path = path or subject.attribute_at(fault.steps) or ""
@@ -98,7 +105,7 @@ def _as_specified(
     body, settings = use.operation.request, use.settings
     if body and settings.encoding in (Encoding.FORM, Encoding.MULTIPART) and sent:
         sent = _typed(_nested(sent, settings.styles, body.schema), body.schema)
-    if not payload or settings.array_body:
+    if not payload or settings.array_body or settings.array_at:
         return sent
     for way in (tuple(path.split(".")) for path in settings.fields):
         if not schema_at(payload.body.schema, way):

@@ -7,13 +7,15 @@ from providergen.spec import Encoding, Mark
 from providergen.spec.wire import declared
 from providergen.verify.stand_in import records
 from providergen.verify.stand_in.collection import Collection
+from providergen.verify.stand_in.parts import change_parts
 from providergen.verify.stand_in.places import JsonObject, put
 from providergen.verify.stand_in.requests import Request
 
 
 def updated(before: JsonObject, request: Request, collection: Collection) -> JsonObject:
     settings, payload, body = request.use.settings, request.payload, deepcopy(before)
-    if request.use.step == "updates":
+    change_parts(body, request.match, settings, collection.subject)
+    if request.use.step != "update":
         for name, key in settings.takes.items():
             if not key or key in request.object:
                 sent = request.object[key] if key else request.object
@@ -22,7 +24,10 @@ def updated(before: JsonObject, request: Request, collection: Collection) -> Jso
     erased = _erased(request, collection)
     kept = {key: value for key, value in body.items() if key not in erased}
     schema = payload.schema if payload and settings.encoding != Encoding.MERGE_PATCH else None
-    return dict(records.merged(kept, collection.taken(request.object, "update"), schema))
+    taken = collection.taken(request.object, "update")
+    for part in (*settings.adds, *settings.removes):
+        taken.pop(part.key.partition(".")[0], None)
+    return dict(records.merged(kept, taken, schema))
 
 
 def _erased(request: Request, collection: Collection) -> set[str]:

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -30,14 +31,18 @@ func (c Connection) Make(ctx context.Context, r Resource, values any) (state any
 		if err != nil {
 			return err
 		}
-		if made.response, err = c.client.Do(ctx, request); err != nil {
+		checkSiblings, err := c.watchSiblings(ctx, c.Create, made.planned)
+		if err != nil {
 			return err
+		}
+		if made.response, err = c.client.Do(ctx, request); err != nil {
+			return errors.Join(err, checkSiblings())
 		}
 		if _, err = c.findCreated(ctx, made); err == nil {
 			made.read, err = c.waitUntilReady(ctx, made.identity, made.read)
 		}
 		state = c.stateOf(made)
-		return err
+		return errors.Join(err, checkSiblings())
 	})
 	return state, err
 }
@@ -72,25 +77,35 @@ func (c Connection) Send(ctx context.Context, r Resource, planned, prior any) er
 		}
 		change := wire.Change{Planned: planned, Prior: prior}
 		for _, op := range slices.Concat([]*api.Operation{c.Update}, c.Updates) {
-			if op == nil || !c.needs(op, change) {
+			if op == nil {
 				continue
 			}
-			u := &updating{caller: c, have: prior}
-			now, err := u.readForWrite(ctx)
-			if err != nil {
-				return err
-			}
-			resp, err := u.send(ctx, op, change, now)
-			if err == nil && resp != nil {
-				_, err = c.await(ctx, "update", resp, prior)
-			}
-			if err != nil {
-				return err
+			for _, call := range c.callsFor(op, change) {
+				if err := c.sendOnce(ctx, op, call); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
 	})
 	return err
+}
+
+func (c caller) sendOnce(ctx context.Context, op *api.Operation, change wire.Change) error {
+	u := &updating{caller: c, have: change.Prior}
+	now, err := u.readForWrite(ctx)
+	if err != nil || c.isDone(op, change, now) {
+		return err
+	}
+	checkSiblings, err := c.watchSiblings(ctx, op, change.Prior)
+	if err != nil {
+		return err
+	}
+	resp, err := u.send(ctx, op, change, now)
+	if err == nil && resp != nil {
+		_, err = c.await(ctx, "update", resp, change.Prior)
+	}
+	return errors.Join(err, checkSiblings())
 }
 
 // Namesakes returns the identity of each listed object that agrees with the values on Wire.MatchBy.
@@ -136,7 +151,7 @@ func (c Connection) Listed(ctx context.Context, r Resource, values any) (asWritt
 				own := keys[len(keys)-1]
 				object = value.With(nil, value.Steps(own), wire.Scalar(c.Attribute(own).Type, item))
 			}
-			if !c.isIn(c.States.Gone, remoteObject{decoded: object}) {
+			if !c.isDeleted(object) {
 				asWritten, decoded = append(asWritten, item), append(decoded, object)
 			}
 		}

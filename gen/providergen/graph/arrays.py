@@ -1,0 +1,24 @@
+"""Writes that take an array of objects, of which a resource is one."""
+
+from providergen.graph import intent, payloads
+from providergen.graph.payloads import Payload
+from providergen.spec import Mark, Operation
+
+
+def is_usable(write: Operation, sent: Payload, listing: Operation | None, noun: str) -> bool:
+    """Whether the call can write one object and leave its siblings as they are."""
+    if write.method != "PUT":
+        return not intent.says_whole(write)
+    if not listing or not needs_siblings(write):
+        return listing is not None  # The provider checks there that the others have stayed.
+    listed = payloads.listed(listing.response, noun)
+    members = sent.schema.properties.values()
+    has_secret = any(member.marked(Mark.WRITE_ONLY) for member in members)
+    return listed is not None and sent.names <= listed.names and not has_secret
+
+
+def needs_siblings(write: Operation) -> bool:
+    """A PUT replaces what is at its path, unless it says otherwise."""
+    if intent.says_whole(write):
+        return True
+    return write.method == "PUT" and not intent.says_some(write)

@@ -1,0 +1,1 @@
+"""Calls that change a field without being sent its new value."""
