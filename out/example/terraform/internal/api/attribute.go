@@ -106,6 +106,8 @@ type Attribute struct {
 	// Strip is a pattern that is left out when strings are compared.
 	Strip      string
 	UnreadKeys []string
+	// KeyedBy holds the members that tell the elements of a list apart.
+	KeyedBy []string
 
 	Members []Attribute
 }

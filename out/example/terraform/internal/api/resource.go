@@ -11,6 +11,8 @@ type Resource struct {
 	Create, Read, Update, Delete *Operation
 	// Updates are further calls, each of which changes the attributes that it takes.
 	Updates []*Operation
+	// BeforeDelete is a call that the delete needs first. If it has Sets, the usual updates give those values.
+	BeforeDelete *Operation
 	// List and Parent are asked where a read leaves it in doubt whether the resource exists.
 	List, Parent *Operation
 	// Pings are other reads. One that succeeds shows that a 404 came from the API itself.
@@ -46,6 +48,15 @@ type Operation struct {
 	Filters []Argument
 	// Takes maps each attribute that one of Resource.Updates changes to its key, or to "" for the whole body.
 	Takes map[string]string
+	// Sets holds the text of the value that the call gives each attribute, without being sent it.
+	Sets          map[string]string
+	Adds, Removes []ListPart
+	// After holds the refusals of a delete for which Resource.BeforeDelete is called. With none, it always is.
+	After []Answer
+	// ArrayAt holds the keys round an array, of which the body is the one element.
+	ArrayAt []string
+	// WholeList says that the array replaces the list, so that it has to hold the object's siblings too.
+	WholeList bool
 
 	// Encoding is json, merge_patch, json_patch, form, multipart or other; empty without a body.
 	Encoding, MediaType, Accept       string

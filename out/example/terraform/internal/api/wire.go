@@ -8,7 +8,13 @@ package api
 // key in any spelling, at any depth outside lists.
 type Wire struct {
 	Gone, Retry []Answer
-	ErrorWhen   []Failure
+	// InUse holds the refusals of a delete that may pass by themselves.
+	InUse []Answer
+	// DeletedMark is the attribute that is true, or has a time, once the object has been deleted.
+	DeletedMark string
+	// SharedList is the parent's list, if the resource is nothing but some of its elements.
+	SharedList string
+	ErrorWhen  []Failure
 	// IDFrom lists where a create's id is looked for: body, location, text, list, or a path after "$.".
 	IDFrom []string
 	// MatchBy holds the attributes by which the resource is found in the list before its id is known.

@@ -96,6 +96,11 @@ func (e *Error) isServerFault() bool {
 	return e.Status >= http.StatusInternalServerError || e.Status == http.StatusRequestTimeout
 }
 
+// IsAmong reports whether the API has answered, and in one of these ways.
+func (e *Error) IsAmong(answers []api.Answer) bool {
+	return e.Status != 0 && slices.ContainsFunc(answers, e.matches)
+}
+
 func (e *Error) matches(a api.Answer) bool {
 	return (a.Status == nil || slices.Contains(a.Status, e.Status)) &&
 		(a.Methods == nil || value.IsAmong(e.method, a.Methods)) &&

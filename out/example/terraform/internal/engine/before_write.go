@@ -16,7 +16,7 @@ import (
 // prepare waits for the turn and reads the object. A rename must not land on another object.
 func (u *updating) prepare(ctx context.Context, op *api.Operation, change wire.Change) (now remoteObject, err error) {
 	own := op
-	if u.Read != nil && !u.Read.ReturnsList {
+	if u.Read != nil && !u.Read.ReturnsList && !op.SendsArray() {
 		own = u.Read
 	}
 	if err = u.takeTurn(ctx, own, change.Prior, ""); err != nil {

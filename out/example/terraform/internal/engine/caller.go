@@ -65,8 +65,13 @@ func (c caller) request(ctx context.Context, step api.Step, op *api.Operation, v
 	if r.Body == nil && op.Encoding != "" && op.Encoding != "other" {
 		r.Body = value.Object{}
 	}
-	if op.ArrayBody {
-		r.Body = []any{r.Body}
+	if op.SendsArray() {
+		r.Body = wire.Wrap([]any{r.Body}, op.ArrayAt)
+	}
+	if op.WholeList {
+		if err = c.withSiblings(ctx, step, op, r, values); err != nil {
+			return nil, err
+		}
 	}
 	if c.Hooks.Request != nil {
 		err = c.Hooks.Request(ctx, step, r)

@@ -39,8 +39,12 @@ func (c caller) create(ctx context.Context, planned, config any) (any, error) {
 	if c.createsByUpdating(made.before.singleton) {
 		return c.takeOverSingleton(ctx, made, sent, config)
 	}
+	checkSiblings, err := c.watchSiblings(ctx, c.Create, made.planned)
+	if err != nil {
+		return nil, err
+	}
 	exists, err := c.sendCreate(ctx, made, sent)
-	if !exists {
+	if err = errors.Join(err, checkSiblings()); !exists {
 		return nil, err
 	}
 	c.result.Memory.noteSpellings(c.Description, c.stateOf(made), made.identity)
@@ -143,6 +147,10 @@ func (c caller) stateOf(made *creation) any {
 
 // nameOf tells a create from others in the same collection. It is empty if the create's path does.
 func (c caller) nameOf(planned any) string {
+	if c.Create.SendsArray() && c.Create.Method != http.MethodPost {
+		// Such a call can reach the whole collection.
+		return ""
+	}
 	if len(c.Identity) > 0 && slices.ContainsFunc(c.Create.Arguments, func(a api.Argument) bool {
 		return a.In == "path" && a.Attribute == c.Identity[len(c.Identity)-1]
 	}) {
@@ -180,7 +188,11 @@ func (c caller) sendCreate(ctx context.Context, made *creation, sent any) (exist
 }
 
 func (c caller) createRequest(ctx context.Context, sent any) (*client.Request, error) {
-	r, err := c.request(ctx, api.Create, c.Create, sent, wire.Encode(c.Root(), sent, api.Create))
+	op, body, err := c.withListParts(c.Create, wire.Change{Planned: sent}, wire.Encode(c.Root(), sent, api.Create))
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.request(ctx, api.Create, op, sent, body)
 	if key := c.Create.IdempotencyKey; err == nil && key != "" && r.Header.Get(key) == "" {
 		r.Header.Set(key, newUUID())
 	}
@@ -260,7 +272,7 @@ func (c caller) asCreated(a api.Attribute, state any) any {
 	for _, m := range a.Members {
 		switch member := value.At(state, m.Name); {
 		case member == nil || m.Flag == api.Computed:
-		case !m.Carried(api.Create) && (m.Carried(api.Update) || a.Name == "" && c.isTakenElsewhere(m.Name)):
+		case !m.Carried(api.Create) && (m.Carried(api.Update) || a.Name == "" && c.isNamedByAnUpdate(m.Name)):
 			state = value.With(state, []string{m.Name}, nil)
 		case m.Type == api.Object:
 			state = value.With(state, []string{m.Name}, c.asCreated(m, member))

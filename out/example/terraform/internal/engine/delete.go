@@ -42,14 +42,10 @@ func (r Resource) noDelete() string {
 
 // sendDelete returns nil or ErrGone once the object has gone.
 func (c caller) sendDelete(ctx context.Context, state any) error {
-	if err := c.takeTurn(ctx, c.Delete, state, ""); err != nil {
+	resp, err := c.askToDelete(ctx, state)
+	if errors.Is(err, ErrGone) {
 		return err
 	}
-	r, err := c.deleteRequest(ctx, state)
-	if err != nil {
-		return err
-	}
-	resp, err := c.client.Do(ctx, r)
 	if err != nil {
 		return c.afterFailedDelete(ctx, err, state)
 	}
@@ -63,7 +59,8 @@ func (c caller) sendDelete(ctx context.Context, state any) error {
 
 func (c caller) deleteRequest(ctx context.Context, state any) (*client.Request, error) {
 	var now remoteObject
-	if c.Read != nil && (c.Delete.IfMatch || slices.ContainsFunc(c.Delete.Arguments, isInBody)) {
+	quotesVersion := c.Delete.IfMatch || slices.ContainsFunc(c.Delete.Arguments, c.mayBeVersion)
+	if c.Read != nil && (quotesVersion || len(c.Delete.Removes) > 0) {
 		var err error
 		c.needsETag = true
 		if now, err = c.fetch(ctx, state); err != nil && now.decoded == nil {
@@ -73,19 +70,29 @@ func (c caller) deleteRequest(ctx context.Context, state any) (*client.Request, 
 	for _, argument := range c.Delete.Arguments {
 		// The server's value comes first, as it may be a version.
 		keys := value.Steps(argument.Attribute)
-		if v := value.At(now.decoded, keys...); isInBody(argument) && !value.IsBlank(v) {
+		if v := value.At(now.decoded, keys...); c.mayBeVersion(argument) && !value.IsBlank(v) {
 			state = value.With(state, keys, v)
 		}
 	}
-	r, err := c.request(ctx, api.Delete, c.Delete, state, nil)
+	op, body, err := c.withListParts(c.Delete, wire.Change{Prior: state, Held: now.wire}, nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(op.Removes) > 0 && body == nil {
+		// State has no element left to remove.
+		return nil, ErrGone
+	}
+	r, err := c.request(ctx, api.Delete, op, state, body)
 	if err == nil && c.Delete.IfMatch {
 		ifMatch(c.Delete, r, now)
 	}
 	return r, err
 }
 
-func isInBody(argument api.Argument) bool {
-	return argument.In == "body"
+// mayBeVersion reports whether an argument takes its value from a read just before the delete.
+func (c caller) mayBeVersion(argument api.Argument) bool {
+	isServers := c.Attribute(argument.Attribute).Flag == api.Computed && !slices.Contains(c.Identity, argument.Attribute)
+	return argument.In == "body" || isServers
 }
 
 // afterFailedDelete gives the read the last word. Some APIs refuse to delete what they have deleted

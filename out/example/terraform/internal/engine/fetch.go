@@ -37,7 +37,16 @@ func (c caller) fetch(ctx context.Context, values any) (remoteObject, error) {
 	if err == nil && c.isHollow(now.decoded) && !c.isHollow(values) && c.isUnlisted(ctx, values) {
 		return remoteObject{}, fmt.Errorf("%w: its read is empty, and the list lacks it", ErrGone)
 	}
+	// A time may also be that of a deletion which is only due.
+	if err == nil && isTime(value.At(now.decoded, c.Wire.DeletedMark)) && c.isUnlisted(ctx, values) {
+		return remoteObject{}, fmt.Errorf("%w: %s is set, and the list lacks it", ErrGone, c.Wire.DeletedMark)
+	}
 	return now, err
+}
+
+// isTime is false for the zeros that some APIs write for "never".
+func isTime(v any) bool {
+	return !value.IsZero(v) && !strings.HasPrefix(value.Text(v), "000") && !strings.HasPrefix(value.Text(v), "1970-")
 }
 
 // get makes the read, and does not ask what an answer without the object means.
@@ -64,6 +73,12 @@ func (c caller) get(ctx context.Context, values any) (remoteObject, error) {
 	}
 	found.decoded, err = c.decode(ctx, c.Root(), found.wire)
 	c.client.Hide(wire.Secrets(c.Root(), found.decoded)...)
+	if value.At(found.decoded, c.Wire.DeletedMark) == true {
+		return remoteObject{}, fmt.Errorf("%w: %s is true", ErrGone, c.Wire.DeletedMark)
+	}
+	if err == nil && c.lacksOurElements(values, found.decoded) {
+		return remoteObject{}, fmt.Errorf("%w: %s has none of its elements", ErrGone, c.Wire.SharedList)
+	}
 	if c.isIn(c.States.Gone, found) {
 		return remoteObject{}, fmt.Errorf("%w: %s is %q", ErrGone, c.States.Attribute, c.state(found))
 	}
@@ -124,7 +139,7 @@ func (c caller) mustHoldFields(object, body any) error {
 		return nil
 	case value.Members(object) != nil && value.IsBlank(object) && !slices.ContainsFunc(readable, isAlwaysThere):
 		return nil
-	case value.IsBlank(body):
+	case value.IsBlank(body), value.Elements(object) != nil && value.IsBlank(object):
 		return fmt.Errorf("%s: %w", call, errBlank)
 	}
 	keys := cmp.Or(c.client.Quote(strings.Join(value.Keys(body), ", ")), "none")

@@ -83,6 +83,11 @@ func (c caller) isGone(ctx context.Context, values any) bool {
 	return errors.Is(err, ErrGone)
 }
 
+// isDeleted reports whether an object says so itself.
+func (c caller) isDeleted(object any) bool {
+	return c.isIn(c.States.Gone, remoteObject{decoded: object}) || value.At(object, c.Wire.DeletedMark) == true
+}
+
 // isUnlisted reports whether the list answers, and lacks the object.
 func (c caller) isUnlisted(ctx context.Context, values any) bool {
 	found, _, err := c.listed(ctx, values)

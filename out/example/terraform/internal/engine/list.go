@@ -150,7 +150,7 @@ func (c caller) itemsByName(ctx context.Context, values any) ([]any, error) {
 	}
 	return slices.DeleteFunc(items, func(item any) bool {
 		decoded, _ := wire.Decode(c.Root(), item)
-		return c.isIn(c.States.Gone, remoteObject{decoded: decoded})
+		return c.isDeleted(decoded)
 	}), err
 }
 

@@ -33,6 +33,12 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 	switch {
 	case c.Wire.AdoptExisting && !c.Wire.ListsFirst:
 		return before, nil
+	case c.Wire.SharedList != "":
+		now, err := c.get(ctx, c.at(planned, nil))
+		if err != nil {
+			return before, fmt.Errorf("%w\n\nNothing was sent, since that call was to show what is there already", err)
+		}
+		return beforeCreate{absent: planned}, c.mustTakeNoElement(wire.Change{Planned: planned}, now.decoded)
 	case c.Wire.Singleton:
 		return c.readSingleton(ctx, planned)
 	case isNamed && !c.Wire.AdoptExisting && len(c.Identity) > 0:

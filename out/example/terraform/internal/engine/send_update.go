@@ -19,15 +19,15 @@ import (
 
 // changes reports whether op, the update or one of the further ones, is what changes a top-level attribute.
 func (c caller) changes(op *api.Operation, name string) bool {
-	_, isTaken := op.Takes[name]
-	return isTaken || op == c.Update && !c.isTakenElsewhere(name)
+	return op.Changes(name) || op == c.Update && !c.isTakenElsewhere(name)
 }
 
 func (c caller) isTakenElsewhere(name string) bool {
-	return slices.ContainsFunc(c.Updates, func(op *api.Operation) bool {
-		_, isTaken := op.Takes[name]
-		return isTaken
-	})
+	return slices.ContainsFunc(c.Updates, func(op *api.Operation) bool { return op.Changes(name) })
+}
+
+func (c caller) isNamedByAnUpdate(name string) bool {
+	return c.isTakenElsewhere(name) || c.Update != nil && c.Update.Changes(name)
 }
 
 // needs reports whether the change touches anything that op sends.
@@ -76,6 +76,11 @@ func (u *updating) send(ctx context.Context, op *api.Operation, change wire.Chan
 			"erase. Put its real value in the configuration.\n\nIf the API keeps a secret that an update leaves out, "+
 			"`read_only: [%s]` in providergen's config says so", strings.Join(masks, " and "), strings.Join(masks, ", "))
 	}
+	isConditional := c.isConditional(op, now)
+	op, body, err := c.withListParts(op, change, body)
+	if err != nil {
+		return nil, err
+	}
 	// The path has the old identity, and any other parameter its new value.
 	values := change.Planned
 	for _, argument := range op.Arguments {
@@ -96,10 +101,16 @@ func (u *updating) send(ctx context.Context, op *api.Operation, change wire.Chan
 	if err != nil {
 		return nil, err
 	}
-	if !c.result.Memory.IgnoresETag {
+	if isConditional {
 		ifMatch(op, r, now)
 	}
 	return c.client.Finishing(graceAfterCancel).Do(ctx, r)
+}
+
+// isConditional reports whether an update quotes the version of the read. A tag is that of its own URL.
+func (c caller) isConditional(op *api.Operation, now remoteObject) bool {
+	isAtObject := op == c.Update && !op.SendsArray() || c.Read != nil && op.Path == c.Read.Path
+	return (isAtObject || op.IfMatch) && etagOf(op, now) != "" && !c.result.Memory.IgnoresETag
 }
 
 // ifMatch makes a request conditional on the version that has just been read.
@@ -118,8 +129,8 @@ func etagOf(op *api.Operation, now remoteObject) string {
 	if op.IfMatch {
 		return cmp.Or(tag, value.Text(value.Named(now.wire, "etag")), "*")
 	}
-	// A tag is that of its own URL, and a weak one never matches.
-	if strings.HasPrefix(tag, "W/") || len(op.Takes) > 0 {
+	// A weak tag never matches.
+	if strings.HasPrefix(tag, "W/") {
 		return ""
 	}
 	return tag

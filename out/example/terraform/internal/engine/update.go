@@ -81,8 +81,8 @@ func (u *updating) run(ctx context.Context, planned any) error {
 		for name := range u.Hooks.Change {
 			change.Planned = value.With(change.Planned, []string{name}, value.At(prior, name))
 		}
-		if op != nil && u.needs(op, change) {
-			if err := u.apply(ctx, op, change); err != nil {
+		if op != nil {
+			if err := u.applyEach(ctx, op, change); err != nil {
 				return err
 			}
 		}
@@ -92,6 +92,22 @@ func (u *updating) run(ctx context.Context, planned any) error {
 			if err := u.runHook(ctx, name, planned, prior); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// applyEach makes the calls of one operation. It stops at one that has no effect, which the check at the end reports.
+func (u *updating) applyEach(ctx context.Context, op *api.Operation, change wire.Change) error {
+	for i, call := range u.callsFor(op, change) {
+		if i > 0 && wire.Differs(u.Root(), call.Prior, u.have) {
+			return nil
+		}
+		if i > 0 {
+			call.Prior, u.unused = u.have, u.last
+		}
+		if err := u.apply(ctx, op, call); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -51,9 +52,26 @@ func (u *updating) apply(ctx context.Context, op *api.Operation, change wire.Cha
 	w := &write{op: op, planned: change, change: change, before: before, original: before}
 	w.takes = func(name string) bool { return u.changes(op, name) }
 	w.change.Needed = u.alwaysSent(change)
+	if err = u.mustTakeNoElement(change, before.decoded); err != nil {
+		return err
+	}
+	checkSiblings, err := u.watchSiblings(ctx, op, change.Prior)
+	if err != nil {
+		return err
+	}
+	err = u.sendUntilSettled(ctx, w)
+	return errors.Join(err, checkSiblings())
+}
+
+func (u *updating) sendUntilSettled(ctx context.Context, w *write) error {
 	for {
+		if u.isDone(w.op, w.change, w.before) {
+			u.saw(w.before)
+			u.advance(*w, nil)
+			return nil
+		}
 		w.original = u.withNewer(w.original, w.before)
-		resp, err := u.send(ctx, op, w.change, w.before)
+		resp, err := u.send(ctx, w.op, w.change, w.before)
 		var again bool
 		if err == nil || client.AsError(err).MayHaveHappened {
 			again, err = u.afterWrite(ctx, w, resp, err)
@@ -69,7 +87,7 @@ func (u *updating) apply(ctx context.Context, op *api.Operation, change wire.Cha
 // afterRefusal reports whether a call that the API did not carry out is to be made again.
 func (u *updating) afterRefusal(ctx context.Context, w *write, refusal error) (again bool, err error) {
 	failed := client.AsError(refusal)
-	isConditional := u.Read != nil && etagOf(w.op, w.before) != "" && !u.result.Memory.IgnoresETag
+	isConditional := u.Read != nil && u.isConditional(w.op, w.before)
 	switch {
 	case failed.Means == client.Outdated && isConditional && w.repeats < mostSends:
 		w.repeats++
@@ -79,11 +97,12 @@ func (u *updating) afterRefusal(ctx context.Context, w *write, refusal error) (a
 		return false, refusal
 	}
 	w.firstRefusal = cmp.Or(w.firstRefusal, refusal)
-	if u.addNamedFields(w, failed) {
+	if u.addNamedFields(w, failed) || u.dropNamedFields(w, failed) {
 		return true, nil
 	}
 	if canClearAgain(u.Root(), w.op, w.change) {
-		w.change.Attempt++
+		// What was dropped has not helped, and may be erased without it.
+		w.change.Attempt, w.change.Refused = w.change.Attempt+1, nil
 		return true, nil
 	}
 	if w.wasAccepted {
@@ -174,6 +193,26 @@ func (u *updating) addNamedFields(w *write, refusal *client.Error) (added bool) 
 		}
 	}
 	return added
+}
+
+// dropNamedFields stops sending back each field that a refusal names and that the spec's update lacks too.
+// It reports whether there is one.
+func (u *updating) dropNamedFields(w *write, refusal *client.Error) (dropped bool) {
+	if w.op != u.Update || !w.op.SendBack || !isInvalid(refusal) {
+		return false
+	}
+	change := w.change
+	change.Held = w.before.wire
+	for _, key := range value.Keys(wire.UpdateBody(u.Root(), w.op, change)) {
+		isTaken := slices.ContainsFunc(u.Attributes, func(a api.Attribute) bool {
+			isWanted := a.Carried(api.Update) || a.InEveryUpdate || slices.Contains(change.Needed, a.Name)
+			return isWanted && a.Key(api.Update)[0] == key
+		})
+		if !isTaken && refusal.Says(key) {
+			w.change.Refused, dropped = append(w.change.Refused, key), true
+		}
+	}
+	return dropped
 }
 
 // readResult follows a call that may have taken effect. The failure is nil if the API has accepted it.

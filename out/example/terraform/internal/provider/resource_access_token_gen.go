@@ -44,6 +44,7 @@ var accessTokenResource = serve.Resource{
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
+			InUse:        usualWireSettings.InUse,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
 			Promises201:  true,

@@ -53,6 +53,7 @@ var connectionResource = serve.Resource{
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
+			InUse:        usualWireSettings.InUse,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
 			Promises201:  true,

@@ -56,6 +56,7 @@ var routerResource = serve.Resource{
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
+			InUse:        usualWireSettings.InUse,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
 			MatchBy:      []string{"name"},

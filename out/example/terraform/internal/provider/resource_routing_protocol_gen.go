@@ -61,6 +61,12 @@ var routingProtocolResource = serve.Resource{
 				{Name: "routerId", In: "path", Attribute: "router_id"},
 			},
 		},
+		BeforeDelete: &api.Operation{
+			Method: "PUT",
+			Path:   "/routers/{routerId}/routingProtocols/{protocolId}",
+			Sets:   map[string]string{"enabled": "false"},
+			After:  []api.Answer{{Status: []int{400, 403, 405, 409, 412, 422}, Words: []string{"disable", "disabled", "still enabled", "is enabled", "an enabled", "delete enabled", "deactivate", "deactivated", "inactive", "still active", "is active", "an active", "delete active", "while enabled", "while active"}, Unless: []string{"protect", "protected", "protection", "lock", "locked", "hold", "permission"}}},
+		},
 		Pings: []*api.Operation{
 			{
 				Method: "GET",
@@ -70,6 +76,7 @@ var routingProtocolResource = serve.Resource{
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
+			InUse:        usualWireSettings.InUse,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
 			Promises201:  true,

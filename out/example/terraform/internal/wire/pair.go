@@ -19,7 +19,11 @@ func Pair(a api.Attribute, ours, theirs []any) []int {
 		for j := range theirs {
 			hits, misses := likeness(element, ours[i], theirs[j])
 			// An edited object is still that object, unless the server may have added it.
-			if misses == 0 || element.Type == api.Object && (hits > 0 || !a.ServerAdds) {
+			mayBeIt := misses == 0 || element.Type == api.Object && (hits > 0 || !a.ServerAdds)
+			if hasKey(a, ours[i]) {
+				mayBeIt = HaveOneKey(a, ours[i], theirs[j])
+			}
+			if mayBeIt {
 				candidates = append(candidates, candidate{i, j, hits, misses})
 			}
 		}

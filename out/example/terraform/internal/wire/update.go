@@ -20,10 +20,13 @@ type Change struct {
 	Attempt int
 	// Needed holds the top-level attributes that are sent even if they have not changed.
 	Needed []string
+	// Refused holds keys of the body that are not to be sent back.
+	Refused []string
 }
 
 func (c Change) of(m api.Attribute) Change {
-	return Change{value.At(c.Planned, m.Name), value.At(c.Prior, m.Name), value.At(c.Held, m.Key(api.Read)...), c.Attempt, nil}
+	held := value.At(c.Held, m.Key(api.Read)...)
+	return Change{Planned: value.At(c.Planned, m.Name), Prior: value.At(c.Prior, m.Name), Held: held, Attempt: c.Attempt}
 }
 
 // NeedsUpdate reports whether the change touches anything that an update sends.
@@ -46,7 +49,10 @@ func isChanged(holder, m api.Attribute, c Change) bool {
 func UpdateBody(root api.Attribute, op *api.Operation, c Change) value.Object {
 	body := update{merges: op.Encoding == "merge_patch"}.object(root, c, op.WholeBody)
 	if op.SendBack {
-		return value.Members(sendBack{op}.into(body, root, c, ""))
+		body = value.Members(sendBack{op}.into(body, root, c, ""))
+	}
+	for _, key := range c.Refused {
+		body = value.Without(body, []string{key})
 	}
 	return body
 }

@@ -50,6 +50,7 @@ var thingResource = serve.Resource{
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
+			InUse:        usualWireSettings.InUse,
 			ErrorWhen:    usualWireSettings.ErrorWhen,
 			IDFrom:       usualWireSettings.IDFrom,
 			Promises201:  true,
