@@ -1,7 +1,7 @@
 """A finding says whose claim it rests on, and an example that contradicts it stops it."""
 
 from providergen.lint import lint
-from small_specs import built, crud, obj, op, openapi, save
+from small_specs import built, crud, obj, op, openapi, ref, save
 
 
 def needs(folder, examples):
@@ -22,3 +22,12 @@ def test_a_claim_of_the_config_is_called_so(tmp_path):
 
 def test_an_example_without_the_field_stops_the_finding(tmp_path):
     assert needs(tmp_path, [{"account": "a"}, {"size": "b"}]) == []
+
+
+def test_an_output_that_only_the_config_knows_of_is_called_so(tmp_path):
+    spec = openapi(crud("/widgets", ref("Widget")), Widget=obj("id", "name", "serial"))
+    entry = {"schema": {"attributes": {"overrides": {"serial": {"flag": "computed"}}}}}
+    config = save(tmp_path / "config.json", {"resources": {"widget": entry}})
+    findings = lint(built(tmp_path, spec, config=config)).findings
+    (message,) = (found.message for found in findings if found.rule == "missing-read-only")
+    assert "sets `id`, and according to a provider's config also `serial`" in message

@@ -82,8 +82,8 @@ class Override(RuntimeOverride, AttributeKeys):
     sensitive: bool | None = key(None, "The value is masked in plans and errors.")
     subtree: bool = key(
         False,
-        "This override's `flag`, `replace` and `sensitive` hold for every attribute inside it too, "
-        "unless a nearer override says otherwise.",
+        "This override's `flag`, `replace`, `sensitive` and `enum: []` hold for every attribute "
+        "inside it too, unless a nearer override says otherwise.",
     )
     enum: list[str | int | float] | None = key(
         None, "The allowed values, in place of the spec's. `[]` allows any."

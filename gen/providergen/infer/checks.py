@@ -28,10 +28,23 @@ def checks_of(field: Field) -> tuple[Checks, Checks]:
     schema = field.slot.parameter.schema if field.slot and not field.sent else shape.schema
     element = schema.element if len(shape.elements) == 1 else None
     of_elements = _checks(field, element, shape.elements[0]) if element else _NONE
-    if field.override and field.override.enum is not None:
-        listed = _stated_enum(field, field.override.enum)
+    stated = configured_enum(field)
+    if stated is not None:
+        listed = _stated_enum(field, stated)
         return (_checks(field, schema, shape.type), listed) if shape.elements else (listed, _NONE)
     return _checks(field, schema, shape.type), of_elements
+
+
+def configured_enum(field: Field) -> Sequence[Scalar] | None:
+    """The config's values in place of the spec's. A subtree's `enum: []` drops every one in it."""
+    own = field.override
+    if own and own.enum is not None and not (own.subtree and field.members and not own.enum):
+        return own.enum
+    above = (holder.override for holder in field.ancestors if holder.override)
+    is_dropped = any(override.subtree and override.enum == [] for override in above)
+    schema = field.shape.schema
+    has_enum = (schema.element or schema).enum and len(field.shape.elements) < 2
+    return [] if is_dropped and has_enum and schema.kind is not Kind.BOOLEAN else None
 
 
 def _stated_enum(field: Field, values: Sequence[Scalar]) -> Checks:

@@ -325,7 +325,11 @@ class Field:
         return self.names_another_resource or self.may_name_another_resource
 
     def read_only_in(self, side: Property) -> Place | None:
-        return None if self.is_sent_despite_read_only else side.marked(Mark.READ_ONLY)
+        """A config that makes it an input says that a mark which every request has is wrong."""
+        is_overruled = self.is_settable and (not self.create or self.create.marked(Mark.READ_ONLY))
+        return (
+            None if self.is_sent_despite_read_only or is_overruled else side.marked(Mark.READ_ONLY)
+        )
 
     @property
     def is_identifier(self) -> bool:

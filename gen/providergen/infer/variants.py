@@ -1,6 +1,7 @@
 """The variants of a create's union, in terms of the attributes that users can set."""
 
 from providergen import spec
+from providergen.infer.checks import configured_enum
 from providergen.infer.evidence import Question, Strength
 from providergen.infer.fields import Field
 from providergen.model import Flag, Type, Variant
@@ -26,11 +27,17 @@ def _variant(variant: spec.SchemaVariant, inputs: list[Field]) -> Variant:
         ),
         required=tuple(f.name for f in inputs if f.key in variant.required and not _is_excused(f)),
         values={
-            f.name: variant.values[f.key]
+            f.name: (*variant.values[f.key], *_added_values(f))
             for f in strings
-            if set(variant.values[f.key]) != set(f.shape.schema.enum)
+            if set(variant.values[f.key]) != set(f.shape.schema.enum) and configured_enum(f) != []
         },
     )
+
+
+def _added_values(field: Field) -> list[str]:
+    """Nothing says which variant takes a value that only the config lists, so any does."""
+    listed = map(str, configured_enum(field) or ())
+    return [value for value in listed if value not in field.shape.schema.enum]
 
 
 def _is_excused(field: Field) -> bool:

@@ -20,7 +20,9 @@ from providergen.spec.security import auth_schemes
 PlacedObject = tuple[dict[str, Any], Place]
 METHODS = ("delete", "get", "patch", "post", "put")
 PATH_PARAMETER = re.compile(r"\{([^{}]+)\}")
-_COLON_PARAMETER = re.compile(r"(?<=/):(\w+)(?=/|$)")
+_ROUTER_PARAMETER = re.compile(
+    r"(?<=/)(?::(\w+(?:-\w+)*)(?:\([^/()]*\))?\??|<(?:\w+:)?(\w+)>)(?=/|$|\.\w+$)"
+)
 _KEEPS_SLASHES = ("allowReserved", "x-ms-skip-url-encoding", "x-multi-segment")
 
 
@@ -302,8 +304,8 @@ def _needs_a_file(body: Body) -> bool:
 
 
 def with_braces(path: str) -> str:
-    """Specs made from a router's table may have `/users/:id`."""
-    return _COLON_PARAMETER.sub(r"{\1}", path)
+    """Specs made from a router's table may have `/users/:id` or `/users/<int:id>`."""
+    return _ROUTER_PARAMETER.sub(r"{\1\2}", path)
 
 
 def best_media_type(offered: list[str]) -> str:

@@ -49,6 +49,22 @@ def _is_unmarked_output(spec: Inspection, field: Field) -> bool:
     return not statements.is_sent_in_example(spec, sent)
 
 
+def _who_says(outputs: list[Field], is_guess: bool) -> str:
+    """The spec's authors have not seen the config, which may only repeat an older provider."""
+    names = dict.fromkeys(_sent(field).name for field in outputs)
+    unconfigured = (
+        f for f in outputs if f.answers[Question.SETTER].strength is not Strength.CONFIG
+    )
+    inferred = dict.fromkeys(_sent(field).name for field in unconfigured)
+    configured = [name for name in names if name not in inferred]
+    if not inferred:
+        return f"According to a provider's config the server sets {series(configured)}"
+    said = f"The server {'seems to set' if is_guess else 'sets'} {series(inferred)}"
+    if configured:
+        said += f", and according to a provider's config also {series(configured)}"
+    return said
+
+
 @rule(
     Severity.WARNING,
     Cost.WRONG_RESULT,
@@ -81,14 +97,14 @@ def missing_read_only(spec: Inspection) -> Iterator[Problem]:
             if use.answers[Question.SETTER].strength is Strength.FALLBACK
         ]
         name, names = label(schema.at), series(member.name for member in members)
-        verb = "seems to set" if all(m.certainty == "guessed" for m in marks) else "sets"
+        is_guess = all(mark.certainty == "guessed" for mark in marks)
         fix = f"Add `readOnly: true` to {names}"
         if any(mark.obstacle for mark in marks):
             fix = f"Other requests share it, so give creates a schema of their own without {names}"
         yield Problem(
             schema.at,
             name,
-            f"{quoted(name)} serves requests and responses. The server {verb} {names}, "
+            f"{quoted(name)} serves requests and responses. {_who_says(fields, is_guess)}, "
             "and the schema does not say so.",
             f"{fix}.",
             [*with_members(fields), *in_doubt],
