@@ -14,6 +14,9 @@ from providergen.spec.keywords import Kind, Scalar
 from providergen.spec.schema import Schema
 from providergen.vocabulary.envelopes import REMARK_FIELDS
 
+FILE_MEMBER = "content"
+"""The name of a file that is a whole body."""
+
 
 class Encoding(StrEnum):
     """How a body is written, the most useful first."""
@@ -88,7 +91,7 @@ class Body:
     def file_holder(self) -> Schema:
         """An object with the file as its one member, as if it were a form."""
         content = self.schema.definition
-        holder = {"properties": {"content": content}, "required": ["content"]}
+        holder = {"properties": {FILE_MEMBER: content}, "required": [FILE_MEMBER]}
         return Schema.of(content.definitions.at(holder, content.at, synthetic=True))
 
     @cached_property

@@ -170,3 +170,11 @@ def test_a_large_attachment_is_streamed_to_gitea_and_replaced(gitea, tmp_path):
     assert on_the_server() == ("big.zip", digest(content[::-1]))
     assert 1_000 < max(map(int, log.read_text().split())) < 100_000
     api.delete("/repos/keeper/uploads").raise_for_status()
+
+
+@pytest.mark.slow
+def test_verify_takes_whole_bodies_through_their_life(cli, tmp_path):
+    save(tmp_path / "spec.json", SPEC)
+    config = save(tmp_path / "config.yaml", {"spec": "spec.json", "provider": {"name": "demo"}})
+    assert cli("generate", "-c", config, "-o", "out").exit_code == 0
+    assert "2 of 2 resources passed" in cli("verify", "out", "-c", config).stdout

@@ -22,6 +22,7 @@ _BY_FORMAT = {
     "ipv4": "192.0.2.{}",
     "ipv6": "2001:db8::{}",
     "cidr": "10.{}.0.0/16",
+    "filename": "example{}.txt",
     "byte": "QUJD{:04}",
 }
 _LONGEST = 4096

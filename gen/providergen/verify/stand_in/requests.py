@@ -41,7 +41,7 @@ class Request:
         found = [
             replace(fault, steps=fault.steps[len(self._way) :])
             for fault in conformance.of_request(self.match, is_typed=True)
-            if fault.parameter or not (body and payloads.is_undescribed(body))
+            if fault.parameter or not (body and (body.is_file or payloads.is_undescribed(body)))
         ]
         if self.use.step == "create":
             found += self._set_by_the_server()

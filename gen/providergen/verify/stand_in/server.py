@@ -12,6 +12,7 @@ from urllib.parse import urlencode, urlsplit
 
 from providergen.model import Auth, Provider
 from providergen.spec import Encoding
+from providergen.spec.api import FILE_MEMBER
 from providergen.traffic.har import RecordedCall, form, grouped
 from providergen.values.samples.nesting import Values
 from providergen.values.samples.sampler import Sampler
@@ -94,7 +95,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             sent = _parsed(content, headers.get("content-type", ""))
         except ValueError:
-            return StandInReply(415, {"message": "the stand-in reads only JSON and forms"})
+            return StandInReply(415, {"message": "the stand-in reads only JSON, forms and text"})
         origin = headers.get("host", "")
         call = RecordedCall(self.command, origin, url.path, grouped(url.query), headers, sent)
         with _LOCK:
@@ -105,6 +106,8 @@ def _parsed(content: bytes, media_type: str) -> Any:
     encoding = Encoding.of(media_type)
     if encoding is Encoding.FORM:
         return form(content.decode())
+    if encoding is Encoding.OTHER and media_type:
+        return {FILE_MEMBER: content.decode()}
     if encoding is not Encoding.MULTIPART:
         return json.loads(content or b"null")
     message = message_from_bytes(f"Content-Type: {media_type}\r\n\r\n".encode() + content)
