@@ -117,6 +117,8 @@ func (c *Client) exchange(ctx context.Context, r *Request, target *url.URL) (*Re
 	c.logCall(ctx, call, resp.StatusCode)
 
 	if r.SkipsBody && resp.StatusCode/100 == 2 {
+		// To finish a short body keeps the connection open.
+		_, _ = io.CopyN(io.Discard, resp.Body, 64<<10)
 		return &Response{Status: resp.StatusCode, Header: resp.Header, URL: resp.Request.URL}, nil
 	}
 	text, unread := io.ReadAll(http.MaxBytesReader(nil, resp.Body, int64(c.byteLimit())))
