@@ -195,6 +195,12 @@ def test_a_released_data_source_stays(cli, save, with_reports, tmp_path):
     assert (tmp_path / "repo/released.json").is_file()
 
 
+def test_a_data_source_that_an_ephemeral_resource_reads_stays(cli, save, with_reports, tmp_path):
+    config = save({"discover": True, "ephemeral_resources": {"report": {}}}, "c.yaml")
+    assert cli("init", with_reports, "-c", config, "--repository", "repo").exit_code == 0
+    assert names(tmp_path / "repo", "ephemeral_resources") == ["report"]
+
+
 def test_without_a_repository_the_new_config_finds_the_same_files(cli, config, tmp_path):
     assert cli("init", "-c", config, "-o", "a/b/new.yaml").exit_code == 0
     for path, out in (config, "before"), ("a/b/new.yaml", "after"):

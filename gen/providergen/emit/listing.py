@@ -12,6 +12,7 @@ _LEGEND = """\
 # Each line has an attribute, its type, who sets it, and whichever of these apply:
 #   replace        A change replaces the resource.
 #   sensitive      Plans and errors hide the value.
+#   file           It is uploaded as a file.
 #   not_read_back  No read shows the value, so a change made elsewhere goes unseen.
 #   guessed        The spec does not settle these facts. `providergen explain` says why.
 #   members_as     A data source shows the same members as this attribute of its resource.

@@ -24,7 +24,10 @@ def for_a_repository(built: Build) -> Selection:
     model = built.model
     if not model.resources:
         return everything(built)
-    wanted = {*companions(model.resources, model.data_sources), *built.config.settings.data_sources}
+    settings = built.config.settings
+    wanted = set(companions(model.resources, model.data_sources))
+    # An ephemeral resource may take its call from the data source of its name.
+    wanted |= {*settings.data_sources, *settings.ephemeral_resources}
     if built.released:
         wanted |= {source.name for source in built.released.data_sources}
     return Selection(

@@ -80,12 +80,13 @@ def _sections(comparison: Comparison) -> Sections:
 
 
 def _message(change: Change) -> Sentence:
+    """Without its remark, which is for the maintainer."""
     difference = change.difference
     if difference.rule == "attribute-added":
         return _ADDED
     if LEVELS[difference.rule] is Level.PULUMI:
         return difference.message + say("Terraform configurations keep working.")
-    return difference.message + difference.remark
+    return difference.message
 
 
 def _kind(site: Site) -> str:
