@@ -9,6 +9,7 @@ from providergen.graph.payloads import Payload
 from providergen.graph.routes import ANY, Route
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake, words
 from providergen.spec import Kind, Operation, Parameter
+from providergen.vocabulary.identifiers import KEY_NAMES
 from providergen.vocabulary.secrets import may_be_secret_name
 
 _LIKENESS_OF_ELEMENT = 0.7
@@ -176,16 +177,18 @@ class Lifecycle:
         if not route.is_item or route.template[:-1] != self.route.template:
             return False
         parameter = route.parameters[-1][0]
-        is_own = is_id(parameter) and fold(self.noun).endswith("".join(words(parameter)[:-1]))
-        sent = payloads.sent(self.create.request, self.noun, many)
-        # An id that the create takes may be that of something which has many of these.
-        taken = sent.schema.by_fold.get(fold(parameter)) if sent else None
-        is_shared = (
-            taken and fold(parameter) not in ID_WORDS and not many.names.isdisjoint(ID_WORDS)
-        )
-        has_id = not many.names.isdisjoint({fold(parameter), *ID_WORDS})
-        is_alike = sent and payloads.likeness(sent.names, many.names) >= _LIKENESS_OF_ELEMENT
-        return is_own and has_id and bool(is_alike) and not is_shared
+        *owner, last = words(parameter) or ("",)
+        if not fold(self.noun).endswith("".join(owner)) or last not in (*ID_WORDS, *KEY_NAMES):
+            return False
+        request = self.create.request
+        sent = payloads.listed(request, self.noun) or payloads.sent(request, self.noun, many)
+        if not sent or payloads.likeness(sent.names, many.names) < _LIKENESS_OF_ELEMENT:
+            return False
+        has_id = not many.names.isdisjoint(ID_WORDS)
+        if fold(parameter) in ID_WORDS or (is_id(parameter) and fold(parameter) not in sent.names):
+            return has_id or fold(parameter) in many.names
+        # Objects with ids of their own may share a key that the create is given.
+        return not has_id and not many.names.isdisjoint({fold(parameter), last})
 
     def _lists_its_items(self, read: Route) -> bool:
         is_collection = self.create and read.template == self.route.template and read.is_plural
