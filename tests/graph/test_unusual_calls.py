@@ -100,6 +100,18 @@ def test_a_field_may_say_that_the_object_is_deleted(tmp_path, name, schema, mark
     assert resource(result).wire.deleted_mark == mark
 
 
+def test_a_status_of_deleted_means_gone_though_none_is_waited_on(tmp_path):
+    shown = with_fields(status=STRING | {"enum": ["live", "Deleted"]})
+    assert resource(widget(tmp_path, shown, **{f"DELETE {ONE}": DONE})).states.gone == ("Deleted",)
+
+
+def test_a_read_that_answers_204_only_checks(tmp_path):
+    path = "/teams/{team}/users/{user}"
+    spec = {f"PUT {path}": op(obj("role"), status="204"), f"GET {path}": DONE}
+    (found,) = built(tmp_path, openapi(spec | {f"DELETE {path}": DONE})).model.resources
+    assert found.operations["read"].only_checks
+
+
 @pytest.mark.parametrize(
     ("answer", "envelope"),
     [

@@ -3,7 +3,7 @@
 import pytest
 
 from providergen.findings import InputError
-from providergen.model import ListPart
+from providergen.model import ListPart, dumps
 from small_specs import (
     INTEGER,
     STRING,
@@ -70,7 +70,7 @@ def enum(*values):
         ("backups", BOOLEAN, {"POST /enable-backups": "true", "POST /disable-backups": "false"}),
         (
             "status",
-            enum("ACTIVE", "INACTIVE"),
+            enum("NEW", "ACTIVE", "INACTIVE"),
             {"POST /lifecycle/activate": "ACTIVE", "POST /lifecycle/deactivate": "INACTIVE"},
         ),
     ],
@@ -82,6 +82,7 @@ def test_two_actions_switch_a_field(tmp_path, name, schema, sets):
     assert {tail(each): each.sets[switch.name] for each in result.updates} == sets
     assert (switch.flag, switch.replace, switch.on_change) == ("optional_computed", False, None)
     assert switch.carried_by == ("read",)
+    assert set(switch.checks.enum) == set(sets.values()) - {"true", "false"}
 
 
 def test_one_action_with_two_kinds_switches_a_field(tmp_path):
@@ -255,6 +256,7 @@ def test_one_marked_element_is_a_resource_of_its_own(tmp_path):
         ({"description": "It must be disabled first."}, "enabled", "false", False),
         ({}, "is_active", "false", True),
         ({}, "disabled", "true", True),
+        ({"description": "Only archived widgets can be deleted."}, "archived", "true", False),
         ({"description": "Unlock it first."}, "locked", None, None),
         ({"description": "Protection must be disabled first."}, "protection_enabled", None, None),
     ],
@@ -271,11 +273,38 @@ def test_a_delete_may_need_the_object_off_and_never_unprotects(
     assert found(tmp_path, calls, before_delete=None)[0].before_delete is None
 
 
-def test_a_delete_may_need_an_action(tmp_path):
-    delete = DONE | {"description": "Only a stopped widget can be deleted."}
-    calls = widget(**{f"DELETE {ONE}": delete, f"POST {ONE}/stop": DONE})
+@pytest.mark.parametrize(
+    ("text", "needs_words"),
+    [("Only a stopped widget can be deleted.", False), ("It will be stopped first.", True)],
+)
+def test_a_delete_may_need_an_action(tmp_path, text, needs_words):
+    calls = widget(**{f"DELETE {ONE}": DONE | {"description": text}, f"POST {ONE}/stop": DONE})
     first = found(tmp_path, calls)[0].before_delete
-    assert (tail(first), first.sets, bool(first.after)) == ("POST /stop", {}, True)
+    assert (tail(first), first.sets) == ("POST /stop", {})
+    assert ("be stopped" in first.after[0].words) == needs_words
+
+
+def test_a_release_keeps_the_inputs_that_it_has(tmp_path):
+    listed = {"add_tags": NAMES, "remove_tags": NAMES}
+    calls = widget({"tags": NAMES}, updated=listed)
+    calls["POST /widgets"] = op(obj(items=array(obj("name"))), status="201")
+    unread = {f"GET {ONE}": op(gives=obj("id", "other")), "GET /widgets": op()}
+    save(tmp_path / "old.json", dumps(built(tmp_path, openapi(calls | unread)).model))
+    assert set(found(tmp_path, calls)[1]) == {"id", "name", "tags"}
+    config = str(save(tmp_path / "released.json", {"released": "old.json"}))
+    assert {"items", *listed} <= set(attributes(built(tmp_path, openapi(calls), config=config)))
+
+
+def test_explain_and_diff_show_the_calls(tmp_path, cli):
+    actions = {f"POST {ONE}/{verb}": DONE for verb in ("enable", "disable")}
+    old = save(tmp_path / "old.json", openapi(widget({"enabled": BOOLEAN})))
+    new = save(tmp_path / "new.json", openapi(widget({"enabled": BOOLEAN}, **actions)))
+    explained = cli("explain", new, "widget").stdout
+    assert f"update POST {ONE}/enable to set enabled to true" in explained
+    assert 'before_delete: {"sets": {"enabled": "false"}} (guessed)' in explained
+    compared = " ".join(cli("diff", old, new).stdout.split())
+    assert f"before its delete was none, and is now POST {ONE}/disable" in compared
+    assert "sets: enabled: true" in compared
 
 
 def test_the_config_names_calls_that_no_word_reveals(tmp_path):

@@ -113,6 +113,10 @@ SWITCHED = apart(
     obj("id", enabled=BOOLEAN),
     more={f"POST /widgets/{{id}}/{verb}": op() for verb in ("enable", "disable")},
 )
+VERSIONED = shared(a=STRING, revision=INTEGER)
+VERSIONED["paths"]["/widgets/{id}"]["patch"]["parameters"] = [
+    {"name": "If-Revision", "in": "header", "required": True, "schema": INTEGER}
+]
 MARKED = obj("name", op={"type": "string", "enum": ["set", "delete"]}, required=["name", "op"])
 
 CASES = [
@@ -275,6 +279,7 @@ CASES = [
     ("changed_by_other_calls", SWITCHED, "enabled", "optional_computed?"),
     ("switched_by_actions", SWITCHED, "enabled", "optional_computed?"),
     ("marks_an_element", shared(rows=array(MARKED)), "rows.op", "optional"),
+    ("quoted_version", VERSIONED, "revision", "computed"),
     ("reports_deletion", shared(a=STRING, deleted=BOOLEAN), "deleted", "computed"),
     ("in_free_form_update", FREE_FORM, "b", "optional_computed?"),
     ("has_value_before_it_is_set", FREE_FORM, "b", "optional_computed?"),

@@ -41,6 +41,8 @@ class Lifecycle:
     response_envelope: tuple[str, ...] | None = field(default=None, compare=False)
     array_at: tuple[str, ...] | None = field(default=None, compare=False)
     """These three are the config's, where it has them."""
+    is_written_by_parent: bool = field(default=False, compare=False)
+    """It is an element of the array at `array_at`, and its writes are those of what holds that."""
     shared_list: str = field(default="", compare=False)
     """The member of another object, if the resource is nothing but some of its elements."""
 
@@ -78,11 +80,6 @@ class Lifecycle:
     @property
     def own_read(self) -> Operation | None:
         return None if self._in_parent else self.read
-
-    @property
-    def is_written_by_parent(self) -> bool:
-        """Whether one call, on whatever holds the list that it is in, creates and deletes it."""
-        return self.array_at is not None and self.create is self.delete
 
     @cached_property
     def key(self) -> Parameter | None:

@@ -32,6 +32,9 @@ def checks_of(field: Field) -> tuple[Checks, Checks]:
     if stated is not None:
         listed = _stated_enum(field, stated)
         return (_checks(field, schema, shape.type), listed) if shape.elements else (listed, _NONE)
+    switched = tuple(call.sets for call in field.calls if call.sets is not None)
+    if switched and shape.type is Type.STRING and not field.sent:
+        return Checks(enum=switched), _NONE  # No call gives it any of its other values.
     return _checks(field, schema, shape.type), of_elements
 
 

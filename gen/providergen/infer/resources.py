@@ -125,7 +125,20 @@ def _with_envelopes(choice: Choice, survey: Survey) -> Lifecycle:
     given: dict[str, Any] = {
         key: tuple(each[key]) for each in entries for key in keys if key in each
     }
+    if _was_released_as_list(choice, survey):
+        given.setdefault("request_envelope", ())
     return replace(choice.lifecycle, **given) if given else choice.lifecycle
+
+
+def _was_released_as_list(choice: Choice, survey: Survey) -> bool:
+    """Whether users write the create's `{"items": [...]}` out, and not the fields of one item."""
+    released = (
+        survey.release.entries.get((choice.name, choice.lifecycle)) if survey.release else None
+    )
+    sent = choice.lifecycle.created
+    if not released or not sent or not sent.array or choice.lifecycle.array_at:
+        return False
+    return any((a.wire_name,) == sent.envelope for a in released.attributes)
 
 
 def _report_unsupplied(identity: list[Field], wire: Wire) -> None:

@@ -60,6 +60,7 @@ NAMED_MARK = re.compile(r"[`'\"](\w+)[`'\"]|\b([A-Z]{3,})\b")
 
 # A switch that a delete may need off. No word for protection belongs here.
 WORKING_SWITCHES = word_set("activated active enable enabled")
+IDLING_VERBS = word_set("deactivate disable")
 IDLE_SWITCHES = word_set("deactivated disabled inactive")
 STILL_WORKING = (
     *("disable", "disabled", "still enabled", "is enabled", "an enabled", "delete enabled"),
@@ -70,13 +71,16 @@ PROTECTED = ("protect", "protected", "protection", "lock", "locked", "hold", "pe
 # What a delete's description says that the object must be, with the verb that makes it so.
 VERB_OF_STATE = {
     **dict.fromkeys(("deactivated", "inactive"), "deactivate"),
-    "archived": "archive",
     "disabled": "disable",
-    "paused": "pause",
     "stopped": "stop",
+    "archived": "archive",
+    "paused": "pause",
     "suspended": "suspend",
 }
 SAYS_FIRST = re.compile(r"\b(before|first|must|needs?|only|prior|requires?|unless)\b", re.I)
+SAYS_NOT_FIRST = word_set("automatically instead will")
+# How a refusal asks for an action, by its verb or by the state that it leads to.
+ASKING_PHRASES = ("{verb} it", "{verb} the", "be {state}", "not {state}", "only {state}")
 
 # An action with one of these verbs leaves nothing of the object.
 DESTROYING_VERBS = word_set("decommission delete deprovision destroy purge teardown terminate")
@@ -109,6 +113,7 @@ DELETED_FIELD = re.compile(r"(is_|has_been_)?(soft_)?(deleted|destroyed)(_(at|on
 IN_USE = (
     *("in use", "still attached", "still used", "still referenced", "being used", "used by"),
     *("referenced by", "being deleted", "dependency", "dependencies", "dependent", "dependents"),
+    *("attached to", "associated with", "depends on", "depend on", "still has"),
 )
 VERSION_WORDS = word_set("etag generation rev revision serial version")
 SAYS_NEW_ID = re.compile(

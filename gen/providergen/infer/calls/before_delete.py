@@ -16,9 +16,12 @@ from providergen.model import Answer, Type
 from providergen.naming import fold, words
 from providergen.spec import Operation
 from providergen.vocabulary.actions import (
+    ASKING_PHRASES,
     IDLE_SWITCHES,
+    IDLING_VERBS,
     PROTECTED,
     SAYS_FIRST,
+    SAYS_NOT_FIRST,
     STILL_WORKING,
     SWITCH_FILLER,
     VERB_OF_STATE,
@@ -43,22 +46,47 @@ def before_delete(draft: ResourceDraft) -> Decision | None:
     delete = lifecycle.delete
     if not delete or not lifecycle.stored or lifecycle.shared_list:
         return None
-    verbs = _verbs_needed(delete)
-    switches = [found for field in draft.root.members if (found := _switch_off(draft, field))]
-    if len(switches) == 1 and verbs <= {"deactivate", "disable"}:
-        field, operation, value = switches[0]
-        after = Answer(_REFUSALS, () if verbs else STILL_WORKING, PROTECTED)
-        said = "The spec says" if verbs else "A refusal may say"
-        why = f"{said} that it must be switched off before it is deleted."
-        return guess(FirstCall(operation, {field.name: value}, (after,), {}), why, delete.at)
-    for action in actions_among(draft.root.subject.nearby_writes, lifecycle.noun):
-        is_needed = len(action.words) == 1 and action.words[0] in verbs
-        if is_needed and action.operation.method != "DELETE" and action.operation is not delete:
-            after = Answer(_REFUSALS, (), PROTECTED)
-            first = FirstCall(action.operation, {}, (after,), dict(action.fields))
-            return guess(
-                first, f"The spec says that a delete needs a {action.words[0]}.", delete.at
-            )
+    said = _verbs_needed(delete)
+    for verb in sorted(said) or dict.fromkeys(VERB_OF_STATE.values()):
+        first = _by_switch(draft, verb) or _by_action(draft, verb)
+        if first:
+            # Where the spec is silent, the refusal itself has to ask for it.
+            after = Answer(_REFUSALS, () if said else _asking(verb, first), PROTECTED)
+            source = "The spec says" if said else "A refusal may say"
+            why = f"{source} that the object must be {_states(verb)[0]} before it is deleted."
+            return guess(first._replace(after=(after,)), why, delete.at)
+    return None
+
+
+def _states(verb: str) -> list[str]:
+    return [state for state, leading in VERB_OF_STATE.items() if leading == verb]
+
+
+def _asking(verb: str, first: FirstCall) -> tuple[str, ...]:
+    if first.sets and verb in IDLING_VERBS:
+        return STILL_WORKING  # These may be looser, since a switch is set back.
+    phrases = (p.format(verb=verb, state=state) for p in ASKING_PHRASES for state in _states(verb))
+    return tuple(dict.fromkeys(phrases))
+
+
+def _by_switch(draft: ResourceDraft, verb: str) -> FirstCall | None:
+    found = []
+    for field in draft.root.members:
+        value = _value_after(field, verb)
+        operation = _call_that_sets(draft, field, value) if value else None
+        if value and operation:
+            found.append(FirstCall(operation, {field.name: value}, (), {}))
+    return found[0] if len(found) == 1 else None
+
+
+def _by_action(draft: ResourceDraft, verb: str) -> FirstCall | None:
+    subject = draft.root.subject
+    for action in actions_among(subject.nearby_writes, subject.noun):
+        is_other = (
+            action.operation.method != "DELETE" and action.operation is not subject.lifecycle.delete
+        )
+        if is_other and action.words == (verb,):
+            return FirstCall(action.operation, {}, (), dict(action.fields))
     return None
 
 
@@ -68,29 +96,27 @@ def _verbs_needed(delete: Operation) -> set[str]:
     verbs: set[str] = set()
     for sentence in ". ".join((delete.summary, delete.description, *refusals)).split(". "):
         said = set(words(sentence))
-        if SAYS_FIRST.search(sentence) and said.isdisjoint(PROTECTED):
+        if SAYS_FIRST.search(sentence) and said.isdisjoint((*PROTECTED, *SAYS_NOT_FIRST)):
             verbs |= {verb for state, verb in VERB_OF_STATE.items() if {state, verb} & said}
     return verbs
 
 
-def _switch_off(draft: ResourceDraft, field: Field) -> tuple[Field, Operation, str] | None:
-    """The call and the value that stop the object working, if the field says whether it does."""
+def _value_after(field: Field, verb: str) -> str | None:
+    """The text of the field's value once the verb has been done, if the field tells that."""
     if (
-        not field.is_settable
-        or not field.returned
+        not field.returned
+        or not field.is_settable
         or not field.says(Question.CHANGE, Claim.UPDATES)
     ):
         return None
     name = "".join(word for word in field.words if word not in SWITCH_FILLER)
-    if field.shape.type is Type.BOOLEAN and name in WORKING_SWITCHES | IDLE_SWITCHES:
-        value = "false" if name in WORKING_SWITCHES else "true"
-    else:
-        idle = [str(each) for each in field.shape.schema.enum if fold(str(each)) in IDLE_SWITCHES]
-        if name or len(idle) != 1:
-            return None
-        value = idle[0]
-    operation = _call_that_sets(draft, field, value)
-    return (field, operation, value) if operation else None
+    states = IDLE_SWITCHES if verb in IDLING_VERBS else _states(verb)
+    if field.shape.type is Type.BOOLEAN and name in states:
+        return "true"
+    if field.shape.type is Type.BOOLEAN:
+        return "false" if verb in IDLING_VERBS and name in WORKING_SWITCHES else None
+    values = [str(each) for each in field.shape.schema.enum if fold(str(each)) in states]
+    return values[0] if len(values) == 1 and not name else None
 
 
 def _call_that_sets(draft: ResourceDraft, field: Field, value: str) -> Operation | None:

@@ -27,7 +27,7 @@ def as_element(
         array_at = tuple(given.get("array_at", ()))
         if has_own_path or not read or (create.method == "POST" and not found.route.is_item):
             return replace(found, array_at=array_at)
-        inside = replace(inside, array_at=array_at)
+        inside = replace(inside, array_at=array_at, is_written_by_parent=True)
         if not inside.created or not inside.created.array or not inside.stored:
             where = f'under "{".".join(array_at)}"' if array_at else "for its body"
             message = f'"{create}" and its GET must both have an array of objects {where}.'

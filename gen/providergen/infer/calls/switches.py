@@ -8,6 +8,7 @@ from providergen.infer.calls.nearby import FieldCall, FieldCalls, NearbyWrite
 from providergen.naming import fold, singular, words
 from providergen.spec import Kind, Mark, Operation, Property
 from providergen.vocabulary.actions import PATH_FILLER, SWITCH_FILLER, SWITCHES, SwitchWords
+from providergen.vocabulary.states import GONE_STATES, PROGRESS_VALUE
 
 
 class Action(NamedTuple):
@@ -97,11 +98,13 @@ def _values(member: Property, switch: SwitchWords, topic: str) -> tuple[str, str
         # "Active" may mean anything beside `lock` or `archive`.
         is_on = switch.on_states.intersection(said) and not switch.on.startswith("un")
         return ("true", "false") if is_on or (topic and states.isdisjoint(said)) else None
-    # With any further value, such as PENDING, the field reports more than these two set.
+    # With a value such as PENDING, the field reports progress, which the provider waits on.
     values = [value for value in member.schema.enum if isinstance(value, str)]
     on = [value for value in values if fold(value) in switch.on_states]
     off = [value for value in values if fold(value) in switch.off_states]
-    return (on[0], off[0]) if len(values) == 2 and on and off else None
+    others = [fold(value) for value in values if value not in (*on, *off)]
+    is_report = any(PROGRESS_VALUE.search(value) or value in GONE_STATES for value in others)
+    return (on[0], off[0]) if len(on) == len(off) == 1 and not is_report else None
 
 
 def _is_spelt_like(member: Property, switch: SwitchWords) -> bool:

@@ -6,7 +6,7 @@ from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.model import Type
 from providergen.naming import snake
-from providergen.vocabulary.actions import DELETED_FIELD
+from providergen.vocabulary.actions import DELETED_FIELD, VERSION_WORDS
 
 
 @rule(Question.FILL)
@@ -41,4 +41,17 @@ def reports_deletion(field: Field) -> Evidence | None:
     if is_named or (end and end[0].key == field.key):
         message = "It says whether the object has been deleted."
         return Evidence(Claim.SERVER_SETS, Strength.WORDING, field.at, message)
+    return None
+
+
+@rule(Question.SETTER)
+def quoted_version(field: Field) -> Evidence | None:
+    """A write has to quote the field in a header or the query, to show that it has read the latest
+    version."""
+    slot = field.slot
+    if not slot or slot.is_own or not field.is_top or not field.is_dual_role:
+        return None
+    if set(slot.steps) <= {"update", "delete"} and not VERSION_WORDS.isdisjoint(field.words):
+        message = "A write quotes the value that the last read gave."
+        return Evidence(Claim.SERVER_SETS, Strength.WORDING, slot.parameter.at, message)
     return None

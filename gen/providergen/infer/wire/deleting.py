@@ -7,8 +7,9 @@ from providergen.infer.fields import Field
 from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import States, Type, Wire
-from providergen.naming import snake
+from providergen.naming import fold, snake
 from providergen.vocabulary.actions import DELETED_FIELD
+from providergen.vocabulary.states import GONE_STATES, STATE_FIELDS
 from providergen.vocabulary.verbs import ENDING_VERBS
 
 
@@ -19,6 +20,20 @@ def _end_state(draft: ResourceDraft) -> tuple[Field, str] | None:
     for field in draft.root.members if found else ():
         if found and field.sides.get("read") == found[0] and not field.is_settable:
             return field, found[1]
+    return None
+
+
+def _deleted_state(draft: ResourceDraft) -> tuple[Field, str] | None:
+    """A status that reports no progress may still have a value such as DELETED."""
+    for field in draft.root.members if draft.root.subject.lifecycle.create else ():
+        if (
+            fold(field.wire_name) in STATE_FIELDS
+            and "read" in field.sides
+            and not field.is_settable
+        ):
+            for value in map(str, field.shape.schema.enum):
+                if fold(value) in GONE_STATES:
+                    return field, value
     return None
 
 
@@ -49,7 +64,7 @@ def note_deleting_action(draft: ResourceDraft) -> None:
 
 def with_end_state(draft: ResourceDraft, states: States | None) -> States | None:
     """An object in the state that its delete leads to has gone."""
-    end = _end_state(draft)
+    end = _end_state(draft) or (None if states else _deleted_state(draft))
     if (
         not end
         or end[0].shape.type is Type.BOOLEAN
@@ -61,6 +76,6 @@ def with_end_state(draft: ResourceDraft, states: States | None) -> States | None
     if states.attribute != field.path or value in states.gone:
         return states
     result = replace(states, gone=(*states.gone, value))
-    why = f"The call that deletes it leaves it {value}."
+    why = f"By its name, {value} is the state that a delete leaves."
     draft.note("state", guess(result, why, field.at, [states]), overrules=True)
     return result
