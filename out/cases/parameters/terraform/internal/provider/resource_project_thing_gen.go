@@ -56,6 +56,12 @@ var projectThingResource = serve.Resource{
 				{Name: "X-Version", In: "header", Value: "2024-01"},
 			},
 		},
+		BeforeDelete: &api.Operation{
+			Method: "PATCH",
+			Path:   "/projects/{projectId}/things/{thingSlug}",
+			Sets:   map[string]string{"archived": "true"},
+			After:  []api.Answer{{Status: []int{400, 403, 405, 409, 412, 422}, Words: []string{"archive it", "archive the", "be archived", "not archived", "only archived"}, Unless: []string{"protect", "protected", "protection", "lock", "locked", "hold", "permission"}}},
+		},
 		Wire: api.Wire{
 			Gone:         usualWireSettings.Gone,
 			Retry:        usualWireSettings.Retry,
