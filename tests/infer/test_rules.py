@@ -38,6 +38,11 @@ def with_examples(spec, examples, shown=None):
     return spec
 
 
+def uploading():
+    create = op(obj("a", b=STRING | {"format": "binary"}), obj("id"), media="multipart/form-data")
+    return openapi(crud("/widgets", obj("a", id=ID)) | {"POST /widgets": create})
+
+
 def patched(path=STRING, example=None):
     spec = apart(
         obj("a", "b"), obj("id", "a", "b", "c", "description"), array(obj("op", path=path))
@@ -120,6 +125,8 @@ VERSIONED["paths"]["/widgets/{id}"]["patch"]["parameters"] = [
 MARKED = obj("name", op={"type": "string", "enum": ["set", "delete"]}, required=["name", "op"])
 
 CASES = [
+    ("uploaded_file", uploading(), "b", "optional?"),
+    ("file_only_in_create", uploading(), "b", "replace"),
     ("read_only", shared(a=ID), "a", "computed"),
     ("marked_as_input", shared(a=STRING | {"writeOnly": True}, required=["id"]), "a", "optional"),
     ("parameter", with_parameter("query"), "zone", "required"),

@@ -18,7 +18,7 @@ SPEC = openapi(
     crud("/servers", SERVER)
     | {
         "POST /servers/{id}/restart": op(RESTART, obj("job_id"), "202"),
-        "POST /servers/{id}:drain": op(status="204"),
+        "POST /servers/{id}:drain": op(array(STRING), status="204"),
         "POST /servers/search": op(obj("name"), array(SERVER)),
         "GET /jobs/{job_id}": op(gives=JOB),
         "POST /keys": op(KEY, NEW_KEY, "201"),

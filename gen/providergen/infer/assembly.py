@@ -80,8 +80,8 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         )
         survey.findings.append(api.files.entry.root.child("paths").warning("no-resources", message))
     opened, invoked = _chosen_stateless(survey, config, [*resources, *lookups])
-    ephemeral_resources = tuple(map(as_ephemeral, _built(opened, survey, names)))
-    actions = tuple(map(as_action, _built(invoked, survey, names)))
+    ephemeral_resources = tuple(map(as_ephemeral, _built(opened, survey, names), opened))
+    actions = tuple(map(as_action, _built(invoked, survey, names), invoked))
     every_type = (*built[0], *built[1], *ephemeral_resources, *actions)
     provider = provider_of(name, survey, config, every_type)
     entry = config.settings.provider

@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n\s*\n")
 def page_of(choice: Choice, parent: str | None, survey: Survey) -> dict[str, Any]:
     """The fields of a Resource that only its page and its warnings use."""
     entry, first = choice.entry, choice.lifecycle.first
-    is_managed = choice.at.pointer.startswith("/resources/")
+    is_managed = choice.section == "resources"
     own = _managed(choice, parent) if is_managed else _sentence(first.description)
     subcategory = entry.subcategory
     if subcategory is None:

@@ -112,7 +112,8 @@ def _decided(choice: Choice, survey: Survey) -> ResourceDraft:
     apply_filled_in(draft)
     find_further_updates(draft)
     make_coherent(root)
-    _report_gaps(subject)
+    if choice.section == "resources":
+        _report_gaps(subject)
     return draft
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from providergen.config import Config, DataSourceEntry, OperationRef, ResourceEntry
-from providergen.document import Place
+from providergen.document import Place, pointer_steps
 from providergen.findings import Finding, suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
 from providergen.infer.calls.elements import as_element
@@ -23,6 +23,11 @@ class Choice:
     at: Place
     """Of its entry in the config, whether or not it has one."""
     is_configured: bool = False
+
+    @property
+    def section(self) -> str:
+        """Such as `resources`."""
+        return pointer_steps(self.at.pointer)[0]
 
 
 def choose_resources(

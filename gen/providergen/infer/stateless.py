@@ -17,7 +17,9 @@ from providergen.findings import suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
 from providergen.graph.actions import possible_actions
 from providergen.infer.selection import Choice, distinct, operation_at
-from providergen.model import Attribute, Certainty, Resource, Type
+from providergen.model import Argument, Attribute, Certainty, Flag, Resource, Type
+from providergen.naming import fold, numbered
+from providergen.spec import Encoding
 
 _ONLY_FOR_STATE = ("block", "wrapped_in", "write_only", "former_names", "replace")
 
@@ -36,7 +38,9 @@ def choose_actions(discovery: Discovery, config: Config) -> list[Choice]:
                 raise at.error("config", f"{message}and a method.{suggestion(name, found)}")
             operation = found[name]
         as_resource = _converted(entry, ResourceEntry, create=entry.invoke, list_=None, updates=[])
-        chosen.append(Choice(name, Lifecycle(create=operation), as_resource, at, True))
+        # An action has no outputs, so its answer is of use only if it names a job.
+        lifecycle = Lifecycle(create=operation, answers_with="job")
+        chosen.append(Choice(name, lifecycle, as_resource, at, True))
     return distinct(chosen)
 
 
@@ -111,14 +115,44 @@ def _converted(
     return kind.empty().model_copy(update=values)
 
 
-def as_action(resource: Resource) -> Resource:
+def as_action(resource: Resource, choice: Choice) -> Resource:
+    resource = _with_free_body(resource, choice.lifecycle)
     inputs = [a for a in resource.attributes if not _is_only_for_later(a, resource)]
     return _stateless(resource, _attributes(inputs, only_inputs=True))
 
 
-def as_ephemeral(resource: Resource) -> Resource:
+def as_ephemeral(resource: Resource, choice: Choice) -> Resource:
+    resource = _with_free_body(resource, choice.lifecycle)
     attributes = [a for a in resource.attributes if not _is_only_for_later(a, resource)]
     return _stateless(resource, _attributes(attributes, only_inputs=False))
+
+
+def _with_free_body(resource: Resource, lifecycle: Lifecycle) -> Resource:
+    """A body that names no fields, such as a map or a list of ids, is one attribute of JSON."""
+    call, body = resource.operations.get("create"), lifecycle.first.request
+    if not call or not body or lifecycle.created or body.encoding is not Encoding.JSON:
+        return resource
+    name = numbered("body", {fold(attribute.name) for attribute in resource.attributes})
+    attribute = Attribute(
+        name=name,
+        wire_name=None,
+        pulumi_name=None,
+        type=Type.JSON,
+        flag=Flag.REQUIRED if body.is_required or call.array_body else Flag.OPTIONAL,
+        certainty=Certainty.STATED,
+        replace=False,
+        replace_certainty=Certainty.INFERRED,
+        # Nothing says what it holds, and a plan need not show it.
+        sensitive=True,
+        sensitive_certainty=Certainty.INFERRED,
+        description=f"The request's whole body. {body.schema.description}".strip(),
+        reasons=(),
+        attributes=(),
+    )
+    call = replace(call, arguments=(*call.arguments, Argument("", "body", name)), array_body=False)
+    attributes = sorted((*resource.attributes, attribute), key=lambda a: a.name)
+    operations = resource.operations | {"create": call}
+    return replace(resource, operations=operations, attributes=tuple(attributes))
 
 
 def _is_only_for_later(attribute: Attribute, resource: Resource) -> bool:

@@ -64,6 +64,20 @@ def test_an_action_with_no_clear_answer_is_not_repeated(terraform, api):
     assert len(api.requests) == 1
 
 
+def test_a_body_with_no_fields_is_json(terraform, api):
+    api.on("POST", (204, None))
+    config = 'config {\nserver_id = "7"\nbody = jsonencode(["a", "b"])\n}'
+    terraform.configure(f'action "demo_drain" "it" {{\n{config}\n}}')
+    assert terraform.apply("-invoke=action.demo_drain.it") == []
+    assert [(r.path, r.body) for r in api.requests] == [("/servers/7:drain", ["a", "b"])]
+
+
+def test_older_programs_load_the_provider(provider, api):
+    for program in (provider, provider.under_terraform("1.13")):
+        space = program.workspace(DEMO_ENDPOINT=api.url)
+        space.settle('resource "demo_server" "it" {\nname = "a"\n}')
+
+
 KEY = """
 ephemeral "demo_key" "it" {
   name = "ci"
