@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from providergen.graph import bulk, entities, intent, lists, payloads
+from providergen.graph import bulk, collection_calls, entities, intent, lists, payloads
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
@@ -311,7 +311,8 @@ def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
             return bool(read or create.request) or joins_two
         return (is_one and says_create(create)) or _sets_a_list(lifecycle)
     if is_post:
-        return is_one and bool(delete or lifecycle.update)
+        is_member = collection_calls.is_removed_by_key(lifecycle)
+        return is_member or (is_one and bool(delete or lifecycle.update))
     return is_one and bool(create.request or delete)
 
 

@@ -5,26 +5,38 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
-from providergen.graph import arrays, bulk, endings, intent, lists, markers, payloads, procedures
+from providergen.graph import (
+    arrays,
+    bulk,
+    collection_calls,
+    endings,
+    intent,
+    lists,
+    markers,
+    payloads,
+    procedures,
+)
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Doubt, Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.payloads import Payload
 from providergen.graph.placement import adds_to_item, is_job, only_changes_item, why_another
+from providergen.graph.resemblance import (
+    LIKENESS_OF_READ,
+    LIKENESS_WITH_OTHER_EVIDENCE,
+    is_alike,
+    resemblance,
+    returns_the_same,
+    takes_the_same,
+)
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
-from providergen.naming import ID_WORDS, fold, words
+from providergen.naming import fold, words
 from providergen.spec import Encoding, Operation
 from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
 from providergen.vocabulary.paths import VIEW_NOUNS
 
 _UPDATE_METHODS = ("PATCH", "PUT", "POST")
-
-# The share of their fields that two bodies must have in common to be taken for one thing: less
-# where something else, such as a link or the path, already says so.
-_LIKENESS_WITH_OTHER_EVIDENCE = 0.5
-_LIKENESS_OF_READ = 0.7
-_LIKENESS_OF_UPDATE = 0.8
 
 
 class _ItemRoutes(NamedTuple):
@@ -57,6 +69,9 @@ class Pairing:
         if adds and delete and (not read or lists.is_list(read)):
             read = self._read_by_verb(create) or read or self._loosely_typed_list(create, delete)
         bare = Lifecycle(create, read, None, delete, doubts)
+        if adds and not delete and not doubts:
+            delete = collection_calls.delete_by_key(self._map, bare)
+            bare = replace(bare, delete=delete)
         bare = self.with_its_answer(bare)
         if not read and delete and bare.item_route.is_item:
             bare = self._read_in_parent(bare)
@@ -80,7 +95,7 @@ class Pairing:
         bare = Lifecycle(create, calls.beside(create, "read"))
         if not bare.key or not bare.created or not bare.stored or bare.stored.array:
             return None
-        if payloads.likeness(bare.created.names, bare.stored.names) < _LIKENESS_WITH_OTHER_EVIDENCE:
+        if payloads.likeness(bare.created.names, bare.stored.names) < LIKENESS_WITH_OTHER_EVIDENCE:
             return None
         update, delete = (calls.beside(create, step) for step in ("update", "delete"))
         # A call that is not told which object is meant may reach them all.
@@ -90,7 +105,7 @@ class Pairing:
     def _read_by_verb(self, create: Operation) -> Operation | None:
         """Such as `POST /widgets/{id}/describe`."""
         read = self._map.procedures.on_item(create, "read")
-        if not read or is_unreadable(read) or _resemblance(create, read) < _LIKENESS_OF_READ:
+        if not read or is_unreadable(read) or resemblance(create, read) < LIKENESS_OF_READ:
             return None
         members = read.request.schema.properties.values() if read.request else ()
         return None if any(member.required for member in members) else read
@@ -112,7 +127,7 @@ class Pairing:
         if inside.own_read or not inside.stored or not inside.created:
             return bare
         likeness = payloads.likeness(inside.created.names, inside.stored.names)
-        return inside if likeness >= _LIKENESS_OF_READ else bare
+        return inside if likeness >= LIKENESS_OF_READ else bare
 
     def _with_ending(self, lifecycle: Lifecycle, is_made_by_create: bool) -> Lifecycle:
         """With the action that deletes it, or else a doubt for each that may."""
@@ -176,7 +191,7 @@ class Pairing:
         )
         if len(sent.names) <= 2 and sent.names < inputs and not (is_named or says_create(put)):
             return False
-        return payloads.likeness(sent.names, stored.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
+        return payloads.likeness(sent.names, stored.names) >= LIKENESS_WITH_OTHER_EVIDENCE
 
     def _puts_items(self, put: Operation, item: Template) -> bool:
         """Whether only a PUT of an array makes what can be read and deleted below it."""
@@ -215,6 +230,7 @@ class Pairing:
         )
         read = self._parent_of_its_kind(create) or self._linked_read(create)
         read = read or self._read_elsewhere(create)
+        read = read or (None if homes else collection_calls.read_beside(self._map, create))
         places = [Route.of(read.path).template] if read else []
         if not (places := places or ([] if homes else self._unclaimed_homes(create))):
             return alone
@@ -228,7 +244,7 @@ class Pairing:
             # What is there has a create of its own, so this one may only attach it.
             if homes and not instead:
                 return _ItemRoutes(self._listing(collection) or read, homes)
-            if not (owner and _takes_the_same(create, owner) and _returns_the_same(create, owner)):
+            if not (owner and takes_the_same(create, owner) and returns_the_same(create, owner)):
                 instead = instead or "what another operation creates"
         if not instead:
             own = self._spellings(there, create) if owner in (None, create) else [there]
@@ -245,8 +261,8 @@ class Pairing:
         """A read such as `/widgets/{id}/details`."""
         reads = (op for view in sorted(VIEW_NOUNS) for op in self._map.about(view, "GET"))
         below = [read for read in reads if Route.of(read.path).template[:-1] == item]
-        best = max(below, key=lambda read: _resemblance(create, read), default=None)
-        return best if best and _resemblance(create, best) >= _LIKENESS_OF_READ else None
+        best = max(below, key=lambda read: resemblance(create, read), default=None)
+        return best if best and resemblance(create, best) >= LIKENESS_OF_READ else None
 
     def _parent_of_its_kind(self, create: Operation) -> Operation | None:
         """The read that serves both a folder and what `/folders/{id}/children` makes."""
@@ -254,7 +270,7 @@ class Pairing:
         read = self._map.on(route.template[:-1], "GET")
         if not read or not route.adds_child_of(Route.of(read.path)):
             return None
-        return read if _resemblance(create, read) >= _LIKENESS_OF_READ else None
+        return read if resemblance(create, read) >= LIKENESS_OF_READ else None
 
     def _unclaimed_homes(self, create: Operation) -> list[Template]:
         """A top-level item path with the same noun, which has a delete but no create or read."""
@@ -288,7 +304,7 @@ class Pairing:
     def _linked_read(self, create: Operation) -> Operation | None:
         """A link may also lead to a related resource, so what the two return must be alike."""
         linked = [op for op in self._graph.supplied_by(create) if op.method == "GET"]
-        alike = (r for r in linked if _resemblance(create, r) >= _LIKENESS_WITH_OTHER_EVIDENCE)
+        alike = (r for r in linked if resemblance(create, r) >= LIKENESS_WITH_OTHER_EVIDENCE)
         return next(alike, None)
 
     def _read_elsewhere(self, create: Operation) -> Operation | None:
@@ -298,11 +314,11 @@ class Pairing:
             other = Route.of(read.path)
             pairs = zip(route.template, other.template, strict=False)
             shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-            return round(_resemblance(create, read), 1), shared, -len(other.template)
+            return round(resemblance(create, read), 1), shared, -len(other.template)
 
         reads = (op for op in self._map.about(route.noun, "GET") if Route.of(op.path).is_item)
         best = max(reads, key=fit, default=None)
-        if best and _resemblance(create, best) >= _LIKENESS_OF_READ:
+        if best and resemblance(create, best) >= LIKENESS_OF_READ:
             return best
         return self._read_by_schema(create)
 
@@ -345,7 +361,10 @@ class Pairing:
                 if route.template == bare.route.template:
                     sent = replace(bare, update=update).updated
                     would_add_another = update is bare.create and not intent.says_change(update)
-                    fits = bool(sent and sent.names & _id_names(bare)) and not would_add_another
+                    fits = (
+                        bool(sent and sent.names & collection_calls.id_names(bare))
+                        and not would_add_another
+                    )
                     if sent and sent.array:
                         fits = fits and self._takes_one_of_many(update, sent, bare)
                     else:
@@ -354,54 +373,10 @@ class Pairing:
                     is_claimed = self._map.creator_of(route.template) or says_create(update)
                     is_simpler = len(route.parameters) <= len(bare.item_route.parameters)
                     is_free = route.is_item and is_simpler and not is_claimed
-                    fits = is_free and bare.item_route.is_item and _is_alike(bare, update)
+                    fits = is_free and bare.item_route.is_item and is_alike(bare, update)
                     fits = fits and not why_another(bare.first, route)
                 found += [update] if fits else []
-        return found
-
-
-def _id_names(lifecycle: Lifecycle) -> set[str]:
-    if not lifecycle.item_route.is_item:
-        return {*ID_WORDS, *(fold(lifecycle.noun) + word for word in ID_WORDS)}
-    parameter = lifecycle.item_route.parameters[-1][0]
-    return {fold(parameter), *words(parameter)[-1:]}
-
-
-def _is_alike(lifecycle: Lifecycle, update: Operation) -> bool:
-    other = Lifecycle(update)
-    mine = {p.schema.identity for p in (lifecycle.returned, lifecycle.created) if p}
-    is_shared = any(p.schema.identity in mine for p in (other.reply, other.created) if p)
-    if not other.created or not lifecycle.created:
-        return is_shared
-    return payloads.likeness(lifecycle.created.names, other.created.names) >= (
-        _LIKENESS_WITH_OTHER_EVIDENCE if is_shared else _LIKENESS_OF_UPDATE
-    )
-
-
-def _takes_the_same(create: Operation, other: Operation) -> bool:
-    mine, theirs = Lifecycle(create).created, Lifecycle(other).created
-    if not mine or not theirs:
-        return says_create(create) and not theirs
-    return payloads.likeness(mine.names - {"id"}, theirs.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
-
-
-def _returns_the_same(create: Operation, other: Operation) -> bool:
-    mine, theirs = Lifecycle(create).reply, Lifecycle(other).reply
-    if not mine or not theirs:
-        return True
-    return len(mine.names & theirs.names) >= _LIKENESS_OF_READ * len(mine.names | theirs.names)
-
-
-def _resemblance(create: Operation, read: Operation) -> float:
-    made, stored = Lifecycle(create), Lifecycle(read=read).stored
-    mine = made.reply or made.created
-    if lists.is_list(create) and not (mine and mine.array) and not says_create(create):
-        return 0  # It answers one request with many, as a search does.
-    if not mine or not stored or stored.array:
-        return 0
-    if mine.schema.identity == stored.schema.identity:
-        return 2
-    return payloads.likeness(mine.names, stored.names)
+        return found or ([bare.first] if collection_calls.is_upsert(bare) else [])
 
 
 def _without_bulk(bare: Lifecycle, updates: list[Operation]) -> Lifecycle:
@@ -438,7 +413,7 @@ def _also_updates(bare: Lifecycle) -> bool:
         return not intent.only_creates(bare.first) and not (sent and sent.array)
     if not sent or not stored or stored.array or not intent.says_change(bare.first):
         return False
-    return payloads.likeness(sent.names, stored.names) >= _LIKENESS_WITH_OTHER_EVIDENCE
+    return payloads.likeness(sent.names, stored.names) >= LIKENESS_WITH_OTHER_EVIDENCE
 
 
 def _merit(lifecycle: Lifecycle) -> tuple[bool, float]:

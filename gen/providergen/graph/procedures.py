@@ -13,6 +13,8 @@ from providergen.vocabulary.verbs import STEP_OF_VERB
 
 _STEPS = {**STEP_OF_VERB, **dict.fromkeys(READING_VERBS, "read"), "list": "list"}
 _PARAMETER = re.compile(r"\{[^{}]+\}")
+# `keys.createKey` is `keys.create`.
+_REPEATED_NOUN = re.compile(r"\b(\w{1,40}?)(?:e?s)?\.([a-z]+)(?=[A-Z])(?i:\1)(?:e?s)?$")
 
 
 class Procedure(NamedTuple):
@@ -26,6 +28,7 @@ class Procedure(NamedTuple):
 def procedure_of(path: str) -> Procedure:
     """`/widgets/create`, `/widgets.create` and `/CreateWidget` are one."""
     plain = _PARAMETER.sub("0", path.partition("#")[0])
+    plain = _REPEATED_NOUN.sub(r"\1.\2", plain)
     *above, last = [list(words(segment)) for segment in plain.split("/") if segment] or [[]]
     step = None
     for end in (-1, 0) if last else ():

@@ -10,6 +10,7 @@ from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route
 from providergen.naming import fold, numbered, singular, snake, words
 from providergen.vocabulary.paths import CALLER_NOUNS, SCHEMA_ROLES, SCOPE_NOUNS, VAGUE_NOUNS
+from providergen.vocabulary.verbs import BRINGING_VERBS
 
 _LONGEST = 100
 _MOST_WORDS = 20
@@ -113,6 +114,8 @@ def _preferred(
     has_verb = lifecycle.key and lifecycle.noun != route.noun
     if lifecycle.first.noun or has_verb or not (route.nouns or home.is_item):
         return _ResourceName(lifecycle, [lifecycle.noun], {0})
+    if route.noun in BRINGING_VERBS and home.is_item and home.collection == route.template[:-1]:
+        route = Route(home.collection, route.parameters)  # As `/agents/register` makes an agent.
     if not route.nouns:
         return _ResourceName(lifecycle, [snake(home.parameters[-1][0]).removesuffix("_id")], {0})
     nouns = [spellings.get(noun) or singular(noun) for noun, _ in route.nouns]

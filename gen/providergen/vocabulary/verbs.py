@@ -5,6 +5,8 @@ import re
 from providergen.vocabulary import word_set
 
 ADDING_VERBS = word_set("add create enable insert new register")
+# After a collection's path, these bring a new member into it.
+BRINGING_VERBS = word_set("enroll generate import issue provision register upload")
 ATTACHING_VERBS = word_set("assign associate attach bind grant invite join link")
 CHANGING_VERBS = word_set("change edit modify patch rename replace update")
 UPSERTING_VERBS = word_set("configure overwrite save set store upsert write")

@@ -77,8 +77,9 @@ def is_in_every_update(field: Field) -> bool:
         return True  # The standard requires it, whatever the spec says.
     updated = field.subject.lifecycle.updated
     is_own_id = field.is_top and (field.is_identifier or field.name in ID_WORDS)
-    if update and is_own_id and updated and updated.array:
-        return True  # Nothing else says which element is meant.
+    is_unaddressed = field.slot and field.slot.is_own and "update" not in field.slot.steps
+    if update and is_own_id and updated and (updated.array or is_unaddressed):
+        return True  # Nothing else says which object is meant.
     if not update or not holder or update.marked(Mark.READ_ONLY):
         return False
     return bool(update.required) or any(update.key in v.values for v in holder.variants)
