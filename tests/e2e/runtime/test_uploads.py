@@ -23,6 +23,9 @@ SPEC = openapi(
         "GET /blobs/{id}": op(gives=BLOB),
         "PUT /blobs/{id}": op(BINARY, BLOB, media="application/octet-stream"),
         "DELETE /blobs/{id}": op(status="204"),
+        "POST /icons": op(obj(image=BINARY), BLOB, "201", media="multipart/form-data"),
+        "GET /icons/{id}": op(gives=BLOB),
+        "DELETE /icons/{id}": op(status="204"),
         "PUT /tables/{name}": op(STRING, status="201", media="text/csv", parameters=NAME),
         "GET /tables/{name}": op(parameters=NAME) | {"responses": DOWNLOAD},
         "DELETE /tables/{name}": op(status="204", parameters=NAME),
@@ -104,6 +107,44 @@ def test_state_never_has_a_digest_that_was_not_sent(blobs, api):
     assert blobs.state("demo_blob.it")["content_sha256"] == digest(b"one")
 
 
+def icon(line):
+    return f'resource "demo_icon" "it" {{\n{line}\n}}'
+
+
+def test_neither_an_import_nor_state_without_a_digest_is_replaced(provider, api):
+    api.objects["/icons/1"] = {"id": "1", "size": 3}
+    space = provider.workspace(icon('image = "one"'), DEMO_ENDPOINT=api.url)
+    space.seed("demo_icon", {"id": "1", "size": 3, "image": "one"})
+    assert space.pending() == {}
+
+    file = save(space.folder / "a.png", "one")
+    space.configure(icon('image_path = "a.png"'))
+    assert space.pending() == {"demo_icon.it": "update"}
+    space.reimport("demo_icon.it", "1")
+    assert space.settle(icon('image_path = "a.png"')) == {"demo_icon.it": "update"}
+    assert {request.method for request in api.requests} == {"GET"}
+
+    file.write_text("two")
+    assert space.pending() == {"demo_icon.it": "replace"}
+
+
+def test_a_digest_from_elsewhere_plans_a_file_that_the_apply_makes(blobs, api):
+    def made(content):
+        maker = f"""
+            resource "terraform_data" "file" {{
+              input            = "{content}"
+              triggers_replace = "{content}"
+              provisioner "local-exec" {{ command = "printf {content} > a.bin" }}
+            }}
+        """
+        digest = "content_sha256 = sha256(terraform_data.file.output)"
+        return maker + blob('content_path = "a.bin"', digest)
+
+    blobs.settle(made("one"))
+    blobs.settle(made("two"))
+    assert uploaded(api) == [b"one", b"two"]
+
+
 def test_a_download_shows_that_the_object_exists(provider, api):
     def keep(request):
         api.objects[request.path] = request.content
@@ -177,4 +218,4 @@ def test_verify_takes_whole_bodies_through_their_life(cli, tmp_path):
     save(tmp_path / "spec.json", SPEC)
     config = save(tmp_path / "config.yaml", {"spec": "spec.json", "provider": {"name": "demo"}})
     assert cli("generate", "-c", config, "-o", "out").exit_code == 0
-    assert "2 of 2 resources passed" in cli("verify", "out", "-c", config).stdout
+    assert "3 of 3 resources passed" in cli("verify", "out", "-c", config).stdout
