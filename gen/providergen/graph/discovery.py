@@ -12,7 +12,7 @@ from providergen.graph.pairing import Pairing
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import fold, is_id, singular, words
-from providergen.spec import Kind, Mark, Operation
+from providergen.spec import Body, Kind, Mark, Operation
 from providergen.spec.openapi import with_braces
 from providergen.vocabulary.paths import STREAM_NOUNS
 from providergen.vocabulary.states import RUN_NOUNS
@@ -279,12 +279,20 @@ def _creates_instead(on_item: Operation, on_collection: Operation) -> bool:
     return is_create and says_less and "update" not in on_item.id.lower()
 
 
+def _is_plain_text(body: Body) -> bool:
+    """That is more often one value than a file, so only the config makes an upload of it."""
+    is_text = body.media_type.lower().startswith("text/plain") and body.schema.kind is Kind.STRING
+    return is_text and not body.schema.is_binary
+
+
 def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
     route, read, delete = lifecycle.route, lifecycle.read, lifecycle.delete
     if create.request and not lifecycle.created and not is_unreadable(create):
         free_form = create.request.schema.kinds <= {Kind.OBJECT, Kind.ANY}
         if not free_form:
             return False
+    if create.request and _is_plain_text(create.request):
+        return False
     readable = bool(read and (lifecycle.stored or is_unreadable(read)))
     is_one = readable and not (lifecycle.stored and lifecycle.stored.array)
     if lifecycle.key and is_one:
