@@ -1,7 +1,9 @@
 """Python programs with the generated SDKs, under the real Pulumi CLI."""
 
 import json
+import os
 import re
+import subprocess
 
 import pulumi
 import pytest
@@ -312,6 +314,66 @@ def test_a_nested_value_that_becomes_secret_leaves_the_plain_state(demo):
     stack.up(program(str))
     assert stack.settle(program(pulumi.Output.secret)) == {"it": "update"}
     assert "hush" not in stack.exported()
+
+
+@pytest.mark.parametrize("key", ["cost-center", "aws:owner", "2fa"])
+def test_an_ignored_key_needs_no_quotes(demo, api, key):
+    sdk, stack = demo
+
+    def program(title, label):
+        options = pulumi.ResourceOptions(ignore_changes=[f"labels.{key}"])
+        return lambda: sdk.Note("it", title=title, labels={key: label}, opts=options)
+
+    stack.up(program("a", "1"))
+    assert stack.up(program("b", "2")) == {"it": "update"}
+    assert (api.only["title"], api.only["labels"]) == ("b", {key: "1"})
+
+
+@pytest.mark.parametrize(("name", "order"), [("a", ["DELETE", "POST"]), ("b", ["POST", "DELETE"])])
+def test_a_replacement_deletes_first_only_if_it_keeps_its_name(demo, api, name, order):
+    """The server gives the id."""
+    sdk, stack = demo
+    stack.up(lambda: sdk.Server("it", name="a", image_id="1"))
+    api.requests.clear()
+    stack.up(lambda: sdk.Server("it", name=name, image_id="2"))
+    assert [r.method for r in api.requests if r.method != "GET"] == order
+
+
+def test_a_plugin_that_is_attached_serves_one_operation_after_another(
+    demo, binary, api, monkeypatch
+):
+    sdk, stack = demo
+    variables = os.environ | {"DEMO_ENDPOINT": "none"}
+    with subprocess.Popen([binary], stdout=subprocess.PIPE, env=variables) as process:
+        try:
+            monkeypatch.setenv("PULUMI_DEBUG_PROVIDERS", f"demo:{int(process.stdout.readline())}")
+            assert stack.up(lambda: sdk.Note("it", title="a")) == {"it": "create"}
+            assert stack.up(lambda: sdk.Note("it", title="b")) == {"it": "update"}
+        finally:
+            process.kill()
+    assert api.only["title"] == "b"
+    # So it was that process, and not one that the CLI had started.
+    with pytest.raises(CommandError):
+        stack.destroy()
+
+
+def test_an_old_entry_that_an_interrupted_up_has_left_does_not_take_the_object(demo, api):
+    sdk, stack = demo
+
+    def program():
+        sdk.Light("it", row="2")
+
+    stack.up(lambda: sdk.Light("it", row="1"))
+    old = stack.resources()["it"] | {"delete": True}
+    stack.forget()
+    stack.up(program)
+    interrupted = stack.stack.export_stack()
+    interrupted.deployment["resources"].append(old)
+    stack.stack.import_stack(interrupted)
+    stack.settle(program)
+    assert api.only["row"] == "2"
+    stack.destroy()
+    assert api.objects == {}
 
 
 def test_each_example_previews_as_it_stands(tmp_path):

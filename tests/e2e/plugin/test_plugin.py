@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from pulumi.runtime import rpc
 
 import pulumi_rpc
 import tofu
@@ -204,6 +205,11 @@ class TestValues:
         note.settle({"title": "a", "layout": layout})
         assert api.only["layout"] == note.outputs["layout"] == layout
         assert note.imported("1").inputs["layout"] == layout
+
+    def test_an_asset_is_refused_even_inside_a_free_form_value(self, plugin):
+        asset = {rpc._special_sig_key: rpc._special_asset_sig, "text": "a"}
+        failures = plugin.resource("Note").failures({"title": asset, "layout": {"file": asset}})
+        assert str(failures).count("cannot be an asset") == 2
 
     def test_json_text_is_another_value_than_what_it_spells(self, plugin):
         note = plugin.resource("Note")

@@ -92,8 +92,7 @@ def under_pulumi(judge):
     return Trial
 
 
-@pytest.fixture
-def judged(tmp_path):
+def verdicts(server, work, configs=None, through_the_plugin=True):
     source = importlib.util.spec_from_file_location("lifecycle", ROOT / "checks/lifecycle.py")
     judge = importlib.util.module_from_spec(source)
     source.loader.exec_module(judge)
@@ -105,28 +104,43 @@ def judged(tmp_path):
         pulumi_rpc.build(options["cwd"].parent)
         return subprocess.CompletedProcess(command, 0)
 
-    judge.Trial, judge.run = under_pulumi(judge), run
+    if through_the_plugin:
+        judge.Trial, judge.run = under_pulumi(judge), run
+    command = Path(sys.executable).with_name("providergen")
+    options = argparse.Namespace(
+        command=command, case=None, configs=configs, probe=False, verify=False
+    )
+    work.mkdir(exist_ok=True)
+    return judge.judge(ROOT / "checks/servers" / server, options, work)["results"]
 
-    def results(server, configs=None):
-        command = Path(sys.executable).with_name("providergen")
-        options = argparse.Namespace(
-            command=command, case=None, configs=configs, probe=False, verify=False
+
+@pytest.mark.parametrize(
+    "server",
+    [
+        pytest.param("habits", marks=pytest.mark.slow),
+        pytest.param("habits-2", marks=pytest.mark.slow),
+        pytest.param("gitea", marks=pytest.mark.servers),
+        pytest.param("vault", marks=pytest.mark.servers),
+    ],
+)
+@pytest.mark.usefixtures("shared")
+def test_with_no_config_each_case_has_the_same_verdict_as_under_opentofu(server, tmp_path):
+    """A failure must come at the same step. The two word it differently."""
+    ours, theirs = (
+        {name: verdict.partition(":")[0] for name, verdict in found.items()}
+        for found in (
+            verdicts(server, tmp_path / "pulumi"),
+            verdicts(server, tmp_path / "tofu", through_the_plugin=False),
         )
-        return judge.judge(ROOT / "checks/servers" / server, options, tmp_path)["results"]
-
-    return results
-
-
-@pytest.mark.slow
-def test_every_habit_passes_with_no_config(judged):
-    results = judged("habits")
-    assert {name: r for name, r in results.items() if not r.startswith("pass")} == {}
-    assert len(results) == 26
+    )
+    assert ours == theirs and "pass" in ours.values()
+    if server == "habits":
+        assert [verdict[:4] for verdict in ours.values()] == ["pass"] * 26
 
 
 @pytest.mark.servers
 @pytest.mark.usefixtures("shared")
 @pytest.mark.parametrize("server", ["keycloak", "prefect", "vault"])
-def test_the_real_servers_pass_with_their_configs(judged, server):
-    results = judged(server, CONFIGS)
+def test_the_real_servers_pass_with_their_configs(server, tmp_path):
+    results = verdicts(server, tmp_path, CONFIGS)
     assert results and {name: r for name, r in results.items() if not r.startswith("pass")} == {}
