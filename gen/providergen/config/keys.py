@@ -53,6 +53,9 @@ ImportPath = Annotated[
         "not a Go import path outside vendor/, such as example.com/acme/terraform-provider-acme",
     ),
 ]
+ModuleName = Annotated[
+    str, _matching(r"[a-z][a-z0-9]*", "a module's name is lower-case letters and digits")
+]
 Address = Annotated[
     str, _matching(r"[a-z0-9.-]+(/[a-z0-9-]+){2}", "an address is HOST/NAMESPACE/NAME")
 ]
@@ -152,6 +155,9 @@ class DataSourceEntry(TypeEntry):
     read: OperationRef | None = key(
         None, "The read. Left out, it is discovered. `null` says that the API has none."
     )
+    pulumi_module: ModuleName | None = key(
+        None, "Its module in the Pulumi package, whatever its tag. `index` is the root."
+    )
 
 
 class ActionEntry(TypeEntry):
@@ -246,6 +252,10 @@ class TerraformEntry(Section):
 
 class PulumiEntry(Section):
     schema_only: bool = key(False, "Write only `schema.json`, for a plugin of your own.")
+    modules: bool = key(False, "Put each resource and function in the module of its tag.")
+    shared_types: bool = key(
+        False, "Give the computed objects of one schema one output type, named after that schema."
+    )
     package: dict[str, JsonValue] = key(
         {}, "Further keys for the top of the schema, such as `pluginDownloadURL` and `language`."
     )

@@ -17,7 +17,7 @@ from providergen.report.sentence import say
 _CLASSIFIED = frozenset(
     {"name", "pulumi_name", "type", "elements", "description", "deprecated", "attributes"}
     | {"flag", "replace", "sensitive", "default", "checks", "element_checks", "variants"}
-    | {"block", "wrapped_in", "deprecation"}
+    | {"block", "wrapped_in", "pulumi_type", "deprecation"}
     | {"certainty", "replace_certainty", "sensitive_certainty", "reasons"}
 )
 _OF_UPDATES = frozenset({"in_every_update", "clear", "on_change"})
@@ -124,6 +124,10 @@ def _renames(old: Attribute, new: Attribute) -> Iterator[Difference]:
         yield Difference(
             "pulumi-renamed", say("In Pulumi it was {}, and is now {}.", before, after)
         )
+    # A change of flag or of type has its own entry.
+    is_same_kind = (old.flag, old.type_name) == (new.flag, new.type_name)
+    if is_same_kind and old.pulumi_type != new.pulumi_type:
+        yield Difference("pulumi-renamed", say("Its Pulumi output type has a new name."))
 
 
 def _syntax_changes(old: Attribute, new: Attribute) -> Iterator[Difference]:

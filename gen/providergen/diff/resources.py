@@ -17,7 +17,7 @@ from providergen.values.pairing import SAME_CALLS
 
 _CLASSIFIED = frozenset(
     {"name", "description", "deprecated", "identity", "operations", "variants", "attributes"}
-    | {"deprecation", "subcategory", "example_text"}
+    | {"deprecation", "subcategory", "pulumi_module", "example_text"}
     | {"constraints", "schema_version"}
     | IMPORTING_FIELDS
 )
@@ -87,6 +87,10 @@ def _differences(old: Resource, new: Resource, moved: Mapping[str, str]) -> Iter
         message = say("It is renamed from {}, and so are its Go and Pulumi types.", old.name)
         remark = advice_on_rename(old, new) if step == "create" else say("")
         yield Difference("resource-renamed", message, keep, needs_upgrade=True, remark=remark)
+    if old.pulumi_module != new.pulumi_module:
+        before, after = old.pulumi_module or "index", new.pulumi_module or "index"
+        message = say("Its Pulumi module was {}, and is now {}.", before, after)
+        yield Difference("pulumi-renamed", message, {"pulumi_module": before})
     identity = tuple(moved.get(path, path) for path in old.identity)
     if identity != new.identity:
         values = ("/".join(parts) or "none" for parts in (old.identity, new.identity))

@@ -14,6 +14,8 @@ from providergen.infer.importing import with_importing
 from providergen.infer.lookup_by_name import with_lookups_by_name
 from providergen.infer.provider import go_module, provider_of
 from providergen.infer.provider_name import provider_name
+from providergen.infer.pulumi_modules import in_modules
+from providergen.infer.pulumi_types import without_clashes
 from providergen.infer.release.holding import hold_decisions
 from providergen.infer.release.loading import Release, load_release
 from providergen.infer.release.naming import lost_resources, released_entries
@@ -88,6 +90,10 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     provider = replace(
         provider, description=entry.description or "", example_text=entry.example or ""
     )
+    pulumi = config.settings.pulumi
+    placed = in_modules([(built[0], resources), (built[1], lookups)], survey)
+    if pulumi.shared_types:
+        placed = without_clashes(placed)
     model = Model(
         format=FORMAT,
         generator_version=VERSION,
@@ -96,9 +102,9 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         config_digest=config.digest(),
         provider=provider,
         terraform=go_module(name, config),
-        pulumi=PulumiPackage(**config.settings.pulumi.model_dump()),
-        resources=built[0],
-        data_sources=built[1],
+        pulumi=PulumiPackage(pulumi.schema_only, pulumi.package, api.title),
+        resources=placed[0],
+        data_sources=placed[1],
         ephemeral_resources=ephemeral_resources,
         actions=actions,
     )

@@ -12,6 +12,7 @@ from providergen.infer.documentation import deprecation_of
 from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.names import RESERVED, pulumi_names
+from providergen.infer.pulumi_types import shared_type
 from providergen.infer.uploads import with_upload
 from providergen.infer.variants import variants_of
 from providergen.infer.wire import requests, responses
@@ -62,6 +63,7 @@ def _attribute(
         name=field.name,
         wire_name=field.wire_name if field.sides or field.slot else None,
         pulumi_name=pulumi_name,
+        pulumi_type=shared_type(field),
         type=shape.type,
         elements=shape.elements,
         block=is_block(field),

@@ -21,13 +21,19 @@ def repository_keys(built: Build, namespace: str | None) -> ConfigKeys:
     keys: ConfigKeys = {"out": ".", "terraform": terraform}
     if not settings.pulumi.schema_only:
         ours = _pulumi_package(repository, name)
-        keys["pulumi"] = {"package": {key: ours[key] for key in ours if key not in package}}
+        pulumi: ConfigKeys = {"package": {key: ours[key] for key in ours if key not in package}}
+        # These would rename what has been released. From now on, each release holds their names.
+        for key in "modules", "shared_types":
+            if not settings.released and key not in settings.pulumi.model_fields_set:
+                pulumi[key] = True
+        keys["pulumi"] = pulumi
     return keys
 
 
 def _pulumi_package(repository: str, name: str) -> ConfigKeys:
     go_path = f"github.com/{repository}/sdk/go/{name.replace('-', '')}"
     return {
+        "repository": f"https://github.com/{repository}",
         "pluginDownloadURL": f"github://api.github.com/{repository}",
         "language": {
             "go": {"importBasePath": go_path, "respectSchemaVersion": True},

@@ -115,6 +115,8 @@ class Attribute:
         adds=True,
     )
     pulumi_name: str | None
+    pulumi_type: str = ""
+    """The name of the output type that it shares with other places, if any."""
     type: Type
     elements: tuple[Type, ...] = ()
     block: bool = False

@@ -235,6 +235,7 @@ class Resource:
     deprecated: bool = False
     deprecation: str = ""
     subcategory: str = ""
+    pulumi_module: str = ""
     example_text: str = ""
     """The config's own HCL for its page."""
     parent: str | None = described(None, "Its parent resource")
@@ -368,6 +369,8 @@ class GoModule:
 class PulumiPackage:
     schema_only: bool = described(False, "The Pulumi package is {} a schema without a plugin.")
     package: dict[str, Any] = described({}, "The Pulumi package's metadata")
+    title: str = field(default="", compare=False)
+    """What the spec calls the API."""
 
 
 @dataclass(frozen=True, kw_only=True)

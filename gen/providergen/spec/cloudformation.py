@@ -75,6 +75,7 @@ def _operations(document: Document, definitions: Definitions) -> Iterator[Operat
         at=root,
         description=text(data.get("description")).strip(),
         noun=noun,
+        tag=type_name.split("::")[1],
         primary_identifier=tuple(key.name for key in keys),
     )
     for handler, method in _METHODS.items():

@@ -89,6 +89,12 @@ class Schema:
         return next(filter(None, (part.name for part in self._forms[0].parts)), None)
 
     @cached_property
+    def exact_name(self) -> str | None:
+        """Its name, unless it extends the schema of that name or joins it with others."""
+        named = next((part for part in self._forms[0].parts if part.name), None)
+        return named.name if named and Schema.of(named).identity == self.identity else None
+
+    @cached_property
     def kinds(self) -> frozenset[Kind]:
         found = {kind for form in self._forms for kind in keywords.kinds(form)} - {Kind.NULL}
         return frozenset(found - {Kind.INTEGER} if Kind.NUMBER in found else found)

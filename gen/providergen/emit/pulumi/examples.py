@@ -56,7 +56,8 @@ class _Program:
         )
 
     def _declare(self, label: str, resource: Resource, values: Json) -> None:
-        token = names.token(self.configuration.provider, names.resource_name(resource.name))
+        name = names.resource_name(resource.name)
+        token = names.token(self.configuration.provider, name, resource.pulumi_module)
         properties = self._members(resource.attributes, values)
         self.resources[label] = {"type": token} | ({"properties": properties} if properties else {})
 

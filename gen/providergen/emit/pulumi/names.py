@@ -1,4 +1,5 @@
 """Tokens, each from one resource's name and one attribute's path, so nothing else can change it.
+Only a shared type is named after a schema.
 
 No name ends in an underscore, so adding one steps clear of whatever Pulumi or an SDK claims.
 """
@@ -24,8 +25,8 @@ _SUFFIXES = ("Args", "ArgsDict", "Array", "Input", "Map", "Output", "Ptr", "Resu
 _ONLY_SUFFIXES = re.compile(f"({'|'.join(_SUFFIXES)})+")
 
 
-def token(package: str, name: str) -> str:
-    return f"{package}:index:{name}"
+def token(package: str, name: str, module: str = "") -> str:
+    return f"{package}:{module or 'index'}:{name}"
 
 
 def resource_name(name: str) -> str:
@@ -62,6 +63,11 @@ def input_type_name(owner: str, path: Sequence[str]) -> str:
 
 def output_type_name(owner: str, path: Sequence[str]) -> str:
     return f"{input_type_name(owner, path)}_Result"
+
+
+def shared_type_name(schema: str) -> str:
+    """With no path in it, it is not the name of any place."""
+    return f"{schema}_Result"
 
 
 def member_names(enum: str, values: Sequence[Scalar], types: Container[str]) -> list[str]:

@@ -1,11 +1,13 @@
 """The package: its config, resources and functions."""
 
+import re
+
 # The standard library indents in pure Python, which is ten times slower.
 import orjson
 
 from providergen.emit.deprecation import deprecation_message
 from providergen.emit.pulumi import names
-from providergen.emit.pulumi.properties import Json, Types
+from providergen.emit.pulumi.properties import Json, PackageMember, Types
 from providergen.emit.pulumi.values import documentation
 from providergen.model import Attribute, Flag, Model, Resource
 
@@ -13,11 +15,12 @@ from providergen.model import Attribute, Flag, Model, Resource
 def schema(model: Model) -> str:
     types = Types(model.provider.name)
     # No `defaultInfo`: an SDK would copy the variable's value into state. The plugin reads it.
-    config = types.inputs("Provider", model.provider.attributes)
+    config = types.inputs(PackageMember("Provider"), model.provider.attributes)
     resources = dict(_resource(resource, types) for resource in model.resources)
     functions = dict(_function(source, types) for source in model.data_sources)
     package = {
         "name": model.provider.name,
+        **_about(model),
         **model.pulumi.package,
         # `defaults` is Pulumi's key for the required variables.
         "config": {"variables": config["properties"], "defaults": config["required"]},
@@ -29,23 +32,41 @@ def schema(model: Model) -> str:
     return orjson.dumps(package, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
+def _about(model: Model) -> Json:
+    """What registries and the SDKs' own packages show, unless the config says otherwise."""
+    title = " ".join(model.pulumi.title.split()) or model.provider.name
+    # The SDKs' generators put these in strings without escaping them.
+    title = re.sub(r"[^\w .,&()/+-]", "", title).strip() or model.provider.name
+    return {
+        "displayName": title,
+        "description": f"A Pulumi package for managing {title} resources.",
+        "publisher": model.terraform.address.split("/")[-2],
+        # That of the engine, of which the plugin is built.
+        "license": "Apache-2.0",
+        "keywords": ["pulumi", model.provider.name, "kind/native"],
+    }
+
+
 def _resource(resource: Resource, types: Types) -> tuple[str, Json]:
-    name = names.resource_name(resource.name)
+    name = PackageMember(names.resource_name(resource.name), resource.pulumi_module)
     inputs = types.inputs(name, resource.attributes)
     outputs = types.outputs(name, resource.attributes, resource.identity)
     for key, found in (*inputs["properties"].items(), *outputs["properties"].items()):
-        if renamed := names.csharp_name(key, name):
+        if renamed := names.csharp_name(key, name.name):
             found["language"] = {"csharp": {"name": renamed}}
+    # A stack from before the modules then keeps its resources.
+    aliases = [{"type": types.token(PackageMember(name.name))}]
     return types.token(name), {
         **documentation(resource.description, deprecation_message(resource)),
         "inputProperties": inputs["properties"],
         "requiredInputs": inputs["required"],
         **outputs,
+        **({"aliases": aliases} if name.module else {}),
     }
 
 
 def _function(source: Resource, types: Types) -> tuple[str, Json]:
-    name = names.function_name(source.name)
+    name = PackageMember(names.function_name(source.name), source.pulumi_module)
     members = names.as_function(source).attributes
     return types.token(name), {
         **documentation(source.description, deprecation_message(source)),

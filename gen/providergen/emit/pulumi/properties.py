@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from providergen.emit.deprecation import deprecation_message
 from providergen.emit.pulumi import names, values
@@ -14,18 +14,27 @@ Json = dict[str, Any]
 _ANY = {"$ref": "pulumi.json#/Any"}
 
 
+class PackageMember(NamedTuple):
+    """A resource, a function or a type of the package. The types inside one are named after it."""
+
+    name: str
+    module: str = ""
+
+
 @dataclass
 class Types:
     """Collects the named types of one package while its properties are described."""
 
     package: str
-    _objects: dict[str, Json] = field(default_factory=dict)
-    _enums: dict[str, tuple[Type, tuple[Scalar, ...]]] = field(default_factory=dict)
+    _objects: dict[PackageMember, Json] = field(default_factory=dict)
+    _enums: dict[PackageMember, tuple[Type, tuple[Scalar, ...]]] = field(default_factory=dict)
 
-    def token(self, name: str) -> str:
-        return names.token(self.package, name)
+    def token(self, named: PackageMember) -> str:
+        return names.token(self.package, named.name, named.module)
 
-    def inputs(self, owner: str, members: Iterable[Attribute], path: tuple[str, ...] = ()) -> Json:
+    def inputs(
+        self, owner: PackageMember, members: Iterable[Attribute], path: tuple[str, ...] = ()
+    ) -> Json:
         settable = {name: a for name, a in _named(members).items() if a.flag.is_settable}
         return {
             "properties": {n: self._input(owner, a, (*path, a.name)) for n, a in settable.items()},
@@ -34,7 +43,7 @@ class Types:
 
     def outputs(
         self,
-        owner: str,
+        owner: PackageMember,
         members: Iterable[Attribute],
         present: Collection[str],
         path: tuple[str, ...] = (),
@@ -51,14 +60,15 @@ class Types:
 
     def definitions(self) -> Json:
         found = {name: {"type": "object", **members} for name, members in self._objects.items()}
-        taken = self._objects.keys() | self._enums.keys()
+        taken = {named.name for named in (*self._objects, *self._enums)}
         for name, (kind, allowed) in self._enums.items():
-            members = zip(names.member_names(name, allowed, taken), allowed, strict=True)
+            members = zip(names.member_names(name.name, allowed, taken), allowed, strict=True)
             found[name] = {"type": kind, "enum": [{"name": n, "value": v} for n, v in members]}
         return {self.token(name): found[name] for name in sorted(found)}
 
-    def _input(self, owner: str, attribute: Attribute, path: tuple[str, ...]) -> Json:
-        name, kind = names.input_type_name(owner, path), values.innermost_type(attribute)
+    def _input(self, owner: PackageMember, attribute: Attribute, path: tuple[str, ...]) -> Json:
+        name = owner._replace(name=names.input_type_name(owner.name, path))
+        kind = values.innermost_type(attribute)
         innermost = self._reference(name)
         if kind is Type.OBJECT:
             self._objects[name] = self.inputs(owner, attribute.attributes, path)
@@ -73,17 +83,27 @@ class Types:
         return found
 
     def _output(
-        self, owner: str, attribute: Attribute, present: Collection[str], path: tuple[str, ...]
+        self,
+        owner: PackageMember,
+        attribute: Attribute,
+        present: Collection[str],
+        path: tuple[str, ...],
     ) -> Json:
         """No enums here: a value that the server adds later must not break a program."""
         kind = values.innermost_type(attribute)
         if kind is not Type.OBJECT:
             return _property(attribute, _scalar(kind))
-        name = names.output_type_name(owner, path)
+        has_promises = any(text.startswith(".".join(path) + ".") for text in present)
+        if attribute.pulumi_type and not has_promises:
+            name = PackageMember(names.shared_type_name(attribute.pulumi_type))
+            if name not in self._objects:
+                self._objects[name] = self.outputs(name, attribute.attributes, ())
+            return _property(attribute, self._reference(name))
+        name = owner._replace(name=names.output_type_name(owner.name, path))
         self._objects[name] = self.outputs(owner, attribute.attributes, present, path)
         return _property(attribute, self._reference(name))
 
-    def _reference(self, name: str) -> Json:
+    def _reference(self, name: PackageMember) -> Json:
         return {"$ref": f"#/types/{self.token(name)}"}
 
 
