@@ -12,7 +12,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -57,8 +56,9 @@ func (c *checker) convert(p prop, v any, at property.Path) any {
 		return v
 	}
 	var converted any
+	_, isAsset := v.(asset)
 	switch isObject := value.Members(v) != nil; {
-	case value.At(v, sig.Key) != nil:
+	case isAsset || p.of.Type == api.JSON && hasAsset(v):
 		c.fail(at, "must be %s, and cannot be an asset or an archive", p.of.Type)
 		return nil
 	case p.of.Type == api.JSON:

@@ -60,7 +60,11 @@ func (s *server) settings(inputs value.Object) (prop, value.Object) {
 // CheckConfig marks the credentials as secret, however the stack's config holds them. It refuses a
 // name that it does not know, since a misspelt endpoint would send every call to the spec's server.
 func (s *server) CheckConfig(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
-	inputs := fromProto(req.News)
+	var in unmarshaler
+	inputs := in.object(req.News)
+	if in.err != nil {
+		return nil, in.err
+	}
 	root, decoded := s.settings(inputs)
 	for key := range secretsIn(value.Members(root.concealed(decoded, nil, nil))) {
 		inputs[key] = secret{revealed(inputs[key])}
@@ -76,7 +80,11 @@ func (s *server) DiffConfig(context.Context, *rpc.DiffRequest) (*rpc.DiffRespons
 
 // Configure makes no call.
 func (s *server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	root, decoded := s.settings(fromProto(req.Args))
+	var in unmarshaler
+	root, decoded := s.settings(in.object(req.Args))
+	if in.err != nil {
+		return nil, in.err
+	}
 	config, _ := root.config(decoded)
 	reach := s.Definition.Engine()
 	reach.UserAgent = "pulumi-resource-" + s.Definition.Name + "/" + s.Version

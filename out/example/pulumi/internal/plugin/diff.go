@@ -20,12 +20,14 @@ import (
 // Diff makes no call. It leaves the plan's warnings and refusals to Update, which a preview calls
 // too, since a refresh also asks for a diff and must not fail on drift.
 func (s *server) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
+	var in unmarshaler
+	inputs, oldInputs, olds := in.object(req.News), in.object(req.OldInputs), in.object(req.Olds)
 	r, err := s.resource(req.Urn, req.Type)
-	if err != nil {
+	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
-	inputs, oldInputs := fromProto(req.News), fromProto(req.OldInputs)
-	prior := r.open(req.Id, fromProto(req.Olds), oldInputs)
+	prior := r.open(req.Id, olds, oldInputs)
+	s.operation.Load().keep(r, prior)
 	config, err := r.wanted(inputs, prior, oldInputs, req.IgnoreChanges)
 	if err != nil {
 		return nil, err

@@ -27,21 +27,23 @@ type resource struct {
 
 // Check also marks the sensitive inputs as secret, which the SDKs do only at the top.
 func (s *server) Check(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
+	var in unmarshaler
+	inputs := in.object(req.News)
 	r, err := s.resource(req.Urn, req.Type)
-	if err != nil {
+	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
-	inputs := fromProto(req.News)
 	_, failures := r.root.config(inputs)
 	return &rpc.CheckResponse{Inputs: toProto(r.root.concealed(revealed(inputs), inputs, nil)), Failures: failures}, nil
 }
 
 func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.CreateResponse, error) {
+	var in unmarshaler
+	inputs := in.object(req.Properties)
 	r, err := s.resource(req.Urn, req.Type)
-	if err != nil {
+	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
-	inputs := fromProto(req.Properties)
 	config, _ := r.root.config(inputs)
 	planned := r.Propose(config, nil, engine.Memory{})
 	if req.Preview {
@@ -64,11 +66,12 @@ func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 
 // Read refreshes a resource, or imports one of which Pulumi has only the id.
 func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadResponse, error) {
+	var in unmarshaler
+	inputs, outputs := in.object(req.Inputs), in.object(req.Properties)
 	r, err := s.resource(req.Urn, req.Type)
-	if err != nil {
+	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
-	inputs, outputs := fromProto(req.Inputs), fromProto(req.Properties)
 	isImport := !slices.ContainsFunc(inside(outputs), value.IsSet)
 	prior := r.open(req.Id, outputs, inputs)
 	if isImport {
@@ -101,11 +104,12 @@ func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 }
 
 func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.UpdateResponse, error) {
+	var in unmarshaler
+	inputs, oldInputs, olds := in.object(req.News), in.object(req.OldInputs), in.object(req.Olds)
 	r, err := s.resource(req.Urn, req.Type)
-	if err != nil {
+	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
-	inputs, oldInputs, olds := fromProto(req.News), fromProto(req.OldInputs), fromProto(req.Olds)
 	prior := r.open(req.Id, olds, oldInputs)
 	config, err := r.wanted(inputs, prior, oldInputs, req.IgnoreChanges)
 	if err != nil {
@@ -141,17 +145,18 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 }
 
 func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.Empty, error) {
+	var in unmarshaler
+	outputs := in.object(req.Properties)
 	r, err := s.resource(req.Urn, req.Type)
-	if err != nil {
+	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
 	ctx, cancel := s.deadline(ctx, "delete", req.Timeout)
 	defer cancel()
-	outputs := fromProto(req.Properties)
 	prior := r.open(req.Id, outputs, nil)
 	if s.operation.Load().isTakenOver(r, prior, req.Urn, req.Id) {
 		s.log(rpc.LogSeverity_WARNING, req.Urn, "The object was not deleted, because it is the same one that "+
-			"this operation has just created, imported or read. Only its old entry has left the stack.")
+			"the program creates, imports or reads by another entry. Only its old entry has left the stack.")
 		return &emptypb.Empty{}, nil
 	}
 	result, err := s.connected(outputs).Delete(ctx, r.Resource, prior.state, prior.Memory)
@@ -161,11 +166,13 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 
 // Invoke reads a data source.
 func (s *server) Invoke(ctx context.Context, req *rpc.InvokeRequest) (*rpc.InvokeResponse, error) {
+	var in unmarshaler
+	args := in.object(req.Args)
 	r, err := s.function(req.Tok)
-	if err != nil {
+	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
-	args, c := fromProto(req.Args), checker{keepsDefaults: true}
+	c := checker{keepsDefaults: true}
 	config := c.convert(r.root, revealed(args), keyPath(nil))
 	if c.failures != nil || !value.IsKnown(config) {
 		return &rpc.InvokeResponse{Failures: c.failures}, nil

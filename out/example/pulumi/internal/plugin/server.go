@@ -129,10 +129,11 @@ func (s *server) function(token string) (resource, error) {
 func find[T interface{ Engine() engine.Resource }](
 	token string, tokens map[string]json.RawMessage, described []T,
 ) (r resource, err error) {
-	if tokens[token] == nil {
+	text := tokens[inIndex(token)]
+	if text == nil {
 		return r, fmt.Errorf("this version of the provider has no %q", token)
 	}
-	if err := json.Unmarshal(tokens[token], &r.root); err != nil {
+	if err := json.Unmarshal(text, &r.root); err != nil {
 		return r, err
 	}
 	i := slices.IndexFunc(described, func(d T) bool { return d.Engine().Name == r.root.Attribute })
@@ -142,4 +143,14 @@ func find[T interface{ Engine() engine.Resource }](
 	r.Resource = described[i].Engine()
 	r.Name = token
 	return r, r.root.bind(r.Root())
+}
+
+// inIndex gives a token the module by which metadata.json knows it. A name is unique in the package, and a
+// stack may have a resource from before it moved to another module.
+func inIndex(token string) string {
+	parts := strings.Split(token, ":")
+	if len(parts) != 3 {
+		return token
+	}
+	return parts[0] + ":index:" + parts[2]
 }

@@ -6,77 +6,10 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strconv"
-
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 )
-
-var unknowns = []string{
-	sig.UnknownBoolValue, sig.UnknownNumberValue, sig.UnknownStringValue, sig.UnknownArrayValue,
-	sig.UnknownAssetValue, sig.UnknownArchiveValue, sig.UnknownObjectValue,
-}
-
-// fromProto gives the values of package value, with a secret wherever Pulumi marks one.
-func fromProto(s *structpb.Struct) value.Object {
-	return value.Members(fromProtoValue(structpb.NewStructValue(s)))
-}
-
-func fromProtoValue(v *structpb.Value) any {
-	switch kind := v.GetKind().(type) {
-	case *structpb.Value_StructValue:
-		fields := kind.StructValue.GetFields()
-		if fields[sig.Key].GetStringValue() == sig.Secret {
-			return secret{fromProtoValue(fields["value"])}
-		}
-		object := value.Object{}
-		for key, field := range fields {
-			object[key] = fromProtoValue(field)
-		}
-		return object
-	case *structpb.Value_ListValue:
-		return each(kind.ListValue.GetValues(), fromProtoValue)
-	case *structpb.Value_NumberValue:
-		return json.Number(strconv.FormatFloat(kind.NumberValue, 'f', -1, 64))
-	case *structpb.Value_StringValue:
-		if slices.Contains(unknowns, kind.StringValue) {
-			return value.Unknown
-		}
-	}
-	return v.AsInterface()
-}
-
-func toProto(object any) *structpb.Struct {
-	fields := map[string]*structpb.Value{}
-	for key, member := range value.Members(object) {
-		fields[key] = toProtoValue(member)
-	}
-	return &structpb.Struct{Fields: fields}
-}
-
-func toProtoValue(v any) *structpb.Value {
-	switch v := v.(type) {
-	case nil:
-		return structpb.NewNullValue()
-	case secret:
-		return toProtoValue(value.Object{sig.Key: sig.Secret, "value": v.value})
-	case value.Object:
-		return structpb.NewStructValue(toProto(v))
-	case []any:
-		return structpb.NewListValue(&structpb.ListValue{Values: each(v, toProtoValue)})
-	case json.Number:
-		number, _ := v.Float64()
-		return structpb.NewNumberValue(number)
-	case bool:
-		return structpb.NewBoolValue(v)
-	case string:
-		return structpb.NewStringValue(v)
-	}
-	return structpb.NewStringValue(sig.UnknownStringValue)
-}
 
 // isInexact reports whether v is an integer that Pulumi, whose numbers are float64, may round.
 func isInexact(v any) bool {
