@@ -28,7 +28,7 @@ def test_its_own_tests_pass():
     assert tested <= {package.rpartition("/")[2] for package in passed}
 
 
-def test_the_engine_of_a_generated_module_knows_no_terraform(tmp_path):
+def test_the_engine_knows_no_terraform_and_the_pulumi_adapter_not_the_other(tmp_path):
     providergen.generate(config=MODULE.parents[1] / "specs/example/config.yaml", out=tmp_path)
 
     def plugin_packages(pattern):
@@ -37,3 +37,7 @@ def test_the_engine_of_a_generated_module_knows_no_terraform(tmp_path):
 
     assert plugin_packages("./internal/engine/...") == []
     assert plugin_packages("./internal/serve/...")
+
+    adapter = tofu.go("list", "-deps", "./internal/plugin/...", cwd=tmp_path / "pulumi").stdout
+    assert "/internal/engine\n" in adapter
+    assert "/internal/serve\n" not in adapter

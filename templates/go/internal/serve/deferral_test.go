@@ -18,7 +18,8 @@ import (
 func awaitingItsToken() *Provider {
 	described := api.Resource{Read: &api.Operation{Method: "GET", Path: "/it"}}
 	return &Provider{
-		Name: "demo", Endpoint: "http://127.0.0.1:1", Settings: []engine.Setting{{Attribute: "token"}},
+		Name:     "demo",
+		Provider: engine.Provider{Endpoint: "http://127.0.0.1:1", Settings: []engine.Setting{{Attribute: "token"}}},
 		Schema: func(context.Context) providerschema.Schema {
 			token := providerschema.StringAttribute{Optional: true}
 			return providerschema.Schema{Attributes: map[string]providerschema.Attribute{"token": token}}
