@@ -22,7 +22,8 @@ var schema string
 var metadata string
 
 func main() {
-	served := plugin.Plugin{Definition: provider.Definition(), Schema: schema, Metadata: metadata, Version: version}
+	definition := provider.Definition().Engine()
+	served := plugin.Plugin{Definition: definition, Schema: schema, Metadata: metadata, Version: version}
 	if err := served.Serve(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -86,7 +86,7 @@ func (s *server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.C
 		return nil, in.err
 	}
 	config, _ := root.config(decoded)
-	reach := s.Definition.Engine()
+	reach := s.Definition.Provider
 	reach.UserAgent = "pulumi-resource-" + s.Definition.Name + "/" + s.Version
 	reach.Log = func(_ context.Context, call string, status int) {
 		s.log(rpc.LogSeverity_DEBUG, "", fmt.Sprintf("Called the API: %s gave %d", call, status))

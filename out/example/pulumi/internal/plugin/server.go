@@ -20,7 +20,6 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"example.com/terraform-provider-acme/internal/engine"
-	"example.com/terraform-provider-acme/internal/serve"
 	"example.com/terraform-provider-acme/internal/value"
 )
 
@@ -29,7 +28,7 @@ var errCancelled = errors.New("the operation was cancelled")
 // Plugin is the whole provider.
 type Plugin struct {
 	// Definition holds the descriptions and their hooks.
-	Definition *serve.Provider
+	Definition engine.Definition
 	// Schema and Metadata are the text of schema.json and metadata.json.
 	Schema, Metadata string
 	Version          string
@@ -126,8 +125,8 @@ func (s *server) function(token string) (resource, error) {
 	return find(token, s.metadata.Functions, s.Definition.DataSources)
 }
 
-func find[T interface{ Engine() engine.Resource }](
-	token string, tokens map[string]json.RawMessage, described []T,
+func find(
+	token string, tokens map[string]json.RawMessage, described []engine.Resource,
 ) (r resource, err error) {
 	text := tokens[inIndex(token)]
 	if text == nil {
@@ -136,11 +135,11 @@ func find[T interface{ Engine() engine.Resource }](
 	if err := json.Unmarshal(text, &r.root); err != nil {
 		return r, err
 	}
-	i := slices.IndexFunc(described, func(d T) bool { return d.Engine().Name == r.root.Attribute })
+	i := slices.IndexFunc(described, func(d engine.Resource) bool { return d.Name == r.root.Attribute })
 	if i < 0 {
 		return r, errStale(r.root.Attribute)
 	}
-	r.Resource = described[i].Engine()
+	r.Resource = described[i]
 	r.Name = token
 	return r, r.root.bind(r.Root())
 }

@@ -24,20 +24,22 @@ func Definition() *serve.Provider {
 }
 
 var definition = serve.Provider{
-	Name:     "acme",
-	Schema:   provider_acme.AcmeProviderSchema,
-	Wire:     usualWireSettings,
-	Endpoint: "https://api.example.com/v2",
-	Auth: []engine.Auth{
-		{Kind: "bearer", Attributes: []string{"token"}},
-	},
-	Settings: []engine.Setting{
-		{Attribute: "endpoint", Variable: "ACME_ENDPOINT"},
-		{Attribute: "extra_headers", Variable: "ACME_EXTRA_HEADERS"},
-		{Attribute: "tls_ca_certificate", Variable: "ACME_TLS_CA_CERTIFICATE"},
-		{Attribute: "tls_client_certificate", Variable: "ACME_TLS_CLIENT_CERTIFICATE"},
-		{Attribute: "tls_client_key", Variable: "ACME_TLS_CLIENT_KEY"},
-		{Attribute: "token", Variable: "ACME_TOKEN"},
+	Name:   "acme",
+	Schema: provider_acme.AcmeProviderSchema,
+	Wire:   usualWireSettings,
+	Provider: engine.Provider{
+		Endpoint: "https://api.example.com/v2",
+		Auth: []engine.Auth{
+			{Kind: "bearer", Attributes: []string{"token"}},
+		},
+		Settings: []engine.Setting{
+			{Attribute: "endpoint", Variable: "ACME_ENDPOINT"},
+			{Attribute: "extra_headers", Variable: "ACME_EXTRA_HEADERS"},
+			{Attribute: "tls_ca_certificate", Variable: "ACME_TLS_CA_CERTIFICATE"},
+			{Attribute: "tls_client_certificate", Variable: "ACME_TLS_CLIENT_CERTIFICATE"},
+			{Attribute: "tls_client_key", Variable: "ACME_TLS_CLIENT_KEY"},
+			{Attribute: "token", Variable: "ACME_TOKEN"},
+		},
 	},
 	Resources: []*serve.Resource{
 		&accessTokenResource,

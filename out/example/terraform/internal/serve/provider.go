@@ -5,7 +5,6 @@ package serve
 
 import (
 	"context"
-	"net/http"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -22,29 +21,15 @@ import (
 
 // Provider is the whole provider.
 type Provider struct {
-	Name   string
-	Schema func(context.Context) schema.Schema
-	// Protocol is nil for an API that takes plain HTTP.
-	Protocol engine.Protocol
-	// Endpoint is the spec's server, for when none is configured.
-	Endpoint string
-	// Servers maps each other host that an operation names to the attribute which stands in for it.
-	Servers  map[string]string
-	Auth     []engine.Auth
-	Settings []engine.Setting
-	// Aliases maps an attribute to the setting that it stands for.
-	Aliases map[string]string
-	// Variables holds further environment variables for a setting.
-	Variables   map[string][]string
+	// Provider says how to reach the API, and has the hooks Transport and Prepare.
+	engine.Provider
+	Name        string
+	Schema      func(context.Context) schema.Schema
 	Resources   []*Resource
 	DataSources []*DataSource
 	// EphemeralResources need Terraform 1.10 or OpenTofu 1.11, and Actions need Terraform 1.14.
 	EphemeralResources []*EphemeralResource
 	Actions            []*Action
-	// Transport is a hook that wraps every call, given the provider's configuration.
-	Transport func(config map[string]any, next http.RoundTripper) http.RoundTripper
-	// Prepare is a hook that may change the provider's configuration before it is used to connect.
-	Prepare func(config map[string]any)
 	// Wire is for the calls that hand-written resources make.
 	Wire      api.Wire
 	Additions Additions
@@ -63,16 +48,20 @@ func (p *servedProvider) Schema(ctx context.Context, _ provider.SchemaRequest, r
 	resp.Schema = p.of.Additions.extend(p.of.Schema(ctx))
 }
 
-// Engine returns what any adapter needs to reach the API.
-func (p *Provider) Engine() *engine.Provider {
-	return &engine.Provider{
-		Protocol: p.Protocol, Endpoint: p.Endpoint, Servers: p.Servers, Auth: p.Auth, Settings: p.Settings,
-		Aliases: p.Aliases, Variables: p.Variables, Transport: p.Transport, Prepare: p.Prepare,
+// Engine returns the provider with nothing of Terraform's, for another adapter to serve.
+func (p *Provider) Engine() engine.Definition {
+	definition := engine.Definition{Provider: p.Provider, Name: p.Name}
+	for _, r := range p.Resources {
+		definition.Resources = append(definition.Resources, r.Engine())
 	}
+	for _, d := range p.DataSources {
+		definition.DataSources = append(definition.DataSources, d.Engine())
+	}
+	return definition
 }
 
 func (p *Provider) connect(config value.Object, version string) API {
-	reach := p.Engine()
+	reach := p.Provider
 	reach.UserAgent = "terraform-provider-" + p.Name + "/" + version
 	reach.Log = func(ctx context.Context, call string, status int) {
 		tflog.Debug(ctx, "Called the API", map[string]any{"call": call, "status": status})
