@@ -38,8 +38,10 @@ def with_examples(spec, examples, shown=None):
     return spec
 
 
-def uploading():
-    create = op(obj("a", b=STRING | {"format": "binary"}), obj("id"), media="multipart/form-data")
+def uploading(*others):
+    create = op(
+        obj(*others, b=STRING | {"format": "binary"}), obj("id"), media="multipart/form-data"
+    )
     return openapi(crud("/widgets", obj("a", id=ID)) | {"POST /widgets": create})
 
 
@@ -125,7 +127,8 @@ VERSIONED["paths"]["/widgets/{id}"]["patch"]["parameters"] = [
 MARKED = obj("name", op={"type": "string", "enum": ["set", "delete"]}, required=["name", "op"])
 
 CASES = [
-    ("uploaded_file", uploading(), "b", "optional?"),
+    ("uploaded_file", uploading("a"), "b", "optional?"),
+    ("only_a_file", uploading(), "b", "optional"),
     ("file_only_in_create", uploading(), "b", "replace"),
     ("read_only", shared(a=ID), "a", "computed"),
     ("marked_as_input", shared(a=STRING | {"writeOnly": True}, required=["id"]), "a", "optional"),

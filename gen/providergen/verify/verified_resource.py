@@ -105,6 +105,8 @@ class VerifiedResource:
 
 def is_removable(attribute: Attribute) -> bool:
     """Whether to leave it out of a configuration asks an update to remove it."""
+    if attribute.upload or attribute.upload_for:
+        return False
     is_cleared = attribute.flag is Flag.OPTIONAL_COMPUTED and bool(attribute.clear)
     parts = (part for _, part in walk([attribute]) if part.flag.is_settable)
     is_fixed = any(part.replace or part.on_change or part.write_only_for for part in parts)

@@ -15,6 +15,15 @@ def uploaded_file(field: Field) -> Evidence | None:
     return None
 
 
+@rule(Question.NEED)
+def only_a_file(field: Field) -> Evidence | None:
+    """The create's form holds one file and nothing else, so without it there is nothing to send."""
+    at, holder = file_evidence(field, "create"), field.holder
+    if at and holder and len(holder.properties) == 1:
+        return Evidence(Claim.REQUIRED, Strength.STRUCTURE, at, "The create takes only this file.")
+    return None
+
+
 @rule(Question.CHANGE)
 def file_only_in_create(field: Field) -> Evidence | None:
     """The create takes a file and the update does not, so only a new object can have another."""
