@@ -9,7 +9,7 @@ import providergen
 from providergen.emit import emit
 from providergen.findings import InputError
 from providergen.model import Flag, IdentitySchema, dumps
-from small_specs import INTEGER, array, crud, obj, op, openapi, resource
+from small_specs import INTEGER, array, crud, obj, op, openapi, resource, warnings
 from spec_pairs import changes
 
 ID = INTEGER | {"readOnly": True}
@@ -91,7 +91,6 @@ def test_a_secret_is_no_part_of_an_identity(build):
     ("config", "expected"),
     [
         (configured(source={"match_by": "nmae"}), "nmae"),
-        (configured({"list": None}, {"match_by": "name"}), "has no list"),
         (configured({"list": None, "list_resource": True}), "It has no list"),
         (configured({"identity_schema": {"attributes": {"a": "idd"}}}), 'Did you mean "id"'),
         (configured({"identity_schema": {"attributes": {"a": "org"}}}), 'lacks "id"'),
@@ -102,6 +101,24 @@ def test_a_secret_is_no_part_of_an_identity(build):
 def test_a_mistake_in_the_config_has_its_place(build, config, expected):
     with pytest.raises(InputError, match=rf"config\.yaml:\d+: .*{expected}"):
         build(teams(), config)
+
+
+def test_a_name_that_cannot_be_looked_up_is_reported(build):
+    result = build(teams(), configured({"list": None}, {"match_by": "name"}))
+    assert "cannot be looked up by name: the resource team has no list" in warnings(result)
+
+
+@pytest.mark.parametrize(("item", "expected"), [(obj("nick"), True), (obj("login"), False)])
+def test_a_list_resource_needs_a_list_that_shows_the_key(build, item, expected):
+    calls = {f"{method} /bans/{{nick}}": op(status="204") for method in ("PUT", "GET", "DELETE")}
+    spec = openapi(calls | {"GET /bans": op(gives=array(item))})
+    assert resource(build(spec), "ban").list_resource is expected
+
+
+def test_a_pulumi_function_always_gives_the_id(build):
+    schema = json.loads(emit(build(teams()).model, "pulumi")["pulumi/schema.json"])
+    function = schema["functions"]["demo:index:getTeam"]
+    assert (function["inputs"]["required"], function["outputs"]["required"]) == ([], ["id"])
 
 
 @pytest.fixture
@@ -173,6 +190,12 @@ def test_the_registry_pages_show_them(build):
     assert 'identity = { id = 1 org = "<org>" }' in pages["resource"]
     assert "Set either `id`, or else `name` and `org`." in pages["data-source"]
     assert 'provider = demo config { org = "<org>" }' in pages["list-resource"]
+
+
+def test_a_list_page_names_what_a_generated_configuration_lacks(build):
+    spec = teams(obj("name", "password", id=ID, required=["name", "password"]))
+    page = emit(build(spec).model, "terraform")["terraform/docs/list-resources/team.md"]
+    assert "has no value for `password`." in page
 
 
 def test_adopting_keeps_a_published_identity(cli, save):

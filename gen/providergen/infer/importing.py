@@ -174,7 +174,11 @@ class _ImportPlanner:
         if not items and listing is self._resource.listing:
             # The items may be bare names, which stand for the last key. The engine checks that.
             keys = keys[:-1]
-        return [path for path in keys if "read" not in self._attributes[path].carried_by]
+        unread = [path for path in keys if "read" not in self._attributes[path].carried_by]
+        # A read may only say that the object exists, and leave the rest to the list.
+        shown = items.schema.properties.values() if items else ()
+        names = {member.name for member in shown}
+        return [path for path in unread if self._attributes[path].wire_name not in names]
 
     def former_names(self, provider: str) -> Decision:
         release, released, inherited = self._survey.release, self._released, []

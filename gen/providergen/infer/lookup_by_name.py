@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from providergen.config import ResourceEntry
-from providergen.findings import suggestion
 from providergen.infer.evidence import Claim, Strength
 from providergen.infer.fields import Survey
 from providergen.infer.release.loading import LOOKUP_RULE
@@ -76,7 +75,7 @@ def _with_lookup(
             obstacle = str(reason)
     if is_stated:
         message = f"it cannot be looked up by name: {obstacle}."
-        raise choice.at.child("match_by").error("config", message)
+        survey.findings.append(choice.at.child("match_by").warning("config", message))
     return source
 
 
@@ -156,8 +155,7 @@ class _Lookup:
     def _make_optional(self, name: str, why: str) -> None:
         attribute = self._attributes.get(name)
         if not attribute or not attribute.type.is_scalar:
-            hint = suggestion(name, self._attributes).rstrip(".")
-            raise _NoLookup(f'it has no scalar attribute "{name}" at its top{hint and "."}{hint}')
+            raise _NoLookup(f"{name} is not a scalar attribute at its top level")
         if attribute.flag in (Flag.OPTIONAL, Flag.OPTIONAL_COMPUTED):
             return
         config = Strength.CONFIG.name.lower()

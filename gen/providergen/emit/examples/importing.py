@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from providergen.emit.examples import hcl
-from providergen.model import Attribute, Resource, Type, walk
+from providergen.model import Attribute, Flag, Resource, Type, walk
 
 
 class IdentityPart(NamedTuple):
@@ -33,6 +33,13 @@ def identity_parts(resource: Resource) -> list[IdentityPart]:
 
 def list_parts(resource: Resource) -> list[IdentityPart]:
     return [part for part in identity_parts(resource) if part.name in resource.list_arguments]
+
+
+def to_fill_in(resource: Resource) -> list[str]:
+    """The required attributes that a generated configuration leaves null."""
+    known = {part.attribute.name for part in identity_parts(resource)}
+    required = (a for a in resource.attributes if a.flag is Flag.REQUIRED and a.name not in known)
+    return [a.name for a in required if a.sensitive or "read" not in a.carried_by]
 
 
 def import_block(type_name: str, resource: Resource) -> str:

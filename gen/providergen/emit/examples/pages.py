@@ -12,7 +12,7 @@ from providergen.emit.examples import hcl, importing, markdown
 from providergen.emit.examples.configuration import Configuration
 from providergen.emit.examples.links import Links
 from providergen.emit.examples.sections import rules, sections
-from providergen.model import Model, Resource
+from providergen.model import Attribute, Flag, Model, Resource
 from providergen.naming import shortened
 from providergen.rendering import templates
 
@@ -94,9 +94,19 @@ def _page(
         moved_block=importing.moved_block(model.provider.name, resource),
         has_timeouts=is_resource
         and all(attribute.name != "timeouts" for attribute in resource.attributes),
-        sections=sections(resource.attributes, resource.variants),
+        sections=sections(_as_documented(resource), resource.variants),
     )
     return files
+
+
+def _as_documented(resource: Resource) -> tuple[Attribute, ...]:
+    """The API does not choose a look-up's id or name where that is left out. It only reports it."""
+    if not resource.lookup_name:
+        return resource.attributes
+    return tuple(
+        replace(a, flag=Flag.OPTIONAL) if a.flag is Flag.OPTIONAL_COMPUTED else a
+        for a in resource.attributes
+    )
 
 
 def _list_page(model: Model, resource: Resource) -> dict[str, str]:
@@ -109,6 +119,7 @@ def _list_page(model: Model, resource: Resource) -> dict[str, str]:
         type_name=type_name,
         example=example,
         parts=importing.list_parts(resource),
+        to_fill_in=importing.to_fill_in(resource),
     )
     return {
         f"docs/list-resources/{shortened(resource.name)}.md": page,

@@ -68,10 +68,11 @@ def _resource(resource: Resource, types: Types) -> tuple[str, Json]:
 def _function(source: Resource, types: Types) -> tuple[str, Json]:
     name = PackageMember(names.function_name(source.name), source.pulumi_module)
     members = names.as_function(source).attributes
+    present = [*_items(source), *source.identity]
     return types.token(name), {
         **documentation(source.description, deprecation_message(source)),
         "inputs": {"type": "object", **types.inputs(name, members)},
-        "outputs": {"type": "object", **types.outputs(name, members, _items(source))},
+        "outputs": {"type": "object", **types.outputs(name, members, present)},
         # A plain function cannot return a secret: Go's SDK fails, and the others unwrap it.
         **({"plain": False} if any(map(_holds_secret, members)) else {}),
     }

@@ -76,7 +76,9 @@ type identifiedResource struct {
 
 var _ resource.ResourceWithIdentity = identifiedResource{}
 
-func (r identifiedResource) Metadata(ctx context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+func (r identifiedResource) Metadata(
+	ctx context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse,
+) {
 	r.servedResource.Metadata(ctx, req, resp)
 	// A rename changes it, and so may any update on an API that then gives a new id.
 	resp.ResourceBehavior.MutableIdentity = true
