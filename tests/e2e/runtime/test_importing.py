@@ -18,6 +18,7 @@ WIDGET = obj("name", id=ID, required=["name"], tier=STRING | {"enum": ["a"]}, st
 ROOM = obj("name", "topic", required=["name"])
 TEAM = obj("name", id=INTEGER | {"readOnly": True}, required=["name"])
 BY_NAME = [{"name": "name", "in": "query", "schema": STRING}]
+LANGUAGE = {"name": "language", "in": "query", "required": True, "schema": STRING}
 SPEC = openapi(
     crud("/widgets", WIDGET)
     | {"GET /widgets": op(gives=array(WIDGET), parameters=BY_NAME)}
@@ -26,6 +27,8 @@ SPEC = openapi(
     | {key: call for key, call in crud("/teams", TEAM).items() if key != "POST /teams"}
     | {"POST /orgs/{org}/teams": op(TEAM, TEAM, "201")}
     | {"GET /orgs/{org}/teams": op(gives=array(TEAM))}
+    | {"PUT /motto": op(obj("text"), obj("text"), parameters=[LANGUAGE])}
+    | {"GET /motto": op(gives=obj("text"))}
     | {"PUT /banner": op(obj("text"), obj("text")), "GET /banner": op(gives=obj("text"))}
 )
 CONFIG = {
@@ -175,6 +178,13 @@ def test_state_without_an_identity_can_find_its_object_gone(each_terraform):
     each_terraform.seed("demo_widget", {"id": "1", "name": "old"})
     each_terraform.configure('resource "demo_widget" "it" { name = "old" }')
     assert each_terraform.pending() == {"demo_widget.it": "create"}
+
+
+def test_an_import_may_give_no_part_of_the_identity(space, api):
+    api.objects["/motto"] = {"text": "hi"}
+    space.configure('resource "demo_motto" "it" { language = "en" }')
+    space.tofu("import", "demo_motto.it", "any")
+    assert space.state("demo_motto.it")["text"] == "hi"
 
 
 def query(space, kind, *lines, options=()):
