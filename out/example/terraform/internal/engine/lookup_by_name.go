@@ -59,7 +59,8 @@ func (r Resource) CheckLookUp(config any) error {
 		set[path] = v != nil
 	}
 	isSet, isUnset := func(path string) bool { return set[path] }, func(path string) bool { return !set[path] }
-	isByID := !slices.ContainsFunc(keys.id, isUnset) && !slices.ContainsFunc(slices.Concat(keys.name, keys.narrowing), isSet)
+	hasAnyName := slices.ContainsFunc(keys.name, isSet) || slices.ContainsFunc(keys.narrowing, isSet)
+	isByID := !slices.ContainsFunc(keys.id, isUnset) && !hasAnyName
 	isByName := !slices.ContainsFunc(keys.name, isUnset) && !slices.ContainsFunc(keys.id, isSet)
 	if isByID || isByName {
 		return nil

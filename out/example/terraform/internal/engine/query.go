@@ -69,7 +69,7 @@ func (c caller) query(ctx context.Context, query Query, take func(Listed) bool) 
 			return err
 		}
 		seen[id] = true
-		if !take(Listed{Title: c.title(item, id), State: state}) {
+		if !take(Listed{Title: c.client.Quote(c.title(item, id)), State: state}) {
 			break
 		}
 	}

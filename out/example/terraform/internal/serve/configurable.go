@@ -48,11 +48,15 @@ func (s *server) refusals(ctx context.Context, r *Resource, state tftypes.Value)
 	if err != nil {
 		return nil
 	}
-	written, err := s.GenerateResourceConfig(ctx, &tfprotov6.GenerateResourceConfigRequest{TypeName: r.Name, State: &encoded})
+	written, err := s.GenerateResourceConfig(ctx, &tfprotov6.GenerateResourceConfigRequest{
+		TypeName: r.Name, State: &encoded,
+	})
 	if err != nil || written.Config == nil {
 		return nil
 	}
-	checked, err := s.ValidateResourceConfig(ctx, &tfprotov6.ValidateResourceConfigRequest{TypeName: r.Name, Config: written.Config})
+	checked, err := s.ValidateResourceConfig(ctx, &tfprotov6.ValidateResourceConfigRequest{
+		TypeName: r.Name, Config: written.Config,
+	})
 	if err != nil {
 		return nil
 	}

@@ -78,7 +78,9 @@ type identifiedResource struct {
 
 var _ resource.ResourceWithIdentity = identifiedResource{}
 
-func (r identifiedResource) Metadata(ctx context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+func (r identifiedResource) Metadata(
+	ctx context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse,
+) {
 	r.servedResource.Metadata(ctx, req, resp)
 	// A rename changes it, and so may any update on an API that then gives a new id.
 	resp.ResourceBehavior.MutableIdentity = true
@@ -109,32 +111,35 @@ func (r identifiedResource) ImportState(
 
 func (r identifiedResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	r.servedResource.Read(ctx, req, resp)
-	if !resp.State.Raw.IsNull() {
+	if resp.State.Raw.IsNull() {
+		// The framework wants an identity even for what has gone.
+		r.identify(ctx, resp.Identity, req.State)
+	} else {
 		r.identify(ctx, resp.Identity, resp.State)
-		return
 	}
-	// The framework wants an identity even for what has gone, and a create that got no answer has left none.
-	var placeholder any
-	for _, path := range r.of.Identity.Parts {
-		placeholder = value.With(placeholder, value.Steps(path), zeroOf(r.of.API.Attribute(path).Type))
-	}
-	r.identify(ctx, resp.Identity, req.State)
-	if resp.Identity.Raw.IsFullyNull() {
-		resp.Identity.Raw = r.of.toIdentity(ctx, placeholder)
-	}
-}
-
-func zeroOf(t api.Type) any {
-	if t == api.Boolean {
-		return false
-	}
-	return wire.Scalar(t, "0")
 }
 
 func (r identifiedResource) identify(ctx context.Context, identity *tfsdk.ResourceIdentity, state tfsdk.State) {
-	if identity != nil && !state.Raw.IsNull() {
-		identity.Raw = r.of.toIdentity(ctx, load(&r.of.API, state.Raw))
+	if identity == nil || state.Raw.IsNull() {
+		return
 	}
+	identity.Raw = r.of.toIdentity(ctx, load(&r.of.API, state.Raw))
+	if !identity.Raw.IsFullyNull() {
+		return
+	}
+	// The framework refuses that, and state may have no part yet, as after a create that got no answer.
+	var blank any
+	for _, path := range r.of.Identity.Parts {
+		blank = value.With(blank, value.Steps(path), zeroOf(r.of.API.Attribute(path).Type))
+	}
+	identity.Raw = r.of.toIdentity(ctx, blank)
+}
+
+func zeroOf(t api.Type) any {
+	if t == api.String {
+		return ""
+	}
+	return wire.Scalar(t, "0")
 }
 
 // UpgradeResourceIdentity takes an identity of any earlier version, also another provider's. It keeps the

@@ -76,7 +76,8 @@ func (s *server) whyNotMoved(ctx context.Context, r *Resource, req *tfprotov6.Mo
 		}
 	}
 	for _, a := range r.API.Attributes {
-		if _, ok := value.Members(stored)[a.Name]; !ok && (a.Flag == api.Required || slices.Contains(r.API.Identity, a.Name)) {
+		_, isStored := value.Members(stored)[a.Name]
+		if !isStored && (a.Flag == api.Required || slices.Contains(r.API.Identity, a.Name)) {
 			return fmt.Sprintf("Its state lacks %s, which %s needs", a.Name, r.Name)
 		}
 	}
