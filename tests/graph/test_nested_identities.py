@@ -81,3 +81,20 @@ def test_a_bare_number_is_the_parents_id(tmp_path):
     given = {"name": "id", "in": "path", "schema": INTEGER}
     calls["POST /orgs/{id}/widgets"] = op(obj("name"), obj("id"), "201", parameters=[given])
     assert attributes(built(tmp_path, openapi(calls)))["org_id"].read_path == ("org",)
+
+
+@pytest.mark.parametrize(
+    ("parent", "expected"),
+    [("users/{username}", ("owner", "slug")), ("orgs/{org_id}", ()), ("kits/{kit}", ())],
+)
+def test_the_owner_in_its_address_is_the_parent_that_it_was_made_under(tmp_path, parent, expected):
+    shown = obj("id", "name", owner=obj("slug"))
+    calls = {
+        f"POST /{parent}/widgets": op(obj("name", required=["name"]), shown, "201"),
+        "GET /widgets/{owner}/{widget}": op(gives=shown),
+        "DELETE /widgets/{owner}/{widget}": op(),
+    }
+    found = attributes(built(tmp_path, openapi(calls))).values()
+    assert [attribute.read_path for attribute in found if attribute.location == "path"] == [
+        expected
+    ]

@@ -17,7 +17,7 @@ from providergen.graph.identifiers import (
 )
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.operation_graph import OperationGraph
-from providergen.graph.parent_keys import parent_in_read
+from providergen.graph.parent_keys import names_an_owner, parent_in_read
 from providergen.graph.procedures import key_of
 from providergen.graph.routes import ANY, Route, Template
 from providergen.naming import comparison, fold, snake, words
@@ -95,11 +95,22 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
         if slot.is_own and "read" not in slot.steps:
             slot.listed_as = key_in_list(slot.parameter, slot.members, lifecycle)
     slots = _merged(slots)
-    for slot in slots:
-        is_for_create_alone = slot.steps == ["create"] and slot.parameter.location == "path"
-        if is_for_create_alone and not slot.members and not slot.is_own and lifecycle.stored:
-            slot.listed_as = parent_in_read(slot.parameter, slot.name, lifecycle.stored.schema)
+    if lifecycle.stored:
+        _find_parents(slots, lifecycle.stored.schema)
     return Identity(slots, [name for name in aliases if name not in used])
+
+
+def _find_parents(slots: list[Slot], stored: Schema) -> None:
+    """Says where the read shows each parent that only the create's path names."""
+    in_path = [slot for slot in slots if slot.parameter.location == "path" and not slot.is_own]
+    unread = [slot for slot in in_path if slot.steps == ["create"] and not slot.members]
+    for slot in unread:
+        slot.listed_as = parent_in_read(slot.parameter, slot.name, stored)
+    # What `/orgs/{org}/repos` makes is read at `/repos/{owner}/{repo}`.
+    later = [slot for slot in in_path if "create" not in slot.steps and slot.members]
+    owners = [slot for slot in later if slot.name == "owner"]
+    if len(unread) == len(owners) == 1 and names_an_owner(unread[0].parameter):
+        unread[0].listed_as = owners[0].members
 
 
 def _path_slots(lifecycle: Lifecycle) -> list[Slot]:

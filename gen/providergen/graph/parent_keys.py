@@ -5,6 +5,7 @@ from providergen.graph.payloads import is_group_name
 from providergen.naming import fold, words
 from providergen.spec import Kind, Parameter, Schema
 from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
+from providergen.vocabulary.paths import OWNER_NOUNS
 
 
 def parent_in_read(parameter: Parameter, label: str, stored: Schema) -> MemberPath:
@@ -25,6 +26,11 @@ def parent_in_read(parameter: Parameter, label: str, stored: Schema) -> MemberPa
             return way
     bare = dig([stored], names[:1])
     return bare if bare and key == "id" and _is_same_sort_of_id(parameter, bare) else ()
+
+
+def names_an_owner(parameter: Parameter) -> bool:
+    """As `{org}` and `{owner}` do, and `{org_id}` does not."""
+    return fold(parameter.name) in OWNER_NOUNS and parameter.schema.kind is Kind.STRING
 
 
 def _spelt_out(noun: list[str], members: list[str]) -> list[str]:

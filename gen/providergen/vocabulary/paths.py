@@ -25,6 +25,8 @@ VAGUE_NOUNS = word_set(
 )
 # In a schema's name, these say what it is used for.
 SCHEMA_ROLES = word_set("body create dto input model new request schema spec update")
+# What the `{owner}` of `/repos/{owner}/{repo}` may be.
+OWNER_NOUNS = word_set("org organisation organization owner user username")
 OPTIONS_NOUNS = word_set("details options preferences settings")
 SETTINGS_NOUNS = word_set("config configuration settings")
 # Any vendor's title or host may have these.

@@ -66,3 +66,10 @@ def test_a_probe_stands_in_for_the_configs_and_leaves_nothing(tmp_path):
     assert sum(row["passed"] for row in rows) >= 38
     assert sum(row["clean"] for row in rows) >= 34
     assert after <= 0.58 * before
+
+
+@pytest.mark.servers
+def test_kubernetes_passes_with_no_config(tmp_path):
+    rows = judged(tmp_path, "kubernetes")
+    assert (failures(rows), rows["kubernetes"]["cases"]) == ({}, 11)
+    assert rows["kubernetes"]["clean"] >= 10
