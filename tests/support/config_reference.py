@@ -9,8 +9,8 @@ PAGE = Path(__file__).parents[2] / "docs/config-reference.md"
 # What stands above this line of the page is written by hand, and is kept.
 MARK = "<!-- `nox -s golden` writes the rest of this page. -->\n"
 WORDS = {"string": "text", "integer": "number", "boolean": "boolean"}
-# Other sections take these keys too, and point here.
-SHARED_KEYS = "ApiEntry"
+# These are known by a word, since they have many paths or a long one.
+TITLES = {"overrides.NAME": "OVERRIDE", "resources.NAME.read": "CALL"}
 
 
 class Reference:
@@ -19,6 +19,7 @@ class Reference:
         self.definitions = self.root["$defs"]
         self.titles = {}
         self.waiting = []
+        self.described = {}
 
     def page(self):
         opening = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
@@ -29,18 +30,32 @@ class Reference:
         return text
 
     def section(self, title, definition, prefix):
-        shared, keys = self.definitions[SHARED_KEYS], definition["properties"]
-        common = [key for key in keys if keys[key] == shared["properties"].get(key)]
-        common = [] if definition is shared else common
+        keys = dict(definition["properties"])
+        notes = self.take_described(keys)
+        self.described[title] = keys
         waiting, self.waiting = self.waiting, []
-        rows = "".join(self.row(key, definition, prefix) for key in keys if key not in common)
+        rows = "".join(self.row(key, definition, prefix) for key in keys)
         self.waiting += waiting
-        text = f"\n## {title}\n\n| Key | Value | Meaning |\n| --- | --- | --- |\n{rows}"
-        if common:
-            named = ", ".join(f"`{key}`" for key in common)
-            which = "every key" if len(common) == len(shared["properties"]) else f"the keys {named}"
-            text += f"\nIt also takes {which} of [`api`](#api).\n"
+        text = f"\n## {title}\n"
+        if rows:
+            text += f"\n| Key | Value | Meaning |\n| --- | --- | --- |\n{rows}"
+        if notes:
+            text += f"\nIt {'also ' if rows else ''}takes {', and '.join(notes)}.\n"
         return text
+
+    def take_described(self, keys):
+        """Removes each group of keys that an earlier section describes, and points to it."""
+        notes = []
+        for title, earlier in self.described.items():
+            common = [key for key in keys if keys[key] == earlier.get(key)]
+            if len(common) < 2:
+                continue
+            named = ", ".join(f"`{key}`" for key in common)
+            which = "every key" if len(common) == len(earlier) else named
+            notes.append(f"{which} of [{title}](#{anchor(title)})")
+            for key in common:
+                del keys[key]
+        return notes
 
     def row(self, key, definition, prefix):
         schema = definition["properties"][key]
@@ -81,10 +96,14 @@ class Reference:
         if "properties" not in definition:
             return self.value(definition, path)
         if name not in self.titles:
-            # An override is known by that word, and its whole path is too long for a title.
-            self.titles[name] = "OVERRIDE" if path.endswith("overrides.NAME") else path
+            words = (word for end, word in TITLES.items() if path.endswith(end))
+            self.titles[name] = next(words, path)
             self.waiting.append((self.titles[name], definition))
-        return f"[keys](#{self.titles[name].replace('.', '').lower()})"
+        return f"[keys](#{anchor(self.titles[name])})"
+
+
+def anchor(title):
+    return title.strip("`").replace(".", "").replace(" ", "-").lower()
 
 
 def config_reference():

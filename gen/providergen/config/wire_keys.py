@@ -128,7 +128,7 @@ else:
 class ApiEntry(OperationKeys, WireKeys):
     """Under `api` for the whole API, or under a resource or data source for that alone."""
 
-    list_envelope: PathSteps | None = key(None, "The keys round the items of a list.")
+    list_envelope: PathSteps | None = key(None, "The keys that wrap a list's items.")
     clear: Ways | None = key(None, "How an update removes a value, as in an override.")
     filled_in: Names | None = key(
         None,

@@ -60,8 +60,7 @@ def described_as_secret(field: Field) -> Evidence | None:
 
 @rule(Question.SECRECY)
 def secret_inside_json(field: Field) -> Evidence | None:
-    """A JSON string hides the flags of its members, so one secret member at any depth makes it
-    all secret."""
+    """A `json` value has a secret member at some depth."""
     if field.shape.type is not Type.JSON:
         return None
     for side in field.sides.values():
@@ -133,8 +132,8 @@ def _is_unexplained_output(field: Field) -> bool:
 
 @rule(Question.SECRECY)
 def issued_with_a_credential(field: Field) -> Evidence | None:
-    """Text that the create of a token or a key returns may be the credential, whatever its name,
-    unless it plainly is not: an id, a name, a time, a link or a listed value."""
+    """The create of a token or a key returns this text, and it is not an id, a name, a time, a link
+    or an enum."""
     is_link = field.words[-1:] in (("url",), ("uri",))
     if not _is_unexplained_output(field) or is_link or field.shape.type is not Type.STRING:
         return None
@@ -146,7 +145,7 @@ def issued_with_a_credential(field: Field) -> Evidence | None:
 
 @rule(Question.SECRECY)
 def only_the_create_returns_it(field: Field) -> Evidence | None:
-    """Text that the create returns and no read does is a secret, unless it plainly is not."""
+    """Only the create returns this text, and it is not an id, a name, a time, a link or an enum."""
     if "read" in field.sides or not _is_unexplained_output(field):
         return None
     if PLAIN_LINK_FIELD.fullmatch(snake(field.wire_name)) or any(
@@ -172,8 +171,8 @@ def looks_secret(field: Field) -> bool:
 
 @rule(Question.FILL)
 def generated_secret(field: Field) -> Evidence | None:
-    """The create's response has a secret that its request may omit, so the server can make one.
-    A password or a header is the user's to choose."""
+    """The create returns a secret that its request may omit, so the server generates it. Passwords
+    and headers do not count."""
     reply = field.sides.get("reply")
     if (
         reply
