@@ -6,7 +6,7 @@ from pathlib import Path
 
 from providergen import progress, writer
 from providergen import spec as specs
-from providergen.config import Config, Settings, load_config
+from providergen.config import Config, GeneralSettings, load_config
 from providergen.document import Document, Place, parse
 from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
@@ -117,7 +117,7 @@ def rebuilt(built: Build, text: str, name: str) -> Build:
     """The same spec under the config `text`, as if that were the file `name`."""
     document = parse(text.encode(), name)
     document.relative_name = "config"
-    settings = Settings.model_validate(document.data)
+    settings = GeneralSettings.model_validate(document.data)
     # The file's folder may not exist yet, and then no path through it can be opened.
     if observations := built.observations:
         absolute = str(Path(observations.document.name).resolve())

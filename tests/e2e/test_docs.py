@@ -11,7 +11,7 @@ import yaml
 
 from conftest import ROOT
 from providergen import model
-from providergen.config import Settings
+from providergen.config import GeneralSettings
 from providergen.document import read
 from providergen.model.settings import settings_of
 from tofu import require
@@ -68,7 +68,7 @@ def test_each_yaml_block_is_a_valid_config_or_another_known_kind(block, save):
     data = read(save(block, "block.yaml")).data
     is_from_the_example = block in (ROOT / "specs/example/spec.yaml").read_text()
     if not is_from_the_example and not OTHER_KINDS & data.keys():
-        Settings.model_validate(data)
+        GeneralSettings.model_validate(data)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_each_remedy_is_valid():
 
 def is_a_resource_entry(entry):
     try:
-        return bool(Settings.model_validate({"resources": {"it": entry}}))
+        return bool(GeneralSettings.model_validate({"resources": {"it": entry}}))
     except ValueError:
         return False
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from providergen.config import Settings
+from providergen.config import GeneralSettings
 
 PAGE = Path(__file__).parents[2] / "docs/config-reference.md"
 # What stands above this line of the page is written by hand, and is kept.
@@ -15,7 +15,7 @@ TITLES = {"overrides.NAME": "OVERRIDE", "resources.NAME.read": "CALL"}
 
 class Reference:
     def __init__(self):
-        self.root = Settings.model_json_schema()
+        self.root = GeneralSettings.model_json_schema()
         self.definitions = self.root["$defs"]
         self.titles = {}
         self.waiting = []

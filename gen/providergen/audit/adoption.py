@@ -13,7 +13,7 @@ from providergen.audit.identities import adopted_identity, adopted_lookup
 from providergen.audit.provider_block import adopted_settings
 from providergen.audit.published import Published
 from providergen.audit.wanted_overrides import ComparedResource, WantedOverride, wanted_overrides
-from providergen.config import Settings, provider_name_fault
+from providergen.config import GeneralSettings, provider_name_fault
 from providergen.document import pointer_steps
 from providergen.findings import InputError
 from providergen.infer.coherence import descendants
@@ -74,7 +74,7 @@ def _without_empty_keys(data: Any) -> Any:
 
 def _is_valid(data: Data) -> bool:
     try:
-        Settings.model_validate(data)
+        GeneralSettings.model_validate(data)
     except ValidationError:
         return False
     return True

@@ -5,10 +5,10 @@ from providergen.config.keys import (
     ActionEntry,
     DataSourceEntry,
     EphemeralEntry,
+    GeneralSettings,
     Override,
     ResourceEntry,
     SchemaEntry,
-    Settings,
     provider_name_fault,
 )
 from providergen.config.loading import Config, load_config
@@ -18,11 +18,11 @@ __all__ = [
     "Config",
     "DataSourceEntry",
     "EphemeralEntry",
+    "GeneralSettings",
     "OperationRef",
     "Override",
     "ResourceEntry",
     "SchemaEntry",
-    "Settings",
     "load_config",
     "provider_name_fault",
 ]

@@ -56,7 +56,7 @@ ImportPath = Annotated[
 ModuleName = Annotated[
     str, _matching(r"[a-z][a-z0-9]*", "a module's name is lower-case letters and digits")
 ]
-Address = Annotated[
+ProviderAddress = Annotated[
     str, _matching(r"[a-z0-9.-]+(/[a-z0-9-]+){2}", "an address is HOST/NAMESPACE/NAME")
 ]
 
@@ -234,7 +234,9 @@ class TerraformEntry(Section):
         "alone. That is always so for a resource with a block.",
     )
     blocks: bool = key(False, "Each object and list of objects that users can set is a block.")
-    address: Address | None = key(None, "The provider's source address, `HOST/NAMESPACE/NAME`.")
+    address: ProviderAddress | None = key(
+        None, "The provider's source address, `HOST/NAMESPACE/NAME`."
+    )
     docs_at_root: bool = key(
         False,
         "Write `docs/` and `examples/` at the top of the output folder, not in `terraform/`. "
@@ -270,7 +272,7 @@ class PulumiEntry(Section):
         return self
 
 
-class Settings(ReviewSettings, LintSettings):
+class GeneralSettings(ReviewSettings, LintSettings):
     spec: str | None = key(None, "A path or a URL. `SPEC` on the command line wins.")
     out: str | None = key(None, "The output folder, where `generate` or `verify` is given none.")
     overlays: list[str] = key([], "OpenAPI Overlay files, applied in order before any `--overlay`.")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args, get_origin
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from providergen.config.keys import Settings
+from providergen.config.keys import GeneralSettings
 from providergen.config.lint_keys import LintSettings
 from providergen.config.review_keys import ReviewSettings
 from providergen.config.section import Section
@@ -28,7 +28,7 @@ _EXPECTED = {
 
 @dataclass(frozen=True)
 class Config:
-    settings: Settings
+    settings: GeneralSettings
     document: Document
 
     def at(self, *keys: str | int) -> Place:
@@ -66,14 +66,14 @@ def load_config(path: str | Path | None) -> Config:
     document = parse(b"", "") if path is None else read(path)
     document.relative_name = "config"
     if path is None:
-        return Config(Settings.empty(), document)
+        return Config(GeneralSettings.empty(), document)
     for key, line in document.duplicates:
         message = f'the key "{key}" appears twice in one mapping. Merge the two entries.'
         raise unusable("config", message, document.name, line)
     if isinstance(document.data, dict) and document.data.keys() & {"openapi", "swagger"}:
         raise document.root.error("config", "this is a spec, not a config. Pass it without -c.")
     try:
-        return Config(Settings.model_validate(document.data), document)
+        return Config(GeneralSettings.model_validate(document.data), document)
     except ValidationError as error:
         details = error.errors()
         # A misspelt key also leaves the right one missing; that is one mistake.
@@ -112,7 +112,7 @@ def _deeper(key: str, path: list[str | int]) -> str:
 
 
 def _keys_at(path: list[str | int]) -> list[str]:
-    section: Any = Settings
+    section: Any = GeneralSettings
     for key in path:
         if isinstance(section, type) and issubclass(section, Section):
             section = _fields(section)[str(key)]

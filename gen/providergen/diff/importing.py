@@ -56,7 +56,7 @@ def _identity_changes(old: Resource, new: Resource) -> Iterator[Difference]:
             yield Difference("other-change", say("Its identity's {} now holds {}.", name, path))
     if old.identity_types == new.identity_types:
         return
-    names = (listed(sorted(each.identity_types)) for each in (old, new))
+    names = (listed(sorted(side.identity_types)) for side in (old, new))
     if old.identity_types.keys() == new.identity_types.keys():
         yield Difference("other-change", say("An attribute of its identity has another type."))
     elif old.identity_types.keys() <= new.identity_types.keys():
@@ -75,7 +75,7 @@ def _list_changes(old: Resource, new: Resource) -> Iterator[Difference]:
     elif old.list_resource and not new.list_resource:
         yield Difference("list-changed", say("Its list resource is gone."))
     elif old.list_arguments != new.list_arguments and old.identity == new.identity:
-        names = (listed(sorted(each.list_arguments)) or "nothing" for each in (old, new))
+        names = (listed(sorted(side.list_arguments)) or "nothing" for side in (old, new))
         yield Difference(
             "list-changed", say("Its list resource took {}, and now takes {}.", *names)
         )

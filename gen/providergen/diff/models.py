@@ -52,7 +52,7 @@ def _without_later(value: Any, version: list[int]) -> Any:
         return {key: _without_later(item, version) for key, item in value.items()}
     if not is_dataclass(value) or isinstance(value, type | Reason):
         return value
-    known = [each.name for each in fields(value) if _added_in(each) <= version]
+    known = [field.name for field in fields(value) if _added_in(field) <= version]
     return type(value)(**{name: _without_later(getattr(value, name), version) for name in known})
 
 

@@ -157,10 +157,10 @@ def _call(resource: Resource, step: str) -> Operation | None:
 
 
 def _wire_paths_of_outputs(attributes: Sequence[Attribute], prefix: str = "") -> Iterator[str]:
-    for each in attributes:
-        path = prefix + ".".join((*each.wire_parents, each.wire_name or ""))
-        if each.flag.is_settable:
-            yield from _wire_paths_of_outputs(each.attributes, f"{path}.")
+    for attribute in attributes:
+        path = prefix + ".".join((*attribute.wire_parents, attribute.wire_name or ""))
+        if attribute.flag.is_settable:
+            yield from _wire_paths_of_outputs(attribute.attributes, f"{path}.")
         else:
             yield path
 

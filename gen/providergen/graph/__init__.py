@@ -6,7 +6,7 @@ from providergen.graph.identity import Identity, Slot, identify
 from providergen.graph.lifecycle import Doubt, Lifecycle
 from providergen.graph.operation_graph import OperationGraph, Role
 from providergen.graph.payloads import Payload
-from providergen.graph.references import Reference, References
+from providergen.graph.references import ReferableResource, References
 from providergen.graph.resource_names import name_all
 from providergen.graph.routes import Route
 
@@ -17,7 +17,7 @@ __all__ = [
     "Lifecycle",
     "OperationGraph",
     "Payload",
-    "Reference",
+    "ReferableResource",
     "References",
     "Role",
     "Route",

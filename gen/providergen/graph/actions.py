@@ -13,7 +13,7 @@ _USUAL_NOUNS = 2
 
 def possible_actions(discovery: Discovery) -> dict[str, Operation]:
     lifecycles = (*discovery.resources, *discovery.data_sources)
-    used = {operation for each in lifecycles for operation in each.operations.values()}
+    used = {operation for lifecycle in lifecycles for operation in lifecycle.operations.values()}
     routes = {}
     for operation in discovery.graph.api.operations:
         if operation in used or operation.broken or operation.is_ignored:

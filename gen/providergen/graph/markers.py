@@ -30,11 +30,14 @@ def marked_lists(operation: Operation) -> list[MarkedList]:
     if not request or request.schema.broken or operation.method not in ("PATCH", "POST"):
         return []
     found = (_marked(member) for member in request.schema.properties.values())
-    return [each for each in found if each]
+    return [marker for marker in found if marker]
 
 
 def list_at(operation: Operation, keys: tuple[str, ...] | None) -> MarkedList | None:
-    return next((each for each in marked_lists(operation) if each.member.key == keys), None)
+    return next(
+        (marked_list for marked_list in marked_lists(operation) if marked_list.member.key == keys),
+        None,
+    )
 
 
 def only_list_of(operation: Operation, noun: str) -> MarkedList | None:

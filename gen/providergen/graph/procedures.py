@@ -43,7 +43,7 @@ def procedure_of(path: str) -> Procedure:
 class Procedures:
     def __init__(self, operations: Iterable[Operation]) -> None:
         self._found: dict[tuple[tuple[str, ...], str], Operation] = {}
-        for operation in sorted(operations, key=lambda each: each.deprecated):
+        for operation in sorted(operations, key=lambda candidate: candidate.deprecated):
             subject, step, _ = procedure_of(operation.path)
             is_read = step in ("read", "list")
             # A GET with a verb that writes serves a form.

@@ -13,7 +13,7 @@ _COPIED_SHARE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class Reference:
+class ReferableResource:
     lifecycle: Lifecycle
     payload: Payload
     identifier: str
@@ -24,21 +24,21 @@ class References:
     """Knows every resource of the spec, so that a config's choice of them changes no shape."""
 
     def __init__(self, graph: OperationGraph, resources: list[Lifecycle]) -> None:
-        self._by_schema: dict[object, Reference] = {}
-        self._by_last_word: dict[str, list[Reference]] = {}
+        self._by_schema: dict[object, ReferableResource] = {}
+        self._by_last_word: dict[str, list[ReferableResource]] = {}
         for lifecycle in resources:
             own = [s for s in identify(lifecycle, graph, {}).slots if s.is_own and s.members]
             # A name deep inside, as in `metadata.name`, is what an embedded template has too.
             payload = lifecycle.returned if own and len(own[0].members) <= 1 else None
             if not payload:
                 continue
-            reference = Reference(
+            reference = ReferableResource(
                 lifecycle, payload, own[0].members[0].name, frozenset(payload.names)
             )
             self._by_schema.setdefault(payload.schema.identity, reference)
             self._by_last_word.setdefault(lifecycle.noun.rpartition("_")[2], []).append(reference)
 
-    def find(self, schema: Schema, field_name: str) -> Reference | None:
+    def find(self, schema: Schema, field_name: str) -> ReferableResource | None:
         if whole := self._by_schema.get(schema.identity):
             return whole
         names = schema.by_fold.keys()

@@ -115,7 +115,7 @@ def _has_wrapper(config: Config, release: Release | None) -> bool:
     """Whether the config or the last release has JSON:API's `attributes` as an attribute."""
     entries = (*config.settings.resources.values(), *config.settings.data_sources.values())
     schemas = [entry.schema_ for entry in entries]
-    paths = [path for each in schemas for path in (*each.ignores, *each.attributes.overrides)]
+    paths = [path for schema in schemas for path in (*schema.ignores, *schema.attributes.overrides)]
     if any("attributes" in path.split(".") for path in paths):
         return True
     released = (*release.model.resources, *release.model.data_sources) if release else ()

@@ -1,7 +1,7 @@
 """Puts the questions to the rules, each only where its answer would matter."""
 
 import providergen.infer.rules  # noqa: F401 (importing them registers them)
-from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
+from providergen.infer.evidence import Claim, Conclusion, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.release.decisions import keep_released
 from providergen.infer.rulebook import ask
@@ -25,7 +25,7 @@ def decide_setter(field: Field) -> None:
     strength = above.strength if field.sent else max(above.strength, Strength.STRUCTURE)
     message = "It is part of something that the server sets."
     inherited = Evidence(Claim.SERVER_SETS, strength, field.at, message, "in_computed_object")
-    field.settle(Question.SETTER, Answer((inherited,)))
+    field.settle(Question.SETTER, Conclusion((inherited,)))
 
 
 def _report_required_output(field: Field) -> None:

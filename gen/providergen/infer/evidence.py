@@ -62,7 +62,7 @@ class Evidence(NamedTuple):
     """`store` or `refuse`, where a change neither replaces the resource nor goes in its update."""
 
 
-class Answer(NamedTuple):
+class Conclusion(NamedTuple):
     evidence: tuple[Evidence, ...]
     """The winner first."""
 
@@ -74,5 +74,5 @@ class Answer(NamedTuple):
     def strength(self) -> Strength:
         return self.evidence[0].strength
 
-    def overruled_by(self, evidence: Evidence) -> "Answer":
-        return Answer((evidence, *self.evidence))
+    def overruled_by(self, evidence: Evidence) -> "Conclusion":
+        return Conclusion((evidence, *self.evidence))

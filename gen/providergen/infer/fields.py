@@ -11,7 +11,7 @@ from providergen.graph import (
     Discovery,
     Lifecycle,
     OperationGraph,
-    Reference,
+    ReferableResource,
     References,
     Role,
     Slot,
@@ -21,7 +21,7 @@ from providergen.graph.routes import Template
 from providergen.infer.calls.lists import list_changes_of
 from providergen.infer.calls.nearby import FieldCall, FieldCalls, NearbyWrite, NearbyWrites
 from providergen.infer.calls.switches import switches_of
-from providergen.infer.evidence import Answer, Claim, Evidence, Question
+from providergen.infer.evidence import Claim, Conclusion, Evidence, Question
 from providergen.infer.examples import ExamplePool, inside
 from providergen.infer.job_reads import JobReads
 from providergen.infer.patches import PatchPaths
@@ -76,7 +76,9 @@ class Survey:
 
     @cached_property
     def creates_by_read(self) -> dict[Operation | None, Operation | None]:
-        return {each.own_read: each.create for each in reversed(self.discovery.resources)}
+        return {
+            resource.own_read: resource.create for resource in reversed(self.discovery.resources)
+        }
 
     @cached_property
     def nearby_writes(self) -> NearbyWrites:
@@ -97,7 +99,9 @@ class Survey:
         """Creates with one body count once, as do the versions of one create."""
         bodies = {r.noun: r.created.schema for r in self.discovery.resources if r.created}
         roots = {schema.identity: schema.definition for schema in bodies.values()}
-        return Counter(held for root in roots.values() for held in self.graph.held_by(root))
+        return Counter(
+            definition for root in roots.values() for definition in self.graph.held_by(root)
+        )
 
     def is_shared(self, definition: Definition) -> bool:
         """Whether the creates of several kinds of resource take it."""
@@ -204,7 +208,7 @@ class Field:
     name: str = ""
     override: Override | None = None
     override_at: Place | None = None
-    reference: Reference | None = None
+    reference: ReferableResource | None = None
     may_refer_by: str | None = None
     """The id of an embedded resource, where nothing shows whether a request creates or names it."""
     released: Attribute | None = None
@@ -212,7 +216,7 @@ class Field:
     members: list["Field"] = field(default_factory=list)
     is_changed_in_parts: bool = False
     """It is a list that calls add to and remove from, so nothing sets its order."""
-    answers: dict[Question, Answer] = field(default_factory=dict)
+    answers: dict[Question, Conclusion] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # Every rule reads these, for each of tens of thousands of fields.
@@ -302,10 +306,10 @@ class Field:
         that has an id and only read-only members can be in a request for no other purpose."""
         if self.reference:
             return self.reference.identifier
-        held = self.shape.objects.get("create") or self.shape.objects.get("update")
-        if not self.sent or not held or len(held.read_only_members) < len(held.properties):
+        schema = self.shape.objects.get("create") or self.shape.objects.get("update")
+        if not self.sent or not schema or len(schema.read_only_members) < len(schema.properties):
             return None
-        return next((name for name in ID_WORDS if held.member(name)), None)
+        return next((name for name in ID_WORDS if schema.member(name)), None)
 
     @property
     def names_another_resource(self) -> bool:
@@ -353,9 +357,9 @@ class Field:
     @property
     def is_whole_resource(self) -> bool:
         """Whether it refers to another resource by the schema of that one's responses."""
-        held = next(iter(self.shape.objects.values()), None)
+        schema = next(iter(self.shape.objects.values()), None)
         theirs = self.reference.payload.schema if self.reference else None
-        return held is not None and theirs is not None and held.identity == theirs.identity
+        return schema is not None and theirs is not None and schema.identity == theirs.identity
 
     @property
     def is_read_back(self) -> bool:
@@ -392,9 +396,9 @@ class Field:
 
     def overrule(self, question: Question, evidence: Evidence) -> None:
         before = self.answers.get(question)
-        self.settle(question, before.overruled_by(evidence) if before else Answer((evidence,)))
+        self.settle(question, before.overruled_by(evidence) if before else Conclusion((evidence,)))
 
-    def settle(self, question: Question, answer: Answer) -> None:
+    def settle(self, question: Question, answer: Conclusion) -> None:
         self.answers[question] = answer
         if question is Question.SETTER:
             self.is_settable = answer.claim is Claim.USER_SETS

@@ -134,13 +134,15 @@ def _find_in_groups(declared: Declared) -> None:
         group = sides.get("read")
         if not group or "create" in sides or "update" in sides or not _is_group(group):
             continue
-        for each in (group, *_groups_within(group)):
-            shown = each.schema.by_fold
+        for holder in (group, *_groups_within(group)):
+            shown = holder.schema.by_fold
             grouped = {key: shown[fold(key[-1])][0] for key in unread if fold(key[-1]) in shown}
             # One name in common with an object such as `creator` may be chance.
-            if len(grouped) > 1 or is_group_name(each.name):
+            if len(grouped) > 1 or is_group_name(holder.name):
                 for key, member in grouped.items():
-                    found.setdefault(key, []).append(member._replace(key=(*each.key, *member.key)))
+                    found.setdefault(key, []).append(
+                        member._replace(key=(*holder.key, *member.key))
+                    )
     for key, (member, *rivals) in found.items():
         is_alike = all(is_same_kind(other.schema, member.schema) for other in unread[key].values())
         is_write_only = any(

@@ -32,8 +32,7 @@ from providergen.model import (
     Type,
 )
 from providergen.naming import camel, fold, numbered, snake
-from providergen.spec import Api, BrokenPart
-from providergen.spec import Auth as Scheme
+from providergen.spec import Api, BrokenPart, SecurityScheme
 
 _USER = {"username": "The user name.", "password": "The password."}
 _CREDENTIALS = {
@@ -73,7 +72,7 @@ _SECRETS = frozenset(
 def provider_of(
     name: str, survey: Survey, config: Config, resources: Iterable[Resource]
 ) -> Provider:
-    api, operations = survey.graph.api, [op for each in resources for op in each.calls]
+    api, operations = survey.graph.api, [op for resource in resources for op in resource.calls]
     attributes = {fold(a.name): a for a in _declared(name, survey, config)}
     root = api.files.entry.root
     connection = _CLOUD_CONTROL if api.is_cloud_control else _CONNECTION
@@ -128,7 +127,9 @@ def _other_hosts(operations: list[Operation], endpoint: str | None) -> dict[str,
     }
 
 
-def _schemes(api: Api, config: Config, operations: list[Operation]) -> list[tuple[Scheme, Auth]]:
+def _schemes(
+    api: Api, config: Config, operations: list[Operation]
+) -> list[tuple[SecurityScheme, Auth]]:
     """Each as yet without its attributes. The config's list stands in for the spec's."""
     stated = config.settings.provider.auth
     if stated is None:
@@ -143,7 +144,7 @@ def _schemes(api: Api, config: Config, operations: list[Operation]) -> list[tupl
     for index, entry in enumerate(stated):
         at, location = config.at("provider", "auth", index), entry.parameter and entry.location
         name = entry.parameter or entry.kind
-        scheme = Scheme(name, entry.kind, at, location, entry.parameter, entry.token_url)
+        scheme = SecurityScheme(name, entry.kind, at, location, entry.parameter, entry.token_url)
         auth = replace(_auth(scheme, entry.scopes), prefix=entry.prefix)
         auth = replace(auth, token_parameters=entry.token_parameters)
         if entry.kind == "login":
@@ -153,7 +154,7 @@ def _schemes(api: Api, config: Config, operations: list[Operation]) -> list[tupl
     return found
 
 
-def _auth(scheme: Scheme, scopes: list[str]) -> Auth:
+def _auth(scheme: SecurityScheme, scopes: list[str]) -> Auth:
     asked = tuple(scopes) if scheme.token_url else ()
     return Auth(scheme.kind, (), scheme.location, scheme.parameter, scheme.token_url, None, asked)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from providergen.infer.evidence import Answer, Claim, Evidence, Question
+from providergen.infer.evidence import Claim, Conclusion, Evidence, Question
 from providergen.infer.fields import Field
 
 # Being wrong this way costs the user least, so these win a tie.
@@ -25,13 +25,13 @@ def rule(question: Question) -> Callable[[InferenceRule], InferenceRule]:
     return register
 
 
-def ask(question: Question, field: Field) -> Answer | None:
+def ask(question: Question, field: Field) -> Conclusion | None:
     """The strongest evidence decides. A fallback is heard only if nothing else speaks."""
     said = [e._replace(rule=r.__name__) for r in RULES[question] if (e := r(field))]
     if len(said) < 2:
-        return Answer((said[0],)) if said else None
+        return Conclusion((said[0],)) if said else None
     said = [evidence for evidence in said if evidence.strength] or said
     said.sort(
         key=lambda evidence: (-evidence.strength, evidence.claim not in _CHEAP, evidence.rule)
     )
-    return Answer(tuple(said))
+    return Conclusion(tuple(said))

@@ -33,8 +33,10 @@ def _pins(config: Config, selection: Selection) -> ConfigKeys:
     if not settings.discovers:
         return {}
     pins: ConfigKeys = {
-        "resources": {each.name: _pin(each, "create") for each in selection.resources},
-        "data_sources": {each.name: _pin(each, "read") for each in selection.data_sources},
+        "resources": {resource.name: _pin(resource, "create") for resource in selection.resources},
+        "data_sources": {
+            data_source.name: _pin(data_source, "read") for data_source in selection.data_sources
+        },
     }
     return pins | {"discover": False} if settings.discover else pins
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from providergen.document import dig
 from providergen.graph import Role
-from providergen.infer.evidence import Answer, Question
+from providergen.infer.evidence import Conclusion, Question
 from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.infer.patches import touching
@@ -31,7 +31,9 @@ class Statement:
     value: object = True
 
 
-def _drawn_from(answers: list[Answer], keyword: str, on: Definition, member: Property) -> Statement:
+def _drawn_from(
+    answers: list[Conclusion], keyword: str, on: Definition, member: Property
+) -> Statement:
     best = max(answers, key=lambda answer: answer.strength)
     obstacle = "the dialect has no such keyword" if on.synthetic else ""
     # The spec's authors read this, and have not seen the config.

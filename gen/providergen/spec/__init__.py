@@ -1,6 +1,15 @@
 """Files in any dialect to one normalised API. Nothing outside this package knows the dialect."""
 
-from providergen.spec.api import Api, Auth, Body, Encoding, Example, Link, Operation, Parameter
+from providergen.spec.api import (
+    Api,
+    Body,
+    Encoding,
+    Example,
+    Link,
+    Operation,
+    Parameter,
+    SecurityScheme,
+)
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
 from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
@@ -10,7 +19,6 @@ from providergen.spec.schema import Schema
 
 __all__ = [
     "Api",
-    "Auth",
     "Body",
     "Bounds",
     "BrokenPart",
@@ -26,5 +34,6 @@ __all__ = [
     "Scalar",
     "Schema",
     "SchemaVariant",
+    "SecurityScheme",
     "load",
 ]

@@ -188,7 +188,7 @@ class Operation:
         return f"{self.method} {self.path}"
 
 
-class Auth(NamedTuple):
+class SecurityScheme(NamedTuple):
     name: str
     kind: str
     """`bearer`, `basic`, `api_key`, `client_credentials`, `password` or `login`."""
@@ -204,7 +204,7 @@ class Api:
     operations: tuple[Operation, ...]
     definitions: Definitions
     endpoint: str | None = None
-    auth: tuple[Auth, ...] = ()
+    auth: tuple[SecurityScheme, ...] = ()
     is_cloud_control: bool = False
     """The source is CloudFormation schemas, whose operations are no HTTP calls of their own."""
     findings: list[Finding] = field(default_factory=list)

@@ -41,7 +41,7 @@ def read(files: Files, documents: list[Document]) -> Api:
         else:
             seen.add(type_name)
             operations += _operations(document, definitions)
-    vendors = Counter(text(each.data["typeName"]).partition("::")[0] for each in documents)
+    vendors = Counter(text(document.data["typeName"]).partition("::")[0] for document in documents)
     return Api(
         title=vendors.most_common(1)[0][0],
         operations=tuple(operations),

@@ -141,7 +141,7 @@ def _mark(form: Form, wanted: Mark) -> Place | None:
         return part.place(spelling)
     if wanted is Mark.CREATE_ONLY and (part := form.part_with("x-kubernetes-validations")):
         rules = map(mapping, sequence(part.data["x-kubernetes-validations"]))
-        if any(text(each.get("rule")).replace(" ", "") in _UNCHANGING for each in rules):
+        if any(text(rule.get("rule")).replace(" ", "") in _UNCHANGING for rule in rules):
             return part.place("x-kubernetes-validations")
     if part := form.part_with(wanted):
         return part.place(wanted) if is_true(part.data[wanted]) else None

@@ -328,7 +328,7 @@ def _polling(operation: dict[str, Any]) -> str | None:
 
 def _server(holder: dict[str, Any]) -> str | None:
     """The first, unless that would send credentials in the clear where another would not."""
-    urls = list(filter(None, (_url(mapping(each)) for each in sequence(holder.get("servers")))))
+    urls = list(filter(None, (_url(mapping(server)) for server in sequence(holder.get("servers")))))
     if urls and urls[0].startswith("http://"):
         return next((url for url in urls if url.startswith("https://")), urls[0])
     return urls[0] if urls else None
@@ -346,6 +346,8 @@ def _url(server: dict[str, Any]) -> str:
 def _scopes(requirements: Any) -> dict[str, tuple[str, ...]]:
     """Each requirement is an alternative, so a scheme's first is enough."""
     entries = (
-        entry for each in reversed(sequence(requirements)) for entry in mapping(each).items()
+        entry
+        for requirement in reversed(sequence(requirements))
+        for entry in mapping(requirement).items()
     )
     return {text(name): tuple(map(text, sequence(scopes))) for name, scopes in entries}

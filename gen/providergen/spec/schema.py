@@ -140,7 +140,11 @@ class Schema:
         """An array's items or a map's values; on an object, the values of keys it does not name."""
         find = _items if self.kind is Kind.ARRAY else _values
         found = [find(form) for form in self._forms]
-        return Schema._inner([parts for each in found for parts in each]) if all(found) else None
+        return (
+            Schema._inner([parts for candidate in found for parts in candidate])
+            if all(found)
+            else None
+        )
 
     @cached_property
     def properties(self) -> dict[Key, Property]:
@@ -362,12 +366,12 @@ class Schema:
     @property
     def bounds(self) -> Bounds:
         """The loosest limits among the variants."""
-        each = [keywords.bounds(form, self.kind) for form in self._forms]
-        least = [b.least for b in each if b.least is not None]
-        most = [b.most for b in each if b.most is not None]
+        of_forms = [keywords.bounds(form, self.kind) for form in self._forms]
+        least = [b.least for b in of_forms if b.least is not None]
+        most = [b.most for b in of_forms if b.most is not None]
         return Bounds(
-            min(least) if len(least) == len(each) else None,
-            max(most) if len(most) == len(each) else None,
+            min(least) if len(least) == len(of_forms) else None,
+            max(most) if len(most) == len(of_forms) else None,
         )
 
     @property

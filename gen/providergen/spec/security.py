@@ -5,7 +5,7 @@ from typing import Any
 
 from providergen.document import Place
 from providergen.findings import Finding
-from providergen.spec.api import Auth
+from providergen.spec.api import SecurityScheme
 from providergen.spec.files import BrokenPart, Files
 from providergen.spec.leniency import mapping, text
 
@@ -16,14 +16,14 @@ _FLOWS = {
 }
 
 
-def auth_schemes(files: Files, findings: list[Finding]) -> tuple[Auth, ...]:
+def auth_schemes(files: Files, findings: list[Finding]) -> tuple[SecurityScheme, ...]:
     root, at = files.entry.data, files.entry.root
     if "securityDefinitions" in root:
         schemes, at = root["securityDefinitions"], at.child("securityDefinitions")
     else:
         schemes = mapping(root.get("components")).get("securitySchemes")
         at = at.child("components", "securitySchemes")
-    found: list[Auth] = []
+    found: list[SecurityScheme] = []
     for name in sorted(mapping(schemes)):
         with suppress(BrokenPart):
             scheme, place = files.follow(schemes[name], at.child(name))
@@ -35,25 +35,27 @@ def auth_schemes(files: Files, findings: list[Finding]) -> tuple[Auth, ...]:
     return tuple(sorted(found, key=lambda auth: auth.location == "cookie"))
 
 
-def _auth(name: str, scheme: dict[str, Any], at: Place) -> list[Auth]:
+def _auth(name: str, scheme: dict[str, Any], at: Place) -> list[SecurityScheme]:
     kind = text(scheme.get("type")).lower()
     if kind == "http":
         kind = text(scheme.get("scheme")).lower()
     if kind == "apikey":
-        return [Auth(name, "api_key", at, text(scheme.get("in")), text(scheme.get("name")))]
+        return [
+            SecurityScheme(name, "api_key", at, text(scheme.get("in")), text(scheme.get("name")))
+        ]
     if kind == "basic":
-        return [Auth(name, "basic", at)]
+        return [SecurityScheme(name, "basic", at)]
     if kind not in ("bearer", "oauth2", "openidconnect"):
         return []
     flows = mapping(scheme.get("flows")) or {text(scheme.get("flow")): scheme}
     found = [
-        Auth(name, ours, at, token_url=text(mapping(flows[theirs]).get("tokenUrl")))
+        SecurityScheme(name, ours, at, token_url=text(mapping(flows[theirs]).get("tokenUrl")))
         for theirs, ours in _FLOWS.items()
         if theirs in flows
     ]
     # The other OAuth2 flows need a browser, so the provider takes the token that they give.
     takes_token = all(auth.kind != "client_credentials" for auth in found)
-    return [Auth(name, "bearer", at), *found] if takes_token else found
+    return [SecurityScheme(name, "bearer", at), *found] if takes_token else found
 
 
 def _unsupported(name: str, scheme: dict[str, Any], at: Place) -> Finding:

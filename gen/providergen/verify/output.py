@@ -68,10 +68,10 @@ def _chosen(model: Model, names: Sequence[str]) -> list[Resource]:
 
 
 def _subject(resource: Resource, model: Model, built: Build, folder: Path) -> VerifiedResource:
-    def calls(each: Resource) -> dict[str, tuple[str, str]]:
-        return {step: (op.method, op.path) for step, op in each.operations.items() if op}
+    def calls(described: Resource) -> dict[str, tuple[str, str]]:
+        return {step: (op.method, op.path) for step, op in described.operations.items() if op}
 
-    alike = [each.name for each in built.model.resources if calls(each) == calls(resource)]
+    alike = [current.name for current in built.model.resources if calls(current) == calls(resource)]
     choices = [choice for choice in built.choices("resources") if choice.name in alike]
     if not choices:
         message = (
@@ -79,7 +79,9 @@ def _subject(resource: Resource, model: Model, built: Build, folder: Path) -> Ve
             "Pass those that `generate` was given, or generate again."
         )
         raise unusable("usage", message, str(folder))
-    choice = min(choices, key=lambda each: each.name != resource.name)
+    choice = min(choices, key=lambda other: other.name != resource.name)
     reads = {(op.method, op.path) for op in (resource.operations["read"], resource.listing) if op}
-    sources = (each for each in model.data_sources if calls(each).get("read") in reads)
+    sources = (
+        data_source for data_source in model.data_sources if calls(data_source).get("read") in reads
+    )
     return VerifiedResource(resource, built.fields(choice), tuple(sources))

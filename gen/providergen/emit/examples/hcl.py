@@ -64,14 +64,14 @@ def block(
 def _with_wrappers(values: Mapping[str, Any], attributes: Iterable[Attribute]) -> dict[str, Any]:
     found = dict(values)
     for a in (a for a in attributes if a.attributes and isinstance(found.get(a.name), dict | list)):
-        held = found[a.name]
-        if isinstance(held, list):
-            held = [_with_wrappers(element, a.attributes) for element in held]
+        inner = found[a.name]
+        if isinstance(inner, list):
+            inner = [_with_wrappers(element, a.attributes) for element in inner]
         elif a.elements:
-            held = {key: _with_wrappers(element, a.attributes) for key, element in held.items()}
+            inner = {key: _with_wrappers(element, a.attributes) for key, element in inner.items()}
         else:
-            held = _with_wrappers(held, a.attributes)
-        found[a.name] = [held] if a.wrapped_in else held
+            inner = _with_wrappers(inner, a.attributes)
+        found[a.name] = [inner] if a.wrapped_in else inner
     return found
 
 

@@ -16,9 +16,9 @@ from providergen.model.settings import settings_of
 ATTRIBUTE_SETTINGS = (*(name for name in settings_of(Attribute) if name != "wire_names"), "upload")
 
 
-class Line(NamedTuple):
+class DescriptionLine(NamedTuple):
     fields: str
-    members: list["Line"]
+    members: list["DescriptionLine"]
 
 
 class Call(NamedTuple):
@@ -67,7 +67,7 @@ def _wire(wire: Wire) -> dict[str, str]:
 
 
 def _call(operation: Operation) -> Call:
-    arguments = [inline(struct_fields(with_text(each))) for each in operation.arguments]
+    arguments = [inline(struct_fields(with_text(argument))) for argument in operation.arguments]
     return Call(struct_fields(replace(operation, arguments=())), arguments)
 
 
@@ -76,13 +76,13 @@ def with_text(argument: Argument) -> Argument:
     return argument if is_text else replace(argument, value=json.dumps(argument.value))
 
 
-def _lines(attributes: Iterable[Attribute]) -> list[Line]:
+def _lines(attributes: Iterable[Attribute]) -> list[DescriptionLine]:
     return list(map(_line, attributes))
 
 
 @once_each
-def _line(attribute: Attribute) -> Line:
-    return Line(_attribute(attribute), _lines(attribute.attributes))
+def _line(attribute: Attribute) -> DescriptionLine:
+    return DescriptionLine(_attribute(attribute), _lines(attribute.attributes))
 
 
 def _attribute(a: Attribute) -> str:

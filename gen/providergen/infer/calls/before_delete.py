@@ -115,7 +115,7 @@ def _value_after(field: Field, verb: str) -> str | None:
         return "true"
     if field.shape.type is Type.BOOLEAN:
         return "false" if verb in IDLING_VERBS and name in WORKING_SWITCHES else None
-    values = [str(each) for each in field.shape.schema.enum if fold(str(each)) in states]
+    values = [str(choice) for choice in field.shape.schema.enum if fold(str(choice)) in states]
     return values[0] if len(values) == 1 and not name else None
 
 

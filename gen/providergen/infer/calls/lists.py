@@ -137,7 +137,7 @@ def _ways_in(
         elif is_removal and place.schema.kind.is_scalar:
             shown = member.schema.element or element
             names = (fold("".join(place.words)), *place.words[-1:], *ID_WORDS)
-            ids = (each.name for name in names for each in shown.by_fold.get(name, ()))
+            ids = (namesake.name for name in names for namesake in shown.by_fold.get(name, ()))
             if own_id := next(ids, None):
                 yield True, replace(place.part, member=own_id)
 

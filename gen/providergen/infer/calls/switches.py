@@ -36,7 +36,7 @@ def actions_among(writes: list[NearbyWrite], noun: str) -> Iterator[Action]:
 
 
 def switches_of(lifecycle: Lifecycle, writes: list[NearbyWrite]) -> FieldCalls:
-    actions = [each for each in actions_among(writes, lifecycle.noun) if each.words]
+    actions = [action for action in actions_among(writes, lifecycle.noun) if action.words]
     if len(actions) < 2 or not lifecycle.stored:
         return {}
     members = [m for m in lifecycle.stored.schema.properties.values() if _is_open(m, lifecycle)]

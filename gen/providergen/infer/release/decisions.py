@@ -1,6 +1,6 @@
 """Keeps a released decision, unless something firm now says otherwise."""
 
-from providergen.infer.evidence import Answer, Claim, Evidence, Question, Strength
+from providergen.infer.evidence import Claim, Conclusion, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Flag
 
@@ -47,7 +47,7 @@ def _basis(claim: Claim, was: Attribute | None) -> str:
     return next((r.strength for r in was.reasons if r.claim == claim and not r.overruled), "")
 
 
-def keep_released(question: Question, field: Field, today: Answer | None) -> Answer | None:
+def keep_released(question: Question, field: Field, today: Conclusion | None) -> Conclusion | None:
     """The config, traffic, the spec's keywords and what its operations declare all prevail."""
     subject, was = field.subject, field.released
     release = subject.survey.release
@@ -66,4 +66,4 @@ def keep_released(question: Question, field: Field, today: Answer | None) -> Ans
     message = f"In the last release {_WORDING[claim]}, and nothing firm says otherwise."
     on_change = was.on_change if was and question is Question.CHANGE else None
     evidence = Evidence(claim, strength, release.at, message, "released", on_change)
-    return today.overruled_by(evidence) if today else Answer((evidence,))
+    return today.overruled_by(evidence) if today else Conclusion((evidence,))

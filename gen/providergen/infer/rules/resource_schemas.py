@@ -34,7 +34,7 @@ def not_listed_create_only(field: Field) -> Evidence | None:
     property that is create-only under conditions, which only the handler knows."""
     if not _is_property(field) or not field.subject.lifecycle.update:
         return None
-    if any(each.marked(Mark.CREATE_ONLY) for each in (field, *field.ancestors)):
+    if any(holder.marked(Mark.CREATE_ONLY) for holder in (field, *field.ancestors)):
         return None
     if at := field.marked(Mark.SOMETIMES_CREATE_ONLY):
         message = "It is conditionally create-only, so an update is tried, and AWS may refuse it."

@@ -184,7 +184,7 @@ def _read_only(holder: Field) -> Iterator[str]:
         field = fields.get(key)
         sent = [m for schema in requests for m in schema.by_fold.get(fold(member.name), ())]
         is_input = bool(field and field.is_settable and not field.calls)
-        is_marked = all(each.marked(Mark.READ_ONLY) for each in sent or [member])
+        is_marked = all(declared.marked(Mark.READ_ONLY) for declared in sent or [member])
         if not is_input and (is_marked or (not sent and bool(requests))):
             yield ".".join((*holder.wire_path, *key))
         elif field and field.members:

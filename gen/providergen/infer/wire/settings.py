@@ -65,7 +65,7 @@ class ResourceDraft:
 
     def stated(self, key: str, step: str = "") -> Decision | None:
         """The most particular value that the config, or else the observations, give a key."""
-        given = [each for each in self.sources(step) if key in each.entry.model_fields_set]
+        given = [source for source in self.sources(step) if key in source.entry.model_fields_set]
         return given[-1].decision(key) if given else None
 
     def is_taken_elsewhere(self, field: Field) -> bool:

@@ -122,9 +122,9 @@ def _may_go_back(field: Field) -> bool:
     seen, fill = field.subject.survey.observations, field.answers[Question.FILL].evidence
     if not seen or not (seen.habits.fills_zeros or seen.is_probed(field.subject.lifecycle.create)):
         return False
-    others = [each for each in fill if each.at.document is not seen.document]
+    others = [evidence for evidence in fill if evidence.at.document is not seen.document]
     is_wrong = observed(field, Fact.WRONG_DEFAULT)
-    return is_wrong or all(each.claim is not Claim.SERVER_FILLS for each in others)
+    return is_wrong or all(other.claim is not Claim.SERVER_FILLS for other in others)
 
 
 def _suggested_ways(field: Field, checks: Checks, draft: ResourceDraft) -> Decision:
