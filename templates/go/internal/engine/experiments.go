@@ -92,7 +92,7 @@ func (c Connection) Send(ctx context.Context, r Resource, planned, prior any) er
 }
 
 func (c caller) sendOnce(ctx context.Context, op *api.Operation, change wire.Change) error {
-	u := &updating{caller: c, have: change.Prior}
+	u := &updating{caller: c, applied: change.Prior}
 	now, err := u.readForWrite(ctx)
 	if err != nil || c.isDone(op, change, now) {
 		return err

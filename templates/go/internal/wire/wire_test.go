@@ -171,9 +171,9 @@ func TestUpdateBody(t *testing.T) {
 	r := root(text("same"), text("gone", emptied), text("version", computed, needed), text("left", filled),
 		field("map", api.Map, texts), field("inner", api.Object, with(text("x"), text("y"))))
 	c := Change{
-		Planned: parse(t, `{'same':'s','version':'?','left':'?','map':{'a':'1'},'inner':{'x':'1'}}`),
-		Prior:   parse(t, `{'same':'s','gone':'g','version':'1','left':'old','map':{'a':'1','b':'2'},'inner':{'x':'1','y':'2'}}`),
-		Held:    parse(t, `{'version':'2','left':'now'}`),
+		Planned:  parse(t, `{'same':'s','version':'?','left':'?','map':{'a':'1'},'inner':{'x':'1'}}`),
+		Prior:    parse(t, `{'same':'s','gone':'g','version':'1','left':'old','map':{'a':'1','b':'2'},'inner':{'x':'1','y':'2'}}`),
+		OnServer: parse(t, `{'version':'2','left':'now'}`),
 	}
 	for want, op := range map[string]api.Operation{
 		`{'gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`:                         {},
@@ -209,7 +209,7 @@ func TestSendBack(t *testing.T) {
 	c := Change{
 		Planned: parse(t, `{'name':'new','f':'1','map':{'a':'1'},'o':{'x':'2'}}`),
 		Prior:   parse(t, `{'name':'old','gone':'g','f':'1','map':{'a':'1','b':'2'},'o':{'x':'1'}}`),
-		Held: parse(t, `{'id':'7','name':'old','gone':'g','p':{'f':'1','u':'2'},'owner':{'id':'4'},'wrong':'w','pin':'','extra':{'key':'***','v':1},
+		OnServer: parse(t, `{'id':'7','name':'old','gone':'g','p':{'f':'1','u':'2'},'owner':{'id':'4'},'wrong':'w','pin':'','extra':{'key':'***','v':1},
 			'map':{'a':'1','b':'2','theirs':'3'},'kids':[{'n':'k','id':'9','u':1}],'o':{'x':'1','u':2}}`),
 	}
 	op := api.Operation{WholeBody: true, SendBack: true, ReadOnly: []string{"id", "kids.id"}}
@@ -276,7 +276,7 @@ func TestARewriteIsUndoneUntilTheValueReallyChanges(t *testing.T) {
 func TestPatchIsAgainstWhatTheServerHolds(t *testing.T) {
 	flat := func(a *api.Attribute) { a.Parents = []string{"p"} }
 	r := root(text("a/b"), field("o", api.Object, with(text("x"), text("y"))), text("f", flat), text("g", flat))
-	for _, c := range []struct{ planned, prior, held, want string }{
+	for _, c := range []struct{ planned, prior, onServer, want string }{
 		{`{'a/b':'2'}`, `{'a/b':'1'}`, `{}`, `[{'op':'add','path':'/a~1b','value':'2'}]`},
 		{`{'a/b':'2'}`, `{}`, `{'a/b':null}`, `[{'op':'replace','path':'/a~1b','value':'2'}]`},
 		{`{'a/b':'2'}`, `{'a/b':'1'}`, `{'a/b':'2'}`, `[]`},
@@ -285,9 +285,9 @@ func TestPatchIsAgainstWhatTheServerHolds(t *testing.T) {
 		{`{'o':{'x':'1'}}`, `{}`, `{'o':{'y':'theirs'}}`, `[{'op':'add','path':'/o/x','value':'1'}]`},
 		{`{'f':'1','g':'2'}`, `{}`, `{}`, `[{'op':'add','path':'/p','value':{'f':'1'}},{'op':'add','path':'/p/g','value':'2'}]`},
 	} {
-		expect(t, c.planned+c.held, Patch(r, &api.Operation{}, Change{Planned: parse(t, c.planned), Prior: parse(t, c.prior), Held: parse(t, c.held)}), c.want)
+		expect(t, c.planned+c.onServer, Patch(r, &api.Operation{}, Change{Planned: parse(t, c.planned), Prior: parse(t, c.prior), OnServer: parse(t, c.onServer)}), c.want)
 	}
-	whole := Change{Planned: parse(t, `{'o':{'x':'2'}}`), Prior: parse(t, `{'o':{'x':'1'}}`), Held: parse(t, `{'o':{'x':'1'}}`)}
+	whole := Change{Planned: parse(t, `{'o':{'x':'2'}}`), Prior: parse(t, `{'o':{'x':'1'}}`), OnServer: parse(t, `{'o':{'x':'1'}}`)}
 	expect(t, "listed path", Patch(r, &api.Operation{PatchPaths: []string{"/o"}}, whole), `[{'op':'replace','path':'/o','value':{'x':'2'}}]`)
 }
 
