@@ -25,7 +25,9 @@ const (
 )
 
 func (t Type) String() string {
-	return [...]string{"a string", "an integer", "a number", "a boolean", "an object", "a list", "a set", "a map", "JSON"}[t]
+	return [...]string{
+		"a string", "an integer", "a number", "a boolean", "an object", "a list", "a set", "a map", "JSON",
+	}[t]
 }
 
 // Flag says who sets an attribute.

@@ -210,11 +210,11 @@ func (l listing) startsAtZero(ctx context.Context, first []any) (bool, error) {
 }
 
 func overlap(a, b []any) bool {
-	held := map[string]bool{}
+	seen := map[string]bool{}
 	for _, item := range a {
-		held[value.JSON(item)] = true
+		seen[value.JSON(item)] = true
 	}
-	return slices.ContainsFunc(b, func(item any) bool { return held[value.JSON(item)] })
+	return slices.ContainsFunc(b, func(item any) bool { return seen[value.JSON(item)] })
 }
 
 // checkComplete fails if the last response says that there is more. If paging has ended as it should,
@@ -247,8 +247,8 @@ func choosesItsPage(op *api.Operation, r *Request) bool {
 	// A text that is not JSON, or has the page already, is the user's to page.
 	steps := value.Steps(op.Paging.Parameter)
 	if op.Paging.Location == "query_json" && len(steps) > 1 && r.Query.Has(steps[0]) {
-		held, err := value.Parse([]byte(r.Query.Get(steps[0])))
-		return err != nil || value.At(held, steps[1:]...) != nil
+		inQuery, err := value.Parse([]byte(r.Query.Get(steps[0])))
+		return err != nil || value.At(inQuery, steps[1:]...) != nil
 	}
 	return slices.ContainsFunc(op.Arguments, func(a api.Argument) bool {
 		if a.In == "header" && http.CanonicalHeaderKey(a.Name) == "Range" {
@@ -300,8 +300,8 @@ func atPosition(r *Request, p api.Paging, position string) *Request {
 	again.Query = url.Values{}
 	maps.Copy(again.Query, r.Query)
 	if p.Location == "query_json" && len(steps) > 1 {
-		held, _ := value.Parse([]byte(r.Query.Get(steps[0])))
-		again.Query.Set(steps[0], value.JSON(value.With(held, steps[1:], typed)))
+		inQuery, _ := value.Parse([]byte(r.Query.Get(steps[0])))
+		again.Query.Set(steps[0], value.JSON(value.With(inQuery, steps[1:], typed)))
 	} else {
 		again.Query.Set(p.Parameter, position)
 	}

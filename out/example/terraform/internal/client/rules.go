@@ -47,7 +47,8 @@ func statuses(codes ...int) api.Answer { return api.Answer{Status: codes} }
 // rules is the table of what answers mean for one resource. The first rule that matches counts.
 func rules(wire api.Wire) []rule {
 	table := []rule{{
-		statuses(http.StatusForbidden, http.StatusConflict, http.StatusLocked, http.StatusTooManyRequests), true, Postponed,
+		statuses(http.StatusForbidden, http.StatusConflict, http.StatusLocked, http.StatusTooManyRequests),
+		true, Postponed,
 	}}
 	for _, answer := range wire.Retry {
 		table = append(table, rule{answer, false, Postponed})

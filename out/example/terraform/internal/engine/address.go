@@ -85,10 +85,10 @@ func (c caller) addressed(op *api.Operation, values any) (*client.Request, error
 // it if it is exploded. A value is not safe if it would make the path that of another object.
 func inPath(name string, v any, style string, keepsSlashes bool) (text string, isSafe bool) {
 	texts := client.Texts(v)
-	for i, each := range texts {
-		segments, escape := []string{each}, client.Escape
+	for i, element := range texts {
+		segments, escape := []string{element}, client.Escape
 		if keepsSlashes {
-			segments, escape = strings.Split(strings.Trim(each, "/"), "/"), url.PathEscape
+			segments, escape = strings.Split(strings.Trim(element, "/"), "/"), url.PathEscape
 		}
 		for j, segment := range segments {
 			if segment == "" || segment == "." || segment == ".." {

@@ -82,14 +82,14 @@ func (c caller) switchAndDelete(ctx context.Context, state any) (*client.Respons
 		return c.repeatDelete(ctx, state, isInUse)
 	}
 	wanted, old := c.typed(c.BeforeDelete.Sets), value.Object{}
-	u := &updating{caller: c, have: c.at(state, wire.Refresh(c.Root(), state, before.decoded))}
+	u := &updating{caller: c, applied: c.withIdentityOf(state, wire.Refresh(c.Root(), state, before.decoded))}
 	for name := range wanted {
 		old[name] = value.At(before.decoded, name)
-		u.have = value.With(u.have, []string{name}, old[name])
+		u.applied = value.With(u.applied, []string{name}, old[name])
 	}
 	var resp *client.Response
 	if err = u.setOnly(ctx, wanted); err == nil {
-		resp, err = c.repeatDelete(ctx, u.have, isInUse)
+		resp, err = c.repeatDelete(ctx, u.applied, isInUse)
 	}
 	if err == nil || client.AsError(err).MayHaveHappened {
 		return resp, err
@@ -97,7 +97,7 @@ func (c caller) switchAndDelete(ctx context.Context, state any) (*client.Respons
 	ctx, cancel := u.afterCancel(ctx)
 	defer cancel()
 	if undoErr := u.setOnly(ctx, old); undoErr != nil || c.showsValues(u.last, c.BeforeDelete.Sets) {
-		c.result.State = wire.Refresh(c.Root(), state, u.have)
+		c.result.State = wire.Refresh(c.Root(), state, u.applied)
 		names := strings.Join(value.Keys(wanted), " and ")
 		return nil, fmt.Errorf("%w\n\n%s was changed for the delete, and could not be changed back", err, names)
 	}
@@ -106,7 +106,7 @@ func (c caller) switchAndDelete(ctx context.Context, state any) (*client.Respons
 
 // setOnly updates some top-level attributes, and leaves the rest as the object has them.
 func (u *updating) setOnly(ctx context.Context, values value.Object) error {
-	planned := u.have
+	planned := u.applied
 	for _, a := range u.Attributes {
 		if v, isGiven := values[a.Name]; isGiven {
 			planned = value.With(planned, []string{a.Name}, v)

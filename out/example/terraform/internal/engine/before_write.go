@@ -25,7 +25,9 @@ func (u *updating) prepare(ctx context.Context, op *api.Operation, change wire.C
 	if op == u.Update && !u.isSameObject(change.Planned, change.Prior) && !u.Wire.AdoptExisting {
 		err = u.mustBeAbsent(ctx, change.Planned)
 		if errors.As(err, new(existsError)) {
-			return now, fmt.Errorf("another %s has the new name already, so nothing was sent. Choose a name that is free", u.Name)
+			return now, fmt.Errorf("another %s has the new name already, so nothing was sent. "+
+				"Choose a name that is free",
+				u.Name)
 		}
 		if err != nil && u.isOutage(ctx, err) {
 			return now, err
@@ -37,12 +39,12 @@ func (u *updating) prepare(ctx context.Context, op *api.Operation, change wire.C
 		if err != nil && u.isOutage(ctx, err) {
 			return now, err
 		}
-		for _, each := range found {
-			u.older = append(u.older, importID(u.Description, each))
+		for _, namesake := range found {
+			u.olderNamesakes = append(u.olderNamesakes, importID(u.Description, namesake))
 		}
 		u.isListed = err == nil
 	}
-	if now, u.unused = u.unused, now; now.decoded == nil {
+	if now, u.freshRead = u.freshRead, now; now.decoded == nil {
 		now, err = u.readForWrite(ctx)
 	}
 	if u.first.decoded == nil {
@@ -58,7 +60,7 @@ func (u *updating) readForWrite(ctx context.Context) (remoteObject, error) {
 	}
 	reader := u.caller
 	reader.needsETag = true
-	now, err := reader.fetch(ctx, u.have)
+	now, err := reader.fetch(ctx, u.applied)
 	if now.decoded == nil {
 		return now, err
 	}
@@ -66,7 +68,9 @@ func (u *updating) readForWrite(ctx context.Context) (remoteObject, error) {
 }
 
 // readNewerVersion follows a 412. If the ETag never changes, it is not the API's own, and is dropped.
-func (u *updating) readNewerVersion(ctx context.Context, op *api.Operation, refused remoteObject) (now remoteObject, err error) {
+func (u *updating) readNewerVersion(
+	ctx context.Context, op *api.Operation, refused remoteObject,
+) (now remoteObject, err error) {
 	stopped := u.client.Poll(ctx, func() client.Again {
 		if now, err = u.readForWrite(ctx); err == nil && etagOf(op, now) == etagOf(op, refused) {
 			return client.Again{Within: u.lag()}

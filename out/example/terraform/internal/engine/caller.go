@@ -36,13 +36,16 @@ func (c caller) warn(summary, format string, values ...any) {
 }
 
 // request puts a body, which is nil for none, in its envelope.
-func (c caller) request(ctx context.Context, step api.Step, op *api.Operation, values, body any) (*client.Request, error) {
+func (c caller) request(
+	ctx context.Context, step api.Step, op *api.Operation, values, body any,
+) (*client.Request, error) {
 	r, err := c.addressed(op, c.spelt(values))
 	if err != nil {
 		return nil, err
 	}
 	// After a create or an update that may have arrived, the engine looks before it sends any more.
-	r.Repeatable = step == api.Read || step == api.Delete && (op.Method == http.MethodDelete || op.Method == http.MethodPut)
+	isIdempotent := op.Method == http.MethodDelete || op.Method == http.MethodPut
+	r.Repeatable = step == api.Read || step == api.Delete && isIdempotent
 	if c.Wire.CloudControl {
 		addClientToken(r)
 	}

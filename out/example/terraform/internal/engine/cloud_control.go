@@ -66,7 +66,8 @@ func (c caller) followCreate(ctx context.Context, made *creation) (exists bool, 
 	made.identity = withIdentity(c.Description, identity, nil)
 	if err != nil {
 		known.Sought = c.soughtAs(identity)
-		return true, fmt.Errorf("%w\n\nThis %s may exist, so it is kept in state. The next refresh looks again", err, c.Name)
+		return true, fmt.Errorf("%w\n\nThis %s may exist, so it is kept in state. The next refresh looks again",
+			err, c.Name)
 	}
 	return true, nil
 }

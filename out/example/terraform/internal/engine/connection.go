@@ -125,7 +125,10 @@ func (p *Provider) connect(config value.Object, advice *advice) (*client.Client,
 		return p.connectByProtocol(config, settings)
 	}
 	endpoint := p.endpoint(settings["endpoint"])
-	options := client.Options{Endpoint: endpoint, Credentials: p.credentials(config, settings, endpoint), UserAgent: p.UserAgent, Log: p.Log}
+	options := client.Options{
+		Endpoint: endpoint, Credentials: p.credentials(config, settings, endpoint),
+		UserAgent: p.UserAgent, Log: p.Log,
+	}
 	advice.basePath = p.missingBasePath(endpoint)
 	if len(options.Credentials) == 0 {
 		advice.credentials = p.howToAuthenticate()
@@ -136,7 +139,8 @@ func (p *Provider) connect(config value.Object, advice *advice) (*client.Client,
 		return nil, err
 	}
 	if text := settings["extra_headers"]; text != "" && json.Unmarshal([]byte(text), &options.Headers) != nil {
-		return nil, errors.New(`the provider's extra_headers must be a JSON object of strings, such as {"X-Tenant": "acme"}`)
+		return nil, errors.New(
+			`the provider's extra_headers must be a JSON object of strings, such as {"X-Tenant": "acme"}`)
 	}
 	if p.Transport != nil {
 		options.Wrap = func(next http.RoundTripper) http.RoundTripper { return p.Transport(config, next) }
@@ -174,7 +178,8 @@ func (c Connection) Do(ctx context.Context, wire api.Wire, request *client.Reque
 // endpoint adds the spec's server to a bare host, if that server is only a path.
 func (p *Provider) endpoint(configured string) string {
 	given, err := url.Parse(strings.TrimSpace(configured))
-	if err == nil && given.Host != "" && strings.Trim(given.Path, "/") == "" && strings.HasPrefix(p.Endpoint, "/") && !strings.HasPrefix(p.Endpoint, "//") {
+	isOnlyPath := strings.HasPrefix(p.Endpoint, "/") && !strings.HasPrefix(p.Endpoint, "//")
+	if err == nil && given.Host != "" && strings.Trim(given.Path, "/") == "" && isOnlyPath {
 		return given.JoinPath(p.Endpoint).String()
 	}
 	return cmp.Or(configured, p.Endpoint)
@@ -202,7 +207,8 @@ func (p *Provider) server(stated, endpoint string, settings map[string]string) (
 	case settings[attribute] != "":
 		return settings[attribute], nil
 	case isElsewhere && strings.TrimRight(endpoint, "/") != p.Endpoint:
-		return "", fmt.Errorf("the spec has this operation on %s, and the provider's endpoint is not the spec's. Set the provider's %s too", stated, attribute)
+		return "", fmt.Errorf("the spec has this operation on %s, and the provider's endpoint is not the spec's. "+
+			"Set the provider's %s too", stated, attribute)
 	}
 	return p.movedWith(endpoint, stated), nil
 }

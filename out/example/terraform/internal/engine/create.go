@@ -104,7 +104,8 @@ func (c caller) createsByUpdating(singleton remoteObject) bool {
 func (c caller) takeOverSingleton(ctx context.Context, made *creation, sent, config any) (any, error) {
 	made.identity, made.read = made.planned, made.before.singleton
 	c.noteDefaults(nil, made.read.decoded)
-	u := &updating{caller: c, have: c.at(made.planned, value.Object{}), unused: made.read, last: made.read}
+	applied := c.withIdentityOf(made.planned, value.Object{})
+	u := &updating{caller: c, applied: applied, freshRead: made.read, last: made.read}
 	err := u.run(ctx, sent)
 	if err != nil && len(u.responses) == 0 {
 		return nil, err
@@ -210,18 +211,18 @@ func newUUID() string {
 // complete sends what only an update takes, or the create has ignored, and checks the result.
 func (c caller) complete(ctx context.Context, made *creation, sent, config any) (any, error) {
 	root, state := c.Root(), c.stateOf(made)
-	have := c.at(state, c.asCreated(root, wire.Fill(root, sent, state)))
+	have := c.withIdentityOf(state, c.asCreated(root, wire.Fill(root, sent, state)))
 	if c.Read != nil {
 		shown := c.compare(wire.Change{Planned: have}, made.read.decoded)
-		have = c.at(state, c.trueState(have, shown))
+		have = c.withIdentityOf(state, c.trueState(have, shown))
 		c.result.Memory.Rewrites = shown.rewrites
 	}
-	u := &updating{caller: c, have: have, last: made.read}
+	u := &updating{caller: c, applied: have, last: made.read}
 	err := u.run(ctx, withIdentity(c.Description, sent, state))
 	planned := made.planned
 	for _, path := range c.Identity {
 		keys := value.Steps(path)
-		planned = value.With(planned, keys, value.At(u.have, keys...))
+		planned = value.With(planned, keys, value.At(u.applied, keys...))
 	}
 	state = withID(c.Description, wire.Fill(root, planned, append(u.responses, state)...), nil)
 	var shown comparison
@@ -233,14 +234,16 @@ func (c caller) complete(ctx context.Context, made *creation, sent, config any) 
 	if err == nil && made.response == nil {
 		err = c.errLostSecrets(state)
 	}
-	return c.at(u.have, c.trueState(state, shown)), errors.Join(err, c.errUntrue(shown, "create", config), errErased(u.lost))
+	return c.withIdentityOf(u.applied, c.trueState(state, shown)),
+		errors.Join(err, c.errUntrue(shown, "create", config), errErased(u.lost))
 }
 
 // errLostSecrets fails a create whose answer was lost, if only that answer had one of its values.
 func (c caller) errLostSecrets(state any) error {
 	for _, a := range c.Attributes {
 		if (a.ReturnedOnce || a.Sensitive && a.Flag == api.Computed) && value.At(state, a.Name) == nil {
-			return fmt.Errorf("the API created this %s, and it is in state. But the answer was lost, and no read shows %s. "+
+			return fmt.Errorf("the API created this %s, and it is in state. "+
+				"But the answer was lost, and no read shows %s. "+
 				"Replace the resource to get a new one", c.Name, a.Name)
 		}
 	}
@@ -251,7 +254,8 @@ func (c caller) errLostSecrets(state any) error {
 func (c caller) withUnknownIdentity(planned any) any {
 	for _, path := range c.Identity {
 		a, keys := c.Attribute(path), value.Steps(path)
-		isSent := a.Carried(api.Create) || slices.ContainsFunc(c.Create.Arguments, func(a api.Argument) bool { return a.Attribute == path })
+		fills := func(a api.Argument) bool { return a.Attribute == path }
+		isSent := a.Carried(api.Create) || slices.ContainsFunc(c.Create.Arguments, fills)
 		if !isSent && a.Carried(api.Update) && value.At(planned, keys...) != nil {
 			planned = value.With(planned, keys, value.Unknown)
 		}

@@ -48,9 +48,9 @@ func (c caller) findCreated(ctx context.Context, made *creation) (exists bool, e
 	}
 	// A later read may find it yet.
 	c.result.Memory.Sought = c.sought(made)
-	for _, each := range s.candidates {
-		if !each.isHint && !each.isAnother && c.isNew(made.before, each.identity, resp) {
-			made.identity = each.identity
+	for _, possible := range s.candidates {
+		if !possible.isHint && !possible.isAnother && c.isNew(made.before, possible.identity, resp) {
+			made.identity = possible.identity
 			return true, errors.Join(jobErr, fmt.Errorf("%w\n\nThe API created this %s, and does not show it. "+
 				"It is kept in state.\n\nIn providergen's config, id_from says where a create gives the id, "+
 				"aliases which field a path takes, and lag_seconds how long a read may trail a write", s.err, c.Name))
@@ -70,7 +70,8 @@ func (c caller) disown(made *creation) (exists bool, err error) {
 	return true, fmt.Errorf("the API answered %d, and nothing shows whether it made this %s or had it already. "+
 		"State holds it without its identifier, so that it is neither deleted nor created twice. If it is yours, "+
 		"remove it from state and import it:\n\n  %s\n\nIn providergen's config, `list` names a call that can tell, "+
-		"and `created_status: %d` says that this answer always means new", status, c.Name, c.commandToImport(found), status)
+		"and `created_status: %d` says that this answer always means new",
+		status, c.Name, c.commandToImport(found), status)
 }
 
 // findUnanswered looks for what a create with no clear answer has made.
@@ -117,6 +118,7 @@ func (c caller) withoutOwnKey(planned any) any {
 
 func (c caller) errUnidentified(state any) error {
 	return fmt.Errorf("the API may have created this %s, but its %s is not known. It is kept in state so that it is "+
-		"not created twice. Remove it from state, and import it if it exists.\n\nIn providergen's config, id_from says "+
+		"not created twice. Remove it from state, and import it if it exists.\n\n"+
+		"In providergen's config, id_from says "+
 		"where a create gives the id", c.Name, strings.Join(missingIdentity(c.Description, state), " and "))
 }

@@ -36,8 +36,10 @@ func (c caller) delete(ctx context.Context, state any) error {
 }
 
 func (r Resource) noDelete() string {
-	return fmt.Sprintf("The provider knows no call that deletes a %s, so it still exists and stays in state. To stop managing it, "+
-		"remove it from state. In providergen's config, `delete` names the call, and `delete: null` says that a destroy only forgets it", r.Name)
+	return fmt.Sprintf("The provider knows no call that deletes a %s, so it still exists and stays in state. "+
+		"To stop managing it, "+
+		"remove it from state. In providergen's config, `delete` names the call, "+
+		"and `delete: null` says that a destroy only forgets it", r.Name)
 }
 
 // sendDelete returns nil or ErrGone once the object has gone.
@@ -74,7 +76,7 @@ func (c caller) deleteRequest(ctx context.Context, state any) (*client.Request, 
 			state = value.With(state, keys, v)
 		}
 	}
-	op, body, err := c.withListParts(c.Delete, wire.Change{Prior: state, Held: now.wire}, nil)
+	op, body, err := c.withListParts(c.Delete, wire.Change{Prior: state, OnServer: now.wire}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +93,8 @@ func (c caller) deleteRequest(ctx context.Context, state any) (*client.Request, 
 
 // mayBeVersion reports whether an argument takes its value from a read just before the delete.
 func (c caller) mayBeVersion(argument api.Argument) bool {
-	isServers := c.Attribute(argument.Attribute).Flag == api.Computed && !slices.Contains(c.Identity, argument.Attribute)
+	isServers := c.Attribute(argument.Attribute).Flag == api.Computed &&
+		!slices.Contains(c.Identity, argument.Attribute)
 	return argument.In == "body" || isServers
 }
 
@@ -137,8 +140,10 @@ func (c caller) waitUntilGone(ctx context.Context, state any, deleted *client.Re
 	case stopped != nil:
 		return c.unfinished(now, stopped)
 	case errors.Is(err, errStillThere):
-		return fmt.Errorf("the API answered the delete with %d%s, and %w, so it stays in state. If the deletion is slow, "+
-			"destroy it again later. In providergen's config, lag_seconds waits longer, and `state` names a field that says deleted",
+		return fmt.Errorf("the API answered the delete with %d%s, and %w, so it stays in state. "+
+			"If the deletion is slow, "+
+			"destroy it again later. In providergen's config, lag_seconds waits longer, "+
+			"and `state` names a field that says deleted",
 			deleted.Status, strings.TrimRight(" "+c.client.Quote(deleted.Body), " "), err)
 	}
 	return err
@@ -170,7 +175,8 @@ func (c caller) checkDeleted(ctx context.Context, state any, deleted *client.Res
 		}
 		return now, c.proveGone(ctx, err, state)
 	case now.decoded == nil:
-		return now, fmt.Errorf("%w\n\nThe API took the delete, but this read does not show whether the object has gone, so it stays in state", err)
+		return now, fmt.Errorf("%w\n\nThe API took the delete, "+
+			"but this read does not show whether the object has gone, so it stays in state", err)
 	case c.Wire.Singleton && !c.isBusy(now) && c.isReset(state, now.decoded):
 		return now, nil
 	}
@@ -184,7 +190,8 @@ func isHTML(resp *client.Response) bool {
 // isReset reports whether a singleton has lost the state's values, or had none but its defaults.
 func (c caller) isReset(state, shown any) bool {
 	refreshed := c.result.Memory.Rewrites.Undo(c.Root(), state, wire.Refresh(c.Root(), state, shown))
-	return wire.Differs(c.Root(), refreshed, state) || !slices.ContainsFunc(c.inputs(c.Root(), nil, state), func(in input) bool {
+	inputs := c.inputs(c.Root(), nil, state)
+	return wire.Differs(c.Root(), refreshed, state) || !slices.ContainsFunc(inputs, func(in input) bool {
 		return !c.isDefault(in, value.At(shown, in.path...))
 	})
 }

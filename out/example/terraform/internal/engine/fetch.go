@@ -113,7 +113,9 @@ func only(v any) any {
 // mustHoldFields refuses a response in which the resource is not where the description says. To take
 // that for an object with nothing in it would wipe the state.
 func (c caller) mustHoldFields(object, body any) error {
-	readable := slices.DeleteFunc(slices.Clone(c.Attributes), func(a api.Attribute) bool { return !a.Carried(api.Read) })
+	readable := slices.DeleteFunc(slices.Clone(c.Attributes), func(a api.Attribute) bool {
+		return !a.Carried(api.Read)
+	})
 	fieldsIn := func(v any) (count int) {
 		for _, a := range readable {
 			if _, ok := value.Members(v)[a.Key(api.Read)[0]]; ok {
@@ -122,14 +124,18 @@ func (c caller) mustHoldFields(object, body any) error {
 		}
 		return count
 	}
-	most, advice := fieldsIn(object), "response_envelope in providergen's config says where the object is, and error_when what a failure looks like"
+	most := fieldsIn(object)
+	advice := "response_envelope in providergen's config says where the object is, " +
+		"and error_when what a failure looks like"
 	for _, key := range value.Keys(object) {
 		isField := slices.ContainsFunc(readable, func(a api.Attribute) bool { return a.Key(api.Read)[0] == key })
 		// An envelope may share its name with a field, which then appears inside it again.
 		isEnvelope := !isField || value.At(object, key, key) != nil && len(value.Keys(object)) > 2*fieldsIn(object)
 		if count := fieldsIn(only(value.At(object, key))); count > most && isEnvelope {
 			envelope := strings.Join(append(slices.Clip(c.Read.ResponseEnvelope), key), ".")
-			most, advice = count, fmt.Sprintf("It seems to be inside %q: set `response_envelope: %s` in providergen's config", key, envelope)
+			most = count
+			advice = fmt.Sprintf("It seems to be inside %q: set `response_envelope: %s` in providergen's config",
+				key, envelope)
 		}
 	}
 	call := c.Read.Method + " " + c.Read.Path
@@ -143,7 +149,8 @@ func (c caller) mustHoldFields(object, body any) error {
 		return fmt.Errorf("%s: %w", call, errBlank)
 	}
 	keys := cmp.Or(c.client.Quote(strings.Join(value.Keys(body), ", ")), "none")
-	return fmt.Errorf("%s: the response does not hold the object that the spec describes. Its keys are: %s. %s", call, keys, advice)
+	return fmt.Errorf("%s: the response does not hold the object that the spec describes. Its keys are: %s. %s",
+		call, keys, advice)
 }
 
 // pick finds the resource in a list, by the part of its identity that is not in the request.
@@ -159,7 +166,8 @@ func (c caller) pick(ctx context.Context, r *client.Request, values any) (any, e
 	case len(found) == 0:
 		return nil, ErrGone
 	case len(found) > 1:
-		return nil, fmt.Errorf("%s %s lists %d objects that could be this one; match_by in providergen's config says what tells them apart", c.Read.Method, c.Read.Path, len(found))
+		return nil, fmt.Errorf("%s %s lists %d objects that could be this one; "+
+			"match_by in providergen's config says what tells them apart", c.Read.Method, c.Read.Path, len(found))
 	}
 	return found[0], nil
 }
@@ -187,9 +195,11 @@ func (c caller) tolerate(err error, values any) error {
 		flag, top := c.Attribute(path).Flag, value.At(values, value.Steps(path)[0])
 		switch {
 		case flag != api.Computed && value.IsSet(top):
-			faults = append(faults, fmt.Errorf("%w; `type` or `read_back: false` in providergen's config settles that", mismatch))
+			faults = append(faults,
+				fmt.Errorf("%w; `type` or `read_back: false` in providergen's config settles that", mismatch))
 		case flag != api.Optional || c.result.Memory.Imported:
-			c.warn("A value has another type than the spec says", "In %s, %s. It is left null. `type` in providergen's config corrects that.",
+			c.warn("A value has another type than the spec says",
+				"In %s, %s. It is left null. `type` in providergen's config corrects that.",
 				c.Name, subscript.ReplaceAllString(mismatch.Error(), ""))
 		}
 	}
@@ -200,11 +210,13 @@ func (c caller) tolerate(err error, values any) error {
 // read. A fault in it is left for the read to report.
 func (c caller) reply(ctx context.Context, body any) any {
 	for _, op := range []*api.Operation{c.Create, c.Read} {
-		if op != nil && len(op.ResponseEnvelope) > 0 && value.Members(only(value.At(body, op.ResponseEnvelope...))) != nil {
+		if op != nil && len(op.ResponseEnvelope) > 0 &&
+			value.Members(only(value.At(body, op.ResponseEnvelope...))) != nil {
 			object := only(value.At(body, op.ResponseEnvelope...))
 			// A secret that is shown once often comes beside the envelope.
 			for _, a := range c.Attributes {
-				if beside := value.At(body, a.Wire); a.ReturnedOnce && beside != nil && value.At(object, a.Wire) == nil {
+				beside := value.At(body, a.Wire)
+				if a.ReturnedOnce && beside != nil && value.At(object, a.Wire) == nil {
 					object = value.With(object, []string{a.Wire}, beside)
 				}
 			}

@@ -68,7 +68,8 @@ func parseID(r *api.Resource, id string) (any, error) {
 		}
 		v := wire.Scalar(r.Attribute(path).Type, parts[i])
 		if v == nil || r.Attribute(path).Type >= api.Object {
-			return nil, fmt.Errorf("the identifier has the form %s, and %s must be %s", strings.Join(r.Identity, "/"), path, r.Attribute(path).Type)
+			return nil, fmt.Errorf("the identifier has the form %s, and %s must be %s",
+				strings.Join(r.Identity, "/"), path, r.Attribute(path).Type)
 		}
 		identity = value.With(identity, value.Steps(path), v)
 	}

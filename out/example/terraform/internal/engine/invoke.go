@@ -50,7 +50,8 @@ func (c caller) sendAction(ctx context.Context, sent any) (*client.Response, err
 	r.Repeatable = c.Create.IdempotencyKey != ""
 	resp, err := c.client.Finishing(graceAfterCancel).Do(ctx, r)
 	if client.AsError(err).MayHaveHappened {
-		return nil, fmt.Errorf("%w\n\nThe API may have run the action all the same. Check before you invoke it again", err)
+		return nil, fmt.Errorf("%w\n\nThe API may have run the action all the same. "+
+			"Check before you invoke it again", err)
 	}
 	return resp, err
 }

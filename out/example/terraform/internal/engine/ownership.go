@@ -34,7 +34,7 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 	case c.Wire.AdoptExisting && !c.Wire.ListsFirst:
 		return before, nil
 	case c.Wire.SharedList != "":
-		now, err := c.get(ctx, c.at(planned, nil))
+		now, err := c.get(ctx, c.withIdentityOf(planned, nil))
 		if err != nil {
 			return before, fmt.Errorf("%w\n\nNothing was sent, since that call was to show what is there already", err)
 		}
@@ -63,9 +63,11 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 	case err == nil || errors.As(err, new(existsError)):
 		return before, err
 	case c.isOutage(ctx, err):
-		return before, fmt.Errorf("%w\n\nNothing was sent, since that call was to show whether this %s exists already", err, c.Name)
+		return before, fmt.Errorf("%w\n\nNothing was sent, "+
+			"since that call was to show whether this %s exists already", err, c.Name)
 	case c.Wire.CreateOverwrites && !c.Wire.AdoptExisting:
-		return before, fmt.Errorf("%w\n\nNothing was sent. The create would overwrite a %s of the same name, and nothing shows "+
+		return before, fmt.Errorf("%w\n\nNothing was sent. "+
+			"The create would overwrite a %s of the same name, and nothing shows "+
 			"whether there is one. In providergen's config, `read` or `list` names a call that does", err, c.Name)
 	}
 	// Only the answer to the create can tell now.
@@ -126,7 +128,8 @@ func (c caller) mustHaveNoLookalike(ctx context.Context, identity any) error {
 	if now, _ := c.get(ctx, slug); now.decoded == nil || c.isHollow(now.decoded) && c.isUnlisted(ctx, slug) {
 		return nil
 	}
-	return existsError{fmt.Errorf("%w\n\nIts name is so like this one that the API may take the two for one. If it does not, "+
+	return existsError{fmt.Errorf("%w\n\nIts name is so like this one "+
+		"that the API may take the two for one. If it does not, "+
 		"`create_overwrites: false` in providergen's config says so", c.exists(slug, "Nothing was sent"))}
 }
 
@@ -148,13 +151,15 @@ func (c caller) mustHaveNoNamesake(ctx context.Context, items []any, planned any
 		// The list may lack the name, or still have the object that this one replaces.
 		if c.Read != nil && !c.Read.ReturnsList && len(missingIdentity(c.Description, identity)) == 0 {
 			now, err := c.get(ctx, identity)
-			if errors.Is(err, ErrGone) || isOwn404(err) || isBare && err == nil && !c.agrees(now.wire, keys, planned, true) {
+			if errors.Is(err, ErrGone) || isOwn404(err) ||
+				isBare && err == nil && !c.agrees(now.wire, keys, planned, true) {
 				continue
 			}
 		} else if isBare {
 			continue
 		}
-		return fmt.Errorf("%w\n\nOr give this one another %s. If the API allows several with the same, `create_overwrites: false` "+
+		return fmt.Errorf("%w\n\nOr give this one another %s. "+
+			"If the API allows several with the same, `create_overwrites: false` "+
 			"in providergen's config says so, and `match_by` names what must differ",
 			c.exists(identity, "Nothing was sent"), strings.Join(keys, " or "))
 	}
@@ -220,12 +225,14 @@ func (c caller) isNew(before beforeCreate, identity any, resp *client.Response) 
 		return resp.Status == c.Wire.CreatedStatus && !resp.IsRedirected
 	}
 	// With no list, a 200 counts only where the spec has no other answer for a new object.
-	return before.isListed || !resp.IsRedirected && !c.Wire.Promises201 && !c.Wire.CreateOverwrites && before.absent == nil
+	return before.isListed ||
+		!resp.IsRedirected && !c.Wire.Promises201 && !c.Wire.CreateOverwrites && before.absent == nil
 }
 
 func (c caller) isSameObject(a, b any) bool {
 	return !slices.ContainsFunc(c.Identity, func(path string) bool {
-		return !wire.IsRespelt(value.Text(value.At(a, value.Steps(path)...)), value.Text(value.At(b, value.Steps(path)...)))
+		keys := value.Steps(path)
+		return !wire.IsRespelt(value.Text(value.At(a, keys...)), value.Text(value.At(b, keys...)))
 	})
 }
 
@@ -233,7 +240,8 @@ func (c caller) isSameObject(a, b any) bool {
 type existsError struct{ error }
 
 func (c caller) exists(identity any, outcome string) error {
-	return existsError{fmt.Errorf("this %s exists already. %s, and it is not saved in state. To manage it here, import it:\n\n  %s",
+	return existsError{fmt.Errorf("this %s exists already. %s, and it is not saved in state. "+
+		"To manage it here, import it:\n\n  %s",
 		c.Name, outcome, c.commandToImport(identity))}
 }
 

@@ -123,8 +123,8 @@ func (c caller) elementsFor(part api.ListPart, isRemoval bool, change wire.Chang
 	a := c.Attribute(part.Attribute)
 	prior := value.At(change.Prior, a.Name)
 	list := wire.ChangeOfList(a, value.At(change.Planned, a.Name), prior)
-	if change.Held != nil && a.Carried(api.Read) {
-		shown, _ := wire.Decode(a, value.At(change.Held, a.Key(api.Read)...))
+	if change.OnServer != nil && a.Carried(api.Read) {
+		shown, _ := wire.Decode(a, value.At(change.OnServer, a.Key(api.Read)...))
 		list = list.Remaining(a, prior, shown)
 	}
 	if isRemoval {
@@ -135,7 +135,7 @@ func (c caller) elementsFor(part api.ListPart, isRemoval bool, change wire.Chang
 
 // isDone reports whether a read leaves a partial call nothing to do. An API may refuse to do a thing twice.
 func (c caller) isDone(op *api.Operation, change wire.Change, now remoteObject) bool {
-	change.Held = now.wire
+	change.OnServer = now.wire
 	isSwitched := len(op.Sets) == 0 || c.showsValues(now, op.Sets)
 	return c.isPartial(op) && now.decoded != nil && isSwitched && !c.changesLists(op, change)
 }
@@ -191,9 +191,9 @@ func putAt(body any, path string, v any) any {
 // lacksOurElements reports whether a read has none of the elements that the values have.
 func (c caller) lacksOurElements(values, shown any) bool {
 	a := c.Attribute(c.Wire.SharedList)
-	ours, held := value.Elements(value.At(values, a.Name)), value.Elements(value.At(shown, a.Name))
-	isHeld := func(element any) bool { return wire.IndexOf(a, element, held) >= 0 }
-	return c.Wire.SharedList != "" && len(ours) > 0 && !slices.ContainsFunc(ours, isHeld)
+	ours, onServer := value.Elements(value.At(values, a.Name)), value.Elements(value.At(shown, a.Name))
+	isOnServer := func(element any) bool { return wire.IndexOf(a, element, onServer) >= 0 }
+	return c.Wire.SharedList != "" && len(ours) > 0 && !slices.ContainsFunc(ours, isOnServer)
 }
 
 // mustTakeNoElement stops a change that would take over an element which is somebody else's.
@@ -204,9 +204,9 @@ func (c caller) mustTakeNoElement(change wire.Change, shown any) error {
 	a := c.Attribute(c.Wire.SharedList)
 	prior := value.Elements(value.At(change.Prior, a.Name))
 	for _, element := range value.Elements(value.At(change.Planned, a.Name)) {
-		isTaken := slices.ContainsFunc(value.Elements(value.At(shown, a.Name)), func(held any) bool {
-			return isRespeltKey(a, element, held) && !slices.ContainsFunc(prior, func(old any) bool {
-				return isRespeltKey(a, old, held)
+		isTaken := slices.ContainsFunc(value.Elements(value.At(shown, a.Name)), func(onServer any) bool {
+			return isRespeltKey(a, element, onServer) && !slices.ContainsFunc(prior, func(old any) bool {
+				return isRespeltKey(a, old, onServer)
 			})
 		})
 		if isTaken {

@@ -52,13 +52,15 @@ func (c caller) read(ctx context.Context, prior any) error {
 		}
 	}
 	for _, a := range c.Attributes {
-		if wire.Differs(a, value.At(state, a.Name), value.At(prior, a.Name)) && !slices.Contains(known.Drifted, a.Name) {
+		if wire.Differs(a, value.At(state, a.Name), value.At(prior, a.Name)) &&
+			!slices.Contains(known.Drifted, a.Name) {
 			known.Drifted = append(known.Drifted, a.Name)
 		}
 	}
 	state = withID(c.Description, state, prior)
 	// Other configurations may refer to an id that an earlier provider made in its own way.
-	if id := value.At(prior, "id"); hasOwnID(c.Description) && id != nil && importID(c.Description, prior) == importID(c.Description, state) {
+	id := value.At(prior, "id")
+	if hasOwnID(c.Description) && id != nil && importID(c.Description, prior) == importID(c.Description, state) {
 		state = value.With(state, []string{"id"}, id)
 	}
 	c.result.State = state
@@ -82,7 +84,7 @@ func (c caller) adopt(identity any, now remoteObject) any {
 		return state
 	}
 	c.result.Memory.noteSpellings(c.Description, identity, c.identityOf(now.wire, identity))
-	typed := c.at(identity, state)
+	typed := c.withIdentityOf(identity, state)
 	for _, d := range wire.Differences(c.Root(), typed, state) {
 		c.result.Memory.Rewrites = c.result.Memory.Rewrites.With(d)
 	}
@@ -92,7 +94,8 @@ func (c caller) adopt(identity any, now remoteObject) any {
 // takeMasksForRewrites completes the memory of a write that did not note masks.
 func (c caller) takeMasksForRewrites(prior, refreshed any) {
 	for _, d := range wire.Differences(c.Root(), prior, refreshed) {
-		isFreeForm := d.IsKey || d.Attribute.Type == api.JSON || d.Attribute.Type == api.List || d.Attribute.Type == api.Set
+		isFreeForm := d.IsKey || d.Attribute.Type == api.JSON ||
+			d.Attribute.Type == api.List || d.Attribute.Type == api.Set
 		if isFreeForm && d.Theirs != nil && d.IsMask() {
 			c.result.Memory.Rewrites = c.result.Memory.Rewrites.With(d)
 		}

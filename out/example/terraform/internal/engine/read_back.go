@@ -47,13 +47,13 @@ func (u *updating) readBack(ctx context.Context, w write) error {
 		return fmt.Errorf("%w\n\nNo read shows this %s after the update. "+
 			"It stays in state, and the next refresh looks again", found.err, u.Name)
 	}
-	u.have = u.at(found.at, u.have)
-	address := u.spelt(u.have)
+	u.applied = u.withIdentityOf(found.at, u.applied)
+	address := u.spelt(u.applied)
 	if u.Read.ReturnsList {
 		address = u.identityOf(found.now.wire, address)
 	}
-	u.result.Memory.noteSpellings(u.Description, u.have, address)
-	u.saw(u.noteMasks(w.reply, found.now))
+	u.result.Memory.noteSpellings(u.Description, u.applied, address)
+	u.noteRead(u.noteMasks(w.reply, found.now))
 	if stopped != nil {
 		return u.unfinished(found.now, stopped)
 	}
@@ -102,20 +102,20 @@ func (u *updating) expectsNews(w write, read readAfter) bool {
 
 // mayMove reports whether anything suggests that a write gives the object another address.
 func (u *updating) mayMove(w write) bool {
-	if !u.isSameObject(u.repliedIdentity(w, true), u.have) {
+	if !u.isSameObject(u.repliedIdentity(w, true), u.applied) {
 		return true
 	}
 	return slices.ContainsFunc(u.Identity, func(path string) bool {
 		a := u.Attribute(path)
 		mayChange := !a.Stable || slices.Contains(u.result.Memory.Derived, path)
-		return a.Flag == api.Computed && mayChange || u.followsName(w.change, value.At(u.have, path))
+		return a.Flag == api.Computed && mayChange || u.followsName(w.change, value.At(u.applied, path))
 	})
 }
 
 // look tries each address that the object may have after a write. It prefers one that shows the write.
 func (u *updating) look(ctx context.Context, w write) (best readAfter) {
 	reader := u.caller
-	reader.anySpelling = !u.isSameObject(w.change.Planned, u.have)
+	reader.anySpelling = !u.isSameObject(w.change.Planned, u.applied)
 	read := func(at any) readAfter {
 		r := readAfter{at: at}
 		if r.now, r.err = reader.get(ctx, at); r.now.decoded != nil {
@@ -126,15 +126,15 @@ func (u *updating) look(ctx context.Context, w write) (best readAfter) {
 	// The id in the answer comes last if the plan keeps the old one, since it may be that of a revision or a job.
 	expected, replied := u.repliedIdentity(w, false), u.repliedIdentity(w, true)
 	var tried []string
-	for _, at := range []any{expected, u.have, replied} {
+	for _, at := range []any{expected, u.applied, replied} {
 		id := importID(u.Description, at)
 		if slices.Contains(tried, id) {
 			continue
 		}
-		isExpected := id == importID(u.Description, expected) || id == importID(u.Description, u.have)
+		isExpected := id == importID(u.Description, expected) || id == importID(u.Description, u.applied)
 		tried = append(tried, id)
 		r := read(at)
-		hasMoved := isExpected && r.now.decoded != nil && id != importID(u.Description, u.have)
+		hasMoved := isExpected && r.now.decoded != nil && id != importID(u.Description, u.applied)
 		hasFailed := isExpected && r.now.decoded == nil && !isAbsent(r.err)
 		switch {
 		case r.showsWrite && !u.isStale(w, r), hasMoved, hasFailed:
@@ -147,10 +147,10 @@ func (u *updating) look(ctx context.Context, w write) (best readAfter) {
 		// The old id may have gone, and the answer did not give the new one.
 		found, _ := u.namesakes(ctx, w.change.Planned)
 		found = slices.DeleteFunc(found, func(object any) bool {
-			return slices.Contains(u.older, importID(u.Description, object))
+			return slices.Contains(u.olderNamesakes, importID(u.Description, object))
 		})
 		if len(found) == 1 && len(missingIdentity(u.Description, found[0])) == 0 {
-			r := read(u.at(found[0], u.have))
+			r := read(u.withIdentityOf(found[0], u.applied))
 			if r.showsWrite || r.now.decoded != nil && best.now.decoded == nil && u.isListed {
 				return r
 			}
@@ -173,7 +173,7 @@ func (u *updating) repliedIdentity(w write, evenIfStable bool) any {
 		}
 		v := value.At(w.reply, keys...)
 		if value.IsBlank(v) || a.Stable && !evenIfStable {
-			v = value.At(u.have, keys...)
+			v = value.At(u.applied, keys...)
 		}
 		address = value.With(address, keys, v)
 	}
@@ -192,11 +192,11 @@ func (u *updating) repeatsReply(w write, now remoteObject) bool {
 // if the write cannot have moved the object.
 func (u *updating) soughtAfter(w write) *Sought {
 	replied := u.repliedIdentity(w, true)
-	if u.isSameObject(replied, u.have) && !u.hasServersID() {
+	if u.isSameObject(replied, u.applied) && !u.hasServersID() {
 		return nil
 	}
 	sought := u.soughtAs(replied)
-	sought.Older, sought.IsUnlikely = u.older, !u.isListed
-	sought.IsUnnamed = u.mayMove(w) && u.isSameObject(replied, u.have)
+	sought.Older, sought.IsUnlikely = u.olderNamesakes, !u.isListed
+	sought.IsUnnamed = u.mayMove(w) && u.isSameObject(replied, u.applied)
 	return sought
 }

@@ -100,14 +100,14 @@ func (s *search) run(ctx context.Context) {
 func (s *search) look(ctx context.Context) bool {
 	s.older, s.err = nil, nil
 	hasCandidate := false
-	for _, each := range s.candidates {
-		if s.existed(s.made.before, each.identity) && !s.Wire.AdoptExisting {
-			if !each.isHint && s.older == nil {
-				s.older = each.identity
+	for _, possible := range s.candidates {
+		if s.existed(s.made.before, possible.identity) && !s.Wire.AdoptExisting {
+			if !possible.isHint && s.older == nil {
+				s.older = possible.identity
 			}
 			continue
 		}
-		if hasCandidate = true; s.try(ctx, each) {
+		if hasCandidate = true; s.try(ctx, possible) {
 			return true
 		}
 	}
@@ -118,28 +118,28 @@ func (s *search) look(ctx context.Context) bool {
 }
 
 // try reports whether a candidate is the object.
-func (s *search) try(ctx context.Context, each *candidate) bool {
+func (s *search) try(ctx context.Context, possible *candidate) bool {
 	var now remoteObject
 	var err error
 	if s.Read != nil {
-		now, err = s.get(ctx, each.identity)
-	} else if each.isHint {
-		if found, _, _ := s.listed(ctx, each.identity); found == 0 {
+		now, err = s.get(ctx, possible.identity)
+	} else if possible.isHint {
+		if found, _, _ := s.listed(ctx, possible.identity); found == 0 {
 			return false
 		}
 	}
-	if isAbsent(err) || each.isHint && err != nil && now.decoded == nil {
+	if isAbsent(err) || possible.isHint && err != nil && now.decoded == nil {
 		if s.err == nil {
 			s.err = err
 		}
 		return false
 	}
-	if each.isAnother = now.decoded != nil && s.isAnother(each.identity, now); each.isAnother {
+	if possible.isAnother = now.decoded != nil && s.isAnother(possible.identity, now); possible.isAnother {
 		return false
 	}
-	s.made.identity, s.made.read, s.err = each.identity, now, err
+	s.made.identity, s.made.read, s.err = possible.identity, now, err
 	if s.Read != nil && s.Read.ReturnsList && err == nil {
-		s.made.identity = s.identityOf(now.wire, each.identity)
+		s.made.identity = s.identityOf(now.wire, possible.identity)
 	}
 	return true
 }

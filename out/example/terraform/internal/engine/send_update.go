@@ -34,7 +34,8 @@ func (c caller) isNamedByAnUpdate(name string) bool {
 func (c caller) needs(op *api.Operation, change wire.Change) bool {
 	differs := func(path string) bool {
 		a, keys := c.Attribute(path), value.Steps(path)
-		return a.OnChange == api.Send && wire.Differs(a, value.At(change.Planned, keys...), value.At(change.Prior, keys...))
+		return a.OnChange == api.Send &&
+			wire.Differs(a, value.At(change.Planned, keys...), value.At(change.Prior, keys...))
 	}
 	if op != c.Update {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(op.Takes)), differs)
@@ -51,9 +52,11 @@ func (c caller) needs(op *api.Operation, change wire.Change) bool {
 
 // send makes the call once, on top of what a read has just shown. It returns no response if the
 // server holds the planned values already.
-func (u *updating) send(ctx context.Context, op *api.Operation, change wire.Change, now remoteObject) (*client.Response, error) {
+func (u *updating) send(
+	ctx context.Context, op *api.Operation, change wire.Change, now remoteObject,
+) (*client.Response, error) {
 	c := u.caller
-	change.Held = now.wire
+	change.OnServer = now.wire
 	var masks []string
 	if op == c.Update && !op.SendBack {
 		change.Planned, masks = wire.KeepUnmanaged(c.Root(), op, change)
@@ -72,9 +75,11 @@ func (u *updating) send(ctx context.Context, op *api.Operation, change wire.Chan
 		body = wire.UpdateBody(c.Root(), op, change)
 	}
 	if masks = append(masks, wire.Hidden(body)...); len(masks) > 0 {
-		return nil, fmt.Errorf("nothing was sent. The API shows only a mask of %s, which this update would overwrite or "+
+		return nil, fmt.Errorf("nothing was sent. The API shows only a mask of %s, "+
+			"which this update would overwrite or "+
 			"erase. Put its real value in the configuration.\n\nIf the API keeps a secret that an update leaves out, "+
-			"`read_only: [%s]` in providergen's config says so", strings.Join(masks, " and "), strings.Join(masks, ", "))
+			"`read_only: [%s]` in providergen's config says so",
+			strings.Join(masks, " and "), strings.Join(masks, ", "))
 	}
 	isConditional := c.isConditional(op, now)
 	op, body, err := c.withListParts(op, change, body)

@@ -122,8 +122,8 @@ func (u *updating) restore(w *write) (isRestoring bool) {
 		if !isManaged || hasLostElements(old, latest) && !wire.HoldsMask(in.Attribute, old) {
 			w.change.Planned = value.With(w.change.Planned, in.path, old)
 		}
-		u.have = value.With(u.have, in.path, value.At(u.last.decoded, in.path...))
-		w.restored, u.asked, isRestoring = append(w.restored, in.name()), including(u.asked, in.path[0]), true
+		u.applied = value.With(u.applied, in.path, value.At(u.last.decoded, in.path...))
+		w.restored, u.needed, isRestoring = append(w.restored, in.name()), including(u.needed, in.path[0]), true
 	}
 	if !isRestoring {
 		return false
@@ -131,10 +131,10 @@ func (u *updating) restore(w *write) (isRestoring bool) {
 	for _, a := range u.Attributes {
 		isConfigured := a.Flag != api.Computed && value.IsSet(value.At(w.planned.Planned, a.Name))
 		if isConfigured && a.Carried(api.Update) && a.OnChange == api.Send && w.takes(a.Name) {
-			u.asked = including(u.asked, a.Name)
+			u.needed = including(u.needed, a.Name)
 		}
 	}
-	w.change.Needed = including(w.change.Needed, u.asked...)
+	w.change.Needed = including(w.change.Needed, u.needed...)
 	return true
 }
 

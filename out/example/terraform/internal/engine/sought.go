@@ -72,7 +72,7 @@ func (c caller) resolve(ctx context.Context, state any) (any, remoteObject, erro
 	}
 	c.anySpelling = true
 	values, _ := value.Parse([]byte(sought.Values))
-	for _, place := range []any{state, c.at(values, state)} {
+	for _, place := range []any{state, c.withIdentityOf(values, state)} {
 		if c.Read == nil || len(missingIdentity(c.Description, place)) > 0 {
 			continue
 		}
@@ -105,20 +105,25 @@ func (c caller) findByName(ctx context.Context, sought *Sought, values, state an
 		if !sought.IsUnnamed && len(missingIdentity(c.Description, values)) == 0 {
 			return nil, ErrGone
 		}
-		return nil, fmt.Errorf("an earlier apply may have made or moved this %s, and no call shows where it is. It is kept in state "+
+		return nil, fmt.Errorf("an earlier apply may have made or moved this %s, "+
+			"and no call shows where it is. It is kept in state "+
 			"so that it is not created twice. Remove it from state, and import it if it exists", c.Name)
 	}
-	found = slices.DeleteFunc(found, func(each any) bool { return slices.Contains(sought.Older, importID(c.Description, each)) })
+	found = slices.DeleteFunc(found, func(object any) bool {
+		return slices.Contains(sought.Older, importID(c.Description, object))
+	})
 	hasMoved := len(missingIdentity(c.Description, state)) == 0
 	switch {
 	case err != nil:
 		return nil, err
 	case len(found) == 0:
 		return nil, ErrGone
-	case len(found) == 1 && !sought.IsUnlikely && (hasMoved || c.Read == nil || c.isPlanned(ctx, c.onlyInputs(state), found[0], nil)):
+	case len(found) == 1 && !sought.IsUnlikely &&
+		(hasMoved || c.Read == nil || c.isPlanned(ctx, c.onlyInputs(state), found[0], nil)):
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("an earlier apply may have made or moved this %s, and what the API lists under its name may be somebody else's. "+
+	return nil, fmt.Errorf("an earlier apply may have made or moved this %s, "+
+		"and what the API lists under its name may be somebody else's. "+
 		"Remove it from state, and import it if it is yours:\n\n  %s", c.Name, c.commandToImport(found[0]))
 }
 
@@ -126,7 +131,7 @@ func (c caller) findByName(ctx context.Context, sought *Sought, values, state an
 func (c caller) settle(state, place any) any {
 	c.result.Memory.Sought = nil
 	if !c.isSameObject(place, state) {
-		state = withID(c.Description, c.at(place, state), nil)
+		state = withID(c.Description, c.withIdentityOf(place, state), nil)
 	}
 	c.result.Memory.noteSpellings(c.Description, state, c.spelt(place))
 	return state

@@ -170,11 +170,11 @@ func (r Resource) withFiles(planned, prior any) (any, any, error) {
 
 // writing runs a create or an update, which leaves its state in the result.
 func (c caller) writing(planned, prior any, write func(planned, prior any) error) error {
-	sent, held, err := c.withFiles(planned, prior)
+	sent, sentBefore, err := c.withFiles(planned, prior)
 	if err != nil {
 		return err
 	}
-	err = write(sent, held)
+	err = write(sent, sentBefore)
 	c.result.State = c.withoutFiles(c.result.State, sent, planned, prior)
 	return err
 }

@@ -66,7 +66,7 @@ func (u *updating) apply(ctx context.Context, op *api.Operation, change wire.Cha
 func (u *updating) sendUntilSettled(ctx context.Context, w *write) error {
 	for {
 		if u.isDone(w.op, w.change, w.before) {
-			u.saw(w.before)
+			u.noteRead(w.before)
 			u.advance(*w, nil)
 			return nil
 		}
@@ -116,7 +116,7 @@ func (u *updating) afterRefusal(ctx context.Context, w *write, refusal error) (a
 // API has accepted the call, and else leaves that in doubt.
 func (u *updating) afterWrite(ctx context.Context, w *write, resp *client.Response, failure error) (bool, error) {
 	if failure == nil {
-		w.wasAccepted, u.result.Memory.Needed = true, including(u.result.Memory.Needed, u.asked...)
+		w.wasAccepted, u.result.Memory.Needed = true, including(u.result.Memory.Needed, u.needed...)
 	}
 	if err := u.readResult(ctx, w, resp, failure); err != nil || u.Read == nil {
 		return false, err
@@ -125,7 +125,7 @@ func (u *updating) afterWrite(ctx context.Context, w *write, resp *client.Respon
 	untrue = slices.DeleteFunc(untrue, func(name string) bool { return !w.takes(name) })
 	u.advance(*w, untrue)
 	isRestoring := u.restore(w)
-	w.before, w.change.Prior, w.change.Planned = u.last, u.have, u.withServersIdentity(w.change.Planned)
+	w.before, w.change.Prior, w.change.Planned = u.last, u.applied, u.withServersIdentity(w.change.Planned)
 
 	canClear := canClearAgain(u.Root(), w.op, w.change)
 	switch {
@@ -153,7 +153,7 @@ func (u *updating) afterWrite(ctx context.Context, w *write, resp *client.Respon
 			w.change.Prior = value.With(w.change.Prior, []string{a.Name}, prior)
 		}
 	}
-	return true, u.takeTurn(ctx, w.op, u.have, "")
+	return true, u.takeTurn(ctx, w.op, u.applied, "")
 }
 
 func canClearAgain(root api.Attribute, op *api.Operation, change wire.Change) bool {
@@ -168,7 +168,8 @@ func (u *updating) alwaysSent(change wire.Change) []string {
 	for _, a := range u.Attributes {
 		v := value.At(change.Planned, a.Name)
 		isUnseen := u.Read != nil && a.Carried(api.Update) && !a.Carried(api.Read) && a.OnChange == api.Send
-		if isUnseen && value.IsSet(v) && len(wire.Secrets(a, v)) == 0 && !u.isTakenElsewhere(a.Name) && u.Update.FieldMask.Name == "" {
+		if isUnseen && value.IsSet(v) && len(wire.Secrets(a, v)) == 0 &&
+			!u.isTakenElsewhere(a.Name) && u.Update.FieldMask.Name == "" {
 			names = including(names, a.Name)
 		}
 	}
@@ -181,15 +182,17 @@ func (u *updating) addNamedFields(w *write, refusal *client.Error) (added bool) 
 		return false
 	}
 	change := w.change
-	change.Held = w.before.wire
+	change.OnServer = w.before.wire
 	sent := wire.UpdateBody(u.Root(), w.op, change)
 	for _, a := range u.Attributes {
 		keys := a.Key(api.Update)
 		_, isSent := sent[keys[0]]
 		isAllowed := a.Wire != "" && (a.Carried(api.Update) || slices.Contains(u.Identity, a.Name))
-		hasValue := value.At(change.Prior, a.Name) != nil || a.Type < api.Object && value.At(w.before.decoded, a.Name) != nil
-		if isAllowed && hasValue && !isSent && !slices.Contains(change.Needed, a.Name) && refusal.Says(keys[len(keys)-1]) {
-			w.change.Needed, u.asked, added = including(w.change.Needed, a.Name), append(u.asked, a.Name), true
+		hasValue := value.At(change.Prior, a.Name) != nil ||
+			a.Type < api.Object && value.At(w.before.decoded, a.Name) != nil
+		if isAllowed && hasValue && !isSent && !slices.Contains(change.Needed, a.Name) &&
+			refusal.Says(keys[len(keys)-1]) {
+			w.change.Needed, u.needed, added = including(w.change.Needed, a.Name), append(u.needed, a.Name), true
 		}
 	}
 	return added
@@ -202,7 +205,7 @@ func (u *updating) dropNamedFields(w *write, refusal *client.Error) (dropped boo
 		return false
 	}
 	change := w.change
-	change.Held = w.before.wire
+	change.OnServer = w.before.wire
 	for _, key := range value.Keys(wire.UpdateBody(u.Root(), w.op, change)) {
 		isTaken := slices.ContainsFunc(u.Attributes, func(a api.Attribute) bool {
 			isWanted := a.Carried(api.Update) || a.InEveryUpdate || slices.Contains(change.Needed, a.Name)
@@ -223,10 +226,12 @@ func (u *updating) readResult(ctx context.Context, w *write, resp *client.Respon
 		if op == u.Update {
 			u.result.Memory.Sought = u.soughtAfter(*w)
 		}
-		return fmt.Errorf("%w\n\nThe API may have made the change, and no read can tell, so the call was not repeated. "+
+		return fmt.Errorf("%w\n\nThe API may have made the change, and no read can tell, "+
+			"so the call was not repeated. "+
 			"State holds the old values. Apply again to send it once more", failure)
 	}
-	setsPlainValues := op.Method != http.MethodPost && op.Encoding != "json_patch" && u.isSameObject(w.change.Planned, u.have)
+	setsPlainValues := op.Method != http.MethodPost && op.Encoding != "json_patch" &&
+		u.isSameObject(w.change.Planned, u.applied)
 	w.isHarmlessToRepeat = failure != nil && setsPlainValues
 	if failure == nil && !u.isReadable(*w) {
 		u.advance(*w, nil)
@@ -243,7 +248,7 @@ func (u *updating) readResult(ctx context.Context, w *write, resp *client.Respon
 		}
 	}
 	if u.Read == nil {
-		u.have = u.at(u.repliedIdentity(*w, false), u.have)
+		u.applied = u.withIdentityOf(u.repliedIdentity(*w, false), u.applied)
 		return nil
 	}
 	err := u.readBack(ctx, *w)
@@ -256,7 +261,8 @@ func (u *updating) readResult(ctx context.Context, w *write, resp *client.Respon
 // isReadable reports whether a read shows every attribute that the write changes.
 func (u *updating) isReadable(w write) bool {
 	return u.Read != nil && !slices.ContainsFunc(u.Attributes, func(a api.Attribute) bool {
-		isChanged := w.takes(a.Name) && a.OnChange == api.Send && wire.Differs(a, value.At(w.change.Planned, a.Name), value.At(w.change.Prior, a.Name))
+		isChanged := w.takes(a.Name) && a.OnChange == api.Send &&
+			wire.Differs(a, value.At(w.change.Planned, a.Name), value.At(w.change.Prior, a.Name))
 		isShown := a.Carried(api.Read) && !a.Sensitive || slices.Contains(u.Identity, a.Name)
 		return isChanged && !isShown
 	})
@@ -264,7 +270,7 @@ func (u *updating) isReadable(w write) bool {
 
 // advance takes the planned values of a write for what the object has, apart from those that it does not show.
 func (u *updating) advance(w write, untrue []string) {
-	have := u.have
+	have := u.applied
 	done := wire.Fill(u.Root(), w.change.Planned, append(slices.Clip(u.responses), have)...)
 	for _, a := range u.Attributes {
 		if !w.takes(a.Name) {
@@ -274,16 +280,16 @@ func (u *updating) advance(w write, untrue []string) {
 		if slices.Contains(untrue, a.Name) {
 			v = value.At(w.change.Prior, a.Name)
 		}
-		u.have = value.With(u.have, []string{a.Name}, v)
+		u.applied = value.With(u.applied, []string{a.Name}, v)
 	}
-	u.have = u.at(have, u.have)
+	u.applied = u.withIdentityOf(have, u.applied)
 }
 
 // withServersIdentity keeps a later call from quoting an id that the server has replaced.
 func (u *updating) withServersIdentity(planned any) any {
 	for _, path := range u.Identity {
 		if keys := value.Steps(path); u.Attribute(path).Flag == api.Computed {
-			planned = value.With(planned, keys, value.At(u.have, keys...))
+			planned = value.With(planned, keys, value.At(u.applied, keys...))
 		}
 	}
 	return planned

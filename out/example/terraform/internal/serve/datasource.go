@@ -38,7 +38,9 @@ var _ interface {
 	datasource.DataSourceWithValidateConfig
 } = (*servedDataSource)(nil)
 
-func (d *servedDataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+func (d *servedDataSource) Metadata(
+	_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse,
+) {
 	resp.TypeName = d.of.Name
 }
 
@@ -61,7 +63,9 @@ func (d *servedDataSource) ValidateConfig(
 	}
 }
 
-func (d *servedDataSource) Configure(ctx context.Context, _ datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+func (d *servedDataSource) Configure(
+	ctx context.Context, _ datasource.ConfigureRequest, _ *datasource.ConfigureResponse,
+) {
 	if c := callOf(ctx); c != nil {
 		d.connection = c.api.connection
 	}

@@ -64,33 +64,33 @@ func (in inheritance) walk(s *separation, a api.Attribute, prefix string, config
 		return config, state
 	}
 	if a.Type == api.List || a.Type == api.Set {
-		wanted, held := slices.Clone(value.Elements(config)), slices.Clone(value.Elements(state))
+		wanted, kept := slices.Clone(value.Elements(config)), slices.Clone(value.Elements(state))
 		if config == nil {
-			for j := range held {
-				_, held[j] = in.walk(s, a.Element(), prefix, nil, held[j])
+			for j := range kept {
+				_, kept[j] = in.walk(s, a.Element(), prefix, nil, kept[j])
 			}
-			return nil, held
+			return nil, kept
 		}
-		for i, j := range wire.Pair(a, wanted, held) {
+		for i, j := range wire.Pair(a, wanted, kept) {
 			if j >= 0 {
-				wanted[i], held[j] = in.walk(s, a.Element(), prefix, wanted[i], held[j])
+				wanted[i], kept[j] = in.walk(s, a.Element(), prefix, wanted[i], kept[j])
 			}
 		}
-		return wanted, held
+		return wanted, kept
 	}
-	wanted, held := value.Object{}, maps.Clone(value.Members(state))
+	wanted, kept := value.Object{}, maps.Clone(value.Members(state))
 	maps.Copy(wanted, value.Members(config))
-	for name, stored := range held {
+	for name, stored := range kept {
 		if m, ok := a.Member(name); a.Type == api.Object && ok && m.Flag != api.Computed {
-			wanted[name], held[name] = in.member(s, m, prefix+name, wanted[name], stored, config != nil)
+			wanted[name], kept[name] = in.member(s, m, prefix+name, wanted[name], stored, config != nil)
 		} else if a.Type == api.Map && wanted[name] != nil {
-			wanted[name], held[name] = in.walk(s, a.Element(), prefix, wanted[name], stored)
+			wanted[name], kept[name] = in.walk(s, a.Element(), prefix, wanted[name], stored)
 		}
 	}
 	if config == nil {
-		return nil, held
+		return nil, kept
 	}
-	return wanted, held
+	return wanted, kept
 }
 
 func (in inheritance) member(

@@ -18,13 +18,13 @@ type private interface {
 	SetKey(context.Context, string, []byte) diag.Diagnostics
 }
 
-func recall(ctx context.Context, p private) (m engine.Memory) {
+func loadMemory(ctx context.Context, p private) (m engine.Memory) {
 	stored, _ := p.GetKey(ctx, memoryKey)
 	_ = json.Unmarshal(stored, &m)
 	return m
 }
 
-func remember(ctx context.Context, p private, m engine.Memory) diag.Diagnostics {
+func storeMemory(ctx context.Context, p private, m engine.Memory) diag.Diagnostics {
 	text, _ := json.Marshal(m)
 	if string(text) == "{}" {
 		text = nil

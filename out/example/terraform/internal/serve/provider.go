@@ -70,25 +70,30 @@ func (p *Provider) connect(config value.Object, version string) API {
 	return API{config, reach.Connect(config), p.Wire}
 }
 
-func (p *servedProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+func (p *servedProvider) Configure(
+	ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse,
+) {
 	connected := callOf(ctx).api
 	resp.ResourceData, resp.DataSourceData = connected, connected
 	if p.of.Additions.Configure != nil {
 		p.of.Additions.Configure(ctx, req, resp)
 	}
 	for _, name := range p.of.unread(connected.Config) {
-		resp.Diagnostics.AddAttributeWarning(path.Root(name), "The setting has no effect", "This version of the provider accepts "+name+", and does not use it.")
+		resp.Diagnostics.AddAttributeWarning(path.Root(name), "The setting has no effect",
+			"This version of the provider accepts "+name+", and does not use it.")
 	}
 }
 
 // unread lists what the provider block sets, though only hand-written code could use it and there is none.
 func (p *Provider) unread(config value.Object) []string {
 	own := p.Additions
-	if p.Protocol != nil || p.Transport != nil || p.Prepare != nil || own.Configure != nil || len(own.Resources)+len(own.DataSources) > 0 {
+	hasOwnTypes := len(own.Resources)+len(own.DataSources) > 0
+	if p.Protocol != nil || p.Transport != nil || p.Prepare != nil || own.Configure != nil || hasOwnTypes {
 		return nil
 	}
 	return slices.DeleteFunc(value.Keys(config), func(name string) bool {
-		return value.IsBlank(config[name]) || p.Aliases[name] != "" || slices.ContainsFunc(p.Settings, func(s engine.Setting) bool { return s.Attribute == name })
+		isSetting := slices.ContainsFunc(p.Settings, func(s engine.Setting) bool { return s.Attribute == name })
+		return value.IsBlank(config[name]) || p.Aliases[name] != "" || isSetting
 	})
 }
 

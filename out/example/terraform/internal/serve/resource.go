@@ -83,7 +83,8 @@ func (r *servedResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 	}
 	for name := range r.of.Hooks.Change {
 		if _, ok := r.of.API.Root().Member(name); !ok {
-			resp.Diagnostics.AddError("Invalid hook", fmt.Sprintf("%s has a Change hook for %q, and no such attribute.", r.of.Name, name))
+			resp.Diagnostics.AddError("Invalid hook",
+				fmt.Sprintf("%s has a Change hook for %q, and no such attribute.", r.of.Name, name))
 		}
 	}
 }
@@ -109,13 +110,17 @@ func (r *servedResource) Configure(ctx context.Context, _ resource.ConfigureRequ
 // deadline gives a step the time that the resource's timeouts block allows it.
 func (r *servedResource) deadline(ctx context.Context, verb string, values any) (context.Context, context.CancelFunc) {
 	limit := engine.DefaultTimeout
-	if stated, err := time.ParseDuration(value.Text(value.At(values, "timeouts", verb))); err == nil && r.of.hasTimeouts() {
+	stated, err := time.ParseDuration(value.Text(value.At(values, "timeouts", verb)))
+	if err == nil && r.of.hasTimeouts() {
 		limit = stated
 	}
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %s; timeouts.%s sets the limit", limit, verb))
+	cause := fmt.Errorf("timed out after %s; timeouts.%s sets the limit", limit, verb)
+	return context.WithTimeoutCause(ctx, limit, cause)
 }
 
-func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *servedResource) ModifyPlan(
+	ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+) {
 	if !isHosted(ctx, &resp.Diagnostics, r.of.Name) {
 		return
 	}
@@ -137,13 +142,14 @@ func (r *servedResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		resp.Plan.Raw = withValues(resp.Plan.Raw, r.of.Engine().Digests(config, nil))
 		return
 	}
-	plan := r.of.Engine().Plan(config, prior, recall(ctx, req.Private))
+	plan := r.of.Engine().Plan(config, prior, loadMemory(ctx, req.Private))
 	if !isSame && !plan.IsEmpty {
 		reading, cancel := r.deadline(ctx, "read", prior)
 		defer cancel()
-		isSame = r.connection.IsOnlyShuffled(reading, r.of.Engine(), config, prior, recall(ctx, req.Private))
+		isSame = r.connection.IsOnlyShuffled(reading, r.of.Engine(), config, prior, loadMemory(ctx, req.Private))
 	}
-	if (isSame || plan.IsEmpty) && (!r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))) {
+	hasSameTimeouts := !r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))
+	if (isSame || plan.IsEmpty) && hasSameTimeouts {
 		resp.Plan.Raw = req.State.Raw
 	}
 	if len(plan.Clear) > 0 || plan.HasNewFile || !resp.Plan.Raw.Equal(req.State.Raw) {
@@ -170,7 +176,7 @@ func (r *servedResource) Create(ctx context.Context, req resource.CreateRequest,
 		resp.Diagnostics.Append(rememberInheritance(ctx, resp.Private, nil)...)
 	}
 	store(ctx, &r.of.API, &resp.State, result.State)
-	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
+	resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -181,7 +187,7 @@ func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, res
 	prior := load(&r.of.API, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "read", prior)
 	defer cancel()
-	result, err := r.connection.Read(ctx, r.of.Engine(), prior, recall(ctx, req.Private))
+	result, err := r.connection.Read(ctx, r.of.Engine(), prior, loadMemory(ctx, req.Private))
 	if errors.Is(err, engine.ErrGone) {
 		resp.State.RemoveResource(ctx)
 		return
@@ -191,11 +197,12 @@ func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, res
 	if isImport := result.Memory.Imported && result.Memory.Reads == 1; isImport && err == nil {
 		resp.State.Raw = callOf(ctx).server.configurable(ctx, r.of, resp.State.Raw, dispensableInImport)
 	}
-	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
+	resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	planned, config, prior := load(&r.of.API, req.Plan.Raw), load(&r.of.API, req.Config.Raw), load(&r.of.API, req.State.Raw)
+	planned, prior := load(&r.of.API, req.Plan.Raw), load(&r.of.API, req.State.Raw)
+	config := load(&r.of.API, req.Config.Raw)
 	ctx, cancel := r.deadline(ctx, "update", planned)
 	defer cancel()
 	root, sent, s := r.of.API.Root(), planned, separation{config: config, state: prior}
@@ -203,7 +210,7 @@ func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest,
 		inherited := recallInheritance(ctx, req.Private)
 		sent, s = inherited.separate(root, config, planned).state, inherited.separate(root, config, prior)
 	}
-	result, err := r.connection.Update(ctx, r.of.Engine(), sent, s.config, s.state, recall(ctx, req.Private))
+	result, err := r.connection.Update(ctx, r.of.Engine(), sent, s.config, s.state, loadMemory(ctx, req.Private))
 	if r.of.PlansLikeSDK && err == nil {
 		// The zero values that the engine never saw stay in the state, as the plan says.
 		result.State = wire.Fill(root, planned, result.State)
@@ -211,24 +218,26 @@ func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest,
 	}
 	report(&resp.Diagnostics, "update", r.of.Name, result, err)
 	store(ctx, &r.of.API, &resp.State, result.State)
-	resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
+	resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	prior := load(&r.of.API, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "delete", prior)
 	defer cancel()
-	result, err := r.connection.Delete(ctx, r.of.Engine(), prior, recall(ctx, req.Private))
+	result, err := r.connection.Delete(ctx, r.of.Engine(), prior, loadMemory(ctx, req.Private))
 	report(&resp.Diagnostics, "delete", r.of.Name, result, err)
 }
 
-func (r *servedResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (r *servedResource) ImportState(
+	ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse,
+) {
 	result, err := r.of.Engine().Import(req.ID)
 	if req.ID == "" && req.Identity != nil && r.of.Identity != nil {
 		result, err = r.of.Engine().ImportValues(r.of.fromIdentity(fromTerraform(req.Identity.Raw)))
 	}
 	if report(&resp.Diagnostics, "import", r.of.Name, result, err); err == nil {
 		store(ctx, &r.of.API, &resp.State, result.State)
-		resp.Diagnostics.Append(remember(ctx, resp.Private, result.Memory)...)
+		resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
 	}
 }

@@ -82,7 +82,9 @@ func callOf(ctx context.Context) *call {
 	return found
 }
 
-func (s *server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (s *server) GetProviderSchema(
+	ctx context.Context, req *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	resp, err := s.framework.GetProviderSchema(ctx, req)
 	if err != nil {
 		return resp, err
@@ -100,7 +102,9 @@ func (s *server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProvid
 	return resp, nil
 }
 
-func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+func (s *server) ConfigureProvider(
+	ctx context.Context, req *tfprotov6.ConfigureProviderRequest,
+) (*tfprotov6.ConfigureProviderResponse, error) {
 	var described provider.SchemaResponse
 	s.host.Schema(ctx, provider.SchemaRequest{}, &described)
 	if err := s.connect(ctx, req, described.Schema.Type().TerraformType(ctx)); err != nil {
@@ -124,17 +128,23 @@ func (s *server) connect(ctx context.Context, req *tfprotov6.ConfigureProviderRe
 	return nil
 }
 
-func (s *server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
+func (s *server) ReadDataSource(
+	ctx context.Context, req *tfprotov6.ReadDataSourceRequest,
+) (*tfprotov6.ReadDataSourceResponse, error) {
 	return s.framework.ReadDataSource(s.begin(ctx), req)
 }
 
-func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (s *server) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
 	return s.framework.ReadResource(s.begin(ctx), req)
 }
 
 // PlanResourceChange takes ModifyPlan's word over that of the schema's modifiers, which serve
 // hand-written providers too and know nothing of imports, hooks or spellings.
-func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s *server) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	ctx = s.begin(ctx)
 	resp, err := s.framework.PlanResourceChange(ctx, req)
 	if r := s.resources[req.TypeName]; err == nil && r != nil {
@@ -145,7 +155,9 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	return resp, err
 }
 
-func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (s *server) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	resp, err := s.framework.ApplyResourceChange(s.begin(ctx), req)
 	if r := s.resources[req.TypeName]; err == nil && r != nil {
 		resp.UnsafeToUseLegacyTypeSystem = r.PlansLikeSDK

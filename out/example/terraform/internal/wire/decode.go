@@ -36,8 +36,8 @@ func (m Mismatch) Error() string { return m.message }
 // Mismatches lists those in an error from Decode.
 func Mismatches(err error) (found []Mismatch) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, each := range joined.Unwrap() {
-			found = append(found, each.(Mismatch))
+		for _, fault := range joined.Unwrap() {
+			found = append(found, fault.(Mismatch))
 		}
 	}
 	return found

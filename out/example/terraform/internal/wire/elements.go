@@ -42,16 +42,16 @@ func ChangeOfList(a api.Attribute, planned, prior any) (change ListChange) {
 
 // Remaining leaves out what the server shows to be done, and has each lost element as the server holds it.
 func (c ListChange) Remaining(a api.Attribute, prior, shown any) (left ListChange) {
-	held := value.Elements(shown)
+	onServer := value.Elements(shown)
 	for _, old := range c.Lost {
-		if i := IndexOf(a, old, held); i >= 0 {
-			left.Lost = append(left.Lost, held[i])
+		if i := IndexOf(a, old, onServer); i >= 0 {
+			left.Lost = append(left.Lost, onServer[i])
 		}
 	}
 	for _, element := range c.Gained {
 		// What an edit takes out of an element, or changes unseen, does not show in this comparison.
 		isEdit := len(a.Members) > 0 && IndexOf(a, element, value.Elements(prior)) >= 0
-		isHeld := slices.ContainsFunc(held, func(other any) bool { return agree(a, element, other) })
+		isHeld := slices.ContainsFunc(onServer, func(other any) bool { return agree(a, element, other) })
 		// Another spelling of a lost element is held only until that is removed.
 		if isEdit || !isHeld || IndexOf(a, element, left.Lost) >= 0 {
 			left.Gained = append(left.Gained, element)

@@ -15,9 +15,9 @@ import (
 // member by member, so that what the server has added stays. Anything else is sent whole: removing
 // by index would shift the elements that later steps address.
 func Patch(root api.Attribute, op *api.Operation, c Change) []any {
-	p := patch{allowed: op.PatchPaths, patchesRead: op.PatchesRead, held: c.Held, steps: []any{}}
-	if c.Held == nil {
-		p.held = Encode(root, c.Prior, api.Create)
+	p := patch{allowed: op.PatchPaths, patchesRead: op.PatchesRead, onServer: c.OnServer, steps: []any{}}
+	if c.OnServer == nil {
+		p.onServer = Encode(root, c.Prior, api.Create)
 	}
 	p.members(root, c, nil)
 	return p.steps
@@ -27,7 +27,7 @@ type patch struct {
 	allowed []string
 	// patchesRead: the server loses whatever no read shows, unless the patch adds it again.
 	patchesRead bool
-	held        any
+	onServer    any
 	steps       []any
 }
 
@@ -37,14 +37,14 @@ func (p *patch) members(a api.Attribute, c Change, at []string) {
 		if !isChanged(a, m, change) && !(p.patchesRead && holdsUnread(a, m, change.Planned)) {
 			continue
 		}
-		held := value.At(p.held, keys...)
+		onServer := value.At(p.onServer, keys...)
 		switch {
 		case change.Planned == nil:
 			// The server holds what it never shows, too.
-			if held != nil || !m.Carried(api.Read) && !p.patchesRead {
+			if onServer != nil || !m.Carried(api.Read) && !p.patchesRead {
 				p.steps = append(p.steps, value.Object{"op": "remove", "path": pointer(keys)})
 			}
-		case m.Type == api.Object && value.Members(held) != nil && !slices.Contains(p.allowed, pointer(keys)):
+		case m.Type == api.Object && value.Members(onServer) != nil && !slices.Contains(p.allowed, pointer(keys)):
 			p.members(m, change, keys)
 		default:
 			p.set(keys, Encode(m, change.Planned, api.Update))
@@ -78,17 +78,17 @@ func holdsUnread(holder, m api.Attribute, v any) bool {
 func (p *patch) set(keys []string, v any) {
 	verb := "replace"
 	for depth := range keys {
-		if _, exists := value.Members(value.At(p.held, keys[:depth]...))[keys[depth]]; !exists {
+		if _, exists := value.Members(value.At(p.onServer, keys[:depth]...))[keys[depth]]; !exists {
 			verb = "add"
 		}
-		if verb == "add" || depth+1 < len(keys) && value.Members(value.At(p.held, keys[:depth+1]...)) == nil {
+		if verb == "add" || depth+1 < len(keys) && value.Members(value.At(p.onServer, keys[:depth+1]...)) == nil {
 			keys, v = keys[:depth+1], Wrap(v, keys[depth+1:])
 			break
 		}
 	}
-	if verb == "add" || !value.Equal(value.At(p.held, keys...), v) {
+	if verb == "add" || !value.Equal(value.At(p.onServer, keys...), v) {
 		p.steps = append(p.steps, value.Object{"op": verb, "path": pointer(keys), "value": v})
-		p.held = value.With(p.held, keys, v)
+		p.onServer = value.With(p.onServer, keys, v)
 	}
 }
 

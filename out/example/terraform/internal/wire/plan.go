@@ -131,8 +131,8 @@ func Disown(a api.Attribute, config, prior any) any {
 		return prior
 	}
 	if a.Type == api.JSON {
-		held := Encode(a, prior, api.Whole)
-		if owned := withKeysOf(Encode(a, config, api.Whole), held); !value.Equal(owned, held) {
+		onServer := Encode(a, prior, api.Whole)
+		if owned := withKeysOf(Encode(a, config, api.Whole), onServer); !value.Equal(owned, onServer) {
 			return value.JSON(owned)
 		}
 	}
@@ -170,21 +170,21 @@ func Disown(a api.Attribute, config, prior any) any {
 func Unremoved(a api.Attribute, planned, prior, got any) []string {
 	var paths []string
 	for _, m := range a.Members {
-		wanted, before, held := value.At(planned, m.Name), value.At(prior, m.Name), value.At(got, m.Name)
+		wanted, before, onServer := value.At(planned, m.Name), value.At(prior, m.Name), value.At(got, m.Name)
 		switch {
-		case m.Flag == api.Computed || m.OnChange != api.Send || m.Sensitive || held == nil || value.IsZero(before):
+		case m.Flag == api.Computed || m.OnChange != api.Send || m.Sensitive || onServer == nil || value.IsZero(before):
 		case wanted == nil && (m.Flag == api.Optional || m.Clear != nil):
-			if isKept(m, before, held) {
+			if isKept(m, before, onServer) {
 				paths = append(paths, m.Name)
 			}
 		case m.Type == api.Object && value.IsSet(wanted):
-			for _, path := range Unremoved(m, wanted, before, held) {
+			for _, path := range Unremoved(m, wanted, before, onServer) {
 				paths = append(paths, join(m.Name, path))
 			}
 		case (m.Type == api.List || m.Type == api.Set) && len(m.Members) > 0 && value.IsSet(wanted):
 			// The server shows every old value of a list from whose elements one was removed.
-			if Differs(readBack(m), wanted, before) && !Differs(m, wanted, Refresh(m, wanted, held)) &&
-				!Differs(m, before, Refresh(m, before, held)) {
+			if Differs(readBack(m), wanted, before) && !Differs(m, wanted, Refresh(m, wanted, onServer)) &&
+				!Differs(m, before, Refresh(m, before, onServer)) {
 				paths = append(paths, m.Name)
 			}
 		}
@@ -205,13 +205,13 @@ func readBack(a api.Attribute) api.Attribute {
 }
 
 // isKept reports whether the server still has a value, or any key of a map, that was removed.
-func isKept(a api.Attribute, before, held any) bool {
-	refreshed := Refresh(a, before, held)
+func isKept(a api.Attribute, before, onServer any) bool {
+	refreshed := Refresh(a, before, onServer)
 	if a.Type == api.Map {
 		return keepsRemoved(before, nil, refreshed)
 	}
-	isShown := !Differs(a, before, refreshed) || includes(Encode(a, held, api.Whole), Encode(a, before, api.Whole))
-	return isShown && Adopt(a, held) != nil
+	isShown := !Differs(a, before, refreshed) || includes(Encode(a, onServer, api.Whole), Encode(a, before, api.Whole))
+	return isShown && Adopt(a, onServer) != nil
 }
 
 // IsSame reports whether a configuration says what the state holds, if perhaps in another spelling or order.

@@ -137,10 +137,10 @@ func refreshMap(a api.Attribute, prior, got value.Object) value.Object {
 		}
 	}
 	for key, before := range prior {
-		element, held := got[key]
-		if slices.Contains(a.UnreadKeys, key) || !held && value.IsBlank(before) {
+		element, isReturned := got[key]
+		if slices.Contains(a.UnreadKeys, key) || !isReturned && value.IsBlank(before) {
 			state[key] = before
-		} else if held {
+		} else if isReturned {
 			state[key] = Refresh(a.Element(), before, element)
 		}
 	}

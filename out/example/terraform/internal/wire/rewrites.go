@@ -66,7 +66,8 @@ func (d Difference) IsRecognisable() bool {
 
 // IsMask reports whether theirs is ours with secrets hidden, and otherwise the same.
 func (d Difference) IsMask() bool {
-	if d.Attribute.Sensitive && d.Attribute.Type < api.Object && !isUsableSecret(d.Theirs) && !value.Equal(d.Ours, d.Theirs) {
+	if d.Attribute.Sensitive && d.Attribute.Type < api.Object &&
+		!isUsableSecret(d.Theirs) && !value.Equal(d.Ours, d.Theirs) {
 		return true
 	}
 	if d.Theirs == nil {
@@ -81,7 +82,8 @@ func (d Difference) IsUnmoved(prior any) bool {
 	// 3.1 and 3.10 are one number, but two versions.
 	ours, theirs := value.Text(d.Ours), value.Text(d.Theirs)
 	areNumbers := Scalar(api.Number, ours) != nil && Scalar(api.Number, theirs) != nil
-	return value.Equal(before, d.Theirs) && (areNumbers || !haveOneMeaning(ours, theirs)) && Differs(d.Attribute, d.Ours, before)
+	return value.Equal(before, d.Theirs) && (areNumbers || !haveOneMeaning(ours, theirs)) &&
+		Differs(d.Attribute, d.Ours, before)
 }
 
 // IsIgnored reports whether we changed the value that the prior state has here, and the server did not.
@@ -105,13 +107,16 @@ func (d Difference) encoded(v any) any {
 // keepsRemoved reports whether theirs still has a key or an element of prior that ours lacks.
 func keepsRemoved(prior, ours, theirs any) bool {
 	for key, before := range value.Members(prior) {
-		wanted, held := value.At(ours, key), value.At(theirs, key)
-		if wanted == nil && !value.IsBlank(held) && value.Equal(before, held) || wanted != nil && keepsRemoved(before, wanted, held) {
+		wanted, onServer := value.At(ours, key), value.At(theirs, key)
+		if wanted == nil && !value.IsBlank(onServer) && value.Equal(before, onServer) ||
+			wanted != nil && keepsRemoved(before, wanted, onServer) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(value.Elements(prior), func(before any) bool {
-		isWanted := slices.ContainsFunc(value.Elements(ours), func(element any) bool { return includes(before, element) })
+		isWanted := slices.ContainsFunc(value.Elements(ours), func(element any) bool {
+			return includes(before, element)
+		})
 		return !isWanted && includes(theirs, []any{before})
 	})
 }
@@ -120,7 +125,9 @@ func keepsRemoved(prior, ours, theirs any) bool {
 func includes(got, sent any) bool {
 	switch sent := sent.(type) {
 	case value.Object:
-		return !slices.ContainsFunc(value.Keys(sent), func(key string) bool { return !includes(value.At(got, key), sent[key]) })
+		return !slices.ContainsFunc(value.Keys(sent), func(key string) bool {
+			return !includes(value.At(got, key), sent[key])
+		})
 	case []any:
 		return !slices.ContainsFunc(sent, func(element any) bool {
 			return !slices.ContainsFunc(value.Elements(got), func(other any) bool { return includes(other, element) })
@@ -130,7 +137,8 @@ func includes(got, sent any) bool {
 		return got == nil && value.IsZero(sent)
 	}
 	ours, theirs := value.Text(sent), value.Text(got)
-	return value.Equal(sent, got) || IsRespelt(ours, theirs) || haveOneMeaning(ours, theirs) || value.Equal(unmasked(got, sent), sent)
+	return value.Equal(sent, got) || IsRespelt(ours, theirs) || haveOneMeaning(ours, theirs) ||
+		value.Equal(unmasked(got, sent), sent)
 }
 
 // Rewrites holds what the server made of our own writes: by a JSON Pointer to each value, a digest of
@@ -207,7 +215,9 @@ func inAnyOrder(v any) any {
 	if value.Elements(v) == nil {
 		return v
 	}
-	return slices.SortedFunc(slices.Values(value.Elements(v)), func(a, b any) int { return cmp.Compare(value.JSON(a), value.JSON(b)) })
+	return slices.SortedFunc(slices.Values(value.Elements(v)), func(a, b any) int {
+		return cmp.Compare(value.JSON(a), value.JSON(b))
+	})
 }
 
 // Undo returns a refreshed state with the prior form of each value that only the server has rewritten.

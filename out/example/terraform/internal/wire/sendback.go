@@ -17,28 +17,28 @@ type sendBack struct {
 	op *api.Operation
 }
 
-// into returns body, the encoding of c.Planned, with the rest of c.Held added. The path is that on the wire.
+// into returns body, the encoding of c.Planned, with the rest of c.OnServer added. The path is that on the wire.
 func (s sendBack) into(body any, a api.Attribute, c Change, path string) any {
 	switch {
-	case c.Held == nil || body == nil:
+	case c.OnServer == nil || body == nil:
 	// What the server holds of a union may belong to another variant than the planned one.
 	case a.Type == api.Object && a.IsUnion && a.Name != "" && Differs(a, c.Planned, c.Prior):
 	case a.Type == api.Object:
 		return s.intoObject(body, a, c, path)
 	case a.Type == api.Map:
-		for key, element := range value.Members(s.copyOf(a, c.Held, path)) {
+		for key, element := range value.Members(s.copyOf(a, c.OnServer, path)) {
 			if _, isSent := value.Members(body)[key]; !isSent && value.At(c.Prior, key) == nil {
 				body = value.With(body, []string{key}, element)
 			}
 		}
 	case len(a.Members) > 0 && len(value.Elements(body)) == len(value.Elements(c.Planned)):
-		planned, prior, held := value.Elements(c.Planned), value.Elements(c.Prior), value.Elements(c.Held)
-		decoded, _ := Decode(a, c.Held)
+		planned, prior, onServer := value.Elements(c.Planned), value.Elements(c.Prior), value.Elements(c.OnServer)
+		decoded, _ := Decode(a, c.OnServer)
 		elements, before := slices.Clone(value.Elements(body)), Pair(a, planned, prior)
 		for i, j := range Pair(a, planned, value.Elements(decoded)) {
 			// An edited element may be a new one in its place, which must not inherit from it.
-			if before[i] >= 0 && j >= 0 && j < len(held) && !Differs(a.Element(), planned[i], prior[before[i]]) {
-				unchanged := Change{Planned: planned[i], Prior: planned[i], Held: held[j]}
+			if before[i] >= 0 && j >= 0 && j < len(onServer) && !Differs(a.Element(), planned[i], prior[before[i]]) {
+				unchanged := Change{Planned: planned[i], Prior: planned[i], OnServer: onServer[j]}
 				elements[i] = s.into(elements[i], a.Element(), unchanged, path)
 			}
 		}
@@ -48,7 +48,7 @@ func (s sendBack) into(body any, a api.Attribute, c Change, path string) any {
 }
 
 func (s sendBack) intoObject(body any, a api.Attribute, c Change, path string) any {
-	unmanaged := s.copyOf(a, c.Held, path)
+	unmanaged := s.copyOf(a, c.OnServer, path)
 	for _, m := range a.Members {
 		if m.Wire == "" {
 			continue
@@ -59,7 +59,8 @@ func (s sendBack) intoObject(body any, a api.Attribute, c Change, path string) a
 		case !value.IsSet(change.Planned) && (change.Prior == nil || change.Planned == value.Unknown) ||
 			m.Flag == api.Computed:
 			// What state remembers of a secret is better than its mask.
-			if held := value.At(unmanaged, keys...); held != nil && (sent == nil || len(Hidden(held)) == 0) {
+			onServer := value.At(unmanaged, keys...)
+			if onServer != nil && (sent == nil || len(Hidden(onServer)) == 0) {
 				body = value.Without(body, keys)
 			}
 		case change.Planned == nil:
@@ -85,13 +86,13 @@ func overlaid(under, over any) any {
 }
 
 // copyOf returns what the server holds in the form that the update takes, or nil if it cannot go back.
-func (s sendBack) copyOf(a api.Attribute, held any, path string) any {
+func (s sendBack) copyOf(a api.Attribute, onServer any, path string) any {
 	switch {
-	case slices.Contains(s.op.ReadOnly, path) || a.Sensitive && value.IsBlank(held):
+	case slices.Contains(s.op.ReadOnly, path) || a.Sensitive && value.IsBlank(onServer):
 		return nil
-	case isMaskOf(a, held) && a.Flag == api.Computed:
+	case isMaskOf(a, onServer) && a.Flag == api.Computed:
 		return nil
-	case isMaskOf(a, held):
+	case isMaskOf(a, onServer):
 		return hidden(path)
 	}
 	element := api.Attribute{Type: api.JSON, Sensitive: a.Sensitive, Flag: a.Flag}
@@ -100,26 +101,26 @@ func (s sendBack) copyOf(a api.Attribute, held any, path string) any {
 		// Elements have no name, and so no declaration that says whether they are secret.
 		element.Name = ""
 	}
-	switch held := held.(type) {
+	switch onServer := onServer.(type) {
 	case []any:
 		copied := []any{}
-		for _, each := range held {
-			if each = s.copyOf(element, each, path); each != nil {
-				copied = append(copied, each)
+		for _, item := range onServer {
+			if item = s.copyOf(element, item, path); item != nil {
+				copied = append(copied, item)
 			}
 		}
 		return copied
 	case value.Object:
 		if a.Type < api.Object {
-			return held[a.ReadFrom]
+			return onServer[a.ReadFrom]
 		}
-		return s.copyOfObject(a, element, held, path)
+		return s.copyOfObject(a, element, onServer, path)
 	}
-	return held
+	return onServer
 }
 
-func (s sendBack) copyOfObject(a, element api.Attribute, held value.Object, path string) value.Object {
-	copied, undeclared := value.Object{}, held
+func (s sendBack) copyOfObject(a, element api.Attribute, onServer value.Object, path string) value.Object {
+	copied, undeclared := value.Object{}, onServer
 	for _, m := range a.Members {
 		if m.Wire != "" && a.Type == api.Object {
 			undeclared = value.Without(undeclared, m.Key(api.Read))
@@ -140,7 +141,7 @@ func (s sendBack) copyOfObject(a, element api.Attribute, held value.Object, path
 			continue
 		}
 		keys := m.Key(api.Read)
-		if member := s.copyOf(m, value.At(held, keys...), join(path, strings.Join(keys, "."))); member != nil {
+		if member := s.copyOf(m, value.At(onServer, keys...), join(path, strings.Join(keys, "."))); member != nil {
 			copied = value.With(copied, m.Key(api.Update), member)
 		}
 	}

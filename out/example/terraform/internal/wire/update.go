@@ -12,10 +12,10 @@ import (
 	"example.com/terraform-provider-acme/internal/value"
 )
 
-// Change is an update from Prior to Planned. Held is the object as the server has it now, in the
+// Change is an update from Prior to Planned. OnServer is the object as the server has it now, in the
 // form of the wire, or nil if that is not known.
 type Change struct {
-	Planned, Prior, Held any
+	Planned, Prior, OnServer any
 	// Attempt chooses among each attribute's ways to clear it. It is 0 for the first.
 	Attempt int
 	// Needed holds the top-level attributes that are sent even if they have not changed.
@@ -25,8 +25,10 @@ type Change struct {
 }
 
 func (c Change) of(m api.Attribute) Change {
-	held := value.At(c.Held, m.Key(api.Read)...)
-	return Change{Planned: value.At(c.Planned, m.Name), Prior: value.At(c.Prior, m.Name), Held: held, Attempt: c.Attempt}
+	onServer := value.At(c.OnServer, m.Key(api.Read)...)
+	return Change{
+		Planned: value.At(c.Planned, m.Name), Prior: value.At(c.Prior, m.Name), OnServer: onServer, Attempt: c.Attempt,
+	}
 }
 
 // NeedsUpdate reports whether the change touches anything that an update sends.
@@ -87,7 +89,8 @@ func HasNextClearMethod(a api.Attribute, c Change) bool {
 			return HasNextClearMethod(m, c)
 		default:
 			planned := Encode(m, c.Planned, api.Whole)
-			return c.Attempt == 0 && !m.Merges && !value.Equal(planned, withRemovals(planned, Encode(m, c.Prior, api.Whole)))
+			return c.Attempt == 0 && !m.Merges &&
+				!value.Equal(planned, withRemovals(planned, Encode(m, c.Prior, api.Whole)))
 		}
 	})
 }
@@ -113,22 +116,23 @@ func (u update) object(a api.Attribute, c Change, whole bool) value.Object {
 
 func (u update) member(m api.Attribute, c Change) (sent any, ok bool) {
 	switch {
-	case c.Planned == nil && c.Prior != nil && (m.Flag == api.Optional || m.Flag == api.OptionalComputed && m.Clear != nil):
+	case c.Planned == nil && c.Prior != nil &&
+		(m.Flag == api.Optional || m.Flag == api.OptionalComputed && m.Clear != nil):
 		return u.removal(m, c)
 	case m.Flag == api.Computed || !value.IsSet(c.Planned):
 		// The server's own value goes back, where leaving it out would lose it or be refused.
 		if c.Planned == nil && !m.InEveryUpdate {
 			return nil, false
 		}
-		held, _ := Decode(m, c.Held)
-		if held == nil || HoldsMask(m, held) || m.Sensitive && value.IsBlank(held) {
+		onServer, _ := Decode(m, c.OnServer)
+		if onServer == nil || HoldsMask(m, onServer) || m.Sensitive && value.IsBlank(onServer) {
 			// An import may have stored the mask itself.
-			if value.Equal(held, c.Prior) {
+			if value.Equal(onServer, c.Prior) {
 				return nil, false
 			}
-			held = c.Prior
+			onServer = c.Prior
 		}
-		return Encode(m, held, api.Update), held != nil
+		return Encode(m, onServer, api.Update), onServer != nil
 	case m.Type == api.Object:
 		return u.object(m, c, true), true
 	case u.merges || m.Merges || c.Attempt > 0:
