@@ -42,6 +42,14 @@ def test_a_light_real_server_passes_with_its_config(tmp_path, server, cases):
 
 
 @pytest.mark.servers
+@pytest.mark.parametrize("options", [(), ("--configs", CONFIGS)], ids=["alone", "configured"])
+def test_powerdns_passes(tmp_path, options):
+    tofu.require("apt-get")
+    rows = judged(tmp_path, "powerdns", *options)
+    assert (failures(rows), rows["powerdns"]["cases"]) == ({}, 10)
+
+
+@pytest.mark.servers
 @pytest.mark.usefixtures("shared")
 def test_the_real_servers_pass_with_their_configs(tmp_path):
     rows = judged(tmp_path, "keycloak", "prefect", "vault", "--configs", CONFIGS)

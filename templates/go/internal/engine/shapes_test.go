@@ -353,3 +353,11 @@ func TestAFieldThatIsOnlySentBackIsDroppedIfARefusalNamesIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAnUpdateThatOnlyClearsLeavesDerivedValuesUnknown(t *testing.T) {
+	note, serial := inputOf("note", api.String), inputOf("serial", api.Integer)
+	note.Flag, note.Clear, serial.Flag = api.OptionalComputed, []string{"empty"}, api.OptionalComputed
+	prior := fromJSON(`{"key":"k","note":"a","serial":1}`)
+	plan := plainThing(note, serial).Plan(value.Object{}, prior, Memory{Configured: []string{"note"}})
+	mustBe(t, "unknown", value.Keys(plan.Values), "note", "serial")
+}
