@@ -121,7 +121,14 @@ func (r Resource) serversValues(config, prior any, known Memory) value.Object {
 	if prior == nil || len(values) == 0 && !wire.Differs(r.Root(), change.Planned, prior) {
 		return values
 	}
+	isClearing := len(values) > 0
 	for _, a := range r.Attributes {
+		// Terraform sees no change in a removal of what the server fills in, so it has kept the rest too.
+		_, isPlanned := values[a.Name]
+		isServers := value.At(change.Planned, a.Name) == value.Unknown && value.At(config, a.Name) == nil
+		if isClearing && isServers && !isPlanned && a.Wire != "" && len(a.Members) == 0 {
+			values[a.Name] = value.Unknown
+		}
 		if !a.Stable || a.Flag != api.Computed {
 			continue
 		}
