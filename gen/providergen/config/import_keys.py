@@ -7,7 +7,7 @@ from pydantic import Field
 from providergen.config.section import Section, key
 
 _Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
-_TypeName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$")]
+_FormerTypeName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$")]
 
 
 class IdentitySchemaEntry(Section):
@@ -33,7 +33,7 @@ class ImportKeys(Section):
         "Whether `terraform query` can list it. By default it can if the spec says that its list "
         "shows what identifies each object.",
     )
-    former_names: list[_TypeName] = key(
+    former_names: list[_FormerTypeName] = key(
         [],
         "Types from which a `moved` block may bring state, each with its provider's prefix, as in "
         "`acme_router`.",

@@ -8,7 +8,7 @@ from providergen.model.sections import TYPE_KINDS
 from providergen.naming import fold
 
 
-class Address(NamedTuple):
+class TypedAddress(NamedTuple):
     section: str
     """Such as `resources`, as in the config."""
     resource: Resource
@@ -23,22 +23,24 @@ class Address(NamedTuple):
     def members(self) -> tuple[Attribute, ...]:
         return (self.attribute or self.resource).attributes
 
-    def child(self, member: Attribute) -> "Address":
+    def child(self, member: Attribute) -> "TypedAddress":
         path = f"{self.path}.{member.name}".lstrip(".")
-        return Address(self.section, self.resource, path, member)
+        return TypedAddress(self.section, self.resource, path, member)
 
 
-def addresses(model: Model) -> dict[str, Address]:
-    found = [Address(section, one) for section in TYPE_KINDS for one in getattr(model, section)]
+def addresses(model: Model) -> dict[str, TypedAddress]:
+    found = [
+        TypedAddress(section, one) for section in TYPE_KINDS for one in getattr(model, section)
+    ]
     return {str(address): address for address in found}
 
 
-def is_within(address: Address, outer: Address | None) -> bool:
+def is_within(address: TypedAddress, outer: TypedAddress | None) -> bool:
     """With no `outer`, everything is."""
     return outer is None or f"{address}.".startswith(f"{outer}.")
 
 
-def find(model: Model, typed: str) -> Address:
+def find(model: Model, typed: str) -> TypedAddress:
     """The provider's prefix may be there, and an attribute may go by its wire name."""
     known, steps = addresses(model), typed.split(".")
     prefixes = [kind.prefix for kind in TYPE_KINDS.values() if kind.prefix]

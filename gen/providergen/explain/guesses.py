@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from providergen.explain.addresses import Address, addresses, find, is_within
+from providergen.explain.addresses import TypedAddress, addresses, find, is_within
 from providergen.explain.snippets import key, override_lines
 from providergen.explain.wire_guesses import wire_guess_lines
 from providergen.findings import printable
@@ -26,7 +26,7 @@ _RISKS = {
 
 
 class Guess(NamedTuple):
-    address: Address
+    address: TypedAddress
     attribute: Attribute
     about: str
 
@@ -53,7 +53,7 @@ def guesses_in(model: Model) -> list[Guess]:
     return sorted(found, key=lambda g: (list(_RISKS).index(g.outcome), g.address.path.count(".")))
 
 
-def _under(holder: Address) -> Iterator[Guess]:
+def _under(holder: TypedAddress) -> Iterator[Guess]:
     for path, attribute in walk(holder.resource.attributes):
         for about in attribute.guesses:
             yield Guess(holder._replace(path=path, attribute=attribute), attribute, about)
@@ -87,7 +87,7 @@ def _cited(built: Build, guess: Guess) -> str:
     return f"    {guess.address}  {file}:{line}"
 
 
-def _settling(guesses: list[Guess]) -> Iterator[tuple[Address, list[str]]]:
+def _settling(guesses: list[Guess]) -> Iterator[tuple[TypedAddress, list[str]]]:
     by_attribute: dict[str, list[Guess]] = {}
     for guess in guesses:
         by_attribute.setdefault(str(guess.address), []).append(guess)

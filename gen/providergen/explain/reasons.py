@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from providergen.emit.deprecation import deprecation_message
-from providergen.explain.addresses import Address, find
+from providergen.explain.addresses import TypedAddress, find
 from providergen.explain.importing import importing_lines
 from providergen.explain.snippets import key, override_lines
 from providergen.explain.wire import (
@@ -26,7 +26,7 @@ def explanation(built: Build, typed: str) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _resource(built: Build, address: Address) -> Iterator[str]:
+def _resource(built: Build, address: TypedAddress) -> Iterator[str]:
     resource = address.resource
     yield str(address)
     for step, operation in resource.operations.items():
@@ -45,7 +45,7 @@ def _resource(built: Build, address: Address) -> Iterator[str]:
     yield f"A ? marks a guess. Explain {address}.ATTRIBUTE for the reasons."
 
 
-def _members(address: Address) -> Iterator[str]:
+def _members(address: TypedAddress) -> Iterator[str]:
     width = max((len(member.name) for member in address.members), default=0)
     for member in address.members:
         shown = {"flag": member.flag.value}
@@ -55,7 +55,7 @@ def _members(address: Address) -> Iterator[str]:
         yield f"  {member.name:<{width}}  {member.type_name:<13} {' '.join(marks)}"
 
 
-def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator[str]:
+def _attribute(built: Build, address: TypedAddress, attribute: Attribute) -> Iterator[str]:
     origin = (
         f'"{attribute.wire_name}" in the API' if attribute.wire_name else "added by providergen"
     )
@@ -94,7 +94,7 @@ def _attribute(built: Build, address: Address, attribute: Attribute) -> Iterator
         yield from (f"  {line}" for line in lines)
 
 
-def _alternatives(address: Address, attribute: Attribute) -> list[str]:
+def _alternatives(address: TypedAddress, attribute: Attribute) -> list[str]:
     flag, *others = (flag for flag in Flag if flag is not attribute.flag)
     lines = [f"{key(address.path)}:", f"  flag: {flag}  # or {', '.join(others)}"]
     if attribute.flag.is_settable and address.section == "resources":

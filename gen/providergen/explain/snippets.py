@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from providergen.explain.addresses import Address
+from providergen.explain.addresses import TypedAddress
 from providergen.pipeline import Build
 
 _YAML_WORDS = frozenset({"true", "false", "null"})
@@ -12,7 +12,7 @@ def key(name: str) -> str:
     return f'"{name}"' if name in _YAML_WORDS else name
 
 
-def override_lines(built: Build, entries: Iterable[tuple[Address, list[str]]]) -> list[str]:
+def override_lines(built: Build, entries: Iterable[tuple[TypedAddress, list[str]]]) -> list[str]:
     """Each entry has the lines for under its attribute's resource's `overrides`."""
     sections: dict[str, dict[str, list[str]]] = {}
     for address, lines in entries:

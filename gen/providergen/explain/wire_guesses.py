@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from providergen.explain.addresses import Address, addresses, is_within
+from providergen.explain.addresses import TypedAddress, addresses, is_within
 from providergen.explain.wire import (
     WireSetting,
     attribute_settings,
@@ -16,7 +16,7 @@ from providergen.pipeline import Build
 from providergen.report.phrases import counted
 
 
-def wire_guess_lines(built: Build, within: Address | None) -> list[str]:
+def wire_guess_lines(built: Build, within: TypedAddress | None) -> list[str]:
     """Defaults that the engine checks as it goes are many and alike, so they are only counted."""
     settings = [pair for pair in _settings(built.model) if is_within(pair[0], within)]
     guesses = [pair for pair in settings if pair[1].strength is Strength.HINT]
@@ -38,12 +38,12 @@ def wire_guess_lines(built: Build, within: Address | None) -> list[str]:
     return lines
 
 
-def _heading(guess: tuple[Address, WireSetting]) -> str:
+def _heading(guess: tuple[TypedAddress, WireSetting]) -> str:
     setting = guess[1]
     return f"Guessed: {setting.name.rpartition('.')[2]}. {setting.reasons[-1].message}"
 
 
-def _settings(model: Model) -> Iterator[tuple[Address, WireSetting]]:
+def _settings(model: Model) -> Iterator[tuple[TypedAddress, WireSetting]]:
     for address in addresses(model).values():
         for setting in resource_settings(address.resource):
             yield address, setting

@@ -8,13 +8,7 @@ from providergen.graph import Route, payloads
 from providergen.infer.calls.before_delete import before_delete
 from providergen.infer.evidence import Strength
 from providergen.infer.selection import operation_at
-from providergen.infer.wire import (  # noqa: F401 (they register their inferences)
-    cloud_control,
-    creating,
-    failures,
-    http,
-    paging,
-)
+from providergen.infer.wire import cloud_control, paging
 from providergen.infer.wire.arguments import borrowed_arguments, name_filters, own_arguments
 from providergen.infer.wire.jobs import job_read
 from providergen.infer.wire.paths import field_at

@@ -15,7 +15,7 @@ _FILLER = GAINING_WORDS | LOSING_WORDS | PATH_FILLER | set(ID_WORDS)
 _LIKENESS_OF_ELEMENTS = 0.7
 
 
-class _Place(NamedTuple):
+class _PlaceForElements(NamedTuple):
     """Where a call may take elements."""
 
     part: ListPart
@@ -142,7 +142,7 @@ def _ways_in(
                 yield True, replace(place.part, member=own_id)
 
 
-def _places(write: NearbyWrite, is_update: bool) -> Iterator[_Place]:
+def _places(write: NearbyWrite, is_update: bool) -> Iterator[_PlaceForElements]:
     """Those that leave nothing else to be given."""
     operation, needed = write.operation, write.required_members
     free = [p for p in operation.parameters if p.name in write.parameters]
@@ -150,7 +150,7 @@ def _places(write: NearbyWrite, is_update: bool) -> Iterator[_Place]:
     if len(free) == 1 and not needed and not is_update:
         many = free[0].schema.element if free[0].schema.kind is Kind.ARRAY else None
         part = ListPart(parameter=free[0].name, one_by_one=not many)
-        yield _Place(part, tuple(words(free[0].name)), many or free[0].schema, True)
+        yield _PlaceForElements(part, tuple(words(free[0].name)), many or free[0].schema, True)
     request = operation.request
     if write.parameters or not request or request.encoding in (Encoding.JSON_PATCH, Encoding.OTHER):
         return
@@ -167,10 +167,12 @@ def _places(write: NearbyWrite, is_update: bool) -> Iterator[_Place]:
                 yield _place((*member.key, *inner.key), inner.schema, False)
 
 
-def _place(key: tuple[str, ...], schema: Schema, is_alone: bool) -> _Place:
+def _place(key: tuple[str, ...], schema: Schema, is_alone: bool) -> _PlaceForElements:
     many = schema.element if schema.kind is Kind.ARRAY else None
     said = tuple(word for step in key for word in words(step))
-    return _Place(ListPart(key=".".join(key), one_by_one=not many), said, many or schema, is_alone)
+    return _PlaceForElements(
+        ListPart(key=".".join(key), one_by_one=not many), said, many or schema, is_alone
+    )
 
 
 def _topic(said: tuple[str, ...]) -> str:
