@@ -61,6 +61,17 @@ def test_a_delete_that_is_a_patch_sends_its_defaults(tmp_path):
     assert found.operations["delete"].fields == {"text": ""}
 
 
+def test_the_marked_object_of_a_response_is_the_resource(tmp_path):
+    node = THING | {"x-speakeasy-entity": "EdgeNode"}
+    other = obj("id") | {"x-speakeasy-entity": "Site"}
+    spec = marked()
+    shown = op(gives=obj(view=obj("path", node=node, site=other), expanded=array(obj("a"))))
+    spec["paths"]["/state/{ref}"]["get"] |= shown
+    found = resource(built(tmp_path, spec), "edge_node")
+    assert found.operations["read"].response_envelope == ("view", "node")
+    assert [attribute.name for attribute in found.attributes] == ["handle", "id", "name"]
+
+
 def test_speakeasys_marks_on_fields(tmp_path):
     keys = ("param-readonly", "param-computed", "param-force-new", "param-sensitive", "ignore")
     members = {
@@ -68,6 +79,7 @@ def test_speakeasys_marks_on_fields(tmp_path):
     }
     members["f"] = STRING | {"x-speakeasy-name-override": "label"}
     members["g"] = STRING | {"x-speakeasy-terraform-ignore": True}
+    members["i"] = STRING | {"x-speakeasy-terraform-ignore": "schema"}
     members["h"] = STRING | {"enum": ["x"], "x-speakeasy-unknown-values": "allow"}
     found = attributes(built(tmp_path, widgets(**members)))
     assert set(found) == {"a", "b", "c", "d", "h", "id", "label", "name"}

@@ -44,7 +44,7 @@ class Slot:
     members: tuple[Property, ...] = ()
     """The way to the body field that holds the same value, if one does."""
     constant: Scalar | None = None
-    listed_as: tuple[Property, ...] = ()
+    read_as: tuple[Property, ...] = ()
     """Where the read, or an element of its list, has it under another name, the way to it."""
     is_nesting: bool = False
     """It names a parent of the resource's own kind."""
@@ -93,7 +93,7 @@ def identify(lifecycle: Lifecycle, graph: OperationGraph, aliases: Mapping[str, 
         if is_parent and slot.members in own and slot.parameter.name not in used:
             slot.members, slot.name = (), f"parent_{slot.name}"
         if slot.is_own and "read" not in slot.steps:
-            slot.listed_as = key_in_list(slot.parameter, slot.members, lifecycle)
+            slot.read_as = key_in_list(slot.parameter, slot.members, lifecycle)
     slots = _merged(slots)
     if lifecycle.stored:
         _find_parents(slots, lifecycle.stored.schema)
@@ -105,12 +105,12 @@ def _find_parents(slots: list[Slot], stored: Schema) -> None:
     in_path = [slot for slot in slots if slot.parameter.location == "path" and not slot.is_own]
     unread = [slot for slot in in_path if slot.steps == ["create"] and not slot.members]
     for slot in unread:
-        slot.listed_as = parent_in_read(slot.parameter, slot.name, stored)
+        slot.read_as = parent_in_read(slot.parameter, slot.name, stored)
     # What `/orgs/{org}/repos` makes is read at `/repos/{owner}/{repo}`.
     later = [slot for slot in in_path if "create" not in slot.steps and slot.members]
     owners = [slot for slot in later if slot.name == "owner"]
     if len(unread) == len(owners) == 1 and names_an_owner(unread[0].parameter):
-        unread[0].listed_as = owners[0].members
+        unread[0].read_as = owners[0].members
 
 
 def _path_slots(lifecycle: Lifecycle) -> list[Slot]:

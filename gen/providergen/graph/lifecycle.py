@@ -193,10 +193,18 @@ class Lifecycle:
 
     def _in_stated_envelope(self, operation: Operation) -> Payload | None:
         """None if the spec leaves the envelope out, even where a field has the envelope's name."""
+        if self.response_envelope is None:
+            return self._marked_entity(operation)
         found = payloads.at(operation.response, self.response_envelope)
         request = self.create.request if self.create and not self.request_envelope else None
         is_field = found and not found.names and payloads.at(request, self.response_envelope)
         return None if is_field and self.response_envelope else found
+
+    def _marked_entity(self, operation: Operation) -> Payload | None:
+        """Not where the create sends that object among other fields, which would be lost."""
+        found = payloads.entity_within(operation.response, self.name)
+        sent = self.create.request.schema.properties if self.create and self.create.request else {}
+        return None if found and found.envelope[:1] in sent and len(sent) > 1 else found
 
     @property
     def _sends_one(self) -> bool:

@@ -9,6 +9,7 @@ from providergen.vocabulary.paging import PAGE_FIELDS
 from providergen.vocabulary.secrets import is_plain_name
 
 _IDENTIFIERS = (*ID_WORDS, "name")
+_DEEPEST_ENTITY = 3
 
 
 class Payload(NamedTuple):
@@ -213,6 +214,22 @@ def at(body: Body | None, envelope: tuple[str, ...] | None) -> Payload | None:
             return None
         schema = member.schema
     return Payload(body, schema, envelope) if schema.kind in (Kind.OBJECT, Kind.ANY) else None
+
+
+def entity_within(body: Body | None, name: str) -> Payload | None:
+    """The one object below a body's top that the spec says is the resource of this name."""
+    level = [Payload(body, _as_object(body.schema))] if body and name else []
+    for _ in range(_DEEPEST_ENTITY + 1):
+        marked = [each for each in level if name in map(snake, each.schema.entities)]
+        if marked:
+            return marked[0] if len(marked) == 1 and marked[0].envelope else None
+        level = [
+            Payload(each.body, member.schema, (*each.envelope, *member.key))
+            for each in level
+            for member in each.schema.properties.values()
+            if member.schema.kind is Kind.OBJECT
+        ]
+    return None
 
 
 def elements_at(body: Body | None, keys: tuple[str, ...] | None) -> Payload | None:

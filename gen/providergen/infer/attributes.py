@@ -103,8 +103,9 @@ def _of_input(field: Field, draft: ResourceDraft) -> dict[str, Any]:
     """What concerns only the fields that a request can carry, which most cannot."""
     checks, element_checks = checks_of(field)
     names = {s: side.name for s, side in field.sides.items() if side.name != field.wire_name}
+    placed_otherwise = ("reply", "read") if responses.read_path(field) else ("reply",)
     return {
-        "wire_names": {step: name for step, name in names.items() if step != "reply"},
+        "wire_names": {step: name for step, name in names.items() if step not in placed_otherwise},
         "default": _default(field, draft),
         "checks": checks,
         "element_checks": element_checks,

@@ -137,7 +137,9 @@ def marks(form: Form) -> dict[Mark, Place]:
 
 def _mark(form: Form, wanted: Mark) -> Place | None:
     spelling = _OTHER_SPELLINGS.get(wanted)
-    if spelling and (part := form.part_with(spelling)) and is_true(part.data[spelling]):
+    part = form.part_with(spelling) if spelling else None
+    # An ignore may say what it leaves the field out of.
+    if spelling and part and (is_true(part.data[spelling]) or part.data[spelling] == "schema"):
         return part.place(spelling)
     if wanted is Mark.CREATE_ONLY and (part := form.part_with("x-kubernetes-validations")):
         rules = map(mapping, sequence(part.data["x-kubernetes-validations"]))

@@ -287,6 +287,12 @@ class Schema:
         return next(filter(None, (text(p.data.get("x-speakeasy-name-override")) for p in own)), "")
 
     @property
+    def entities(self) -> list[str]:
+        """The resources that the vendor says this object is."""
+        stated = [part.data.get("x-speakeasy-entity") for part in self._parts]
+        return [text(name) for names in stated for name in sequence(names) or [names] if name]
+
+    @property
     def format(self) -> str:
         return text(self._shared("format"))
 

@@ -52,11 +52,11 @@ def may_be_absent(field: Field) -> bool:
 
 
 def read_path(field: Field) -> tuple[str, ...]:
-    """Where the read has it in a group, or a list's items have an id that is a parameter here."""
+    """Where the read has it in another object, or has a field for what is a parameter here."""
     read = field.sides.get("read")
     if read and read.key[:-1] != field.key[:-1]:
         return read.key
-    way = field.slot.listed_as if field.slot else ()
+    way = field.slot.read_as if field.slot else ()
     return tuple(key for member in way for key in member.key)
 
 
