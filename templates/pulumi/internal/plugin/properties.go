@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"providergen.invalid/terraform/constraint"
+	"providergen.invalid/terraform/constraint/rule"
 	"providergen.invalid/terraform/internal/api"
-	"providergen.invalid/terraform/variant"
+	"providergen.invalid/terraform/variant/union"
 )
 
 // metadata is metadata.json: what ties Pulumi's schema to the descriptions, and what has no place in it.
@@ -22,8 +22,8 @@ type prop struct {
 	// Name is empty for an attribute that Pulumi does not show. Attribute is its name in the descriptions.
 	Name, Attribute       string
 	Checks, ElementChecks checks
-	Variants              variant.AnyOf
-	Constraints           []constraint.Rule
+	Variants              union.Union
+	Constraints           []rule.Rule
 	Members               []prop
 
 	of api.Attribute
