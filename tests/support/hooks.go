@@ -6,7 +6,7 @@ import (
 
 	"example.com/terraform-provider-demo/internal/api"
 	"example.com/terraform-provider-demo/internal/client"
-	"example.com/terraform-provider-demo/internal/serve"
+	"example.com/terraform-provider-demo/internal/engine"
 )
 
 type signing struct{ next http.RoundTripper }
@@ -21,7 +21,7 @@ func init() {
 	definition.Transport = func(_ map[string]any, next http.RoundTripper) http.RoundTripper {
 		return signing{next}
 	}
-	serverResource.Hooks = serve.Hooks{
+	serverResource.Hooks = engine.Hooks{
 		Request: func(_ context.Context, step api.Step, request *client.Request) error {
 			if step == api.Delete {
 				request.Query.Set("force", "true")
@@ -34,11 +34,11 @@ func init() {
 			}
 			return nil
 		},
-		Change: map[string]func(context.Context, serve.Change) error{"size": resize},
+		Change: map[string]func(context.Context, engine.Change) error{"size": resize},
 	}
 }
 
-func resize(ctx context.Context, change serve.Change) error {
+func resize(ctx context.Context, change engine.Change) error {
 	_, err := change.Client.Do(ctx, &client.Request{
 		Method: http.MethodPost,
 		Path:   change.Path + "/resize",

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"providergen.invalid/terraform/constraint/rule"
 )
 
 func TestRules(t *testing.T) {
@@ -25,7 +27,7 @@ func TestRules(t *testing.T) {
 	} {
 		for i, config := range append(c.fine, c.fail...) {
 			object := types.ObjectValueMust(kinds, map[string]attr.Value{"a": values[config[0]], "b": values[config[1]]})
-			if got := c.rule.IsBroken(lookIn(object)); got != (i >= len(c.fine)) {
+			if got := rule.Rule(c.rule).IsBroken(lookIn(object)); got != (i >= len(c.fine)) {
 				t.Errorf("%s with %s: broken is %v", c.rule.Kind, config, got)
 			}
 		}

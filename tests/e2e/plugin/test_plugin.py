@@ -18,10 +18,11 @@ pytestmark = pytest.mark.targets
 BIG = 2**53 + 1
 
 
-def test_the_module_is_clean_and_terraforms_needs_nothing_of_pulumi(binary):
+def test_the_module_is_clean_and_neither_target_needs_the_other(binary):
     out = binary.parents[1]
     tofu.assert_clean(out / "pulumi")
     assert "pulumi" not in (out / "terraform/go.mod").read_text()
+    assert "hashicorp/terraform" not in (out / "pulumi/go.mod").read_text()
 
 
 def test_it_serves_the_schema_with_its_version(plugin, binary):
@@ -239,9 +240,11 @@ class TestValues:
         plugin.resource("Note").up({"title": "a", "password": "hush-hush"})
         found = plugin.invoke("getNote", {"id": "1"})["return"]
         assert found["title"] == "a" and "hush" not in in_the_clear(found)
-        assert plugin.invoke("getNote", {}) == {
-            "failures": [{"property": "id", "reason": "is required"}]
+        assert plugin.invoke("getNote", {"id": []}) == {
+            "failures": [{"property": "id", "reason": "must be a string"}]
         }
+        with pytest.raises(Refused, match="set either id, or else title"):
+            plugin.invoke("getNote", {})
 
 
 class TestSecrets:

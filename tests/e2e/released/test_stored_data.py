@@ -105,7 +105,10 @@ def with_weight(note):
 @pytest.mark.targets
 def test_pulumis_state_previews_nothing(tmp_path_factory):
     stored = HERE / "0.2"
-    binary = pulumi_rpc.build(generated(tmp_path_factory.getbasetemp(), stored))
+    out = generated(tmp_path_factory.getbasetemp(), stored)
+    # The hooks import the Terraform adapter, whose modules the go.mod of that release had.
+    tofu.go("get", ".", cwd=out / "pulumi")
+    binary = pulumi_rpc.build(out)
     with MockApi() as api, pulumi_rpc.running(binary, DEMO_ENDPOINT=api.url) as plugin:
         api.objects, api.show = json.loads((stored / "objects.json").read_bytes()), with_weight
         for entry in json.loads((stored / "pulumi_state.json").read_bytes()):

@@ -38,7 +38,10 @@ def test_every_go_file_has_the_standard_header():
     [
         (resource("router", attribute("name", description="variant.AnyOf replace.Object")), []),
         (ROUTER, ["decimal/decimal.go", "replace/replace.go"]),
-        (resource("router", *PROTOCOL, variants=PROTOCOLS), ["variant/variant.go"]),
+        (
+            resource("router", *PROTOCOL, variants=PROTOCOLS),
+            ["variant/variant.go", "variant/union/union.go"],
+        ),
     ],
 )
 def test_packages_only_writes_the_schemas_and_what_they_import(thing, support):
@@ -58,9 +61,9 @@ def test_a_new_attribute_adds_its_own_lines_and_changes_no_other():
     assert [line[0] for line in lines] == ["+"] * 7
 
 
-def test_a_new_resource_adds_one_entry():
+def test_a_new_resource_adds_its_description_its_schema_and_an_import():
     lines = changed_lines(model(ROUTER), model(ROUTER, resource("router_location")))
-    assert [line[0] for line in lines] == ["+"]
+    assert [line[0] for line in lines] == ["+"] * 6
 
 
 def test_a_new_enum_value_is_one_line():

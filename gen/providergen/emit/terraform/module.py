@@ -66,17 +66,15 @@ def _descriptions(
 ) -> dict[str, str]:
     root, files = model.terraform.import_path, {}
     things = model.resources + model.data_sources + model.ephemeral_resources + model.actions
+    served = []
     for package, thing in zip(types, things, strict=True):
-        source = _render(
-            "description.go.j2",
-            package=package,
-            plans_like_sdk=package.kind is RESOURCE and _plans_like_sdk(model, thing),
-            **descriptions.described(thing),
-        )
+        described = descriptions.described(thing)
+        source = _render("description.go.j2", package=package, **described)
         files[f"internal/provider/{package.name}_gen.go"] = go_file(
-            laid_out(source),
-            _imports(root, "internal/api", "internal/serve", package.schema_folder),
+            laid_out(source), _imports(root, "internal/api", "internal/engine")
         )
+        plans_like_sdk = package.kind is RESOURCE and _plans_like_sdk(model, thing)
+        served.append(described | {"package": package, "plans_like_sdk": plans_like_sdk})
     definition = _render(
         "provider.go.j2",
         package=provider,
@@ -89,9 +87,14 @@ def _descriptions(
     )
     files["internal/provider/provider_gen.go"] = go_file(
         laid_out(definition),
-        IMPORTS,
-        _imports(root, "internal/api", "internal/engine", "internal/serve", provider.name),
-        _imports(root, "internal/cloudcontrol"),
+        _imports(root, "internal/api", "internal/cloudcontrol", "internal/engine"),
+    )
+    # Apart from the descriptions, so that the Pulumi plugin links nothing of Terraform's.
+    folders = (package.schema_folder for package in types)
+    files["internal/server/server_gen.go"] = go_file(
+        laid_out(_render("server.go.j2", package=provider, types=served)),
+        {"tfprotov6": IMPORTS["tfprotov6"]},
+        _imports(root, "internal/provider", "internal/serve", provider.name, *folders),
     )
     return files
 
@@ -104,7 +107,7 @@ def _plans_like_sdk(model: Model, resource: Resource) -> bool:
 def _program(model: Model, provider: packages.Package) -> dict[str, str]:
     root = model.terraform.import_path
     source = _render("main.go.j2", provider=provider, address=model.terraform.address)
-    main = go_file(source, STANDARD_IMPORTS, IMPORTS, _imports(root, "internal/provider"))
+    main = go_file(source, STANDARD_IMPORTS, IMPORTS, _imports(root, "internal/server"))
     files = plain_go.module_files(root)
     if model.provider.cloud_control:
         files = with_requirements(
@@ -114,7 +117,7 @@ def _program(model: Model, provider: packages.Package) -> dict[str, str]:
 
 
 def _library(root: str) -> dict[str, str]:
-    imports = _imports(root, "internal/provider", "internal/serve")
+    imports = _imports(root, "internal/server", "internal/serve")
     return {"generated/generated_gen.go": go_file(_render("generated.go.j2"), IMPORTS, imports)}
 
 

@@ -17,19 +17,22 @@ import (
 
 func awaitingItsToken() *Provider {
 	described := api.Resource{Read: &api.Operation{Method: "GET", Path: "/it"}}
+	it := &engine.Resource{Name: "demo_it", Description: &described}
 	return &Provider{
-		Name:     "demo",
-		Provider: engine.Provider{Endpoint: "http://127.0.0.1:1", Settings: []engine.Setting{{Attribute: "token"}}},
+		Definition: &engine.Definition{
+			Name:     "demo",
+			Provider: engine.Provider{Endpoint: "http://127.0.0.1:1", Settings: []engine.Setting{{Attribute: "token"}}},
+		},
 		Schema: func(context.Context) providerschema.Schema {
 			token := providerschema.StringAttribute{Optional: true}
 			return providerschema.Schema{Attributes: map[string]providerschema.Attribute{"token": token}}
 		},
-		Resources: []*Resource{{Name: "demo_it", API: described, Schema: func(context.Context) schema.Schema {
+		Resources: []*Resource{{Resource: it, Schema: func(context.Context) schema.Schema {
 			return schema.Schema{Blocks: map[string]schema.Block{}}
 		}}},
 		DataSources: []*DataSource{{
-			Name: "demo_it", API: described,
-			Schema: func(context.Context) datasourceschema.Schema { return datasourceschema.Schema{} },
+			Resource: it,
+			Schema:   func(context.Context) datasourceschema.Schema { return datasourceschema.Schema{} },
 		}},
 	}
 }

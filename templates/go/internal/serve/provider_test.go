@@ -13,9 +13,9 @@ import (
 )
 
 func TestSettingsThatNothingReads(t *testing.T) {
-	p := Provider{Provider: engine.Provider{
+	p := Provider{Definition: &engine.Definition{Provider: engine.Provider{
 		Settings: []engine.Setting{{Attribute: "endpoint"}}, Aliases: map[string]string{"url": "endpoint"},
-	}}
+	}}}
 	config := value.Object{"endpoint": "a", "url": "b", "sandbox": true, "retry": []any{}, "region": nil}
 	if got := p.unread(config); !slices.Equal(got, []string{"sandbox"}) {
 		t.Errorf("unread: %v", got)
@@ -30,9 +30,9 @@ func TestPrepareSeesAliasesAndChangesTheEndpoint(t *testing.T) {
 	var called string
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { called = r.URL.Path }))
 	defer server.Close()
-	p := Provider{Provider: engine.Provider{
+	p := Provider{Definition: &engine.Definition{Provider: engine.Provider{
 		Settings: []engine.Setting{{Attribute: "endpoint"}}, Aliases: map[string]string{"url": "endpoint"},
-	}}
+	}}}
 	p.Prepare = func(config map[string]any) { config["endpoint"] = value.Text(config["endpoint"]) + "/sandbox" }
 	api := p.connect(value.Object{"url": server.URL}, "1")
 	if _, err := api.Do(context.Background(), &client.Request{Method: http.MethodGet, Path: "/a"}); err != nil || called != "/sandbox/a" {
