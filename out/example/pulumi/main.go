@@ -22,7 +22,7 @@ var schema string
 var metadata string
 
 func main() {
-	definition := provider.Definition().Engine()
+	definition := provider.Definition()
 	served := plugin.Plugin{Definition: definition, Schema: schema, Metadata: metadata, Version: version}
 	if err := served.Serve(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)

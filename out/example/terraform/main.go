@@ -9,7 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
-	"example.com/terraform-provider-acme/internal/provider"
+	"example.com/terraform-provider-acme/internal/server"
 )
 
 // A release sets this with -ldflags "-X main.version=1.2.3".
@@ -23,7 +23,7 @@ func main() {
 	if *debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}
-	if err := tf6server.Serve("example.com/acme/acme", provider.New(version), options...); err != nil {
+	if err := tf6server.Serve("example.com/acme/acme", server.New(version), options...); err != nil {
 		log.Fatal(err)
 	}
 }

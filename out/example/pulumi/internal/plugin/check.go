@@ -4,7 +4,6 @@ package plugin
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -18,7 +17,7 @@ import (
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
-	"example.com/terraform-provider-acme/variant"
+	"example.com/terraform-provider-acme/variant/union"
 )
 
 // checks are those of one value. Minimum and Maximum bound a number, or else a length.
@@ -135,13 +134,12 @@ func (c *checker) object(p prop, v any, at property.Path) any {
 		}
 		config[m.Attribute] = member
 	}
-	ctx := context.Background()
-	if why := p.Variants.Misfit(ctx, lookIn(chosen)); why != "" && p.Variants.Misfit(ctx, lookIn(v)) != "" {
+	if why := p.Variants.Misfit(lookIn(chosen)); why != "" && p.Variants.Misfit(lookIn(v)) != "" {
 		c.fail(at, "%s", why)
 	}
 	for _, rule := range p.Constraints {
 		if rule.IsBroken(lookIn(chosen)) && rule.IsBroken(lookIn(v)) {
-			c.fail(at.AppendKey(value.Steps(rule.Attributes[0])[0]), "%s", rule.Description(ctx))
+			c.fail(at.AppendKey(value.Steps(rule.Attributes[0])[0]), "%s", rule)
 		}
 	}
 	return config
@@ -156,7 +154,7 @@ func (p prop) suggestion(key string) string {
 	return ""
 }
 
-func lookIn(object any) variant.Lookup {
+func lookIn(object any) union.Lookup {
 	return func(path string) (string, bool, bool) {
 		v := object
 		for _, key := range value.Steps(path) {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/terraform-provider-acme/constraint"
+	"example.com/terraform-provider-acme/constraint/rule"
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/variant"
+	"example.com/terraform-provider-acme/variant/union"
 )
 
 // metadata is metadata.json: what ties Pulumi's schema to the descriptions, and what has no place in it.
@@ -24,8 +24,8 @@ type prop struct {
 	// Name is empty for an attribute that Pulumi does not show. Attribute is its name in the descriptions.
 	Name, Attribute       string
 	Checks, ElementChecks checks
-	Variants              variant.AnyOf
-	Constraints           []constraint.Rule
+	Variants              union.Union
+	Constraints           []rule.Rule
 	Members               []prop
 
 	of api.Attribute

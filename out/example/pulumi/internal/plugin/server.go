@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -28,7 +27,7 @@ var errCancelled = errors.New("the operation was cancelled")
 // Plugin is the whole provider.
 type Plugin struct {
 	// Definition holds the descriptions and their hooks.
-	Definition engine.Definition
+	Definition *engine.Definition
 	// Schema and Metadata are the text of schema.json and metadata.json.
 	Schema, Metadata string
 	Version          string
@@ -126,7 +125,7 @@ func (s *server) function(token string) (resource, error) {
 }
 
 func find(
-	token string, tokens map[string]json.RawMessage, described []engine.Resource,
+	token string, tokens map[string]json.RawMessage, described engine.Types,
 ) (r resource, err error) {
 	text := tokens[inIndex(token)]
 	if text == nil {
@@ -135,11 +134,11 @@ func find(
 	if err := json.Unmarshal(text, &r.root); err != nil {
 		return r, err
 	}
-	i := slices.IndexFunc(described, func(d engine.Resource) bool { return d.Name == r.root.Attribute })
-	if i < 0 {
+	found := described.Named(r.root.Attribute)
+	if found == nil {
 		return r, errStale(r.root.Attribute)
 	}
-	r.Resource = described[i]
+	r.Resource = *found
 	r.Name = token
 	return r, r.root.bind(r.Root())
 }

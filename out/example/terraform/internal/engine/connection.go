@@ -59,13 +59,6 @@ type Provider struct {
 	ImportCommand func(resource, id string) string
 }
 
-// Definition is all that an adapter needs to serve a provider.
-type Definition struct {
-	Provider
-	Name                   string
-	Resources, DataSources []Resource
-}
-
 // Connection is a client, or the reason why there is none.
 type Connection struct {
 	client *client.Client

@@ -4,15 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/datasources"
-	"example.com/terraform-provider-acme/internal/serve"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // accessTokenDataSource is how the acme_access_token data source travels on the wire.
-var accessTokenDataSource = serve.DataSource{
-	Name:   "acme_access_token",
-	Schema: datasources.AccessTokenDataSourceSchema,
-	API: api.Resource{
+var accessTokenDataSource = engine.Resource{
+	Name: "acme_access_token",
+	Description: &api.Resource{
 		Identity: []string{"uuid"},
 		Read: &api.Operation{
 			Method: "GET",

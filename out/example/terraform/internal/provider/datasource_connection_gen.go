@@ -4,15 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/datasources"
-	"example.com/terraform-provider-acme/internal/serve"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // connectionDataSource is how the acme_connection data source travels on the wire.
-var connectionDataSource = serve.DataSource{
-	Name:   "acme_connection",
-	Schema: datasources.ConnectionDataSourceSchema,
-	API: api.Resource{
+var connectionDataSource = engine.Resource{
+	Name: "acme_connection",
+	Description: &api.Resource{
 		Identity: []string{"uuid"},
 		Read: &api.Operation{
 			Method: "GET",

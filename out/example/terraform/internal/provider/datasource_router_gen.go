@@ -4,15 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/datasources"
-	"example.com/terraform-provider-acme/internal/serve"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // routerDataSource is how the acme_router data source travels on the wire.
-var routerDataSource = serve.DataSource{
-	Name:   "acme_router",
-	Schema: datasources.RouterDataSourceSchema,
-	API: api.Resource{
+var routerDataSource = engine.Resource{
+	Name: "acme_router",
+	Description: &api.Resource{
 		Identity: []string{"uuid"},
 		Read: &api.Operation{
 			Method: "GET",

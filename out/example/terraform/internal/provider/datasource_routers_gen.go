@@ -4,15 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/datasources"
-	"example.com/terraform-provider-acme/internal/serve"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // routersDataSource is how the acme_routers data source travels on the wire.
-var routersDataSource = serve.DataSource{
-	Name:   "acme_routers",
-	Schema: datasources.RoutersDataSourceSchema,
-	API: api.Resource{
+var routersDataSource = engine.Resource{
+	Name: "acme_routers",
+	Description: &api.Resource{
 		Read: &api.Operation{
 			Method:           "GET",
 			Path:             "/routers",

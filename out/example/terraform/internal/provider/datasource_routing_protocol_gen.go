@@ -4,15 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/datasources"
-	"example.com/terraform-provider-acme/internal/serve"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // routingProtocolDataSource is how the acme_routing_protocol data source travels on the wire.
-var routingProtocolDataSource = serve.DataSource{
-	Name:   "acme_routing_protocol",
-	Schema: datasources.RoutingProtocolDataSourceSchema,
-	API: api.Resource{
+var routingProtocolDataSource = engine.Resource{
+	Name: "acme_routing_protocol",
+	Description: &api.Resource{
 		Identity: []string{"router_id", "uuid"},
 		Read: &api.Operation{
 			Method: "GET",

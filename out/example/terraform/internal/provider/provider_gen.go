@@ -5,28 +5,18 @@
 package provider
 
 import (
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-
 	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/engine"
-	"example.com/terraform-provider-acme/internal/serve"
-	"example.com/terraform-provider-acme/provider_acme"
 )
 
-// New returns a function that creates the provider's server.
-func New(version string) func() tfprotov6.ProviderServer {
-	return func() tfprotov6.ProviderServer { return definition.Server(version) }
-}
-
-// Definition returns the descriptions and their hooks, for another adapter to serve.
-func Definition() *serve.Provider {
+// Definition returns the descriptions and their hooks, for an adapter to serve.
+func Definition() *engine.Definition {
 	return &definition
 }
 
-var definition = serve.Provider{
-	Name:   "acme",
-	Schema: provider_acme.AcmeProviderSchema,
-	Wire:   usualWireSettings,
+var definition = engine.Definition{
+	Name: "acme",
+	Wire: usualWireSettings,
 	Provider: engine.Provider{
 		Endpoint: "https://api.example.com/v2",
 		Auth: []engine.Auth{
@@ -41,13 +31,13 @@ var definition = serve.Provider{
 			{Attribute: "token", Variable: "ACME_TOKEN"},
 		},
 	},
-	Resources: []*serve.Resource{
+	Resources: engine.Types{
 		&accessTokenResource,
 		&connectionResource,
 		&routerResource,
 		&routingProtocolResource,
 	},
-	DataSources: []*serve.DataSource{
+	DataSources: engine.Types{
 		&accessTokenDataSource,
 		&connectionDataSource,
 		&routerDataSource,

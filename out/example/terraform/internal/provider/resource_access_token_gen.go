@@ -4,16 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/serve"
-	"example.com/terraform-provider-acme/resource_access_token"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // accessTokenResource is how the acme_access_token resource travels on the wire.
-var accessTokenResource = serve.Resource{
-	Name:     "acme_access_token",
-	Schema:   resource_access_token.AccessTokenResourceSchema,
-	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"uuid": "uuid"}},
-	API: api.Resource{
+var accessTokenResource = engine.Resource{
+	Name: "acme_access_token",
+	Description: &api.Resource{
 		Identity: []string{"uuid"},
 		Create: &api.Operation{
 			Method:    "POST",

@@ -4,16 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/serve"
-	"example.com/terraform-provider-acme/resource_connection"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // connectionResource is how the acme_connection resource travels on the wire.
-var connectionResource = serve.Resource{
-	Name:     "acme_connection",
-	Schema:   resource_connection.ConnectionResourceSchema,
-	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"uuid": "uuid"}},
-	API: api.Resource{
+var connectionResource = engine.Resource{
+	Name: "acme_connection",
+	Description: &api.Resource{
 		Identity: []string{"uuid"},
 		Create: &api.Operation{
 			Method:    "POST",

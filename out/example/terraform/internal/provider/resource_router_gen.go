@@ -4,17 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/serve"
-	"example.com/terraform-provider-acme/resource_router"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // routerResource is how the acme_router resource travels on the wire.
-var routerResource = serve.Resource{
-	Name:            "acme_router",
-	Schema:          resource_router.RouterResourceSchema,
-	Identity:        &serve.Identity{Version: 1, Parts: map[string]string{"uuid": "uuid"}},
-	HasListResource: true,
-	API: api.Resource{
+var routerResource = engine.Resource{
+	Name: "acme_router",
+	Description: &api.Resource{
 		Identity: []string{"uuid"},
 		Create: &api.Operation{
 			Method:    "POST",

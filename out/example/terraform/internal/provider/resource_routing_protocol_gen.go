@@ -4,17 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-acme/internal/api"
-	"example.com/terraform-provider-acme/internal/serve"
-	"example.com/terraform-provider-acme/resource_routing_protocol"
+	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // routingProtocolResource is how the acme_routing_protocol resource travels on the wire.
-var routingProtocolResource = serve.Resource{
-	Name:       "acme_routing_protocol",
-	Schema:     resource_routing_protocol.RoutingProtocolResourceSchema,
-	Validators: resource_routing_protocol.RoutingProtocolConfigValidators,
-	Identity:   &serve.Identity{Version: 1, Parts: map[string]string{"router_id": "router_id", "uuid": "uuid"}},
-	API: api.Resource{
+var routingProtocolResource = engine.Resource{
+	Name: "acme_routing_protocol",
+	Description: &api.Resource{
 		Identity: []string{"router_id", "uuid"},
 		Create: &api.Operation{
 			Method:    "POST",

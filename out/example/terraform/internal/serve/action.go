@@ -14,18 +14,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/engine"
 	"example.com/terraform-provider-acme/internal/value"
 )
 
 // Action is one type of action. Its call is API.Create.
 type Action struct {
-	Name       string
+	*engine.Resource
 	Schema     func(context.Context) schema.Schema
 	Validators func(context.Context) []action.ConfigValidator
-	API        api.Resource
-	Hooks      Hooks
 }
 
 // GeneratedActions returns a constructor for each. Their provider must be served by Hosted.
@@ -88,13 +85,13 @@ func (a servedAction) Invoke(ctx context.Context, req action.InvokeRequest, resp
 	if !isHosted(ctx, &resp.Diagnostics, a.of.Name) {
 		return
 	}
-	config := load(&a.of.API, req.Config.Raw)
+	config := load(a.of.Description, req.Config.Raw)
 	stated, _ := time.ParseDuration(value.Text(value.At(config, "timeouts", "invoke")))
 	limit := cmp.Or(stated, engine.DefaultTimeout)
 	timedOut := fmt.Errorf("timed out after %s; timeouts.invoke sets the limit", limit)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, timedOut)
 	defer cancel()
-	described := engine.Resource{Name: a.of.Name, Description: &a.of.API, Hooks: a.of.Hooks}
+	described := *a.of.Resource
 	result, err := callOf(ctx).api.connection.Invoke(ctx, described, config, func(message string) {
 		resp.SendProgress(action.InvokeProgressEvent{Message: message})
 	})

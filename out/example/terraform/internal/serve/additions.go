@@ -29,6 +29,14 @@ type Additions struct {
 	Configure func(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse)
 }
 
+// additions panics if a hook has set them to anything else.
+func (p *Provider) additions() Additions {
+	if p.Additions == nil {
+		return Additions{}
+	}
+	return p.Additions.(Additions)
+}
+
 // API is the ProviderData of a hand-written resource or data source.
 type API struct {
 	// Config is the provider block. Values are nil, string, bool, json.Number, []any or map[string]any.
@@ -55,7 +63,7 @@ func (a Additions) extend(s schema.Schema) schema.Schema {
 }
 
 func (p *servedProvider) Resources(ctx context.Context) []func() resource.Resource {
-	return joined(p.of.GeneratedResources(), p.of.Additions.Resources, func(r resource.Resource) string {
+	return joined(p.of.GeneratedResources(), p.of.additions().Resources, func(r resource.Resource) string {
 		var about resource.MetadataResponse
 		r.Metadata(ctx, resource.MetadataRequest{ProviderTypeName: p.of.Name}, &about)
 		return about.TypeName
@@ -63,7 +71,7 @@ func (p *servedProvider) Resources(ctx context.Context) []func() resource.Resour
 }
 
 func (p *servedProvider) DataSources(ctx context.Context) []func() datasource.DataSource {
-	return joined(p.of.GeneratedDataSources(), p.of.Additions.DataSources, func(d datasource.DataSource) string {
+	return joined(p.of.GeneratedDataSources(), p.of.additions().DataSources, func(d datasource.DataSource) string {
 		var about datasource.MetadataResponse
 		d.Metadata(ctx, datasource.MetadataRequest{ProviderTypeName: p.of.Name}, &about)
 		return about.TypeName

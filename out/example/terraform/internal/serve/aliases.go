@@ -4,7 +4,7 @@ package serve
 
 import "example.com/terraform-provider-acme/internal/engine"
 
-// The names that hooks use.
+// The same types as the engine's. A hook that names them here has the Pulumi plugin link this package.
 type (
 	// Hooks are hand-written additions to a resource or a data source.
 	Hooks = engine.Hooks

@@ -76,7 +76,7 @@ func (r *Resource) firstDispensable(state any, refusals []*tfprotov6.Diagnostic,
 				break
 			}
 			keys = append(keys, string(name))
-			if value.At(state, keys...) != nil && may(r.API.Attribute(strings.Join(keys, ".")), refusal) {
+			if value.At(state, keys...) != nil && may(r.Description.Attribute(strings.Join(keys, ".")), refusal) {
 				innermost = keys
 			}
 		}

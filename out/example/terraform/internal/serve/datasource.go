@@ -9,22 +9,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
-	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/engine"
 )
 
 // DataSource is one type of data source.
 type DataSource struct {
-	Name       string
+	*engine.Resource
 	Schema     func(context.Context) schema.Schema
 	Validators func(context.Context) []datasource.ConfigValidator
-	API        api.Resource
-	Hooks      Hooks
 }
 
 // Engine returns the data source as the engine knows it.
 func (d *DataSource) Engine() engine.Resource {
-	return engine.Resource{Name: d.Name, Description: &d.API, Hooks: d.Hooks}
+	return *d.Resource
 }
 
 type servedDataSource struct {
@@ -58,7 +55,7 @@ func (d *servedDataSource) ConfigValidators(ctx context.Context) []datasource.Co
 func (d *servedDataSource) ValidateConfig(
 	_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse,
 ) {
-	if err := d.of.Engine().CheckLookUp(load(&d.of.API, req.Config.Raw)); err != nil {
+	if err := d.of.Engine().CheckLookUp(load(d.of.Description, req.Config.Raw)); err != nil {
 		resp.Diagnostics.AddError("Invalid Attribute Combination", fmt.Sprintf("In %s, %s.", d.of.Name, err))
 	}
 }
@@ -81,8 +78,8 @@ func (d *servedDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	}
 	ctx, cancel := withDefaultTimeout(ctx)
 	defer cancel()
-	result, err := d.connection.LookUp(ctx, d.of.Engine(), load(&d.of.API, req.Config.Raw))
+	result, err := d.connection.LookUp(ctx, d.of.Engine(), load(d.of.Description, req.Config.Raw))
 	if report(&resp.Diagnostics, "read", d.of.Name, result, err); err == nil {
-		store(ctx, &d.of.API, &resp.State, result.State)
+		store(ctx, d.of.Description, &resp.State, result.State)
 	}
 }

@@ -11,18 +11,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/engine"
 	"example.com/terraform-provider-acme/internal/value"
 )
 
 // EphemeralResource is one type of ephemeral resource. API.Create or else API.Read opens it, and API.Delete closes it.
 type EphemeralResource struct {
-	Name       string
+	*engine.Resource
 	Schema     func(context.Context) schema.Schema
 	Validators func(context.Context) []ephemeral.ConfigValidator
-	API        api.Resource
-	Hooks      Hooks
 }
 
 // GeneratedEphemeralResources returns a constructor for each. Their provider must be served by Hosted.
@@ -67,7 +64,7 @@ type opened struct {
 }
 
 func (e servedEphemeral) engine() engine.Resource {
-	return engine.Resource{Name: e.of.Name, Description: &e.of.API, Hooks: e.of.Hooks}
+	return *e.of.Resource
 }
 
 func (e servedEphemeral) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
@@ -100,11 +97,11 @@ func (e servedEphemeral) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	}
 	ctx, cancel := withDefaultTimeout(ctx)
 	defer cancel()
-	result, err := connection.Open(ctx, e.engine(), load(&e.of.API, req.Config.Raw))
+	result, err := connection.Open(ctx, e.engine(), load(e.of.Description, req.Config.Raw))
 	if report(&resp.Diagnostics, "open", e.of.Name, result, err); err != nil {
 		return
 	}
-	resp.Result.Raw = dump(&e.of.API, req.Config.Raw.Type(), result.State)
+	resp.Result.Raw = dump(e.of.Description, req.Config.Raw.Type(), result.State)
 	kept := opened{json.RawMessage(value.JSON(result.State)), result.Memory}
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, openedKey, []byte(value.JSON(kept)))...)
 }

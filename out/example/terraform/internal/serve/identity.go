@@ -30,8 +30,8 @@ const singletonPart, singletonValue = "id", "singleton"
 func (r *Resource) identitySchema() identityschema.Schema {
 	attributes := map[string]identityschema.Attribute{}
 	for name, path := range r.Identity.Parts {
-		required := slices.Contains(r.API.Identity, path)
-		switch r.API.Attribute(path).Type {
+		required := slices.Contains(r.Description.Identity, path)
+		switch r.Description.Attribute(path).Type {
 		case api.Integer, api.Number:
 			attributes[name] = identityschema.NumberAttribute{RequiredForImport: required, OptionalForImport: !required}
 		case api.Boolean:
@@ -64,7 +64,7 @@ func (r *Resource) toIdentity(ctx context.Context, state any) tftypes.Value {
 func (r *Resource) fromIdentity(identity any) any {
 	var state any = value.Object{}
 	for name, path := range r.Identity.Parts {
-		if v := wire.Scalar(r.API.Attribute(path).Type, value.At(identity, name)); v != nil {
+		if v := wire.Scalar(r.Description.Attribute(path).Type, value.At(identity, name)); v != nil {
 			state = value.With(state, value.Steps(path), v)
 		}
 	}
@@ -123,14 +123,14 @@ func (r identifiedResource) identify(ctx context.Context, identity *tfsdk.Resour
 	if identity == nil || state.Raw.IsNull() {
 		return
 	}
-	identity.Raw = r.of.toIdentity(ctx, load(&r.of.API, state.Raw))
+	identity.Raw = r.of.toIdentity(ctx, load(r.of.Description, state.Raw))
 	if !identity.Raw.IsFullyNull() {
 		return
 	}
 	// The framework refuses that, and state may have no part yet, as after a create that got no answer.
 	var blank any
 	for _, path := range r.of.Identity.Parts {
-		blank = value.With(blank, value.Steps(path), zeroOf(r.of.API.Attribute(path).Type))
+		blank = value.With(blank, value.Steps(path), zeroOf(r.of.Description.Attribute(path).Type))
 	}
 	identity.Raw = r.of.toIdentity(ctx, blank)
 }

@@ -64,7 +64,7 @@ func (l servedList) ListResourceConfigSchema(
 		if !slices.Contains(scope, path) {
 			continue
 		}
-		switch l.of.API.Attribute(path).Type {
+		switch l.of.Description.Attribute(path).Type {
 		case api.Integer:
 			resp.Schema.Attributes[name] = schema.Int64Attribute{Required: true}
 		case api.Number:
@@ -110,7 +110,7 @@ func (l servedList) result(ctx context.Context, req list.ListRequest, found engi
 	result := req.NewListResult(ctx)
 	result.DisplayName, result.Identity.Raw = found.Title, l.of.toIdentity(ctx, found.State)
 	if req.IncludeResource {
-		state := dump(&l.of.API, req.ResourceSchema.Type().TerraformType(ctx), found.State)
+		state := dump(l.of.Description, req.ResourceSchema.Type().TerraformType(ctx), found.State)
 		result.Resource.Raw = callOf(ctx).server.configurable(ctx, l.of, state, dispensableInList)
 	}
 	return result

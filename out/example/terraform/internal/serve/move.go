@@ -47,7 +47,7 @@ func (s *server) MoveResourceState(
 	}
 	state, err := upgraded.UpgradedState.Unmarshal(r.valueType(ctx))
 	if err == nil {
-		resp.TargetIdentity, err = r.identityData(ctx, load(&r.API, state))
+		resp.TargetIdentity, err = r.identityData(ctx, load(r.Description, state))
 	}
 	return resp, err
 }
@@ -71,13 +71,13 @@ func (s *server) whyNotMoved(ctx context.Context, r *Resource, req *tfprotov6.Mo
 	}
 	stored, _ := value.Parse(req.SourceState.JSON)
 	for _, key := range value.Keys(stored) {
-		if _, ok := r.API.Root().Member(key); !ok && key != "timeouts" {
+		if _, ok := r.Description.Root().Member(key); !ok && key != "timeouts" {
 			return fmt.Sprintf("Its state has %s, which %s lacks", key, r.Name)
 		}
 	}
-	for _, a := range r.API.Attributes {
+	for _, a := range r.Description.Attributes {
 		_, isStored := value.Members(stored)[a.Name]
-		if !isStored && (a.Flag == api.Required || slices.Contains(r.API.Identity, a.Name)) {
+		if !isStored && (a.Flag == api.Required || slices.Contains(r.Description.Identity, a.Name)) {
 			return fmt.Sprintf("Its state lacks %s, which %s needs", a.Name, r.Name)
 		}
 	}

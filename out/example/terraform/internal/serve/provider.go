@@ -14,25 +14,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/engine"
 	"example.com/terraform-provider-acme/internal/value"
 )
 
 // Provider is the whole provider.
 type Provider struct {
-	// Provider says how to reach the API, and has the hooks Transport and Prepare.
-	engine.Provider
-	Name        string
+	*engine.Definition
 	Schema      func(context.Context) schema.Schema
 	Resources   []*Resource
 	DataSources []*DataSource
 	// EphemeralResources need Terraform 1.10 or OpenTofu 1.11, and Actions need Terraform 1.14.
 	EphemeralResources []*EphemeralResource
 	Actions            []*Action
-	// Wire is for the calls that hand-written resources make.
-	Wire      api.Wire
-	Additions Additions
 }
 
 type servedProvider struct {
@@ -45,19 +39,7 @@ func (p *servedProvider) Metadata(_ context.Context, _ provider.MetadataRequest,
 }
 
 func (p *servedProvider) Schema(ctx context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
-	resp.Schema = p.of.Additions.extend(p.of.Schema(ctx))
-}
-
-// Engine returns the provider with nothing of Terraform's, for another adapter to serve.
-func (p *Provider) Engine() engine.Definition {
-	definition := engine.Definition{Provider: p.Provider, Name: p.Name}
-	for _, r := range p.Resources {
-		definition.Resources = append(definition.Resources, r.Engine())
-	}
-	for _, d := range p.DataSources {
-		definition.DataSources = append(definition.DataSources, d.Engine())
-	}
-	return definition
+	resp.Schema = p.of.additions().extend(p.of.Schema(ctx))
 }
 
 func (p *Provider) connect(config value.Object, version string) API {
@@ -75,8 +57,8 @@ func (p *servedProvider) Configure(
 ) {
 	connected := callOf(ctx).api
 	resp.ResourceData, resp.DataSourceData = connected, connected
-	if p.of.Additions.Configure != nil {
-		p.of.Additions.Configure(ctx, req, resp)
+	if p.of.additions().Configure != nil {
+		p.of.additions().Configure(ctx, req, resp)
 	}
 	for _, name := range p.of.unread(connected.Config) {
 		resp.Diagnostics.AddAttributeWarning(path.Root(name), "The setting has no effect",
@@ -86,7 +68,7 @@ func (p *servedProvider) Configure(
 
 // unread lists what the provider block sets, though only hand-written code could use it and there is none.
 func (p *Provider) unread(config value.Object) []string {
-	own := p.Additions
+	own := p.additions()
 	hasOwnTypes := len(own.Resources)+len(own.DataSources) > 0
 	if p.Protocol != nil || p.Transport != nil || p.Prepare != nil || own.Configure != nil || hasOwnTypes {
 		return nil

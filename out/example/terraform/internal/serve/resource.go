@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
-	"example.com/terraform-provider-acme/internal/api"
 	"example.com/terraform-provider-acme/internal/engine"
 	"example.com/terraform-provider-acme/internal/value"
 	"example.com/terraform-provider-acme/internal/wire"
@@ -21,11 +20,9 @@ import (
 
 // Resource is one type of resource.
 type Resource struct {
-	Name       string
+	*engine.Resource
 	Schema     func(context.Context) schema.Schema
 	Validators func(context.Context) []resource.ConfigValidator
-	API        api.Resource
-	Hooks      Hooks
 	// PlansLikeSDK is set where it has blocks, or may have state that SDKv2 wrote.
 	PlansLikeSDK bool
 	// Identity is nil where the resource has none in Terraform.
@@ -38,7 +35,7 @@ type Resource struct {
 
 // Engine returns the resource as the engine knows it.
 func (r *Resource) Engine() engine.Resource {
-	return engine.Resource{Name: r.Name, Description: &r.API, Hooks: r.Hooks}
+	return *r.Resource
 }
 
 type servedResource struct {
@@ -82,7 +79,7 @@ func (r *servedResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		resp.Schema.Blocks["timeouts"] = timeouts.BlockAll(ctx)
 	}
 	for name := range r.of.Hooks.Change {
-		if _, ok := r.of.API.Root().Member(name); !ok {
+		if _, ok := r.of.Description.Root().Member(name); !ok {
 			resp.Diagnostics.AddError("Invalid hook",
 				fmt.Sprintf("%s has a Change hook for %q, and no such attribute.", r.of.Name, name))
 		}
@@ -90,7 +87,7 @@ func (r *servedResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 }
 
 func (r *Resource) hasTimeouts() bool {
-	_, taken := r.API.Root().Member("timeouts")
+	_, taken := r.Description.Root().Member("timeouts")
 	return !taken
 }
 
@@ -128,14 +125,14 @@ func (r *servedResource) ModifyPlan(
 		add(&resp.Diagnostics, diag.NewWarningDiagnostic, r.of.Engine().PlanDestroy())
 		return
 	}
-	t, root := req.Plan.Raw.Type(), r.of.API.Root()
-	config, prior := load(&r.of.API, req.Config.Raw), load(&r.of.API, req.State.Raw)
+	t, root := req.Plan.Raw.Type(), r.of.Description.Root()
+	config, prior := load(r.of.Description, req.Config.Raw), load(r.of.Description, req.State.Raw)
 	isSame := false
 	if r.of.PlansLikeSDK {
 		inherited := recallInheritance(ctx, req.Private)
 		s := inherited.separate(root, config, prior)
 		inherited.warn(&resp.Diagnostics, r.of.Name, s)
-		resp.Plan.Raw = dump(&r.of.API, t, planWithBlocks(&r.of.API, inherited.complete(root, config, prior), prior))
+		resp.Plan.Raw = dump(r.of.Description, t, planWithBlocks(r.of.Description, inherited.complete(root, config, prior), prior))
 		config, prior, isSame = s.config, s.state, isUnchanged(root, s.config, s.state)
 	}
 	if prior == nil {
@@ -167,15 +164,15 @@ func (r *servedResource) ModifyPlan(
 }
 
 func (r *servedResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	planned := load(&r.of.API, req.Plan.Raw)
+	planned := load(r.of.Description, req.Plan.Raw)
 	ctx, cancel := r.deadline(ctx, "create", planned)
 	defer cancel()
-	result, err := r.connection.Create(ctx, r.of.Engine(), planned, load(&r.of.API, req.Config.Raw))
+	result, err := r.connection.Create(ctx, r.of.Engine(), planned, load(r.of.Description, req.Config.Raw))
 	report(&resp.Diagnostics, "create", r.of.Name, result, err)
 	if r.of.PlansLikeSDK {
 		resp.Diagnostics.Append(rememberInheritance(ctx, resp.Private, nil)...)
 	}
-	store(ctx, &r.of.API, &resp.State, result.State)
+	store(ctx, r.of.Description, &resp.State, result.State)
 	resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
 }
 
@@ -184,7 +181,7 @@ func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, res
 		resp.Deferred = &resource.Deferred{Reason: resource.DeferredReasonProviderConfigUnknown}
 		return
 	}
-	prior := load(&r.of.API, req.State.Raw)
+	prior := load(r.of.Description, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "read", prior)
 	defer cancel()
 	result, err := r.connection.Read(ctx, r.of.Engine(), prior, loadMemory(ctx, req.Private))
@@ -193,7 +190,7 @@ func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, res
 		return
 	}
 	report(&resp.Diagnostics, "read", r.of.Name, result, err)
-	store(ctx, &r.of.API, &resp.State, result.State)
+	store(ctx, r.of.Description, &resp.State, result.State)
 	if isImport := result.Memory.Imported && result.Memory.Reads == 1; isImport && err == nil {
 		resp.State.Raw = callOf(ctx).server.configurable(ctx, r.of, resp.State.Raw, dispensableInImport)
 	}
@@ -201,11 +198,11 @@ func (r *servedResource) Read(ctx context.Context, req resource.ReadRequest, res
 }
 
 func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	planned, prior := load(&r.of.API, req.Plan.Raw), load(&r.of.API, req.State.Raw)
-	config := load(&r.of.API, req.Config.Raw)
+	planned, prior := load(r.of.Description, req.Plan.Raw), load(r.of.Description, req.State.Raw)
+	config := load(r.of.Description, req.Config.Raw)
 	ctx, cancel := r.deadline(ctx, "update", planned)
 	defer cancel()
-	root, sent, s := r.of.API.Root(), planned, separation{config: config, state: prior}
+	root, sent, s := r.of.Description.Root(), planned, separation{config: config, state: prior}
 	if r.of.PlansLikeSDK {
 		inherited := recallInheritance(ctx, req.Private)
 		sent, s = inherited.separate(root, config, planned).state, inherited.separate(root, config, prior)
@@ -217,12 +214,12 @@ func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest,
 		resp.Diagnostics.Append(rememberInheritance(ctx, resp.Private, s.paths)...)
 	}
 	report(&resp.Diagnostics, "update", r.of.Name, result, err)
-	store(ctx, &r.of.API, &resp.State, result.State)
+	store(ctx, r.of.Description, &resp.State, result.State)
 	resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
 }
 
 func (r *servedResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	prior := load(&r.of.API, req.State.Raw)
+	prior := load(r.of.Description, req.State.Raw)
 	ctx, cancel := r.deadline(ctx, "delete", prior)
 	defer cancel()
 	result, err := r.connection.Delete(ctx, r.of.Engine(), prior, loadMemory(ctx, req.Private))
@@ -237,7 +234,7 @@ func (r *servedResource) ImportState(
 		result, err = r.of.Engine().ImportValues(r.of.fromIdentity(fromTerraform(req.Identity.Raw)))
 	}
 	if report(&resp.Diagnostics, "import", r.of.Name, result, err); err == nil {
-		store(ctx, &r.of.API, &resp.State, result.State)
+		store(ctx, r.of.Description, &resp.State, result.State)
 		resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
 	}
 }

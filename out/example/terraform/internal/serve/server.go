@@ -91,12 +91,12 @@ func (s *server) GetProviderSchema(
 	}
 	for name, schema := range resp.ResourceSchemas {
 		if r := s.resources[name]; r != nil && r.PlansLikeSDK {
-			describeBlocks(r.API.Root(), r.Schema(ctx).Type().TerraformType(ctx), schema.Block)
+			describeBlocks(r.Description.Root(), r.Schema(ctx).Type().TerraformType(ctx), schema.Block)
 		}
 	}
 	for name, schema := range resp.DataSourceSchemas {
 		if d := s.dataSources[name]; d != nil && len(schema.Block.BlockTypes) > 0 {
-			describeBlocks(d.API.Root(), d.Schema(ctx).Type().TerraformType(ctx), schema.Block)
+			describeBlocks(d.Description.Root(), d.Schema(ctx).Type().TerraformType(ctx), schema.Block)
 		}
 	}
 	return resp, nil

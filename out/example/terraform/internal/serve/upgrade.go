@@ -44,12 +44,12 @@ func (s *server) UpgradeResourceState(
 }
 
 func (r *Resource) upgrade(t tftypes.Type, stored any) (state any, lost []string) {
-	state, lost = r.Engine().Upgrade(unwrap(r.API.Root(), t, stored))
+	state, lost = r.Engine().Upgrade(unwrap(r.Description.Root(), t, stored))
 	if r.hasTimeouts() {
 		steps := []api.Attribute{{Name: "create"}, {Name: "read"}, {Name: "update"}, {Name: "delete"}}
 		block := api.Attribute{Type: api.Object, Members: steps}
 		limits, _ := wire.Upgrade(block, value.At(stored, "timeouts"))
 		state = value.With(state, []string{"timeouts"}, limits)
 	}
-	return wrap(r.API.Root(), t, state), lost
+	return wrap(r.Description.Root(), t, state), lost
 }

@@ -4,16 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-demo/internal/api"
-	"example.com/terraform-provider-demo/internal/serve"
-	"example.com/terraform-provider-demo/resource_thing"
+	"example.com/terraform-provider-demo/internal/engine"
 )
 
 // thingResource is how the demo_thing resource travels on the wire.
-var thingResource = serve.Resource{
-	Name:     "demo_thing",
-	Schema:   resource_thing.ThingResourceSchema,
-	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"id": "id"}},
-	API: api.Resource{
+var thingResource = engine.Resource{
+	Name: "demo_thing",
+	Description: &api.Resource{
 		Identity: []string{"id"},
 		Create: &api.Operation{
 			Method:    "POST",

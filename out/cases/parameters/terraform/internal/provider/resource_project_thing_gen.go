@@ -4,16 +4,13 @@ package provider
 
 import (
 	"example.com/terraform-provider-demo/internal/api"
-	"example.com/terraform-provider-demo/internal/serve"
-	"example.com/terraform-provider-demo/resource_project_thing"
+	"example.com/terraform-provider-demo/internal/engine"
 )
 
 // projectThingResource is how the demo_project_thing resource travels on the wire.
-var projectThingResource = serve.Resource{
-	Name:     "demo_project_thing",
-	Schema:   resource_project_thing.ProjectThingResourceSchema,
-	Identity: &serve.Identity{Version: 1, Parts: map[string]string{"project_id": "project_id", "region_parameter": "region_parameter", "slug": "slug"}},
-	API: api.Resource{
+var projectThingResource = engine.Resource{
+	Name: "demo_project_thing",
+	Description: &api.Resource{
 		Identity: []string{"project_id", "slug"},
 		Create: &api.Operation{
 			Method:    "POST",
