@@ -1,8 +1,8 @@
 // Command caller makes the calls of `providergen probe` and `verify --endpoint` through the engine.
 // It is built in a temporary folder, and is no part of a generated provider.
 //
-// It reads lines of JSON: the settings, and then one request after another. It answers each request
-// with one line.
+// It reads lines of JSON: the settings, and then requests. It works on them side by side, and
+// answers each with one line.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"sync"
 	"time"
 
 	"providergen.invalid/terraform/internal/api"
@@ -29,19 +30,26 @@ type settings struct {
 }
 
 type request struct {
-	// Step is create, read, update, delete, find or list.
+	// Channel tells apart those who ask. Each waits for its answer before it asks again.
+	Channel    int
 	Step, Name string
-	// Description is nil if it is that of the request before.
+	// Description is nil if it is that of the channel's request before.
 	Description   *api.Resource
 	Values, Prior any
+	Memory        engine.Memory
 	// Calls and Seconds are the most that the step may take.
 	Calls   int
 	Seconds float64
 }
 
 type reply struct {
-	State     any        `json:"state"`
-	Wire      any        `json:"wire"`
+	Channel int           `json:"channel"`
+	State   any           `json:"state"`
+	Memory  engine.Memory `json:"memory"`
+	Wire    any           `json:"wire"`
+	// Changes and Replaces hold the attributes that a plan would change, and those that would replace the resource.
+	Changes   []string   `json:"changes"`
+	Replaces  []string   `json:"replaces"`
 	Error     string     `json:"error"`
 	IsGone    bool       `json:"is_gone"`
 	Exchanges []exchange `json:"exchanges"`
@@ -56,6 +64,7 @@ func main() {
 	}
 }
 
+// serve ends with its input, and so do the steps: no call is made for a probe that has been killed.
 func serve(in io.Reader, out io.Writer) error {
 	decoder, encoder := json.NewDecoder(in), json.NewEncoder(out)
 	decoder.UseNumber()
@@ -75,34 +84,27 @@ func serve(in io.Reader, out io.Writer) error {
 	given.Provider.ImportCommand = func(_, id string) string { return id }
 	connection := given.Provider.Connect(value.Object{"endpoint": given.Endpoint})
 
-	// Input is read apart, so that no call is made for a probe that has been killed.
-	alive, stop := context.WithCancelCause(context.Background())
-	requests := make(chan request)
-	go func() {
-		defer close(requests)
-		for {
-			var r request
-			if err := decoder.Decode(&r); err != nil {
-				stop(err)
-				return
-			}
-			requests <- r
-		}
-	}()
-	var description *api.Resource
-	for r := range requests {
-		if r.Description != nil {
-			description = r.Description
-		}
-		ctx, done := gate.open(alive, r.Calls, time.Duration(r.Seconds*float64(time.Second)))
-		answer := perform(ctx, connection, engine.Resource{Name: r.Name, Description: description, Hooks: hooks}, r)
-		done()
-		answer.Exchanges, answer.Unreachable = gate.passed(connection.Redact), gate.unreachable
-		if err := encoder.Encode(answer); err != nil {
+	var writing sync.Mutex
+	descriptions := map[int]*api.Resource{}
+	for {
+		var r request
+		if err := decoder.Decode(&r); err != nil {
 			return err
 		}
+		if r.Description != nil {
+			descriptions[r.Channel] = r.Description
+		}
+		resource := engine.Resource{Name: r.Name, Description: descriptions[r.Channel], Hooks: hooks}
+		go func() {
+			answer := answerTo(r, resource, connection, gate)
+			writing.Lock()
+			defer writing.Unlock()
+			if err := encoder.Encode(answer); err != nil {
+				fmt.Fprintln(os.Stderr, err)
+				os.Exit(1)
+			}
+		}()
 	}
-	return context.Cause(alive)
 }
 
 // To an experiment, a 500 from an update or a read is an answer, and no reason to ask again.
@@ -111,39 +113,17 @@ var hooks = engine.Hooks{Request: func(_ context.Context, step api.Step, r *clie
 	return nil
 }}
 
-// The probe shortens the wait for a read, but an object that outlasts its delete ends the experiments.
-const secondsToDisappear = 15
-
-func perform(ctx context.Context, connection engine.Connection, resource engine.Resource, r request) (answer reply) {
-	var err error
-	switch r.Step {
-	case "create":
-		answer.State, err = connection.Make(ctx, resource, r.Values)
-	case "read":
-		answer.Wire, answer.State, err = connection.Inspect(ctx, resource, r.Values)
-	case "update":
-		// As in a plan, the server decides what is unset, unless it was set before.
-		planned := resource.WithUnknowns(r.Values)
-		for name, before := range value.Members(r.Prior) {
-			if before != nil && value.At(r.Values, name) == nil {
-				planned = value.With(planned, []string{name}, nil)
-			}
-		}
-		err = connection.Send(ctx, resource, planned, r.Prior)
-	case "delete":
-		patient := *resource.Description
-		patient.Wire.LagSeconds = max(patient.Wire.LagSeconds, secondsToDisappear)
-		resource.Description = &patient
-		_, err = connection.Delete(ctx, resource, r.Values, engine.Memory{})
-	case "find":
-		answer.State, err = connection.Namesakes(ctx, resource, r.Values)
-	case "list":
-		answer.Wire, answer.State, err = connection.Listed(ctx, resource, r.Values)
-	default:
-		err = fmt.Errorf("there is no step %q", r.Step)
-	}
+func answerTo(r request, resource engine.Resource, connection engine.Connection, gate *gate) reply {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(r.Seconds*float64(time.Second)))
+	defer cancel()
+	ctx, step := gate.open(ctx, r.Calls)
+	answer, err := perform(ctx, connection, resource, r)
 	if err != nil {
 		answer.Error, answer.IsGone = err.Error(), errors.Is(err, engine.ErrGone)
 	}
+	if failure := new(errUnreachable); errors.As(context.Cause(ctx), failure) {
+		answer.Unreachable = failure.Error()
+	}
+	answer.Channel, answer.Exchanges = r.Channel, gate.close(step, connection.Redact)
 	return answer
 }

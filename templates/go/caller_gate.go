@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,55 +31,91 @@ type exchange struct {
 }
 
 // gate is the only way to the network. It keeps calls to one origin, bounds their number and
-// their rate, and notes them.
+// their rate, and notes them. Several steps may pass through it at once.
 type gate struct {
-	next     http.RoundTripper
-	endpoint *url.URL
-	interval time.Duration
-	last     time.Time
-
+	next         http.RoundTripper
+	endpoint     *url.URL
+	interval     time.Duration
 	hasConnected atomic.Bool
-	// unreachable is why the first connection failed. Nothing has been sent then.
-	unreachable string
 
+	lock     sync.Mutex
+	nextCall time.Time
+	running  map[*step]bool
+}
+
+// step holds the calls of one request.
+type step struct {
 	allowed   int
 	stop      context.CancelCauseFunc
 	exchanges []exchange
 }
 
-// ofStep marks a step's own calls. A request for a token has no such mark, and is not noted.
-type ofStep struct{}
+// stepKey marks a step's own calls. A request for a token has no such mark, and is not noted.
+type stepKey struct{}
+
+// errUnreachable is the failure of the first connection. Nothing has been sent then.
+type errUnreachable struct{ error }
 
 func newGate(endpoint string, rate float64) (*gate, error) {
 	parsed, err := url.Parse(endpoint)
-	return &gate{endpoint: parsed, interval: time.Duration(float64(time.Second) / rate)}, err
+	interval := time.Duration(float64(time.Second) / rate)
+	return &gate{endpoint: parsed, interval: interval, running: map[*step]bool{}}, err
 }
 
-// open begins a step.
-func (g *gate) open(ctx context.Context, calls int, limit time.Duration) (context.Context, context.CancelFunc) {
-	ctx, g.stop = context.WithCancelCause(context.WithValue(ctx, ofStep{}, true))
-	g.allowed, g.exchanges = calls, []exchange{}
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	return ctx, func() { cancel(); g.stop(nil) }
+// open begins a step, which close ends.
+func (g *gate) open(ctx context.Context, calls int) (context.Context, *step) {
+	s := &step{allowed: calls, exchanges: []exchange{}}
+	ctx, s.stop = context.WithCancelCause(context.WithValue(ctx, stepKey{}, s))
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	g.running[s] = true
+	return ctx, s
 }
 
-// refuse ends the step, since the client would take an error alone for one that may pass.
-func (g *gate) refuse(err error) (*http.Response, error) {
-	g.stop(err)
+// close returns the step's calls. A refusal may quote a credential, so those are redacted.
+func (g *gate) close(s *step, redact func(string) string) []exchange {
+	s.stop(nil)
+	g.lock.Lock()
+	delete(g.running, s)
+	g.lock.Unlock()
+	for i, call := range s.exchanges {
+		text := string(call.text)
+		if call.Status/100 != 2 {
+			text = redact(text)
+		}
+		body, err := value.Parse([]byte(text))
+		if err != nil {
+			body = text
+		}
+		s.exchanges[i].Body = body
+	}
+	return s.exchanges
+}
+
+// refuse ends the step, since the client would take an error alone for one that may pass. If the
+// call is no step's own, it ends them all.
+func (g *gate) refuse(own *step, err error) (*http.Response, error) {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	for s := range g.running {
+		if own == nil || s == own {
+			s.stop(err)
+		}
+	}
 	return nil, err
 }
 
 func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
+	s, _ := r.Context().Value(stepKey{}).(*step)
 	if !client.SameOrigin(r.URL, g.endpoint) {
-		return g.refuse(fmt.Errorf("%s://%s is not the --endpoint, so it was not called", r.URL.Scheme, r.URL.Host))
+		return g.refuse(s, fmt.Errorf("%s://%s is not the --endpoint, so it was not called", r.URL.Scheme, r.URL.Host))
 	}
-	time.Sleep(time.Until(g.last.Add(g.interval)))
-	g.last = time.Now()
-	if r.Context().Value(ofStep{}) == nil {
+	g.keepToRate()
+	if s == nil {
 		return g.send(r)
 	}
-	if len(g.exchanges) >= g.allowed {
-		return g.refuse(errors.New("the limit on calls is reached"))
+	if len(s.exchanges) >= s.allowed {
+		return g.refuse(s, errors.New("the limit on calls is reached"))
 	}
 	noted := exchange{Method: r.Method, Path: r.URL.EscapedPath()}
 	resp, err := g.send(r)
@@ -91,32 +128,23 @@ func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
 			io.Closer
 		}{io.MultiReader(bytes.NewReader(noted.text), resp.Body), resp.Body}
 	}
-	g.exchanges = append(g.exchanges, noted)
+	s.exchanges = append(s.exchanges, noted)
 	return resp, err
+}
+
+func (g *gate) keepToRate() {
+	g.lock.Lock()
+	wait := max(time.Until(g.nextCall), 0)
+	g.nextCall = time.Now().Add(wait + g.interval)
+	g.lock.Unlock()
+	time.Sleep(wait)
 }
 
 func (g *gate) send(r *http.Request) (*http.Response, error) {
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { g.hasConnected.Store(true) }}
 	resp, err := g.next.RoundTrip(r.WithContext(httptrace.WithClientTrace(r.Context(), trace)))
 	if err != nil && !g.hasConnected.Load() {
-		g.unreachable = err.Error()
-		return g.refuse(err)
+		return g.refuse(nil, errUnreachable{err})
 	}
 	return resp, err
-}
-
-// passed returns the step's calls. A refusal may quote a credential, so those are redacted.
-func (g *gate) passed(redact func(string) string) []exchange {
-	for i, each := range g.exchanges {
-		text := string(each.text)
-		if each.Status/100 != 2 {
-			text = redact(text)
-		}
-		body, err := value.Parse([]byte(text))
-		if err != nil {
-			body = text
-		}
-		g.exchanges[i].Body = body
-	}
-	return g.exchanges
 }
