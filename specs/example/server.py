@@ -164,19 +164,21 @@ class Handler(BaseHTTPRequestHandler):
     def respond(self):
         url = urlsplit(self.path)
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
+        headers = []
         try:
             sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
             if self.headers.get("Authorization") != f"Bearer {TOKEN}":
                 raise Refusal(401, "The token is missing or wrong")
             path = url.path.removeprefix("/v2")
-            status, body = self.server.api.answer(self.command, path, query, sent)
+            status, body, *headers = self.server.api.answer(self.command, path, query, sent)
         except Refusal as refusal:
             status, body = refusal.args[0], {"message": refusal.args[1]}
         except (AttributeError, LookupError, TypeError, ValueError):
             status, body = 400, {"message": "The request is malformed"}
         text = b"" if body is None else json.dumps(body).encode()
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        for name, value in dict(*headers, **{"Content-Type": "application/json"}).items():
+            self.send_header(name, value)
         self.send_header("Content-Length", str(len(text)))
         self.end_headers()
         self.wfile.write(text)
