@@ -37,6 +37,8 @@ type request struct {
 	Description   *api.Resource
 	Values, Prior any
 	Memory        engine.Memory
+	// LagSeconds is the least that the step waits for a read to show it.
+	LagSeconds int
 	// Calls and Seconds are the most that the step may take.
 	Calls   int
 	Seconds float64
@@ -94,7 +96,9 @@ func serve(in io.Reader, out io.Writer) error {
 		if r.Description != nil {
 			descriptions[r.Channel] = r.Description
 		}
-		resource := engine.Resource{Name: r.Name, Description: descriptions[r.Channel], Hooks: hooks}
+		description := *descriptions[r.Channel]
+		description.Wire.LagSeconds = max(description.Wire.LagSeconds, r.LagSeconds)
+		resource := engine.Resource{Name: r.Name, Description: &description, Hooks: hooks}
 		go func() {
 			answer := answerTo(r, resource, connection, gate)
 			writing.Lock()

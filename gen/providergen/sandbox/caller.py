@@ -1,29 +1,26 @@
-"""Builds and drives templates/go/caller.go, which makes every call through the engine."""
+"""The steps that the engine can be asked for, and what it answers."""
 
 import json
-import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib.resources import as_file, files
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from itertools import count
 from typing import Any, NamedTuple
 
-from providergen import progress
 from providergen.findings import InputError, unusable
-from providergen.model import Provider, Resource
-from providergen.sandbox import toolchain
-from providergen.sandbox.descriptions import description, provider_description, with_json
+from providergen.model import Resource
+from providergen.sandbox.descriptions import with_json
+from providergen.sandbox.engine_process import EngineProcess
 from providergen.values.samples.nesting import Values
 
-USUAL_RATE = 20.0
 # Enough to wait for a slow create, or to page through a long list.
 CALLS_IN_A_STEP = 300
 _SECONDS_IN_A_STEP = 20 * 60
+# The probe shortens the wait for a read, but an object that outlasts its delete ends it.
+_SECONDS_TO_DISAPPEAR = 15
 # The API is down or busy, whatever it is sent.
-PASSING, _PAUSES = (0, 429, 502, 503, 504), (0.5, 2, 5)
+PASSING = (0, 429, 502, 503, 504)
+_PAUSES = (0.5, 2, 5)
+_CHANNELS = count()
 
 
 class Unreachable(InputError):
@@ -48,25 +45,33 @@ class Reply:
     """It may quote values, though no credential."""
     is_gone: bool = False
     exchanges: list[Exchange] = field(default_factory=list)
+    memory: dict[str, Any] = field(default_factory=dict)
+    """What a provider would store beside the state."""
+    changes: list[str] = field(default_factory=list)
+    """For `plan`, the top-level attributes that an apply would change."""
+    replaces: list[str] = field(default_factory=list)
+
+    @property
+    def writes(self) -> list[Exchange]:
+        return [exchange for exchange in self.exchanges if exchange.method != "GET"]
 
     @property
     def write(self) -> Exchange | None:
-        """The last call that was not a GET."""
-        return next((each for each in self.exchanges[::-1] if each.method != "GET"), None)
+        """The last one."""
+        return self.writes[-1] if self.writes else None
 
 
 class Caller:
-    def __init__(self, program: Path, settings: dict[str, Any], variables: list[str]) -> None:
+    """For one thread."""
+
+    def __init__(self, engine: EngineProcess) -> None:
+        self.engine, self.channel = engine, next(_CHANNELS)
         self.calls = 0
         self.failures = 0
         """How many calls got an answer that may say nothing about the request."""
-        self.variables = variables
-        """Those that hold credentials."""
-        self._program, self._settings = program, settings
-        self._process: subprocess.Popen[str] | None = None
-        self._described: Resource | None = None
 
     def create(self, resource: Resource, values: Values) -> Reply:
+        """Sends the create once, and does not check that it took effect."""
         return self._step("create", resource, values)
 
     def read(self, resource: Resource, identity: Values) -> Reply:
@@ -78,21 +83,29 @@ class Caller:
 
     def update(self, resource: Resource, planned: Values, prior: Values) -> Reply:
         """Sends the change once, and does not check that it took effect."""
-        return self._step("update", resource, planned, prior)
-
-    def delete(self, resource: Resource, identity: Values) -> Reply:
-        return self._step("delete", resource, identity)
+        return self._step("update", resource, planned, Reply(prior))
 
     def find(self, resource: Resource, values: Values) -> Reply:
         """The listed objects that agree with the values on `match_by`."""
         return self._step("find", resource, values)
 
-    def stop(self) -> None:
-        process = self._process
-        if process:
-            self._process = self._described = None
-            process.kill()
-            process.communicate()
+    # The rest are a provider's own steps. `stored` is the reply to the step before.
+
+    def plan(self, resource: Resource, config: Values, stored: Reply) -> Reply:
+        return self._step("plan", resource, config, stored)
+
+    def apply(self, resource: Resource, config: Values, stored: Reply | None) -> Reply:
+        return self._step("apply", resource, config, stored)
+
+    def refresh(self, resource: Resource, stored: Reply) -> Reply:
+        return self._step("refresh", resource, None, stored)
+
+    def imported(self, resource: Resource, stored: Reply) -> Reply:
+        return self._step("import", resource, None, stored)
+
+    def delete(self, resource: Resource, state: Values, memory: Any = None) -> Reply:
+        stored = Reply(state, memory=memory or {})
+        return self._step("delete", resource, None, stored, lag=_SECONDS_TO_DISAPPEAR)
 
     def _patiently(self, step: str, resource: Resource, values: Values) -> Reply:
         reply = self._step(step, resource, values)
@@ -103,68 +116,43 @@ class Caller:
             reply = self._step(step, resource, values)
         return reply
 
-    def _step(self, step: str, resource: Resource, values: Values, prior: Any = None) -> Reply:
+    def _step(
+        self, step: str, resource: Resource, values: Any, stored: Reply | None = None, lag: int = 0
+    ) -> Reply:
+        stored = stored or Reply()
         request = {
             "Step": step,
             "Name": resource.name,
-            "Description": None if resource is self._described else description(resource),
             "Values": with_json(resource.attributes, values, json.dumps),
-            "Prior": with_json(resource.attributes, prior, json.dumps),
+            "Prior": with_json(resource.attributes, stored.state, json.dumps),
+            "Memory": stored.memory,
+            "LagSeconds": lag,
             "Calls": CALLS_IN_A_STEP,
             "Seconds": _SECONDS_IN_A_STEP,
         }
         try:
-            answer = self._ask(request)
+            answer = self._ask(resource, request)
         except BaseException:
             # Its answer would be taken for that of the next request.
-            self.stop()
+            self.engine.stop()
             raise
         why = answer["unreachable"]
         if why:
-            message = f"cannot connect to {self._settings['Endpoint']}: {why}. Nothing was sent."
+            message = f"cannot connect to {self.engine.endpoint}: {why}. Nothing was sent."
             raise Unreachable(*unusable("unreachable", message).findings)
-        self._described = resource
-        exchanges = [Exchange(**each) for each in answer["exchanges"]]
+        exchanges = [Exchange(**exchange) for exchange in answer["exchanges"]]
         self.calls += len(exchanges)
         self.failures += sum(e.status in (0, 401, 403, 429) or e.status >= 500 for e in exchanges)
-        state = with_json(resource.attributes, answer["state"], json.loads)
-        return Reply(state, answer["wire"], answer["error"], answer["is_gone"], exchanges)
-
-    def _ask(self, request: dict[str, Any]) -> Any:
-        lines = [request] if self._process else [self._settings, request]
-        # A terminal's interrupt must not reach it, since the clean-up comes after that.
-        process = self._process = self._process or subprocess.Popen(
-            [self._program],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            start_new_session=True,
+        return Reply(
+            state=with_json(resource.attributes, answer["state"], json.loads),
+            wire=answer["wire"],
+            error=answer["error"],
+            is_gone=answer["is_gone"],
+            exchanges=exchanges,
+            memory=answer["memory"],
+            changes=answer["changes"] or [],
+            replaces=answer["replaces"] or [],
         )
-        assert process.stdin and process.stdout
-        print(*map(json.dumps, lines), sep="\n", file=process.stdin, flush=True)
-        line = process.stdout.readline()
-        if not line:
-            raise unusable("caller", "the program that makes the calls has stopped.")
-        return json.loads(line)
 
-
-@contextmanager
-def calling(provider: Provider, endpoint: str, rate: float = USUAL_RATE) -> Iterator[Caller]:
-    """Credentials come from the provider's own variables. No other origin is ever called."""
-    with TemporaryDirectory(prefix="providergen-") as folder:
-        settings = {"Provider": provider_description(provider), "Endpoint": endpoint, "Rate": rate}
-        names = {name for auth in provider.auth for name in auth.attributes}
-        variables = [variable for name, variable in provider.environment.items() if name in names]
-        caller = Caller(_built(Path(folder)), settings, variables)
-        try:
-            yield caller
-        finally:
-            caller.stop()
-
-
-def _built(folder: Path) -> Path:
-    toolchain.require("go")
-    program = folder / "caller.exe"
-    with progress.doing("Building the engine"), as_file(files("providergen.templates")) as home:
-        toolchain.go_build(home / "go", program)
-    return program
+    def _ask(self, resource: Resource, request: dict[str, Any]) -> Any:
+        return self.engine.ask(self.channel, resource, request)

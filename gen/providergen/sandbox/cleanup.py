@@ -25,14 +25,10 @@ from providergen.sandbox.session import Session
 from providergen.values.samples.nesting import Values
 
 
-def sweep(session: Session, spare: Sequence[JournalEntry] = ()) -> list[Finding]:
+def sweep(session: Session, entries: Sequence[JournalEntry]) -> list[Finding]:
     """Children go before their parents. Returns an error for each object that is left."""
     journal, resources = session.journal, session.descriptions
-    faults = [
-        (entry, remove(session, entry))
-        for entry in journal.entries[::-1]
-        if all(entry is not other for other in spare)
-    ]
+    faults = [(entry, remove(session, entry)) for entry in entries[::-1]]
     deleted = [entry for entry, fault in faults if not fault and entry.is_confirmed]
     for entry in (entry for entry, fault in faults if fault):
         if any(_is_inside(entry, parent, resources) for parent in deleted):

@@ -1,5 +1,6 @@
 """The file that lists each object before it is created, until it has been deleted."""
 
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -49,23 +50,27 @@ class Journal:
     def __init__(self, path: Path, endpoint: str) -> None:
         self.path, self._endpoint = path, endpoint.rstrip("/")
         self.entries: list[JournalEntry] = self._stored() if path.exists() else []
+        self._lock = threading.Lock()
 
     def add(self, resource: Resource, values: Values, prefix: str) -> JournalEntry:
         """To be called before the create is sent."""
         address = address_of(resource, values, prefix)
         entry = JournalEntry(resource=resource.name, prefix=prefix, address=address)
-        self.entries.append(entry)
-        self._write()
+        with self._lock:
+            self.entries = [*self.entries, entry]
+            self._write()
         return entry
 
     def confirm(self, entry: JournalEntry, resource: Resource, state: Values) -> None:
-        entry.address |= address_of(resource, state, entry.prefix)
-        entry.is_confirmed = True
-        self._write()
+        with self._lock:
+            entry.address = entry.address | address_of(resource, state, entry.prefix)
+            entry.is_confirmed = True
+            self._write()
 
     def close(self, entry: JournalEntry) -> None:
-        self.entries = [other for other in self.entries if other is not entry]
-        self._write()
+        with self._lock:
+            self.entries = [other for other in self.entries if other is not entry]
+            self._write()
 
     def _stored(self) -> list[JournalEntry]:
         try:

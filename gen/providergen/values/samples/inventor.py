@@ -22,8 +22,9 @@ _MOST_CHOICES = 4
 
 
 class Inventor:
-    def __init__(self) -> None:
-        self.prefix = "pg" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(5))
+    def __init__(self, prefix: str = "") -> None:
+        letters = (secrets.choice(string.ascii_lowercase) for _ in range(5))
+        self.prefix = prefix or "pg" + "".join(letters)
         self._serials = map(str, count(100))
         self._turns = count()
 
