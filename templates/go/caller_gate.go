@@ -26,6 +26,8 @@ type exchange struct {
 	Path   string `json:"path"`
 	Status int    `json:"status"`
 	Body   any    `json:"body"`
+	// Location is the response's header.
+	Location string `json:"location"`
 
 	text []byte
 }
@@ -120,7 +122,7 @@ func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
 	noted := exchange{Method: r.Method, Path: r.URL.EscapedPath()}
 	resp, err := g.send(r)
 	if err == nil {
-		noted.Status = resp.StatusCode
+		noted.Status, noted.Location = resp.StatusCode, resp.Header.Get("Location")
 		// A body that was cut short fails again when the engine reads on.
 		noted.text, _ = io.ReadAll(io.LimitReader(resp.Body, longestKept))
 		resp.Body = struct {

@@ -45,8 +45,8 @@ class SandboxFlow:
         self._ask_for_consent()
         journal = self.journal
         try:
-            with connected(self.plan, records, journal, self.endpoint, rate, max_calls) as run:
-                found, left = len(journal.entries), run.clean()
+            with connected(self.plan, journal, self.endpoint, rate, max_calls) as run:
+                found, left = len(journal.entries), run.clean(records)
                 if found:
                     click.echo(report.cleaned(found - len(left)), err=not self.clean)
                 if not self.clean:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,11 +13,23 @@ from providergen.model import Operation, Resource
 from providergen.naming import words
 from providergen.sandbox.caller import Exchange
 from providergen.sandbox.inputs import Input
+from providergen.traffic.settings import texts_in
 from providergen.vocabulary.errors import IN_ANY_ERROR, SAYS_CHANGE_REFUSED, SAYS_DUPLICATE
+
+_LONGEST_QUOTE = 300
 
 
 class Stop(Exception):
-    """No more experiments can be made on this resource. The message holds no value."""
+    """No more experiments can be made on this resource. The message holds no secret."""
+
+
+class NeedsSample(Stop):
+    def __init__(self, message: str, paths: list[str]) -> None:
+        super().__init__(message)
+        self.paths = paths
+        """The attributes for which the user should give one."""
+        self.suspects = paths
+        """Those, and any other whose value may be at fault."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,11 +55,16 @@ class Refusal:
     def offers_a_choice(self) -> bool:
         return bool(re.search(r" (or|either|one of) ", self._words))
 
+    def quoted(self, private: Any) -> str:
+        """The server's own message, without any of these values."""
+        message = without_values("; ".join(dict.fromkeys(self.texts)), private)
+        return textwrap.shorten(message, _LONGEST_QUOTE, placeholder=" ...")
+
     def names(self, each: Input) -> bool:
         name = " ".join(each.field.words)
         if name in IN_ANY_ERROR:
             quoted = rf"""['"`.]{name}['"`]|^{name}\b|\b(missing|invalid|no|required:?) {name}\b"""
-            return any(re.search(quoted, text, re.I) or text == name for text in self._texts)
+            return any(re.search(quoted, text, re.I) or text == name for text in self.texts)
         return f" {name} " in self._words or each.field.wire_name in self._keys
 
     def blames(self, picks: Mapping[Input, Any], prefix: str) -> list[Input]:
@@ -54,12 +72,12 @@ class Refusal:
         quoted = [
             each
             for each, value in picks.items()
-            if any(prefix in text and text in " ".join(self._texts) for text in _texts(value))
+            if any(prefix in text and text in " ".join(self.texts) for text in _texts(value))
         ]
         return [each for each in picks if self.names(each)] or quoted
 
     @cached_property
-    def _texts(self) -> list[str]:
+    def texts(self) -> list[str]:
         return _texts(self.body)
 
     @cached_property
@@ -69,7 +87,7 @@ class Refusal:
 
     @cached_property
     def _words(self) -> str:
-        return f" {' | '.join(' '.join(words(text[:2000])) for text in self._texts)} "
+        return f" {' | '.join(' '.join(words(text[:2000])) for text in self.texts)} "
 
 
 def _texts(value: Any) -> list[str]:
@@ -81,6 +99,15 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, list):
         return [text for member in value for text in _texts(member)]
     return [value] if isinstance(value, str) else []
+
+
+def without_values(message: str, private: Any) -> str:
+    """An API's errors may quote what it was sent."""
+    texts = {text for text in texts_in(private) if len(text) > 3}
+    for text in sorted(texts, key=len, reverse=True):
+        for spelling in (text, json.dumps(text)[1:-1], " ".join(text.split())):
+            message = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "(a value)", message)
+    return message
 
 
 def is_call_of(operation: Operation | None, exchange: Exchange) -> bool:

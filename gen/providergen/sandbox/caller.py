@@ -33,6 +33,7 @@ class Exchange(NamedTuple):
     status: int
     """0 if there was no answer."""
     body: Any
+    location: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -142,6 +143,7 @@ class Caller:
             raise Unreachable(*unusable("unreachable", message).findings)
         exchanges = [Exchange(**exchange) for exchange in answer["exchanges"]]
         self.calls += len(exchanges)
+        self.engine.has_had_a_success |= any(e.status // 100 == 2 for e in exchanges)
         self.failures += sum(e.status in (0, 401, 403, 429) or e.status >= 500 for e in exchanges)
         return Reply(
             state=with_json(resource.attributes, answer["state"], json.loads),

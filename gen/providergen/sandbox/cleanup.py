@@ -6,7 +6,6 @@ from typing import Any
 from providergen.document import merged
 from providergen.findings import Finding, Severity
 from providergen.model import Operation, Resource, Type, walk
-from providergen.naming import is_id
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.caller import PASSING, Reply
 from providergen.sandbox.descriptions import nested
@@ -197,31 +196,31 @@ def _delete(session: Session, entry: JournalEntry, resource: Resource, values: V
     if is_deleted(resource, reply) or (not entry.is_confirmed and status_of(reply) in (404, 410)):
         return ""
     if status_of(reply) in (400, 404, 422):
-        other_address = _under_another_id(session, entry, resource, values, now)
-        if other_address and is_deleted(resource, caller.delete(resource, other_address)):
-            now = caller.read(resource, values)
-            if now.is_gone:
-                return ""
+        if delete_under_another_id(session, entry, resource, values, now):
+            return ""
     # The API may say "gone" in a way that is not known yet, and then the list can tell.
     if now.state is None and _in_list(session, resource, values) == []:
         return ""
     return why_not_deleted(reply)
 
 
-def _under_another_id(
+def delete_under_another_id(
     session: Session, entry: JournalEntry, resource: Resource, values: Values, read: Reply
-) -> Values | None:
+) -> str:
     """The read may take two ids, and the delete only one. The other counts if a read under it
-    shows the very same object."""
+    shows the very same object. Returns its key, if the object has gone."""
+    caller = session.caller
     if not resource.identity or not is_marked(read.wire, entry.prefix):
-        return None
+        return ""
     for key, value in handles_of(read.wire).items():
-        if is_id(key) and str(value) != identity_of(resource, values)[-1]:
-            address = _with_own_id(resource, values, value)
-            again = session.caller.read(resource, address).wire
-            if is_marked(again, entry.prefix) and handles_of(again) == handles_of(read.wire):
-                return address
-    return None
+        if str(value) == identity_of(resource, values)[-1]:
+            continue
+        address = _with_own_id(resource, values, value)
+        again = caller.read(resource, address).wire
+        is_same = is_marked(again, entry.prefix) and handles_of(again) == handles_of(read.wire)
+        if is_same and status_of(caller.delete(resource, address)) // 100 == 2:
+            return key
+    return ""
 
 
 def _doubt_of_absence(session: Session, resource: Resource, values: Values) -> str:

@@ -17,8 +17,6 @@ from providergen.model import Provider, Resource
 from providergen.sandbox import toolchain
 from providergen.sandbox.descriptions import description, provider_description
 
-USUAL_RATE = 20.0
-
 
 class EngineProcess:
     """One process for all threads, so that they share the rate and take turns on a parent. Each
@@ -29,6 +27,7 @@ class EngineProcess:
         names = {name for auth in provider.auth for name in auth.attributes}
         self.variables = [var for name, var in provider.environment.items() if name in names]
         """Those that hold credentials."""
+        self.has_had_a_success = False
         self._program = program
         self._settings = {
             "Provider": provider_description(provider),

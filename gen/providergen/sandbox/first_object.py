@@ -1,25 +1,26 @@
-"""The first object of a resource: its create, where its read has it, and its delete."""
+"""The first object of a resource: its create, and where its read has it."""
 
 from collections.abc import Callable
+from typing import Any
 
+from providergen.document import dig
+from providergen.infer.fields import Field
 from providergen.naming import fold
+from providergen.observations.file import WirePath
 from providergen.observations.learner import Proof
-from providergen.sandbox.answers import Stop, calls_in
-from providergen.sandbox.minimal_create import first_create
+from providergen.sandbox.answers import Stop
+from providergen.sandbox.minimal_create import Start, first_create
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.results import Results
-from providergen.traffic.settings import envelope_in, gone_answer
+from providergen.traffic.settings import envelope_in
 
 
-def first_object(
-    new_prober: Callable[[Results], Prober], results: Results
-) -> tuple[Prober, RemoteObject]:
+def first_object(new_prober: Callable[[], Prober], start: Start) -> tuple[Prober, RemoteObject]:
     """A create that works, and a read that shows it."""
-    prober = new_prober(results)
-    remote = first_create(prober)
+    prober = new_prober()
+    remote = first_create(prober, start)
     if _locate(prober, remote):
-        earlier, prober = prober, new_prober(results)
+        earlier, prober = prober, new_prober()
         remote = prober.adopt(earlier, remote)
     if remote.read.error:
         last = remote.read.exchanges[-1].status if remote.read.exchanges else 0
@@ -31,41 +32,36 @@ def first_object(
 
 def _locate(prober: Prober, remote: RemoteObject) -> bool:
     """Returns whether it has found an envelope or an id, with which the spec must be read anew."""
-    read, proof = prober.probed.resource.operations["read"], Proof("least", remote.calls)
+    probed, proof = prober.probed, Proof("least", remote.calls)
+    read = probed.resource.operations["read"]
     last = remote.read.exchanges[-1] if remote.read.exchanges else None
-    envelope = None
-    if read and last and not read.returns_list and last.status == 200:
-        envelope = envelope_in(last.body, prober.probed.root, read.response_envelope)
+    if not read or not last or read.returns_list or last.status != 200:
+        return False
+    envelope = envelope_in(last.body, probed.root, read.response_envelope)
     if envelope is not None:
         prober.results.set((), "response_envelope", list(envelope), proof)
-    own = prober.probed.resource.identity[-1:]
-    is_in_envelope = (
-        envelope and remote.id_at[:-1] == envelope and fold(remote.id_at[-1]) in map(fold, own)
-    )
-    if remote.id_at and not is_in_envelope:
-        prober.results.set((), "id_from", [f"$.{'.'.join(remote.id_at)}"], proof)
-    return envelope is not None or bool(remote.id_at)
+    if remote.found_id is not None:
+        inside = read.response_envelope if envelope is None else envelope
+        _note_id(prober, remote, dig(last.body, inside), inside)
+    return envelope is not None or remote.found_id is not None
 
 
-def delete_and_read(prober: Prober, remote: RemoteObject) -> None:
-    deleted = prober.sandbox.delete(remote)
-    if not deleted or not prober.probed.resource.operations["read"]:
-        return
-    after = prober.sandbox.read(remote)
-    if not after.error:
-        prober.remarks.append(
-            "a read still shows it after its delete. `state` says what that means"
-        )
-    if not after.error or not after.exchanges:
-        return
-    answer = after.exchanges[0]
-    if after.is_gone and (answer.status in (404, 410) or answer.status < 400):
-        return
-    values = [str(value) for value in remote.entry.address.values()]
-    calls = (*deleted, *calls_in(prober.probed.resource, [answer]))
-    found = gone_answer(answer.status, answer.body, values)
-    if found:
-        prober.results.set((), "gone", [found], Proof("delete", calls))
-        prober.probed.rewire(prober.results.settings)
-    elif not after.is_gone:
-        prober.remarks.append(f"a read after its delete gets {answer.status}. See `gone`")
+def _note_id(prober: Prober, remote: RemoteObject, shown: Any, envelope: WirePath) -> None:
+    """For an object that a read finds under a value which the engine did not take for its id."""
+    probed, proof = prober.probed, Proof("least", remote.calls)
+    assert remote.found_id
+    value, place = remote.found_id
+    holders = [f for f in probed.root.members if str(dig(shown, _key_in_read(f))) == str(value)]
+    holders.sort(key=lambda field: not field.is_identifier)
+    holder = holders[0] if holders else None
+    aliases = probed.aliases_to(holder) if holder else {}
+    if aliases:
+        prober.results.set((), "aliases", aliases, proof)
+    own = holder.wire_name if holder else probed.resource.identity[-1]
+    is_as_in_read = place[:-1] == envelope and fold("".join(place[-1:])) == fold(own)
+    if place and not is_as_in_read and not (holder and holder.name in remote.sent):
+        prober.results.set((), "id_from", [f"$.{'.'.join(place)}"], proof)
+
+
+def _key_in_read(field: Field) -> WirePath:
+    return field.returned.key if field.returned else field.key

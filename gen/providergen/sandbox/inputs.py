@@ -63,6 +63,15 @@ class Input:
         return any(m.given is not None and m.field.wire_name == key for m in self.members)
 
     @cached_property
+    def names_another_kind(self) -> bool:
+        """A server may create the tag or the queue that a request names, and keep it afterwards."""
+        home = self.field.subject.lifecycle.item_route.template
+        others = [kind for kind in _kinds_named(self.field) if kind.route.template[: len(home)] != home]
+        # A map called `metadata` is not a set of things that are called so.
+        is_one_map = self.field.shape.is_map and singular(self.field.name) == self.field.name
+        return bool(others) and not is_one_map
+
+    @cached_property
     def may_be_a_reference(self) -> bool:
         """A server may take a made-up object for one to create, and keep that afterwards."""
         own = self.field
@@ -70,10 +79,10 @@ class Input:
             return False
         if self.is_leaf or self.is_in_sample or any(m.given is not None for m in self.below()):
             return False
-        if _kinds_named(own) and not _names_another_kind(own):
+        if _kinds_named(own) and not self.names_another_kind:
             # It is a part of this object, and goes with it.
             return False
-        if own.referring_member or _names_another_kind(own):
+        if own.referring_member or self.names_another_kind:
             return True
         has_id = any(fold(member.wire_name) in ID_WORDS for member in own.members)
         return has_id and not self.is_needed
@@ -88,7 +97,7 @@ class Input:
         if self.is_beside_real_id or any(above.names_real_object for above in self.ancestors):
             return self.is_needed and leaf is Type.STRING
         is_spare = not self.is_needed and not self.attribute.sensitive
-        if leaf in (Type.STRING, Type.JSON) and is_spare and _names_another_kind(own):
+        if leaf in (Type.STRING, Type.JSON) and is_spare and self.names_another_kind:
             return False
         if leaf is Type.BOOLEAN:
             return RISKY_SWITCHES.isdisjoint(own.words) and "default" not in own.words[-1:]
@@ -101,12 +110,6 @@ class Input:
         for member in self.members:
             yield member
             yield from member.below()
-
-
-def _names_another_kind(field: Field) -> bool:
-    """A server may create the tag or the queue that a request names, and keep it afterwards."""
-    home = field.subject.lifecycle.item_route.template
-    return any(other.route.template[: len(home)] != home for other in _kinds_named(field))
 
 
 def _kinds_named(field: Field) -> list[Lifecycle]:

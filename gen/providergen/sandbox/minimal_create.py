@@ -1,12 +1,16 @@
 """Finds a create that the API takes, with as few fields as it can."""
 
+import json
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
 
 from providergen.model import Type
 from providergen.naming import is_id
-from providergen.sandbox.answers import Refusal, Stop
-from providergen.sandbox.inputs import Input, Picks, completed
+from providergen.sandbox import suggestions
+from providergen.sandbox.answers import NeedsSample, Refusal
+from providergen.sandbox.inputs import PRESENT, Input, Picks, completed
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
 
@@ -14,27 +18,49 @@ _ROUNDS = 12
 _MOST_SINGLES = 30
 
 
-class NeedsSample(Stop):
-    def __init__(self, message: str, inputs: list[Input]) -> None:
-        super().__init__(message)
-        self.inputs = inputs
+@dataclass(frozen=True)
+class Start:
+    """Where the search for a create begins."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    """By the inputs' paths."""
+    prefix: str = ""
+    """That of the names among them."""
+    is_thorough: bool = False
+    """Whether to try one field at a time, if nothing else works."""
+    is_switched_on: bool = False
+
+    @staticmethod
+    def of(picks: Picks, prefix: str) -> "Start":
+        return Start({each.path: v for each, v in picks.items() if each.given is None}, prefix)
 
 
-def first_create(prober: Prober) -> RemoteObject:
+class CreateRefused(NeedsSample):
+    def __init__(self, prober: Prober, refusal: Refusal, closest: Picks, start: Start) -> None:
+        reachable = [e for e in _reachable(prober, closest) if e.is_leaf or e.may_be_a_reference]
+        named = [each for each in reachable if refusal.names(each)]
+        named = [each for each in named if each.given is None or not each.field.is_parameter]
+        made_up = [each for each in closest if each.is_leaf and each.given is None]
+        wanted = named or [e for e in made_up if e is not prober.probed.name_input] or made_up
+        said = refusal.quoted(prober.private_values(closest))
+        message = f"its create got {refusal.status}" + (f', "{said}"' if said else "")
+        if refusal.status in (404, 405) and not named:
+            # Something that it refers to does not exist, unless nothing does.
+            wanted = [e for e in wanted if e.field.is_parameter or is_id(e.attribute.name)]
+            if not prober.sandbox.has_had_a_success:
+                message += ": check that --endpoint ends with the API's base path"
+        super().__init__(message, [each.path for each in wanted if refusal.status != 403])
+        self.suspects = [each.path for each in (*named, *made_up)]
+        self.closest = Start.of(closest, prober.sandbox.inventor.prefix)
+        self.is_about_values, self.is_final = refusal.is_about_the_request, start.is_thorough
+
+
+def first_create(prober: Prober, start: Start) -> RemoteObject:
     """Leaves what worked in `prober.minimal`."""
-    probed = prober.probed
-    wanted = [each for each in probed.inputs if each.is_needed]
-    wanted += [probed.name_input] if probed.name_input else []
-    wanted += [each for each in probed.all if each.given is not None and not each.is_in_sample]
-    wanted = [each for each in wanted if not each.is_pinned or each.parent is None]
-    _check_safe(prober, [each for each in wanted if each.is_needed and is_created(each)])
-    start = completed(prober.first_choices(e for e in wanted if is_created(e)))
-    made, closest = _following_errors(prober, start)
-    refusal = made
-    # An error may name several fields of which it wants just one.
-    added = [{each: closest[each]} for each in closest if each not in start and each.is_leaf]
-    tries = [(start, one) for one in added[:_MOST_SINGLES] if len(added) > 1]
-    for picks, more in chain(tries, ((closest, more) for more in _fallbacks(prober, closest))):
+    first = _first_picks(prober, start)
+    refusal, closest = _following_errors(prober, first)
+    made = refusal
+    for picks, more in _fallbacks(prober, first, closest, start.is_thorough):
         if isinstance(made, RemoteObject) or not made.is_about_the_request:
             break
         made = _dropping_blamed(prober, picks, more)
@@ -42,24 +68,40 @@ def first_create(prober: Prober) -> RemoteObject:
         prober.minimal = completed(made.picks)
         return made
     assert isinstance(refusal, Refusal)
-    open_ = [e for e in _reachable(prober, closest) if e.is_leaf or e.may_be_a_reference]
-    named = [each for each in open_ if refusal.names(each)]
-    named = [each for each in named if each.given is None or not each.field.is_parameter]
-    made_up = [e for e in (*closest, *wanted) if e.is_leaf and e.given is None]
-    suspects = named or [each for each in made_up if each is not probed.name_input] or made_up
-    message = f"its create got {refusal.status}"
-    if refusal.status in (404, 405) and not named:
-        message += ": check that --endpoint ends with the API's base path"
-        # Else something that it refers to does not exist.
-        suspects = [e for e in suspects if e.field.is_parameter or is_id(e.attribute.name)]
-    raise NeedsSample(message, list(dict.fromkeys(suspects)) if refusal.status != 403 else [])
+    raise CreateRefused(prober, refusal, closest, start)
+
+
+def _first_picks(prober: Prober, start: Start) -> Picks:
+    probed, inventor = prober.probed, prober.sandbox.inventor
+    wanted = [each for each in probed.inputs if each.is_needed]
+    wanted += [probed.name_input] if probed.name_input else []
+    wanted += [each for each in probed.all if each.given is not None and not each.is_in_sample]
+    wanted = [each for each in wanted if not each.is_pinned or each.parent is None]
+    _check_safe(prober, [each for each in wanted if each.is_needed and is_created(each)])
+    picks = prober.first_choices(each for each in wanted if is_created(each))
+    for path, value in start.values.items():
+        each = probed.by_path.get(path)
+        if each is None or each.given is not None or value in prober.sandbox.newness.avoided(each):
+            continue
+        if value is not PRESENT:
+            text = json.dumps(value).replace(start.prefix, inventor.prefix)
+            value = json.loads(inventor.renewed(text))
+        picks[each] = value
+    for each in probed.inputs:
+        is_switch = each.attribute.type is Type.BOOLEAN and each.may_be_invented
+        if start.is_switched_on and is_switch and is_created(each):
+            picks[each] = True
+    return completed(picks)
 
 
 def _check_safe(prober: Prober, needed: list[Input]) -> None:
     references = [each for each in needed if each.may_be_a_reference]
     if references:
-        raise NeedsSample("it refers to an object, and a made-up one might be created", references)
-    taken = [each for each in needed if prober.has_no_free_value(each)]
+        message = "it refers to an object, and a made-up one might be created"
+        stop = NeedsSample(message, [each.path for each in references])
+        stop.suspects = [member.path for each in references for member in each.members]
+        raise stop
+    taken = [each.path for each in needed if prober.has_no_free_value(each)]
     if taken:
         message = "your objects have every value that it could be given, so it might replace one"
         raise NeedsSample(message, taken)
@@ -68,6 +110,11 @@ def _check_safe(prober: Prober, needed: list[Input]) -> None:
 def is_created(each: Input) -> bool:
     is_carried = "create" in each.attribute.carried_by or each.field.create is not None
     return is_carried or (each.field.slot is not None and each.field.is_parameter)
+
+
+def is_optional_part(prober: Prober, each: Input) -> bool:
+    """An id that the server would choose is left to it."""
+    return not prober.probed.is_address(each) and not each.field.is_parameter
 
 
 def _reachable(prober: Prober, picks: Picks) -> list[Input]:
@@ -88,21 +135,33 @@ def _following_errors(prober: Prober, picks: Picks) -> tuple[RemoteObject | Refu
             break
         named = [each for each in _reachable(prober, picks) if made.names(each)]
         # Of several fields with one name, the error means the one whose holder it names too.
-        meant = [
-            e for e in named if not e.parent or e.parent in named or e.parent in picks
-        ] or named
+        meant = [e for e in named if not e.parent or e.parent in named or e.parent in picks]
+        meant = meant or named or made.blames(picks, prober.sandbox.inventor.prefix)
+        for each in meant:
+            prober.heed(made, each)
         changes = prober.first_choices(each for each in meant if each not in picks)
-        if not changes:
-            for each in (each for each in meant if each in picks):
-                if each.is_leaf and len(prober.choices(each)) > 1:
-                    del prober.choices(each)[0]
-                    changes[each] = prober.choices(each)[0]
-                elif not each.is_leaf and not any(member in meant for member in each.members):
-                    changes |= _with_members(prober, each, picks)
+        changes = changes or _other_values(prober, made, meant, picks)
         if not changes:
             break
         picks = completed(picks | changes)
     return made, picks
+
+
+def _other_values(prober: Prober, refusal: Refusal, meant: list[Input], picks: Picks) -> Picks:
+    changes: Picks = {}
+    for each in meant:
+        if each not in picks or each.given is not None:
+            continue
+        if not each.is_leaf:
+            if not any(member in meant for member in each.members):
+                changes |= _with_members(prober, each, picks)
+            continue
+        value = suggestions.with_missing_keys(picks[each], refusal, prober.sandbox.inventor)
+        if value == picks[each]:
+            value = prober.next_choice(each, picks[each])
+        if value is not None:
+            changes[each] = value
+    return changes
 
 
 def _with_members(prober: Prober, holder: Input, picks: Picks) -> Picks:
@@ -110,32 +169,42 @@ def _with_members(prober: Prober, holder: Input, picks: Picks) -> Picks:
     return {each: value for each, value in found.items() if each not in picks}
 
 
-def _fallbacks(prober: Prober, picks: Picks) -> Iterator[Picks]:
-    """For an API whose errors name nothing: everything at once, and then one field at a time."""
-    singles = []
+def _fallbacks(
+    prober: Prober, first: Picks, closest: Picks, is_thorough: bool
+) -> Iterator[tuple[Picks, Picks]]:
+    """For errors that name too much or nothing. Each is some picks, and what to add to them."""
+    added = [{each: closest[each]} for each in closest if each not in first and each.is_leaf]
+    if len(added) > 1:
+        # An error may name several fields of which it wants just one.
+        yield from ((first, one) for one in added[:_MOST_SINGLES])
+    singles = list(_singles(prober, closest))
+    everything = {each: value for single in singles for each, value in single.items()}
+    examples = {each: prober.examples(each) for each in chain(closest, everything) if each.is_leaf}
+    as_in_examples = {each: values[0] for each, values in examples.items() if values}
+    if len(singles) > 1:
+        yield closest, everything
+    if as_in_examples:
+        yield closest, as_in_examples
+    if is_thorough:
+        others = ({e: v} for e in closest if e.is_leaf for v in prober.choices(e)[1:])
+        yield from ((closest, more) for more in islice(chain(singles, others), _MOST_SINGLES))
+
+
+def _singles(prober: Prober, picks: Picks) -> Iterator[Picks]:
     for each in prober.probed.inputs:
         if is_created(each) and is_optional_part(prober, each) and prober.choices(each):
             own = {} if each in picks else {each: prober.choices(each)[0]}
-            singles.append(own | ({} if each.is_leaf else _with_members(prober, each, picks)))
-    singles = [single for single in singles if single]
-    if len(singles) > 1:
-        yield {each: value for single in singles for each, value in single.items()}
-    yield from singles[:_MOST_SINGLES]
-
-
-def is_optional_part(prober: Prober, each: Input) -> bool:
-    """An id that the server would choose is left to it."""
-    return not prober.probed.is_address(each) and not each.field.is_parameter
+            single = own | ({} if each.is_leaf else _with_members(prober, each, picks))
+            if single:
+                yield single
 
 
 def _dropping_blamed(prober: Prober, picks: Picks, more: Picks) -> RemoteObject | Refusal:
     for _ in range(_ROUNDS):
         made = prober.sandbox.create(prober.renamed(picks | more))
-        blamed = (
-            []
-            if isinstance(made, RemoteObject)
-            else made.blames(more, prober.sandbox.inventor.prefix)
-        )
+        if isinstance(made, RemoteObject):
+            break
+        blamed = made.blames(more, prober.sandbox.inventor.prefix)
         more = {each: value for each, value in more.items() if each not in blamed}
         if not blamed or not more:
             break

@@ -23,7 +23,7 @@ _MAY_BE_KEYS = (Type.STRING, Type.INTEGER, Type.NUMBER)
 class Newness:
     def __init__(self, session: Session, probed: ProbedResource, has_own_parent: bool) -> None:
         self._session, self._probed, self._has_own_parent = session, probed, has_own_parent
-        self._prefix = session.inventor.prefix
+        self.prefix = session.inventor.prefix
         self._existing: list[Listed] | None = None
         """The list as it was before the last create."""
         self.makes_twins = False
@@ -33,13 +33,24 @@ class Newness:
         """The values that just one of the user's objects has. Any of them may be what the server
         knows that object by, so that a create with it overwrites the object."""
         is_key = each.attribute.type in _MAY_BE_KEYS and len(each.attribute.checks.enum) != 1
-        if not is_key or each.field.is_in_collection or self._has_own_parent:
-            return []
+        return [value for value, count in self._in_use(each).items() if is_key and count == 1]
+
+    def shared(self, each: Input) -> list[Any]:
+        """The values that several of the user's objects have, so that none is known by one."""
+        return [value for value, count in self._in_use(each).most_common() if count > 1]
+
+    def _in_use(self, each: Input) -> Counter[Any]:
+        if each.field.is_in_collection or self._has_own_parent:
+            return Counter()
         given = {e.path: e.given for e in self._probed.all if e.is_leaf and not e.is_in_sample}
         theirs = self._collection(nested(given)).before or []
         values = (dig(item.values, each.path.split(".")) for item in theirs)
-        counts = Counter(value for value in values if isinstance(value, str | int | float))
-        return [value for value, count in counts.items() if count == 1]
+        return Counter(value for value in values if isinstance(value, str | int | float))
+
+    def new_items(self, sent: Values) -> list[Listed]:
+        """What the list has gained with one of the run's names."""
+        added = self._collection(sent).added() or []
+        return [item for item in added if is_marked(item.wire, self.prefix)]
 
     def check_before(self, sent: Values) -> None:
         """Lists, and raises Stop if the create might take over an object of the user's."""
@@ -62,7 +73,7 @@ class Newness:
         """Whether anything shows that a created object is new, given that it `was_there` not."""
         is_checked = self._existing is not None or is_identified(self._probed.described, sent)
         is_vouched_for = status == 201 or self._has_own_parent or self.makes_twins
-        return is_checked or is_vouched_for or is_marked(shown, self._prefix)
+        return is_checked or is_vouched_for or is_marked(shown, self.prefix)
 
     def made_from(self, sent: Values, was_refused: bool = False) -> Values | None:
         """For a write that gave no id: the one new object in the list that has these values.
@@ -86,7 +97,7 @@ class Newness:
         return found[0] if len(found) == 1 else None
 
     def _agrees(self, sent: Values, item: Listed) -> bool:
-        if is_marked(item.wire, self._prefix):
+        if is_marked(item.wire, self.prefix):
             return True
         if self._is_named(sent):
             return False
@@ -102,7 +113,7 @@ class Newness:
     def _is_absent(self, sent: Values) -> bool:
         described, caller = self._probed.described, self._session.caller
         if is_identified(described, sent):
-            if any(has_prefix(part, self._prefix) for part in identity_of(described, sent)):
+            if any(has_prefix(part, self.prefix) for part in identity_of(described, sent)):
                 return True
             return bool(described.operations["read"]) and caller.read(described, sent).is_gone
         if self._is_named(sent):
@@ -113,7 +124,7 @@ class Newness:
         return not found.error and not found.state
 
     def _is_named(self, sent: Values) -> bool:
-        return has_prefix(self._probed.name_in(sent), self._prefix)
+        return has_prefix(self._probed.name_in(sent), self.prefix)
 
     def _collection(self, values: Values) -> ListSnapshot:
         return self._session.inventory.before_creating(self._probed.described, values)

@@ -1,15 +1,15 @@
 """The objects that a run makes of one resource. Nothing else is ever changed or deleted."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from providergen.model import Resource
-from providergen.naming import fold, is_id
+from providergen.naming import fold
 from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of
 from providergen.sandbox.caller import PASSING, Exchange, Reply, Unreachable
-from providergen.sandbox.cleanup import is_deleted, remove, status_of, why_not_deleted
+from providergen.sandbox.cleanup import delete_under_another_id, is_deleted, remove, status_of, why_not_deleted
+from providergen.sandbox.ids import FoundId, id_candidates, shows_name
 from providergen.sandbox.inputs import Picks, assembled
 from providergen.sandbox.journal import JournalEntry, address_of, as_text, has_prefix
 from providergen.sandbox.newness import Newness
@@ -39,12 +39,18 @@ class RemoteObject:
     read: Reply = field(default_factory=Reply)
     calls: tuple[str, ...] = ()
     """Its last write, and the read after that."""
-    id_at: tuple[str, ...] = ()
-    """Where the create's answer had its id, if the engine did not find that."""
+    found_id: FoundId | None = None
+    """Its id, if the engine did not find that."""
+    stored: Reply = field(default_factory=Reply)
+    """If a provider's own steps made it, the reply to the last one."""
 
     @property
     def shown(self) -> Values:
         return self.read.state or {}
+
+    @property
+    def names(self) -> list[str]:
+        return [str(value) for value in self.entry.address.values()]
 
 
 class Sandbox:
@@ -56,6 +62,8 @@ class Sandbox:
         self._last_call = session.caller.calls + session.max_calls
         self.unverified = 0
         """How many creates failed in a way that may have left an object which nothing can find."""
+        self.moved_by: tuple[str, ...] = ()
+        """The calls of an update that gave its object another id, if one did."""
         self._is_id_sound = False
         self._waits = _MOST_WAITS_IN_VAIN
         self._lag: float | None = None
@@ -65,8 +73,15 @@ class Sandbox:
         self._session.descriptions[self.probed.resource.name] = self.probed.described
         return self.probed.described
 
-    def create(self, picks: Picks, *, is_twin: bool = False) -> RemoteObject | Refusal:
-        """Unless it is to be a twin, any earlier object is deleted first."""
+    @property
+    def has_had_a_success(self) -> bool:
+        return self._caller.engine.has_had_a_success
+
+    def create(
+        self, picks: Picks, *, is_twin: bool = False, like: Resource | None = None
+    ) -> RemoteObject | Refusal:
+        """Unless it is to be a twin, any earlier object is deleted first. With `like`, it is made
+        as a provider with that description would make it."""
         self._count()
         if not is_twin:
             self.clear()
@@ -75,7 +90,10 @@ class Sandbox:
             self.newness.check_before(sent)
         entry = self._journal.add(described, sent, self.inventor.prefix)
         try:
-            reply = self._caller.create(described, sent)
+            if like:
+                reply = self._caller.apply(like, sent, None)
+            else:
+                reply = self._caller.create(described, sent)
         except Unreachable:
             self._journal.close(entry)
             raise
@@ -88,9 +106,8 @@ class Sandbox:
         calls = calls_in(described, [write])
         if reply.state is None:
             return self._refused(entry, sent, write, calls)
-        remote = RemoteObject(
-            entry, dict(picks), sent, sent | _without_nulls(reply.state), calls=calls
-        )
+        address = sent | _without_nulls(reply.state)
+        remote = RemoteObject(entry, dict(picks), sent, address, calls=calls, stored=reply)
         if not self._find(remote, write):
             return self._lost(remote, is_twin)
         entry.stamps = stamps_of(remote.read.wire, sent)
@@ -116,8 +133,7 @@ class Sandbox:
         described = described or self._described
         picks = remote.picks | changes
         sent, reply = self._send(remote, picks, described)
-        writes = [each for each in reply.exchanges if each.method != "GET"]
-        calls = calls_in(described, writes)
+        calls = calls_in(described, reply.writes)
         if reply.write and reply.write.status in (401, *PASSING):
             raise Stop(f"an update got {reply.write.status or 'no answer'}")
         if reply.error:
@@ -125,11 +141,36 @@ class Sandbox:
         remote.picks, remote.sent = picks, sent
         time.sleep(self._lag or 0)
         if self.read(remote).error:
-            self._check_not_moved(remote, reply)
+            self._follow(remote, reply)
         remote.calls = calls + calls_in(described, remote.read.exchanges[-1:])
         return None
 
-    def _check_not_moved(self, remote: RemoteObject, reply: Reply) -> None:
+    def adopt(self, remote: RemoteObject) -> None:
+        """Takes over an object from before the spec was read anew, which may have another id."""
+        described = self._described
+        if remote.found_id:
+            remote.address[described.identity[-1]] = remote.found_id.value
+        self._journal.confirm(remote.entry, described, remote.address)
+        self.objects.append(remote)
+        self.read(remote)
+
+    def apply(self, remote: RemoteObject, picks: Picks, like: Resource) -> Reply:
+        """Updates it as a provider with that description would."""
+        self._count()
+        sent = assembled(self.probed.inputs, picks, self.inventor)
+        reply = remote.stored = self._caller.apply(like, sent, remote.stored)
+        remote.picks, remote.sent = dict(picks), sent
+        self._move(remote, self._identity(_without_nulls(reply.state)))
+        if self.read(remote).error:
+            self._follow(remote, reply)
+        return reply
+
+    def _move(self, remote: RemoteObject, address: Values) -> None:
+        if not self.newness.was_there(remote.sent, address):
+            remote.address |= address
+            self._journal.confirm(remote.entry, self._described, remote.address)
+
+    def _follow(self, remote: RemoteObject, reply: Reply) -> None:
         """To delete a moved object under its old id would seem to work."""
         described = self._described
         if remote.read.state is not None or is_identified(described, remote.sent):
@@ -137,12 +178,14 @@ class Sandbox:
         address = self._new_address(remote, reply) if remote.read.is_gone else None
         if address is None and not (remote.read.is_gone and self.has_derived_id(remote)):
             return
-        self.objects.remove(remote)
         remote.entry.address.pop(described.identity[-1], None)
         self._journal.confirm(remote.entry, described, remote.sent)
-        if address:
-            self._journal.confirm(remote.entry, described, address)
-        raise Stop("an update gave its object another id")
+        if address is None:
+            self.objects.remove(remote)
+            raise Stop("an update gave its object another id, and nothing shows which")
+        self._move(remote, self._identity(address))
+        self.moved_by = calls_in(described, reply.writes)
+        self.read(remote)
 
     def _new_address(self, remote: RemoteObject, reply: Reply) -> Values | None:
         """The id in the update's answer, or else that of the one new object like it in the list."""
@@ -182,25 +225,45 @@ class Sandbox:
             remote.read = self._caller.read(self._described, self._identity(remote.address))
         return remote.read
 
-    def delete(self, remote: RemoteObject) -> tuple[str, ...]:
-        """Returns the call."""
-        self.objects.remove(remote)
+    def delete(self, remote: RemoteObject) -> None:
+        if not self._described.operations["delete"]:
+            self.objects.remove(remote)
+            return
+        reply = self.try_delete(remote)
+        if remote in self.objects:
+            self.objects.remove(remote)
+            raise Stop(why_not_deleted(reply))
+
+    def try_delete(self, remote: RemoteObject) -> Reply:
+        """If the object stays, it stays among `objects` too."""
         described = self._described
-        if not described.operations["delete"]:
-            return ()
-        if any(self.is_same(remote, other) for other in self.objects):
-            self._journal.close(remote.entry)
-            return ()
+        if any(other is not remote and self.is_same(remote, other) for other in self.objects):
+            self.forget(remote)
+            return Reply()
         reply = self._caller.delete(described, remote.address)
         for harmless in self._without_protection(remote):
-            if is_deleted(described, reply):
+            if is_deleted(described, reply) or status_of(reply) // 100 == 2:
                 break
             self._send(remote, harmless, described)
             reply = self._caller.delete(described, remote.address)
-        if not is_deleted(described, reply):
-            raise Stop(why_not_deleted(reply))
+        if is_deleted(described, reply):
+            self.forget(remote)
+        return reply
+
+    def delete_under_another_id(self, remote: RemoteObject, refused: Reply) -> str:
+        """Returns the key of the id that deleted it, if one did."""
+        if status_of(refused) not in (400, 404, 422):
+            return ""
+        described, address = self._described, self._identity(remote.address)
+        key = delete_under_another_id(self._session, remote.entry, described, address, remote.read)
+        if key:
+            self.forget(remote)
+        return key
+
+    def forget(self, remote: RemoteObject) -> None:
+        """For an object that has been deleted."""
+        self.objects.remove(remote)
         self._journal.close(remote.entry)
-        return calls_in(described, [reply.write] if reply.write else [])
 
     def _without_protection(self, remote: RemoteObject) -> list[Picks]:
         """One of the probe's own values may be what holds up the delete: a switch, or a list of
@@ -310,25 +373,16 @@ class Sandbox:
             read = self.read(remote)
             if not read.is_gone and not belongs_to_another(remote.entry, described, read.state):
                 return True
-        own = described.identity[-1] if described.identity else ""
-        if not own or "." in own or own in remote.sent:
-            return False
-        is_named = has_prefix(name, self.inventor.prefix)
-        sent_as = self.probed.name_input.field.key if self.probed.name_input else ()
-        places = sorted(places_in(write.body), key=lambda p: (not is_id(p[0][-1]), p[0] != sent_as))
-        for path, value in places:
-            is_key = is_id(path[-1]) or has_prefix(value, self.inventor.prefix)
-            is_likely = is_key if is_named else fold(path[-1]) == fold(own)
-            if is_likely and isinstance(value, str | int) and value != remote.address.get(own):
-                address = self._identity(remote.address) | {own: value}
-                if self.newness.was_there(remote.sent, address):
-                    continue
-                read = self._caller.read(described, address)
-                last = read.exchanges[-1] if read.exchanges else None
-                is_ours = last and (not is_named or name.lower() in json.dumps(last.body).lower())
-                if last and last.status == 200 and is_ours:
-                    remote.address[own], remote.read, remote.id_at = value, read, path
-                    return True
+        for found in id_candidates(self.probed, self.newness, remote.sent, write):
+            own = described.identity[-1]
+            address = self._identity(remote.address) | {own: found.value}
+            if address[own] == remote.address.get(own) or self.newness.was_there(remote.sent, address):
+                continue
+            read = self._caller.read(described, address)
+            last = read.exchanges[-1] if read.exchanges else None
+            if last and last.status == 200 and shows_name(last.body, name, self.inventor.prefix):
+                remote.address[own], remote.read, remote.found_id = found.value, read, found
+                return True
         return False
 
     def _lost(self, remote: RemoteObject, is_twin: bool) -> RemoteObject | Refusal:

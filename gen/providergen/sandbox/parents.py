@@ -1,22 +1,42 @@
-"""Which resources can be probed, and which other objects each one needs."""
+"""Which resources can be probed, and which other objects each one may need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from providergen.graph import Route
 from providergen.infer.coherence import descendants
 from providergen.model import Operation, Resource, Type
-from providergen.naming import fold, is_id, words
+from providergen.naming import ID_WORDS, fold, is_id, singular, words
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.probed_resource import ProbedResource
+from providergen.vocabulary.identifiers import HANDLE_FIELDS, KEY_NAMES, PERSON_NOUNS, PERSON_WORDS
+
+Nouns = Mapping[str, list[Resource]]
+"""The resources of each noun."""
+_MOST_SUPPLIERS = 3
+
+
+class Supplier(NamedTuple):
+    """A resource whose object fills some of another's inputs."""
+
+    resource: str
+    paths: tuple[tuple[str, str], ...]
+    """Each of those inputs, with the supplier's attribute that has its value."""
+    is_above: bool = False
+    """Whether the other's path lies under the supplier's."""
+    is_switched_on: bool = False
+    """Whether it is created with its switches on, as some parents need to have children."""
+
+    @property
+    def inputs(self) -> set[str]:
+        return {mine for mine, _ in self.paths}
 
 
 class Need(NamedTuple):
-    parent: str
-    paths: dict[str, str]
-    """For each of the child's attributes, the parent's that has its value."""
-    is_above: bool
-    """Whether the child's path lies under the parent's."""
+    suppliers: list[Supplier]
+    """Any one of them will do. The likeliest comes first."""
+    is_certain: bool
+    """If not, it is met only once a create has been refused."""
 
 
 def why_skipped(probed: ProbedResource) -> str:
@@ -30,43 +50,39 @@ def why_skipped(probed: ProbedResource) -> str:
     return "" if has_own or is_listed else "it is a singleton"
 
 
-def needs_of(probed: ProbedResource, resources: Sequence[Resource]) -> list[Need]:
-    others = [other for other in resources if other.name != probed.resource.name]
-    above = _above(probed, others)
-    supplied = above.paths.keys() if above else ()
-    found = [above] if above else []
+def needs_of(probed: ProbedResource, nouns: Nouns) -> list[Need]:
+    others = {
+        noun: sorted((r for r in found if r.name != probed.resource.name), key=_depth)
+        for noun, found in nouns.items()
+    }
+    above = _above(probed, [resource for found in others.values() for resource in found])
+    needs = [Need(above, is_certain=True)] if above else []
+    supplied = above[0].inputs if above else set()
+    in_path = _named_in_path(probed, others, supplied)
+    needs += [in_path] if in_path else []
+    supplied |= in_path.suppliers[0].inputs if in_path else set()
     for each in probed.all:
-        is_needed = all(part.is_needed for part in (each, *each.ancestors))
-        if is_needed and each.given is None and not each.is_in_sample and each.path not in supplied:
-            found += filter(None, [_referred_to(each, others)])
-    return found
+        if each.given is None and not each.is_in_sample and each.path not in supplied:
+            needs += filter(None, [_referred_to(each, others)])
+    return [need._replace(suppliers=need.suppliers[:_MOST_SUPPLIERS]) for need in needs]
 
 
 def unsupplied(probed: ProbedResource) -> list[Input]:
     """The parameters that name something else, for which a made-up value would be a shot in the
     dark."""
-    create = probed.resource.operations["create"]
-    assert create
-    paths = [a.attribute for a in create.arguments if a.location == "path" and a.attribute]
-    inputs = [probed.by_path[path] for path in paths if path in probed.by_path]
-    return [each for each in inputs if each.given is None and not each.field.is_identifier]
+    inputs = [probed.by_path.get(path) for path in _parameters(_create(probed.resource)).values()]
+    return [each for each in inputs if each and each.given is None and not each.field.is_identifier]
 
 
-def _above(probed: ProbedResource, others: Sequence[Resource]) -> Need | None:
-    """The resource whose read is the start of this one's create, up to its last open parameter."""
-    create, open_paths = probed.resource.operations["create"], {e.path for e in unsupplied(probed)}
+def _create(resource: Resource) -> Operation:
+    create = resource.operations["create"]
     assert create
-    mine = _parameters(create)
-    ends = [index for index, path in mine.items() if path in open_paths]
-    template = Route.of(create.path).template[: max(ends, default=-1) + 1]
-    if ends:
-        for other in others:
-            for call in filter(None, (other.operations["read"], other.operations["delete"])):
-                if Route.of(call.path).template == template and not call.returns_list:
-                    theirs = _parameters(call)
-                    paths = {mine[index]: path for index, path in theirs.items() if index in mine}
-                    return Need(other.name, paths, is_above=True)
-    return None
+    return create
+
+
+def _depth(resource: Resource) -> int:
+    """One that needs no parent of its own costs least."""
+    return len(_parameters(_create(resource)))
 
 
 def _parameters(call: Operation) -> dict[int, str]:
@@ -80,21 +96,89 @@ def _parameters(call: Operation) -> dict[int, str]:
     }
 
 
-def _referred_to(each: Input, others: Sequence[Resource]) -> Need | None:
-    """By a reference's id, or by a name such as `project_id` or `project_name`."""
-    holder, name = each.parent, ""
-    if each.attribute.type not in (Type.STRING, Type.INTEGER) or each.field.is_in_collection:
+def _above(probed: ProbedResource, others: list[Resource]) -> list[Supplier]:
+    """The resources whose read is the longest start of this one's create that has an open
+    parameter at its end."""
+    create, open_paths = _create(probed.resource), {each.path for each in unsupplied(probed)}
+    mine, template = _parameters(create), Route.of(create.path).template
+    for end in sorted((index for index, path in mine.items() if path in open_paths), reverse=True):
+        found = []
+        for other in sorted(others, key=_depth):
+            calls = filter(None, (other.operations["read"], other.operations["delete"]))
+            calls = (call for call in calls if Route.of(call.path).template == template[: end + 1])
+            call = next((call for call in calls if not call.returns_list), None)
+            if call:
+                theirs = _parameters(call).items()
+                paths = tuple((mine[index], path) for index, path in theirs if index in mine)
+                found.append(Supplier(other.name, paths, is_above=True))
+        if found:
+            return found
+    return []
+
+
+def _named_in_path(probed: ProbedResource, others: Nouns, supplied: set[str]) -> Need | None:
+    """What the last parameters name, as in `PUT /teams/{id}/repos/{org}/{repo}`."""
+    create = _create(probed.resource)
+    paths = [path for path in _parameters(create).values() if path not in supplied]
+    rest = [probed.by_path[path] for path in paths if path in probed.by_path]
+    rest = [each for each in rest if each.given is None]
+    if not rest:
         return None
-    if (
-        holder
-        and holder.attribute.reference
-        and each.field.wire_name == holder.field.referring_member
-    ):
-        name = holder.attribute.reference
-    elif is_id(each.attribute.name) or each.field.words[1:][-1:] == ("name",):
-        name = "".join(words(each.attribute.name)[:-1])
-    other = next((other for other in others if name and fold(other.name) == fold(name)), None)
-    if other is None or not other.identity:
+    found = []
+    for other in _of_noun(rest[-1], others):
+        if len(rest) == 1:
+            found += _by_one_value(rest[0], other)
+        elif len(other.identity) == len(rest):
+            pairs = zip((each.path for each in rest), other.identity, strict=True)
+            found.append(Supplier(other.name, tuple(pairs)))
+    is_certain = not all(each.field.is_identifier for each in rest)
+    return Need(found, is_certain) if found else None
+
+
+def _referred_to(each: Input, others: Nouns) -> Need | None:
+    """By a reference's id, or by a name such as `project_id`, `project` or `role_names`."""
+    holder, leaf = each.parent, (each.attribute.type, *each.attribute.elements)[-1]
+    if leaf not in (Type.STRING, Type.INTEGER) or each.attribute.type is Type.MAP:
         return None
-    own = [a.name for a in other.attributes if fold(a.name) == each.field.words[-1]]
-    return Need(other.name, {each.path: (*own, other.identity[-1])[0]}, is_above=False)
+    if each.field.is_identifier or each.attribute.checks.enum or each.attribute.deprecated:
+        return None
+    reference = holder.attribute.reference if holder else None
+    if holder and reference and each.field.wire_name == holder.field.referring_member:
+        named = [r for found in others.values() for r in found if r.name == reference]
+        is_plain = True
+    else:
+        named = [] if each.field.is_in_collection else _of_noun(each, others)
+        is_plain = len(each.field.words) > 1 and each.field.words[-1] in (*ID_WORDS, "name")
+    found = [supplier for other in named for supplier in _by_one_value(each, other)]
+    is_needed = all(part.is_needed for part in (each, *each.ancestors))
+    return Need(found, is_certain=is_needed and is_plain) if found else None
+
+
+def _of_noun(each: Input, others: Nouns) -> list[Resource]:
+    parts = [singular(word) for word in words(each.attribute.name)]
+    if len(parts) > 1 and parts[-1] in (*ID_WORDS, "name", "slug", "key"):
+        parts.pop()
+    for start in range(len(parts)):
+        found = others.get("".join(parts[start:]))
+        if found:
+            return found
+    is_person = not PERSON_WORDS.isdisjoint(parts[-1:])
+    return [r for noun in sorted(PERSON_NOUNS) if is_person for r in others.get(noun, ())]
+
+
+def _by_one_value(each: Input, other: Resource) -> Iterator[Supplier]:
+    """By the attribute that the input is named for, or else by its id or its name."""
+    kind = (each.attribute.type, *each.attribute.elements)[-1]
+    own = {fold(a.name): a for a in other.attributes if a.wire_name and a.type.is_scalar}
+    last = singular(words(each.attribute.name)[-1])
+    ids = [own[word].name for word in ID_WORDS if word in own][:1]
+    names = [own[word].name for word in HANDLE_FIELDS if word in own][:1]
+    named = [own[last].name] if last in own and last in (*ID_WORDS, *KEY_NAMES) else []
+    if kind is Type.INTEGER:
+        likeliest = [*named, *ids, *other.identity[-1:]][:1]
+    elif is_id(last):
+        likeliest = [*named, *other.identity[-1:], *ids]
+    else:
+        likeliest = [*named, *other.identity[-1:], *names, *ids]
+    for path in list(dict.fromkeys(likeliest))[:2]:
+        yield Supplier(other.name, ((each.path, path),))

@@ -1,9 +1,9 @@
 """Which resources a run tries, in which order, and what the spec says of each."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 from providergen.config import Config
 from providergen.findings import InputError, suggestion, unusable
@@ -11,6 +11,7 @@ from providergen.infer import infer
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields, resource_of
 from providergen.model import Resource
+from providergen.naming import fold
 from providergen.observations.file import Observations, Record
 from providergen.sandbox.parents import needs_of, why_skipped
 from providergen.sandbox.probed_resource import ProbedResource
@@ -35,8 +36,14 @@ class Plan:
             raise InputError(*self._inference.survey.unmatched)
         self.model = self._inference.model
         self.resources = {resource.name: resource for resource in self.model.resources}
-        self.outline = cache(lambda name: self.probed(name, {}))
-        self.needs = cache(lambda name: needs_of(self.outline(name), self.model.resources))
+        self._nouns: dict[str, list[Resource]] = {}
+        for choice in self._inference.resources:
+            if choice.name in self.resources:
+                noun = fold(choice.lifecycle.noun)
+                self._nouns.setdefault(noun, []).append(self.resources[choice.name])
+        self._inferring = threading.Lock()
+        self.outline = cache(lambda name: self.probed(name, Record()))
+        self.needs = cache(lambda name: needs_of(self.outline(name), self._nouns))
         self.named = list(dict.fromkeys(names))
         for name in (name for name in self.named if name not in self.resources):
             message = f'there is no resource "{name}".{suggestion(name, self.resources)}'
@@ -50,8 +57,18 @@ class Plan:
     def why_skipped(self, name: str) -> str:
         return "" if name in self.named else why_skipped(self.outline(name))
 
-    def probed(self, name: str, settings: dict[Any, Any]) -> ProbedResource:
-        return ProbedResource(partial(self.inferred, name), settings)
+    def is_independent(self, name: str, others: Iterable[str]) -> bool:
+        """Objects with made-up names can be told apart. Others must not be made side by side."""
+        return self._unnamed(name).isdisjoint(r for other in others for r in self._unnamed(other))
+
+    def _unnamed(self, name: str) -> set[str]:
+        """The creates, among its own and its parents', to which the run can give no name."""
+        outlines = map(self.outline, self._with_parents([name]))
+        unnamed = (o for o in outlines if not o.name_input or not o.name_input.may_be_invented)
+        return {self.create_of(outline.resource.name) for outline in unnamed}
+
+    def probed(self, name: str, record: Record) -> ProbedResource:
+        return ProbedResource(partial(self.inferred, name), record)
 
     def inferred(self, name: str, record: Record) -> tuple[Field, Resource]:
         choice = next(choice for choice in self._inference.resources if choice.name == name)
@@ -64,7 +81,8 @@ class Plan:
             for found in survey.discovery.resources
             if found.create is each.lifecycle.create
         }
-        return decided_fields(choice, survey), resource_of(choice, survey, names)
+        with self._inferring:
+            return decided_fields(choice, survey), resource_of(choice, survey, names)
 
     def create_of(self, name: str) -> str:
         return str(self.outline(name).root.subject.lifecycle.create)
@@ -76,7 +94,8 @@ class Plan:
         def visit(name: str, children: tuple[str, ...]) -> None:
             if name not in order and name not in children and not self.why_skipped(name):
                 for need in self.needs(name):
-                    visit(need.parent, (*children, name))
+                    for supplier in need.suppliers:
+                        visit(supplier.resource, (*children, name))
                 order[name] = None
 
         for name in names:
@@ -85,7 +104,7 @@ class Plan:
 
 
 def _amended(earlier: Observations | None, create: str, record: Record) -> Observations:
-    if earlier and not record.settings:
+    if earlier and not record.settings and not record.facts:
         return earlier
     known = earlier.records().get(create, Record()) if earlier else Record()
     settings = {way: known.settings.get(way, {}) | new for way, new in record.settings.items()}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.document import dig
+from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
@@ -21,9 +22,10 @@ _LAG_SECONDS = 8
 
 
 class ProbedResource:
-    def __init__(self, infer: Infer, settings: Settings) -> None:
-        self._infer = infer
-        self.root, self.resource = infer(Record(settings=settings))
+    def __init__(self, infer: Infer, record: Record) -> None:
+        """The record's facts are those that make an input of what the spec has as an output."""
+        self.infer, self._facts = infer, record.facts
+        self.root, self.resource = infer(record)
         self._wired = self.resource
         self.inputs = inputs_of(self.root, self.resource.attributes, self.resource.variants)
         self.all = [each for top in self.inputs for each in (top, *top.below())]
@@ -63,9 +65,16 @@ class ProbedResource:
     def is_address(self, each: Input) -> bool:
         return any(f"{path}.".startswith(f"{each.path}.") for path in self.resource.identity)
 
+    def aliases_to(self, field: Field) -> dict[str, str]:
+        """What would make the field fill the parameter that tells its objects apart."""
+        own = [f.slot for f in descendants(self.root) if f.slot and f.is_identifier]
+        if field.slot or not own or "create" in own[-1].steps:
+            return {}
+        return {parameter.name: field.wire_name for _, parameter in own[-1].uses}
+
     def rewire(self, settings: Settings) -> None:
         """For settings that leave the attributes as they are."""
-        self._wired = self._infer(Record(settings=settings))[1]
+        self._wired = self.infer(Record(self._facts, settings))[1]
         self.described = self.opened()
 
     def opened(self, changes: Mapping[Input, dict[str, Any]] | None = None) -> Resource:

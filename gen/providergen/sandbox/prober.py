@@ -8,6 +8,7 @@ from providergen.model import Type
 from providergen.naming import fold
 from providergen.observations.file import Fact, WirePath
 from providergen.observations.learner import FieldResult, Proof
+from providergen.sandbox import suggestions
 from providergen.sandbox.answers import Refusal, Stop
 from providergen.sandbox.inputs import PRESENT, Input, Picks
 from providergen.sandbox.objects import RemoteObject, Sandbox
@@ -45,6 +46,8 @@ class Prober:
         self.remarks: list[str] = []
         self.took_no_update = False
         self._mistyped: set[Input] = set()
+        self._heeded: set[Input] = set()
+        self._widened: set[Input] = set()
         self._choices: dict[Input, list[Any]] = {}
 
     def choices(self, each: Input) -> list[Any]:
@@ -68,12 +71,55 @@ class Prober:
         if not each.may_be_invented:
             return []
         if each.is_leaf:
-            return self.sandbox.inventor.candidates(
-                each.field.shape.schema, each.attribute, usual, self.sandbox.newness.avoided(each)
-            )
+            inventor, avoided = self.sandbox.inventor, self.sandbox.newness.avoided(each)
+            made_up = inventor.candidates(each.field.shape.schema, each.attribute, usual, avoided)
+            if each is self.probed.name_input:
+                return made_up
+            formed = suggestions.in_named_form(each, each.field.description, inventor)
+            return formed + made_up + [value for value in self.examples(each) if value != usual]
         if not each.minimal:
             each.minimal = self.first_choices(m for m in each.members if _goes_with_holder(m))
         return [PRESENT]
+
+    def examples(self, each: Input) -> list[Any]:
+        """Values that the spec shows, or that the user's objects have in common."""
+        if not each.may_be_invented or each.attribute.checks.enum or each is self.probed.name_input:
+            return []
+        newness = self.sandbox.newness
+        found = suggestions.from_examples(each, newness.shared(each))
+        return [value for value in found if value not in newness.avoided(each)]
+
+    def heed(self, refusal: Refusal, each: Input) -> None:
+        """Puts what a refusal asks for next among an input's choices, once."""
+        if each in self._heeded or not each.is_leaf or not each.may_be_invented:
+            return
+        inventor, choices = self.sandbox.inventor, self.choices(each)
+        asked = suggestions.from_refusal(each, refusal, inventor)
+        asked = [value for value in asked if value not in self.sandbox.newness.avoided(each)]
+        if each is self.probed.name_input:
+            asked = []
+        choices[1:1] = asked
+        if not self.minimal and each not in self._widened:
+            choices += suggestions.in_other_forms(each, inventor)
+            self._widened.add(each)
+        if asked:
+            self._heeded.add(each)
+
+    def next_choice(self, each: Input, refused: Any) -> Any:
+        """None if there is no other."""
+        choices = self.choices(each)
+        choices[:] = [value for value in choices[1:] if value != refused]
+        return choices[0] if choices else None
+
+    def private_values(self, picks: Picks) -> list[Any]:
+        """Samples and secrets, which no message may quote."""
+        private = (e for e in picks if e.attribute.sensitive or e.given is not None)
+        return [picks[each] for each in private if not self.probed.is_address(each)]
+
+    def learn(self, path: WirePath, key: str, value: Any, proof: Proof) -> None:
+        """Notes a setting, which the calls follow from now on."""
+        self.results.set(path, key, value, proof)
+        self.probed.rewire(self.results.settings)
 
     def has_no_free_value(self, each: Input) -> bool:
         """Whether each value that it could be given is that of one of the user's objects."""
@@ -139,8 +185,7 @@ class Prober:
         known = self.probed.by_path
         self.minimal = {known[e.path]: v for e, v in earlier.minimal.items() if e.path in known}
         remote.picks = dict(self.minimal)
-        self.sandbox.objects.append(remote)
-        self.sandbox.read(remote)
+        self.sandbox.adopt(remote)
         return remote
 
     def wanting_samples(self) -> list[Input]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from providergen.model import Type
+from providergen.observations.file import Fact, WirePath
 from providergen.observations.learner import FieldResult, FieldTraits, Learner, Proof
 from providergen.sandbox.inputs import Input
 from providergen.traffic.facts import traits_of
@@ -45,6 +46,8 @@ class Results(Learner[Input]):
 
     def __init__(self) -> None:
         super().__init__(_traits_of)
+        self.assumed: dict[WirePath, frozenset[Fact]] = {}
+        """What makes inputs of the outputs that a request was seen to set."""
 
     def kept(self, result: FieldResult[Input], proof: Proof) -> None:
         """The engine is asked to read every input, even one that the spec's read lacks."""

@@ -18,6 +18,7 @@ _MIN_RESOURCES_FOR_A_HABIT = 3
 _NAME = re.compile(r"(?!.*[0-9a-f]{8})(?!.*\d{3})[A-Za-z_$@][\w.$@-]{0,63}")
 # A word of prose, or a code such as NoSuchBucket. A name or an id seldom looks like either.
 _PROSE = re.compile(r"[a-z]+(?:'t)?[.,:;!]?")
+_STATE = re.compile(r"[A-Za-z][A-Za-z_ -]{0,29}")
 _CODE = re.compile(r"[A-Za-z_-]+[.,:;!]?")
 
 
@@ -67,18 +68,39 @@ def gone_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any]
     return {"status": [status], "confirm": True} if status < 500 else None
 
 
+def retry_answer(
+    method: str, status: int, body: Any, values: Iterable[str]
+) -> dict[str, Any] | None:
+    """The `retry` entry for a refusal that may pass, if it has words to be told by."""
+    private = {word for value in values for word in words(value)}
+    runs = [run for text in texts_in(body) for run in _plain_runs(text[:500], private)]
+    longest = max(runs, key=len, default=[])
+    if status not in (400, 409, 412, 422, 423) or len(longest) < 2:
+        return None
+    return {"status": [status], "methods": [method], "words": [" ".join(longest[:6])]}
+
+
+def is_state_value(value: Any) -> bool:
+    """A word such as an enum has, and not somebody's data."""
+    return isinstance(value, str) and bool(_STATE.fullmatch(value))
+
+
 def _denials_in(text: str, private: set[str]) -> Iterator[str]:
     """Each run of plain words that says no, cut to a few round the word that does."""
+    for run in _plain_runs(text, private):
+        at = next((index for index, word in enumerate(run) if word in DENIALS), None)
+        if at is not None and len(run) > 1:
+            yield " ".join(run[max(at - 2, 0) : at + 4])
+
+
+def _plain_runs(text: str, private: set[str]) -> list[list[str]]:
     runs: list[list[str]] = [[]]
     for number, token in enumerate(text.split()):
         is_code = _CODE.fullmatch(token) and (number == 0 or DENIALS.intersection(words(token)))
         is_plain = (is_code or _PROSE.fullmatch(token)) and private.isdisjoint(words(token))
         runs[-1] += words(token) if is_plain else ()
         runs += [] if is_plain and token[-1].isalpha() else [[]]
-    for run in runs:
-        at = next((index for index, word in enumerate(run) if word in DENIALS), None)
-        if at is not None and len(run) > 1:
-            yield " ".join(run[max(at - 2, 0) : at + 4])
+    return runs
 
 
 def texts_in(body: Any) -> Iterator[str]:

@@ -25,3 +25,9 @@ SAYS_CHANGE_REFUSED = re.compile(
 # What any refusal says, whichever field it is about.
 IN_ANY_ERROR = word_set("code description error input message status type")
 DENIALS = word_set("cannot deleted gone invalid missing no not removed unable unknown")
+# What follows is a list of values.
+SAYS_ALLOWED = re.compile(
+    r"\b(one of|either|must be|should be|expected|(allowed|valid|supported|permitted|possible|"
+    r"available)( \w+)?( are| is)?|choices?( are)?)( the following| these)?( values)?[\s:=\[({]+",
+    re.IGNORECASE,
+)

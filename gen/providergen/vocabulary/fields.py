@@ -53,3 +53,4 @@ FORMAT_OF_WORD = {
 }
 EMAIL_WORDS = word_set("email mail")
 HOST_WORDS = word_set("domain host hostname")
+ENCODING_WORDS = word_set("contenttype encoding format")

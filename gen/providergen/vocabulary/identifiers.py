@@ -29,3 +29,6 @@ LOCATOR_WORDS = word_set("href ids number self", *ID_WORDS)
 KIND_OF_IDENTIFIER = {"name": "name", "slug": "name", "identifier": "id"}
 KIND_OF_IDENTIFIER |= dict.fromkeys(ID_WORDS, "id")
 CONSTANT_FIELD_WORDS = word_set("created creation", *ID_WORDS)
+# A field or a parameter with one of these names refers to a resource with one of the nouns.
+PERSON_WORDS = word_set("assignee collaborator follower login member owner reviewer user username")
+PERSON_NOUNS = word_set("person user")
