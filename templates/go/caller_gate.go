@@ -22,11 +22,10 @@ const longestKept = 4 << 20
 
 // exchange is one call. Body is the response's, as JSON if it is that and else as text.
 type exchange struct {
-	Method string `json:"method"`
-	Path   string `json:"path"`
-	Status int    `json:"status"`
-	Body   any    `json:"body"`
-	// Location is the response's header.
+	Method   string `json:"method"`
+	Path     string `json:"path"`
+	Status   int    `json:"status"`
+	Body     any    `json:"body"`
 	Location string `json:"location"`
 
 	text []byte

@@ -3,6 +3,9 @@
 import pytest
 
 import providergen
+from providergen.observations.file import Record
+from providergen.observations.verdicts import ProbeVerdict
+from providergen.traffic.store import parsed
 from small_specs import widgets
 
 FACTS = "format: 1\nresources:\n  POST /w:\n    "
@@ -13,7 +16,7 @@ EXPERIMENT = "format: 2\nexperiments:\n  POST /w:\n  - calls: []\n    "
     ("text", "line", "message"),
     [
         ("log: {}", 1, "not a file of observations"),
-        ("format: 3", 1, "reads formats 1 and 2"),
+        ("format: 4", 1, "reads formats 1 to 3"),
         ("format: 1\nresource: {}", 2, 'unknown key. Did you mean "resources"?'),
         ("format: 1\nresources: [a]", 2, "expected keys with values"),
         (FACTS + "/a: [filled]", 4, 'Did you mean "filled_in"?'),
@@ -40,3 +43,8 @@ def test_a_key_with_nothing_under_it_is_empty(build, save):
     )
     built = build(widgets(), {"observations": "seen.yaml"})
     assert built.observations.resources == {"POST /widgets": {}}
+
+
+def test_a_digest_that_looks_like_a_number_stays_text():
+    verdict = ProbeVerdict(result="works", digest="50e911795540")
+    assert parsed({"POST /widgets": Record(verdict=verdict)}).verdicts["POST /widgets"] == verdict

@@ -33,13 +33,13 @@ def test_a_probe_that_goes_wrong_loses_no_observation(probe, method, status, all
     run = probe(widgets(note=STRING), api)
     before = run().seen
     api.method, api.status, api.allowed = method, status, allowed
-    after = run().seen
+    after = run("--again").seen
     assert (after["resources"], after["settings"]) == (before["resources"], before["settings"])
 
 
 def test_a_probe_that_runs_out_of_calls_loses_no_observation(probe):
     run = probe(widgets(note=STRING), Store())
-    assert run().seen["resources"] == run("--max-calls", "6").seen["resources"]
+    assert run().seen["resources"] == run("--again", "--max-calls", "6").seen["resources"]
 
 
 def test_a_whole_probe_replaces_what_no_longer_holds(probe):
@@ -47,7 +47,7 @@ def test_a_whole_probe_replaces_what_no_longer_holds(probe):
     run = probe(widgets(note=STRING, size=STRING), api)
     assert "updated" in run().seen["resources"]["POST /widgets"]["/note"]
     api.updated = lambda held, body: held | {k: v for k, v in body.items() if k != "note"}
-    assert "updated" not in run().seen["resources"]["POST /widgets"]["/note"]
+    assert "updated" not in run("--again").seen["resources"]["POST /widgets"]["/note"]
 
 
 def test_a_second_probe_leaves_the_first_ones_objects_alone(probe):

@@ -31,6 +31,11 @@ def api(**methods):
     return type("Api", (Store,), methods)()
 
 
+def listed(spec):
+    spec["paths"]["/widgets"]["get"] = op(gives=array(ref("Widget")))
+    return spec
+
+
 def refuse(status=400, message="Bad request"):
     raise Refusal(status, message)
 
@@ -119,8 +124,9 @@ def test_a_sample_that_is_needed_is_asked_for_and_the_other_resources_go_on(prob
 
     result = probe(spec, api(create=create))()
     assert result.exit_code == 1
-    assert "widget: its create got 422." in result.stdout
-    assert "takes:\n  widget: zone\n" in result.stdout
+    assert 'widget: not tried: its create got 422, "The zone is unknown".' in result.stdout
+    lines = result.stdout.partition("in the config:\n")[2].partition("\n\n")[0]
+    assert yaml.safe_load(lines) == {"resources": samples(widget={"zone": "VALUE"})}
     assert list(result.seen["resources"]) == ["POST /gadgets"]
     again = probe(spec, api(create=create), resources=samples(widget={"zone": "north"}))
     result = again("--resource", "widget")
@@ -278,7 +284,7 @@ def test_what_a_second_create_under_one_name_does(probe, second_create, seen):
         return Store.create(self, collection, body) if "name" in body else refuse()
 
     server = api(create=create)
-    result = probe(widgets(note=STRING), server)()
+    result = probe(listed(widgets(note=STRING)), server)()
     assert (result.exit_code, server.objects) == (0, {})
     assert result.seen["settings"]["POST /widgets"].get("create_overwrites") is seen
     wire = resource(result.build()).wire
@@ -295,7 +301,7 @@ def test_what_a_second_create_under_one_name_does(probe, second_create, seen):
 )
 def test_what_gone_looks_like(learn, status, message, words):
     server = api(missing=lambda _, path: Refusal(status, message.format(path.split("/")[-1])))
-    answer = resource(learn(widgets(), server)).wire.gone[0]
+    answer = resource(learn(listed(widgets()), server)).wire.gone[0]
     assert (answer.status, answer.words, answer.confirm) == ((status,), words, not words)
 
 

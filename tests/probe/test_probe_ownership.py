@@ -111,7 +111,7 @@ def test_an_object_that_an_update_moves_is_deleted_where_it_is(probe, widget, sa
 
     account = Moving()
     result = probe(spec(widget), account)("--resource", "widget")
-    assert "an update gave its object another id" in result.stdout and account.objects == THEIRS
+    assert "widget: works." in result.stdout and account.objects == THEIRS
 
 
 def test_a_side_effect_is_deleted_if_it_has_the_runs_name_and_else_named(probe):

@@ -78,11 +78,11 @@ def test_after_a_kill_at_any_step_the_next_run_cleans_up(probe, tmp_path, monkey
     for fatal in count():
         moments = count()
 
-        def dying(self, request, fatal=fatal, moments=moments):
+        def dying(self, resource, request, fatal=fatal, moments=moments):
             # A read changes nothing, so its start and its end are one moment.
             if request["Step"] != "read" and next(moments) == fatal:
                 raise Killed
-            answer = ask(self, request)
+            answer = ask(self, resource, request)
             if next(moments) == fatal:
                 raise Killed
             return answer
@@ -279,7 +279,10 @@ def test_calls_are_bounded(probe):
 def test_wrong_credentials_end_a_resource_at_once(probe, monkeypatch, tmp_path):
     monkeypatch.setenv("DEMO_TOKEN", "wrong")
     result = probe(nested(), Account())()
-    assert "widget: its create got 401: check the credentials in DEMO_TOKEN." in result.stdout
+    assert (
+        "widget: not tried: its create got 401: check the credentials in DEMO_TOKEN."
+        in result.stdout
+    )
     assert result.exit_code == 1 and not (tmp_path / JOURNAL).exists()
 
 
@@ -302,7 +305,9 @@ def test_a_wrong_base_path_is_not_blamed_on_the_values(probe):
             raise Refusal(404, "Not found")
 
     said = probe(nested(), Elsewhere())("--resource", "widget").stdout
-    assert "its create got 404: check that --endpoint" in said and "`sample`" not in said
+    assert (
+        'its create got 404, "Not found": check that --endpoint' in said and "`sample`" not in said
+    )
 
 
 @pytest.mark.parametrize(
@@ -346,7 +351,7 @@ def test_an_object_is_not_lost_by_renaming_it(probe):
     assert (probe(nested(), store)("--resource", "widget").exit_code, store.objects) == (0, {})
     store.moves = lambda _: {"name": "unnamed"}
     result = probe(nested(), store)("--resource", "widget")
-    assert "an update gave its object another id" in result.stdout
+    assert "widget: fails at update" in result.stdout
     assert store.objects == {}
 
 

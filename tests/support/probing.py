@@ -12,7 +12,7 @@ import yaml
 import providergen
 import tofu
 from conftest import ROOT
-from providergen.sandbox import caller
+from providergen.sandbox import engine_process
 
 _source = importlib.util.spec_from_file_location("example", ROOT / "specs/example/server.py")
 example = importlib.util.module_from_spec(_source)
@@ -70,7 +70,7 @@ class Store:
 @pytest.fixture(scope="session")
 def built_once(tmp_path_factory):
     tofu.require("go")
-    return cache(lambda build=caller._built: build(tmp_path_factory.mktemp("caller")))
+    return cache(lambda build=engine_process._built: build(tmp_path_factory.mktemp("caller")))
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def serve():
 def probe(built_once, serve, cli, save, tmp_path, monkeypatch):
     """Sets up an API with its spec, and returns what runs the command on it."""
     program = built_once()
-    monkeypatch.setattr(caller, "_built", lambda _: program)
+    monkeypatch.setattr(engine_process, "_built", lambda _: program)
     monkeypatch.setenv("DEMO_TOKEN", example.TOKEN)
 
     def prepare(spec, api, **config):

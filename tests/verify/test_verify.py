@@ -12,7 +12,7 @@ import wayward
 from conftest import ROOT
 from corpus import FABRIC
 from providergen.cli import main
-from providergen.verify.trials import Step
+from providergen.observations.verdicts import Step
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, ref, save, widgets
 
 ID = STRING | {"readOnly": True}

@@ -19,7 +19,7 @@ import providergen
 import tofu
 from probing import Refusal, Store, example
 from providergen.cli import main
-from providergen.sandbox import caller
+from providergen.sandbox import engine_process
 from providergen.verify.live.marks import marks_in
 from small_specs import INTEGER, STRING, array, crud, obj, op, openapi, save
 
@@ -113,7 +113,7 @@ def site(tmp_path_factory, built_once):
         listening(elsewhere) as other,
         pytest.MonkeyPatch.context() as patch,
     ):
-        patch.setattr(caller, "_built", lambda _: program)
+        patch.setattr(engine_process, "_built", lambda _: program)
         patch.setenv("DEMO_TOKEN", example.TOKEN)
         patch.setenv("DEMO_ENDPOINT", f"http://{other}")
         patch.setenv("ELSEWHERE", other)

@@ -29,6 +29,7 @@ from providergen.infer.wire.constraints import constraints_of
 from providergen.infer.wire.deleting import note_deleting_action, with_end_state
 from providergen.infer.wire.filled_in import apply_filled_in
 from providergen.infer.wire.further_updates import find_further_updates
+from providergen.infer.wire.learnt import observed_setting
 from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.settings import ResourceDraft, sources_of
 from providergen.infer.wire.states import states_of
@@ -183,9 +184,10 @@ def _check_readable(lifecycle: Lifecycle) -> None:
 
 def _slots(choice: Choice, subject: Subject) -> list[Slot]:
     aliases = choice.entry.schema_.attributes.aliases
-    identity = identify(subject.lifecycle, subject.survey.graph, aliases)
+    seen = observed_setting(subject, "aliases") or {}
+    identity = identify(subject.lifecycle, subject.survey.graph, seen | aliases)
     known = {parameter.name for slot in identity.slots for _, parameter in slot.uses}
-    for name in identity.unused_aliases:
+    for name in (name for name in identity.unused_aliases if name in aliases):
         at = choice.at.child("schema", "attributes", "aliases", name)
         message = f'no operation takes a parameter "{name}".{suggestion(name, known)}'
         subject.report(at.warning("config", message))

@@ -113,6 +113,7 @@ class Attribute:
         "Its name in the `create`, `update` or `read`, where that differs.",
         "Its name in requests",
         adds=True,
+        observed=ObservedFor.RESOURCE,
     )
     pulumi_name: str | None
     pulumi_type: str = ""

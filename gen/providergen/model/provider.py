@@ -50,6 +50,7 @@ class Operation:
         "The request's envelope",
         steps=_WRITES,
         is_path=True,
+        observed=ObservedFor.RESOURCE,
     )
     response_envelope: tuple[str, ...] = setting(
         (),
@@ -168,6 +169,7 @@ class Operation:
         "The list of what is never sent back",
         steps=("update",),
         adds=True,
+        observed=ObservedFor.RESOURCE,
     )
     idempotency_key: str = setting(
         "",

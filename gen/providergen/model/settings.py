@@ -12,8 +12,8 @@ from typing import Any
 
 
 class ObservedFor(Flag):
-    """Where observations may hold a setting. What a call carries, and where it goes, is for the
-    config alone."""
+    """Where observations may hold a setting. Where a call goes, and any constant that it
+    carries, is for the config alone."""
 
     NOTHING = 0
     RESOURCE = auto()

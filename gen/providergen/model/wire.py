@@ -181,6 +181,8 @@ class Wire:
         (Answer((400, 409, 412, 422, 423), IN_USE),),
         "Refusals of a delete that may pass by themselves. It is repeated for `lag_seconds`.",
         "The list of refusals after which a delete is repeated",
+        adds=True,
+        observed=ObservedFor.RESOURCE,
         since="0.3",
     )
     deleted_mark: str = setting(
@@ -188,6 +190,7 @@ class Wire:
         "A top-level attribute that is true once the object has been deleted. A time there counts "
         "if the list lacks the object too.",
         "The attribute that says that it has been deleted",
+        observed=ObservedFor.RESOURCE,
     )
     shared_list: str = setting(
         "",
@@ -211,6 +214,7 @@ class Wire:
         (),
         "The attributes that find the object in the list without its id.",
         "What identifies it in the list",
+        observed=ObservedFor.RESOURCE,
     )
     lists_first: bool = described(
         False, "A create {} reads the list first, to find the new id in it."
@@ -237,6 +241,7 @@ class Wire:
         0,
         "The only status that means the create made something new.",
         "The status that a create must answer with",
+        observed=ObservedFor.RESOURCE,
     )
     adopt_existing: bool = setting(
         False,

@@ -1,6 +1,8 @@
 """The file of observations that `probe` and `observe` write, and the config names.
 
-    format: 2
+    format: 3
+    verdicts:
+      POST /orgs: {result: works_except, attributes: [website], digest: 3f9a0c1d}
     resources:
       POST /orgs:                 # a resource, by its create operation
         /name: [accepted]         # a wire path, with what was seen of it
@@ -22,7 +24,8 @@
 
 A wire path is a JSON Pointer without list indexes and map keys. Under `responses` it starts at
 the body, and elsewhere inside any envelope, as `Field.wire_path` does. The file holds names and
-statuses, and no values. Format 1 has only `resources` and `responses`.
+statuses, and no values. Format 1 has only `resources` and `responses`, and format 2 no
+`verdicts`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,9 +46,10 @@ from providergen.observations.settings import (
     ResourceSettings,
     validated,
 )
+from providergen.observations.verdicts import ProbeVerdict
 from providergen.spec import Operation
 
-FORMAT = 2
+FORMAT = 3
 WirePath = tuple[str, ...]
 
 
@@ -85,7 +89,7 @@ class Fact(StrEnum):
     NOT_REMOVABLE = "not_removable"
     """No way to clear it brought back what a create gives without it."""
     MOVES = "moves"
-    """It changed between two reads."""
+    """It changed between two reads, or with an update of other fields."""
 
 
 class Departure(StrEnum):
@@ -132,6 +136,7 @@ EXPERIMENTS = {
     "remove": "an update that removes values",
     "create_twice": "two creates under one name",
     "delete": "a read after the delete",
+    "life_cycle": "a life cycle that failed without it",
     "recording": "recorded calls",
 }
 
@@ -144,6 +149,20 @@ class Record:
     settings: dict[WirePath, dict[str, Any]] = field(default_factory=dict)
     """The empty path has those of the whole resource."""
     experiments: list[Experiment] = field(default_factory=list)
+    verdict: ProbeVerdict | None = None
+
+    def amended(self, change: "Record") -> "Record":
+        """With the change's facts and settings. Each of its `updates` joins the others."""
+        facts = {
+            path: self.facts.get(path, frozenset()) | new for path, new in change.facts.items()
+        }
+        settings = {
+            path: self.settings.get(path, {}) | new for path, new in change.settings.items()
+        }
+        if "updates" in change.settings.get((), {}):
+            both = (*self.settings.get((), {}).get("updates", ()), *settings[()]["updates"])
+            settings[()]["updates"] = list({repr(call): call for call in both}.values())
+        return Record(self.facts | facts, self.settings | settings)
 
     @property
     def is_probed(self) -> bool:
@@ -166,6 +185,7 @@ class Observations(NamedTuple):
     field_settings: Mapping[str, Mapping[WirePath, FieldSettings]]
     habits: Habits
     experiments: Mapping[str, tuple[Experiment, ...]]
+    verdicts: Mapping[str, ProbeVerdict]
 
     def facts(self, create: Operation | str | None, path: Sequence[str]) -> frozenset[Fact]:
         """What was seen of a field; empty if nothing was."""
@@ -196,12 +216,13 @@ class Observations(NamedTuple):
 
     def records(self) -> dict[str, Record]:
         found = {}
-        for create in {*self.resources, *self.settings, *self.experiments}:
+        for create in {*self.resources, *self.settings, *self.experiments, *self.verdicts}:
             given = {(): self.settings.get(create), **self.field_settings.get(create, {})}
             found[create] = Record(
                 dict(self.resources.get(create, {})),
                 {path: s.model_dump(exclude_unset=True) for path, s in given.items() if s},
                 list(self.experiments.get(create, ())),
+                self.verdicts.get(create),
             )
         return found
 
@@ -247,6 +268,7 @@ class _StoredExperiment(BaseModel, extra="forbid", defer_build=True):
 
 class _StoredFile(BaseModel, extra="forbid", defer_build=True):
     format: int
+    verdicts: _Entries[str, ProbeVerdict] = {}
     resources: _Entries[str, _Entries[_Pointer, frozenset[Fact]]] = {}
     settings: _Entries[str, _Entries[str, Any]] = {}
     habits: _Entries[str, Any] = {}
@@ -269,8 +291,8 @@ def observations_in(document: Document) -> Observations:
     if not isinstance(data, dict) or "format" not in data:
         message = "not a file of observations. `providergen probe` and `observe` write one."
         raise root.error("observations", message)
-    if data["format"] not in (1, FORMAT):
-        message = f"this providergen reads formats 1 and {FORMAT}. Upgrade it, or observe again."
+    if data["format"] not in range(1, FORMAT + 1):
+        message = f"this providergen reads formats 1 to {FORMAT}. Upgrade it, or observe again."
         raise root.child("format").error("observations", message)
     for key, _ in document.duplicates:
         raise root.error("observations", f'the key "{key}" appears twice. Merge the two entries.')
@@ -294,7 +316,14 @@ def observations_in(document: Document) -> Observations:
         for create, listed in stored.experiments.items()
     }
     return Observations(
-        document, stored.resources, stored.responses, settings, field_settings, habits, experiments
+        document,
+        stored.resources,
+        stored.responses,
+        settings,
+        field_settings,
+        habits,
+        experiments,
+        stored.verdicts,
     )
 
 
@@ -303,11 +332,12 @@ def _explained(error: ValidationError, root: Place) -> InputError:
     steps, kind = [step for step in first["loc"] if step != "[key]"], first["type"]
     message = _EXPECTED.get(kind) or first["msg"].removeprefix("Value error, ") + "."
     if kind == "extra_forbidden":
-        keys = Experiment._fields if steps[1:] else SECTIONS
+        inner = ProbeVerdict.model_fields if steps[0] == "verdicts" else Experiment._fields
+        keys = inner if steps[1:] else SECTIONS
         message = f"unknown key.{suggestion(str(steps[-1]), keys)}"
     elif kind == "missing":
         message = f'the key "{steps[-1]}" is missing.'
-    elif kind == "enum":
+    elif kind == "enum" and steps[0] != "verdicts":
         words = list(map(str, Fact if steps[0] == "resources" else Departure))
         hint = suggestion(str(first["input"]), words) or f" The words are: {', '.join(words)}."
         message = f'unknown word "{first["input"]}".{hint}'
@@ -322,6 +352,11 @@ def dump_observations(
     """Sorted, with one line for each field."""
     ordered = sorted(records.items())
     sections = {
+        "verdicts": {
+            create: record.verdict.model_dump(mode="json", exclude_defaults=True)
+            for create, record in ordered
+            if record.verdict
+        },
         "resources": _written({create: record.facts for create, record in ordered if record.facts}),
         "settings": {
             create: dict(sorted(record.settings.get((), {}).items()))

@@ -89,6 +89,22 @@ class Learner(Generic[AnyField]):
         self.settings.setdefault(path, {})[key] = value
         self._proofs.setdefault((path, key), proof)
 
+    def add(self, record: Record, proof: Proof) -> None:
+        for path, facts in record.facts.items():
+            for fact in facts:
+                self._note(fact, path, proof)
+        settings = Record(settings=self.settings).amended(record).settings
+        for path, given in record.settings.items():
+            for key in given:
+                self.set(path, key, settings[path][key], proof)
+
+    def forget(self, fields: Iterable[AnyField]) -> None:
+        """What reads seemed to show of fields that were looked for in the wrong place."""
+        for field in fields:
+            self._facts[self._traits_of(field).path] &= {Fact.OMITTED, Fact.REQUIRED}
+            self.when_omitted.pop(field, None)
+            self.read_backs.pop(field, None)
+
     def created(self, seen: Iterable[FieldResult[AnyField]], proof: Proof, is_read: bool) -> None:
         for result in seen:
             if result.sent is None and self._traits_of(result.field).is_in_create:

@@ -4,8 +4,9 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
+from providergen.config.runtime_keys import StateEntry
 from providergen.config.section import Section
-from providergen.config.wire_keys import AttributeKeys, OperationKeys, Ways, WireKeys
+from providergen.config.wire_keys import AttributeKeys, OperationKeys, PathSteps, Ways, WireKeys
 from providergen.document import Place
 from providergen.findings import suggestion
 from providergen.model import Attribute, Operation, Wire
@@ -14,12 +15,24 @@ from providergen.model.settings import ObservedFor, observable
 T = TypeVar("T", bound=Section)
 
 
+class ObservedUpdate(Section):
+    """An entry of `updates`, without the keys that could send the call elsewhere."""
+
+    method: str
+    path: str
+    takes: list[str]
+
+
 class ResourceSettings(OperationKeys, WireKeys):
-    pass
+    aliases: dict[str, str] | None = None
+    list_envelope: PathSteps | None = None
+    state: StateEntry | None = None
+    updates: list[ObservedUpdate] | None = None
 
 
 class FieldSettings(AttributeKeys):
     server_adds: bool | None = None
+    unread_keys: list[str] | None = None
 
 
 class Habits(OperationKeys):
@@ -29,8 +42,9 @@ class Habits(OperationKeys):
 
 
 _OBSERVABLE: dict[type, frozenset[str]] = {
-    ResourceSettings: observable(ObservedFor.RESOURCE, Operation, Wire),
-    FieldSettings: observable(ObservedFor.RESOURCE, Attribute) | {"server_adds"},
+    ResourceSettings: observable(ObservedFor.RESOURCE, Operation, Wire)
+    | {"aliases", "list_envelope", "state", "updates"},
+    FieldSettings: observable(ObservedFor.RESOURCE, Attribute) | {"server_adds", "unread_keys"},
     Habits: observable(ObservedFor.API, Operation, Attribute) | {"fills_zeros"},
 }
 

@@ -1,19 +1,15 @@
-"""What does a create accept, ignore, rewrite or never return, and where does the read have it?"""
+"""What does a create accept, ignore, rewrite or never return?"""
 
-from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 from providergen.infer.rules.names import is_server_owned
 from providergen.model import Type
-from providergen.observations.file import Fact, WirePath
+from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_created, is_optional_part
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.traffic.settings import places_of
 from providergen.values.comparison import (
     ReadBack,
     is_blank,
@@ -24,9 +20,8 @@ from providergen.values.comparison import (
 _MOST_TRIED_ALONE = 15
 
 
-def everything(prober: Prober, *, inside_lists: bool) -> None:
+def everything(prober: Prober, inputs: list[Input]) -> None:
     """Level by level, since a member can be tried only once its holder has been taken."""
-    inputs = [each for each in prober.probed.all if each.field.is_in_collection == inside_lists]
     for depth in sorted({len(each.ancestors) for each in inputs}):
         level = [each for each in inputs if len(each.ancestors) == depth and _is_due(prober, each)]
         enlarged: set[Input] = set()
@@ -77,31 +72,18 @@ def _try_request(prober: Prober, total: int, group: Picks) -> Refusal | None:
         prober.refused.pop(each, None)
     if len(group) > len(prober.largest):
         prober.largest = group
-    _look_elsewhere(prober, made, group)
     return None
 
 
 def _has_another_choice(prober: Prober, each: Input, refusal: Refusal) -> bool:
     if each.is_leaf:
-        del prober.choices(each)[0]
-        return bool(prober.choices(each))
+        prober.heed(refusal, each)
+        return prober.next_choice(each, prober.choices(each)[0]) is not None
     more = [m for m in each.members if m not in each.minimal and is_created(m) and m.is_leaf]
     texts = [m for m in more if m.attribute.type is Type.STRING]
     added = prober.first_choices([m for m in more if refusal.names(m)] or texts)
     each.minimal |= added
     return bool(added)
-
-
-def _look_elsewhere(prober: Prober, remote: RemoteObject, group: Iterable[Input]) -> None:
-    """A number may be somewhere by chance, so a place must have had two values."""
-    seen = prober.seen(remote)
-    for each in group:
-        sent, shown = seen[each].sent, seen[each].shown
-        if each.parent or each.members or isinstance(sent, bool):
-            continue
-        if read_back_of(sent, shown) is not ReadBack.KEPT:
-            places = places_of(sent, remote.read.wire, prober.probed.root)
-            prober.places.setdefault(each, []).append((sent, places))
 
 
 def try_alone(prober: Prober) -> None:
@@ -115,26 +97,16 @@ def try_alone(prober: Prober) -> None:
     ]
     unseen = [each for each in unseen if each.is_leaf and not each.field.is_in_collection]
     unseen = [e for e in unseen if e.may_be_invented and e.attribute.type is not Type.BOOLEAN]
-    elsewhere = [e for e in unseen if any(places for _, places in prober.places.get(e, ()))]
-    replaced = [
-        e for e in unseen if e not in elsewhere and read_backs[e].keys() != {ReadBack.ABSENT}
-    ]
-    for each in (*elsewhere, *replaced)[:_MOST_TRIED_ALONE]:
+    replaced = [each for each in unseen if read_backs[each].keys() != {ReadBack.ABSENT}]
+    for each in replaced[:_MOST_TRIED_ALONE]:
         before = prober.taken.get(each, prober.minimal.get(each))
         others = [v for v in prober.invented(each, before) if v != results.when_omitted.get(each)]
         made = prober.create({each: others[0] if others else before}, "part")
         if isinstance(made, Refusal):
             continue
-        _look_elsewhere(prober, made, [each])
         proof, (_, sent, shown, _) = Proof("part", made.calls), prober.seen(made)[each]
-        place = _constant_place(prober.places.get(each, []))
-        if place:
-            results.set(each.field.wire_path, "read_path", list(place), proof)
-            results.note(Fact.ACCEPTED, each, proof)
-            read_backs[each][ReadBack.KEPT] = proof
-        elif read_back_of(sent, shown) is ReadBack.OTHER and shown == results.when_omitted.get(
-            each
-        ):
+        is_usual = shown == results.when_omitted.get(each)
+        if read_back_of(sent, shown) is ReadBack.OTHER and is_usual:
             # A list of names that the server does not know comes back without them.
             if each.attribute.type.is_scalar:
                 results.note(Fact.IGNORED, each, proof)
@@ -143,13 +115,6 @@ def try_alone(prober: Prober) -> None:
                 results.note(Fact.NEVER_RETURNED, each, proof)
         elif read_back_of(sent, shown) is ReadBack.HIDDEN and each.attribute.type is Type.STRING:
             prober.hidden[each] = proof
-
-
-def _constant_place(tries: list[tuple[Any, set[WirePath]]]) -> WirePath | None:
-    if len({str(sent) for sent, _ in tries}) < 2:
-        return None
-    common = set.intersection(*(places for _, places in tries))
-    return min(sorted(common), key=len, default=None)
 
 
 def try_defaults(prober: Prober) -> None:

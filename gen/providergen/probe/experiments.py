@@ -1,31 +1,63 @@
-"""The experiments on one resource, in order."""
+"""The experiments and the life cycles of one resource, in order."""
 
-from providergen.probe import creates, lifetime, removals, required, updates
-from providergen.sandbox.first_object import delete_and_read
+from providergen.observations.verdicts import Step
+from providergen.probe import creates, lifetime, places, removals, required, scenarios, updates
+from providergen.probe.life_cycle import FailedStep
+from providergen.probe.outputs import writable_outputs
+from providergen.probe.search import Search
+from providergen.sandbox.first_delete import delete_and_read, wait_for_progress
+from providergen.sandbox.inputs import Picks
+from providergen.sandbox.object_maker import ObjectMaker
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
 
 
-def run_all(prober: Prober, first: RemoteObject) -> None:
-    """The cheapest and most telling come first, since the calls may run out."""
-    operations = prober.probed.resource.operations
+def first_life(
+    maker: ObjectMaker, prober: Prober, first: RemoteObject
+) -> tuple[Prober, RemoteObject]:
+    """Settles what changes the resource's attributes. If anything does, it starts again."""
+    name, results = prober.probed.resource.name, prober.results
+    wait_for_progress(prober, first)
     lifetime.read_twice(prober, first)
-    if operations["delete"]:
-        _with_creates(prober, first)
-    else:
+    if not prober.probed.resource.operations["delete"]:
+        return prober, first
+    if delete_and_read(prober, first):
+        prober, first = maker.first_object(name, results)
+        delete_and_read(prober, first)
+    results.assumed = writable_outputs(prober, first)
+    if results.assumed:
+        prober, first = maker.first_object(name, results)
+    return prober, first
+
+
+def run_all(search: Search, first: RemoteObject) -> FailedStep | None:
+    """The cheapest and most telling come first, since the calls may run out. Returns the step of
+    the life cycle that nothing gets past."""
+    prober = search.prober
+    operations = prober.probed.resource.operations
+    if not operations["delete"]:
         # Each further create would leave another object behind.
         prober.taken = prober.first_choices(e for e in prober.probed.inputs if e.is_leaf)
-    if operations["read"]:
-        _with_updates(prober)
-    if operations["delete"]:
-        creates.everything(prober, inside_lists=True)
+        if operations["read"]:
+            removals.removals(prober, updates.update_all(prober, updates.changeable(prober)))
+        return None
+    _with_creates(prober, first)
+    failure, updated = _with_updates(search) if operations["read"] else (None, {})
+    creates.everything(prober, [each for each in prober.probed.all if each.field.is_in_collection])
+    creates.note_unreturned(prober)
+    failure = search.settle(scenarios.least()) or failure
+    return failure or search.settle(scenarios.whole(prober, updated))
 
 
 def _with_creates(prober: Prober, first: RemoteObject) -> None:
     name = prober.probed.name_input
-    delete_and_read(prober, first)
     required.leave_out(prober, first, [each for each in prober.minimal if each is not name])
-    creates.everything(prober, inside_lists=False)
+    plain = [each for each in prober.probed.all if not each.field.is_in_collection]
+    creates.everything(prober, [each for each in plain if not each.parent])
+    moved = places.find_places(prober)
+    if moved:
+        prober.start_again(moved)
+    creates.everything(prober, [each for each in plain if each.parent or each in moved])
     overwrites = lifetime.create_twice(prober) or prober.probed.resource.wire.create_overwrites
     # Without a name, a create that overwrites might take over an object with the default one.
     if name in prober.minimal and name and not overwrites:
@@ -39,14 +71,19 @@ def _with_creates(prober: Prober, first: RemoteObject) -> None:
     }
 
 
-def _with_updates(prober: Prober) -> None:
-    picks = updates.changeable(prober)
+def _with_updates(search: Search) -> tuple[FailedStep | None, Picks]:
+    """Returns the failure of every update, or else the values that updates were seen to set."""
+    prober, picks = search.prober, updates.changeable(search.prober)
     if not picks:
-        return
-    may_create = prober.probed.resource.operations["delete"] is not None
-    if may_create:
-        updates.update_one(prober, picks)
+        return None, {}
+    failure = updates.find_way_to_update(search, picks)
     updated = updates.update_all(prober, picks)
-    if may_create:
-        updated |= updates.try_suspects(prober)
+    updated |= updates.try_suspects(prober)
     removals.removals(prober, updated)
+    if updated or not failure:
+        return None, updated
+    if failure.step is Step.UPDATE and picks.keys() == {prober.probed.name_input}:
+        # A name may have a form that no made-up one has.
+        search.exceptions |= dict.fromkeys(picks, Step.UPDATE)
+        return None, updated
+    return failure, updated

@@ -1,17 +1,24 @@
-"""Probes one resource, and keeps the observations that come of it."""
+"""Probes one resource, and says how that went."""
 
+import hashlib
 import time
 from dataclasses import dataclass, field
 
-from providergen.observations.file import Record
+from providergen.observations.file import Fact, Record
+from providergen.observations.verdicts import ProbeResult, ProbeVerdict, Step
 from providergen.probe import creates, experiments
-from providergen.sandbox.answers import Stop
-from providergen.sandbox.first_object import first_object
-from providergen.sandbox.minimal_create import NeedsSample
+from providergen.probe.life_cycle import FailedStep
+from providergen.probe.search import Search
+from providergen.sandbox.answers import NeedsSample, Stop, without_values
+from providergen.sandbox.inputs import Input
 from providergen.sandbox.objects import OutOfCalls
+from providergen.sandbox.plan import Plan
+from providergen.sandbox.prober import Prober
 from providergen.sandbox.results import Results
 from providergen.sandbox.run import SandboxRun
 from providergen.traffic.merging import covers, merged
+from providergen.values.comparison import ReadBack
+from providergen.version import VERSION
 
 
 @dataclass
@@ -21,49 +28,103 @@ class Outcome:
     name: str
     calls: int = 0
     seconds: float = 0
-    fault: str = ""
-    """Why it could not be probed to the end."""
+    record: Record | None = None
+    verdict: ProbeVerdict = field(default_factory=lambda: ProbeVerdict(result=ProbeResult.UNTRIED))
+    why: str = ""
+    """Why it fails, or was not tried."""
+    is_stopped: bool = False
+    is_whole: bool = False
+    """Whether it ran to its end, and the API answered everything."""
+    exceptions: dict[str, Step] = field(default_factory=dict)
+    needed_samples: list[str] = field(default_factory=list)
+    """The attributes without which there is no first object."""
     samples: list[str] = field(default_factory=list)
-    """The attributes for which the API took no made-up value."""
+    """The others for which the API took no made-up value."""
+    unshown: list[str] = field(default_factory=list)
+    """The inputs that the API took, and dropped or never showed."""
     remarks: list[str] = field(default_factory=list)
 
 
+def digest_of(plan: Plan, name: str) -> str:
+    """Of all that a probe of the resource starts from."""
+    text = repr((VERSION, plan.model.provider, plan.resources[name], plan.entry_of(name)))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
 def probe_resource(run: SandboxRun, name: str) -> Outcome:
-    session, outcome, results, prober = run.session, Outcome(name), Results(), None
-    calls, started, earlier = session.caller.calls, time.monotonic(), session.journal.entries[:]
-    failures, is_whole = session.caller.failures, False
+    caller, outcome, results, prober = run.session.caller, Outcome(name), Results(), None
+    calls, failures, started = caller.calls, caller.failures, time.monotonic()
+    earlier = run.session.entries
     try:
-        new_prober = run.prober_factory(name, {}, ())
-        prober, first = first_object(new_prober, results)
+        prober, first = run.maker.first_object(name, results)
+        prober, first = experiments.first_life(run.maker, prober, first)
         try:
-            experiments.run_all(prober, first)
-            is_whole = session.caller.failures == failures and not prober.took_no_update
+            search = Search(prober)
+            _judge(outcome, search, experiments.run_all(search, first), digest_of(run.plan, name))
+            outcome.is_whole = caller.failures == failures and not prober.took_no_update
         except OutOfCalls:
-            outcome.remarks.append("its calls ran out before the last experiment (--max-calls)")
+            outcome.why = "its calls ran out before the last experiment (--max-calls)"
         prober.sandbox.clear()
     except OutOfCalls:
-        outcome.fault = "its calls ran out (--max-calls)"
+        outcome.why, outcome.is_stopped = "its calls ran out (--max-calls)", True
     except Stop as stop:
-        outcome.fault = str(stop)
-        outcome.samples = [e.path for e in stop.inputs] if isinstance(stop, NeedsSample) else []
+        outcome.why, outcome.is_stopped, outcome.is_whole = str(stop), True, False
+        outcome.verdict = ProbeVerdict(result=ProbeResult.UNTRIED)
+        outcome.needed_samples = stop.paths if isinstance(stop, NeedsSample) else []
     run.delete_since(spare=earlier)
     if prober:
         creates.note_unreturned(prober)
-        outcome.samples += [each.path for each in prober.wanting_samples()]
-        outcome.remarks += prober.all_remarks()
-        _keep(run, results.record(), outcome, is_whole)
-    outcome.calls, outcome.seconds = session.caller.calls - calls, time.monotonic() - started
+        outcome.samples = [each.path for each in prober.wanting_samples()]
+        outcome.unshown, outcome.remarks = _unshown(prober), prober.all_remarks()
+        outcome.record = results.record()
+    outcome.calls, outcome.seconds = caller.calls - calls, time.monotonic() - started
     return outcome
 
 
-def _keep(run: SandboxRun, record: Record, outcome: Outcome, is_whole: bool) -> None:
+def _judge(outcome: Outcome, search: Search, failure: FailedStep | None, digest: str) -> None:
+    prober = search.prober
+    if not prober.probed.resource.operations["delete"]:
+        outcome.why = "with no delete, it has no life cycle to try"
+    elif failure:
+        private = prober.private_values(failure.picks)
+        said = failure.refusal.quoted(private) if failure.refusal else ""
+        changes = ", ".join(sorted(each.path for each in failure.inputs))
+        outcome.why = without_values(failure.message, private) or said
+        outcome.why = outcome.why or (f"the next plan changes {changes}" if changes else "refused")
+        outcome.verdict = ProbeVerdict(result=ProbeResult.FAILS, step=failure.step)
+    else:
+        stuck = [each for each in prober.probed.inputs if _cannot_be_removed(prober, each)]
+        exceptions = dict.fromkeys(stuck, Step.REMOVE) | search.exceptions
+        outcome.exceptions = dict(sorted((each.path, step) for each, step in exceptions.items()))
+        result = ProbeResult.WORKS_EXCEPT if exceptions else ProbeResult.WORKS
+        outcome.verdict = ProbeVerdict(
+            result=result, attributes=tuple(outcome.exceptions), digest=digest
+        )
+
+
+def _cannot_be_removed(prober: Prober, each: Input) -> bool:
+    """One that the server fills in keeps its last value, as Terraform's users expect."""
+    is_filled = prober.results.has(each, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO)
+    return prober.results.has(each, Fact.NOT_REMOVABLE) and not is_filled
+
+
+def _unshown(prober: Prober) -> list[str]:
+    read_backs = prober.results.read_backs
+    sent = [each for each in prober.probed.inputs if read_backs.get(each) and not each.field.slot]
+    unshown = [each for each in sent if ReadBack.KEPT not in read_backs[each]]
+    return [e.path for e in unshown if e.attribute.flag.is_settable and not e.attribute.sensitive]
+
+
+def keep(records: dict[str, Record], create: str, outcome: Outcome) -> None:
     """Only a run in which the API answered everything can show that a fact no longer holds."""
-    create = run.plan.create_of(outcome.name)
-    earlier = run.records.get(create)
-    if earlier is None or (is_whole and not outcome.fault) or covers(record, earlier):
-        run.records[create] = record
-    elif outcome.fault:
+    earlier, record = records.get(create), outcome.record or Record()
+    record.verdict = outcome.verdict
+    if earlier is None or outcome.is_whole or covers(record, earlier):
+        records[create] = record
+    elif outcome.is_stopped:
         outcome.remarks.append("its earlier observations stay as they were")
     else:
-        run.records[create] = merged(earlier, record)
+        records[create] = merged(earlier, record)
         outcome.remarks.append("its earlier observations stay where this run got no answer")
+        if outcome.verdict.works:
+            records[create].verdict = outcome.verdict

@@ -27,7 +27,7 @@ def removals(prober: Prober, updated: Picks) -> None:
         return
     by_top: dict[Input, Picks] = {}
     for each, value in updated.items():
-        top = (each, *each.ancestors)[-1]
+        top = each.top
         if top not in prober.minimal and not _has_default(prober, top):
             by_top.setdefault(top, {})[each] = value
     current = {top: picks for top, picks in by_top.items() if not top.attribute.deprecated}

@@ -60,8 +60,10 @@ def _is_doubtful(prober: Prober, each: Input) -> bool:
     if _has_sample(each) and not SCOPING_WORDS.isdisjoint(each.field.words):
         return False
     is_stated = each.is_needed and each.attribute.certainty is Certainty.STATED
+    # An object with no name is of no use to anybody, though the server may make it.
+    is_name = each is prober.probed.name_input and is_stated and not each.field.is_dual_role
     is_configured = each.field.override is not None and each.field.override.stated_flag is not None
-    return not is_configured and (not is_stated or each.field.is_dual_role)
+    return not is_configured and not is_name
 
 
 def _is_of_one_variant(prober: Prober, each: Input) -> bool:

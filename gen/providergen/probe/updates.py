@@ -1,15 +1,17 @@
-"""What changes in place, what does an update need, and does it keep what it omits?"""
+"""What changes in place, and by which call?"""
 
 import time
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
-from providergen.naming import is_id
-from providergen.observations.file import Fact
-from providergen.observations.learner import Proof, Settings
+from providergen.observations.file import Fact, Record
+from providergen.observations.learner import Proof
+from providergen.observations.verdicts import Step
+from providergen.probe import scenarios
+from providergen.probe.life_cycle import FailedStep
+from providergen.probe.search import Search
+from providergen.probe.update_candidates import other_calls
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import PRESENT, Input, Picks, is_taken_by_update
 from providergen.sandbox.minimal_create import is_created, is_optional_part
@@ -21,7 +23,6 @@ from providergen.values.comparison import (
 )
 from providergen.values.samples.nesting import with_attribute_names
 
-_MOST_FIELDS_TRIED = 3
 _MOST_SUSPECTS = 10
 
 
@@ -58,92 +59,27 @@ def new_value(prober: Prober, each: Input) -> Any:
     return next(iter(prober.choices(each)), None) if is_reachable else None
 
 
-def _fields_to_change(prober: Prober, picks: Picks) -> list[Input]:
-    """Inputs that a read shows and that the update itself takes, free text first."""
-    elsewhere = {name for update in prober.probed.resource.updates for name in update.changes}
-    found = [e for e in picks if e.is_leaf and e.field.top.name not in elsewhere]
-    found = [e for e in found if prober.results.has(e, Fact.ACCEPTED) or not is_created(e)]
-    return sorted(
-        found,
-        key=lambda e: (
-            not is_free_text(e.field),
-            e is prober.probed.name_input or is_id(e.path),
-            e.attribute.type is not Type.STRING or bool(e.attribute.checks.enum),
-        ),
-    )
-
-
 def has_changed(prober: Prober, remote: RemoteObject, each: Input) -> bool:
     result = prober.seen(remote).get(each)
     return result is not None and read_back_of(result.sent, result.shown) is ReadBack.KEPT
 
 
-def update_one(prober: Prober, picks: Picks) -> None:
+def find_way_to_update(search: Search, picks: Picks) -> FailedStep | None:
     """Finds how an update must be written to change one field and lose no other."""
-    if not prober.probed.resource.operations["update"]:
-        return
-    for changed in _fields_to_change(prober, picks)[:_MOST_FIELDS_TRIED]:
-        results = []
-        for settings in _ways_to_write(prober):
-            lost, calls = _try_way(prober, settings, {changed: picks[changed]})
-            results.append((lost, settings, calls))
-            if lost == 0:
-                break
-        worked = [result for result in results if result[0] is not None]
-        if worked:
-            _, settings, calls = min(worked, key=lambda result: result[0] or 0)
-            failed = results[0][2] if settings is not results[0][1] else ()
-            for path, given in settings.items():
-                for key, value in given.items():
-                    prober.results.set(path, key, value, Proof("update_one", (*failed, *calls)))
+    prober, failure = search.prober, None
+    for scenario in scenarios.one_change(prober, picks):
+        failure = search.settle(scenario)
+        update = prober.probed.described.operations["update"]
+        elsewhere = {name for other in prober.probed.described.updates for name in other.changes}
+        # The field may be the one that no update changes, or only another call does.
+        search.exceptions = {e: s for e, s in search.exceptions.items() if s is not Step.UPDATE}
+        if failure and failure.step is not Step.UPDATE:
             break
-    prober.probed.rewire(prober.results.settings)
-
-
-def _ways_to_write(prober: Prober) -> Iterator[Settings]:
-    """The way that the spec suggests comes first."""
-    probed, update = prober.probed, prober.probed.resource.operations["update"]
-    assert update
-    yield {} if update.whole_body else {(): {"whole_body": False}}
-    if update.encoding == "json_patch" or update.field_mask:
-        return
-    own = [f for f in probed.root.members if f.path in probed.resource.identity and f.sides]
-    with_id: Settings = {f.wire_path: {"in_every_update": True} for f in own if f.is_identifier}
-    if with_id:
-        yield with_id
-    if not update.send_back:
-        yield {(): {"whole_body": True, "send_back": True}}
-    if update.send_back or not update.whole_body:
-        yield {(): {"whole_body": True, "send_back": False}}
-    if with_id:
-        yield with_id | {(): {"whole_body": True, "send_back": True}}
-    if update.whole_body:
-        yield {(): {"whole_body": False, "send_back": False}}
-
-
-def _try_way(
-    prober: Prober, settings: Settings, change: Picks
-) -> tuple[int | None, tuple[str, ...]]:
-    """How many other values the update loses, or None if it does not make its change."""
-    known, (changed,) = prober.results.settings, change
-    prober.probed.rewire(known | {path: known.get(path, {}) | settings[path] for path in settings})
-    others = {e: v for e, v in prober.largest.items() if e is not changed}
-    remote = prober.working_object(others)
-    kept = [e for e in remote.picks if e is not changed and has_changed(prober, remote, e)]
-    before = prober.seen(remote)
-    # The others stand for what was set outside Terraform, or by the server.
-    prober.sandbox.treat_as_unconfigured(remote, others)
-    refusal = prober.sandbox.update(remote, change)
-    if refusal:
-        return None, refusal.calls
-    if not prober.sandbox.wait_for(remote, partial(has_changed, prober, remote, changed)):
-        return None, remote.calls
-    lost = [
-        e
-        for e in kept
-        if read_back_of(before[e].sent, prober.shown(remote, e)) is not ReadBack.KEPT
-    ]
-    return len(lost), remote.calls
+        if not failure and update and elsewhere.isdisjoint(e.top.path for e in scenario.changed):
+            if not update.whole_body and not update.field_mask:
+                prober.results.set((), "whole_body", False, Proof("life_cycle", search.calls))
+            break
+    return failure
 
 
 def update_all(prober: Prober, picks: Picks) -> Picks:
@@ -219,7 +155,9 @@ def try_suspects(prober: Prober) -> Picks:
             continue
         refusal = prober.sandbox.update(remote, {each: value})
         if refusal:
-            if refusal.says_fixed:
+            if _is_set_by_another_call(prober, each, value):
+                done[each] = value
+            elif refusal.says_fixed:
                 results.note(Fact.UPDATE_REFUSED, each, Proof("update_one", refusal.calls))
             continue
         if not has_changed(prober, remote, each):
@@ -230,5 +168,27 @@ def try_suspects(prober: Prober) -> Picks:
             results.sent(prober.seen(remote)[each], proof, Fact.UPDATED)
             done[each] = value
         elif prober.shown(remote, each) == before and not remote.read.error:
-            results.note(Fact.UPDATE_IGNORED, each, proof)
+            if _is_set_by_another_call(prober, each, value):
+                done[each] = value
+            else:
+                results.note(Fact.UPDATE_IGNORED, each, proof)
     return done
+
+
+def _is_set_by_another_call(prober: Prober, each: Input, value: Any) -> bool:
+    """The call must change that value, and no other."""
+    results = prober.results
+    for call in other_calls(prober, frozenset({each.top})):
+        known = Record(settings=results.settings)
+        settings = known.amended(Record(settings={(): {"updates": [call]}})).settings
+        remote = prober.working_object({e: v for e, v in prober.largest.items() if e is not each})
+        kept = [other for other in remote.picks if has_changed(prober, remote, other)]
+        prober.probed.rewire(settings)
+        refusal = prober.sandbox.update(remote, {each: value})
+        if not refusal and all(has_changed(prober, remote, other) for other in (each, *kept)):
+            proof = Proof("update_one", remote.calls)
+            results.set((), "updates", settings[()]["updates"], proof)
+            results.sent(prober.seen(remote)[each], proof, Fact.UPDATED)
+            return True
+        prober.probed.rewire(results.settings)
+    return False

@@ -9,9 +9,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from providergen.infer.fields import Field
 from providergen.model import Operation, Resource
 from providergen.naming import words
-from providergen.sandbox.caller import Exchange
+from providergen.sandbox.caller import Exchange, Reply
 from providergen.sandbox.inputs import Input
 from providergen.traffic.settings import texts_in
 from providergen.vocabulary.errors import IN_ANY_ERROR, SAYS_CHANGE_REFUSED, SAYS_DUPLICATE
@@ -61,11 +62,14 @@ class Refusal:
         return textwrap.shorten(message, _LONGEST_QUOTE, placeholder=" ...")
 
     def names(self, each: Input) -> bool:
-        name = " ".join(each.field.words)
+        return self.names_field(each.field)
+
+    def names_field(self, field: Field) -> bool:
+        name = " ".join(field.words)
         if name in IN_ANY_ERROR:
             quoted = rf"""['"`.]{name}['"`]|^{name}\b|\b(missing|invalid|no|required:?) {name}\b"""
             return any(re.search(quoted, text, re.I) or text == name for text in self.texts)
-        return f" {name} " in self._words or each.field.wire_name in self._keys
+        return f" {name} " in self._words or field.wire_name in self._keys
 
     def blames(self, picks: Mapping[Input, Any], prefix: str) -> list[Input]:
         """Those that it names, or else those whose value it quotes."""
@@ -115,6 +119,14 @@ def is_call_of(operation: Operation | None, exchange: Exchange) -> bool:
         return False
     parts = re.split(r"\{[^}]*\}", operation.path.partition("#")[0].partition("?")[0].rstrip("/"))
     return bool(re.search("[^/]+".join(map(re.escape, parts)) + "/?$", exchange.path))
+
+
+def last_read(resource: Resource, reply: Reply) -> Exchange:
+    """The engine may have gone on to look in the list. With no read, the status is 0."""
+    reads = (
+        call for call in reply.exchanges[::-1] if is_call_of(resource.operations["read"], call)
+    )
+    return next(reads, Exchange("", "", 0, None))
 
 
 def calls_in(resource: Resource, exchanges: Iterable[Exchange]) -> tuple[str, ...]:

@@ -33,7 +33,7 @@ class Exchange(NamedTuple):
     status: int
     """0 if there was no answer."""
     body: Any
-    location: str
+    location: str = ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,6 +68,7 @@ class Caller:
     def __init__(self, engine: EngineProcess) -> None:
         self.engine, self.channel = engine, next(_CHANNELS)
         self.calls = 0
+        self.deletes = 0
         self.failures = 0
         """How many calls got an answer that may say nothing about the request."""
 
@@ -106,6 +107,7 @@ class Caller:
 
     def delete(self, resource: Resource, state: Values, memory: Any = None) -> Reply:
         stored = Reply(state, memory=memory or {})
+        self.deletes += 1
         return self._step("delete", resource, None, stored, lag=_SECONDS_TO_DISAPPEAR)
 
     def _patiently(self, step: str, resource: Resource, values: Values) -> Reply:

@@ -195,9 +195,9 @@ def _delete(session: Session, entry: JournalEntry, resource: Resource, values: V
     reply = caller.delete(resource, values)
     if is_deleted(resource, reply) or (not entry.is_confirmed and status_of(reply) in (404, 410)):
         return ""
-    if status_of(reply) in (400, 404, 422):
-        if delete_under_another_id(session, entry, resource, values, now):
-            return ""
+    may_be_wrong_id = status_of(reply) in (400, 404, 422)
+    if may_be_wrong_id and delete_under_another_id(session, entry, resource, values, now):
+        return ""
     # The API may say "gone" in a way that is not known yet, and then the list can tell.
     if now.state is None and _in_list(session, resource, values) == []:
         return ""

@@ -13,7 +13,7 @@ from providergen.sandbox.caller import Reply
 from providergen.sandbox.cleanup import is_deleted, status_of, why_not_deleted
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
-from providergen.traffic.settings import gone_answer, is_state_value, retry_answer
+from providergen.traffic.settings import gone_answer, in_use_answer, is_state_value
 from providergen.vocabulary.states import (
     JOB_STATUS_FIELDS,
     PROGRESS_VALUE,
@@ -79,18 +79,20 @@ def _takes_another_id(prober: Prober, remote: RemoteObject, refused: Reply) -> b
 def _after_a_while(prober: Prober, remote: RemoteObject, refused: Reply) -> Reply:
     """A refusal that passes by itself is one to wait through."""
     reply, write = refused, refused.write
-    answer = retry_answer(write.method, write.status, write.body, remote.names) if write else None
+    answer = in_use_answer(write.status, write.body, remote.names) if write else None
     for pause in _PAUSES if answer else ():
         time.sleep(pause)
         reply = prober.sandbox.try_delete(remote)
         if status_of(reply) // 100 == 2:
             calls = calls_in(prober.probed.resource, (*refused.writes[-1:], *reply.writes[-1:]))
-            prober.learn((), "retry", [answer], Proof("delete", calls))
+            prober.learn((), "in_use", [answer], Proof("delete", calls))
             break
     return reply
 
 
-def _read_after(prober: Prober, remote: RemoteObject, before: Any, deleted: tuple[str, ...]) -> None:
+def _read_after(
+    prober: Prober, remote: RemoteObject, before: Any, deleted: tuple[str, ...]
+) -> None:
     after = prober.sandbox.read(remote)
     # It may only be on its way out.
     for pause in (*_PAUSES, 4.0):
@@ -104,7 +106,7 @@ def _read_after(prober: Prober, remote: RemoteObject, before: Any, deleted: tupl
     proof = Proof("delete", (*deleted, *calls_in(prober.probed.resource, [answer])))
     if not after.error:
         _note_soft_delete(prober, before, after.state, proof)
-    elif not after.is_gone or answer.status not in (404, 410) and answer.status >= 400:
+    elif not after.is_gone or (answer.status not in (404, 410) and answer.status >= 400):
         found = gone_answer(answer.status, answer.body, remote.names)
         if found:
             prober.learn((), "gone", [found], proof)
@@ -113,13 +115,14 @@ def _read_after(prober: Prober, remote: RemoteObject, before: Any, deleted: tupl
 
 
 def _note_soft_delete(prober: Prober, before: Any, after: Any, proof: Proof) -> None:
-    for field in _outputs(prober):
-        value = dig(after, [field.name])
-        is_new = value is not None and value != dig(before, [field.name])
-        is_mark = isinstance(value, bool) or (
-            is_state_value(value) and not PROGRESS_VALUE.search(value.lower())
-        )
-        if is_new and is_mark:
+    changed = {field: dig(after, [field.name]) for field in _outputs(prober)}
+    changed = {f: value for f, value in changed.items() if value != dig(before, [f.name])}
+    for field, value in changed.items():
+        if value is True:
+            prober.learn((), "deleted_mark", field.name, proof)
+            return
+    for field, value in changed.items():
+        if value is False or (is_state_value(value) and not PROGRESS_VALUE.search(value.lower())):
             _note_state(prober, field, {"gone": [value]}, proof)
             return
     prober.remarks.append("a read still shows it after its delete. `state` says what that means")

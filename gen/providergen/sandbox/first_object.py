@@ -8,7 +8,8 @@ from providergen.infer.fields import Field
 from providergen.naming import fold
 from providergen.observations.file import WirePath
 from providergen.observations.learner import Proof
-from providergen.sandbox.answers import Stop
+from providergen.sandbox.answers import Stop, last_read
+from providergen.sandbox.inventory import list_of
 from providergen.sandbox.minimal_create import Start, first_create
 from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
@@ -19,11 +20,11 @@ def first_object(new_prober: Callable[[], Prober], start: Start) -> tuple[Prober
     """A create that works, and a read that shows it."""
     prober = new_prober()
     remote = first_create(prober, start)
-    if _locate(prober, remote):
+    if any([_locate(prober, remote), _locate_list(prober, remote)]):
         earlier, prober = prober, new_prober()
         remote = prober.adopt(earlier, remote)
     if remote.read.error:
-        last = remote.read.exchanges[-1].status if remote.read.exchanges else 0
+        last = last_read(prober.probed.resource, remote.read).status
         fault = "does not hold the object" if last == 200 else f"got {last or 'no answer'}"
         raise Stop(f"its read {fault}")
     prober.start(remote)
@@ -34,8 +35,8 @@ def _locate(prober: Prober, remote: RemoteObject) -> bool:
     """Returns whether it has found an envelope or an id, with which the spec must be read anew."""
     probed, proof = prober.probed, Proof("least", remote.calls)
     read = probed.resource.operations["read"]
-    last = remote.read.exchanges[-1] if remote.read.exchanges else None
-    if not read or not last or read.returns_list or last.status != 200:
+    last = last_read(probed.resource, remote.read)
+    if not read or read.returns_list or last.status != 200:
         return False
     envelope = envelope_in(last.body, probed.root, read.response_envelope)
     if envelope is not None:
@@ -44,6 +45,22 @@ def _locate(prober: Prober, remote: RemoteObject) -> bool:
         inside = read.response_envelope if envelope is None else envelope
         _note_id(prober, remote, dig(last.body, inside), inside)
     return envelope is not None or remote.found_id is not None
+
+
+def _locate_list(prober: Prober, remote: RemoteObject) -> bool:
+    """Returns whether the list has its items in another place than the spec says."""
+    newness, listing = prober.sandbox.newness, list_of(prober.probed.resource)
+    if not listing or "list_envelope" in prober.results.settings.get((), {}):
+        return False
+    is_read_elsewhere = "response_envelope" in prober.results.settings.get((), {})
+    if not is_read_elsewhere and not newness.is_list_unreadable(remote.sent):
+        return False
+    listed = newness.in_list(remote.sent)
+    if not listed or (listed[0] == listing.response_envelope and not is_read_elsewhere):
+        return False
+    proof = Proof("least", (*remote.calls, f"{listing.method} {listing.path} 200"))
+    prober.results.set((), "list_envelope", list(listed[0]), proof)
+    return True
 
 
 def _note_id(prober: Prober, remote: RemoteObject, shown: Any, envelope: WirePath) -> None:

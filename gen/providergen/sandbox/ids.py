@@ -28,7 +28,7 @@ def id_candidates(
 ) -> Iterator[FoundId]:
     """The likeliest first. Without a made-up name to know the object by, only a member of the
     answer that is called like the id counts."""
-    described, tried = probed.described, set()
+    described, tried = probed.described, set[str | int]()
     own = described.identity[-1] if described.identity else ""
     create = described.operations["create"]
     if not own or "." in own or (create and any(a.attribute == own for a in create.arguments)):
@@ -51,9 +51,9 @@ def _of_a_named_object(
     yield from (FoundId(value, path) for path, value in _likeliest_first(write.body, name))
     yield FoundId(unquote(urlsplit(write.location).path.rstrip("/").rpartition("/")[2]))
     yield FoundId(name)
-    for item in newness.new_items(sent):
-        if shows_name(item.wire, name, newness.prefix):
-            yield from (FoundId(value) for _, value in _likeliest_first(item.wire, name))
+    listed = newness.in_list(sent)
+    if listed:
+        yield from (FoundId(value) for _, value in _likeliest_first(listed[1], name))
 
 
 def _likeliest_first(body: Any, name: str) -> list[tuple[WirePath, Any]]:

@@ -53,6 +53,10 @@ class Input:
     def ancestors(self) -> tuple["Input", ...]:
         return (self.parent, *self.parent.ancestors) if self.parent else ()
 
+    @property
+    def top(self) -> "Input":
+        return self.ancestors[-1] if self.parent else self
+
     @cached_property
     def is_in_sample(self) -> bool:
         return any(above.given is not None for above in self.ancestors)
@@ -66,7 +70,9 @@ class Input:
     def names_another_kind(self) -> bool:
         """A server may create the tag or the queue that a request names, and keep it afterwards."""
         home = self.field.subject.lifecycle.item_route.template
-        others = [kind for kind in _kinds_named(self.field) if kind.route.template[: len(home)] != home]
+        others = [
+            kind for kind in _kinds_named(self.field) if kind.route.template[: len(home)] != home
+        ]
         # A map called `metadata` is not a set of things that are called so.
         is_one_map = self.field.shape.is_map and singular(self.field.name) == self.field.name
         return bool(others) and not is_one_map
@@ -202,8 +208,7 @@ def _assembled(inputs: Sequence[Input], picks: Picks, key: str) -> Values:
 
 
 def is_taken_by_update(each: Input, resource: Resource) -> bool:
-    top = (each, *each.ancestors)[-1]
-    if any(top.attribute.name in update.changes for update in resource.updates):
+    if any(each.top.attribute.name in update.changes for update in resource.updates):
         return True
     is_guess = not each.attribute.flag.is_settable or (
         each.attribute.replace_certainty is Certainty.GUESSED

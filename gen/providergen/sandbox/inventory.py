@@ -10,7 +10,7 @@ from providergen.naming import ID_WORDS, fold
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.caller import PASSING, Caller
 from providergen.sandbox.descriptions import nested
-from providergen.sandbox.ownership import identity_of, is_identified
+from providergen.sandbox.ownership import has_our_name, identity_of, is_identified
 from providergen.values.samples.nesting import Values
 
 
@@ -34,11 +34,17 @@ class Listed:
 class ListSnapshot:
     """One list, under one parent."""
 
-    def __init__(self, caller: Caller, resource: Resource, scope: Values) -> None:
+    def __init__(self, caller: Caller, resource: Resource, scope: Values, prefix: str) -> None:
         self.resource, self._caller, self._scope = resource, caller, scope
         self.status = 200
         """Of the last call for the list."""
+        self.first_page: Any = None
+        """The body of the last list, even if the engine found no items in it."""
         self.before = self.now()
+        if self.before:
+            self.before = [
+                e for e in self.before if not has_our_name(resource, e.values, e.wire, prefix)
+            ]
 
     def now(self) -> list[Listed] | None:
         """None if the list cannot be read."""
@@ -46,6 +52,7 @@ class ListSnapshot:
             return None
         reply = self._caller.list_all(self.resource, self._scope)
         self.status = reply.exchanges[-1].status if reply.exchanges else self.status
+        self.first_page = reply.exchanges[0].body if reply.exchanges else None
         if reply.error:
             return None
         pairs = zip(reply.state or (), reply.wire or (), strict=True)
@@ -65,8 +72,8 @@ class ListSnapshot:
 
 
 class Inventory:
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
+    def __init__(self, caller: Caller, prefix: str) -> None:
+        self._caller, self._prefix = caller, prefix
         self.collections: dict[tuple[str, str], ListSnapshot] = {}
         self._used: list[ListSnapshot] = []
 
@@ -74,8 +81,9 @@ class Inventory:
         """The list that an object with these values is in. It is read when first asked for."""
         scope = nested({path: dig(values, path.split(".")) for path in _parameters(resource)})
         key = resource.name, json.dumps(scope)
-        if key not in self.collections:
-            self.collections[key] = ListSnapshot(self._caller, resource, scope)
+        known = self.collections.get(key)
+        if known is None or not _is_listed_alike(known.resource, resource):
+            self.collections[key] = ListSnapshot(self._caller, resource, scope, self._prefix)
         return self.collections[key]
 
     def before_creating(self, resource: Resource, values: Values) -> ListSnapshot:
@@ -93,6 +101,11 @@ class Inventory:
         """Those that were created in since this was last asked."""
         used, self._used = self._used, []
         return used
+
+
+def _is_listed_alike(one: Resource, other: Resource) -> bool:
+    """A probe may have learnt where the list has its items, or what identifies them."""
+    return one is other or (list_of(one), one.identity) == (list_of(other), other.identity)
 
 
 def list_of(resource: Resource) -> Operation | None:

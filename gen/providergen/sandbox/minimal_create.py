@@ -51,7 +51,6 @@ class CreateRefused(NeedsSample):
                 message += ": check that --endpoint ends with the API's base path"
         super().__init__(message, [each.path for each in wanted if refusal.status != 403])
         self.suspects = [each.path for each in (*named, *made_up)]
-        self.closest = Start.of(closest, prober.sandbox.inventor.prefix)
         self.is_about_values, self.is_final = refusal.is_about_the_request, start.is_thorough
 
 

@@ -1,11 +1,13 @@
 """The evidence that a create makes a new object, and takes over none of the user's."""
 
+import json
 from collections import Counter
 from typing import Any
 
 from providergen.document import dig
 from providergen.model import Type, walk
 from providergen.naming import fold
+from providergen.observations.file import WirePath
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.cleanup import is_in_journal
 from providergen.sandbox.descriptions import nested
@@ -15,6 +17,7 @@ from providergen.sandbox.journal import has_prefix
 from providergen.sandbox.ownership import identity_of, is_identified, is_marked
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.session import Session
+from providergen.traffic.settings import places_in
 from providergen.values.samples.nesting import Values
 
 _MAY_BE_KEYS = (Type.STRING, Type.INTEGER, Type.NUMBER)
@@ -47,10 +50,25 @@ class Newness:
         values = (dig(item.values, each.path.split(".")) for item in theirs)
         return Counter(value for value in values if isinstance(value, str | int | float))
 
-    def new_items(self, sent: Values) -> list[Listed]:
-        """What the list has gained with one of the run's names."""
-        added = self._collection(sent).added() or []
-        return [item for item in added if is_marked(item.wire, self.prefix)]
+    def in_list(self, sent: Values) -> tuple[WirePath, Any] | None:
+        """Where the list's first page has its items, and the one that has this made-up name."""
+        collection, name = self._collection(sent), self._probed.name_in(sent)
+        if not self._is_named(sent):
+            return None
+        collection.now()
+        page = collection.first_page
+        for place, items in (((), page), *places_in(page)):
+            for item in items if isinstance(items, list) else ():
+                if isinstance(item, dict) and name.lower() in json.dumps(item).lower():
+                    return place, item
+        return None
+
+    def is_list_unreadable(self, sent: Values) -> bool:
+        """Whether it answers, and the engine finds no items in that."""
+        collection = self._collection(sent)
+        return (
+            collection.status == 200 and collection.first_page is not None and not collection.now()
+        )
 
     def check_before(self, sent: Values) -> None:
         """Lists, and raises Stop if the create might take over an object of the user's."""

@@ -83,18 +83,24 @@ class ObjectMaker:
 
     def _candidates(self, name: str, stops: list[NeedsSample]) -> Iterator[CreateCandidate]:
         """`stops` has why each earlier one failed."""
+        deletes = self._session.caller.deletes
         if name in self._settled.creates:
             yield self._settled.creates[name]
         needs = self._plan.needs(name)
-        yield CreateCandidate(_likeliest(need for need in needs if need.is_certain))
+        certain = _likeliest(need for need in needs if need.is_certain)
+        yield CreateCandidate(certain, Start(is_thorough=not needs))
         suspects = set(stops[-1].suspects)
-        start = stops[-1].closest if isinstance(stops[-1], CreateRefused) else Start()
-        wanted = [n for n in needs if n.is_certain or not suspects.isdisjoint(n.suppliers[0].inputs)]
+        wanted = [
+            n for n in needs if n.is_certain or not suspects.isdisjoint(n.suppliers[0].inputs)
+        ]
         for suppliers in _other_suppliers(wanted):
-            yield CreateCandidate(suppliers, start)
+            yield CreateCandidate(suppliers)
         if not any(isinstance(stop, CreateRefused) and stop.is_about_values for stop in stops):
             return
-        yield CreateCandidate(_likeliest(wanted), replace(start, is_thorough=True))
+        if needs:
+            yield CreateCandidate(_likeliest(wanted), Start(is_thorough=True))
+        if self._session.caller.deletes > deletes:
+            return  # A refused create has left an object, so the server can read the body as it is.
         outline = self._plan.outline(name)
         read, create = outline.resource.operations["read"], outline.resource.operations["create"]
         if create and create.encoding == "json" and not create.request_envelope:
@@ -128,6 +134,12 @@ class ObjectMaker:
         start = replace(candidate.start, is_switched_on=wanted.is_switched_on)
         prober, remote = first_object(new_prober, start)
         if candidate.request_envelope:
+            # A server that does not know the envelope may have made an empty object.
+            if not prober.in_place and not any(
+                t.places for ts in prober.places.values() for t in ts
+            ):
+                prober.sandbox.clear()
+                raise NeedsSample("a create in an envelope kept none of its values", [])
             proof = Proof("least", remote.calls)
             results.set((), "request_envelope", envelope["request_envelope"], proof)
         return prober, remote

@@ -6,9 +6,15 @@ from dataclasses import dataclass, field
 
 from providergen.model import Resource
 from providergen.naming import fold
-from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of
+from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of, last_read
 from providergen.sandbox.caller import PASSING, Exchange, Reply, Unreachable
-from providergen.sandbox.cleanup import delete_under_another_id, is_deleted, remove, status_of, why_not_deleted
+from providergen.sandbox.cleanup import (
+    delete_under_another_id,
+    is_deleted,
+    remove,
+    status_of,
+    why_not_deleted,
+)
 from providergen.sandbox.ids import FoundId, id_candidates, shows_name
 from providergen.sandbox.inputs import Picks, assembled
 from providergen.sandbox.journal import JournalEntry, address_of, as_text, has_prefix
@@ -57,13 +63,12 @@ class Sandbox:
     def __init__(self, session: Session, probed: ProbedResource, has_own_parent: bool) -> None:
         self.probed, self.inventor = probed, session.inventor
         self.objects: list[RemoteObject] = []
-        self._session, self._caller, self._journal = session, session.caller, session.journal
+        self._session, self.caller, self._journal = session, session.caller, session.journal
         self.newness = Newness(session, probed, has_own_parent)
+        self._has_own_parent = has_own_parent
         self._last_call = session.caller.calls + session.max_calls
         self.unverified = 0
         """How many creates failed in a way that may have left an object which nothing can find."""
-        self.moved_by: tuple[str, ...] = ()
-        """The calls of an update that gave its object another id, if one did."""
         self._is_id_sound = False
         self._waits = _MOST_WAITS_IN_VAIN
         self._lag: float | None = None
@@ -73,9 +78,15 @@ class Sandbox:
         self._session.descriptions[self.probed.resource.name] = self.probed.described
         return self.probed.described
 
+    def beside(self, probed: ProbedResource) -> "Sandbox":
+        """For the same resource under the same parents, read in another way."""
+        other = Sandbox(self._session, probed, self._has_own_parent)
+        other.newness.makes_twins = self.newness.makes_twins
+        return other
+
     @property
     def has_had_a_success(self) -> bool:
-        return self._caller.engine.has_had_a_success
+        return self.caller.engine.has_had_a_success
 
     def create(
         self, picks: Picks, *, is_twin: bool = False, like: Resource | None = None
@@ -91,9 +102,9 @@ class Sandbox:
         entry = self._journal.add(described, sent, self.inventor.prefix)
         try:
             if like:
-                reply = self._caller.apply(like, sent, None)
+                reply = self.caller.apply(like, sent, None)
             else:
-                reply = self._caller.create(described, sent)
+                reply = self.caller.create(described, sent)
         except Unreachable:
             self._journal.close(entry)
             raise
@@ -102,6 +113,8 @@ class Sandbox:
         write = write or reply.write
         if write is None:
             self._journal.close(entry)
+            if like:
+                return Refusal(0, reply.error, ())
             raise Stop(f"its create could not be sent: {reply.error.splitlines()[0]}")
         calls = calls_in(described, [write])
         if reply.state is None:
@@ -134,8 +147,7 @@ class Sandbox:
         picks = remote.picks | changes
         sent, reply = self._send(remote, picks, described)
         calls = calls_in(described, reply.writes)
-        if reply.write and reply.write.status in (401, *PASSING):
-            raise Stop(f"an update got {reply.write.status or 'no answer'}")
+        _check_available(reply)
         if reply.error:
             return Refusal(status_of(reply), reply.write and reply.write.body, calls)
         remote.picks, remote.sent = picks, sent
@@ -158,9 +170,10 @@ class Sandbox:
         """Updates it as a provider with that description would."""
         self._count()
         sent = assembled(self.probed.inputs, picks, self.inventor)
-        reply = remote.stored = self._caller.apply(like, sent, remote.stored)
+        reply = remote.stored = self.caller.apply(like, sent, remote.stored)
         remote.picks, remote.sent = dict(picks), sent
         self._move(remote, self._identity(_without_nulls(reply.state)))
+        _check_available(reply)
         if self.read(remote).error:
             self._follow(remote, reply)
         return reply
@@ -184,7 +197,6 @@ class Sandbox:
             self.objects.remove(remote)
             raise Stop("an update gave its object another id, and nothing shows which")
         self._move(remote, self._identity(address))
-        self.moved_by = calls_in(described, reply.writes)
         self.read(remote)
 
     def _new_address(self, remote: RemoteObject, reply: Reply) -> Values | None:
@@ -194,7 +206,7 @@ class Sandbox:
             address = self._identity(remote.address) | {own: value}
             is_own_id = len(path) == 1 and fold(path[0]) == fold(own)
             is_new = is_own_id and not self.newness.was_there(remote.sent, address)
-            if is_new and self._caller.read(described, address).state is not None:
+            if is_new and self.caller.read(described, address).state is not None:
                 return address
         return self.newness.made_from(remote.sent)
 
@@ -203,7 +215,11 @@ class Sandbox:
     ) -> tuple[Values, Reply]:
         sent = assembled(self.probed.inputs, picks, self.inventor)
         address = self._identity(remote.address)
-        return sent, self._caller.update(described, address | sent, address | remote.sent)
+        return sent, self.caller.update(described, address | sent, address | remote.sent)
+
+    @property
+    def reads_trail(self) -> bool:
+        return bool(self._lag)
 
     def wait_for(self, remote: RemoteObject, is_shown: Callable[[], bool]) -> bool:
         """The first change that shows tells how long reads trail writes."""
@@ -222,7 +238,7 @@ class Sandbox:
     def read(self, remote: RemoteObject) -> Reply:
         if self._described.operations["read"]:
             # Given no inputs, the engine tolerates one of another type.
-            remote.read = self._caller.read(self._described, self._identity(remote.address))
+            remote.read = self.caller.read(self._described, self._identity(remote.address))
         return remote.read
 
     def delete(self, remote: RemoteObject) -> None:
@@ -230,9 +246,15 @@ class Sandbox:
             self.objects.remove(remote)
             return
         reply = self.try_delete(remote)
+        for pause in _PAUSES:
+            # The server may still be at work on it.
+            if remote in self.objects and status_of(reply) in (400, 409, 422, 423):
+                time.sleep(pause)
+                reply = self.try_delete(remote)
         if remote in self.objects:
             self.objects.remove(remote)
-            raise Stop(why_not_deleted(reply))
+            if self._remove(remote.entry):
+                raise Stop(why_not_deleted(reply))
 
     def try_delete(self, remote: RemoteObject) -> Reply:
         """If the object stays, it stays among `objects` too."""
@@ -240,12 +262,12 @@ class Sandbox:
         if any(other is not remote and self.is_same(remote, other) for other in self.objects):
             self.forget(remote)
             return Reply()
-        reply = self._caller.delete(described, remote.address)
+        reply = self.caller.delete(described, remote.address)
         for harmless in self._without_protection(remote):
             if is_deleted(described, reply) or status_of(reply) // 100 == 2:
                 break
             self._send(remote, harmless, described)
-            reply = self._caller.delete(described, remote.address)
+            reply = self.caller.delete(described, remote.address)
         if is_deleted(described, reply):
             self.forget(remote)
         return reply
@@ -300,7 +322,7 @@ class Sandbox:
             self.delete(remote)
 
     def _count(self) -> None:
-        if self._caller.calls >= self._last_call:
+        if self.caller.calls >= self._last_call:
             raise OutOfCalls
 
     def _identity(self, values: Values) -> Values:
@@ -336,7 +358,7 @@ class Sandbox:
         is_plain = 400 <= write.status < 500
         if write.status == 401:
             self._journal.close(entry)
-            where = " or ".join(self._caller.variables) or "the config's provider.auth"
+            where = " or ".join(self.caller.engine.variables) or "the config's provider.auth"
             raise Stop(f"its create got 401: check the credentials in {where}")
         made = self.newness.made_from(sent, was_refused=is_plain)
         if made:
@@ -356,7 +378,7 @@ class Sandbox:
         described = self._described
         if not described.operations["read"] or not is_identified(described, entry.values):
             return False
-        return self._caller.read(described, entry.values).state is not None
+        return self.caller.read(described, entry.values).state is not None
 
     def _remove(self, entry: JournalEntry) -> str:
         self._session.descriptions[entry.resource] = self._described
@@ -369,21 +391,28 @@ class Sandbox:
         has_id = has_id and not self.newness.was_there(remote.sent, remote.address)
         if not described.operations["read"]:
             return has_id
+        is_possible = False
         if has_id:
             read = self.read(remote)
-            if not read.is_gone and not belongs_to_another(remote.entry, described, read.state):
+            is_possible = not read.is_gone and not belongs_to_another(
+                remote.entry, described, read.state
+            )
+            # A refusal may be how this API says that it has no such object.
+            if is_possible and (self._is_id_sound or last_read(described, read).status < 400):
                 return True
         for found in id_candidates(self.probed, self.newness, remote.sent, write):
             own = described.identity[-1]
             address = self._identity(remote.address) | {own: found.value}
-            if address[own] == remote.address.get(own) or self.newness.was_there(remote.sent, address):
+            if address[own] == remote.address.get(own) or self.newness.was_there(
+                remote.sent, address
+            ):
                 continue
-            read = self._caller.read(described, address)
-            last = read.exchanges[-1] if read.exchanges else None
-            if last and last.status == 200 and shows_name(last.body, name, self.inventor.prefix):
+            read = self.caller.read(described, address)
+            last = last_read(described, read)
+            if last.status == 200 and shows_name(last.body, name, self.inventor.prefix):
                 remote.address[own], remote.read, remote.found_id = found.value, read, found
                 return True
-        return False
+        return is_possible
 
     def _lost(self, remote: RemoteObject, is_twin: bool) -> RemoteObject | Refusal:
         """For a create that succeeded, and whose object no read shows."""
@@ -407,6 +436,11 @@ class Sandbox:
                 "changed it. Give samples that no object has"
             )
         raise Stop("its create succeeded, and no read shows the object. See id_from and aliases")
+
+
+def _check_available(reply: Reply) -> None:
+    if reply.error and reply.write and reply.write.status in (401, *PASSING):
+        raise Stop(f"an update got {reply.write.status or 'no answer'}")
 
 
 def _without_nulls(state: Values) -> Values:

@@ -104,8 +104,8 @@ def _above(probed: ProbedResource, others: list[Resource]) -> list[Supplier]:
     for end in sorted((index for index, path in mine.items() if path in open_paths), reverse=True):
         found = []
         for other in sorted(others, key=_depth):
-            calls = filter(None, (other.operations["read"], other.operations["delete"]))
-            calls = (call for call in calls if Route.of(call.path).template == template[: end + 1])
+            own = filter(None, (other.operations["read"], other.operations["delete"]))
+            calls = [call for call in own if Route.of(call.path).template == template[: end + 1]]
             call = next((call for call in calls if not call.returns_list), None)
             if call:
                 theirs = _parameters(call).items()
@@ -124,7 +124,7 @@ def _named_in_path(probed: ProbedResource, others: Nouns, supplied: set[str]) ->
     rest = [each for each in rest if each.given is None]
     if not rest:
         return None
-    found = []
+    found: list[Supplier] = []
     for other in _of_noun(rest[-1], others):
         if len(rest) == 1:
             found += _by_one_value(rest[0], other)
@@ -179,6 +179,8 @@ def _by_one_value(each: Input, other: Resource) -> Iterator[Supplier]:
     elif is_id(last):
         likeliest = [*named, *other.identity[-1:], *ids]
     else:
+        is_text = [a.name for a in own.values() if a.type is Type.STRING]
         likeliest = [*named, *other.identity[-1:], *names, *ids]
+        likeliest.sort(key=lambda path: path not in is_text)
     for path in list(dict.fromkeys(likeliest))[:2]:
         yield Supplier(other.name, ((each.path, path),))

@@ -51,8 +51,15 @@ class Plan:
         asked = self.named or list(self.resources)
         reasons = {name: self.why_skipped(name) for name in asked}
         self.skipped = {name: why for name, why in reasons.items() if why}
-        self.order = [name for name in self._with_parents(asked) if name in asked]
-        self.parents = [name for name in self._with_parents(asked) if name not in asked]
+        self.order = asked
+        self.leave_out([])
+
+    def leave_out(self, settled: list[str]) -> None:
+        """For resources that an earlier run has found to work. They may still be parents."""
+        due = [name for name in self.order if name not in settled]
+        self.settled = settled
+        self.order = [name for name in self._with_parents(due) if name in due]
+        self.parents = [name for name in self._with_parents(due) if name not in due]
 
     def why_skipped(self, name: str) -> str:
         return "" if name in self.named else why_skipped(self.outline(name))
@@ -84,6 +91,11 @@ class Plan:
         with self._inferring:
             return decided_fields(choice, survey), resource_of(choice, survey, names)
 
+    def entry_of(self, name: str) -> str:
+        """What the config says of the resource."""
+        choice = next(choice for choice in self._inference.resources if choice.name == name)
+        return choice.entry.model_dump_json(exclude_unset=True)
+
     def create_of(self, name: str) -> str:
         return str(self.outline(name).root.subject.lifecycle.create)
 
@@ -107,5 +119,4 @@ def _amended(earlier: Observations | None, create: str, record: Record) -> Obser
     if earlier and not record.settings and not record.facts:
         return earlier
     known = earlier.records().get(create, Record()) if earlier else Record()
-    settings = {way: known.settings.get(way, {}) | new for way, new in record.settings.items()}
-    return parsed({create: Record(known.facts | record.facts, known.settings | settings)})
+    return parsed({create: known.amended(record)})

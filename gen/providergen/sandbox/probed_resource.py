@@ -13,6 +13,7 @@ from providergen.observations.file import Record
 from providergen.observations.learner import Settings
 from providergen.sandbox.inputs import Input, inputs_of, is_taken_by_update
 from providergen.sandbox.journal import is_name
+from providergen.sandbox.suggestions import is_ssh_key
 from providergen.values.samples.nesting import Values
 from providergen.vocabulary.identifiers import NAME_FIELDS
 
@@ -35,6 +36,8 @@ class ProbedResource:
             each.is_beside_real_id = any(not own.field.is_parameter for own in ids)
         self.filled: set[Input] = set()
         """What the server was seen to fill in, which a plan leaves unknown."""
+        self.omitted: set[Input] = set()
+        """What a create was seen to do without."""
         self._lag = _LAG_SECONDS
         self.described = self.opened()
 
@@ -50,6 +53,7 @@ class ProbedResource:
         own = [p for p in own if self.by_path[p].is_needed or is_name(p.rpartition(".")[2])]
         texts = [each for each in self.inputs if each.attribute.type is Type.STRING]
         texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
+        texts = [each for each in texts if not is_ssh_key(each, each.field.description)]
         named = [each.path for name in NAME_FIELDS for each in texts if fold(each.path) == name]
         needed = [e.path for e in texts if e.is_needed and not is_id(e.path) and e.given is None]
         others = [e.path for e in texts if is_name(e.path) and e.may_be_invented]
@@ -94,9 +98,10 @@ class ProbedResource:
             if is_updated:
                 steps |= {"update"} if each.field.update else set()
             flag = Flag.OPTIONAL_COMPUTED if each in self.filled else Flag.OPTIONAL
+            is_required = attribute.flag is Flag.REQUIRED and each not in self.omitted
             return replace(
                 attribute,
-                flag=Flag.REQUIRED if attribute.flag is Flag.REQUIRED else flag,
+                flag=Flag.REQUIRED if is_required else flag,
                 carried_by=tuple(sorted(steps)),
                 replace=attribute.replace and not is_updated,
                 **(changes or {}).get(each, {}),

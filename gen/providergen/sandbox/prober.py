@@ -1,26 +1,37 @@
 """Makes creates of one resource, and keeps track of which values the API takes."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from providergen.document import dig
 from providergen.model import Type
 from providergen.naming import fold
-from providergen.observations.file import Fact, WirePath
+from providergen.observations.file import Fact, Record, WirePath
 from providergen.observations.learner import FieldResult, Proof
 from providergen.sandbox import suggestions
 from providergen.sandbox.answers import Refusal, Stop
 from providergen.sandbox.inputs import PRESENT, Input, Picks
 from providergen.sandbox.objects import RemoteObject, Sandbox
+from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.results import Results, field_results
 from providergen.traffic.facts import HAVE_A_ZERO
+from providergen.traffic.settings import places_of
 from providergen.values.comparison import (
     ReadBack,
     is_blank,
+    is_kept,
 )
 from providergen.vocabulary.identifiers import HANDLE_FIELDS
 
 TryRequest = Callable[[Picks], Refusal | None]
+
+
+class Elsewhere(NamedTuple):
+    """Where a read had a value that was sent."""
+
+    sent: Any
+    places: set[WirePath]
+    calls: tuple[str, ...]
 
 
 class Prober:
@@ -34,8 +45,10 @@ class Prober:
         """The most that one create took."""
         self.refused: dict[Input, Refusal] = {}
         self.first = Proof("least", ())
-        self.places: dict[Input, list[tuple[Any, set[WirePath]]]] = {}
-        """For what did not come back in its own place: each value, and where else it was."""
+        self.places: dict[Input, list[Elsewhere]] = {}
+        """For each top-level input that did not come back in its own place."""
+        self.in_place: set[Input] = set()
+        self.last_read: Any = {}
         self.hidden: dict[Input, Proof] = {}
         """What came back empty or masked from a create of its own."""
         self.read_backs_of_create: dict[Input, set[ReadBack]] = {}
@@ -45,6 +58,7 @@ class Prober:
         """What the server makes the id from. A change to one would move the object."""
         self.remarks: list[str] = []
         self.took_no_update = False
+        self.is_gone_unproven = False
         self._mistyped: set[Input] = set()
         self._heeded: set[Input] = set()
         self._widened: set[Input] = set()
@@ -174,6 +188,42 @@ class Prober:
             key = each.field.returned.key if each.field.returned else each.field.key
             if self.shown(remote, each) is None and not is_blank(dig(remote.read.wire, key)):
                 self._mistyped.add(each)
+            self._look_elsewhere(remote, each)
+        self.last_read = remote.read.wire or {}
+
+    def _look_elsewhere(self, remote: RemoteObject, each: Input) -> None:
+        sent, shown = remote.sent.get(each.path), self.shown(remote, each)
+        if sent is None or each.field.slot or remote.read.wire is None:
+            return
+        if shown is not None and is_kept(sent, shown):
+            self.in_place.add(each)
+        else:
+            places = places_of(_on_the_wire(each, sent), remote.read.wire, self.probed.root)
+            self.places.setdefault(each, []).append(Elsewhere(sent, places, remote.calls))
+
+    def start_again(self, inputs: list[Input]) -> None:
+        """For inputs that reads have only now begun to show."""
+        for each in inputs:
+            if each not in self.minimal:
+                self._choices.pop(each, None)
+                self.taken.pop(each, None)
+            self.largest.pop(each, None)
+        self.working_object({})
+
+    def assuming(self, record: Record) -> "Prober":
+        """Another for the same resource, as it would be with these observations."""
+        probed = ProbedResource(self.probed.infer, record)
+        for each in self.probed.all:
+            if each.path in probed.by_path:
+                probed.by_path[each.path].given = each.given
+        probed.shorten_read_lag()
+        other = Prober(self.sandbox.beside(probed), Results())
+        other.minimal = self._minimal_of(probed)
+        return other
+
+    def _minimal_of(self, probed: ProbedResource) -> Picks:
+        known = probed.by_path
+        return {known[e.path]: value for e, value in self.minimal.items() if e.path in known}
 
     def seen(self, remote: RemoteObject) -> dict[Input, FieldResult[Input]]:
         return {
@@ -182,8 +232,7 @@ class Prober:
 
     def adopt(self, earlier: "Prober", remote: RemoteObject) -> RemoteObject:
         """Takes over an object from before the spec was read anew."""
-        known = self.probed.by_path
-        self.minimal = {known[e.path]: v for e, v in earlier.minimal.items() if e.path in known}
+        self.minimal = earlier._minimal_of(self.probed)
         remote.picks = dict(self.minimal)
         self.sandbox.adopt(remote)
         return remote
@@ -197,6 +246,10 @@ class Prober:
 
     def all_remarks(self) -> list[str]:
         remarks = list(self.remarks)
+        if self.is_gone_unproven:
+            remarks.append(
+                "no call confirmed that a deleted object had gone. See `list` and `gone`"
+            )
         count = self.sandbox.unverified
         if count:
             remarks.append(
@@ -212,6 +265,7 @@ class Prober:
     def note_filled(self) -> None:
         facts = (Fact.FILLED_IN, Fact.FILLED_WITH_ZERO)
         self.probed.filled = {e for e in self.probed.inputs if self.results.has(e, *facts)}
+        self.probed.omitted = {e for e in self.probed.all if self.results.has(e, Fact.OMITTED)}
         self.probed.rewire(self.results.settings)
 
     def find_refused_fields(self, picks: Picks, try_request: TryRequest) -> dict[Input, Refusal]:
@@ -231,6 +285,15 @@ class Prober:
             parts = _parts(list(group), refusal.blames(group, self.sandbox.inventor.prefix))
             waiting += [{each: group[each] for each in part} for part in parts]
         return refused
+
+
+def _on_the_wire(each: Input, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_on_the_wire(each, element) for element in value]
+    if not each.members or not isinstance(value, dict) or each.attribute.type is Type.MAP:
+        return value
+    sent = (member for member in each.members if member.attribute.name in value)
+    return {m.field.wire_name: _on_the_wire(m, value[m.attribute.name]) for m in sent}
 
 
 def _parts(members: list[Input], blamed: list[Input]) -> list[list[Input]]:

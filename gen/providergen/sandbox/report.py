@@ -29,7 +29,12 @@ def dry_run(warning: str, intended: list[str], plan: Plan, is_cleaning: bool) ->
 
 def skipped_section(plan: Plan) -> dict[str, list[str]]:
     lines = [f"{name}: {why}." for name, why in plan.skipped.items()]
-    return {"Skipped, unless --resource names them": lines}
+    return {
+        "Skipped, unless --resource names them": lines,
+        "Unchanged since they worked, so skipped without --again": (
+            [", ".join(plan.settled)] if plan.settled else []
+        ),
+    }
 
 
 def cleaned(count: int) -> str:

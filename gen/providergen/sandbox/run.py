@@ -25,8 +25,8 @@ THREAD_LETTERS = "klmnopqrstuvwxyz"
 
 class SandboxRun:
     def __init__(self, plan: Plan, session: Session, settled: Settled | None = None) -> None:
-        self.plan, self.session, self._settled = plan, session, settled or Settled()
-        self.maker = ObjectMaker(plan, session, self._settled)
+        self.plan, self.session, self.settled = plan, session, settled or Settled()
+        self.maker = ObjectMaker(plan, session, self.settled)
 
     def clean(self, records: dict[str, Record]) -> list[Finding]:
         """Deletes what the journal lists, in the way that the records say works."""
@@ -54,7 +54,7 @@ class SandboxRun:
     ) -> Iterator[T]:
         """Gives each resource a run of its own, and yields the results as they come."""
         sessions = [self.session.forked(letter) for letter in THREAD_LETTERS[:jobs]]
-        idle = [SandboxRun(self.plan, session, self._settled) for session in sessions]
+        idle = [SandboxRun(self.plan, session, self.settled) for session in sessions]
         waiting, running = list(names), dict[Future[T], tuple[SandboxRun, str]]()
         with ThreadPoolExecutor(jobs) as threads:
             try:

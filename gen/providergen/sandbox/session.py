@@ -14,7 +14,7 @@ class Session:
     ) -> None:
         self.caller, self.journal, self.max_calls = Caller(engine), journal, max_calls
         self.inventor = Inventor(prefix)
-        self.inventory = Inventory(self.caller)
+        self.inventory = Inventory(self.caller, self.inventor.prefix)
         self.descriptions: dict[str, Resource] = {}
         """The latest of each resource, to clean up with."""
 
@@ -33,4 +33,6 @@ class Session:
         """Takes on the clean-up after a thread that has ended."""
         self.descriptions |= fork.descriptions
         for key, collection in fork.inventory.collections.items():
-            self.inventory.collections.setdefault(key, collection)
+            known = self.inventory.collections.get(key)
+            if known is None or known.before is None:
+                self.inventory.collections[key] = collection

@@ -23,12 +23,16 @@ _ADDRESS = re.compile(r"://|@|\w\.[a-z]{2,}\.?$|^\d+\.\d+\.\d+\.\d+")
 _KEY = re.compile(r"""["'`]([A-Za-z_][\w-]*)["'`]|:\s*([A-Za-z_][\w-]*)\.?$""")
 
 
+def is_ssh_key(each: Input, said: str) -> bool:
+    return each.field.words[-1:] == ("key",) and "ssh" in (*each.field.words, *words(said))
+
+
 def in_named_form(each: Input, said: str, inventor: Inventor) -> list[Any]:
     """For a text whose name, description or refusal speaks of a form."""
     if each.attribute.type is not Type.STRING or each.attribute.checks.enum:
         return []
     hints, found = {*each.field.words, *words(said)}, []
-    if "ssh" in hints and each.field.words[-1:] == ("key",):
+    if is_ssh_key(each, said):
         found.append(_ssh_public_key())
     if not hints.isdisjoint({"base64", "b64"}) or " base 64" in f" {' '.join(words(said))}":
         found.append(base64.b64encode(str(inventor.text()).encode()).decode())

@@ -31,7 +31,7 @@ def merged(earlier: Record, new: Record) -> Record:
             seen -= {Fact.NOT_REMOVABLE}
         if seen:
             facts[path] = seen
-    record = Record(facts, settings)
+    record = Record(facts, settings, verdict=earlier.verdict or new.verdict)
     kept = _words(record)
     record.experiments += _showing(new.experiments, kept)
     record.experiments += _showing(earlier.experiments, kept - _words(new))

@@ -15,15 +15,18 @@ from providergen.spec.wire import is_declared
 from providergen.traffic.facts import RECORDING, returned
 from providergen.traffic.histories import RecordedWrite, call_of, read_envelope
 from providergen.traffic.routing import Match
-from providergen.traffic.settings import envelope_in, gone_answer, places_of, texts_in
+from providergen.traffic.settings import (
+    envelope_in,
+    gone_answer,
+    places_of,
+    settled_place,
+    texts_in,
+)
 from providergen.values.comparison import (
     is_blank,
     is_kept,
     is_zero,
 )
-
-# A shorter value may be somewhere else by chance.
-_TELLING_LENGTH = 6
 
 
 class SeenSetting(NamedTuple):
@@ -116,13 +119,21 @@ def _of_reads(root: Field, changes: list[RecordedWrite]) -> Iterator[SeenSetting
         pairs = [(sent, change) for sent, change in pairs if not is_zero(sent)]
         if not pairs or any(is_kept(sent, returned(field, c.read)) for sent, c in pairs):
             continue
-        values = {str(sent) for sent, _ in pairs}
-        is_telling = len(values) > 1 or len(min(values)) >= _TELLING_LENGTH
-        places = set.intersection(*(places_of(sent, c.read, root) for sent, c in pairs))
         # A key that the spec lacks might be somebody's data.
-        declared = sorted(place for place in places if stored and is_declared(stored.schema, place))
-        if is_telling and declared:
-            yield SeenSetting(field.wire_path, "read_path", list(declared[0]), pairs[0][1].calls)
+        tries = [
+            (
+                sent,
+                {
+                    p
+                    for p in places_of(sent, c.read, root)
+                    if stored and is_declared(stored.schema, p)
+                },
+            )
+            for sent, c in pairs
+        ]
+        place = settled_place(field.key, tries)
+        if place:
+            yield SeenSetting(field.wire_path, "read_path", list(place), pairs[0][1].calls)
 
 
 def note_required(learner: Learner[Field], root: Field, matches: list[Match]) -> None:

@@ -1,19 +1,23 @@
 """Reads wire settings off responses, for `observe` and `probe` alike. No value gets into one."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from providergen.document import dig
 from providergen.infer.fields import Field
-from providergen.naming import words
+from providergen.naming import fold, words
 from providergen.observations.file import Fact, Record, WirePath
 from providergen.values.comparison import (
+    includes,
     is_equal,
+    is_kept,
 )
 from providergen.vocabulary.errors import DENIALS
 
 _DEPTH = 3
+_TELLING_LENGTH = 8
 _MIN_RESOURCES_FOR_A_HABIT = 3
 _NAME = re.compile(r"(?!.*[0-9a-f]{8})(?!.*\d{3})[A-Za-z_$@][\w.$@-]{0,63}")
 # A word of prose, or a code such as NoSuchBucket. A name or an id seldom looks like either.
@@ -51,8 +55,28 @@ def envelope_in(body: Any, root: Field, usual: WirePath) -> WirePath | None:
 def places_of(value: Any, read: Any, root: Field) -> set[WirePath]:
     """Where a read has a value, other than in an input."""
     inputs = {(f.returned.key if f.returned else f.key) for f in root.members if f.sent}
-    found = {path for path, member in places_in(read) if is_equal(value, member)} - inputs
-    return {path for path in found if not isinstance(dig(read, path), bool)}
+    return {path for path, member in places_in(read) if _is_value(member, value)} - inputs
+
+
+def _is_value(member: Any, value: Any) -> bool:
+    if isinstance(value, dict | list) and isinstance(member, type(value)):
+        return is_kept(value, member) and includes(member, value)
+    return isinstance(member, bool) == isinstance(value, bool) and is_equal(value, member)
+
+
+def settled_place(key: WirePath, tries: list[tuple[Any, set[WirePath]]]) -> WirePath | None:
+    """Where reads have a field, given each value that was sent and the places that had it. A short
+    value may be somewhere by chance, unless that place has the field's name or had another too."""
+    common = sorted(set.intersection(*(places for _, places in tries)), key=lambda p: (len(p), p))
+    named = [place for place in common if fold(place[-1]) == fold(key[-1])]
+    values = {json.dumps(sent) for sent, _ in tries}
+    is_telling = len(values) > 1 or min(map(len, values)) >= _TELLING_LENGTH
+    return next(iter(named or (common if is_telling else [])), None)
+
+
+def is_name_of_a_field(key: str) -> bool:
+    """A key may also be somebody's data."""
+    return bool(_NAME.fullmatch(key))
 
 
 def gone_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any] | None:
@@ -65,19 +89,24 @@ def gone_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any]
     if telling and status != 403:
         return {"status": [status], "words": [max(telling, key=len)]}
     # The status alone may mean anything, so the list must agree.
-    return {"status": [status], "confirm": True} if status < 500 else None
+    if status < 500:
+        return {"status": [status], "confirm": True}
+    phrase = _longest_phrase(body, private)
+    return {"status": [status], "words": [phrase], "confirm": True} if phrase else None
 
 
-def retry_answer(
-    method: str, status: int, body: Any, values: Iterable[str]
-) -> dict[str, Any] | None:
-    """The `retry` entry for a refusal that may pass, if it has words to be told by."""
-    private = {word for value in values for word in words(value)}
+def in_use_answer(status: int, body: Any, values: Iterable[str]) -> dict[str, Any] | None:
+    """The `in_use` entry for a refused delete, if the refusal may pass."""
+    phrase = _longest_phrase(body, {word for value in values for word in words(value)})
+    if status not in (400, 409, 412, 422, 423):
+        return None
+    return {"status": [status]} | ({"words": [phrase]} if phrase else {})
+
+
+def _longest_phrase(body: Any, private: set[str]) -> str:
     runs = [run for text in texts_in(body) for run in _plain_runs(text[:500], private)]
     longest = max(runs, key=len, default=[])
-    if status not in (400, 409, 412, 422, 423) or len(longest) < 2:
-        return None
-    return {"status": [status], "methods": [method], "words": [" ".join(longest[:6])]}
+    return " ".join(longest[:6]) if len(longest) > 1 else ""
 
 
 def is_state_value(value: Any) -> bool:

@@ -7,9 +7,10 @@ from typing import Protocol
 
 from providergen.document import dig
 from providergen.model import Resource
+from providergen.observations.verdicts import Step
 from providergen.values.samples.nesting import Values
 from providergen.verify import lookups, plans
-from providergen.verify.trials import Case, Step, StepProblem, Trial
+from providergen.verify.trials import Case, StepProblem, Trial
 from providergen.verify.verified_resource import VerifiedResource
 from providergen.verify.workspace import Diagnostic, Instance, Workspace
 

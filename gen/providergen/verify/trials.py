@@ -1,23 +1,12 @@
 """One resource's way through the steps, and what went wrong on it."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import NamedTuple
 
 from providergen.findings import Finding
+from providergen.observations.verdicts import Step
 from providergen.values.samples.nesting import Values
 from providergen.verify.verified_resource import VerifiedResource
-
-
-class Step(StrEnum):
-    CREATE = "create"
-    DATA = "data"
-    UPDATE = "update"
-    DRIFT = "drift"
-    REMOVE = "remove"
-    IMPORT = "import"
-    DESTROY = "destroy"
-    GONE = "gone"
 
 
 class StepProblem(NamedTuple):

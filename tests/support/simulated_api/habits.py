@@ -69,7 +69,9 @@ class Habits:
         self.stages = pick((("WARMING", "LIVE"), ("setting-up", "up"), ("BOOT", "OK")))
 
         self.hidden_need = maybe(0.25, "listed in the refusal", "in an example", "any text")
-        self.names_fields = self.hidden_need == "listed in the refusal" or self._random.random() < 0.7
+        self.names_fields = (
+            self.hidden_need == "listed in the refusal" or self._random.random() < 0.7
+        )
         self.spec_errors = {
             error
             for error in (
@@ -82,7 +84,7 @@ class Habits:
             )
             if self._random.random() < (0.7 if "envelope" in error else 0.15)
         }
-        if self.create_answer == "nothing" or self.gone in (403, 422):
+        if self.create_answer == "nothing" or self.gone in (400, 403, 422, 500, "null"):
             # Nothing could find the object, or show that it has gone.
             self.spec_errors.discard("no list")
 

@@ -71,7 +71,11 @@ class Judge:
     def _config(self, values):
         named = {self._attribute(self.habits.keys[role]).name: v for role, v in values.items()}
         config = named | self.address
-        unset = [a.name for a in self.resource.attributes if a.flag == "required" and a.name not in config]
+        unset = [
+            a.name
+            for a in self.resource.attributes
+            if a.flag == "required" and a.name not in config
+        ]
         assert not unset, f"{unset} is required"
         return config
 
@@ -112,5 +116,7 @@ class Judge:
         self.step, self.last = "import", self.caller.imported(self.resource, self.last)
         assert not self.last.error, self.last.error
         # No import can recover a secret.
-        changes = set(self._plan(self._config(values))) - {self._attribute(self.habits.keys["secret"]).name}
+        changes = set(self._plan(self._config(values))) - {
+            self._attribute(self.habits.keys["secret"]).name
+        }
         self.is_clean = not changes

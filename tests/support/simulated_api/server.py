@@ -8,10 +8,22 @@ from uuid import uuid4
 from probing import Refusal
 from simulated_api.habits import KINDS, TIERS
 
-INPUTS = ("name", "note", "size", "on", "tier", "labels", "tags", "secret", "zone", "owner_note", "kind")
+INPUTS = (
+    "name",
+    "note",
+    "size",
+    "on",
+    "tier",
+    "labels",
+    "tags",
+    "secret",
+    "zone",
+    "owner_note",
+    "kind",
+)
 FILLED_IN = {"tier": TIERS[0], "on": True}
 HIDDEN_LABEL = "token"
-SLOW_SECONDS = 0.6
+SLOW_SECONDS = 1
 
 
 class Server:
@@ -26,6 +38,8 @@ class Server:
 
     def answer(self, method, path, query, body):
         with self._lock:
+            if path == "/version":
+                return 200, {"version": "1"}
             steps = path.strip("/").split("/")
             if steps[0] != f"{self.habits.noun}s" and len(steps) <= 2:
                 return self._other(method, path, body)
@@ -64,7 +78,10 @@ class Server:
         values = self._values(body)
         if habits.parent_switch and not self.others[parent].get(habits.parent_switch):
             raise Refusal(422, "The parent has not been set up")
-        if habits.reference and f"/{habits.reference}s/{body.get(habits.reference_key)}" not in self.others:
+        if (
+            habits.reference
+            and f"/{habits.reference}s/{body.get(habits.reference_key)}" not in self.others
+        ):
             self._refuse(habits.reference_key, "does not exist")
         self._check(values)
         if any(other["name"] == values["name"] for other in self.living):
@@ -89,7 +106,10 @@ class Server:
         takes_handle = method == "GET" and habits.addressed_by == "id for writes"
         found = [
             stored
-            for stored in (*self.living, *(self.objects if habits.gone in ("flag", "stage") else ()))
+            for stored in (
+                *self.living,
+                *(self.objects if habits.gone in ("flag", "stage") else ()),
+            )
             if stored["parent"] == parent
             and (key == str(self._address(stored)) or (takes_handle and key == stored["handle"]))
         ]
@@ -108,9 +128,9 @@ class Server:
         return 200, _wrapped(habits.envelope, self._shown(stored))
 
     def _delete(self, stored):
-        if self.habits.slow == "to let go":
-            if time.monotonic() < stored.setdefault("free_at", time.monotonic() + SLOW_SECONDS):
-                raise Refusal(400, "Something still holds the object")
+        free_at = stored.setdefault("free_at", time.monotonic() + SLOW_SECONDS)
+        if self.habits.slow == "to let go" and time.monotonic() < free_at:
+            raise Refusal(400, "Something still holds the object")
         stored["is_deleted"] = True
         return 204, None
 
@@ -121,10 +141,14 @@ class Server:
             values = {role: values[role] for role in values if role == habits.other_method}
         else:
             self._check_update(stored, body, values)
-            values = {role: values[role] for role in values if role not in (habits.other_method, "kind")}
+            values = {
+                role: values[role] for role in values if role not in (habits.other_method, "kind")
+            }
             values = {role: values[role] for role in values if role != "zone" or not habits.zone}
             if habits.update != "merges":
-                erased = [r for r in ("note", "size", "labels", "tags", "owner_note") if r not in values]
+                erased = [
+                    r for r in ("note", "size", "labels", "tags", "owner_note") if r not in values
+                ]
                 for role in erased:
                     if role != habits.other_method:
                         stored.pop(role, None)
@@ -143,7 +167,11 @@ class Server:
             key, wanted = needs[habits.update_needs]
             if body.get(key) not in (wanted, stored["name"] if key == habits.noun else wanted):
                 self._refuse(key, "is missing or out of date")
-        elif habits.update_needs and habits.update_needs in stored and habits.update_needs not in values:
+        elif (
+            habits.update_needs
+            and habits.update_needs in stored
+            and habits.update_needs not in values
+        ):
             self._refuse(self.keys[habits.update_needs], "is required")
         is_changed = values.get("zone", stored.get("zone")) != stored.get("zone")
         if (habits.zone == "refused if sent" and "zone" in values) or (
@@ -152,6 +180,8 @@ class Server:
             self._refuse(self.keys["zone"], "cannot be changed")
 
     def _store(self, stored, role, value):
+        if role == "labels" and value:
+            value = {key: member for key, member in value.items() if key != "managed-by"}
         if role == "labels" and self.habits.merges_labels and isinstance(value, dict):
             merged = stored.get(role, {}) | value
             stored[role] = {key: member for key, member in merged.items() if member is not None}
@@ -198,12 +228,19 @@ class Server:
         self._respell(values)
         shown = {}
         for role, value in values.items():
-            key = habits.spelt(f"current_{self.keys[role]}") if role == habits.renamed else self.keys[role]
+            key = (
+                habits.spelt(f"current_{self.keys[role]}")
+                if role == habits.renamed
+                else self.keys[role]
+            )
             is_grouped = habits.group and role in ("note", "size", "on", "labels", "tier")
             (shown.setdefault(habits.group, {}) if is_grouped else shown)[key] = value
         is_removed = stored.get("is_deleted") and habits.gone == "stage"
         stage = habits.stages[time.monotonic() >= stored["ready_at"]]
-        shown |= {habits.id_key: stored["id"], self.keys["stage"]: "RETIRED" if is_removed else stage}
+        shown |= {
+            habits.id_key: stored["id"],
+            self.keys["stage"]: "RETIRED" if is_removed else stage,
+        }
         if habits.reference:
             shown[habits.reference_key] = stored["reference"]
         if habits.addressed_by in ("handle", "id for writes"):

@@ -22,7 +22,9 @@ def spec_of(habits):
     if habits.update_needs == "name as noun":
         changeable[habits.noun] = STRING
 
-    one = ref("Shown") if "no response envelope" in errors else _inside(habits.envelope, ref("Shown"))
+    one = (
+        ref("Shown") if "no response envelope" in errors else _inside(habits.envelope, ref("Shown"))
+    )
     many = array(ref("Shown"))
     many = many if "no list envelope" in errors else _inside(habits.list_envelope, many)
     item = f"{habits.collection}/{{{habits.parameter}}}"
@@ -32,6 +34,7 @@ def spec_of(habits):
         f"GET {item}": op(gives=one),
         f"{method} {item}": op(ref("Change"), one),
         f"DELETE {item}": op(status="204"),
+        "GET /version": op(gives=obj("version")),
     }
     if habits.other_method:
         operations[f"{other} {item}"] = op(ref("Change"), one)

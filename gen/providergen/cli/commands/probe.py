@@ -35,6 +35,7 @@ from providergen.cli.printing import print_findings
     metavar="NAME",
     help="Only this resource, even if it is a singleton or has no delete. May be repeated.",
 )
+@click.option("--again", is_flag=True, help="Also probe the resources that have worked before.")
 @consent.dry_run
 @consent.clean
 @click.option(
@@ -46,6 +47,14 @@ from providergen.cli.printing import print_findings
     help="Start no experiment on a resource after this many calls for it.",
 )
 @consent.rate
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 16),
+    default=4,
+    show_default=True,
+    metavar="N",
+    help="The most resources to probe at once.",
+)
 @options.overlays
 @options.allow_remote_refs
 @click.pass_context
@@ -57,10 +66,12 @@ def probe(
     out: str,
     yes: bool,
     names: tuple[str, ...],
+    again: bool,
     dry_run: bool,
     clean: bool,
     max_calls: int,
     rate: float,
+    jobs: int,
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
 ) -> None:
@@ -72,7 +83,7 @@ def probe(
     from providergen.cli.sandbox_flow import SandboxFlow
     from providergen.config import load_config
     from providergen.pipeline import open_spec
-    from providergen.probe.outcomes import probe_resource
+    from providergen.probe.probing import probe_all, skip_settled
     from providergen.probe.report import progress_line, report
     from providergen.sandbox.plan import Plan
     from providergen.sandbox.run import journal_of
@@ -84,22 +95,21 @@ def probe(
     store, journal = Store(Path(out)), journal_of(Path(out), endpoint)
     loaded = load_config(config)
     plan = Plan(open_spec(spec, loaded, overlays, allow_remote_refs), loaded, names)
+    if not again:
+        skip_settled(plan, store)
     flow = SandboxFlow(plan, journal, endpoint, yes, dry_run, clean)
     flow.exit_if_no_call_is_wanted()
     if not flow.intentions:
         flow.describe()
-        ctx.exit(1)
+        ctx.exit(0 if plan.settled else 1)
     outcomes = []
     with flow.started(store.records, rate, max_calls) as run:
-        run.take_inventory()
-        for name in progress.counting("Probing", plan.order):
-            earlier = dict(store.records)
-            outcomes.append(probe_resource(run, name))
-            if store.records != earlier:
-                store.save()
+        for outcome in probe_all(run, store, jobs):
+            outcomes.append(outcome)
             with progress.doing(""):
-                click.echo(progress_line(outcomes[-1]), err=True)
+                click.echo(progress_line(outcome), err=True)
         left = run.finish()
     click.echo(report(plan, store, outcomes))
     print_findings(left)
-    ctx.exit(1 if left or any(outcome.fault for outcome in outcomes) else 0)
+    has_failed = any(outcome.is_stopped or outcome.verdict.step for outcome in outcomes)
+    ctx.exit(1 if left or has_failed else 0)

@@ -3,8 +3,9 @@
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
-from providergen.infer.rules.names import is_server_owned
+from providergen.infer.rules.names import is_server_owned, is_status, time_of_last_event
 from providergen.model import Type
+from providergen.naming import is_id
 from providergen.observations.file import Fact
 from providergen.spec import Mark
 
@@ -13,10 +14,22 @@ _HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
 
 def _saw(field: Field, *facts: Fact) -> Fact | None:
     observations, create = field.subject.survey.observations, field.subject.lifecycle.create
-    if observations is None or not field.sent or field.is_parameter:
+    if observations is None or field.is_parameter:
         return None
     seen = observations.facts(create, field.wire_path)
+    # Clients send back what they have read, so that shows nothing of an id or a status.
+    is_written = bool(seen & {Fact.ACCEPTED, Fact.UPDATED}) and may_be_written(field)
+    if not field.sent and not is_written:
+        return None
     return next((fact for fact in facts if fact in seen), None)
+
+
+def may_be_written(field: Field) -> bool:
+    """For a field that no request declares."""
+    if not field.is_top or field.slot or "read" not in field.sides or field.marked(Mark.READ_ONLY):
+        return False
+    is_the_servers = is_server_owned(field) or is_status(field) or time_of_last_event(field)
+    return not is_the_servers and not is_id(field.wire_name)
 
 
 def _seen(
@@ -125,7 +138,7 @@ def habit_of_zeros(field: Field) -> Evidence | None:
 def seen_updated(field: Field) -> Evidence | None:
     """An update changed the field."""
     fact = _saw(field, Fact.UPDATED)
-    if fact and (field.update or field.subject.patch):
+    if fact and (field.update or field.subject.patch or not field.sent):
         return _seen(field, fact, Claim.UPDATES, "An update changed it.")
     return None
 

@@ -6,7 +6,8 @@ from providergen.config import ResourceEntry
 from providergen.config.call_keys import FurtherUpdate
 from providergen.document import Place
 from providergen.graph import Route, intent
-from providergen.infer.evidence import Claim, Question
+from providergen.infer.coherence import descendants
+from providergen.infer.evidence import Claim, Evidence, Question
 from providergen.infer.fields import Field
 from providergen.infer.selection import operation_at
 from providergen.infer.wire.paths import field_at
@@ -32,10 +33,30 @@ def find_further_updates(draft: ResourceDraft) -> None:
             _add_stated(draft, update, draft.choice.at.child("updates", index))
     else:
         _add_side_updates(draft)
+        _add_observed(draft)
     for call in filter(None, (*draft.further_updates, draft.update_parts)):
         for field in (*call.adds, *call.removes):
             field.is_changed_in_parts = True
     check_lists(draft)
+
+
+def _add_observed(draft: ResourceDraft) -> None:
+    """The spec may have lost the call or the field since."""
+    root, seen = draft.root, draft.stated("updates")
+    if not seen:
+        return
+    for entry in seen.value or ():
+        operation = root.subject.survey.discovery.operation(entry.method, entry.path)
+        fields = [field for field in root.members if field.wire_name in entry.takes]
+        fields = [f for f in fields if f.is_settable and not draft.is_taken_elsewhere(f)]
+        if not operation or not fields:
+            continue
+        taken = {field: _key(operation, field) or field.wire_name for field in fields}
+        draft.further_updates.append(FurtherCall(operation, taken))
+        evidence = Evidence(Claim.UPDATES, seen.strength, seen.at, seen.why, "seen_call")
+        for part in (part for field in fields for part in (field, *descendants(field))):
+            if part.is_settable and not (part.override and part.override.replace):
+                part.overrule(Question.CHANGE, evidence)
 
 
 def _is_updated(field: Field) -> bool:

@@ -9,7 +9,7 @@ from providergen.config.wire_keys import stated
 from providergen.document import Place
 from providergen.graph import Lifecycle
 from providergen.infer.evidence import Strength
-from providergen.infer.fields import Field, Survey
+from providergen.infer.fields import Field, Subject, Survey
 from providergen.infer.wire.decision import Decision
 from providergen.model import Attribute, Operation, Wire
 from providergen.model.settings import ObservedFor, observable
@@ -59,6 +59,12 @@ def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[SettingSource
             SettingSource(own, root.child("settings", create), "seen", Strength.TRAFFIC, why)
         )
     return found
+
+
+def observed_setting(subject: Subject, key: str) -> Any:
+    """None unless the resource was seen to need it."""
+    seen, create = subject.survey.observations, subject.lifecycle.create
+    return getattr(seen.settings.get(str(create)), key, None) if seen else None
 
 
 def _observed_as(survey: Survey, lifecycle: Lifecycle) -> str:

@@ -82,7 +82,8 @@ def tolerance_of(field: Field) -> Tolerance:
         field.marked_list or field.subject.lifecycle.shared_list
     )
     adds = bool(learnt(field).get("server_adds") or is_shared)
-    if not (field.override or seen or unordered or adds):
+    unread_keys = learnt(field).get("unread_keys") or ()
+    if not (field.override or seen or unordered or adds or unread_keys):
         return _EXACT
     override = field.override or Override.empty()
     _check_types(field, override)
@@ -94,7 +95,7 @@ def tolerance_of(field: Field) -> Tolerance:
         strip=_pattern(field, normalize.strip) if normalize and normalize.strip else "",
         unordered=unordered if override.unordered is None else override.unordered,
         server_adds=adds if override.server_adds is None else override.server_adds,
-        unread_keys=tuple(override.unread_keys),
+        unread_keys=tuple(override.unread_keys or unread_keys),
     )
 
 

@@ -31,6 +31,12 @@ def states_of(draft: ResourceDraft, entry: StateEntry | None) -> States | None:
         states = _stated(root, entry, at.child("attribute"))
         draft.note("state", Decision(states, UNEXPLAINED, at, Strength.CONFIG, rule="configured"))
         return states
+    seen = draft.stated("state")
+    watched = [f for f in root.members if seen and f.wire_name == seen.value.attribute]
+    if seen and watched and watched[0].returned and watched[0].shape.type.is_scalar:
+        states = _stated(root, seen.value, seen.at)
+        draft.note("state", seen._replace(value=states))
+        return states
     # In Cloud Control, a request ends only when the object has settled.
     if not root.subject.lifecycle.read or root.subject.is_cloud_control:
         return None

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 from providergen.document import dig
+from providergen.observations.verdicts import Step
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.caller import Reply
 from providergen.sandbox.cleanup import status_of
@@ -21,7 +22,7 @@ from providergen.values.comparison import (
 from providergen.values.samples.nesting import Values
 from providergen.verify.live.marks import marks_in
 from providergen.verify.live.rehearsal import Script
-from providergen.verify.trials import Step, StepProblem, Trial
+from providergen.verify.trials import StepProblem, Trial
 
 # Reads may trail a write.
 _PAUSES = (0.5, 1.0, 2.0)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from providergen.document import dig
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Attribute, Type
+from providergen.observations.verdicts import Step
 from providergen.sandbox.answers import Refusal, Stop
 from providergen.sandbox.descriptions import with_json
-from providergen.sandbox.first_object import delete_and_read, first_object
+from providergen.sandbox.first_delete import delete_and_read
 from providergen.sandbox.inputs import PRESENT, Input, Picks, assembled
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.objects import RemoteObject, Sandbox
@@ -19,7 +20,7 @@ from providergen.values.comparison import (
 )
 from providergen.values.samples.nesting import JsonValue, Values, with_attribute_names
 from providergen.verify.live.marks import marks_in, renewed
-from providergen.verify.trials import Case, Step
+from providergen.verify.trials import Case
 from providergen.verify.verified_resource import VerifiedResource, is_removable
 from providergen.vocabulary.fields import LABEL_FIELDS
 
@@ -43,13 +44,17 @@ class Rehearsal:
 
     def __init__(self, run: SandboxRun, subject: VerifiedResource) -> None:
         self._subject, operations = subject, subject.resource.operations
-        self._prober, first = first_object(run.prober_factory(subject.name, {}, ()), Results())
-        if first.id_at:
-            place = ".".join(first.id_at)
-            raise Stop(f"the provider would lose it, as the new id is in `{place}`. See id_from")
+        # Resources that shared a parent could get in each other's way.
+        run.maker.forget_parents()
+        self._prober, first = run.maker.first_object(subject.name, Results())
+        if first.found_id:
+            place = ".".join(first.found_id.place)
+            where = f"the new id is in `{place}`" if place else "its path takes another field"
+            raise Stop(f"the provider would lose it, as {where}. See id_from and aliases")
         # Nothing more is created until a delete has been seen to work.
         self._first = replace(first)
-        delete_and_read(self._prober, first)
+        if delete_and_read(self._prober, first):
+            raise Stop("its delete takes another id than its read. See aliases")
         # Without a delete, each further create would leave another object behind.
         can_try = operations["delete"] and operations["read"]
         spare = [e for e in self._prober.probed.all if can_try and self._is_spare(e)]

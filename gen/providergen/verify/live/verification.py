@@ -1,16 +1,14 @@
 """Rehearses each resource, takes it through the cycle, and deletes whatever is left."""
 
-import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from providergen import progress
 from providergen.findings import Finding, Severity
-from providergen.sandbox.answers import Stop
-from providergen.sandbox.minimal_create import NeedsSample
+from providergen.observations.verdicts import Step
+from providergen.sandbox.answers import NeedsSample, Stop, without_values
 from providergen.sandbox.objects import OutOfCalls
 from providergen.sandbox.plan import Plan
 from providergen.sandbox.run import SandboxRun
@@ -18,10 +16,9 @@ from providergen.verify.cycle import Cycle
 from providergen.verify.live.gate import gate_files
 from providergen.verify.live.real_server import RealServer
 from providergen.verify.live.rehearsal import Rehearsal, Script
-from providergen.verify.lookups import leaves
 from providergen.verify.output import Output
 from providergen.verify.programs import Installed, install
-from providergen.verify.trials import Step, StepProblem, Trial, Verification
+from providergen.verify.trials import StepProblem, Trial, Verification
 from providergen.verify.verified_resource import VerifiedResource
 from providergen.verify.workspace import Workspace
 
@@ -56,7 +53,7 @@ class LiveVerification:
                 installed = install(output.model, output.folder / "terraform", home, gate)
             self._sandbox.take_inventory()
             for start in range(0, len(due), _AT_ONCE):
-                earlier = session.journal.entries[:]
+                earlier = session.entries
                 self._round(due[start : start + _AT_ONCE], installed, home / f"round{start}", run)
                 with progress.doing("Cleaning up"):
                     self._sandbox.delete_since(spare=earlier)
@@ -118,11 +115,7 @@ def _without_values(problem: StepProblem, script: Script) -> StepProblem:
     message, resource = problem.message, script.case.subject.resource
     keys = {*resource.identity, *(a.attribute for call in resource.calls for a in call.arguments)}
     sent = [v for values in script.values.values() for k, v in values.items() if k not in keys]
-    texts = {text for text in leaves(sent) if isinstance(text, str) and len(text) > 3}
-    for text in sorted(texts, key=len, reverse=True):
-        for spelling in (json.dumps(text)[1:-1], " ".join(text.split())):
-            message = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "(a value)", message)
-    return problem._replace(message=message, values="")
+    return problem._replace(message=without_values(message, sent), values="")
 
 
 def _skips(plan: Plan, severity: Severity) -> Iterator[Finding]:
@@ -134,7 +127,7 @@ def _skips(plan: Plan, severity: Severity) -> Iterator[Finding]:
 def _untried(name: str, stop: Exception, severity: Severity) -> Finding:
     what = "it" if severity is Severity.ERROR else "its wide configuration"
     message = f"{what} could not be tried: {str(stop) or 'its calls ran out'}."
-    if isinstance(stop, NeedsSample) and stop.inputs:
-        paths = ", ".join(each.path for each in stop.inputs[:8])
+    if isinstance(stop, NeedsSample) and stop.paths:
+        paths = ", ".join(stop.paths[:8])
         message += f" Give a `sample` that the API takes for: {paths}."
     return Finding("untried", severity, message, name)

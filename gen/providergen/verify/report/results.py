@@ -1,8 +1,9 @@
 """The findings of a run of `verify`, and the run as JSON."""
 
 from providergen.findings import Finding, Severity
+from providergen.observations.verdicts import Step
 from providergen.report.json_report import json_report
-from providergen.verify.trials import Step, StepProblem, Trial, Verification
+from providergen.verify.trials import StepProblem, Trial, Verification
 
 
 def findings_of(run: Verification) -> list[Finding]:

@@ -1,9 +1,10 @@
 """The table that `verify` prints, and what went wrong."""
 
 from providergen.findings import Finding, Severity, printable
+from providergen.observations.verdicts import Step
 from providergen.report.phrases import counted
 from providergen.verify.report.results import failed, findings_of, outcome
-from providergen.verify.trials import Step, Trial, Verification
+from providergen.verify.trials import Trial, Verification
 
 _CELLS = {
     "passed": "ok",

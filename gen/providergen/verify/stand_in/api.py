@@ -3,6 +3,7 @@
 from dataclasses import replace
 from urllib.parse import quote
 
+from providergen.observations.verdicts import Step
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.caller import Exchange
 from providergen.spec import Encoding
@@ -18,7 +19,7 @@ from providergen.verify.stand_in.patching import patched
 from providergen.verify.stand_in.replies import JOBS_PATH, Replies, StandInReply
 from providergen.verify.stand_in.requests import Request
 from providergen.verify.stand_in.updating import updated
-from providergen.verify.trials import Step, StepProblem, Trial
+from providergen.verify.trials import StepProblem, Trial
 from providergen.verify.verified_resource import OperationUse, VerifiedResource
 
 

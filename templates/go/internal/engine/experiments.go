@@ -52,6 +52,7 @@ func (c Connection) Make(ctx context.Context, r Resource, values any) (state any
 // here, since the probe asks between calls that succeed.
 func (c Connection) Inspect(ctx context.Context, r Resource, address any) (asWritten, decoded any, err error) {
 	_, err = c.run(r, Result{}, []any{address}, func(c caller) error {
+		c.anySpelling = true
 		now, err := c.get(ctx, address)
 		if isOwn404(err) {
 			return fmt.Errorf("%w: %w", ErrGone, err)

@@ -1,0 +1,65 @@
+"""Can a field that only responses declare be written?"""
+
+from providergen.infer.fields import Field
+from providergen.infer.rules.traffic import may_be_written
+from providergen.model import Type
+from providergen.observations.file import Fact, Record, WirePath
+from providergen.sandbox.answers import Refusal
+from providergen.sandbox.inputs import Input, Picks
+from providergen.sandbox.objects import RemoteObject
+from providergen.sandbox.prober import Prober
+from providergen.values.comparison import ReadBack, read_back_of
+
+_WRITTEN = frozenset({Fact.ACCEPTED, Fact.UPDATED})
+_MOST_REFUSALS = 3
+
+
+def writable_outputs(prober: Prober, first: RemoteObject) -> dict[WirePath, frozenset[Fact]]:
+    """The facts that make inputs of them. A server that refuses unknown fields is not pressed."""
+    outputs = [field for field in prober.probed.root.members if _is_worth_trying(field)]
+    if not outputs or not prober.probed.resource.operations["read"]:
+        return {}
+    assumed = {field.wire_path: _WRITTEN for field in outputs}
+    trial = prober.assuming(Record(assumed, prober.results.settings))
+    inputs = [each for each in trial.probed.inputs if each.field.wire_path in assumed]
+    choices = {each: trial.invented(each, first.shown.get(each.path)) for each in inputs}
+    picks = {each: values[0] for each, values in choices.items() if values and each.is_leaf}
+    made = _created(trial, picks)
+    if made is None:
+        return {}
+    unkept = {each: value for each, value in picks.items() if not _shows(trial, made, each, value)}
+    if unkept and trial.probed.resource.operations["update"]:
+        trial.sandbox.treat_as_unconfigured(made, unkept)
+        trial.sandbox.update(made, unkept)
+    kept = [each for each, value in picks.items() if _shows(trial, made, each, value)]
+    trial.sandbox.clear()
+    return {each.field.wire_path: _WRITTEN for each in kept}
+
+
+def _is_worth_trying(field: Field) -> bool:
+    if field.sent or field.is_settable or (field.override and field.override.stated_flag):
+        return False
+    is_plain = (field.shape.type, *field.shape.elements)[-1] not in (Type.OBJECT, Type.JSON)
+    return is_plain and may_be_written(field)
+
+
+def _created(trial: Prober, picks: Picks) -> RemoteObject | None:
+    """Takes out of the picks what the refusals name."""
+    for _ in range(_MOST_REFUSALS):
+        if not picks:
+            break
+        made = trial.create(picks, "part")
+        if not isinstance(made, Refusal):
+            return made
+        blamed = made.blames(picks, trial.sandbox.inventor.prefix)
+        if not blamed:
+            break
+        for each in blamed:
+            del picks[each]
+    trial.sandbox.clear()
+    return None
+
+
+def _shows(trial: Prober, remote: RemoteObject, each: Input, value: object) -> bool:
+    shown = trial.shown(remote, each)
+    return shown is not None and read_back_of(value, shown) is ReadBack.KEPT

@@ -1,0 +1,63 @@
+"""The life cycles that a resource is taken through, from what the experiments have found."""
+
+from collections.abc import Iterator
+
+from providergen.infer.rules.names import is_free_text
+from providergen.model import Type
+from providergen.naming import is_id
+from providergen.observations.file import Fact
+from providergen.probe.life_cycle import Scenario
+from providergen.sandbox.inputs import PRESENT, Input, Picks
+from providergen.sandbox.minimal_create import is_created
+from providergen.sandbox.prober import Prober
+
+_MOST_FIELDS_TRIED = 3
+
+
+def least() -> Scenario:
+    """It shows what the server fills in, and whether the spec's defaults hold."""
+    return Scenario(is_imported=True)
+
+
+def one_change(prober: Prober, changes: Picks) -> Iterator[Scenario]:
+    """Each changes one value of many, to show what an update needs and does to the rest."""
+    elsewhere = {name for update in prober.probed.resource.updates for name in update.changes}
+    found = [each for each in changes if each.is_leaf and each.top.path not in elsewhere]
+    found = [e for e in found if prober.results.has(e, Fact.ACCEPTED) or not is_created(e)]
+    found.sort(key=lambda each: _least_telling_last(prober, each))
+    for changed in found[:_MOST_FIELDS_TRIED]:
+        others = {e: v for e, v in _shown(prober, prober.largest).items() if e is not changed}
+        yield Scenario(others, {changed: changes[changed]}, keeps_others=True)
+
+
+def whole(prober: Prober, updated: Picks) -> Scenario:
+    """Every value that came back, then another value for each that an update set, then none."""
+    created = _shown(prober, prober.taken)
+    changed = {}
+    for each, value in updated.items():
+        old = created.get(each, prober.minimal.get(each))
+        others = [value, *(prober.invented(each, old) if value == old else ())]
+        changed[each] = next((other for other in others if other != old), value)
+    needed = {each.top for each in prober.minimal}
+    tops = {each.top for each in changed} - needed
+    removed = frozenset(top for top in tops if not prober.results.has(top, Fact.NOT_REMOVABLE))
+    return Scenario(created, changed, removed)
+
+
+def _least_telling_last(prober: Prober, each: Input) -> tuple[bool, ...]:
+    return (
+        not is_free_text(each.field),
+        each is prober.probed.name_input or is_id(each.path),
+        each.attribute.type is not Type.STRING or bool(each.attribute.checks.enum),
+    )
+
+
+def _shown(prober: Prober, picks: Picks) -> Picks:
+    def is_shown(each: Input) -> bool:
+        return prober.results.has(each, Fact.ACCEPTED) and not each.attribute.deprecated
+
+    return {
+        each: value
+        for each, value in picks.items()
+        if all(map(is_shown, (each, *each.ancestors))) and (value is not PRESENT or each.minimal)
+    }

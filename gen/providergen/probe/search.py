@@ -1,0 +1,146 @@
+"""Runs a life cycle, and at the step that fails tries candidates until one gets further."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from providergen.findings import InputError
+from providergen.observations.file import Fact, Record
+from providergen.observations.learner import Proof
+from providergen.observations.verdicts import Step
+from providergen.probe.candidates import candidates
+from providergen.probe.life_cycle import FailedStep, LifeCycle, Scenario
+from providergen.sandbox.inputs import Input
+from providergen.sandbox.prober import Prober
+from providergen.values.comparison import is_kept
+
+_MOST_TRIES_FOR_A_STEP = 24
+# A refusal may name one missing field at a time.
+_MOST_REFUSALS_FOLLOWED = 3
+
+
+class _Mend(NamedTuple):
+    change: Record
+    calls: tuple[str, ...]
+    failure: FailedStep | None
+    """What fails with the change, further on."""
+
+
+@dataclass
+class Search:
+    prober: Prober
+    exceptions: dict[Input, Step] = field(default_factory=dict)
+    """The inputs that fail at a step, whatever is tried."""
+    calls: tuple[str, ...] = ()
+    """The writes of the last life cycle."""
+    _tried: set[str] = field(default_factory=set)
+
+    def settle(self, scenario: Scenario) -> FailedStep | None:
+        """Notes each setting that helps. Returns what still fails once every optional input that
+        does not work has been left out."""
+        scenario = scenario.without(set(self.exceptions))
+        failure = self._run(Record(), scenario)
+        while failure:
+            if self._was_only_late(failure):
+                failure = self._run(Record(), scenario)
+                continue
+            self._tried.clear()
+            mend = self._mend(scenario, failure, failure, Record(), _MOST_REFUSALS_FOLLOWED)
+            if mend:
+                self.prober.results.add(
+                    mend.change, Proof("life_cycle", failure.calls + mend.calls)
+                )
+                self.prober.probed.rewire(self.prober.results.settings)
+                failure = mend.failure
+                continue
+            if failure.mended is not None:
+                return None
+            smaller = scenario.without(self._at_fault(failure, scenario))
+            if failure.step is Step.IMPORT and failure.inputs:
+                self.exceptions |= dict.fromkeys(failure.inputs, failure.step)
+                smaller = Scenario()
+            if smaller == scenario or (scenario.keeps_others and not smaller.changed):
+                return failure
+            scenario, failure = smaller, self._run(Record(), smaller)
+        return None
+
+    def _run(self, change: Record, scenario: Scenario) -> FailedStep | None:
+        life = LifeCycle(self.prober, self.prober.results.record().amended(change), scenario)
+        failure = life.run()
+        self.calls = life.calls
+        return failure
+
+    def _was_only_late(self, failure: FailedStep) -> bool:
+        """True at most once, since the life cycle then waits longer."""
+        sandbox, remote = self.prober.sandbox, failure.remote
+        if not remote or failure.refusal or failure.step is not Step.UPDATE or sandbox.reads_trail:
+            return False
+
+        def shown() -> list[object]:
+            return [remote.shown.get(each.path) for each in failure.inputs]
+
+        before = shown()
+        return bool(before) and sandbox.wait_for(remote, lambda: shown() != before)
+
+    def _mend(
+        self, scenario: Scenario, first: FailedStep, last: FailedStep, change: Record, depth: int
+    ) -> _Mend | None:
+        """`change` has led from the first failure to the last, which is no better."""
+        known = self.prober.results.record()
+        for candidate in candidates(self.prober, last):
+            both = change.amended(candidate)
+            is_new = known.amended(both) != known.amended(change) and repr(both) not in self._tried
+            if not is_new or len(self._tried) >= _MOST_TRIES_FOR_A_STEP:
+                continue
+            self._tried.add(repr(both))
+            try:
+                failure = self._run(both, scenario)
+            except InputError as error:
+                if any(finding.rule in ("unreachable", "caller") for finding in error.findings):
+                    raise
+                continue  # The config or the spec rules it out.
+            if failure is None or failure.rank > first.rank:
+                return _Mend(both, self.calls, failure)
+            if depth and self._asks_for_more(last, failure):
+                mend = self._mend(scenario, first, failure, both, depth - 1)
+                if mend:
+                    return mend
+        return None
+
+    def _asks_for_more(self, before: FailedStep, after: FailedStep) -> bool:
+        if after.step is not before.step or not before.refusal or not after.refusal:
+            return False
+        fields = self.prober.probed.root.members
+        old, new = (
+            {f for f in fields if r.names_field(f)} for r in (before.refusal, after.refusal)
+        )
+        return bool(new) and new != old
+
+    def _at_fault(self, failure: FailedStep, scenario: Scenario) -> set[Input]:
+        """The optional inputs to go on without."""
+        prober, refusal = self.prober, failure.refusal
+        needed = {each.top for each in prober.minimal}
+        picks = scenario.changed if failure.step is Step.UPDATE else scenario.created
+        optional = [top for top in dict.fromkeys(e.top for e in picks) if top not in needed]
+        if failure.step is Step.REMOVE:
+            optional = [top for top in optional if top in scenario.removed] or list(
+                scenario.removed
+            )
+        if refusal or not failure.inputs:
+            # Each worked alone, so some of these values do not go together.
+            blamed = refusal.blames(picks, prober.sandbox.inventor.prefix) if refusal else []
+            return {e.top for e in blamed if e.top in optional} or set(
+                optional[len(optional) // 2 :]
+            )
+        for each in failure.inputs:
+            if not self._was_overruled(failure, each):
+                self.exceptions[each] = failure.step
+        return set(failure.inputs)
+
+    def _was_overruled(self, failure: FailedStep, top: Input) -> bool:
+        """Whether it works alone, and the server put another value in its place here."""
+        remote, results = failure.remote, self.prober.results
+        if not remote or failure.step is Step.REMOVE:
+            return failure.step is Step.REMOVE and results.has(top, Fact.UPDATED)
+        fact = Fact.ACCEPTED if failure.step is Step.CREATE else Fact.UPDATED
+        sent, shown = remote.sent.get(top.path), remote.shown.get(top.path)
+        return results.has(top, fact) and (bool(top.members) or not is_kept(sent, shown))

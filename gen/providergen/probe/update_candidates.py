@@ -1,0 +1,145 @@
+"""What an update must send, what it must leave out, and which call it must be."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from providergen.graph import Route
+from providergen.infer.fields import Field
+from providergen.model import Operation, Type
+from providergen.naming import fold, is_id
+from providergen.observations.file import Record
+from providergen.observations.learner import Settings
+from providergen.probe.life_cycle import FailedStep
+from providergen.sandbox.inputs import Input
+from providergen.sandbox.prober import Prober
+from providergen.vocabulary.fields import CHANGED_BY_ANY_WRITE
+
+_MOST_SENT_ALONG = 8
+
+
+def ways_to_update(prober: Prober, failure: FailedStep) -> Iterator[Record]:
+    update = failure.resource.operations["update"]
+    is_erased = any(each not in failure.picks for each in failure.inputs)
+    is_about_the_call = failure.refusal or failure.mended is not None or failure.step == "update"
+    if not update or not is_about_the_call:
+        return
+    found: list[Settings] = []
+    if update.encoding != "json_patch" and not update.field_mask:
+        found += _asked_for(prober, failure, update)
+        found += _whole_or_part(prober, failure, update)
+    if failure.refusal:
+        found += _other_ids(prober, failure)
+    if not is_erased and failure.mended is None:
+        calls = other_calls(prober, failure.inputs)
+        others: list[Settings] = [{(): {"updates": [call]}} for call in calls]
+        found = found + others if failure.refusal else others + found
+    if failure.refusal and update.encoding != "json_patch":
+        found += _sent_along_blindly(prober, failure)
+    yield from (Record(settings=settings) for settings in found)
+
+
+def other_calls(prober: Prober, inputs: frozenset[Input]) -> Iterator[dict[str, Any]]:
+    """Each other call on the object's own path whose body has these inputs, as an entry of
+    `updates`. A call below that path may do anything, so only inference chooses one."""
+    subject = prober.probed.root.subject
+    lifecycle = subject.lifecycle
+    for operation in subject.survey.graph.api.operations:
+        is_own = Route.of(operation.path).template == lifecycle.item_route.template
+        if not is_own or operation.method not in ("PUT", "PATCH", "POST") or not operation.request:
+            continue
+        names = operation.request.schema.by_fold
+        takes = sorted(e.field.wire_name for e in inputs if fold(e.field.wire_name) in names)
+        if takes and operation not in (lifecycle.create, lifecycle.update):
+            yield {"method": operation.method, "path": operation.path, "takes": takes}
+
+
+def _along(fields: list[Field]) -> Settings:
+    return {field.wire_path: {"in_every_update": True} for field in fields}
+
+
+def _asked_for(prober: Prober, failure: FailedStep, update: Operation) -> Iterator[Settings]:
+    """What the engine had to add, or what the refusal names."""
+    refusal = failure.refusal
+    if failure.mended and len(failure.mended) == 1 and len(prober.largest) > 2:
+        yield _along([failure.mended[0].field])
+    if not refusal:
+        return
+    named = [f for f in prober.probed.root.members if f.sides and refusal.names_field(f)]
+    unfilled = [f for f in named if _is_for_the_update_alone(f)]
+    for field in unfilled:
+        yield from _under_its_key(prober, field)
+    if named != unfilled:
+        yield _along([field for field in named if field not in unfilled])
+        if update.send_back:
+            yield {(): {"read_only": [*update.read_only, *map(_dotted, named)]}}
+
+
+def _whole_or_part(prober: Prober, failure: FailedStep, update: Operation) -> Iterator[Settings]:
+    root, identity = prober.probed.root, prober.probed.resource.identity
+    with_id = _along(
+        [f for f in root.members if f.is_identifier and f.path in identity and f.sides]
+    )
+    everything: Settings = {(): {"whole_body": True, "send_back": True}}
+    if with_id and failure.refusal:
+        yield with_id
+    if not update.send_back:
+        yield everything
+    if update.send_back or not update.whole_body:
+        yield {(): {"whole_body": True, "send_back": False}}
+    if with_id:
+        yield with_id | everything
+    if failure.refusal:
+        others = [_dotted(field) for field in root.members if field.returned and not field.update]
+        yield {(): everything[()] | {"read_only": others}}
+    if update.whole_body:
+        yield {(): {"whole_body": False, "send_back": False}}
+
+
+def _other_ids(prober: Prober, failure: FailedStep) -> Iterator[Settings]:
+    """The read may take two ids, and the update only one."""
+    if failure.refusal and failure.refusal.status in (400, 404, 422):
+        for field in prober.probed.root.members:
+            aliases = prober.probed.aliases_to(field)
+            if aliases and is_id(field.wire_name) and len(field.words) == 1:
+                yield {(): {"aliases": aliases}}
+
+
+def _sent_along_blindly(prober: Prober, failure: FailedStep) -> Iterator[Settings]:
+    """For a refusal that names nothing: one field at a time, the likeliest first."""
+    shown = failure.remote.shown if failure.remote else {}
+    members = [field for field in prober.probed.root.members if field.sides]
+    for field in filter(_is_for_the_update_alone, members):
+        yield from _under_its_key(prober, field)
+    scalars = [f for f in members if f.shape.type.is_scalar and shown.get(f.name) is not None]
+    scalars.sort(key=lambda f: (not _is_version(f), not is_id(f.wire_name), not f.is_settable))
+    yield from (_along([field]) for field in scalars[:_MOST_SENT_ALONG])
+
+
+def _under_its_key(prober: Prober, wanted: Field) -> Iterator[Settings]:
+    """The update may want the object's name or id under a key of its own."""
+    probed = prober.probed
+    sources = [probed.name_input.field] if probed.name_input else []
+    sources += [field for field in probed.root.members if field.is_identifier and field.sides]
+    for source in dict.fromkeys(sources):
+        if source.shape.type is wanted.shape.type and not source.update:
+            yield {source.wire_path: {"wire_names": {"update": wanted.wire_name}} | _always()}
+    # Where the update has both, the one that the read shows is sent back under the other.
+    for source in sources[:1]:
+        if source.update and wanted.shape.type is Type.STRING:
+            yield {wanted.wire_path: {"read_path": list(source.key)} | _always()}
+
+
+def _always() -> dict[str, Any]:
+    return {"in_every_update": True}
+
+
+def _is_for_the_update_alone(field: Field) -> bool:
+    return field.is_for_update_alone and not field.returned and field.shape.type.is_scalar
+
+
+def _is_version(field: Field) -> bool:
+    return not {"version", *CHANGED_BY_ANY_WRITE}.isdisjoint(field.words)
+
+
+def _dotted(field: Field) -> str:
+    return ".".join(field.returned.key if field.returned else field.key)

@@ -1,0 +1,32 @@
+"""After a probe, does a provider get through its life cycle on an API whose spec is wrong?"""
+
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+
+from simulated_api.trial import tried
+
+pytestmark = pytest.mark.targets
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_simulated_api(seed, built_once, tmp_path):
+    result = tried(seed, built_once(), tmp_path)
+    assert (result.failure, result.left) == ("", "")
+    assert result.verdict.startswith("works")
+
+
+@pytest.mark.simulation
+def test_five_hundred_simulated_apis(built_once, tmp_path):
+    seeds = range(1000, 1500)
+    # Much of the time goes on waiting for objects that are slow on purpose.
+    with ProcessPoolExecutor(6) as processes:
+        folders = [tmp_path / str(seed) for seed in seeds]
+        results = list(processes.map(tried, seeds, [built_once()] * len(seeds), folders))
+    failures = [f"{result.seed}: {result.failure}" for result in results if result.failure]
+    unaided = sum(not result.failure_unaided for result in results)
+    clean = sum(result.is_clean for result in results)
+    print(f"{unaided} pass unaided, {500 - len(failures)} after a probe, {clean} import clean")
+    print(*failures, sep="\n")
+    assert [result.left for result in results if result.left] == []
+    assert len(failures) <= 25
