@@ -246,5 +246,5 @@ def test_a_made_up_name_inside_an_unknown_envelope_shows_that_the_object_is_new(
             return {"data": body}
 
     account = Wrapping()
-    run = probe(spec(NAMED, is_listed=False), account)
-    assert (run("--resource", "widget").exit_code, account.objects) == (0, THEIRS)
+    result = probe(spec(NAMED, is_listed=False), account)("--resource", "widget")
+    assert result.stdout.startswith("Probed 1 of 1") and account.objects == THEIRS

@@ -1,6 +1,7 @@
 """After a probe, does a provider get through its life cycle on an API whose spec is wrong?"""
 
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -9,7 +10,7 @@ from simulated_api.trial import tried
 pytestmark = pytest.mark.targets
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_simulated_api(seed, built_once, tmp_path):
     result = tried(seed, built_once(), tmp_path)
     assert (result.failure, result.left) == ("", "")
@@ -22,7 +23,8 @@ def test_five_hundred_simulated_apis(built_once, tmp_path):
     # Much of the time goes on waiting for objects that are slow on purpose.
     with ProcessPoolExecutor(6) as processes:
         folders = [tmp_path / str(seed) for seed in seeds]
-        results = list(processes.map(tried, seeds, [built_once()] * len(seeds), folders))
+        trial = partial(tried, also_unaided=True)
+        results = list(processes.map(trial, seeds, [built_once()] * len(seeds), folders))
     failures = [f"{result.seed}: {result.failure}" for result in results if result.failure]
     unaided = sum(not result.failure_unaided for result in results)
     clean = sum(result.is_clean for result in results)

@@ -387,7 +387,8 @@ def read(**fields):
             ],
             {"response_envelope": ["result"]},
         ),
-        (life({"size": 7}, {"quota": {"size": 7}}), {"/size": {"may_be_absent": True}}),
+        (life({"size": 7}, {"quota": {"most": 7}}), {"/size": {"may_be_absent": True}}),
+        (life({"size": 7}, {"quota": {"size": 7}}), {"/size": {"read_path": ["quota", "size"]}}),
         (
             life({"size": 7}, {"quota": {"size": 7}})
             + life({"size": 8}, {"quota": {"size": 8}}, "w2"),
@@ -424,7 +425,7 @@ def read(**fields):
     ],
 )
 def test_the_settings_that_a_recording_shows(observe, entries, settings):
-    quota = obj(size=INTEGER) | {"readOnly": True}
+    quota = obj(size=INTEGER, most=INTEGER) | {"readOnly": True}
     result = observe(widgets(note=STRING, size=INTEGER, tags=array(STRING), quota=quota), entries)
     assert result.seen["settings"].get("POST /widgets") == settings
 

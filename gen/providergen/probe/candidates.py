@@ -109,7 +109,7 @@ def _ways_to_read(prober: Prober, failure: FailedStep, top: Input) -> Iterator[R
         if failure.step is Step.CREATE and not was_shown:
             if shown is None:
                 yield _setting(path, may_be_absent=True)
-            elif each.given is not None or each.is_in_sample or each in prober.minimal:
+            elif each.given is not None or read_back_of(sent, shown) is ReadBack.HIDDEN:
                 yield _facts(Fact.NEVER_RETURNED, [each])
     if top.attribute.type in (Type.LIST, Type.SET) and top.members and remote:
         yield _setting(top.field.wire_path, server_adds=True)

@@ -101,10 +101,14 @@ def try_alone(prober: Prober) -> None:
     for each in replaced[:_MOST_TRIED_ALONE]:
         before = prober.taken.get(each, prober.minimal.get(each))
         others = [v for v in prober.invented(each, before) if v != results.when_omitted.get(each)]
+        # A free-form value may come back only in one of its forms.
+        others.sort(key=lambda value: type(value) is type(before))
         made = prober.create({each: others[0] if others else before}, "part")
         if isinstance(made, Refusal):
             continue
         proof, (_, sent, shown, _) = Proof("part", made.calls), prober.seen(made)[each]
+        if read_back_of(sent, shown) is ReadBack.KEPT:
+            (prober.minimal if each in prober.minimal else prober.taken)[each] = sent
         is_usual = shown == results.when_omitted.get(each)
         if read_back_of(sent, shown) is ReadBack.OTHER and is_usual:
             # A list of names that the server does not know comes back without them.

@@ -8,8 +8,8 @@ from providergen.probe.search import Search
 from providergen.sandbox.first_delete import delete_and_read, wait_for_progress
 from providergen.sandbox.inputs import Picks
 from providergen.sandbox.object_maker import ObjectMaker
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 
 
 def first_life(

@@ -10,12 +10,9 @@ from providergen.sandbox.answers import Refusal, calls_in, is_call_of
 from providergen.sandbox.caller import Reply
 from providergen.sandbox.cleanup import is_deleted
 from providergen.sandbox.inputs import LEFT_OUT, Input, Picks, completed
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import is_blank, is_kept
-
-# The provider waits longer, but each candidate that fails may cost this much.
-_LAG_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -64,10 +61,7 @@ class LifeCycle:
 
     def __init__(self, prober: Prober, record: Record, scenario: Scenario) -> None:
         resource = prober.probed.infer(record)[1]
-        lag = max(
-            prober.probed.described.wire.lag_seconds, _LAG_SECONDS * prober.sandbox.reads_trail
-        )
-        wire = replace(resource.wire, lag_seconds=lag)
+        wire = replace(resource.wire, lag_seconds=prober.probed.described.wire.lag_seconds)
         self.resource, self._attributes = replace(resource, wire=wire), dict(
             walk(resource.attributes)
         )

@@ -6,8 +6,8 @@ from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Refusal, calls_in
 from providergen.sandbox.minimal_create import is_created, is_optional_part
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import ReadBack, read_back_of
 
 

@@ -6,8 +6,8 @@ from providergen.model import Type
 from providergen.observations.file import Fact, Record, WirePath
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import Input, Picks
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import ReadBack, read_back_of
 
 _WRITTEN = frozenset({Fact.ACCEPTED, Fact.UPDATED})

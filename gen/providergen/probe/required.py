@@ -6,8 +6,8 @@ from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_optional_part
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.vocabulary.fields import SCOPING_WORDS
 
 

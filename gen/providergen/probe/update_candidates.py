@@ -9,6 +9,7 @@ from providergen.model import Operation, Type
 from providergen.naming import fold, is_id
 from providergen.observations.file import Record
 from providergen.observations.learner import Settings
+from providergen.observations.verdicts import Step
 from providergen.probe.life_cycle import FailedStep
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.prober import Prober
@@ -20,11 +21,13 @@ _MOST_SENT_ALONG = 8
 def ways_to_update(prober: Prober, failure: FailedStep) -> Iterator[Record]:
     update = failure.resource.operations["update"]
     is_erased = any(each not in failure.picks for each in failure.inputs)
-    is_about_the_call = failure.refusal or failure.mended is not None or failure.step == "update"
+    is_about_the_call = failure.refusal or failure.mended is not None or failure.step is Step.UPDATE
     if not update or not is_about_the_call:
         return
     found: list[Settings] = []
-    if update.encoding != "json_patch" and not update.field_mask:
+    is_settled = "whole_body" in prober.results.settings.get((), {})
+    may_be_the_body = failure.refusal or is_erased or failure.mended is not None or not is_settled
+    if may_be_the_body and update.encoding != "json_patch" and not update.field_mask:
         found += _asked_for(prober, failure, update)
         found += _whole_or_part(prober, failure, update)
     if failure.refusal:

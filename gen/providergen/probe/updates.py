@@ -15,8 +15,8 @@ from providergen.probe.update_candidates import other_calls
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import PRESENT, Input, Picks, is_taken_by_update
 from providergen.sandbox.minimal_create import is_created, is_optional_part
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import (
     ReadBack,
     read_back_of,

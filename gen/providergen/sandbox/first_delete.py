@@ -11,8 +11,8 @@ from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Stop, calls_in
 from providergen.sandbox.caller import Reply
 from providergen.sandbox.cleanup import is_deleted, status_of, why_not_deleted
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.traffic.settings import gone_answer, in_use_answer, is_state_value
 from providergen.vocabulary.states import (
     JOB_STATUS_FIELDS,

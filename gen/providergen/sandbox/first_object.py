@@ -11,8 +11,8 @@ from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Stop, last_read
 from providergen.sandbox.inventory import list_of
 from providergen.sandbox.minimal_create import Start, first_create
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.traffic.settings import envelope_in
 
 

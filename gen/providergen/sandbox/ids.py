@@ -1,29 +1,99 @@
-"""The values under which a new object may be found, where the engine's own choice fails."""
+"""Finds an object after a write, also where the engine has taken the wrong value for its id."""
 
 import json
+import time
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from providergen.naming import fold, is_id
 from providergen.observations.file import WirePath
-from providergen.sandbox.caller import Exchange
+from providergen.sandbox.answers import last_read
+from providergen.sandbox.caller import Caller, Exchange, Reply
 from providergen.sandbox.journal import has_prefix
 from providergen.sandbox.newness import Newness
+from providergen.sandbox.ownership import belongs_to_another, identity_in, is_identified
 from providergen.sandbox.probed_resource import ProbedResource
+from providergen.sandbox.remote_object import FoundId, RemoteObject
 from providergen.traffic.settings import places_in
 from providergen.values.samples.nesting import Values
 
 _MOST_TRIED = 10
+# A read that trails a create by more is taken for one of another object.
+_PAUSES = (1, 2, 4)
 
 
-class FoundId(NamedTuple):
-    value: str | int
-    place: WirePath = ()
-    """Where the create's answer has it, if it does."""
+class ObjectFinder:
+    def __init__(self, caller: Caller, probed: ProbedResource, newness: Newness) -> None:
+        self._caller, self._probed, self._newness = caller, probed, newness
+        self.is_id_sound = False
+        """Whether an earlier object was found. A failed read then means that a value is bad."""
+
+    def read(self, remote: RemoteObject) -> Reply:
+        described = self._probed.described
+        if described.operations["read"]:
+            # Given no inputs, the engine tolerates one of another type.
+            remote.read = self._caller.read(described, identity_in(described, remote.address))
+        return remote.read
+
+    def find_new(self, remote: RemoteObject, write: Exchange) -> bool:
+        """Reads it. An id counts only if it does not lead to another object."""
+        if not self._probed.described.operations["read"]:
+            return self._has_new_id(remote)
+        if self._is_at_its_address(remote) or self._is_elsewhere(remote, write):
+            return True
+        for pause in () if self.is_id_sound else _PAUSES:
+            time.sleep(pause)
+            remote.address |= self._newness.made_from(remote.sent) or {}
+            if self._is_at_its_address(remote):
+                self._probed.wait_longer_for_reads()
+                return True
+        return self._may_be_ours(remote)
+
+    def _has_new_id(self, remote: RemoteObject) -> bool:
+        is_known = is_identified(self._probed.described, remote.address)
+        return is_known and not self._newness.was_there(remote.sent, remote.address)
+
+    def _may_be_ours(self, remote: RemoteObject) -> bool:
+        is_anothers = belongs_to_another(remote.entry, self._probed.described, remote.read.state)
+        return self._has_new_id(remote) and not remote.read.is_gone and not is_anothers
+
+    def _is_at_its_address(self, remote: RemoteObject) -> bool:
+        if not self._has_new_id(remote):
+            return False
+        # A refusal may be how this API says that it has no such object.
+        is_answered = last_read(self._probed.described, self.read(remote)).status < 400
+        return self._may_be_ours(remote) and (is_answered or self.is_id_sound)
+
+    def _is_elsewhere(self, remote: RemoteObject, write: Exchange) -> bool:
+        described, name = self._probed.described, self._probed.name_in(remote.sent)
+        for found in _id_candidates(self._probed, self._newness, remote.sent, write):
+            own = described.identity[-1]
+            address = identity_in(described, remote.address) | {own: found.value}
+            is_tried = found.value == remote.address.get(own)
+            if is_tried or self._newness.was_there(remote.sent, address):
+                continue
+            read = self._caller.read(described, address)
+            last = last_read(described, read)
+            if last.status == 200 and _shows_name(last.body, name, self._newness.prefix):
+                remote.address[own], remote.read, remote.found_id = found.value, read, found
+                return True
+        return False
+
+    def after_a_move(self, remote: RemoteObject, update: Reply) -> Values | None:
+        """The id in the update's answer, or else that of the one new object like it in the list."""
+        described = self._probed.described
+        own = described.identity[-1]
+        for path, value in places_in(update.write.body if update.write else None):
+            address = identity_in(described, remote.address) | {own: value}
+            is_own_id = len(path) == 1 and fold(path[0]) == fold(own)
+            is_new = is_own_id and not self._newness.was_there(remote.sent, address)
+            if is_new and self._caller.read(described, address).state is not None:
+                return address
+        return self._newness.made_from(remote.sent)
 
 
-def id_candidates(
+def _id_candidates(
     probed: ProbedResource, newness: Newness, sent: Values, write: Exchange
 ) -> Iterator[FoundId]:
     """The likeliest first. Without a made-up name to know the object by, only a member of the
@@ -66,6 +136,6 @@ def _may_be_an_id(value: Any) -> bool:
     return type(value) is int or (isinstance(value, str) and 0 < len(value) <= 200)
 
 
-def shows_name(body: Any, name: Any, prefix: str) -> bool:
+def _shows_name(body: Any, name: Any, prefix: str) -> bool:
     """True too if the name is not one that the run made up."""
     return not has_prefix(name, prefix) or name.lower() in json.dumps(body).lower()

@@ -11,8 +11,8 @@ from providergen.naming import is_id
 from providergen.sandbox import suggestions
 from providergen.sandbox.answers import NeedsSample, Refusal
 from providergen.sandbox.inputs import PRESENT, Input, Picks, completed
-from providergen.sandbox.objects import RemoteObject
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 
 _ROUNDS = 12
 _MOST_SINGLES = 30

@@ -14,10 +14,11 @@ from providergen.sandbox.answers import NeedsSample, Stop
 from providergen.sandbox.first_object import first_object
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.minimal_create import CreateRefused, Start
-from providergen.sandbox.objects import RemoteObject, Sandbox
+from providergen.sandbox.objects import Sandbox
 from providergen.sandbox.parents import Need, Supplier, unsupplied
 from providergen.sandbox.plan import Plan
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.sandbox.results import Results
 from providergen.sandbox.session import Session
 from providergen.values.samples.nesting import Values

@@ -2,11 +2,9 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from providergen.model import Resource
-from providergen.naming import fold
-from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of, last_read
+from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of
 from providergen.sandbox.caller import PASSING, Exchange, Reply, Unreachable
 from providergen.sandbox.cleanup import (
     delete_under_another_id,
@@ -15,14 +13,19 @@ from providergen.sandbox.cleanup import (
     status_of,
     why_not_deleted,
 )
-from providergen.sandbox.ids import FoundId, id_candidates, shows_name
+from providergen.sandbox.ids import ObjectFinder
 from providergen.sandbox.inputs import Picks, assembled
 from providergen.sandbox.journal import JournalEntry, address_of, as_text, has_prefix
 from providergen.sandbox.newness import Newness
-from providergen.sandbox.ownership import belongs_to_another, is_identified, is_marked, stamps_of
+from providergen.sandbox.ownership import (
+    identity_in,
+    is_identified,
+    is_marked,
+    stamps_of,
+)
 from providergen.sandbox.probed_resource import ProbedResource
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.sandbox.session import Session
-from providergen.traffic.settings import places_in
 from providergen.values.samples.nesting import Values
 
 _PAUSES = (0.25, 0.5, 1.0, 2.0)
@@ -31,32 +34,6 @@ _MOST_WAITS_IN_VAIN = 3
 
 class OutOfCalls(Exception):
     pass
-
-
-@dataclass(eq=False, repr=False)
-class RemoteObject:
-    """An object on the server."""
-
-    entry: JournalEntry
-    picks: Picks
-    sent: Values
-    address: Values
-    """What the delete needs, which includes the identity."""
-    read: Reply = field(default_factory=Reply)
-    calls: tuple[str, ...] = ()
-    """Its last write, and the read after that."""
-    found_id: FoundId | None = None
-    """Its id, if the engine did not find that."""
-    stored: Reply = field(default_factory=Reply)
-    """If a provider's own steps made it, the reply to the last one."""
-
-    @property
-    def shown(self) -> Values:
-        return self.read.state or {}
-
-    @property
-    def names(self) -> list[str]:
-        return [str(value) for value in self.entry.address.values()]
 
 
 class Sandbox:
@@ -69,7 +46,7 @@ class Sandbox:
         self._last_call = session.caller.calls + session.max_calls
         self.unverified = 0
         """How many creates failed in a way that may have left an object which nothing can find."""
-        self._is_id_sound = False
+        self._finder = ObjectFinder(session.caller, probed, self.newness)
         self._waits = _MOST_WAITS_IN_VAIN
         self._lag: float | None = None
 
@@ -121,7 +98,7 @@ class Sandbox:
             return self._refused(entry, sent, write, calls)
         address = sent | _without_nulls(reply.state)
         remote = RemoteObject(entry, dict(picks), sent, address, calls=calls, stored=reply)
-        if not self._find(remote, write):
+        if not self._finder.find_new(remote, write):
             return self._lost(remote, is_twin)
         entry.stamps = stamps_of(remote.read.wire, sent)
         # While its envelope is not known, only the whole response has the object.
@@ -129,10 +106,10 @@ class Sandbox:
         shown = remote.read.wire or next(iter(answered), None)
         if not is_twin and not self.newness.is_shown(sent, write.status, shown):
             self._check_by_twin(remote)
-        if not self._is_id_sound and all(each.status < 400 for each in reply.exchanges):
-            # The id is known to work, so a failed read now means that a value broke the object.
-            self.probed.shorten_read_lag()
-        self._is_id_sound = True
+        reads = [call for call in reply.exchanges if is_call_of(described.operations["read"], call)]
+        if not like and not reply.error and len(reads) > 1 and reads[-2].status >= 400:
+            self.probed.wait_longer_for_reads()
+        self._finder.is_id_sound = True
         self._journal.confirm(entry, described, remote.address)
         self.objects.append(remote)
         remote.calls += calls_in(described, remote.read.exchanges[-1:])
@@ -188,7 +165,7 @@ class Sandbox:
         described = self._described
         if remote.read.state is not None or is_identified(described, remote.sent):
             return
-        address = self._new_address(remote, reply) if remote.read.is_gone else None
+        address = self._finder.after_a_move(remote, reply) if remote.read.is_gone else None
         if address is None and not (remote.read.is_gone and self.has_derived_id(remote)):
             return
         remote.entry.address.pop(described.identity[-1], None)
@@ -198,17 +175,6 @@ class Sandbox:
             raise Stop("an update gave its object another id, and nothing shows which")
         self._move(remote, self._identity(address))
         self.read(remote)
-
-    def _new_address(self, remote: RemoteObject, reply: Reply) -> Values | None:
-        """The id in the update's answer, or else that of the one new object like it in the list."""
-        described, own = self._described, self._described.identity[-1]
-        for path, value in places_in(reply.write.body if reply.write else None):
-            address = self._identity(remote.address) | {own: value}
-            is_own_id = len(path) == 1 and fold(path[0]) == fold(own)
-            is_new = is_own_id and not self.newness.was_there(remote.sent, address)
-            if is_new and self.caller.read(described, address).state is not None:
-                return address
-        return self.newness.made_from(remote.sent)
 
     def _send(
         self, remote: RemoteObject, picks: Picks, described: Resource
@@ -233,13 +199,12 @@ class Sandbox:
         self._waits -= bool(waited and not shown)
         if shown and self._lag is None:
             self._lag = waited * 1.5
+            if waited:
+                self.probed.wait_longer_for_reads()
         return shown
 
     def read(self, remote: RemoteObject) -> Reply:
-        if self._described.operations["read"]:
-            # Given no inputs, the engine tolerates one of another type.
-            remote.read = self.caller.read(self._described, self._identity(remote.address))
-        return remote.read
+        return self._finder.read(remote)
 
     def delete(self, remote: RemoteObject) -> None:
         if not self._described.operations["delete"]:
@@ -326,8 +291,7 @@ class Sandbox:
             raise OutOfCalls
 
     def _identity(self, values: Values) -> Values:
-        names = {path.partition(".")[0] for path in self._described.identity}
-        return {name: value for name, value in values.items() if name in names}
+        return identity_in(self._described, values)
 
     def _check_by_twin(self, remote: RemoteObject) -> None:
         """A create that hands out an old object would hand out the same one again."""
@@ -384,36 +348,6 @@ class Sandbox:
         self._session.descriptions[entry.resource] = self._described
         return remove(self._session, entry)
 
-    def _find(self, remote: RemoteObject, write: Exchange) -> bool:
-        """Reads it. An id counts only if it does not lead to another object."""
-        described, name = self._described, self.probed.name_in(remote.sent)
-        has_id = is_identified(described, remote.address)
-        has_id = has_id and not self.newness.was_there(remote.sent, remote.address)
-        if not described.operations["read"]:
-            return has_id
-        is_possible = False
-        if has_id:
-            read = self.read(remote)
-            is_possible = not read.is_gone and not belongs_to_another(
-                remote.entry, described, read.state
-            )
-            # A refusal may be how this API says that it has no such object.
-            if is_possible and (self._is_id_sound or last_read(described, read).status < 400):
-                return True
-        for found in id_candidates(self.probed, self.newness, remote.sent, write):
-            own = described.identity[-1]
-            address = self._identity(remote.address) | {own: found.value}
-            if address[own] == remote.address.get(own) or self.newness.was_there(
-                remote.sent, address
-            ):
-                continue
-            read = self.caller.read(described, address)
-            last = last_read(described, read)
-            if last.status == 200 and shows_name(last.body, name, self.inventor.prefix):
-                remote.address[own], remote.read, remote.found_id = found.value, read, found
-                return True
-        return is_possible
-
     def _lost(self, remote: RemoteObject, is_twin: bool) -> RemoteObject | Refusal:
         """For a create that succeeded, and whose object no read shows."""
         if is_twin:
@@ -421,7 +355,7 @@ class Sandbox:
             return remote
         described, entry = self._described, remote.entry
         was_there = self.newness.was_there(remote.sent, remote.address)
-        if self._is_id_sound and remote.read.is_gone and not was_there:
+        if self._finder.is_id_sound and remote.read.is_gone and not was_there:
             self._journal.confirm(entry, described, remote.address)
             self.objects.append(remote)
             self.delete(remote)

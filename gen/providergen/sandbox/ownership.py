@@ -25,6 +25,12 @@ def identity_of(resource: Resource, values: Any) -> tuple[str, ...]:
     return tuple(str(dig(values, path.split("."))) for path in resource.identity)
 
 
+def identity_in(resource: Resource, values: Values) -> Values:
+    """The top-level values that hold it."""
+    names = {path.partition(".")[0] for path in resource.identity}
+    return {name: value for name, value in values.items() if name in names}
+
+
 def is_same_object(resource: Resource, values: Values, other: Values) -> bool:
     return identity_of(resource, values) == identity_of(resource, other)
 

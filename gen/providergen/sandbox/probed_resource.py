@@ -18,8 +18,8 @@ from providergen.values.samples.nesting import Values
 from providergen.vocabulary.identifiers import NAME_FIELDS
 
 Infer = Callable[[Record], tuple[Field, Resource]]
-# A read that trails a create by more is taken for one of another object.
-_LAG_SECONDS = 8
+# The provider waits longer, but each value that a read never shows may cost this much.
+_SHORT_LAG_SECONDS, _LONG_LAG_SECONDS = 1, 8
 
 
 class ProbedResource:
@@ -38,11 +38,12 @@ class ProbedResource:
         """What the server was seen to fill in, which a plan leaves unknown."""
         self.omitted: set[Input] = set()
         """What a create was seen to do without."""
-        self._lag = _LAG_SECONDS
+        self._lag = _SHORT_LAG_SECONDS
         self.described = self.opened()
 
-    def shorten_read_lag(self) -> None:
-        self._lag = 1
+    def wait_longer_for_reads(self) -> None:
+        """For an API whose reads have been seen to trail its writes."""
+        self._lag = _LONG_LAG_SECONDS
         self.described = self.opened()
 
     @property

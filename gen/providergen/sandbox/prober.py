@@ -11,8 +11,9 @@ from providergen.observations.learner import FieldResult, Proof
 from providergen.sandbox import suggestions
 from providergen.sandbox.answers import Refusal, Stop
 from providergen.sandbox.inputs import PRESENT, Input, Picks
-from providergen.sandbox.objects import RemoteObject, Sandbox
+from providergen.sandbox.objects import Sandbox
 from providergen.sandbox.probed_resource import ProbedResource
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.sandbox.results import Results, field_results
 from providergen.traffic.facts import HAVE_A_ZERO
 from providergen.traffic.settings import places_of
@@ -216,7 +217,6 @@ class Prober:
         for each in self.probed.all:
             if each.path in probed.by_path:
                 probed.by_path[each.path].given = each.given
-        probed.shorten_read_lag()
         other = Prober(self.sandbox.beside(probed), Results())
         other.minimal = self._minimal_of(probed)
         return other

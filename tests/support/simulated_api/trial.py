@@ -33,7 +33,7 @@ class Result(NamedTuple):
     output: str
 
 
-def tried(seed, program, folder):
+def tried(seed, program, folder, also_unaided=False):
     habits = Habits(seed)
     config = {"spec": "spec.json", "provider": {"name": "demo", "auth": [{"kind": "bearer"}]}}
     entry = {"create": {"method": "POST", "path": habits.collection}}
@@ -45,7 +45,7 @@ def tried(seed, program, folder):
     path, seen = save(folder / "config.yaml", config), folder / "seen.yaml"
     environment = patch.dict(os.environ, DEMO_TOKEN=example.TOKEN)
     with environment, patch.object(engine_process, "_built", lambda _: program):
-        unaided = _judged(habits, path)[0]
+        unaided = _judged(habits, path)[0] if also_unaided else ""
         with _serving(habits) as (server, url):
             before = _account(server)
             words = "probe", "-c", path, "-o", seen, "--endpoint", url, "--resource", "it", "--yes"

@@ -11,6 +11,7 @@ from providergen.sandbox.cleanup import status_of
 from providergen.sandbox.journal import JournalEntry
 from providergen.sandbox.ownership import (
     belongs_to_another,
+    identity_in,
     is_identified,
     is_same_object,
     stamps_of,
@@ -60,8 +61,7 @@ class RealServer:
         if is_known and script.sandbox.newness.was_there(sent, state):
             self._strays.add(name)
         elif is_known and described.operations["read"]:
-            keys = {path.partition(".")[0] for path in described.identity}
-            read = self._session.caller.read(described, {key: state[key] for key in keys})
+            read = self._session.caller.read(described, identity_in(described, state))
             if belongs_to_another(entry, described, read.state):
                 self._strays.add(name)
             else:
@@ -74,8 +74,7 @@ class RealServer:
         described, found = script.sandbox.probed.described, list[StepProblem]()
         if trial.name in self._strays:
             return [StepProblem(None, "the id in its state is another object's. See id_from.")]
-        identity = {path.partition(".")[0] for path in described.identity}
-        address = {name: value for name, value in entry.values.items() if name in identity}
+        address = identity_in(described, entry.values)
         if described.operations["read"]:
             for pause in (0, *_PAUSES):
                 time.sleep(pause)

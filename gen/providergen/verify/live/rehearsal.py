@@ -11,8 +11,9 @@ from providergen.sandbox.descriptions import with_json
 from providergen.sandbox.first_delete import delete_and_read
 from providergen.sandbox.inputs import PRESENT, Input, Picks, assembled
 from providergen.sandbox.minimal_create import is_created, is_optional_part
-from providergen.sandbox.objects import RemoteObject, Sandbox
+from providergen.sandbox.objects import Sandbox
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.sandbox.results import Results
 from providergen.sandbox.run import SandboxRun
 from providergen.values.comparison import (
