@@ -62,10 +62,15 @@ NAMED_MARK = re.compile(r"[`'\"](\w+)[`'\"]|\b([A-Z]{3,})\b")
 WORKING_SWITCHES = word_set("activated active enable enabled")
 IDLING_VERBS = word_set("deactivate disable")
 IDLE_SWITCHES = word_set("deactivated disabled inactive")
+# A bare "disabled" may be about the account, or about deleting itself.
 STILL_WORKING = (
-    *("disable", "disabled", "still enabled", "is enabled", "an enabled", "delete enabled"),
-    *("deactivate", "deactivated", "inactive", "still active", "is active", "an active"),
-    *("delete active", "while enabled", "while active"),
+    *("disable", "deactivate"),
+    *(f"{word} {state}" for word in ("be", "not", "only") for state in sorted(IDLE_SWITCHES)),
+    *(
+        f"{word} {state}"
+        for word in ("an", "currently", "delete", "is", "still", "while")
+        for state in ("active", "enabled")
+    ),
 )
 PROTECTED = ("protect", "protected", "protection", "lock", "locked", "hold", "permission")
 # What a delete's description says that the object must be, with the verb that makes it so.

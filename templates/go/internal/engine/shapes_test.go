@@ -151,6 +151,7 @@ func TestAnObjectIsSwitchedOffOnlyForADeleteThatAsksForIt(t *testing.T) {
 		calls             []string
 	}{
 		"needed":         {"disable it first", "", []string{"DELETE k", "POST k/off", "DELETE k"}},
+		"sounding busy":  {"busy: disable it", "", []string{"DELETE k", "POST k/off", "DELETE k"}},
 		"not needed":     {"", "", []string{"DELETE k"}},
 		"another reason": {"it is the last", "", []string{"DELETE k"}},
 		"in vain": {"disable it first", "it is the last", []string{
@@ -160,6 +161,7 @@ func TestAnObjectIsSwitchedOffOnlyForADeleteThatAsksForIt(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var writes []string
 			held, r := fromJSON(`{"key":"k","on":true}`), thingWithSwitch()
+			r.Wire.Retry = []api.Answer{{Words: []string{"busy"}}}
 			r.BeforeDelete = &api.Operation{Sets: r.Updates[1].Sets, After: []api.Answer{{Words: []string{"disable"}}}}
 			c := oneThing(held, &writes, func(method, path string, _ value.Object) (int, any) {
 				refusal := map[any]string{true: each.whileOn, false: each.whileOff}[held["on"]]
