@@ -18,11 +18,15 @@ import (
 func (c caller) askToDelete(ctx context.Context, state any) (*client.Response, error) {
 	first := c.BeforeDelete
 	if first == nil || len(first.After) > 0 {
-		resp, err := c.repeatDelete(ctx, state, func(refusal *client.Error) bool {
-			return refusal.IsAmong(c.Wire.InUse) && (first == nil || !refusal.IsAmong(first.After))
+		resp, err := c.notWaitingFor(first).repeatDelete(ctx, state, func(refusal *client.Error) bool {
+			return c.isInUse(refusal) && (first == nil || !refusal.IsAmong(first.After))
 		})
-		if first == nil || !client.AsError(err).IsAmong(first.After) {
+		refusal := client.AsError(err)
+		if first == nil || !refusal.IsAmong(first.After) && !refusal.IsAmong(c.Wire.Retry) {
 			return resp, err
+		}
+		if !refusal.IsAmong(first.After) {
+			return c.repeatDelete(ctx, state, c.isInUse)
 		}
 	}
 	if len(first.Sets) > 0 {
@@ -34,7 +38,7 @@ func (c caller) askToDelete(ctx context.Context, state any) (*client.Response, e
 	}
 	// The call may be refused because it is not needed, and may take a while to have its effect.
 	resp, err := c.repeatDelete(ctx, state, func(refusal *client.Error) bool {
-		return firstErr == nil && isRefusal(refusal) || refusal.IsAmong(c.Wire.InUse)
+		return firstErr == nil && isRefusal(refusal) || c.isInUse(refusal)
 	})
 	switch {
 	case err != nil && firstErr != nil:
@@ -44,6 +48,29 @@ func (c caller) askToDelete(ctx context.Context, state any) (*client.Response, e
 			err, first.Method, first.Path)
 	}
 	return resp, nil
+}
+
+func (c caller) isInUse(refusal *client.Error) bool {
+	return refusal.IsAmong(c.Wire.InUse)
+}
+
+// notWaitingFor keeps a refusal that asks for the first call, such as "still running", from being taken for "busy".
+func (c caller) notWaitingFor(first *api.Operation) caller {
+	if first == nil {
+		return c
+	}
+	settings := c.Wire
+	settings.Retry = slices.Clone(settings.Retry)
+	for _, asking := range first.After {
+		if len(asking.Words) == 0 {
+			settings.Retry = nil
+		}
+		for i := range settings.Retry {
+			settings.Retry[i].Unless = slices.Concat(settings.Retry[i].Unless, asking.Words)
+		}
+	}
+	c.client = c.client.For(settings)
+	return c
 }
 
 // repeatDelete makes the call again while it gets a refusal that may pass, for as long as reads may lag.
@@ -73,13 +100,12 @@ func (c caller) repeatDelete(
 
 // switchAndDelete gives the object the values that a delete needs, and takes them back if it stays after all.
 func (c caller) switchAndDelete(ctx context.Context, state any) (*client.Response, error) {
-	isInUse := func(refusal *client.Error) bool { return refusal.IsAmong(c.Wire.InUse) }
 	before, err := c.fetch(ctx, state)
 	if before.decoded == nil {
 		return nil, err
 	}
 	if c.showsValues(before, c.BeforeDelete.Sets) {
-		return c.repeatDelete(ctx, state, isInUse)
+		return c.repeatDelete(ctx, state, c.isInUse)
 	}
 	wanted, old := c.typed(c.BeforeDelete.Sets), value.Object{}
 	u := &updating{caller: c, applied: c.withIdentityOf(state, wire.Refresh(c.Root(), state, before.decoded))}
@@ -89,7 +115,7 @@ func (c caller) switchAndDelete(ctx context.Context, state any) (*client.Respons
 	}
 	var resp *client.Response
 	if err = u.setOnly(ctx, wanted); err == nil {
-		resp, err = c.repeatDelete(ctx, u.applied, isInUse)
+		resp, err = c.repeatDelete(ctx, u.applied, c.isInUse)
 	}
 	if err == nil || client.AsError(err).MayHaveHappened {
 		return resp, err

@@ -61,7 +61,7 @@ var routingProtocolResource = engine.Resource{
 			Method: "PUT",
 			Path:   "/routers/{routerId}/routingProtocols/{protocolId}",
 			Sets:   map[string]string{"enabled": "false"},
-			After:  []api.Answer{{Status: []int{400, 403, 405, 409, 412, 422}, Words: []string{"disable", "disabled", "still enabled", "is enabled", "an enabled", "delete enabled", "deactivate", "deactivated", "inactive", "still active", "is active", "an active", "delete active", "while enabled", "while active"}, Unless: []string{"protect", "protected", "protection", "lock", "locked", "hold", "permission"}}},
+			After:  []api.Answer{{Status: []int{400, 403, 405, 409, 412, 422}, Words: []string{"disable", "deactivate", "be deactivated", "be disabled", "be inactive", "not deactivated", "not disabled", "not inactive", "only deactivated", "only disabled", "only inactive", "an active", "an enabled", "currently active", "currently enabled", "delete active", "delete enabled", "is active", "is enabled", "still active", "still enabled", "while active", "while enabled"}, Unless: []string{"protect", "protected", "protection", "lock", "locked", "hold", "permission"}}},
 		},
 		Pings: []*api.Operation{
 			{
