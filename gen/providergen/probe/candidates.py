@@ -21,7 +21,7 @@ from providergen.values.comparison import ReadBack, includes, is_masked, read_ba
 # Whether a create overwrites is never settled by a life cycle that passes.
 _GUESSES_THAT_A_STEP_TESTS = {
     Step.CREATE: ("id_from", "match_by", "created_status", "state"),
-    Step.UPDATE: ("whole_body", "send_back", "state"),
+    Step.UPDATE: ("state",),
     Step.DESTROY: ("state",),
     Step.GONE: ("match_by",),
 }
@@ -42,7 +42,8 @@ def candidates(prober: Prober, failure: FailedStep) -> Iterator[Record]:
     # A create sends what it cannot carry in an update.
     if failure.step is Step.UPDATE or (failure.step is Step.CREATE and failure.remote):
         yield from update_candidates.ways_to_update(prober, failure)
-    yield from _other_guesses(failure)
+    if not failure.inputs and not failure.refusal:
+        yield from _other_guesses(failure)
 
 
 def _setting(path: WirePath, **settings: Any) -> Record:
@@ -122,13 +123,13 @@ def _ways_to_compare(field: Field, sent: Any, shown: Any) -> Iterator[dict[str, 
         is_named = all(map(is_name_of_a_field, hidden))
         if hidden and is_named and len(hidden) < len(sent):
             yield {"unread_keys": sorted(hidden)}
-        yield {"merges": True}
-        yield {"merges": False}
+        if isinstance(shown, dict) and shown.keys() - sent.keys():
+            yield {"merges": True}
     if isinstance(sent, dict | list) and includes(shown, sent):
         yield {"server_adds": True}
-    if shown is not None and (field.shape.type, *field.shape.elements)[-1] is Type.STRING:
+    if isinstance(sent, str) and shown is not None and includes(shown, sent):
         meanings = ("duration", "timestamp", "quantity", "json")
-        yield from ({"compare_as": meaning} for meaning in meanings if includes(shown, sent))
+        yield from ({"compare_as": meaning} for meaning in meanings)
 
 
 def _other_guesses(failure: FailedStep) -> Iterator[Record]:

@@ -26,7 +26,7 @@ def one_change(prober: Prober, changes: Picks) -> Iterator[Scenario]:
     found = [e for e in found if prober.results.has(e, Fact.ACCEPTED) or not is_created(e)]
     found.sort(key=lambda each: _least_telling_last(prober, each))
     for changed in found[:_MOST_FIELDS_TRIED]:
-        others = {e: v for e, v in _shown(prober, prober.largest).items() if e is not changed}
+        others = {e: v for e, v in _shown(prober, prober.taken).items() if e is not changed}
         yield Scenario(others, {changed: changes[changed]}, keeps_others=True)
 
 

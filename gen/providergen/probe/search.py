@@ -30,6 +30,8 @@ class Search:
     prober: Prober
     exceptions: dict[Input, Step] = field(default_factory=dict)
     """The inputs that fail at a step, whatever is tried."""
+    _clashing: set[Input] = field(default_factory=set)
+    """Each of these works alone, and a create failed with them all."""
     calls: tuple[str, ...] = ()
     """The writes of the last life cycle."""
     _tried: set[str] = field(default_factory=set)
@@ -37,7 +39,7 @@ class Search:
     def settle(self, scenario: Scenario) -> FailedStep | None:
         """Notes each setting that helps. Returns what still fails once every optional input that
         does not work has been left out."""
-        scenario = scenario.without(set(self.exceptions))
+        scenario = scenario.without({*self.exceptions, *self._clashing})
         failure = self._run(Record(), scenario)
         while failure:
             if self._was_only_late(failure):
@@ -54,7 +56,10 @@ class Search:
                 continue
             if failure.mended is not None:
                 return None
-            smaller = scenario.without(self._at_fault(failure, scenario))
+            at_fault = self._at_fault(failure, scenario)
+            smaller = scenario.without(at_fault)
+            if failure.step is Step.CREATE:
+                self._clashing |= at_fault - {each.top for each in self.prober.minimal}
             if failure.step is Step.IMPORT and failure.inputs:
                 self.exceptions |= dict.fromkeys(failure.inputs, failure.step)
                 smaller = Scenario()
