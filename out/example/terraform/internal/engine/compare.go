@@ -61,7 +61,9 @@ func (c caller) differences(change wire.Change, shown any) []wire.Difference {
 		d := wire.Difference{
 			Path: []string{a.Name}, Attribute: a, Ours: value.At(planned, a.Name), Theirs: value.At(shown, a.Name),
 		}
-		if a.ServerAdds && d.Ours != nil && d.IsRecognisable() && change.Prior != nil && d.IsIgnored(change.Prior) {
+		// What the server had filled in by itself was never ours to remove.
+		wasOurs := change.Prior != nil && !c.isDefault(input{a, d.Path}, value.At(change.Prior, a.Name))
+		if a.ServerAdds && d.Ours != nil && d.IsRecognisable() && wasOurs && d.IsIgnored(change.Prior) {
 			found = append(found, d)
 		}
 	}
