@@ -80,7 +80,7 @@ def _resources(path: Path, settings: dict[str, Any]) -> dict[str, Any]:
     inference = _inference(path, json.dumps(settings))
     return {
         str(choice.lifecycle.create): {
-            "attributes": list(map(_as_json, resource_of(choice, inference.survey, {}).attributes))
+            "attributes": list(map(_as_json, resource_of(choice, inference.context, {}).attributes))
         }
         for choice in inference.resources
     }

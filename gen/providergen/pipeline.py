@@ -11,9 +11,9 @@ from providergen.document import Document, Place, parse
 from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
 from providergen.infer import Inference, infer
-from providergen.infer.fields import Field, Survey
+from providergen.infer.fields import ApiContext, Field
 from providergen.infer.resources import decided_fields
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.model import Model, Reason
 from providergen.model.sections import TYPE_KINDS
 from providergen.observations.file import Observations
@@ -32,7 +32,7 @@ class Build:
 
     @property
     def api(self) -> specs.Api:
-        return self._inference.survey.graph.api
+        return self._inference.context.graph.api
 
     @property
     def config(self) -> Config:
@@ -40,17 +40,17 @@ class Build:
 
     @property
     def observations(self) -> Observations | None:
-        return self._inference.survey.observations
+        return self._inference.context.observations
 
     @property
     def released(self) -> Model | None:
-        release = self._inference.survey.release
+        release = self._inference.context.release
         return release.model if release else None
 
     @property
     def held_back(self) -> int | None:
         """How many decisions stayed only because of the last release. None without `released`."""
-        release = self._inference.survey.release
+        release = self._inference.context.release
         return release.held_back if release else None
 
     @property
@@ -58,18 +58,18 @@ class Build:
         """Every file that a reason may cite."""
         return self._inference.documents
 
-    def choices(self, section: str) -> list[Choice]:
+    def choices(self, section: str) -> list[SelectedResource]:
         """The operations and config entry behind each type in a section, such as `resources`."""
-        choices: list[Choice] = getattr(self._inference, section)
+        choices: list[SelectedResource] = getattr(self._inference, section)
         return choices
 
-    def survey(self) -> Survey:
+    def context(self) -> ApiContext:
         """For inferring again without adding to this build's warnings."""
-        return replace(self._inference.survey, findings=[], unmatched=[])
+        return replace(self._inference.context, findings=[], unmatched=[])
 
-    def fields(self, choice: Choice) -> Field:
+    def fields(self, choice: SelectedResource) -> Field:
         """The root of a resource's fields, with the evidence behind each attribute."""
-        return decided_fields(choice, self.survey())
+        return decided_fields(choice, self.context())
 
     def position(self, reason: Reason) -> tuple[str, int]:
         """The file and line that a reason cites."""
@@ -108,7 +108,7 @@ def build_even_if_empty(
     loaded = load_config(config)
     api = open_spec(spec, loaded, overlays, allow_remote_refs)
     inference = infer(api, loaded, name)
-    if unmatched := inference.survey.unmatched:
+    if unmatched := inference.context.unmatched:
         raise InputError(*sorted(unmatched, key=lambda finding: finding.line or 0))
     return Build(inference.model, warnings_of(inference), inference)
 
@@ -127,8 +127,8 @@ def rebuilt(built: Build, text: str, name: str) -> Build:
         absolute = str(Path(built.config.locate(released)).resolve())
         settings = settings.model_copy(update={"released": absolute})
     inference = infer(built.api, Config(settings, document))
-    if inference.survey.unmatched:
-        raise InputError(*inference.survey.unmatched)
+    if inference.context.unmatched:
+        raise InputError(*inference.context.unmatched)
     return Build(inference.model, warnings_of(inference), inference)
 
 
@@ -174,9 +174,9 @@ def open_spec(
 
 def warnings_of(inference: Inference) -> tuple[Finding, ...]:
     """One per cause, however many attributes it reaches."""
-    api = inference.survey.graph.api
+    api = inference.context.graph.api
     unique: dict[object, Finding] = {}
-    for finding in (*_duplicate_keys(api), *api.findings, *inference.survey.findings):
+    for finding in (*_duplicate_keys(api), *api.findings, *inference.context.findings):
         # What a `$ref` lacks is one cause, however many lines refer to it.
         line = None if finding.rule in ("broken-ref", "refused-ref") else finding.line
         unique.setdefault((finding.file, line, finding.message), finding)

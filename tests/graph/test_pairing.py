@@ -265,7 +265,9 @@ def test_a_membership_is_found_in_the_list_by_its_key(complete, parameter, membe
     members = {"GET /groups/{group}/members": op(gives=array(member))}
     discovery, found = complete({f"PUT {item}": DONE, f"DELETE {item}": DONE} | members | USERS)
     assert steps(found) == [*members, None, f"DELETE {item}"]
-    (own,) = [slot for slot in identify(found, discovery.graph, {}).slots if slot.is_own]
+    (own,) = [
+        binding for binding in identify(found, discovery.graph, {}).bindings if binding.is_own
+    ]
     assert [step.name for step in own.listed_as] == key
 
 

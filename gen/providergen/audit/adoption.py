@@ -17,9 +17,9 @@ from providergen.config import GeneralSettings, provider_name_fault
 from providergen.document import pointer_steps
 from providergen.findings import InputError
 from providergen.infer.coherence import descendants
-from providergen.infer.fields import Survey
+from providergen.infer.fields import ApiContext
 from providergen.infer.resources import decided_fields, resource_of
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.infer.shapes import shape_of
 from providergen.model import Type
 from providergen.naming import fold
@@ -53,7 +53,7 @@ def adopted_config(published: Published, built: Build) -> Data:
             if pair := by_name.get(choice.name):
                 is_legal = _is_valid({section: {pair.theirs.name: {}}})
                 name = pair.theirs.name if is_legal else choice.name
-                entries[name] = _adopted(pair, name, entry, built.survey())
+                entries[name] = _adopted(pair, name, entry, built.context())
             elif choice.is_configured:
                 entries[choice.name] = entry
         if entries:
@@ -80,16 +80,16 @@ def _is_valid(data: Data) -> bool:
     return True
 
 
-def _pinned(choice: Choice, entry: Data) -> Data:
+def _pinned(choice: SelectedResource, entry: Data) -> Data:
     """An entry that names its operation does not depend on the name that discovery gives it."""
     first = choice.lifecycle.first
     step = "create" if choice.lifecycle.create else "read"
     return {step: {"path": first.path, "method": first.method}} | entry
 
 
-def _adopted(pair: Pair, name: str, entry: Data, survey: Survey) -> Data:
+def _adopted(pair: Pair, name: str, entry: Data, context: ApiContext) -> Data:
     """Goes round again, since one override can make another needed, or possible."""
-    builder = _EntryBuilder(replace(pair.choice, name=name), survey, entry)
+    builder = _EntryBuilder(replace(pair.choice, name=name), context, entry)
     added: set[WantedOverride] = set()
     ignored = set(map(fold, pair.choice.entry.schema_.ignores))
     while True:
@@ -138,12 +138,12 @@ def _override(entry: Data, path: str) -> Data:
 class _EntryBuilder:
     """A resource's entry in the config. An override is added only if inference then succeeds."""
 
-    def __init__(self, choice: Choice, survey: Survey, entry: Data) -> None:
-        self._choice, self._survey, self.entry = choice, survey, entry
+    def __init__(self, choice: SelectedResource, context: ApiContext, entry: Data) -> None:
+        self._choice, self._context, self.entry = choice, context, entry
 
     def comparison(self, pair: Pair) -> ComparedResource:
-        choice, survey = self._with(self.entry)
-        fields = descendants(decided_fields(choice, survey))
+        choice, context = self._with(self.entry)
+        fields = descendants(decided_fields(choice, context))
         as_json = (f for f in fields if f.shape.type is Type.JSON and not f.is_settable)
         shapes = {field.path: shape_of(("read", field.shape.schema)) for field in as_json}
         collapsed = {path: shape.type for path, shape in shapes.items() if shape.objects}
@@ -153,7 +153,7 @@ class _EntryBuilder:
             )
             for field in fields
         }
-        ours = resource_of(choice, survey, {})
+        ours = resource_of(choice, context, {})
         has_id = any(member.name == "id" for member in pair.theirs.members)
         return ComparedResource(
             ours, list(counterparts(pair.theirs, ours)), keys, collapsed, has_id
@@ -172,12 +172,12 @@ class _EntryBuilder:
 
     def _generates(self, entry: Data) -> bool:
         try:
-            choice, survey = self._with(entry)
-            resource_of(choice, survey, {})
+            choice, context = self._with(entry)
+            resource_of(choice, context, {})
         except (InputError, ValidationError):
             return False
-        return not survey.unmatched
+        return not context.unmatched
 
-    def _with(self, entry: Data) -> tuple[Choice, Survey]:
+    def _with(self, entry: Data) -> tuple[SelectedResource, ApiContext]:
         choice = replace(self._choice, entry=type(self._choice.entry).model_validate(entry))
-        return choice, replace(self._survey, findings=[], unmatched=[])
+        return choice, replace(self._context, findings=[], unmatched=[])

@@ -15,7 +15,7 @@ from providergen.findings import Severity
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.model import Flag, Resource
 from providergen.pipeline import Build
 from providergen.report.sentence import say
@@ -37,7 +37,7 @@ class Pair:
     section: str
     theirs: Member
     ours: Resource
-    choice: Choice
+    choice: SelectedResource
 
 
 def pairs(published: Published, built: Build) -> Iterator[Pair]:
@@ -106,7 +106,7 @@ def _in_pair(name: str, pair: Pair, built: Build) -> Iterator[PlacedMismatch]:
 
 @dataclass(frozen=True)
 class _Traffic:
-    choice: Choice
+    choice: SelectedResource
     built: Build
 
     @cached_property
@@ -116,8 +116,8 @@ class _Traffic:
 
     @cached_property
     def from_spec(self) -> dict[str, Flag]:
-        survey = replace(self.built.survey(), observations=None)
-        return {f.path: f.flag for f in descendants(decided_fields(self.choice, survey))}
+        context = replace(self.built.context(), observations=None)
+        return {f.path: f.flag for f in descendants(decided_fields(self.choice, context))}
 
     def verdict(self, rule: str, both: Counterparts) -> Verdict | None:
         field = self.fields.get(both.our_path)

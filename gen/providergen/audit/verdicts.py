@@ -37,7 +37,7 @@ _REFUTES = {
 
 
 def _facts(field: Field) -> frozenset[Fact]:
-    observations = field.subject.survey.observations
+    observations = field.subject.context.observations
     create = field.subject.lifecycle.create
     facts = observations.facts(create, field.wire_path) if observations else frozenset()
     # What a create ignores may still be set by an update.
@@ -80,7 +80,7 @@ def on_type(field: Field) -> Verdict:
 
 def _departures(field: Field, wanted: Departure) -> set[tuple[str, ...]]:
     """The folded wire paths, inside any envelope, where this resource's responses depart so."""
-    observations: Observations | None = field.subject.survey.observations
+    observations: Observations | None = field.subject.context.observations
     lifecycle = field.subject.lifecycle
     replies = (lifecycle.read, lifecycle.stored), (lifecycle.create, lifecycle.reply)
     return {

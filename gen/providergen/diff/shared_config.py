@@ -7,7 +7,7 @@ from providergen.config import Config
 from providergen.findings import Finding, InputError
 from providergen.graph import Discovery, OperationGraph
 from providergen.infer import Inference, infer
-from providergen.infer.selection import Choice, choose_data_sources, choose_resources
+from providergen.infer.selection import SelectedResource, choose_data_sources, choose_resources
 from providergen.infer.stateless import choose_actions, choose_ephemeral_resources
 from providergen.spec import Api
 
@@ -39,7 +39,7 @@ def infer_what_matches(api: Api, config: Config, name: str | None) -> PartialInf
         inference = infer(api, fitted, name)
         model = replace(inference.model, config_digest=config.digest())
         inference = replace(inference, model=model)
-    for finding in inference.survey.unmatched:
+    for finding in inference.context.unmatched:
         unmatched[finding.line, finding.message.partition(" matches nothing")[0]] = finding
     return PartialInference(inference, unmatched)
 
@@ -49,7 +49,7 @@ def _fitted(
 ) -> Config:
     """Without the entries, and the operations in them, that this spec lacks."""
     kept: dict[str, dict[str, Any]] = {section: {} for section in _OPTIONAL_STEPS}
-    resources: list[Choice] = []
+    resources: list[SelectedResource] = []
     fitted = config
 
     def fault(section: str, name: str, entry: Any) -> Finding | None:

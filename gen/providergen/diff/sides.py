@@ -20,7 +20,7 @@ from providergen.infer import Inference
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.model import Model
 from providergen.pipeline import open_spec, warnings_of
 from providergen.traffic.store import observing
@@ -41,7 +41,7 @@ class Side:
     """That of the inference."""
     _fields: dict[Site, dict[str, Field]] = dataclasses.field(default_factory=dict)
 
-    def choice(self, site: Site) -> Choice | None:
+    def choice(self, site: Site) -> SelectedResource | None:
         choices = getattr(self.inference, site.section, ())
         return next((choice for choice in choices if choice.name == site.name), None)
 
@@ -53,8 +53,8 @@ class Side:
         if owner not in self._fields:
             self._fields[owner] = {}
             if choice := self.choice(site):
-                survey = replace(self.inference.survey, findings=[], unmatched=[])
-                root = decided_fields(choice, survey)
+                context = replace(self.inference.context, findings=[], unmatched=[])
+                root = decided_fields(choice, context)
                 self._fields[owner] = {f.path: f for f in (root, *descendants(root))}
         return self._fields[owner].get(site.path)
 
@@ -160,9 +160,9 @@ def unobserved(side: Side) -> Side | None:
     """What its spec and config give without the observations, if the spec is at hand."""
     if side.inference is None or side.config is None:
         return None
-    if side.inference.survey.observations is None:
+    if side.inference.context.observations is None:
         return side
-    api, config = side.inference.survey.graph.api, observing(side.config, None)
+    api, config = side.inference.context.graph.api, observing(side.config, None)
     inference = infer_what_matches(api, config, side.model.provider.name).inference
     return replace(side, model=inference.model, inference=inference, _fields={})
 

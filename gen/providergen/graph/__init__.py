@@ -2,7 +2,7 @@
 
 from providergen.graph.discovery import Discovery
 from providergen.graph.identifiers import identifier_of
-from providergen.graph.identity import Identity, Slot, identify
+from providergen.graph.identity import Identity, ParameterBinding, identify
 from providergen.graph.lifecycle import Doubt, Lifecycle
 from providergen.graph.operation_graph import OperationGraph, Role
 from providergen.graph.payloads import Payload
@@ -16,12 +16,12 @@ __all__ = [
     "Identity",
     "Lifecycle",
     "OperationGraph",
+    "ParameterBinding",
     "Payload",
     "ReferableResource",
     "References",
     "Role",
     "Route",
-    "Slot",
     "identifier_of",
     "identify",
     "name_all",

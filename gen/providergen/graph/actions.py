@@ -5,13 +5,13 @@ from collections import Counter
 from providergen.graph.discovery import Discovery
 from providergen.graph.routes import Route
 from providergen.naming import numbered, singular, snake
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 from providergen.vocabulary.verbs import QUERY_VERBS
 
 _USUAL_NOUNS = 2
 
 
-def possible_actions(discovery: Discovery) -> dict[str, Operation]:
+def possible_actions(discovery: Discovery) -> dict[str, SpecOperation]:
     lifecycles = (*discovery.resources, *discovery.data_sources)
     used = {operation for lifecycle in lifecycles for operation in lifecycle.operations.values()}
     routes = {}

@@ -2,10 +2,12 @@
 
 from providergen.graph import intent, payloads
 from providergen.graph.payloads import Payload
-from providergen.spec import Mark, Operation
+from providergen.spec import Mark, SpecOperation
 
 
-def is_usable(write: Operation, sent: Payload, listing: Operation | None, noun: str) -> bool:
+def is_usable(
+    write: SpecOperation, sent: Payload, listing: SpecOperation | None, noun: str
+) -> bool:
     """Whether the call can write one object and leave its siblings as they are."""
     if write.method != "PUT":
         return not intent.says_whole(write)
@@ -17,7 +19,7 @@ def is_usable(write: Operation, sent: Payload, listing: Operation | None, noun: 
     return listed is not None and sent.names <= listed.names and not has_secret
 
 
-def needs_siblings(write: Operation) -> bool:
+def needs_siblings(write: SpecOperation) -> bool:
     """A PUT replaces what is at its path, unless it says otherwise."""
     if intent.says_whole(write):
         return True

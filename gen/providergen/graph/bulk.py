@@ -5,11 +5,11 @@ from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap
 from providergen.naming import fold, is_id, singular, snake, words
-from providergen.spec import Kind, Operation
+from providergen.spec import Kind, SpecOperation
 from providergen.vocabulary.paging import FILTER_PARAMETERS
 
 
-def changes_many(operation: Operation) -> bool:
+def changes_many(operation: SpecOperation) -> bool:
     """Whether one body is applied to every member of a collection that a filter picks."""
     route, sent = Route.of(operation.path), Lifecycle(operation).created
     if route.is_item or (sent and sent.array):

@@ -6,7 +6,7 @@ from providergen.graph.resemblance import LIKENESS_OF_READ, resemblance
 from providergen.graph.routes import ANY, Route
 from providergen.graph.sitemap import Sitemap
 from providergen.naming import ID_WORDS, fold, words
-from providergen.spec import Mark, Operation
+from providergen.spec import Mark, SpecOperation
 from providergen.vocabulary.verbs import BRINGING_VERBS, SAYS_UPSERT
 
 
@@ -18,7 +18,7 @@ def id_names(lifecycle: Lifecycle) -> set[str]:
     return {fold(parameter), *words(parameter)[-1:]}
 
 
-def read_beside(sitemap: Sitemap, create: Operation) -> Operation | None:
+def read_beside(sitemap: Sitemap, create: SpecOperation) -> SpecOperation | None:
     """`GET /agents/{id}` for `POST /agents/register`, where no `POST /agents` makes one."""
     route = Route.of(create.path)
     collection = route.template[:-1]
@@ -35,7 +35,7 @@ def read_beside(sitemap: Sitemap, create: Operation) -> Operation | None:
     return read if has_id and resemblance(create, read) >= LIKENESS_OF_READ else None
 
 
-def delete_by_key(sitemap: Sitemap, bare: Lifecycle) -> Operation | None:
+def delete_by_key(sitemap: Sitemap, bare: Lifecycle) -> SpecOperation | None:
     """`DELETE /labels?id=`, for what is read at `/labels/{id}`."""
     delete = sitemap.on(bare.route.template, "DELETE")
     if not delete or bare.item_route.template != (*bare.route.template, ANY):
@@ -67,7 +67,7 @@ def is_upsert(bare: Lifecycle) -> bool:
     return bool(says_so) and any(key.required or not is_shared for key in taken)
 
 
-def _needed_by(call: Operation) -> set[str]:
+def _needed_by(call: SpecOperation) -> set[str]:
     """The folded names of what it requires in its query or body. None of them may be a list."""
     if call.broken:
         return set()

@@ -12,7 +12,7 @@ from providergen.graph.pairing import Pairing
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import fold, is_id, singular, words
-from providergen.spec import Body, Kind, Mark, Operation
+from providergen.spec import Body, Kind, Mark, SpecOperation
 from providergen.spec.openapi import with_braces
 from providergen.vocabulary.paths import STREAM_NOUNS
 from providergen.vocabulary.states import RUN_NOUNS
@@ -28,42 +28,42 @@ class Discovery:
         self._map = Sitemap(op for op in graph.api.operations if not op.is_ignored)
         self._pairing = Pairing(graph, self._map)
 
-    def operation(self, method: str, path: str) -> Operation | None:
+    def operation(self, method: str, path: str) -> SpecOperation | None:
         """A trailing slash or a parameter's name may differ from the spec's."""
         route = Route.of(with_braces(path))
         alike = self._by_route.get((method, route.template, route.step), [])
         return min(alike, key=lambda op: op.path != path, default=None)
 
     @cached_property
-    def _by_route(self) -> dict[object, list[Operation]]:
-        found: dict[object, list[Operation]] = {}
+    def _by_route(self) -> dict[object, list[SpecOperation]]:
+        found: dict[object, list[SpecOperation]] = {}
         for operation in self.graph.api.operations:
             route = Route.of(operation.path)
             found.setdefault((operation.method, route.template, route.step), []).append(operation)
         return found
 
-    def changes_below(self, home: Template) -> list[Operation]:
+    def changes_below(self, home: Template) -> list[SpecOperation]:
         """The writes one segment below a path, less bulk calls, proxies and creates."""
         below = self._map.below(home)
         return [op for op in below if op not in self._item_creates and not self._is_wide(op)]
 
     @cached_property
-    def _item_creates(self) -> set[Operation | None]:
+    def _item_creates(self) -> set[SpecOperation | None]:
         return {resource.create for resource in self.resources if resource.item_route.is_item}
 
-    def _is_wide(self, operation: Operation) -> bool:
+    def _is_wide(self, operation: SpecOperation) -> bool:
         template = Route.of(operation.path).template
         return bulk.passes_through(self._map, template) or bulk.changes_many(operation)
 
-    def is_collection(self, operation: Operation) -> bool:
+    def is_collection(self, operation: SpecOperation) -> bool:
         return bulk.is_collection(self._map, Route.of(operation.path).template)
 
-    def can_remove_from(self, operation: Operation) -> bool:
+    def can_remove_from(self, operation: SpecOperation) -> bool:
         """Whether a DELETE takes members out of what is at its path."""
         template = Route.of(operation.path).template
         return any(self._map.on(home, "DELETE") for home in (template, (*template, ANY)))
 
-    def complete(self, create: Operation) -> Lifecycle:
+    def complete(self, create: SpecOperation) -> Lifecycle:
         """The other operations of whatever this one creates."""
         stated = (lifecycle for lifecycle in self._stated if lifecycle.create is create)
         return next(stated, None) or self._pairing.complete(create)
@@ -79,19 +79,19 @@ class Discovery:
             return stated
         return replace(stated, read=self._pairing.complete(stated.first).read)
 
-    def listing(self, lifecycle: Lifecycle) -> Operation | None:
+    def listing(self, lifecycle: Lifecycle) -> SpecOperation | None:
         """The GET or POST that lists a resource and its siblings, even if its answer is untyped."""
         return lists.listing(self._map, lifecycle)
 
-    def parent_read(self, lifecycle: Lifecycle) -> Operation | None:
+    def parent_read(self, lifecycle: Lifecycle) -> SpecOperation | None:
         """The GET of the nearest item that a resource lies under."""
         return lists.parent_read(self._map, lifecycle)
 
-    def reads_above(self, lifecycle: Lifecycle) -> list[Operation]:
+    def reads_above(self, lifecycle: Lifecycle) -> list[SpecOperation]:
         return lists.reads_above(self._map, lifecycle)
 
     @cached_property
-    def simple_reads(self) -> list[Operation]:
+    def simple_reads(self) -> list[SpecOperation]:
         gets = (methods["GET"] for methods in self._map.at.values() if "GET" in methods)
         return list(filter(lists.is_simple_read, gets))
 
@@ -123,10 +123,10 @@ class Discovery:
         exact = {(r.route.outline, r.read): r for r in found if _is_right_above_item(r)}
         return [r for r in found if not r.read or exact.get((r.route.outline, r.read), r) is r]
 
-    def _possible_creates(self) -> list[Operation]:
+    def _possible_creates(self) -> list[SpecOperation]:
         """A POST to a collection comes first, since a PUT or POST on its items is its update."""
 
-        def rank(operation: Operation) -> int:
+        def rank(operation: SpecOperation) -> int:
             route, method = Route.of(operation.path), acts_as(operation)
             if method == "POST" and (not route.is_item or route.step):
                 on_item = self._map.on((*route.template, ANY), "POST")
@@ -222,7 +222,7 @@ class Discovery:
                 found.append(Lifecycle(read=search))
         return _without_admin_twins(found)
 
-    def _is_stream(self, read: Operation) -> bool:
+    def _is_stream(self, read: SpecOperation) -> bool:
         """Whether it reports changes as they happen, and so never ends."""
         template = Route.of(read.path).template
         watched = tuple(segment for segment in template if segment not in STREAM_NOUNS)
@@ -230,7 +230,7 @@ class Discovery:
             return not self._map.on(template, "PUT") and not self._map.on(template, "POST")
         return bool(read.response and _STREAM.search(read.response.media_type))
 
-    def _is_only_list(self, post: Operation) -> bool:
+    def _is_only_list(self, post: SpecOperation) -> bool:
         """Whether it is a search that lists what no GET does."""
         return lists.typed_list(self._map, Route.of(post.path).queried.template) is post
 
@@ -272,7 +272,7 @@ def _is_right_above_item(lifecycle: Lifecycle) -> bool:
     return (*lifecycle.route.template, ANY) == lifecycle.item_route.template
 
 
-def _creates_instead(on_item: Operation, on_collection: Operation) -> bool:
+def _creates_instead(on_item: SpecOperation, on_collection: SpecOperation) -> bool:
     """Whether a POST on the item is the create, which makes that on the collection a bulk edit."""
     says_less = "create" not in on_collection.id.lower() and on_collection is not on_item
     is_create = on_item.answers_created and "create" in on_item.id.lower()
@@ -285,7 +285,7 @@ def _is_plain_text(body: Body) -> bool:
     return is_text and not body.schema.is_binary
 
 
-def _is_resource(create: Operation, lifecycle: Lifecycle) -> bool:
+def _is_resource(create: SpecOperation, lifecycle: Lifecycle) -> bool:
     route, read, delete = lifecycle.route, lifecycle.read, lifecycle.delete
     if create.request and not lifecycle.created and not is_unreadable(create):
         free_form = create.request.schema.kinds <= {Kind.OBJECT, Kind.ANY}

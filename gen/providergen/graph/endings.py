@@ -8,7 +8,7 @@ from providergen.graph.placement import is_job
 from providergen.graph.routes import Route
 from providergen.graph.sitemap import Sitemap
 from providergen.naming import fold, words
-from providergen.spec import Kind, Operation, Property
+from providergen.spec import Kind, Property, SpecOperation
 from providergen.vocabulary.actions import (
     DESTROYING_VERBS,
     REVIVING_VERBS,
@@ -20,12 +20,12 @@ from providergen.vocabulary.actions import (
 from providergen.vocabulary.verbs import ENDING_VERBS
 
 
-def endings(sitemap: Sitemap, lifecycle: Lifecycle) -> list[Operation]:
+def endings(sitemap: Sitemap, lifecycle: Lifecycle) -> list[SpecOperation]:
     """The actions whose verbs may mean that the object is deleted."""
     return [op for op in _actions(sitemap, lifecycle) if verb_of(op, lifecycle) in ENDING_VERBS]
 
 
-def deleting_action(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
+def deleting_action(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | None:
     """One that is said to be for good, or that leads to a state which no other action leaves."""
     if not lifecycle.stored or lifecycle.stored.array or is_job(lifecycle.noun):
         return None
@@ -42,7 +42,7 @@ def deleting_action(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
     return strongest[0] if len(strongest) == 1 else None
 
 
-def end_state(action: Operation, lifecycle: Lifecycle) -> tuple[Property, str] | None:
+def end_state(action: SpecOperation, lifecycle: Lifecycle) -> tuple[Property, str] | None:
     """The field that shows the action to have been done, and the text of its value then."""
     states = STATES_AFTER.get(verb_of(action, lifecycle), frozenset())
     for member in (
@@ -60,7 +60,7 @@ def end_state(action: Operation, lifecycle: Lifecycle) -> tuple[Property, str] |
     return None
 
 
-def verb_of(action: Operation, lifecycle: Lifecycle) -> str:
+def verb_of(action: SpecOperation, lifecycle: Lifecycle) -> str:
     """`_shut-down` gives shutdown, and `terminate-widget` terminate."""
     template = Route.of(action.path).template
     return fold(template[-1]).removesuffix(fold(lifecycle.noun)) if template else ""
@@ -71,7 +71,7 @@ def _is_updated_apart(member: Property, lifecycle: Lifecycle) -> bool:
     return taken is not None and taken.at != member.at
 
 
-def _actions(sitemap: Sitemap, lifecycle: Lifecycle) -> list[Operation]:
+def _actions(sitemap: Sitemap, lifecycle: Lifecycle) -> list[SpecOperation]:
     item = lifecycle.item_route
     if not item.is_item:
         return []
@@ -79,7 +79,7 @@ def _actions(sitemap: Sitemap, lifecycle: Lifecycle) -> list[Operation]:
     return [operation for home in homes for operation in sitemap.below(home)]
 
 
-def _needs_nothing(action: Operation) -> bool:
+def _needs_nothing(action: SpecOperation) -> bool:
     if action.broken or (action.request and action.request.schema.broken):
         return False
     members = action.request.schema.properties.values() if action.request else ()

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from providergen.graph.routes import Route
 from providergen.naming import singular, words
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 from providergen.vocabulary.verbs import (
     ADDING_VERBS,
     APPENDING_WORDS,
@@ -25,26 +25,26 @@ from providergen.vocabulary.verbs import (
 _FIRST_SENTENCE = re.compile(r".{0,200}?(?=\.\s|\n\n|$)|.{200}", re.DOTALL)
 
 
-def says_create(operation: Operation) -> bool:
+def says_create(operation: SpecOperation) -> bool:
     by_path = Route.of(operation.path).step == "create"
     return by_path or operation.answers_created or "create" in words(operation.id)
 
 
-def mentions_create(operation: Operation) -> bool:
+def mentions_create(operation: SpecOperation) -> bool:
     """In words, since a 201 also answers an attachment."""
     return "create" in _wording(operation)
 
 
-def says_add(operation: Operation) -> bool:
+def says_add(operation: SpecOperation) -> bool:
     return "add" in _wording(operation) and not mentions_create(operation)
 
 
-def adds(operation: Operation) -> bool:
+def adds(operation: SpecOperation) -> bool:
     said = _wording(operation) & (ADDING_VERBS | ATTACHING_VERBS) - {"enable"}
     return bool(said) or says_create(operation)
 
 
-def says_many(operation: Operation) -> bool:
+def says_many(operation: SpecOperation) -> bool:
     """As "bulk edit" does, or "pause all alarms" at `/alarms`."""
     route = Route.of(operation.path)
     said = [singular(word) for word in _headline(operation)]
@@ -56,14 +56,14 @@ def says_many(operation: Operation) -> bool:
     return any(word in QUANTIFIERS and noun in said[i + 1 : i + 4] for i, word in enumerate(said))
 
 
-def says_whole(operation: Operation) -> bool:
+def says_whole(operation: SpecOperation) -> bool:
     """Whether it says that a list becomes what is sent."""
     return not REPLACING_VERBS.isdisjoint(
         map(singular, _headline(operation)[:1] + _verbs(operation))
     )
 
 
-def says_part(operation: Operation) -> bool:
+def says_part(operation: SpecOperation) -> bool:
     """Whether it says that it adds to a list, or takes from one."""
     said, route = set(map(singular, _headline(operation))), Route.of(operation.path)
     if route.is_plural:
@@ -73,7 +73,7 @@ def says_part(operation: Operation) -> bool:
     )
 
 
-def says_some(operation: Operation) -> bool:
+def says_some(operation: SpecOperation) -> bool:
     """Whether it says that it adds or changes the objects that it is sent, and so no others."""
     said = set(map(singular, _headline(operation)))
     is_of_several = not said.isdisjoint(BULK_WORDS | SELECTING_WORDS)
@@ -89,7 +89,7 @@ def names_a_change(segment: str) -> bool:
     return not SETTING_VERBS.isdisjoint(words(segment))
 
 
-def _headline(operation: Operation) -> tuple[str, ...]:
+def _headline(operation: SpecOperation) -> tuple[str, ...]:
     """The words of its path's end, id, summary and first sentence, in order."""
     sentence = _FIRST_SENTENCE.match(operation.description)
     last = operation.path.rstrip("/").rpartition("/")[2]
@@ -97,37 +97,37 @@ def _headline(operation: Operation) -> tuple[str, ...]:
     return tuple(word for text in texts for word in words(text))
 
 
-def _verbs(operation: Operation) -> tuple[str, ...]:
+def _verbs(operation: SpecOperation) -> tuple[str, ...]:
     """Further on in a sentence, "set" is as often a noun."""
     return words(operation.id) + words(operation.summary)[:1] + words(operation.description)[:1]
 
 
-def says_attach(operation: Operation) -> bool:
+def says_attach(operation: SpecOperation) -> bool:
     said = _wording(operation) - set(words(operation.path)) - {Route.of(operation.path).noun}
     return bool(said & ATTACHING_VERBS) and not mentions_create(operation)
 
 
-def says_change(operation: Operation) -> bool:
+def says_change(operation: SpecOperation) -> bool:
     return bool(_wording(operation) & (CHANGING_VERBS | UPSERTING_VERBS))
 
 
-def only_creates(operation: Operation) -> bool:
+def only_creates(operation: SpecOperation) -> bool:
     adds = says_create(operation) or bool(_wording(operation) & (ADDING_VERBS | ATTACHING_VERBS))
     return adds and not says_change(operation)
 
 
-def may_create(operation: Operation) -> bool:
+def may_create(operation: SpecOperation) -> bool:
     said = bool(_wording(operation) & (ADDING_VERBS | ATTACHING_VERBS | UPSERTING_VERBS))
     return (
         said or says_create(operation) or bool(SAYS_IF_ABSENT.search(operation.description.lower()))
     )
 
 
-def only_updates(operation: Operation) -> bool:
+def only_updates(operation: SpecOperation) -> bool:
     return bool(_wording(operation) & CHANGING_VERBS) and not may_create(operation)
 
 
-def searches(operation: Operation) -> bool:
+def searches(operation: SpecOperation) -> bool:
     """Whether a POST only asks a question."""
     if operation.method != "POST" or says_create(operation):
         return False
@@ -135,7 +135,7 @@ def searches(operation: Operation) -> bool:
     return route.queried is not route or not QUERY_VERBS.isdisjoint(words(operation.id)[:1])
 
 
-def _wording(operation: Operation) -> frozenset[str]:
+def _wording(operation: SpecOperation) -> frozenset[str]:
     return _words_of(operation.id, operation.description)
 
 

@@ -8,7 +8,7 @@ from providergen.graph import intent, payloads, procedures
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import ANY, Route
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake, words
-from providergen.spec import Kind, Operation, Parameter
+from providergen.spec import Kind, Parameter, SpecOperation
 from providergen.vocabulary.identifiers import KEY_NAMES
 from providergen.vocabulary.secrets import may_be_secret_name
 
@@ -19,7 +19,7 @@ class Doubt(NamedTuple):
     """An operation that is left out, because it may do something else."""
 
     step: str
-    operation: Operation
+    operation: SpecOperation
     instead: str
     """What it may do, such as "address its parent"."""
 
@@ -28,10 +28,10 @@ class Doubt(NamedTuple):
 class Lifecycle:
     """A data source has `read` alone."""
 
-    create: Operation | None = None
-    read: Operation | None = None
-    update: Operation | None = None
-    delete: Operation | None = None
+    create: SpecOperation | None = None
+    read: SpecOperation | None = None
+    update: SpecOperation | None = None
+    delete: SpecOperation | None = None
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
     answers_with: Literal["parent", "job"] | None = field(default=None, compare=False)
     """What the create returns instead, so that the id in its response is not the new object's."""
@@ -47,7 +47,7 @@ class Lifecycle:
     """The member of another object, if the resource is nothing but some of its elements."""
 
     @cached_property
-    def operations(self) -> dict[str, Operation]:
+    def operations(self) -> dict[str, SpecOperation]:
         steps = {
             "create": self.create,
             "read": self.read,
@@ -57,7 +57,7 @@ class Lifecycle:
         return {step: operation for step, operation in steps.items() if operation}
 
     @property
-    def first(self) -> Operation:
+    def first(self) -> SpecOperation:
         return next(iter(self.operations.values()))
 
     @property
@@ -78,7 +78,7 @@ class Lifecycle:
         return self.route
 
     @property
-    def own_read(self) -> Operation | None:
+    def own_read(self) -> SpecOperation | None:
         return None if self._in_parent else self.read
 
     @cached_property
@@ -92,7 +92,7 @@ class Lifecycle:
         is_beside = subject == procedures.procedure_of(self.create.path).subject
         return procedures.key_of(self.read, noun) if step == "read" and is_beside else None
 
-    def takes_key(self, operation: Operation) -> bool:
+    def takes_key(self, operation: SpecOperation) -> bool:
         """Whether a call is told which object is meant, as the read is."""
         other = procedures.key_of(operation, self.noun)
         if not self.key or not other:
@@ -191,7 +191,7 @@ class Lifecycle:
         is_collection = self.create and read.template == self.route.template and read.is_plural
         return bool(is_collection) and self.item_route.is_item and read.lies_above(self.item_route)
 
-    def _in_stated_envelope(self, operation: Operation) -> Payload | None:
+    def _in_stated_envelope(self, operation: SpecOperation) -> Payload | None:
         """None if the spec leaves the envelope out, even where a field has the envelope's name."""
         if self.response_envelope is None:
             return self._marked_entity(operation)
@@ -200,7 +200,7 @@ class Lifecycle:
         is_field = found and not found.names and payloads.at(request, self.response_envelope)
         return None if is_field and self.response_envelope else found
 
-    def _marked_entity(self, operation: Operation) -> Payload | None:
+    def _marked_entity(self, operation: SpecOperation) -> Payload | None:
         """Not where the create sends that object among other fields, which would be lost."""
         found = payloads.entity_within(operation.response, self.name)
         sent = self.create.request.schema.properties if self.create and self.create.request else {}
@@ -252,14 +252,14 @@ class Lifecycle:
         request = self.delete.request if self.delete else None
         return self._sent(self.delete) or payloads.sent_in_array(request)
 
-    def _sent(self, operation: Operation | None) -> Payload | None:
+    def _sent(self, operation: SpecOperation | None) -> Payload | None:
         if not operation:
             return None
         request = operation.request
         stated = self._among_others(operation) or payloads.at(request, self.request_envelope)
         return stated or payloads.sent(request, self.noun, self.returned)
 
-    def _among_others(self, write: Operation) -> Payload | None:
+    def _among_others(self, write: SpecOperation) -> Payload | None:
         """The object, where a write to its collection takes an array of such objects."""
         request, route, stored = write.request, Route.of(write.path), self.stored
         if self.array_at is not None:
@@ -279,7 +279,7 @@ class Lifecycle:
         return sent if payloads.likeness(sent.names, stored.names) >= _LIKENESS_OF_ELEMENT else None
 
 
-def is_unreadable(operation: Operation) -> bool:
+def is_unreadable(operation: SpecOperation) -> bool:
     bodies = (operation.request, operation.response)
     return bool(operation.broken) or any(body and body.schema.broken for body in bodies)
 

@@ -4,27 +4,27 @@ from providergen.graph import intent, payloads
 from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 from providergen.vocabulary.paths import REPORT_NOUNS
 
 
-def typed_list(sitemap: Sitemap, collection: Template) -> Operation | None:
+def typed_list(sitemap: Sitemap, collection: Template) -> SpecOperation | None:
     """A list whose elements the spec describes."""
     return next(filter(is_list, _candidates(sitemap, collection)), None)
 
 
-def is_list(operation: Operation) -> bool:
+def is_list(operation: SpecOperation) -> bool:
     noun = Route.of(operation.path).queried.noun
     return payloads.listed(operation.response, noun) is not None
 
 
-def needs_no_filter(search: Operation) -> bool:
+def needs_no_filter(search: SpecOperation) -> bool:
     """Nothing fills the body of a search, so an empty one must be allowed."""
     members = search.request.schema.properties.values() if search.request else ()
     return intent.searches(search) and not any(member.required for member in members)
 
 
-def listing(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
+def listing(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | None:
     if lifecycle.stored and lifecycle.stored.array:
         return lifecycle.read
     if lifecycle.key:
@@ -44,7 +44,7 @@ def listing(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
     return best and sitemap.nearest(best, lifecycle.first)
 
 
-def parent_read(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
+def parent_read(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | None:
     item = lifecycle.item_route
     routes = [item] if lifecycle.is_nested else [item, lifecycle.route]
     for route in routes:
@@ -60,14 +60,14 @@ def parent_read(sitemap: Sitemap, lifecycle: Lifecycle) -> Operation | None:
     return None
 
 
-def reads_above(sitemap: Sitemap, lifecycle: Lifecycle) -> list[Operation]:
+def reads_above(sitemap: Sitemap, lifecycle: Lifecycle) -> list[SpecOperation]:
     """The GETs of what a resource lies under, the outermost first."""
     template = lifecycle.item_route.collection
     found = (sitemap.on(template[:end], "GET") for end in range(1, len(template)))
     return [sitemap.nearest(read, lifecycle.first) for read in found if read and read.response]
 
 
-def is_simple_read(operation: Operation) -> bool:
+def is_simple_read(operation: SpecOperation) -> bool:
     """A GET that only lists or reports. Any other might act, as a logout does."""
     if operation.method != "GET" or operation.deprecated or operation.server:
         return False
@@ -77,12 +77,12 @@ def is_simple_read(operation: Operation) -> bool:
     return last_word in REPORT_NOUNS or is_list(operation)
 
 
-def _candidates(sitemap: Sitemap, collection: Template) -> list[Operation]:
+def _candidates(sitemap: Sitemap, collection: Template) -> list[SpecOperation]:
     """The GETs, and then the searches by POST."""
     spellings = sitemap.spellings(collection) or [collection]
     gets = [op for template in spellings if (op := sitemap.on(template, "GET"))]
 
-    def is_of_this_collection(operation: Operation) -> bool:
+    def is_of_this_collection(operation: SpecOperation) -> bool:
         """Another version that has a create of its own may hold other things."""
         theirs = Route.of(operation.path).queried
         return theirs.version == version or not sitemap.on(theirs.template, "POST")
@@ -92,7 +92,7 @@ def _candidates(sitemap: Sitemap, collection: Template) -> list[Operation]:
     return list(filter(is_of_this_collection, (*gets, *searches)))
 
 
-def _is_one(operation: Operation, lifecycle: Lifecycle) -> bool:
+def _is_one(operation: SpecOperation, lifecycle: Lifecycle) -> bool:
     """As `GET /user` is, beside `/user/{id}`."""
     one, stored = Lifecycle(read=operation).stored, lifecycle.stored
     return bool(one and stored and not one.array and one.schema.identity == stored.schema.identity)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from providergen.naming import ID_WORDS, fold, singular, words
-from providergen.spec import Kind, Operation, Property, Scalar, Schema
+from providergen.spec import Kind, Property, Scalar, Schema, SpecOperation
 from providergen.vocabulary.actions import (
     DELETING_MARKS,
     DELETING_SWITCHES,
@@ -25,7 +25,7 @@ class MarkedList(NamedTuple):
     """The members that say which element is meant."""
 
 
-def marked_lists(operation: Operation) -> list[MarkedList]:
+def marked_lists(operation: SpecOperation) -> list[MarkedList]:
     request = operation.request
     if not request or request.schema.broken or operation.method not in ("PATCH", "POST"):
         return []
@@ -33,14 +33,14 @@ def marked_lists(operation: Operation) -> list[MarkedList]:
     return [marker for marker in found if marker]
 
 
-def list_at(operation: Operation, keys: tuple[str, ...] | None) -> MarkedList | None:
+def list_at(operation: SpecOperation, keys: tuple[str, ...] | None) -> MarkedList | None:
     return next(
         (marked_list for marked_list in marked_lists(operation) if marked_list.member.key == keys),
         None,
     )
 
 
-def only_list_of(operation: Operation, noun: str) -> MarkedList | None:
+def only_list_of(operation: SpecOperation, noun: str) -> MarkedList | None:
     """The marked list that a call is for, though its schema may be that of the whole object."""
     said = [singular(word) for word in words(operation.summary or operation.description)]
     for marked in marked_lists(operation):

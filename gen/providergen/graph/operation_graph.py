@@ -6,7 +6,7 @@ from functools import cached_property
 
 import networkx as nx
 
-from providergen.spec import Api, Definition, Encoding, Operation, Schema
+from providergen.spec import Api, Definition, Encoding, Schema, SpecOperation
 
 
 class Role(StrEnum):
@@ -17,7 +17,7 @@ class Role(StrEnum):
     OTHER_RESPONSE = "other_response"
 
 
-Node = Operation | Definition | Role
+Node = SpecOperation | Definition | Role
 SUPPLIES = "supplies"
 
 
@@ -57,13 +57,15 @@ class OperationGraph:
                         waiting.append(part)
                     self.graph.add_edge(holder, part, relation=relation)
 
-    def add_supply(self, source: Operation, target: Operation, fields: dict[str, str]) -> None:
+    def add_supply(
+        self, source: SpecOperation, target: SpecOperation, fields: dict[str, str]
+    ) -> None:
         """`fields` maps the target's parameters to JSON Pointers into the source's response."""
         self.graph.add_edge(source, target, relation=SUPPLIES, fields=fields)
 
-    def supplied_by(self, source: Operation) -> dict[Operation, dict[str, str]]:
+    def supplied_by(self, source: SpecOperation) -> dict[SpecOperation, dict[str, str]]:
         edges = self.graph.succ[source].items()
-        return {node: edge["fields"] for node, edge in edges if isinstance(node, Operation)}
+        return {node: edge["fields"] for node, edge in edges if isinstance(node, SpecOperation)}
 
     @cached_property
     def _reached(self) -> dict[Role, set[Node]]:
@@ -86,7 +88,7 @@ class OperationGraph:
         return {self._cycles[part] for part in schema.identity if part in self._cycles}
 
 
-def _uses(operation: Operation) -> Iterator[tuple[Role, Schema]]:
+def _uses(operation: SpecOperation) -> Iterator[tuple[Role, Schema]]:
     yield from ((Role.PARAMETER, parameter.schema) for parameter in operation.parameters)
     yield from ((Role.OTHER_RESPONSE, body.schema) for body in operation.other_responses)
     if operation.response:

@@ -32,7 +32,7 @@ from providergen.graph.resemblance import (
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
 from providergen.naming import fold, words
-from providergen.spec import Encoding, Operation
+from providergen.spec import Encoding, SpecOperation
 from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
 from providergen.vocabulary.paths import VIEW_NOUNS
 
@@ -40,7 +40,7 @@ _UPDATE_METHODS = ("PATCH", "PUT", "POST")
 
 
 class _ItemRoutes(NamedTuple):
-    read: Operation | None
+    read: SpecOperation | None
     homes: list[Template]
     """Every template at which it can be changed."""
     doubts: tuple[Doubt, ...] = ()
@@ -50,7 +50,7 @@ class Pairing:
     def __init__(self, graph: OperationGraph, sitemap: Sitemap) -> None:
         self._graph, self._map = graph, sitemap
 
-    def complete(self, create: Operation) -> Lifecycle:
+    def complete(self, create: SpecOperation) -> Lifecycle:
         if by_verbs := self._procedures_of(create):
             return by_verbs
         route, adds = Route.of(create.path), self.adds_to_collection(create)
@@ -86,7 +86,7 @@ class Pairing:
         whole = _best(bare, updates) or _best(bare, self._updates_elsewhere(bare)) or bare
         return whole if delete else self._with_ending(whole, adds)
 
-    def _procedures_of(self, create: Operation) -> Lifecycle | None:
+    def _procedures_of(self, create: SpecOperation) -> Lifecycle | None:
         """Where a verb in each path says what the call does, and the id is in its body or query."""
         calls, own = self._map.procedures, procedures.procedure_of(create.path)
         has_items = (*Route.of(create.path).template, ANY) in self._map.at
@@ -102,7 +102,7 @@ class Pairing:
         update, delete = (op if op and bare.takes_key(op) else None for op in (update, delete))
         return replace(bare, update=update, delete=delete) if update or delete else None
 
-    def _read_by_verb(self, create: Operation) -> Operation | None:
+    def _read_by_verb(self, create: SpecOperation) -> SpecOperation | None:
         """Such as `POST /widgets/{id}/describe`."""
         read = self._map.procedures.on_item(create, "read")
         if not read or is_unreadable(read) or resemblance(create, read) < LIKENESS_OF_READ:
@@ -110,7 +110,9 @@ class Pairing:
         members = read.request.schema.properties.values() if read.request else ()
         return None if any(member.required for member in members) else read
 
-    def _loosely_typed_list(self, create: Operation, delete: Operation) -> Operation | None:
+    def _loosely_typed_list(
+        self, create: SpecOperation, delete: SpecOperation
+    ) -> SpecOperation | None:
         """The collection's GET, where the spec gives it the type of one of its objects."""
         listed = Lifecycle(
             create, self._map.on(Route.of(create.path).template, "GET"), None, delete
@@ -160,7 +162,7 @@ class Pairing:
             parent.names == reply.names and not (stored and stored.names == reply.names)
         )
 
-    def adds_to_collection(self, create: Operation) -> bool:
+    def adds_to_collection(self, create: SpecOperation) -> bool:
         """Whether it makes something new below its path, rather than at it."""
         route = Route.of(create.path)
         below = (*route.template, ANY)
@@ -176,7 +178,7 @@ class Pairing:
         is_one = stored and not stored.array and self._map.on(route.template, "DELETE")
         return not is_one or below in self._map.at
 
-    def _puts_one_item(self, put: Operation, item: Template) -> bool:
+    def _puts_one_item(self, put: SpecOperation, item: Template) -> bool:
         """Whether a PUT on a collection takes what is then found at `/{id}` below it."""
         read, sent = self._map.on(item, "GET") or self._listing(item[:-1]), Lifecycle(put).created
         stored = Lifecycle(read=read).stored if read and item in self._map.at else None
@@ -193,7 +195,7 @@ class Pairing:
             return False
         return payloads.likeness(sent.names, stored.names) >= LIKENESS_WITH_OTHER_EVIDENCE
 
-    def _puts_items(self, put: Operation, item: Template) -> bool:
+    def _puts_items(self, put: SpecOperation, item: Template) -> bool:
         """Whether only a PUT of an array makes what can be read and deleted below it."""
         lifecycle = Lifecycle(put, self._map.on(item, "GET"), None, self._map.on(item, "DELETE"))
         if not lifecycle.read or not lifecycle.delete or self._map.on(item[:-1], "POST"):
@@ -204,7 +206,7 @@ class Pairing:
             return False
         return self._takes_one_of_many(put, lifecycle.created, lifecycle)
 
-    def _takes_one_of_many(self, write: Operation, sent: Payload | None, of: Lifecycle) -> bool:
+    def _takes_one_of_many(self, write: SpecOperation, sent: Payload | None, of: Lifecycle) -> bool:
         """Whether a write takes an array, and is safe for one object."""
         listing = lists.listing(self._map, of)
         return bool(sent and sent.array and arrays.is_usable(write, sent, listing, of.noun))
@@ -215,7 +217,7 @@ class Pairing:
             return bool(bare.stored.array)
         return bare.route.is_plural and bare.first.request is not None
 
-    def _item_of(self, create: Operation) -> _ItemRoutes:
+    def _item_of(self, create: SpecOperation) -> _ItemRoutes:
         collection = Route.of(create.path).template
         below = (self._spellings(collection + (ANY,) * count, create) for count in (1, 2, 3))
         # Of `/buckets/{region}` and `/buckets/{region}/{name}`, the item is what can be deleted.
@@ -257,14 +259,14 @@ class Pairing:
         doubts = tuple(Doubt(step, op, f"address {instead}") for step, op in left_out.items() if op)
         return alone._replace(doubts=doubts)
 
-    def _view(self, create: Operation, item: Template) -> Operation | None:
+    def _view(self, create: SpecOperation, item: Template) -> SpecOperation | None:
         """A read such as `/widgets/{id}/details`."""
         reads = (op for view in sorted(VIEW_NOUNS) for op in self._map.about(view, "GET"))
         below = [read for read in reads if Route.of(read.path).template[:-1] == item]
         best = max(below, key=lambda read: resemblance(create, read), default=None)
         return best if best and resemblance(create, best) >= LIKENESS_OF_READ else None
 
-    def _parent_of_its_kind(self, create: Operation) -> Operation | None:
+    def _parent_of_its_kind(self, create: SpecOperation) -> SpecOperation | None:
         """The read that serves both a folder and what `/folders/{id}/children` makes."""
         route = Route.of(create.path)
         read = self._map.on(route.template[:-1], "GET")
@@ -272,7 +274,7 @@ class Pairing:
             return None
         return read if resemblance(create, read) >= LIKENESS_OF_READ else None
 
-    def _unclaimed_homes(self, create: Operation) -> list[Template]:
+    def _unclaimed_homes(self, create: SpecOperation) -> list[Template]:
         """A top-level item path with the same noun, which has a delete but no create or read."""
         route = Route.of(create.path)
         for delete in self._map.about(route.noun, "DELETE"):
@@ -283,7 +285,7 @@ class Pairing:
                 return [home.template]
         return []
 
-    def _spellings(self, item: Template, create: Operation) -> list[Template]:
+    def _spellings(self, item: Template, create: SpecOperation) -> list[Template]:
         """Another version's operations count only where that version has no create."""
         outline, plain = Route.of(create.path).outline, Route(item, ()).without_variant
 
@@ -294,23 +296,23 @@ class Pairing:
 
         return [t for t in self._map.spellings(item) if t == item or not has_rival(t)]
 
-    def _first(self, templates: list[Template], method: str) -> Operation | None:
+    def _first(self, templates: list[Template], method: str) -> SpecOperation | None:
         found = filter(None, (self._map.on(template, method) for template in templates))
         return min(found, key=lambda operation: operation.deprecated, default=None)
 
-    def _listing(self, collection: Template) -> Operation | None:
+    def _listing(self, collection: Template) -> SpecOperation | None:
         return lists.typed_list(self._map, collection)
 
-    def _linked_read(self, create: Operation) -> Operation | None:
+    def _linked_read(self, create: SpecOperation) -> SpecOperation | None:
         """A link may also lead to a related resource, so what the two return must be alike."""
         linked = [op for op in self._graph.supplied_by(create) if op.method == "GET"]
         alike = (r for r in linked if resemblance(create, r) >= LIKENESS_WITH_OTHER_EVIDENCE)
         return next(alike, None)
 
-    def _read_elsewhere(self, create: Operation) -> Operation | None:
+    def _read_elsewhere(self, create: SpecOperation) -> SpecOperation | None:
         route = Route.of(create.path)
 
-        def fit(read: Operation) -> tuple[float, int, int]:
+        def fit(read: SpecOperation) -> tuple[float, int, int]:
             other = Route.of(read.path)
             pairs = zip(route.template, other.template, strict=False)
             shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
@@ -322,7 +324,7 @@ class Pairing:
             return best
         return self._read_by_schema(create)
 
-    def _read_by_schema(self, create: Operation) -> Operation | None:
+    def _read_by_schema(self, create: SpecOperation) -> SpecOperation | None:
         """Under another noun, only a create that says so and returns the same schema counts.
 
         If the schema has a create under its own noun, this one is an action such as a fork.
@@ -350,9 +352,9 @@ class Pairing:
                 by_schema.setdefault(lookup.stored.schema.identity, []).append(lookup)
         return by_schema
 
-    def _updates_elsewhere(self, bare: Lifecycle) -> list[Operation]:
+    def _updates_elsewhere(self, bare: Lifecycle) -> list[SpecOperation]:
         """On the collection with the id in the body, or on an item path that nothing creates."""
-        found: list[Operation] = []
+        found: list[SpecOperation] = []
         if not bare.created or (bare.doubts and bare.item_route.is_item):
             return found  # It only attaches something, which such an update would change.
         for method in ("PATCH", "PUT"):
@@ -379,7 +381,7 @@ class Pairing:
         return found or ([bare.first] if collection_calls.is_upsert(bare) else [])
 
 
-def _without_bulk(bare: Lifecycle, updates: list[Operation]) -> Lifecycle:
+def _without_bulk(bare: Lifecycle, updates: list[SpecOperation]) -> Lifecycle:
     """On a collection, only a request that names the member leaves the others alone."""
     delete, doubts = bare.delete, list(bare.doubts)
     # An optional parameter is never sent, so it picks nothing.
@@ -392,7 +394,7 @@ def _without_bulk(bare: Lifecycle, updates: list[Operation]) -> Lifecycle:
     return replace(bare, delete=delete, doubts=tuple(doubts))
 
 
-def _best(bare: Lifecycle, updates: list[Operation]) -> Lifecycle | None:
+def _best(bare: Lifecycle, updates: list[SpecOperation]) -> Lifecycle | None:
     create = bare.first
     if acts_as(create) == "POST" and create in updates:
         others = [update for update in updates if update is not create]

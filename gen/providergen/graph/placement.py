@@ -9,7 +9,7 @@ from providergen.graph.payloads import Payload
 from providergen.graph.routes import Route
 from providergen.graph.sitemap import Sitemap
 from providergen.naming import ID_WORDS, fold, is_id, singular, snake
-from providergen.spec import Kind, Mark, Operation
+from providergen.spec import Kind, Mark, SpecOperation
 from providergen.vocabulary.identifiers import ATTACHMENT_FIELDS, GENERIC_IDENTIFIERS
 from providergen.vocabulary.states import RUN_NOUNS
 
@@ -18,7 +18,7 @@ def is_job(noun: str) -> bool:
     return noun.rpartition("_")[2] in RUN_NOUNS | {"operation"}
 
 
-def why_another(create: Operation, home: Route) -> str | None:
+def why_another(create: SpecOperation, home: Route) -> str | None:
     """What the item at `home` may be instead. None if it is what the create makes."""
     route = Route.of(create.path)
     if route.is_action or intent.searches(create):
@@ -39,7 +39,7 @@ def why_another(create: Operation, home: Route) -> str | None:
     return None
 
 
-def _names_as_parent(create: Operation, home: Route) -> bool:
+def _names_as_parent(create: SpecOperation, home: Route) -> bool:
     """Whether the create is told which item at `home` to work in, by its path or by its body."""
     route = Route.of(create.path)
     if home.lies_above(route):
@@ -55,7 +55,7 @@ def _names_as_parent(create: Operation, home: Route) -> bool:
     return any(fold(home.noun) + word in sent.names for word in ID_WORDS)
 
 
-def adds_to_item(create: Operation, read: Operation) -> bool:
+def adds_to_item(create: SpecOperation, read: SpecOperation) -> bool:
     """Whether it returns the item that it adds to, which then only looks like something new."""
     route, home = Route.of(create.path), Route.of(read.path)
     own = {name for name, _ in home.parameters[-1:] if fold(name) not in GENERIC_IDENTIFIERS}
@@ -65,7 +65,7 @@ def adds_to_item(create: Operation, read: Operation) -> bool:
     return bool(sent and stored and 2 * len(sent.names & stored.names) <= len(sent.names))
 
 
-def only_changes_item(sitemap: Sitemap, create: Operation) -> bool:
+def only_changes_item(sitemap: Sitemap, create: SpecOperation) -> bool:
     """Whether a write at an item's own path puts something into that item, and does not make it."""
     route, sent = Route.of(create.path), Lifecycle(create).created
     # `POST /streams` makes `/streams/{id}`, and not `/streams/{id}/{kind}/{asset}`.
@@ -107,7 +107,7 @@ def _fills_a_list_of(sent: Payload, stored: Payload | None) -> bool:
     return any(element and sent.names <= element.by_fold.keys() for element in elements)
 
 
-def _only_points(create: Operation, home: Route, is_under_more: bool) -> bool:
+def _only_points(create: SpecOperation, home: Route, is_under_more: bool) -> bool:
     """Whether the body picks something that exists, rather than describing something new.
 
     Under a parent that the item does not have, a body that could be either is taken to pick.

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from providergen.naming import ID_WORDS, fold, singular, words
-from providergen.spec import Operation, Parameter
+from providergen.spec import Parameter, SpecOperation
 from providergen.vocabulary.actions import READING_VERBS
 from providergen.vocabulary.identifiers import KEY_NAMES
 from providergen.vocabulary.verbs import STEP_OF_VERB
@@ -41,8 +41,8 @@ def procedure_of(path: str) -> Procedure:
 
 
 class Procedures:
-    def __init__(self, operations: Iterable[Operation]) -> None:
-        self._found: dict[tuple[tuple[str, ...], str], Operation] = {}
+    def __init__(self, operations: Iterable[SpecOperation]) -> None:
+        self._found: dict[tuple[tuple[str, ...], str], SpecOperation] = {}
         for operation in sorted(operations, key=lambda candidate: candidate.deprecated):
             subject, step, _ = procedure_of(operation.path)
             is_read = step in ("read", "list")
@@ -52,15 +52,15 @@ class Procedures:
             ):
                 self._found.setdefault((subject, step), operation)
 
-    def beside(self, create: Operation, step: str) -> Operation | None:
+    def beside(self, create: SpecOperation, step: str) -> SpecOperation | None:
         return self._found.get((procedure_of(create.path).subject, step))
 
-    def on_item(self, create: Operation, step: str) -> Operation | None:
+    def on_item(self, create: SpecOperation, step: str) -> SpecOperation | None:
         """As `/widgets/{id}/describe` is, for `/widgets`."""
         return self._found.get(((*procedure_of(create.path).subject, "0"), step))
 
 
-def key_of(operation: Operation, noun: str) -> Parameter | None:
+def key_of(operation: SpecOperation, noun: str) -> Parameter | None:
     """What says which object is meant: a query parameter, or a member of the body as one."""
     request = operation.request
     if operation.broken or (request and request.schema.broken):

@@ -27,7 +27,7 @@ class References:
         self._by_schema: dict[object, ReferableResource] = {}
         self._by_last_word: dict[str, list[ReferableResource]] = {}
         for lifecycle in resources:
-            own = [s for s in identify(lifecycle, graph, {}).slots if s.is_own and s.members]
+            own = [s for s in identify(lifecycle, graph, {}).bindings if s.is_own and s.members]
             # A name deep inside, as in `metadata.name`, is what an embedded template has too.
             payload = lifecycle.returned if own and len(own[0].members) <= 1 else None
             if not payload:

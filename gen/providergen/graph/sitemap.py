@@ -5,21 +5,21 @@ from collections.abc import Iterable
 from providergen.graph import intent
 from providergen.graph.procedures import Procedures
 from providergen.graph.routes import Route, Template
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 
 _METHOD_OF_STEP = {"create": "POST", "read": "GET", "update": "PATCH", "delete": "DELETE"}
 
 
 class Sitemap:
-    def __init__(self, operations: Iterable[Operation]) -> None:
+    def __init__(self, operations: Iterable[SpecOperation]) -> None:
         operations = list(operations)
         self.procedures = Procedures(operations)
-        self.at: dict[Template, dict[str, Operation]] = {}
+        self.at: dict[Template, dict[str, SpecOperation]] = {}
         self._by_outline: dict[Template, dict[Template, None]] = {}
-        self._by_noun: dict[tuple[str, str], list[Operation]] = {}
-        self._twins: dict[tuple[Template, str | None], list[Operation]] = {}
-        self._searches: dict[Template, list[Operation]] = {}
-        self._below: dict[Template, list[Operation]] = {}
+        self._by_noun: dict[tuple[str, str], list[SpecOperation]] = {}
+        self._twins: dict[tuple[Template, str | None], list[SpecOperation]] = {}
+        self._searches: dict[Template, list[SpecOperation]] = {}
+        self._below: dict[Template, list[SpecOperation]] = {}
         for operation in sorted(operations, key=_preference):
             route, method = Route.of(operation.path), acts_as(operation)
             if method is None:
@@ -33,25 +33,25 @@ class Sitemap:
             if intent.searches(operation):
                 self._searches.setdefault(route.queried.outline, []).append(operation)
 
-    def on(self, template: Template, method: str) -> Operation | None:
+    def on(self, template: Template, method: str) -> SpecOperation | None:
         return self.at.get(template, {}).get(method)
 
-    def nearest(self, operation: Operation, to: Operation) -> Operation:
+    def nearest(self, operation: SpecOperation, to: SpecOperation) -> SpecOperation:
         """`/{db}/roles` and `/{queue}/roles` share a template. This is the one spelt like `to`."""
         twins = self._twins[Route.of(operation.path).template, acts_as(operation)]
         alike = (twin for twin in twins if _preference(twin) == _preference(operation))
         segments = set(enumerate(to.path.split("/")))
         return max(alike, key=lambda twin: len(segments & set(enumerate(twin.path.split("/")))))
 
-    def below(self, home: Template) -> list[Operation]:
+    def below(self, home: Template) -> list[SpecOperation]:
         """The writes one segment below a path, or at a verb after its colon."""
         homes = dict.fromkeys((home, Route(home, ()).without_variant))
         return [operation for home in homes for operation in self._below.get(home, [])]
 
-    def searches(self, collection: Template) -> list[Operation]:
+    def searches(self, collection: Template) -> list[SpecOperation]:
         return self._searches.get(Route(collection, ()).outline, [])
 
-    def about(self, noun: str, method: str) -> list[Operation]:
+    def about(self, noun: str, method: str) -> list[SpecOperation]:
         return self._by_noun.get((method, noun), [])
 
     def spellings(self, template: Template) -> list[Template]:
@@ -65,13 +65,13 @@ class Sitemap:
 
         return sorted(found, key=merit, reverse=True)
 
-    def creator_of(self, item: Template) -> Operation | None:
+    def creator_of(self, item: Template) -> SpecOperation | None:
         """The POST on the collection right above an item."""
         nouns = Route(item, ()).nouns
         return self.on(item[: nouns[-1][1] + 1], "POST") if nouns else None
 
 
-def acts_as(operation: Operation) -> str | None:
+def acts_as(operation: SpecOperation) -> str | None:
     """The method that it stands for: `POST /widgets/{id}/delete` is a DELETE."""
     step = Route.of(operation.path).step
     if step is None:
@@ -83,7 +83,7 @@ def acts_as(operation: Operation) -> str | None:
     return _METHOD_OF_STEP[step]
 
 
-def _preference(operation: Operation) -> tuple[bool, bool]:
+def _preference(operation: SpecOperation) -> tuple[bool, bool]:
     return Route.of(operation.path).step is not None, operation.deprecated
 
 

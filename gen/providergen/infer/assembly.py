@@ -9,7 +9,7 @@ from providergen.document import Document
 from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
 from providergen.infer.examples import ExamplePool
-from providergen.infer.fields import Survey
+from providergen.infer.fields import ApiContext
 from providergen.infer.importing import with_importing
 from providergen.infer.lookup_by_name import with_lookups_by_name
 from providergen.infer.provider import go_module, provider_of
@@ -20,7 +20,12 @@ from providergen.infer.release.holding import hold_decisions
 from providergen.infer.release.loading import Release, load_release
 from providergen.infer.release.naming import lost_resources, released_entries
 from providergen.infer.resources import resource_of
-from providergen.infer.selection import Choice, choose_data_sources, choose_resources, doubts_of
+from providergen.infer.selection import (
+    SelectedResource,
+    choose_data_sources,
+    choose_resources,
+    doubts_of,
+)
 from providergen.infer.stateless import (
     as_action,
     as_ephemeral,
@@ -36,18 +41,18 @@ from providergen.version import VERSION
 @dataclass(frozen=True)
 class Inference:
     model: Model
-    survey: Survey
-    resources: list[Choice]
-    data_sources: list[Choice]
+    context: ApiContext
+    resources: list[SelectedResource]
+    data_sources: list[SelectedResource]
     config: Config
-    ephemeral_resources: list[Choice]
-    actions: list[Choice]
+    ephemeral_resources: list[SelectedResource]
+    actions: list[SelectedResource]
 
     @property
     def documents(self) -> list[Document]:
         """Every file that a reason may cite."""
-        observed = [self.survey.observations.document] if self.survey.observations else []
-        return [*self.survey.graph.api.files.documents, self.config.document, *observed]
+        observed = [self.context.observations.document] if self.context.observations else []
+        return [*self.context.graph.api.files.documents, self.config.document, *observed]
 
 
 def infer(api: Api, config: Config, name: str | None = None) -> Inference:
@@ -57,7 +62,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         api.definitions.flattens_json_api = False
     graph = OperationGraph(api)
     discovery = Discovery(graph)
-    survey = Survey(
+    context = ApiContext(
         discovery,
         References(graph, discovery.resources),
         ExamplePool(api),
@@ -65,33 +70,35 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         config,
         release,
     )
-    survey.findings += unnamed
-    resources, lookups = _chosen(survey, config)
-    survey.findings += [finding for choice in resources for finding in doubts_of(choice)]
+    context.findings += unnamed
+    resources, lookups = _chosen(context, config)
+    context.findings += [finding for choice in resources for finding in doubts_of(choice)]
     by_create = {choice.lifecycle.create: choice.name for choice in reversed(resources)}
     names = {c: by_create[c.create] for c in discovery.resources if c.create in by_create}
-    built = tuple(_built(resources, survey, names)), tuple(_built(lookups, survey, names))
+    built = tuple(_built(resources, context, names)), tuple(_built(lookups, context, names))
     built = (
-        tuple(with_importing(built[0], resources, survey, name)),
-        tuple(with_lookups_by_name(built[1], lookups, built[0], survey)),
+        tuple(with_importing(built[0], resources, context, name)),
+        tuple(with_lookups_by_name(built[1], lookups, built[0], context)),
     )
     if config.settings.discovers and not resources and lookups:
         message = (
             "no resource was found, so the provider has only data sources. `providergen init` "
             "shows the operations left over; name one as a resource's `create` in the config."
         )
-        survey.findings.append(api.files.entry.root.child("paths").warning("no-resources", message))
-    opened, invoked = _chosen_stateless(survey, config, [*resources, *lookups])
-    ephemeral_resources = tuple(map(as_ephemeral, _built(opened, survey, names), opened))
-    actions = tuple(map(as_action, _built(invoked, survey, names), invoked))
+        context.findings.append(
+            api.files.entry.root.child("paths").warning("no-resources", message)
+        )
+    opened, invoked = _chosen_stateless(context, config, [*resources, *lookups])
+    ephemeral_resources = tuple(map(as_ephemeral, _built(opened, context, names), opened))
+    actions = tuple(map(as_action, _built(invoked, context, names), invoked))
     every_type = (*built[0], *built[1], *ephemeral_resources, *actions)
-    provider = provider_of(name, survey, config, every_type)
+    provider = provider_of(name, context, config, every_type)
     entry = config.settings.provider
     provider = replace(
         provider, description=entry.description or "", example_text=entry.example or ""
     )
     pulumi = config.settings.pulumi
-    placed = in_modules([(built[0], resources), (built[1], lookups)], survey)
+    placed = in_modules([(built[0], resources), (built[1], lookups)], context)
     if pulumi.shared_types:
         placed = without_clashes(placed)
     model = Model(
@@ -108,7 +115,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
         ephemeral_resources=ephemeral_resources,
         actions=actions,
     )
-    return Inference(model, survey, resources, lookups, config, opened, invoked)
+    return Inference(model, context, resources, lookups, config, opened, invoked)
 
 
 def _has_wrapper(config: Config, release: Release | None) -> bool:
@@ -124,9 +131,11 @@ def _has_wrapper(config: Config, release: Release | None) -> bool:
     return any({"attributes", "type"} <= {a.wire_name for a in level} for level in levels)
 
 
-def _chosen(survey: Survey, config: Config) -> tuple[list[Choice], list[Choice]]:
+def _chosen(
+    context: ApiContext, config: Config
+) -> tuple[list[SelectedResource], list[SelectedResource]]:
     """The resources and the data sources."""
-    discovery, release = survey.discovery, survey.release
+    discovery, release = context.discovery, context.release
     released = (release.model.resources, release.model.data_sources) if release else ((), ())
     resources = choose_resources(discovery, config, released[0])
     lookups = choose_data_sources(discovery, config, resources, released[1])
@@ -134,17 +143,17 @@ def _chosen(survey: Survey, config: Config) -> tuple[list[Choice], list[Choice]]
         for choices, section in zip((resources, lookups), released, strict=True):
             release.entries |= released_entries({c.name: c.lifecycle for c in choices}, section)
         if config.settings.discovers:
-            survey.findings += lost_resources(release, set(map(str, survey.graph.api.operations)))
+            context.findings += lost_resources(release, set(map(str, context.graph.api.operations)))
     return resources, lookups
 
 
 def _chosen_stateless(
-    survey: Survey, config: Config, namesakes: list[Choice]
-) -> tuple[list[Choice], list[Choice]]:
+    context: ApiContext, config: Config, namesakes: list[SelectedResource]
+) -> tuple[list[SelectedResource], list[SelectedResource]]:
     """The ephemeral resources and the actions."""
-    opened = choose_ephemeral_resources(survey.discovery, config, namesakes)
-    invoked = choose_actions(survey.discovery, config)
-    if release := survey.release:
+    opened = choose_ephemeral_resources(context.discovery, config, namesakes)
+    invoked = choose_actions(context.discovery, config)
+    if release := context.release:
         released = release.model.ephemeral_resources, release.model.actions
         for choices, section in zip((opened, invoked), released, strict=True):
             entries = released_entries({c.name: c.lifecycle for c in choices}, section)
@@ -153,20 +162,20 @@ def _chosen_stateless(
 
 
 def _built(
-    choices: list[Choice], survey: Survey, names: Mapping[Lifecycle, str]
+    choices: list[SelectedResource], context: ApiContext, names: Mapping[Lifecycle, str]
 ) -> Iterator[Resource]:
     for choice in progress.counting("Inferring", choices, lambda choice: choice.name):
         try:
-            hold_decisions(choice, survey)
-            yield resource_of(choice, survey, names)
+            hold_decisions(choice, context)
+            yield resource_of(choice, context, names)
         except BrokenPart as broken:
             finding = broken.finding("What needs it is left out.")
             if choice.is_configured:
                 raise _refusal(broken, choice) from broken
-            survey.findings.append(replace(finding, resource=choice.name))
+            context.findings.append(replace(finding, resource=choice.name))
 
 
-def _refusal(broken: BrokenPart, choice: Choice) -> InputError:
+def _refusal(broken: BrokenPart, choice: SelectedResource) -> InputError:
     """To drop what the config asks for would delete it from a released provider."""
     (finding,) = broken.at.error(broken.rule, broken.message).findings
     return InputError(replace(finding, resource=choice.name))

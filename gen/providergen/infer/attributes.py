@@ -61,7 +61,7 @@ def _attribute(
     read = ("read",) if responses.is_read_back(field) else ()
     plain: dict[str, Any] = dict(
         name=field.name,
-        wire_name=field.wire_name if field.sides or field.slot else None,
+        wire_name=field.wire_name if field.sides or field.binding else None,
         pulumi_name=pulumi_name,
         pulumi_type=shared_type(field),
         type=shape.type,
@@ -77,7 +77,7 @@ def _attribute(
         stable=_is_stable(field, draft),
         description=field.description if description is None else description,
         **deprecation_of(field),
-        location=field.slot.parameter.location if field.slot and not field.sides else "body",
+        location=field.binding.parameter.location if field.binding and not field.sides else "body",
         wire_parents=field.key[:-1],
         carried_by=(*requests.requests_of(field, draft), *read) if is_input else read,
         returned_once=responses.is_returned_once(field),
@@ -92,7 +92,7 @@ def _attribute(
         inputs = _of_input(field, draft)
         reasons += inputs.pop("reasons")
         return Attribute(**plain, **inputs, echo=echo, reasons=reasons, attributes=members)
-    known = field.subject.survey.outputs
+    known = field.subject.context.outputs
     key = (*plain.values(), id(echo), *map(id, reasons), *map(id, members))
     return known.get(key) or known.setdefault(
         key, Attribute(**plain, echo=echo, reasons=reasons, attributes=members)
@@ -139,7 +139,7 @@ def _is_stable(field: Field, draft: ResourceDraft) -> bool:
         return False
     if field.is_settable:
         return not _may_be_derived(field, draft)
-    if field.subject.is_cloud_control and (field.slot or field.path == "arn"):
+    if field.subject.is_cloud_control and (field.binding or field.path == "arn"):
         return True
     if not field.is_top or not field.shape.type.is_scalar:
         return False
@@ -154,7 +154,7 @@ def _is_stable(field: Field, draft: ResourceDraft) -> bool:
 
 def _may_be_derived(field: Field, draft: ResourceDraft) -> bool:
     """Whether an update of other attributes may change what the server has filled in."""
-    if field.slot or any(f"{own.path}.".startswith(f"{field.path}.") for own in draft.identity):
+    if field.binding or any(f"{own.path}.".startswith(f"{field.path}.") for own in draft.identity):
         return False
     if field.says(Question.CHANGE, Claim.REPLACES) or field.says(Question.SECRECY, Claim.SECRET):
         return False
@@ -173,13 +173,13 @@ def _former_names(field: Field) -> tuple[str, ...]:
         return ()
     names = list(field.override.former_names)
     if field.override.name:
-        own = field.slot.name if field.slot and not field.sides else snake(field.wire_name)
+        own = field.binding.name if field.binding and not field.sides else snake(field.wire_name)
         names += [own, f"{field.subject.name}_{own}"] if own in RESERVED else [own]
     return tuple(name for name in dict.fromkeys(names) if name != field.name)
 
 
 def _reasons(field: Field) -> tuple[Reason, ...]:
-    known, reasons = field.subject.survey.reasons, []
+    known, reasons = field.subject.context.reasons, []
     for question in _QUESTIONS:
         if answer := field.answers.get(question):
             for evidence in answer.evidence:

@@ -9,7 +9,7 @@ def is_block(field: Field) -> bool:
         return False
     stated = field.override.block if field.override else None
     if stated is None:
-        is_usual = field.subject.survey.config.settings.terraform.blocks and field.is_settable
+        is_usual = field.subject.context.config.settings.terraform.blocks and field.is_settable
         return is_usual and not _obstacle(field)
     obstacle = _obstacle(field) if stated else None
     if obstacle:

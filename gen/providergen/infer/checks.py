@@ -25,7 +25,7 @@ def checks_of(field: Field) -> tuple[Checks, Checks]:
     if not field.is_settable:
         return _NONE, _NONE
     # A response may allow values that a parameter does not, and the reverse.
-    schema = field.slot.parameter.schema if field.slot and not field.sent else shape.schema
+    schema = field.binding.parameter.schema if field.binding and not field.sent else shape.schema
     element = schema.element if len(shape.elements) == 1 else None
     of_elements = _checks(field, element, shape.elements[0]) if element else _NONE
     stated = configured_enum(field)

@@ -14,7 +14,7 @@ def make_coherent(root: Field) -> None:
     for field in reversed(fields):
         _compute_what_has_no_input(field)
     for field in fields:
-        if field.slot and field.slot.parameter.required and not field.is_parameter:
+        if field.binding and field.binding.parameter.required and not field.is_parameter:
             _require_holders(field)
     for field in (field for field in fields if field.is_settable):
         if field.parent and field.parent is not root:

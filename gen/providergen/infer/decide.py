@@ -34,7 +34,7 @@ def _report_required_output(field: Field) -> None:
     if not create or not create.required or field.is_settable or is_server_owned(field):
         return
     is_configured = field.answers[Question.SETTER].strength is Strength.CONFIG
-    if is_configured or field.subject.survey.serves_responses(create):
+    if is_configured or field.subject.context.serves_responses(create):
         return
     if at := create.marked(Mark.READ_ONLY):
         message = (

@@ -28,11 +28,11 @@ def declared_in(holder: Field, members: list[Field], pending: list[Directive]) -
             known.add(fold(name))
             _check(holder, override, at)
             kind, *elements = types_in(override.declare)
-            definitions = holder.subject.survey.graph.api.definitions
+            definitions = holder.subject.context.graph.api.definitions
             definition = definitions.at(_keywords((kind, *elements)), at, synthetic=True)
             schema, steps = Schema.of(definition), _steps(holder, override)
             sides = dict.fromkeys(steps, Property((name,), schema, definition, None))
-            objects = dict.fromkeys(steps, holder.subject.survey.empty_schema)
+            objects = dict.fromkeys(steps, holder.subject.context.empty_schema)
             has_members = Type.OBJECT in (kind, *elements)
             shape = Shape(schema, kind, tuple(elements), objects if has_members else {})
             yield Field(holder.subject, holder, (name,), at, shape, sides)

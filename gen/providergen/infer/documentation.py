@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from providergen.graph import Lifecycle
-from providergen.infer.fields import Field, Survey
-from providergen.infer.selection import Choice
+from providergen.infer.fields import ApiContext, Field
+from providergen.infer.selection import SelectedResource
 from providergen.naming import words
 from providergen.spec import Mark
 from providergen.vocabulary.descriptions import SAYS_DEPRECATED, SAYS_HOW_TO_CALL, article_for
@@ -13,14 +13,14 @@ from providergen.vocabulary.descriptions import SAYS_DEPRECATED, SAYS_HOW_TO_CAL
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n\s*\n")
 
 
-def page_of(choice: Choice, parent: str | None, survey: Survey) -> dict[str, Any]:
+def page_of(choice: SelectedResource, parent: str | None, context: ApiContext) -> dict[str, Any]:
     """The fields of a Resource that only its page and its warnings use."""
     entry, first = choice.entry, choice.lifecycle.first
     is_managed = choice.section == "resources"
     own = _managed(choice, parent) if is_managed else _sentence(first.description)
     subcategory = entry.subcategory
     if subcategory is None:
-        subcategory = _tag(choice.lifecycle, survey)
+        subcategory = _tag(choice.lifecycle, context)
     return {
         "description": entry.description or own or _looked_up(choice),
         "subcategory": subcategory,
@@ -34,7 +34,7 @@ def deprecation_of(field: Field) -> dict[str, Any]:
     if declared:
         is_marked = Mark.DEPRECATED in declared.marks
     else:
-        is_marked = field.slot is not None and field.slot.parameter.deprecated
+        is_marked = field.binding is not None and field.binding.parameter.deprecated
     stated = field.override.deprecated if field.override else None
     return _deprecation(stated, is_marked, field.description if is_marked else "")
 
@@ -51,7 +51,7 @@ def _deprecation(stated: bool | str | None, is_marked: bool, description: str) -
     return {"deprecated": True, "deprecation": _sentence(advice) if has_advice else ""}
 
 
-def _managed(choice: Choice, parent: str | None) -> str:
+def _managed(choice: SelectedResource, parent: str | None) -> str:
     """Its own sentence, and then whatever the spec says that is meant for its users."""
     own, above = choice.name.split("_"), (parent or "").split("_")
     while len(own) > 1 and own[0] in above:
@@ -73,7 +73,7 @@ def _from_spec(lifecycle: Lifecycle) -> str:
     return "" if SAYS_HOW_TO_CALL.search(text) else _sentence(text)
 
 
-def _looked_up(choice: Choice) -> str:
+def _looked_up(choice: SelectedResource) -> str:
     name, lifecycle = choice.name.split("_"), choice.lifecycle
     if lifecycle.create:
         return f"Calls `{lifecycle.create}`."
@@ -94,10 +94,10 @@ def _sentence(text: str) -> str:
     return f"{text}." if text[-1:].isalnum() and "\n" not in text and "://" not in text else text
 
 
-def _tag(lifecycle: Lifecycle, survey: Survey) -> str:
+def _tag(lifecycle: Lifecycle, context: ApiContext) -> str:
     """One group for everything would be no help."""
     tag = lifecycle.first.tag
-    if not tag or len(survey.graph.api.tags) < 2:
+    if not tag or len(context.graph.api.tags) < 2:
         return ""
     # An author who uses capitals has chosen how it is written.
     return tag if tag != tag.lower() else " ".join(re.split(r"[-_\s]+", tag)).strip().title()

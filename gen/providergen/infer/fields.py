@@ -11,10 +11,10 @@ from providergen.graph import (
     Discovery,
     Lifecycle,
     OperationGraph,
+    ParameterBinding,
     ReferableResource,
     References,
     Role,
-    Slot,
 )
 from providergen.graph.markers import MarkedList, list_at
 from providergen.graph.routes import Template
@@ -31,11 +31,11 @@ from providergen.infer.side_updates import SideUpdates, action_topics, side_upda
 from providergen.model import Attribute, Flag, Reason, Resource, Type
 from providergen.naming import ID_WORDS, fold, words
 from providergen.observations.file import Observations
-from providergen.spec import Definition, Example, Mark, Operation, Property, Schema
+from providergen.spec import Definition, Example, Mark, Property, Schema, SpecOperation
 
 
 @dataclass(eq=False)
-class Survey:
+class ApiContext:
     """What is known of the whole API."""
 
     discovery: Discovery
@@ -75,7 +75,7 @@ class Survey:
         return homes
 
     @cached_property
-    def creates_by_read(self) -> dict[Operation | None, Operation | None]:
+    def creates_by_read(self) -> dict[SpecOperation | None, SpecOperation | None]:
         return {
             resource.own_read: resource.create for resource in reversed(self.discovery.resources)
         }
@@ -85,7 +85,7 @@ class Survey:
         return NearbyWrites(self.graph.api.operations)
 
     @cached_property
-    def owners(self) -> dict[Operation | None, Lifecycle]:
+    def owners(self) -> dict[SpecOperation | None, Lifecycle]:
         """The resource that each create and each delete belongs to."""
         resources = self.discovery.resources
         return {op: found for found in resources for op in (found.create, found.delete)}
@@ -117,8 +117,8 @@ class Subject:
 
     name: str
     lifecycle: Lifecycle
-    survey: Survey
-    slots: list[Slot] = field(default_factory=list)
+    context: ApiContext
+    bindings: list[ParameterBinding] = field(default_factory=list)
     lacks_update_at: Place | None = None
     """Where the config says that the API has no update."""
     has_inputs_from_read: bool = False
@@ -131,11 +131,11 @@ class Subject:
 
     @property
     def is_cloud_control(self) -> bool:
-        return self.survey.graph.api.is_cloud_control
+        return self.context.graph.api.is_cloud_control
 
     @cached_property
     def released(self) -> Resource | None:
-        release = self.survey.release
+        release = self.context.release
         return release.entries.get((self.name, self.lifecycle)) if release else None
 
     @cached_property
@@ -144,11 +144,11 @@ class Subject:
 
     @cached_property
     def side_updates(self) -> SideUpdates:
-        return side_updates(self.lifecycle, self.survey.discovery)
+        return side_updates(self.lifecycle, self.context.discovery)
 
     @cached_property
     def nearby_writes(self) -> list[NearbyWrite]:
-        return self.survey.nearby_writes.of(self.lifecycle)
+        return self.context.nearby_writes.of(self.lifecycle)
 
     @cached_property
     def field_calls(self) -> FieldCalls:
@@ -161,7 +161,7 @@ class Subject:
             writes = [write for write in self.nearby_writes if write.operation is lifecycle.update]
         if not writes:
             return {}
-        lists = list_changes_of(lifecycle, writes, self.survey.owners)
+        lists = list_changes_of(lifecycle, writes, self.context.owners)
         inputs = {a.wire_name for a in self.released.attributes} if self.released else set()
         for name, (first, *_) in list(lists.items()):
             # A release that has `add_backends` keeps it, and one call is better than two.
@@ -174,12 +174,12 @@ class Subject:
 
     @cached_property
     def action_topics(self) -> SideUpdates:
-        return action_topics(self.lifecycle, self.survey.discovery)
+        return action_topics(self.lifecycle, self.context.discovery)
 
     @cached_property
     def returned_schemas(self) -> frozenset[Definition]:
         """The definitions that describe it in the responses of its own operations and its list."""
-        lifecycle, discovery = self.lifecycle, self.survey.discovery
+        lifecycle, discovery = self.lifecycle, self.context.discovery
         path = lifecycle.create.path if lifecycle.create else ""
         reads = (lifecycle.update, discovery.operation("GET", path) if path else None)
         payloads = [lifecycle.stored, lifecycle.reply]
@@ -189,7 +189,7 @@ class Subject:
     def report(self, finding: Finding, path: str = "") -> None:
         is_lookup = self.lifecycle.read and not self.lifecycle.create
         name = f"data.{self.name}" if is_lookup else self.name
-        self.survey.findings.append(replace(finding, resource=name, attribute=path or None))
+        self.context.findings.append(replace(finding, resource=name, attribute=path or None))
 
 
 @dataclass(eq=False)
@@ -203,7 +203,7 @@ class Field:
     sides: dict[str, Property] = field(default_factory=dict)
     """Its declaration in the `create` and `update` requests, in the `read` response, and in the
     create's `reply`."""
-    slot: Slot | None = None
+    binding: ParameterBinding | None = None
     """The parameter that it fills."""
     name: str = ""
     override: Override | None = None
@@ -259,7 +259,7 @@ class Field:
         for side in self.sides.values():
             if side.schema.description:
                 return side.schema.description
-        return self.slot.parameter.description if self.slot else ""
+        return self.binding.parameter.description if self.binding else ""
 
     @cached_property
     def is_dual_role(self) -> bool:
@@ -280,7 +280,7 @@ class Field:
     @property
     def calls(self) -> list[FieldCall]:
         """Those that change a top-level field without being sent its new value."""
-        known = self.subject.field_calls if self.is_top and self.sides and not self.slot else {}
+        known = self.subject.field_calls if self.is_top and self.sides and not self.binding else {}
         return known.get(fold(self.wire_name), []) if known else []
 
     @property
@@ -289,14 +289,14 @@ class Field:
         return list_at(calls[0].operation, self.key) if calls else None
 
     @property
-    def side_update(self) -> tuple[Operation, Place] | None:
+    def side_update(self) -> tuple[SpecOperation, Place] | None:
         """The operation below the resource's path that takes it, where the update does not. An
         update that only repeats the create gives way, since an API has the other for a reason."""
         top, subject = self.top, self.subject
         if top.calls:
             return top.calls[0].operation, top.calls[0].at
         is_updated = top.update and subject.lifecycle.update is not subject.lifecycle.create
-        if is_updated or top.slot or subject.lacks_update_at or not subject.lifecycle.create:
+        if is_updated or top.binding or subject.lacks_update_at or not subject.lifecycle.create:
             return None
         return subject.side_updates.get(fold(top.wire_name))
 
@@ -337,16 +337,16 @@ class Field:
 
     @property
     def is_identifier(self) -> bool:
-        return self.slot is not None and self.slot.is_own
+        return self.binding is not None and self.binding.is_own
 
     @property
     def is_parameter(self) -> bool:
         """Whether an operation needs it before any response could supply it."""
-        if self.slot is None:
+        if self.binding is None:
             return False
-        if not self.subject.lifecycle.create or "create" in self.slot.steps:
+        if not self.subject.lifecycle.create or "create" in self.binding.steps:
             return True
-        return not self.sides and not self.slot.is_own
+        return not self.sides and not self.binding.is_own
 
     @property
     def is_for_update_alone(self) -> bool:
@@ -388,7 +388,7 @@ class Field:
     @property
     def pooled(self) -> list[Example]:
         """Every object of its holder's schema that an example of any request sends."""
-        pool = self.subject.survey.examples
+        pool = self.subject.context.examples
         return pool.sent(self.sent.declared_in, as_body=self.is_top) if self.sent else []
 
     def says(self, question: Question, claim: Claim) -> bool:

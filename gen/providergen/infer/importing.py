@@ -7,26 +7,31 @@ from providergen.config import ResourceEntry
 from providergen.findings import suggestion
 from providergen.graph import payloads
 from providergen.infer.evidence import Strength
-from providergen.infer.fields import Survey
+from providergen.infer.fields import ApiContext
 from providergen.infer.rules.configured import UNEXPLAINED
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.infer.wire.decision import Decision
 from providergen.model import Attribute, Flag, IdentitySchema, Operation, Resource, walk
 
 
 def with_importing(
-    resources: Sequence[Resource], choices: Sequence[Choice], survey: Survey, provider: str
+    resources: Sequence[Resource],
+    choices: Sequence[SelectedResource],
+    context: ApiContext,
+    provider: str,
 ) -> Iterator[Resource]:
     by_name = {choice.name: choice for choice in choices}
     for resource in resources:
-        yield _with_importing(resource, by_name[resource.name], survey, provider)
+        yield _with_importing(resource, by_name[resource.name], context, provider)
 
 
-def _with_importing(resource: Resource, choice: Choice, survey: Survey, provider: str) -> Resource:
+def _with_importing(
+    resource: Resource, choice: SelectedResource, context: ApiContext, provider: str
+) -> Resource:
     assert isinstance(choice.entry, ResourceEntry)
-    release = survey.release
+    release = context.release
     released = release.entries.get((choice.name, choice.lifecycle)) if release else None
-    planner = _ImportPlanner(resource, choice, choice.entry, survey, released)
+    planner = _ImportPlanner(resource, choice, choice.entry, context, released)
     identity = planner.identity_schema()
     decisions = {
         "identity_schema": identity,
@@ -42,13 +47,13 @@ class _ImportPlanner:
     def __init__(
         self,
         resource: Resource,
-        choice: Choice,
+        choice: SelectedResource,
         entry: ResourceEntry,
-        survey: Survey,
+        context: ApiContext,
         released: Resource | None,
     ) -> None:
         self._resource, self._choice, self._entry = resource, choice, entry
-        self._survey, self._released = survey, released
+        self._context, self._released = context, released
         self._attributes = dict(walk(resource.attributes))
         self._at = choice.lifecycle.first.at
 
@@ -169,7 +174,7 @@ class _ImportPlanner:
 
     def _unshown_keys(self, listing: Operation) -> list[str]:
         keys = self._keys_in(listing)
-        described = self._survey.discovery.operation(listing.method, listing.path)
+        described = self._context.discovery.operation(listing.method, listing.path)
         items = described and payloads.listed(described.response, self._choice.lifecycle.noun)
         if not items and listing is self._resource.listing:
             # The items may be bare names, which stand for the last key. The engine checks that.
@@ -181,7 +186,7 @@ class _ImportPlanner:
         return [path for path in unread if self._attributes[path].wire_name not in names]
 
     def former_names(self, provider: str) -> Decision:
-        release, released, inherited = self._survey.release, self._released, []
+        release, released, inherited = self._context.release, self._released, []
         if release and released:
             inherited = [*released.former_names, f"{release.model.provider.name}_{released.name}"]
         for index, name in enumerate(self._entry.former_names):

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from providergen.graph import Lifecycle, Route
 from providergen.graph.payloads import Payload
 from providergen.naming import words
-from providergen.spec import Definition, Operation
+from providergen.spec import Definition, SpecOperation
 from providergen.vocabulary.states import JOB_STATUS_FIELDS
 
 
 class JobReads:
-    def __init__(self, operations: Iterable[Operation]) -> None:
-        self.by_response: dict[frozenset[Definition], list[tuple[Operation, Payload]]] = {}
-        self.by_noun: dict[str, Operation] = {}
+    def __init__(self, operations: Iterable[SpecOperation]) -> None:
+        self.by_response: dict[frozenset[Definition], list[tuple[SpecOperation, Payload]]] = {}
+        self.by_noun: dict[str, SpecOperation] = {}
         """The first for each last word of a noun."""
         for read in (op for op in operations if op.method == "GET"):
             route = Route.of(read.path)

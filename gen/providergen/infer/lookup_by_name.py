@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from providergen.config import ResourceEntry
 from providergen.infer.evidence import Claim, Strength
-from providergen.infer.fields import Survey
+from providergen.infer.fields import ApiContext
 from providergen.infer.release.loading import LOOKUP_RULE
 from providergen.infer.resources import resource_of
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.infer.wire.decision import Decision, overruling
 from providergen.model import Argument, Attribute, Certainty, Flag, Operation, Resource, walk
 from providergen.spec import BrokenPart
@@ -23,31 +23,31 @@ class _NoLookup(Exception):
 
 def with_lookups_by_name(
     sources: Sequence[Resource],
-    choices: Sequence[Choice],
+    choices: Sequence[SelectedResource],
     resources: Sequence[Resource],
-    survey: Survey,
+    context: ApiContext,
 ) -> Iterator[Resource]:
     by_read: dict[tuple[str, str], list[Resource]] = {}
     for resource in resources:
         if read := resource.operations.get("read"):
             by_read.setdefault((read.method, read.path), []).append(resource)
-    by_name, module = {choice.name: choice for choice in choices}, survey.config.settings.terraform
+    by_name, module = {choice.name: choice for choice in choices}, context.config.settings.terraform
     for source in sources:
         choice, read = by_name[source.name], source.operations["read"]
         # Whoever takes only the schemas writes the read by hand.
         if not read or read.returns_list or (module.packages_only and not module.with_engine):
             yield source
             continue
-        owners = by_read.get((read.method, read.path)) or _unlisted_owners(choice, survey)
-        yield _with_lookup(source, choice, owners, survey)
+        owners = by_read.get((read.method, read.path)) or _unlisted_owners(choice, context)
+        yield _with_lookup(source, choice, owners, context)
 
 
-def _unlisted_owners(choice: Choice, survey: Survey) -> list[Resource]:
+def _unlisted_owners(choice: SelectedResource, context: ApiContext) -> list[Resource]:
     """The resource that the spec has for this read, where the config leaves it out."""
-    quiet = replace(survey, findings=[], unmatched=[], release=None)
-    for lifecycle in survey.discovery.resources:
+    quiet = replace(context, findings=[], unmatched=[], release=None)
+    for lifecycle in context.discovery.resources:
         if lifecycle.read is choice.lifecycle.read:
-            unlisted = Choice(choice.name, lifecycle, ResourceEntry.empty(), choice.at)
+            unlisted = SelectedResource(choice.name, lifecycle, ResourceEntry.empty(), choice.at)
             try:
                 return [resource_of(unlisted, quiet, {})]
             except BrokenPart:
@@ -56,12 +56,12 @@ def _unlisted_owners(choice: Choice, survey: Survey) -> list[Resource]:
 
 
 def _with_lookup(
-    source: Resource, choice: Choice, owners: list[Resource], survey: Survey
+    source: Resource, choice: SelectedResource, owners: list[Resource], context: ApiContext
 ) -> Resource:
     is_stated = "match_by" in choice.entry.model_fields_set
     if is_stated and not source.wire.match_by:
         return source
-    release = survey.release
+    release = context.release
     released = release.entries.get((choice.name, choice.lifecycle)) if release else None
     keys = source.wire.match_by if is_stated else ()
     if not keys and released and released.listing:
@@ -75,14 +75,14 @@ def _with_lookup(
             obstacle = str(reason)
     if is_stated:
         message = f"it cannot be looked up by name: {obstacle}."
-        survey.findings.append(choice.at.child("match_by").warning("config", message))
+        context.findings.append(choice.at.child("match_by").warning("config", message))
     return source
 
 
 class _Lookup:
     """One data source, while it gains what the resource's list needs."""
 
-    def __init__(self, source: Resource, owner: Resource, choice: Choice) -> None:
+    def __init__(self, source: Resource, owner: Resource, choice: SelectedResource) -> None:
         self._source, self._owner, self._choice = source, owner, choice
         self._attributes = {attribute.name: attribute for attribute in source.attributes}
         self._owners_attributes = dict(walk(owner.attributes))

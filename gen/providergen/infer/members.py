@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from providergen.graph import Slot
+from providergen.graph import ParameterBinding
 from providergen.graph.payloads import is_group_name, same_sole_list
 from providergen.infer.calls.offers import drop_from_top, drop_shown_marker
 from providergen.infer.fields import Field, Subject
@@ -43,9 +43,9 @@ def members_of(holder: Field) -> list[Field]:
     if first and first.element and holder.is_settable:
         message = "only the named members are offered, not those of additionalProperties."
         holder.warn("unrepresented", message, first.element.at)
-    for slot in holder.subject.slots:
-        if slot.members and not _stands_alone(slot, holder.subject):
-            _attach(slot, holder, fields)
+    for binding in holder.subject.bindings:
+        if binding.members and not _stands_alone(binding, holder.subject):
+            _attach(binding, holder, fields)
     return fields
 
 
@@ -56,17 +56,19 @@ def _is_offered(member: Property, step: str, subject: Subject) -> bool:
     if not member.marked(Mark.IGNORED) or (member.required and not is_response):
         return True
     return any(
-        member.key == step_member.key for slot in subject.slots for step_member in slot.members
+        member.key == step_member.key
+        for binding in subject.bindings
+        for step_member in binding.members
     )
 
 
-def _attach(slot: Slot, holder: Field, fields: list[Field]) -> None:
-    *above, last = slot.members
+def _attach(binding: ParameterBinding, holder: Field, fields: list[Field]) -> None:
+    *above, last = binding.members
     if tuple(step for member in above for step in member.key) != holder.wire_path:
         return
     for field in fields:
-        if not field.slot and any(side.key == last.key for side in field.sides.values()):
-            field.slot = slot
+        if not field.binding and any(side.key == last.key for side in field.sides.values()):
+            field.binding = binding
             if not field.shape.type.is_scalar:
                 field.shape = Shape(field.shape.schema, Type.STRING)
 
@@ -74,12 +76,18 @@ def _attach(slot: Slot, holder: Field, fields: list[Field]) -> None:
 def parameters_of(root: Field, fields: list[Field]) -> list[Field]:
     """A field for each parameter that no constant and no field of a body fills."""
     subject, found = root.subject, []
-    for slot in subject.slots:
-        is_nested = len(slot.members) > 1 and not _stands_alone(slot, subject)
-        if slot.constant is None and not is_nested and all(f.slot is not slot for f in fields):
-            parameter = slot.parameter
+    for binding in subject.bindings:
+        is_nested = len(binding.members) > 1 and not _stands_alone(binding, subject)
+        if (
+            binding.constant is None
+            and not is_nested
+            and all(f.binding is not binding for f in fields)
+        ):
+            parameter = binding.parameter
             found.append(
-                Field(subject, root, (parameter.name,), parameter.at, _shape(slot), slot=slot)
+                Field(
+                    subject, root, (parameter.name,), parameter.at, _shape(binding), binding=binding
+                )
             )
     return found
 
@@ -177,7 +185,7 @@ def _is_group(member: Property) -> bool:
 def _field(holder: Field, key: tuple[str, ...], sides: dict[str, Property]) -> Field | None:
     first = next(iter(sides.values()))
     try:
-        shape = holder.subject.survey.shape_of(*[(s, m.schema) for s, m in sides.items()])
+        shape = holder.subject.context.shape_of(*[(s, m.schema) for s, m in sides.items()])
     except BrokenPart as broken:
         is_needed = "create" in sides and first.required and not first.marked(Mark.READ_ONLY)
         if is_needed and holder.parent is None:
@@ -188,14 +196,14 @@ def _field(holder: Field, key: tuple[str, ...], sides: dict[str, Property]) -> F
     return Field(holder.subject, holder, key, first.at, shape, sides)
 
 
-def _stands_alone(slot: Slot, subject: Subject) -> bool:
+def _stands_alone(binding: ParameterBinding, subject: Subject) -> bool:
     """What the user must give cannot be a member of something that the server sets."""
-    return len(slot.members) > 1 and (not subject.lifecycle.create or "create" in slot.steps)
+    return len(binding.members) > 1 and (not subject.lifecycle.create or "create" in binding.steps)
 
 
-def _shape(slot: Slot) -> Shape:
+def _shape(binding: ParameterBinding) -> Shape:
     """A parameter travels as text, so a string can stand for any that has no one plain type."""
-    schema = slot.parameter.schema
+    schema = binding.parameter.schema
     try:
         shape = shape_of(("create", schema))
     except BrokenPart:

@@ -36,8 +36,8 @@ def name_siblings(
 
 
 def _own_name(field: Field) -> str:
-    if field.slot and not field.sides:
-        return field.slot.name
+    if field.binding and not field.sides:
+        return field.binding.name
     for side in field.sides.values():
         if side.schema.stated_name:
             return snake(side.schema.stated_name)
@@ -47,7 +47,7 @@ def _own_name(field: Field) -> str:
 
 def _priority(field: Field, name: str) -> tuple[bool, bool, int, bool, tuple[str, ...]]:
     """The plain name goes to what users type most: a field that they send, spelt that way."""
-    is_parameter = not field.sides and field.slot is not None
+    is_parameter = not field.sides and field.binding is not None
     is_typed = field.sent or field.is_parameter
     return is_parameter, not is_typed, len(field.key), field.wire_name != name, field.key
 
@@ -79,5 +79,5 @@ def pulumi_names(fields: list[Field], is_resource_root: bool) -> dict[Field, str
 
 
 def _is_pulumis_id(field: Field) -> bool:
-    in_path = [s for s in field.subject.slots if s.parameter.location == "path"]
-    return not field.is_settable and [s for s in in_path if s.constant is None] == [field.slot]
+    in_path = [s for s in field.subject.bindings if s.parameter.location == "path"]
+    return not field.is_settable and [s for s in in_path if s.constant is None] == [field.binding]

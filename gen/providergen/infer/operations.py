@@ -16,8 +16,7 @@ from providergen.infer.wire.pings import ping_candidates
 from providergen.infer.wire.settings import FurtherCall, OperationDraft, ResourceDraft, decided
 from providergen.model import Argument, Operation, Wire
 from providergen.naming import fold
-from providergen.spec import Body, Encoding, Kind
-from providergen.spec import Operation as SpecOperation
+from providergen.spec import Body, Encoding, Kind, SpecOperation
 
 # The user may lack the right to one of them.
 _MOST_PINGS = 2
@@ -87,7 +86,7 @@ def _sole_array(read: SpecOperation) -> tuple[str, ...]:
 def _further(draft: ResourceDraft, wire: Wire) -> dict[str, Any]:
     """The calls besides the four, each only if attributes can fill its parameters."""
     subject = draft.root.subject
-    discovery, lifecycle = subject.survey.discovery, subject.lifecycle
+    discovery, lifecycle = subject.context.discovery, subject.lifecycle
     listing = _named(draft, "list") or discovery.listing(lifecycle)
     if (
         (said := draft.choice.entry.model_fields_set)
@@ -154,7 +153,7 @@ def _pings(
     if subject.is_cloud_control:
         return ()  # Its "not found" is proof by itself.
     reasons_before = len(draft.reasons)
-    for operation in ping_candidates(subject.survey.discovery, subject.lifecycle):
+    for operation in ping_candidates(subject.context.discovery, subject.lifecycle):
         if operation in called_anyway:
             continue
         called_anyway.append(operation)
@@ -169,7 +168,7 @@ def _pings(
 
 
 def _named(draft: ResourceDraft, key: str) -> SpecOperation | None:
-    entry, discovery = draft.choice.entry, draft.root.subject.survey.discovery
+    entry, discovery = draft.choice.entry, draft.root.subject.context.discovery
     assert isinstance(entry, ResourceEntry)
     ref = entry.list_ if key == "list" else entry.job_read
     return operation_at(discovery, ref, draft.choice.at.child(key)) if ref else None

@@ -57,8 +57,10 @@ def apply(pending: list[Directive], holder: Field, reserved: frozenset[str]) -> 
         elif directive.override:
             _override(field, directive.override, directive.at)
             spellings.setdefault(field.name, field)
-        elif field.slot and field.slot.parameter.required:
-            message = f'it fills the parameter "{field.slot.parameter.name}", so it is not ignored.'
+        elif field.binding and field.binding.parameter.required:
+            message = (
+                f'it fills the parameter "{field.binding.parameter.name}", so it is not ignored.'
+            )
             field.warn("config", message, directive.at)
         else:
             matches.ignored.append(field)
@@ -80,9 +82,9 @@ def report_unmatched(directive: Directive, holder: Field) -> None:
         hint = " It is a JSON string."
     message = f'"{directive.written}" matches nothing: {where} has no attribute "{step}".{hint}'
     if directive.override:
-        subject.survey.unmatched += directive.at.error("config", message).findings
+        subject.context.unmatched += directive.at.error("config", message).findings
     else:
-        subject.survey.findings.append(directive.at.warning("config", message))
+        subject.context.findings.append(directive.at.warning("config", message))
 
 
 def _override(field: Field, override: Override, at: Place) -> None:

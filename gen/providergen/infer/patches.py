@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from providergen.document import Place, dig, pointer_steps
 from providergen.naming import fold
-from providergen.spec import Body, Encoding, Example, Operation
+from providergen.spec import Body, Encoding, Example, SpecOperation
 from providergen.vocabulary.descriptions import (
     BETWEEN_CLAUSES,
     BETWEEN_ITEMS,
@@ -35,7 +35,7 @@ class PatchPaths(NamedTuple):
     """From the descriptions of those and of the operation."""
 
     @staticmethod
-    def of(update: Operation | None) -> "PatchPaths | None":
+    def of(update: SpecOperation | None) -> "PatchPaths | None":
         request = update.request if update else None
         if update is None or request is None or request.encoding is not Encoding.JSON_PATCH:
             return None

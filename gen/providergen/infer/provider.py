@@ -10,11 +10,11 @@ from providergen.graph import Lifecycle
 from providergen.infer.attributes import attributes_of
 from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Question
-from providergen.infer.fields import Field, Subject, Survey
+from providergen.infer.fields import ApiContext, Field, Subject
 from providergen.infer.names import RESERVED_IN_PROVIDER
 from providergen.infer.overrides import directives
 from providergen.infer.provider_block import with_configured_attributes
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
 from providergen.infer.wire.settings import ResourceDraft
@@ -70,10 +70,10 @@ _SECRETS = frozenset(
 
 
 def provider_of(
-    name: str, survey: Survey, config: Config, resources: Iterable[Resource]
+    name: str, context: ApiContext, config: Config, resources: Iterable[Resource]
 ) -> Provider:
-    api, operations = survey.graph.api, [op for resource in resources for op in resource.calls]
-    attributes = {fold(a.name): a for a in _declared(name, survey, config)}
+    api, operations = context.graph.api, [op for resource in resources for op in resource.calls]
+    attributes = {fold(a.name): a for a in _declared(name, context, config)}
     root = api.files.entry.root
     connection = _CLOUD_CONTROL if api.is_cloud_control else _CONNECTION
     settings = {key: (text, root) for key, text in connection.items()}
@@ -192,17 +192,17 @@ def _setting(name: str, description: str, at: Place, is_secret: bool) -> Attribu
     )
 
 
-def _declared(name: str, survey: Survey, config: Config) -> tuple[Attribute, ...]:
+def _declared(name: str, context: ApiContext, config: Config) -> tuple[Attribute, ...]:
     """The members of the schema that `provider.schema_ref` names, none of them computed."""
     entry, at = config.settings.provider, config.at("provider")
     if entry.schema_ref is None:
         return ()
     try:
-        schema = survey.graph.api.schema(entry.schema_ref)
+        schema = context.graph.api.schema(entry.schema_ref)
         if schema.broken:
             raise schema.broken
         shape = Shape(schema, Type.OBJECT, objects={"create": schema})
-        root = Field(Subject(name, Lifecycle(), survey), None, (), schema.at, shape)
+        root = Field(Subject(name, Lifecycle(), context), None, (), schema.at, shape)
         grow(root, [], directives(SchemaEntry(ignores=entry.ignores), at), RESERVED_IN_PROVIDER)
     except BrokenPart as broken:
         raise at.child("schema_ref").error("config", broken.message) from broken
@@ -210,5 +210,7 @@ def _declared(name: str, survey: Survey, config: Config) -> tuple[Attribute, ...
         field.members = [member for member in field.members if member.is_settable]
         field.answers.pop(Question.FILL, None)
     return attributes_of(
-        root, {}, ResourceDraft(root, Choice(name, Lifecycle(), DataSourceEntry.empty(), at))
+        root,
+        {},
+        ResourceDraft(root, SelectedResource(name, Lifecycle(), DataSourceEntry.empty(), at)),
     )

@@ -4,8 +4,8 @@ import keyword
 from collections.abc import Sequence
 from dataclasses import replace
 
-from providergen.infer.fields import Survey
-from providergen.infer.selection import Choice
+from providergen.infer.fields import ApiContext
+from providergen.infer.selection import SelectedResource
 from providergen.model import Resource
 from providergen.naming import fold, snake
 from providergen.vocabulary import word_set
@@ -22,33 +22,33 @@ _CLAIMED = frozenset(keyword.kwlist) | word_set(
 
 
 def in_modules(
-    sections: Sequence[tuple[tuple[Resource, ...], list[Choice]]], survey: Survey
+    sections: Sequence[tuple[tuple[Resource, ...], list[SelectedResource]]], context: ApiContext
 ) -> list[tuple[Resource, ...]]:
     """Each section has the resources, or the data sources, and what they were made from."""
     placed = []
     for built, choices in sections:
-        modules = {choice.name: _module(choice, survey) for choice in choices}
+        modules = {choice.name: _module(choice, context) for choice in choices}
         placed.append([replace(one, pulumi_module=modules.get(one.name, "")) for one in built])
     taken = {one.pulumi_module for section in placed for one in section}
     return [tuple(_clear_of(taken, one) for one in section) for section in placed]
 
 
-def _module(choice: Choice, survey: Survey) -> str:
+def _module(choice: SelectedResource, context: ApiContext) -> str:
     """Empty for Pulumi's `index`."""
     stated = choice.entry.pulumi_module
     if stated:
         return "" if stated == "index" else _module_name(stated)
-    if not survey.config.settings.pulumi.modules:
+    if not context.config.settings.pulumi.modules:
         return ""
-    release = survey.release
+    release = context.release
     released = release.entries.get((choice.name, choice.lifecycle)) if release else None
     if released and released.pulumi_module:
         return released.pulumi_module
     # A function goes with the resource that it reads, whichever tag its own operation has.
-    operation = choice.lifecycle.create or survey.creates_by_read.get(choice.lifecycle.read)
+    operation = choice.lifecycle.create or context.creates_by_read.get(choice.lifecycle.read)
     tag = (operation or choice.lifecycle.first).tag
     has_letters = any(character.isascii() and character.isalpha() for character in tag)
-    return _module_name(tag) if has_letters and len(survey.graph.api.tags) > 1 else ""
+    return _module_name(tag) if has_letters and len(context.graph.api.tags) > 1 else ""
 
 
 def _module_name(tag: str) -> str:

@@ -12,7 +12,7 @@ from providergen.spec import Kind
 
 def shared_type(field: Field) -> str:
     """Empty where the type is named after the field's place."""
-    settings = field.subject.survey.config.settings.pulumi
+    settings = field.subject.context.config.settings.pulumi
     if not settings.shared_types or field.is_settable or not field.members:
         return ""
     if field.released:

@@ -7,23 +7,23 @@ from typing import Any
 from providergen.config import Override, ResourceEntry
 from providergen.config.wire_keys import stated
 from providergen.findings import suggestion
-from providergen.graph import Lifecycle, Slot, identify
+from providergen.graph import Lifecycle, ParameterBinding, identify
 from providergen.graph.routes import ANY
 from providergen.infer.attributes import attributes_of
 from providergen.infer.coherence import descendants, make_coherent
 from providergen.infer.documentation import page_of
 from providergen.infer.evidence import Claim, Question
-from providergen.infer.fields import Field, Subject, Survey
+from providergen.infer.fields import ApiContext, Field, Subject
 from providergen.infer.names import RESERVED
 from providergen.infer.operations import calls_of
 from providergen.infer.overrides import directives
 from providergen.infer.request_example import request_example
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.infer.shapes import Shape
 from providergen.infer.tree import grow
 from providergen.infer.uploads import check_sendable, upload_constraints
 from providergen.infer.variants import variants_of
-from providergen.infer.wire.arguments import settle_slots
+from providergen.infer.wire.arguments import settle_bindings
 from providergen.infer.wire.arrays import fix_keys
 from providergen.infer.wire.constraints import constraints_of
 from providergen.infer.wire.deleting import note_deleting_action, with_end_state
@@ -41,13 +41,15 @@ from providergen.spec import Schema
 _ON_ONE_INSTANCE: tuple[str, ...] = ("read", "delete", "update")
 
 
-def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) -> Resource:
+def resource_of(
+    choice: SelectedResource, context: ApiContext, names: Mapping[Lifecycle, str]
+) -> Resource:
     """Raises BrokenPart if it needs a part of the spec that cannot be read."""
-    draft = _decided(choice, survey)
+    draft = _decided(choice, context)
     root = draft.root
     subject, lifecycle = root.subject, root.subject.lifecycle
-    filled = {field.slot: field for field in descendants(root) if field.slot}
-    identity = [filled[slot] for slot in _addressing(subject) if slot in filled]
+    filled = {field.binding: field for field in descendants(root) if field.binding}
+    identity = [filled[binding] for binding in _addressing(subject) if binding in filled]
     draft.identity = identity = identity + _key_in_list(draft, identity)
     entry = choice.entry if isinstance(choice.entry, ResourceEntry) else ResourceEntry.empty()
     constraints = constraints_of(root, entry.constraints, choice.at.child("constraints"))
@@ -72,7 +74,7 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
         schema_version=entry.schema_version,
         example=request_example(root),
         attributes=attributes,
-        **page_of(choice, parent, survey),
+        **page_of(choice, parent, context),
         **calls,
     )
     # Fields and their members refer to each other, which would leave them to the collector.
@@ -81,19 +83,19 @@ def resource_of(choice: Choice, survey: Survey, names: Mapping[Lifecycle, str]) 
     return resource
 
 
-def decided_fields(choice: Choice, survey: Survey) -> Field:
+def decided_fields(choice: SelectedResource, context: ApiContext) -> Field:
     """The root of the fields, with every question answered."""
-    return _decided(choice, survey).root
+    return _decided(choice, context).root
 
 
-def _decided(choice: Choice, survey: Survey) -> ResourceDraft:
-    lifecycle, entry = _with_envelopes(choice, survey), choice.entry.schema_
+def _decided(choice: SelectedResource, context: ApiContext) -> ResourceDraft:
+    lifecycle, entry = _with_envelopes(choice, context), choice.entry.schema_
     _check_readable(lifecycle)
-    subject = Subject(choice.name, lifecycle, survey, has_inputs_from_read=entry.inputs_from_read)
+    subject = Subject(choice.name, lifecycle, context, has_inputs_from_read=entry.inputs_from_read)
     if isinstance(choice.entry, ResourceEntry) and "update" in choice.entry.model_fields_set:
         subject.lacks_update_at = None if lifecycle.update else choice.at.child("update")
     subject.has_stated_updates = "updates" in choice.entry.model_fields_set
-    subject.slots = _slots(choice, subject)
+    subject.bindings = _bindings(choice, subject)
     payloads = {
         "create": lifecycle.created,
         "update": lifecycle.updated,
@@ -101,14 +103,14 @@ def _decided(choice: Choice, survey: Survey) -> ResourceDraft:
         "reply": lifecycle.reply,
     }
     objects = {step: payload.schema for step, payload in payloads.items() if payload}
-    schema = next(iter(objects.values()), None) or survey.empty_schema
+    schema = next(iter(objects.values()), None) or context.empty_schema
     listed = lifecycle.stored.array if lifecycle.stored and not lifecycle.create else None
     shape = Shape(schema, Type.OBJECT, objects={} if listed else objects)
     root = Field(subject, None, (), lifecycle.first.at, shape)
     root.override = Override.empty().model_copy(update={"check_variants": entry.check_variants})
     given = [_items(root, listed, objects)] if listed else []
     draft = ResourceDraft(root, choice)
-    settle_slots(draft)
+    settle_bindings(draft)
     grow(root, given, directives(entry, choice.at.child("schema")), RESERVED)
     apply_filled_in(draft)
     find_further_updates(draft)
@@ -118,24 +120,24 @@ def _decided(choice: Choice, survey: Survey) -> ResourceDraft:
     return draft
 
 
-def _with_envelopes(choice: Choice, survey: Survey) -> Lifecycle:
+def _with_envelopes(choice: SelectedResource, context: ApiContext) -> Lifecycle:
     """An envelope that the spec describes as a field is not also an attribute."""
-    if survey.graph.api.is_cloud_control:
+    if context.graph.api.is_cloud_control:
         return replace(choice.lifecycle, request_envelope=(), response_envelope=())
-    entries = [stated(source.entry, Operation) for source in sources_of(choice, survey)]
+    entries = [stated(source.entry, Operation) for source in sources_of(choice, context)]
     keys = ("request_envelope", "response_envelope")
     given: dict[str, Any] = {
         key: tuple(each[key]) for each in entries for key in keys if key in each
     }
-    if _was_released_as_list(choice, survey):
+    if _was_released_as_list(choice, context):
         given.setdefault("request_envelope", ())
     return replace(choice.lifecycle, **given) if given else choice.lifecycle
 
 
-def _was_released_as_list(choice: Choice, survey: Survey) -> bool:
+def _was_released_as_list(choice: SelectedResource, context: ApiContext) -> bool:
     """Whether users write the create's `{"items": [...]}` out, and not the fields of one item."""
     released = (
-        survey.release.entries.get((choice.name, choice.lifecycle)) if survey.release else None
+        context.release.entries.get((choice.name, choice.lifecycle)) if context.release else None
     )
     sent = choice.lifecycle.created
     if not released or not sent or not sent.array or choice.lifecycle.array_at:
@@ -146,7 +148,7 @@ def _was_released_as_list(choice: Choice, survey: Survey) -> bool:
 def _report_unsupplied(identity: list[Field], wire: Wire) -> None:
     for field in identity:
         create = field.subject.lifecycle.create
-        if not create or field.is_settable or field.sides or not field.slot:
+        if not create or field.is_settable or field.sides or not field.binding:
             continue
         # With no object for an answer, the id may be the whole body, or in an undeclared Location.
         if (
@@ -154,7 +156,7 @@ def _report_unsupplied(identity: list[Field], wire: Wire) -> None:
             and not create.returns_location
             and wire.id_from == Wire().id_from
         ):
-            name = field.slot.parameter.name
+            name = field.binding.parameter.name
             message = f'no field of the create\'s answer fills "{{{name}}}", so a new resource '
             message += (
                 f"cannot be found again. Name one in the config, as aliases: {{{name}: FIELD}}."
@@ -182,16 +184,16 @@ def _check_readable(lifecycle: Lifecycle) -> None:
             raise broken
 
 
-def _slots(choice: Choice, subject: Subject) -> list[Slot]:
+def _bindings(choice: SelectedResource, subject: Subject) -> list[ParameterBinding]:
     aliases = choice.entry.schema_.attributes.aliases
     seen = observed_setting(subject, "aliases") or {}
-    identity = identify(subject.lifecycle, subject.survey.graph, seen | aliases)
-    known = {parameter.name for slot in identity.slots for _, parameter in slot.uses}
+    identity = identify(subject.lifecycle, subject.context.graph, seen | aliases)
+    known = {parameter.name for binding in identity.bindings for _, parameter in binding.uses}
     for name in (name for name in identity.unused_aliases if name in aliases):
         at = choice.at.child("schema", "attributes", "aliases", name)
         message = f'no operation takes a parameter "{name}".{suggestion(name, known)}'
         subject.report(at.warning("config", message))
-    return identity.slots
+    return identity.bindings
 
 
 def _report_gaps(subject: Subject) -> None:
@@ -202,17 +204,17 @@ def _report_gaps(subject: Subject) -> None:
         subject.report(create.request.schema.at.warning("unrepresented", message))
 
 
-def _addressing(subject: Subject) -> list[Slot]:
+def _addressing(subject: Subject) -> list[ParameterBinding]:
     """The path parameters of the operations on one instance, in the order of the path."""
     operations = subject.lifecycle.operations
-    slots = {parameter: slot for slot in subject.slots for _, parameter in slot.uses}
+    bindings = {parameter: binding for binding in subject.bindings for _, parameter in binding.uses}
     steps = [step for step in _ON_ONE_INSTANCE if step in operations] or ["create"]
     in_path = (p for step in steps for p in operations[step].parameters if p.location == "path")
     # An import has nothing but its identifier to fill the read's other parameters with.
     read = subject.lifecycle.read if subject.lifecycle.create else None
     needed = (*in_path, *(p for p in read.parameters if p.required)) if read else in_path
     needed = (*needed, subject.lifecycle.key) if subject.lifecycle.key else needed
-    return list(dict.fromkeys(slots[parameter] for parameter in needed if parameter in slots))
+    return list(dict.fromkeys(bindings[parameter] for parameter in needed if parameter in bindings))
 
 
 def _key_in_list(draft: ResourceDraft, identity: list[Field]) -> list[Field]:
@@ -220,7 +222,7 @@ def _key_in_list(draft: ResourceDraft, identity: list[Field]) -> list[Field]:
     root, lifecycle = draft.root, draft.root.subject.lifecycle
     if not lifecycle.create or not lifecycle.stored or not lifecycle.stored.array:
         return []
-    if any(field.slot and "read" not in field.slot.steps for field in identity):
+    if any(field.binding and "read" not in field.binding.steps for field in identity):
         return []
     if said := draft.stated("match_by"):
         return [field for path in said.value if (field := field_at(root, path, said.at))]
@@ -262,7 +264,7 @@ def _id(root: Field, identity: list[Field]) -> Attribute:
 
 def _parent(subject: Subject, names: Mapping[Lifecycle, str]) -> str | None:
     """The nearest resource whose path this one's create, or read, lies under."""
-    template, homes = subject.lifecycle.route.template, subject.survey.homes
+    template, homes = subject.lifecycle.route.template, subject.context.homes
     above = (template[:end] for end in range(len(template) - 1, 0, -1) if template[end - 1] == ANY)
     holders = (holder for home in above for holder in reversed(homes.get(home, [])))
     return next((names[holder] for holder in holders if holder in names), None)

@@ -12,11 +12,11 @@ from providergen.infer.calls.elements import as_element
 from providergen.infer.release.naming import with_released_names
 from providergen.model import Resource
 from providergen.naming import fold
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 
 
 @dataclass(frozen=True)
-class Choice:
+class SelectedResource:
     name: str
     lifecycle: Lifecycle
     entry: DataSourceEntry
@@ -32,7 +32,7 @@ class Choice:
 
 def choose_resources(
     discovery: Discovery, config: Config, released: Sequence[Resource] = ()
-) -> list[Choice]:
+) -> list[SelectedResource]:
     found = {name: lifecycle for lifecycle, name in name_all(discovery.resources).items()}
     found = with_released_names(found, released)
     chosen = []
@@ -51,20 +51,26 @@ def choose_resources(
             if step in entry.model_fields_set
             for ref in [getattr(entry, step)]
         }
-        chosen.append(Choice(name, replace(lifecycle, **stated), entry, at, is_configured=True))
+        chosen.append(
+            SelectedResource(name, replace(lifecycle, **stated), entry, at, is_configured=True)
+        )
     if config.settings.discovers:
         taken = {choice.lifecycle.create for choice in chosen}
         rest = [lifecycle for lifecycle in discovery.resources if lifecycle.create not in taken]
         names = _keeping(found, rest, [choice.name for choice in chosen])
         chosen += [
-            Choice(n, c, ResourceEntry.empty(), config.at("resources", n)) for c, n in names.items()
+            SelectedResource(n, c, ResourceEntry.empty(), config.at("resources", n))
+            for c, n in names.items()
         ]
     return distinct(chosen)
 
 
 def choose_data_sources(
-    discovery: Discovery, config: Config, resources: list[Choice], released: Sequence[Resource] = ()
-) -> list[Choice]:
+    discovery: Discovery,
+    config: Config,
+    resources: list[SelectedResource],
+    released: Sequence[Resource] = (),
+) -> list[SelectedResource]:
     """One that reads a single resource has that resource's name."""
     if not config.settings.discovers and not config.settings.data_sources:
         return []
@@ -90,17 +96,19 @@ def choose_data_sources(
             lookup = Lifecycle(read=operation_at(discovery, entry.read, at.child("read")))
         else:
             lookup = _by_name(name, found, at, "read")
-        chosen.append(Choice(name, lookup, entry, at, is_configured=True))
+        chosen.append(SelectedResource(name, lookup, entry, at, is_configured=True))
     if config.settings.discovers:
         taken = {choice.lifecycle for choice in chosen}
         rest = [lookup for lookup in found.values() if lookup not in taken]
         names = _keeping(found, rest, [choice.name for choice in chosen])
         empty = DataSourceEntry.empty()
-        chosen += [Choice(n, c, empty, config.at("data_sources", n)) for c, n in names.items()]
+        chosen += [
+            SelectedResource(n, c, empty, config.at("data_sources", n)) for c, n in names.items()
+        ]
     return distinct(chosen)
 
 
-def doubts_of(choice: Choice) -> Iterator[Finding]:
+def doubts_of(choice: SelectedResource) -> Iterator[Finding]:
     """A warning for each operation that pairing left out, unless the config has settled it."""
     settled = {*choice.lifecycle.operations, *choice.entry.model_fields_set}
     for step, operation, instead in choice.lifecycle.doubts:
@@ -123,7 +131,7 @@ def _keeping(
     return kept | name_all([c for c in rest if c not in kept], [*configured, *kept.values()])
 
 
-def operation_at(discovery: Discovery, ref: OperationRef, at: Place) -> Operation:
+def operation_at(discovery: Discovery, ref: OperationRef, at: Place) -> SpecOperation:
     if operation := discovery.operation(ref.method, ref.path):
         return operation
     wanted = f"{ref.method} {ref.path}"
@@ -140,7 +148,7 @@ def _by_name(name: str, found: dict[str, Lifecycle], at: Place, step: str) -> Li
     raise at.error("config", message + suggestion(name, found))
 
 
-def distinct(chosen: list[Choice]) -> list[Choice]:
+def distinct(chosen: list[SelectedResource]) -> list[SelectedResource]:
     seen: dict[str, str] = {}
     for choice in chosen:
         other = seen.setdefault(fold(choice.name), choice.name)

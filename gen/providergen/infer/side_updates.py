@@ -6,11 +6,11 @@ from dataclasses import replace
 from providergen.document import Place
 from providergen.graph import Discovery, Lifecycle, Route, intent, markers
 from providergen.naming import fold, singular, snake, words
-from providergen.spec import Kind, Mark, Operation, Property, Schema
+from providergen.spec import Kind, Mark, Property, Schema, SpecOperation
 from providergen.vocabulary.paths import OPTIONS_NOUNS
 from providergen.vocabulary.verbs import ADJUSTING_VERBS, HARMLESS_VERBS
 
-SideUpdates = dict[str, tuple[Operation, Place]]
+SideUpdates = dict[str, tuple[SpecOperation, Place]]
 
 
 def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
@@ -29,7 +29,7 @@ def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
     return found
 
 
-def other_half(lifecycle: Lifecycle, discovery: Discovery) -> Operation | None:
+def other_half(lifecycle: Lifecycle, discovery: Discovery) -> SpecOperation | None:
     """The PUT beside a PATCH, or the reverse, where each takes fields that the other does not."""
     update, updated = lifecycle.update, lifecycle.updated
     method = {"PUT": "PATCH", "PATCH": "PUT"}.get(update.method) if update else None
@@ -44,7 +44,7 @@ def other_half(lifecycle: Lifecycle, discovery: Discovery) -> Operation | None:
     return other if is_apart and not markers.marked_lists(other) else None
 
 
-def _members_taken(operation: Operation, discovery: Discovery) -> Iterator[Property]:
+def _members_taken(operation: SpecOperation, discovery: Discovery) -> Iterator[Property]:
     body = operation.request
     if not body:
         return
@@ -84,7 +84,9 @@ def _after_verb(action: str) -> str:
     return "".join(parts[1:]) if parts and parts[0] in ADJUSTING_VERBS else ""
 
 
-def _changes_below(lifecycle: Lifecycle, discovery: Discovery) -> Iterator[tuple[Operation, str]]:
+def _changes_below(
+    lifecycle: Lifecycle, discovery: Discovery
+) -> Iterator[tuple[SpecOperation, str]]:
     """Each with the last segment of its path."""
     for operation in discovery.changes_below(lifecycle.item_route.template):
         route = Route.of(operation.path)
@@ -97,7 +99,7 @@ def _changes_below(lifecycle: Lifecycle, discovery: Discovery) -> Iterator[tuple
             yield operation, route.template[-1]
 
 
-def _changes_part_of_a_list(operation: Operation, discovery: Discovery) -> bool:
+def _changes_part_of_a_list(operation: SpecOperation, discovery: Discovery) -> bool:
     """Sent the whole list, such a call would never remove a member, or would remove them all."""
     body = operation.request.schema if operation.request else None
     if not body:
@@ -118,7 +120,7 @@ def _changes_part_of_a_list(operation: Operation, discovery: Discovery) -> bool:
     return is_only_list and discovery.can_remove_from(operation)
 
 
-def _describes_something_new(operation: Operation, member: str) -> bool:
+def _describes_something_new(operation: SpecOperation, member: str) -> bool:
     """The `name` in `POST .../forks` is the fork's. `token_policies` in `.../policies` is not."""
     route = Route.of(operation.path)
     segment = snake(route.template[-1])
@@ -128,7 +130,7 @@ def _describes_something_new(operation: Operation, member: str) -> bool:
     return not is_settings and not fold(member).endswith(fold(segment))
 
 
-def value_taken(operation: Operation, name: str) -> Schema | None:
+def value_taken(operation: SpecOperation, name: str) -> Schema | None:
     """What a side update takes as the field's new value, if that is all that it needs."""
     if not operation.request:
         return None

@@ -16,7 +16,7 @@ from providergen.document import Place
 from providergen.findings import suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
 from providergen.graph.actions import possible_actions
-from providergen.infer.selection import Choice, distinct, operation_at
+from providergen.infer.selection import SelectedResource, distinct, operation_at
 from providergen.model import Argument, Attribute, Certainty, Flag, Resource, Type
 from providergen.naming import fold, numbered
 from providergen.spec import Encoding
@@ -24,7 +24,7 @@ from providergen.spec import Encoding
 _ONLY_FOR_STATE = ("block", "wrapped_in", "write_only", "former_names", "replace")
 
 
-def choose_actions(discovery: Discovery, config: Config) -> list[Choice]:
+def choose_actions(discovery: Discovery, config: Config) -> list[SelectedResource]:
     chosen = []
     for name, entry in config.settings.actions.items():
         at = config.at("actions", name)
@@ -40,13 +40,13 @@ def choose_actions(discovery: Discovery, config: Config) -> list[Choice]:
         as_resource = _converted(entry, ResourceEntry, create=entry.invoke, list_=None, updates=[])
         # An action has no outputs, so its answer is of use only if it names a job.
         lifecycle = Lifecycle(create=operation, answers_with="job")
-        chosen.append(Choice(name, lifecycle, as_resource, at, True))
+        chosen.append(SelectedResource(name, lifecycle, as_resource, at, True))
     return distinct(chosen)
 
 
 def choose_ephemeral_resources(
-    discovery: Discovery, config: Config, namesakes: Sequence[Choice]
-) -> list[Choice]:
+    discovery: Discovery, config: Config, namesakes: Sequence[SelectedResource]
+) -> list[SelectedResource]:
     """An entry with no `open` takes the calls of the first of `namesakes` that has its name."""
     chosen = []
     for name, entry in config.settings.ephemeral_resources.items():
@@ -63,12 +63,16 @@ def choose_ephemeral_resources(
             raise at.child("close").error("config", "a GET makes nothing that could be closed.")
         else:
             converted = _converted(entry, DataSourceEntry, read=entry.open)
-        chosen.append(Choice(name, lifecycle, converted, at, True))
+        chosen.append(SelectedResource(name, lifecycle, converted, at, True))
     return distinct(chosen)
 
 
 def _opened_by(
-    discovery: Discovery, entry: EphemeralEntry, name: str, namesakes: Sequence[Choice], at: Place
+    discovery: Discovery,
+    entry: EphemeralEntry,
+    name: str,
+    namesakes: Sequence[SelectedResource],
+    at: Place,
 ) -> Lifecycle:
     if entry.open:
         operation = operation_at(discovery, entry.open, at.child("open"))
@@ -115,13 +119,13 @@ def _converted(
     return kind.empty().model_copy(update=values)
 
 
-def as_action(resource: Resource, choice: Choice) -> Resource:
+def as_action(resource: Resource, choice: SelectedResource) -> Resource:
     resource = _with_free_body(resource, choice.lifecycle)
     inputs = [a for a in resource.attributes if not _is_only_for_later(a, resource)]
     return _stateless(resource, _attributes(inputs, only_inputs=True))
 
 
-def as_ephemeral(resource: Resource, choice: Choice) -> Resource:
+def as_ephemeral(resource: Resource, choice: SelectedResource) -> Resource:
     resource = _with_free_body(resource, choice.lifecycle)
     attributes = [a for a in resource.attributes if not _is_only_for_later(a, resource)]
     return _stateless(resource, _attributes(attributes, only_inputs=False))

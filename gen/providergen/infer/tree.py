@@ -102,7 +102,12 @@ def _settle_shape(field: Field) -> None:
 
 def _was_released_as_json(field: Field) -> bool:
     """Users of a union that was released as JSON have `jsonencode` round their values."""
-    if not field.released or field.released.type is not Type.JSON or not field.sides or field.slot:
+    if (
+        not field.released
+        or field.released.type is not Type.JSON
+        or not field.sides
+        or field.binding
+    ):
         return False
     declared = next(iter(field.sides.values())).schema
     is_plain = (field.shape.type, *field.shape.elements)[-1].is_scalar
@@ -122,7 +127,7 @@ def _is_detail_of_reference(field: Field) -> bool:
 def _closes_a_cycle(field: Field) -> bool:
     step, schema = next(iter(field.shape.objects.items()))
     above = [outer for a in field.ancestors if (outer := a.shape.objects.get(step))]
-    cycles_of = field.subject.survey.graph.cycles
+    cycles_of = field.subject.context.graph.cycles
     cycles = cycles_of(schema)
     if not cycles:
         return False
@@ -133,7 +138,7 @@ def _closes_a_cycle(field: Field) -> bool:
 
 def _find_reference(field: Field) -> None:
     schema = next(iter(field.shape.objects.values()))
-    reference = field.subject.survey.reference_in(schema, field.wire_name)
+    reference = field.subject.context.reference_in(schema, field.wire_name)
     if not reference or field.subject.is_cloud_control:
         return
     was_reference = field.released is not None and field.released.reference is not None
@@ -154,7 +159,7 @@ def _may_refer(field: Field, schema: Schema, identifier: str) -> bool:
 
 def _creates_inline(field: Field, schema: Schema, identifier: str) -> bool:
     """Whether a request describes something to create, not something to point at."""
-    if not any(map(field.subject.survey.serves_responses, schema.properties.values())):
+    if not any(map(field.subject.context.serves_responses, schema.properties.values())):
         return True
     if field.instances:
         return not holding(field.instances, (identifier,))

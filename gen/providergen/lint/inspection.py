@@ -10,10 +10,10 @@ import networkx as nx
 from providergen.document import Place
 from providergen.graph import Role
 from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field, Survey
+from providergen.infer.fields import ApiContext, Field
 from providergen.infer.resources import decided_fields
-from providergen.infer.selection import Choice
-from providergen.spec import BrokenPart, Definition, Operation, Property, Schema
+from providergen.infer.selection import SelectedResource
+from providergen.spec import BrokenPart, Definition, Property, Schema, SpecOperation
 
 if TYPE_CHECKING:
     from providergen.lint.validation import Validation
@@ -41,15 +41,15 @@ def created(field: Field) -> Property:
 
 
 class Inspection:
-    def __init__(self, survey: Survey, resources: list[Choice]) -> None:
-        self.survey = survey
-        self.graph = survey.graph
+    def __init__(self, context: ApiContext, resources: list[SelectedResource]) -> None:
+        self.context = context
+        self.graph = context.graph
         self.api = self.graph.api
         self.roots: list[Field] = []
         """One for each resource; its members are the resource's attributes."""
         for choice in resources:
             with suppress(BrokenPart):
-                self.roots.append(decided_fields(choice, self.survey))
+                self.roots.append(decided_fields(choice, self.context))
         self.fields = [field for root in self.roots for field in descendants(root)]
 
     @cached_property
@@ -107,7 +107,7 @@ class Inspection:
         """Itself, and whatever holds it or is built from it at any depth."""
         return nx.ancestors(self.graph.graph, definition) | {definition}
 
-    def operations_sending(self, definition: Definition) -> set[Operation]:
+    def operations_sending(self, definition: Definition) -> set[SpecOperation]:
         reaching = self.reaching(definition)
         return {
             operation

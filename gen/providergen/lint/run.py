@@ -43,7 +43,7 @@ class Lint:
 
 def lint(build: Build) -> Lint:
     levels = _levels(build.config)
-    spec = Inspection(build.survey(), build.choices("resources"))
+    spec = Inspection(build.context(), build.choices("resources"))
     problems = {
         _finding(rule, Severity(levels[rule.id]), problem): problem
         for rule in RULES.values()

@@ -15,7 +15,7 @@ from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.lint.inspection import Inspection
 from providergen.model import Certainty, Flag
 from providergen.report.quoting import literal, quoted
-from providergen.spec import Definition, Kind, Operation, Property
+from providergen.spec import Definition, Kind, Property, SpecOperation
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ def _address(field: Field) -> str:
     return quoted(f"{field.subject.name}.{field.path}")
 
 
-def _senders(fields: list[Field]) -> set[Operation | None]:
+def _senders(fields: list[Field]) -> set[SpecOperation | None]:
     return {f.subject.lifecycle.operations.get(step) for f in fields for step in f.sides}
 
 
@@ -62,7 +62,7 @@ def read_only(spec: Inspection, member: Property, owned: list[Field]) -> Stateme
 
 
 def is_sent_in_example(spec: Inspection, member: Property) -> bool:
-    pools = (spec.survey.examples.sent(member.declared_in, as_body) for as_body in (True, False))
+    pools = (spec.context.examples.sent(member.declared_in, as_body) for as_body in (True, False))
     return any(holding(pool, member.key) for pool in pools)
 
 
@@ -121,7 +121,7 @@ def enum(
     described = schema.place_of("description")
     parts = (p for p in spec.parts(schema.definition) if p.place("description") == described)
     on = next(parts, schema.definition)
-    pool = spec.survey.examples
+    pool = spec.context.examples
     sent = (e for as_body in (True, False) for e in pool.sent(member.declared_in, as_body))
     shown = [dig(e.value, member.key) for e in (*sent, *pool.returned(member.declared_in))]
     shown += [schema.default, *(value for value, _ in schema.examples)]

@@ -47,7 +47,7 @@ from providergen.observations.settings import (
     validated,
 )
 from providergen.observations.verdicts import ProbeVerdict
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 
 FORMAT = 3
 WirePath = tuple[str, ...]
@@ -187,21 +187,23 @@ class Observations(NamedTuple):
     experiments: Mapping[str, tuple[Experiment, ...]]
     verdicts: Mapping[str, ProbeVerdict]
 
-    def facts(self, create: Operation | str | None, path: Sequence[str]) -> frozenset[Fact]:
+    def facts(self, create: SpecOperation | str | None, path: Sequence[str]) -> frozenset[Fact]:
         """What was seen of a field; empty if nothing was."""
         return self.resources.get(str(create), {}).get(tuple(path), frozenset())
 
-    def saw(self, create: Operation | str | None, path: Sequence[str], fact: Fact) -> Place | None:
+    def saw(
+        self, create: SpecOperation | str | None, path: Sequence[str], fact: Fact
+    ) -> Place | None:
         """The line that records this fact, if one does."""
         if fact not in self.facts(create, path):
             return None
         return self.document.root.child("resources", str(create), pointer(path))
 
-    def is_probed(self, create: Operation | str | None) -> bool:
+    def is_probed(self, create: SpecOperation | str | None) -> bool:
         return _is_probed(self.experiments.get(str(create), ()))
 
     def proof(
-        self, create: Operation | str | None, path: Sequence[str], word: str
+        self, create: SpecOperation | str | None, path: Sequence[str], word: str
     ) -> Experiment | None:
         """What shows a fact or a setting of a field or, with an empty path, of the resource."""
         for each in self.experiments.get(str(create), ()):
@@ -209,7 +211,7 @@ class Observations(NamedTuple):
                 return each
         return None
 
-    def cited(self, create: Operation | str | None, path: Sequence[str], word: str) -> str:
+    def cited(self, create: SpecOperation | str | None, path: Sequence[str], word: str) -> str:
         """The sentence that ends a reason."""
         proof = self.proof(create, path, word)
         return f"Seen on the server, in {proof}." if proof else "Seen on the server."

@@ -163,7 +163,7 @@ def note_unreturned(prober: Prober) -> None:
         # An output may just be empty, unless what holds it never comes back either.
         if not each.attribute.flag.is_settable and {ReadBack.ABSENT} not in holders:
             continue
-        if read_backs.keys() == {ReadBack.ABSENT} and not each.field.slot:
+        if read_backs.keys() == {ReadBack.ABSENT} and not each.field.binding:
             results.note(Fact.NEVER_RETURNED, each, read_backs[ReadBack.ABSENT])
             if "read" in each.attribute.carried_by and not prober.is_mistyped(each):
                 results.set(

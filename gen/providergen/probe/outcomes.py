@@ -110,7 +110,9 @@ def _cannot_be_removed(prober: Prober, each: Input) -> bool:
 
 def _unshown(prober: Prober) -> list[str]:
     read_backs = prober.results.read_backs
-    sent = [each for each in prober.probed.inputs if read_backs.get(each) and not each.field.slot]
+    sent = [
+        each for each in prober.probed.inputs if read_backs.get(each) and not each.field.binding
+    ]
     unshown = [each for each in sent if ReadBack.KEPT not in read_backs[each]]
     return [e.path for e in unshown if e.attribute.flag.is_settable and not e.attribute.sensitive]
 

@@ -46,7 +46,12 @@ def _beside_siblings(prober: Prober, found: dict[Input, WirePath]) -> dict[Input
     groups = {place[:-1] for each, place in found.items() if place[-1:] == each.field.key[-1:]}
     beside = {}
     for each in prober.probed.inputs:
-        if each in found or each in prober.in_place or each.attribute.read_path or each.field.slot:
+        if (
+            each in found
+            or each in prober.in_place
+            or each.attribute.read_path
+            or each.field.binding
+        ):
             continue
         key = each.field.wire_name
         holding = [group for group in groups if key in (dig(prober.last_read, group) or {})]

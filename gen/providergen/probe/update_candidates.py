@@ -46,7 +46,7 @@ def other_calls(prober: Prober, inputs: frozenset[Input]) -> Iterator[dict[str, 
     `updates`. A call below that path may do anything, so only inference chooses one."""
     subject = prober.probed.root.subject
     lifecycle = subject.lifecycle
-    for operation in subject.survey.graph.api.operations:
+    for operation in subject.context.graph.api.operations:
         is_own = Route.of(operation.path).template == lifecycle.item_route.template
         if not is_own or operation.method not in ("PUT", "PATCH", "POST") or not operation.request:
             continue

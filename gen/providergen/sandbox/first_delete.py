@@ -131,7 +131,7 @@ def _note_soft_delete(prober: Prober, before: Any, after: Any, proof: Proof) -> 
 def _outputs(prober: Prober) -> list[Field]:
     """What users set says what should be, and not what is."""
     fields = (f for f in prober.probed.root.members if f.returned and not f.is_settable)
-    return [f for f in fields if f.shape.type in (Type.STRING, Type.BOOLEAN) and not f.slot]
+    return [f for f in fields if f.shape.type in (Type.STRING, Type.BOOLEAN) and not f.binding]
 
 
 def _note_state(prober: Prober, field: Field, values: dict[str, Any], proof: Proof) -> None:

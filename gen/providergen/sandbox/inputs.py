@@ -123,7 +123,7 @@ def _kinds_named(field: Field) -> list[Lifecycle]:
     stem = field.words[:-1] if field.words[-1:] in (("name",), ("names",)) else field.words
     nouns = {fold(singular("_".join(stem[start:]))) for start in range(len(stem))}
     nouns.discard(fold(field.subject.noun))
-    return [each for each in field.subject.survey.discovery.resources if fold(each.noun) in nouns]
+    return [each for each in field.subject.context.discovery.resources if fold(each.noun) in nouns]
 
 
 def inputs_of(
@@ -172,7 +172,7 @@ def _may_be_sent(member: Field, attribute: Attribute) -> bool:
     """What is computed only by a guess is tried too."""
     if attribute.flag.is_settable:
         return True
-    is_the_servers = member.slot or is_server_owned(member) or time_of_last_event(member)
+    is_the_servers = member.binding or is_server_owned(member) or time_of_last_event(member)
     return attribute.certainty is Certainty.GUESSED and bool(member.sent) and not is_the_servers
 
 

@@ -108,7 +108,7 @@ def _check_safe(prober: Prober, needed: list[Input]) -> None:
 
 def is_created(each: Input) -> bool:
     is_carried = "create" in each.attribute.carried_by or each.field.create is not None
-    return is_carried or (each.field.slot is not None and each.field.is_parameter)
+    return is_carried or (each.field.binding is not None and each.field.is_parameter)
 
 
 def is_optional_part(prober: Prober, each: Input) -> bool:

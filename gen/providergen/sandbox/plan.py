@@ -32,8 +32,8 @@ class Plan:
         self._inference = infer(
             api, config if as_generated else observing(config, None), as_generated
         )
-        if self._inference.survey.unmatched:
-            raise InputError(*self._inference.survey.unmatched)
+        if self._inference.context.unmatched:
+            raise InputError(*self._inference.context.unmatched)
         self.model = self._inference.model
         self.resources = {resource.name: resource for resource in self.model.resources}
         self._nouns: dict[str, list[Resource]] = {}
@@ -79,17 +79,17 @@ class Plan:
 
     def inferred(self, name: str, record: Record) -> tuple[Field, Resource]:
         choice = next(choice for choice in self._inference.resources if choice.name == name)
-        seen = _amended(self._inference.survey.observations, str(choice.lifecycle.create), record)
-        survey = replace(self._inference.survey, observations=seen, findings=[], unmatched=[])
+        seen = _amended(self._inference.context.observations, str(choice.lifecycle.create), record)
+        context = replace(self._inference.context, observations=seen, findings=[], unmatched=[])
         names = {each.lifecycle: each.name for each in self._inference.resources}
         names |= {
             found: names[each.lifecycle]
             for each in self._inference.resources
-            for found in survey.discovery.resources
+            for found in context.discovery.resources
             if found.create is each.lifecycle.create
         }
         with self._inferring:
-            return decided_fields(choice, survey), resource_of(choice, survey, names)
+            return decided_fields(choice, context), resource_of(choice, context, names)
 
     def entry_of(self, name: str) -> str:
         """What the config says of the resource."""

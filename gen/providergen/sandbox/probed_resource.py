@@ -72,8 +72,8 @@ class ProbedResource:
 
     def aliases_to(self, field: Field) -> dict[str, str]:
         """What would make the field fill the parameter that tells its objects apart."""
-        own = [f.slot for f in descendants(self.root) if f.slot and f.is_identifier]
-        if field.slot or not own or "create" in own[-1].steps:
+        own = [f.binding for f in descendants(self.root) if f.binding and f.is_identifier]
+        if field.binding or not own or "create" in own[-1].steps:
             return {}
         return {parameter.name: field.wire_name for _, parameter in own[-1].uses}
 
@@ -91,7 +91,7 @@ class ProbedResource:
                 return attribute
             members = tuple(opened(a, f"{path}.{a.name}") for a in attribute.attributes)
             attribute = replace(attribute, attributes=members, default=None)
-            if each.field.slot or self.is_address(each):
+            if each.field.binding or self.is_address(each):
                 return attribute
             steps = {*attribute.carried_by, "read"}
             steps |= {"create"} if each.field.create else set()

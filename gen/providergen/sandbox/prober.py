@@ -194,7 +194,7 @@ class Prober:
 
     def _look_elsewhere(self, remote: RemoteObject, each: Input) -> None:
         sent, shown = remote.sent.get(each.path), self.shown(remote, each)
-        if sent is None or each.field.slot or remote.read.wire is None:
+        if sent is None or each.field.binding or remote.read.wire is None:
             return
         if shown is not None and is_kept(sent, shown):
             self.in_place.add(each)
@@ -242,7 +242,7 @@ class Prober:
         untried = [e for e in self.probed.inputs if e.given is None and not e.may_be_invented]
         untried += [e for e in self.probed.inputs if self.has_no_free_value(e)]
         found = [e for e in (*self.refused, *untried) if not e.field.is_in_collection]
-        return [each for each in found if not each.attribute.deprecated and not each.field.slot]
+        return [each for each in found if not each.attribute.deprecated and not each.field.binding]
 
     def all_remarks(self) -> list[str]:
         remarks = list(self.remarks)

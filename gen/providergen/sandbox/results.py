@@ -53,7 +53,7 @@ class Results(Learner[Input]):
         """The engine is asked to read every input, even one that the spec's read lacks."""
         super().kept(result, proof)
         field = result.field.field
-        is_known = "read" in result.field.attribute.carried_by or field.slot
+        is_known = "read" in result.field.attribute.carried_by or field.binding
         if not is_known and "read_path" not in self.settings.get(field.wire_path, {}):
             self.set(field.wire_path, "read_path", list(field.key), proof)
 

@@ -6,9 +6,9 @@ from providergen.spec.api import (
     Encoding,
     Example,
     Link,
-    Operation,
     Parameter,
     SecurityScheme,
+    SpecOperation,
 )
 from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
@@ -28,12 +28,12 @@ __all__ = [
     "Kind",
     "Link",
     "Mark",
-    "Operation",
     "Parameter",
     "Property",
     "Scalar",
     "Schema",
     "SchemaVariant",
     "SecurityScheme",
+    "SpecOperation",
     "load",
 ]

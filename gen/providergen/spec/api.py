@@ -146,7 +146,7 @@ class EntityStep(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Operation:
+class SpecOperation:
     method: str
     path: str
     at: Place
@@ -201,7 +201,7 @@ class SecurityScheme(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Api:
     title: str
-    operations: tuple[Operation, ...]
+    operations: tuple[SpecOperation, ...]
     definitions: Definitions
     endpoint: str | None = None
     auth: tuple[SecurityScheme, ...] = ()

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from providergen.document import Place, pointer_steps
-from providergen.spec.api import Api, Body, Operation, Parameter
+from providergen.spec.api import Api, Body, Parameter, SpecOperation
 from providergen.spec.bundle_keywords import holds_ref
 from providergen.spec.bundle_schemas import Components
 from providergen.spec.bundle_security import security_schemes
@@ -57,7 +57,7 @@ class Bundle:
         """The JSON Pointer of its copy: the component if it is one, or else the first copy."""
         return self._components.pointers.get(definition)
 
-    def _operation(self, operation: Operation, to: Place) -> Json:
+    def _operation(self, operation: SpecOperation, to: Place) -> Json:
         data, at = self._follow(_value_at(operation.at), operation.at)
         parameters = enumerate(operation.parameters)
         found = {
@@ -83,7 +83,7 @@ class Bundle:
         schema = self._components.copy(parameter.schema.definition, to.child("schema"))
         return found | {"schema": schema}
 
-    def _request(self, operation: Operation, data: Json, at: Place, to: Place) -> Json:
+    def _request(self, operation: SpecOperation, data: Json, at: Place, to: Place) -> Json:
         body, at = self._follow(data.get("requestBody"), at.child("requestBody"))
         content = self._content(body, at, to) or self._content_of(operation.request, to)
         if not body and operation.request:
@@ -97,7 +97,7 @@ class Bundle:
         }
         return _filled(found) if content else {}
 
-    def _responses(self, operation: Operation, data: Json, at: Place, to: Place) -> Json:
+    def _responses(self, operation: SpecOperation, data: Json, at: Place, to: Place) -> Json:
         found: Json = {}
         responses, at = self._follow(data.get("responses"), at.child("responses"))
         for code in sorted(code for code in responses if not code.startswith("x-")):

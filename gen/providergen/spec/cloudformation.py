@@ -7,7 +7,7 @@ from typing import Any
 
 from providergen.document import Document, Place, pointer_steps
 from providergen.naming import snake
-from providergen.spec.api import Api, Body, EntityStep, Operation, Parameter
+from providergen.spec.api import Api, Body, EntityStep, Parameter, SpecOperation
 from providergen.spec.definition import Definition, Definitions
 from providergen.spec.files import Files
 from providergen.spec.keywords import Mark
@@ -30,7 +30,7 @@ def is_resource_schema(data: Any) -> bool:
 
 
 def read(files: Files, documents: list[Document]) -> Api:
-    definitions, operations, findings = Definitions(files), list[Operation](), []
+    definitions, operations, findings = Definitions(files), list[SpecOperation](), []
     seen = set()
     for document in documents:
         type_name = text(document.data["typeName"])
@@ -62,14 +62,14 @@ def _fault(data: dict[str, Any]) -> str | None:
     return None
 
 
-def _operations(document: Document, definitions: Definitions) -> Iterator[Operation]:
+def _operations(document: Document, definitions: Definitions) -> Iterator[SpecOperation]:
     data, root = document.data, document.root
     whole = {"allOf": [*_marks(document, definitions), definitions.at(data, root)]}
     body = Body(Schema.of(definitions.at(whole, root, synthetic=True)), "application/json")
     keys = tuple(_keys(document, definitions))
     type_name, handlers = text(data["typeName"]), mapping(data.get("handlers"))
     noun = snake(type_name.partition("::")[2])
-    on_type = Operation(
+    on_type = SpecOperation(
         method="GET",
         path=f"/{type_name}",
         at=root,

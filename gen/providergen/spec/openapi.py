@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from providergen.document import Place, pointer_steps
 from providergen.findings import Finding
-from providergen.spec.api import Api, Body, Encoding, Example, Link, Operation, Parameter
+from providergen.spec.api import Api, Body, Encoding, Example, Link, Parameter, SpecOperation
 from providergen.spec.definition import Definitions
 from providergen.spec.extensions import entity_steps, is_ignored
 from providergen.spec.files import BrokenPart, Files
@@ -53,7 +53,7 @@ class OpenApi:
     def schema(self, data: Any, at: Place) -> Schema:
         return Schema.of(self.definitions.at(data, at))
 
-    def _operations(self) -> Iterator[Operation]:
+    def _operations(self) -> Iterator[SpecOperation]:
         for section in ("paths", "x-ms-paths"):
             for path, value, at in self._entries(
                 self.root.get(section), self.files.entry.root.child(section)
@@ -83,7 +83,7 @@ class OpenApi:
             return []
         return [(text(key), entries[key], at.child(text(key))) for key in sorted(entries)]
 
-    def _operation(self, method: str, path: str, item: PlacedObject) -> Operation:
+    def _operation(self, method: str, path: str, item: PlacedObject) -> SpecOperation:
         at = item[1].child(method)
         try:
             data, at = operation = self.follow(item[0][method], at)
@@ -92,13 +92,13 @@ class OpenApi:
             successes, failures = self._responses(operation)
         except BrokenPart as broken:
             in_path = self._parameters(path, {}, at)
-            return Operation(method.upper(), path, at, parameters=in_path, broken=broken)
+            return SpecOperation(method.upper(), path, at, parameters=in_path, broken=broken)
         bodies = [body for node in successes if (body := self.response(node))]
         headers = {name.lower() for node, _ in successes for name in mapping(node.get("headers"))}
         responses = self._entries(data.get("responses"), at.child("responses"))
         answers = {code: self._follow_or_empty(value, place) for code, value, place in responses}
         server = _server(data) or _server(item[0])
-        return Operation(
+        return SpecOperation(
             method=method.upper(),
             path=path,
             at=at,

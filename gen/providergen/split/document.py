@@ -13,7 +13,7 @@ _REQUEST, _RESPONSE = Use("Request"), Use("Response")
 
 
 def role_split(inference: Inference) -> Json:
-    document = bundle(inference.survey.graph.api)
+    document = bundle(inference.context.graph.api)
     schemas: dict[str, Json] = document["components"].get("schemas", {})
     owners = {op: c.name for c in inference.resources for op in c.lifecycle.operations.values()}
     requests = {

@@ -5,18 +5,18 @@ from contextlib import suppress
 from providergen.infer import Inference
 from providergen.infer.coherence import descendants
 from providergen.infer.resources import decided_fields
-from providergen.spec import BrokenPart, Operation
+from providergen.spec import BrokenPart, SpecOperation
 
 Outputs = frozenset[tuple[str, ...]]
 """Paths of wire names from one schema. Lists and maps add no step."""
 
 
-def outputs_by_operation(inference: Inference) -> dict[Operation, Outputs]:
-    found: dict[Operation, Outputs] = {}
+def outputs_by_operation(inference: Inference) -> dict[SpecOperation, Outputs]:
+    found: dict[SpecOperation, Outputs] = {}
     for choice in inference.resources:
         lifecycle = choice.lifecycle
         with suppress(BrokenPart):
-            fields = list(descendants(decided_fields(choice, inference.survey)))
+            fields = list(descendants(decided_fields(choice, inference.context)))
             for step, payload in (("create", lifecycle.created), ("update", lifecycle.updated)):
                 if payload is None:
                     continue

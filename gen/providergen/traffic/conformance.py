@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from openapi_core import OpenAPI
 from openapi_core.testing import MockRequest, MockResponse
 
-from providergen.spec import Api, Body, Encoding, Mark, Operation, Schema
+from providergen.spec import Api, Body, Encoding, Mark, Schema, SpecOperation
 from providergen.spec.bundle import bundle
 from providergen.spec.wire import Steps, declared, schema_at
 from providergen.traffic.lenient_schemas import relax, relax_components
@@ -40,7 +40,7 @@ def unwrapped(faults: list[Fault], envelope: tuple[str, ...]) -> list[Fault]:
 class Conformance:
     def __init__(self, api: Api) -> None:
         self._document = bundle(api)
-        self._checkers: dict[tuple[Operation, Body | None], OpenAPI] = {}
+        self._checkers: dict[tuple[SpecOperation, Body | None], OpenAPI] = {}
         relax_components(self._document["components"].get("schemas", {}))
 
     def of_request(self, match: Match, is_typed: bool = False) -> list[Fault]:
@@ -63,7 +63,7 @@ class Conformance:
         errors = self._checker(operation, None).iter_request_errors(request)
         return _faults(errors, body.schema if body else None, Mark.READ_ONLY)
 
-    def of_response(self, operation: Operation, value: Any, absent: Mark) -> list[Fault]:
+    def of_response(self, operation: SpecOperation, value: Any, absent: Mark) -> list[Fault]:
         """Against its success. A member that has the mark `absent` need not be there."""
         if operation.response is None:
             return []
@@ -72,7 +72,7 @@ class Conformance:
         )
         return _faults(errors, operation.response.schema, absent)
 
-    def _checker(self, operation: Operation, response: Body | None) -> OpenAPI:
+    def _checker(self, operation: SpecOperation, response: Body | None) -> OpenAPI:
         """A document of one operation, since the call is already matched to it."""
         if (operation, response) not in self._checkers:
             whole = self._document["paths"][operation.path][operation.method.lower()]

@@ -137,7 +137,7 @@ def _check_returned(learner: Learner[Field], result: FieldResult[Field], proof: 
     if is_zero(result.sent) and (result.shown is not None or field.returned):
         return
     learner.note(Fact.NEVER_RETURNED, field, proof)
-    if read_backs == {ReadBack.ABSENT} and field.returned and not field.slot:
+    if read_backs == {ReadBack.ABSENT} and field.returned and not field.binding:
         learner.set(field.wire_path, "may_be_absent", True, proof)
 
 

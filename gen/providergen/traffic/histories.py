@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from providergen.document import dig
-from providergen.graph import Lifecycle, Slot, payloads
+from providergen.graph import Lifecycle, ParameterBinding, payloads
 from providergen.infer.fields import Subject
 from providergen.traffic.routing import Match
 
@@ -30,7 +30,7 @@ class RecordedWrite:
 
 @dataclass(eq=False, repr=False)
 class _Object:
-    handles: dict[Slot, set[str]]
+    handles: dict[ParameterBinding, set[str]]
     """The values that each parameter may have in a call that addresses it."""
     change: RecordedWrite | None = None
     latest: Any = None
@@ -55,7 +55,7 @@ def changes_of(subject: Subject, matches: list[Match]) -> list[RecordedWrite]:
         if steps[:1] == ["create"] and (target is None or len(steps) == 1):
             change = _change(subject, match, "create", None)
             new = _Object(_handles(subject, match, change), change, change.reply)
-            is_named = any(slot.is_own and values for slot, values in new.handles.items())
+            is_named = any(binding.is_own and values for binding, values in new.handles.items())
             same = [each for each in objects if is_named and each.handles == new.handles]
             change.is_takeover = any(each.is_made and each.change for each in same)
             new.is_made = True
@@ -113,38 +113,40 @@ def _change(subject: Subject, match: Match, step: str, before: Any) -> RecordedW
     )
 
 
-def _arguments(subject: Subject, match: Match, step: str) -> dict[Slot, set[str]]:
+def _arguments(subject: Subject, match: Match, step: str) -> dict[ParameterBinding, set[str]]:
     return {
-        slot: {match.arguments[parameter.name].lower()}
-        for slot in subject.slots
-        for used, parameter in slot.uses
+        binding: {match.arguments[parameter.name].lower()}
+        for binding in subject.bindings
+        for used, parameter in binding.uses
         if used == step and parameter.name in match.arguments
     }
 
 
-def _handles(subject: Subject, match: Match, change: RecordedWrite) -> dict[Slot, set[str]]:
+def _handles(
+    subject: Subject, match: Match, change: RecordedWrite
+) -> dict[ParameterBinding, set[str]]:
     handles = _arguments(subject, match, "create")
-    for slot in subject.slots:
-        if slot not in handles and slot.parameter.location == "path":
-            values = _values(slot, change.reply) or _values(slot, change.sent)
-            values |= {_tail(match.call.location)} - {""} if slot.is_own else set()
-            if values or slot.is_own:
-                handles[slot] = values
+    for binding in subject.bindings:
+        if binding not in handles and binding.parameter.location == "path":
+            values = _values(binding, change.reply) or _values(binding, change.sent)
+            values |= {_tail(match.call.location)} - {""} if binding.is_own else set()
+            if values or binding.is_own:
+                handles[binding] = values
     return handles
 
 
-def _values(slot: Slot, body: Any) -> set[str]:
-    ways = [[key for member in slot.members for key in member.key]]
-    if not slot.members:
-        ways = [["id"], ["name"]] if slot.is_own else []
+def _values(binding: ParameterBinding, body: Any) -> set[str]:
+    ways = [[key for member in binding.members for key in member.key]]
+    if not binding.members:
+        ways = [["id"], ["name"]] if binding.is_own else []
     found = (dig(body, way) for way in ways)
     return {str(value).lower() for value in found if isinstance(value, str | int)}
 
 
 def _rename(subject: Subject, target: _Object) -> None:
-    for slot in subject.slots:
-        if slot.is_own and slot in target.handles:
-            target.handles[slot] |= _values(slot, target.latest)
+    for binding in subject.bindings:
+        if binding.is_own and binding in target.handles:
+            target.handles[binding] |= _values(binding, target.latest)
 
 
 def _addressed(subject: Subject, objects: list[_Object], match: Match, step: str) -> _Object | None:
@@ -157,7 +159,7 @@ def _disturb(objects: list[_Object], match: Match) -> None:
     """After another write that names the object, a read no longer shows the change alone."""
     named = {value.lower() for value in match.arguments.values()}
     for each in objects:
-        if any(slot.is_own and named & values for slot, values in each.handles.items()):
+        if any(binding.is_own and named & values for binding, values in each.handles.items()):
             each.change = each.latest = None
 
 

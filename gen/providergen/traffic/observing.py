@@ -8,9 +8,9 @@ from providergen.config import Config, load_config
 from providergen.findings import Finding, InputError, unusable
 from providergen.infer import infer
 from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field, Survey
+from providergen.infer.fields import ApiContext, Field
 from providergen.infer.resources import decided_fields
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.model import Model
 from providergen.observations.file import Departure, Record, Table
 from providergen.observations.learner import Proof
@@ -67,8 +67,8 @@ def observe(
         matches.sort(key=lambda match: match.call.started)
 
     inference = infer(api, observing(loaded, None))
-    if inference.survey.unmatched:
-        raise InputError(*inference.survey.unmatched)
+    if inference.context.unmatched:
+        raise InputError(*inference.context.unmatched)
     conformance = Conformance(api)
     findings = [*missing_bodies(matches), *refusable(matches, conformance)]
     built = {resource.name for resource in inference.model.resources}
@@ -78,7 +78,7 @@ def observe(
     names = []
     for choice in inference.resources:
         if choice.name in built and called & set(choice.lifecycle.operations.values()):
-            root, record = _learnt(choice, inference.survey, matches)
+            root, record = _learnt(choice, inference.context, matches)
             if record.facts or record.settings:
                 store.records.setdefault(str(choice.lifecycle.create), record)
                 names.append(choice.name)
@@ -99,13 +99,15 @@ def observe(
     )
 
 
-def _learnt(choice: Choice, survey: Survey, matches: list[Match]) -> tuple[Field, Record]:
-    root = decided_fields(choice, survey)
+def _learnt(
+    choice: SelectedResource, context: ApiContext, matches: list[Match]
+) -> tuple[Field, Record]:
+    root = decided_fields(choice, context)
     envelope = envelope_of(root, matches)
     if envelope:
         record = Record(settings={(): {envelope.key: envelope.value}})
         seen = parsed({str(choice.lifecycle.create): record})
-        root = decided_fields(choice, replace(survey, observations=seen))
+        root = decided_fields(choice, replace(context, observations=seen))
     changes = changes_of(root.subject, matches)
     learner = learn_from(root, changes)
     if envelope:

@@ -81,7 +81,7 @@ def _of_lifetime(changes: list[RecordedWrite]) -> Iterator[SeenSetting]:
 
 
 def _inputs(root: Field) -> list[Field]:
-    return [f for f in root.members if f.sent and f.is_settable and not f.slot]
+    return [f for f in root.members if f.sent and f.is_settable and not f.binding]
 
 
 def _of_updates(root: Field, changes: list[RecordedWrite]) -> Iterator[SeenSetting]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from providergen.spec import Api, Operation
+from providergen.spec import Api, SpecOperation
 from providergen.traffic.har import RecordedCall, grouped
 
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
@@ -13,7 +13,7 @@ _PARAMETER = re.compile(r"\{([^{}]+)\}")
 
 class Match(NamedTuple):
     call: RecordedCall
-    operation: Operation
+    operation: SpecOperation
     arguments: dict[str, str]
     """The values of the path's parameters."""
 
@@ -24,8 +24,8 @@ def as_sent(path: str) -> str:
     return re.sub("%[0-9a-f]{2}", lambda found: found[0].upper(), escaped, flags=re.I)
 
 
-class _Template:
-    def __init__(self, operation: Operation) -> None:
+class _PathTemplate:
+    def __init__(self, operation: SpecOperation) -> None:
         path, _, query = operation.path.partition("#")[0].partition("?")
         literals = list(map(as_sent, _PARAMETER.split(path.strip("/"))[::2]))
         self.operation, self.names = operation, _PARAMETER.findall(path)
@@ -48,9 +48,9 @@ class _Template:
 
 
 class Router:
-    def __init__(self, operations: Iterable[Operation]) -> None:
-        self._templates: dict[tuple[str, int], list[_Template]] = {}
-        readable = (_Template(operation) for operation in operations if not operation.broken)
+    def __init__(self, operations: Iterable[SpecOperation]) -> None:
+        self._templates: dict[tuple[str, int], list[_PathTemplate]] = {}
+        readable = (_PathTemplate(operation) for operation in operations if not operation.broken)
         for template in sorted(readable, key=lambda each: each.rank):
             key = template.operation.method, len(template.segments)
             self._templates.setdefault(key, []).append(template)

@@ -9,8 +9,7 @@ from providergen.graph import Lifecycle
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
 from providergen.model import Attribute, Checks, Flag, Operation, Resource, Type, walk
-from providergen.spec import Kind, Schema
-from providergen.spec import Operation as SpecOperation
+from providergen.spec import Kind, Schema, SpecOperation
 from providergen.spec.wire import Steps
 from providergen.values.samples.sampler import Advice
 from providergen.values.samples.scalars import scalars
@@ -59,7 +58,7 @@ class VerifiedResource:
     @cached_property
     def uses(self) -> list[OperationUse]:
         """Each call that the provider may make about the object itself."""
-        resource, discovery = self.resource, self.root.subject.survey.discovery
+        resource, discovery = self.resource, self.root.subject.context.discovery
         further = [
             *(("updates", update) for update in resource.updates),
             ("list", resource.listing),
@@ -132,7 +131,7 @@ def _advice(field: Field) -> Advice:
 def _from_spec(field: Field) -> Advice:
     schemas = [field.shape.schema]
     schemas += [field.update.schema] if field.update else []
-    schemas += [parameter.schema for _, parameter in field.slot.uses] if field.slot else []
+    schemas += [parameter.schema for _, parameter in field.binding.uses] if field.binding else []
     if field.shape.type is Type.JSON:
         return Advice(*_json_values(field.shape.schema, field.wire_name))
     for _ in field.shape.elements:

@@ -14,7 +14,7 @@ from providergen.infer.wire.settings import ResourceDraft
 from providergen.infer.wire.stated_calls import stated_values
 from providergen.model import Answer, Type
 from providergen.naming import fold, words
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 from providergen.vocabulary.actions import (
     ASKING_PHRASES,
     IDLE_SWITCHES,
@@ -32,7 +32,7 @@ _REFUSALS = (400, 403, 405, 409, 412, 422)
 
 
 class FirstCall(NamedTuple):
-    operation: Operation
+    operation: SpecOperation
     sets: dict[str, str]
     after: tuple[Answer, ...]
     fields: dict[str, Any]
@@ -90,7 +90,7 @@ def _by_action(draft: ResourceDraft, verb: str) -> FirstCall | None:
     return None
 
 
-def _verbs_needed(delete: Operation) -> set[str]:
+def _verbs_needed(delete: SpecOperation) -> set[str]:
     """Those of the actions that its description, or that of a refusal, says must come first."""
     refusals = (delete.statuses.get(str(status), "") for status in _REFUSALS)
     verbs: set[str] = set()
@@ -119,7 +119,7 @@ def _value_after(field: Field, verb: str) -> str | None:
     return values[0] if len(values) == 1 and not name else None
 
 
-def _call_that_sets(draft: ResourceDraft, field: Field, value: str) -> Operation | None:
+def _call_that_sets(draft: ResourceDraft, field: Field, value: str) -> SpecOperation | None:
     for call in draft.further_updates:
         if field in call.takes or call.sets.get(field) == value:
             return call.operation
@@ -134,7 +134,7 @@ def _stated(draft: ResourceDraft, entry: ResourceEntry) -> Decision | None:
     if not subject.lifecycle.delete:
         raise at.error("config", "before_delete needs a delete, and this resource has none.")
     if said.path and said.method:
-        operation = operation_at(subject.survey.discovery, said.as_call(), at)
+        operation = operation_at(subject.context.discovery, said.as_call(), at)
         first = FirstCall(operation, {}, (), {})
         return Decision(first, UNEXPLAINED, at, Strength.CONFIG, rule="configured")
     if not subject.lifecycle.read:

@@ -8,7 +8,7 @@ from providergen.graph import Lifecycle, intent, markers, payloads
 from providergen.infer.calls.nearby import FieldCall, FieldCalls, NearbyWrite
 from providergen.model import ListPart
 from providergen.naming import ID_WORDS, fold, singular, words
-from providergen.spec import Encoding, Kind, Mark, Operation, Property, Schema
+from providergen.spec import Encoding, Kind, Mark, Property, Schema, SpecOperation
 from providergen.vocabulary.actions import GAINING_WORDS, LOSING_WORDS, PATH_FILLER
 
 _FILLER = GAINING_WORDS | LOSING_WORDS | PATH_FILLER | set(ID_WORDS)
@@ -27,7 +27,9 @@ class _PlaceForElements(NamedTuple):
 
 
 def list_changes_of(
-    lifecycle: Lifecycle, writes: list[NearbyWrite], owners: Mapping[Operation | None, Lifecycle]
+    lifecycle: Lifecycle,
+    writes: list[NearbyWrite],
+    owners: Mapping[SpecOperation | None, Lifecycle],
 ) -> FieldCalls:
     """Only a list that the read shows, since only that can tell what such a call has done.
 
@@ -93,14 +95,14 @@ def _marked(lifecycle: Lifecycle, writes: list[NearbyWrite]) -> FieldCalls:
 def _both_ways(
     member: Property, element: Schema, writes: list[NearbyWrite], lifecycle: Lifecycle
 ) -> list[FieldCall]:
-    ways: dict[bool, list[tuple[Operation, ListPart]]] = {True: [], False: []}
+    ways: dict[bool, list[tuple[SpecOperation, ListPart]]] = {True: [], False: []}
     for write in writes:
         for is_removal, part in _ways_in(write, member, element, lifecycle):
             ways[is_removal].append((write.operation, part))
     if not all(ways.values()):
         return []
 
-    def cost(way: tuple[Operation, ListPart]) -> tuple[bool, bool]:
+    def cost(way: tuple[SpecOperation, ListPart]) -> tuple[bool, bool]:
         return way[0] is not lifecycle.update, way[1].one_by_one
 
     (adder, adds), (remover, removes) = min(ways[False], key=cost), min(ways[True], key=cost)

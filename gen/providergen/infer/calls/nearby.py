@@ -8,7 +8,7 @@ from providergen.document import Place
 from providergen.graph import Lifecycle
 from providergen.model import ListPart
 from providergen.naming import words
-from providergen.spec import Mark, Operation, Property
+from providergen.spec import Mark, Property, SpecOperation
 
 _DEEPEST = 3
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
@@ -17,7 +17,7 @@ _PARAMETER = re.compile(r"\{([^{}]+)\}")
 class FieldCall(NamedTuple):
     """How one call changes one field. A part's `attribute` is still empty."""
 
-    operation: Operation
+    operation: SpecOperation
     at: Place
     why: str
     sets: str | None = None
@@ -32,7 +32,7 @@ FieldCalls = dict[str, list[FieldCall]]
 
 
 class NearbyWrite(NamedTuple):
-    operation: Operation
+    operation: SpecOperation
     words: tuple[str, ...]
     """Those of its path after the object's."""
     parameters: tuple[str, ...]
@@ -46,14 +46,14 @@ class NearbyWrite(NamedTuple):
 
 
 class NearbyWrites:
-    def __init__(self, operations: Iterable[Operation]) -> None:
+    def __init__(self, operations: Iterable[SpecOperation]) -> None:
         self._by_item: dict[tuple[str, ...], list[NearbyWrite]] = {}
         for operation in operations:
             is_write = operation.method in ("POST", "PUT", "PATCH", "DELETE")
             if is_write and not operation.is_ignored and not operation.deprecated:
                 self._add(operation)
 
-    def _add(self, operation: Operation) -> None:
+    def _add(self, operation: SpecOperation) -> None:
         segments = _segments(operation.path)
         for end in range(max(1, len(segments) - _DEEPEST), len(segments) + 1):
             if _PARAMETER.fullmatch(segments[end - 1]):
@@ -75,7 +75,7 @@ class NearbyWrites:
         return [write for write in found if _is_usable(write.operation)]
 
 
-def _is_usable(operation: Operation) -> bool:
+def _is_usable(operation: SpecOperation) -> bool:
     return not operation.broken and not (operation.request and operation.request.schema.broken)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from providergen.graph import Lifecycle
 from providergen.infer.calls.nearby import FieldCall, FieldCalls, NearbyWrite
 from providergen.naming import fold, singular, words
-from providergen.spec import Kind, Mark, Operation, Property
+from providergen.spec import Kind, Mark, Property, SpecOperation
 from providergen.vocabulary.actions import PATH_FILLER, SWITCH_FILLER, SWITCHES, SwitchWords
 from providergen.vocabulary.states import GONE_STATES, PROGRESS_VALUE
 
@@ -14,7 +14,7 @@ from providergen.vocabulary.states import GONE_STATES, PROGRESS_VALUE
 class Action(NamedTuple):
     """A call that needs nothing but the object's address."""
 
-    operation: Operation
+    operation: SpecOperation
     words: tuple[str, ...]
     fields: tuple[tuple[str, Any], ...] = ()
 

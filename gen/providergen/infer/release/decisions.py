@@ -50,7 +50,7 @@ def _basis(claim: Claim, was: Attribute | None) -> str:
 def keep_released(question: Question, field: Field, today: Conclusion | None) -> Conclusion | None:
     """The config, traffic, the spec's keywords and what its operations declare all prevail."""
     subject, was = field.subject, field.released
-    release = subject.survey.release
+    release = subject.context.release
     if release is None or (today and today.strength > Strength.RELEASE):
         return today
     if (subject.name, subject.lifecycle, field.path, question) not in release.disputed:

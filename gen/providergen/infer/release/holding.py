@@ -8,18 +8,18 @@ from dataclasses import replace
 
 from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Question
-from providergen.infer.fields import Field, Survey
+from providergen.infer.fields import ApiContext, Field
 from providergen.infer.resources import decided_fields
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.model import Flag
 
 
-def hold_decisions(choice: Choice, survey: Survey) -> None:
+def hold_decisions(choice: SelectedResource, context: ApiContext) -> None:
     """Holding one decision can move another, so this repeats until no new one differs."""
-    release, owner = survey.release, (choice.name, choice.lifecycle)
+    release, owner = context.release, (choice.name, choice.lifecycle)
     if release is None or owner not in release.entries:
         return
-    quiet = replace(survey, findings=[], unmatched=[])
+    quiet = replace(context, findings=[], unmatched=[])
     root, tried = decided_fields(choice, quiet), set[tuple[str, str]]()
     while new := _outermost(set(_differences(root)) - tried):
         tried |= new

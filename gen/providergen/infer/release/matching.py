@@ -22,16 +22,16 @@ def match_fields(holder: Field, fields: list[Field]) -> dict[Field, Attribute]:
         return {}
 
     def on_wire(one: Field) -> Hashable:
-        return not one.sides and one.slot is not None, one.key
+        return not one.sides and one.binding is not None, one.key
 
     def was_on_wire(one: Attribute) -> Hashable:
         name = one.name if one.wire_name is None else one.wire_name
         return one.location != "body", (*one.wire_parents, name)
 
     def position(one: Field) -> Hashable:
-        if not one.slot or one.sides or one.slot.parameter.location != "path":
+        if not one.binding or one.sides or one.binding.parameter.location != "path":
             return None
-        step, parameter = one.slot.uses[0]
+        step, parameter = one.binding.uses[0]
         route = Route.of(holder.subject.lifecycle.operations[step].path)
         return step, dict(route.parameters).get(parameter.name)
 

@@ -41,7 +41,7 @@ def never_sent(field: Field) -> Evidence | None:
         return None
     returned = field.parent.shown if len(sent) >= MIN_EXAMPLES_FOR_COMPUTED else []
     if fold(field.wire_name) in ID_WORDS and len(sent) >= MIN_EXAMPLES_FOR_COMPUTED_OWN_ID:
-        returned = field.subject.survey.examples.returned(field.sent.declared_in)
+        returned = field.subject.context.examples.returned(field.sent.declared_in)
     if shown := holding(returned, field.key):
         message = f"Responses' examples show it, and none of {len(sent)} in requests does."
         return Evidence(Claim.SERVER_SETS, Strength.HINT, shown[0].at.child(*field.key), message)

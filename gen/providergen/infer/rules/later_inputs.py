@@ -11,7 +11,7 @@ from providergen.vocabulary.descriptions import SAYS_READ_ONLY
 
 
 def _is_only_read(field: Field) -> bool:
-    if field.sent or field.slot or "read" not in field.sides or field.marked(Mark.READ_ONLY):
+    if field.sent or field.binding or "read" not in field.sides or field.marked(Mark.READ_ONLY):
         return False
     return not is_server_owned(field) and not SAYS_READ_ONLY.search(field.description)
 

@@ -48,10 +48,10 @@ def reports_deletion(field: Field) -> Evidence | None:
 def quoted_version(field: Field) -> Evidence | None:
     """A write has to quote the field in a header or the query, to show that it has read the latest
     version."""
-    slot = field.slot
-    if not slot or slot.is_own or not field.is_top or not field.is_dual_role:
+    binding = field.binding
+    if not binding or binding.is_own or not field.is_top or not field.is_dual_role:
         return None
-    if set(slot.steps) <= {"update", "delete"} and not VERSION_WORDS.isdisjoint(field.words):
+    if set(binding.steps) <= {"update", "delete"} and not VERSION_WORDS.isdisjoint(field.words):
         message = "A write quotes the value that the last read gave."
-        return Evidence(Claim.SERVER_SETS, Strength.WORDING, slot.parameter.at, message)
+        return Evidence(Claim.SERVER_SETS, Strength.WORDING, binding.parameter.at, message)
     return None

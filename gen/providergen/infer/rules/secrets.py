@@ -30,7 +30,7 @@ def _is_text(field: Field) -> bool:
 
 
 def _is_plainly_no_secret(field: Field) -> bool:
-    if not _is_text(field) or field.slot or field.shape.schema.format in _PLAIN_FORMATS:
+    if not _is_text(field) or field.binding or field.shape.schema.format in _PLAIN_FORMATS:
         return True
     return is_plain_name(field.wire_name)
 

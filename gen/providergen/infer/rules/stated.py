@@ -30,8 +30,8 @@ def marked_as_input(field: Field) -> Evidence | None:
 @rule(Question.SETTER)
 def parameter(field: Field) -> Evidence | None:
     """The field is a parameter that is needed before any response could supply it."""
-    if field.slot and field.is_parameter:
-        taken = field.slot.parameter
+    if field.binding and field.is_parameter:
+        taken = field.binding.parameter
         message = f'It fills the {taken.location} parameter "{taken.name}".'
         return Evidence(Claim.USER_SETS, Strength.STATED, taken.at, message)
     return None
@@ -40,9 +40,9 @@ def parameter(field: Field) -> Evidence | None:
 @rule(Question.NEED)
 def required_parameter(field: Field) -> Evidence | None:
     """A parameter is required unless it has a default or the spec lets callers leave it out."""
-    if not field.slot or not field.is_parameter:
+    if not field.binding or not field.is_parameter:
         return None
-    taken = field.slot.parameter
+    taken = field.binding.parameter
     if not taken.required:
         return Evidence(Claim.OPTIONAL, Strength.STATED, taken.at, "The parameter is optional.")
     return Evidence(Claim.REQUIRED, Strength.STATED, taken.at, "The parameter is required.")

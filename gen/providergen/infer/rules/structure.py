@@ -155,18 +155,18 @@ def repeats_a_parameter(field: Field) -> Evidence | None:
     from which the server takes its value."""
     if len(field.ancestors) != 2 or not field.returned or not is_group_name(field.top.wire_name):
         return None
-    for slot in field.subject.slots:
-        is_in_path = slot.parameter.location == "path" and "create" in slot.steps
-        if is_in_path and fold(slot.name) == fold(field.wire_name):
-            message = f'The server takes it from the parameter "{slot.parameter.name}".'
-            return Evidence(Claim.SERVER_FILLS, Strength.CONVENTION, slot.parameter.at, message)
+    for binding in field.subject.bindings:
+        is_in_path = binding.parameter.location == "path" and "create" in binding.steps
+        if is_in_path and fold(binding.name) == fold(field.wire_name):
+            message = f'The server takes it from the parameter "{binding.parameter.name}".'
+            return Evidence(Claim.SERVER_FILLS, Strength.CONVENTION, binding.parameter.at, message)
     return None
 
 
 @rule(Question.FILL)
 def identifier_is_filled(field: Field) -> Evidence | None:
     """Every resource has an identifier, so the server supplies one that the user omits."""
-    if field.slot and field.slot.is_own and field.subject.lifecycle.create:
+    if field.binding and field.binding.is_own and field.subject.lifecycle.create:
         message = "It identifies the resource, so it always has a value."
-        return Evidence(Claim.SERVER_FILLS, Strength.STRUCTURE, field.slot.parameter.at, message)
+        return Evidence(Claim.SERVER_FILLS, Strength.STRUCTURE, field.binding.parameter.at, message)
     return None

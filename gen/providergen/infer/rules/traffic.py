@@ -13,7 +13,7 @@ _HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
 
 
 def _saw(field: Field, *facts: Fact) -> Fact | None:
-    observations, create = field.subject.survey.observations, field.subject.lifecycle.create
+    observations, create = field.subject.context.observations, field.subject.lifecycle.create
     if observations is None or field.is_parameter:
         return None
     seen = observations.facts(create, field.wire_path)
@@ -26,7 +26,12 @@ def _saw(field: Field, *facts: Fact) -> Fact | None:
 
 def may_be_written(field: Field) -> bool:
     """For a field that no request declares."""
-    if not field.is_top or field.slot or "read" not in field.sides or field.marked(Mark.READ_ONLY):
+    if (
+        not field.is_top
+        or field.binding
+        or "read" not in field.sides
+        or field.marked(Mark.READ_ONLY)
+    ):
         return False
     is_the_servers = is_server_owned(field) or is_status(field) or time_of_last_event(field)
     return not is_the_servers and not is_id(field.wire_name)
@@ -35,7 +40,7 @@ def may_be_written(field: Field) -> bool:
 def _seen(
     field: Field, fact: Fact, claim: Claim, message: str, strength: Strength = Strength.TRAFFIC
 ) -> Evidence | None:
-    observations, create = field.subject.survey.observations, field.subject.lifecycle.create
+    observations, create = field.subject.context.observations, field.subject.lifecycle.create
     if not observations or not (at := observations.saw(create, field.wire_path, fact)):
         return None
     cited = observations.cited(create, field.wire_path, fact)
@@ -124,7 +129,7 @@ def seen_left_empty(field: Field) -> Evidence | None:
 def habit_of_zeros(field: Field) -> Evidence | None:
     """The server filled in omitted numbers and booleans on every probed resource, so it may here
     too."""
-    seen = field.subject.survey.observations
+    seen = field.subject.context.observations
     if not seen or not seen.habits.fills_zeros or field.shape.type not in _HAVE_A_ZERO:
         return None
     if not field.is_top or not field.sent or not field.subject.lifecycle.create:

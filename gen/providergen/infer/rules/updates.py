@@ -24,24 +24,24 @@ def no_update(field: Field) -> Evidence | None:
 @rule(Question.CHANGE)
 def addresses_the_resource(field: Field) -> Evidence | None:
     """The field is in the create's path, so another value means another resource."""
-    slot = field.slot
-    if slot and field.is_parameter and slot.parameter.location == "path":
+    binding = field.binding
+    if binding and field.is_parameter and binding.parameter.location == "path":
         message = "It is part of the resource's address."
-        return Evidence(Claim.REPLACES, Strength.STATED, slot.parameter.at, message)
+        return Evidence(Claim.REPLACES, Strength.STATED, binding.parameter.at, message)
     return None
 
 
 @rule(Question.CHANGE)
 def parameter_of_update(field: Field) -> Evidence | None:
     """A query or header parameter replaces if the create takes it and the update does not."""
-    slot = field.slot
-    if not slot or field.sent or slot.parameter.location == "path":
+    binding = field.binding
+    if not binding or field.sent or binding.parameter.location == "path":
         return None
-    if "create" in slot.steps and "update" not in slot.steps:
+    if "create" in binding.steps and "update" not in binding.steps:
         message = "The create takes this parameter, and no update does."
-        return Evidence(Claim.REPLACES, Strength.STRUCTURE, slot.parameter.at, message)
+        return Evidence(Claim.REPLACES, Strength.STRUCTURE, binding.parameter.at, message)
     message = "This parameter is not fixed at creation."
-    return Evidence(Claim.UPDATES, Strength.STRUCTURE, slot.parameter.at, message)
+    return Evidence(Claim.UPDATES, Strength.STRUCTURE, binding.parameter.at, message)
 
 
 @rule(Question.CHANGE)
@@ -104,7 +104,7 @@ def side_update(field: Field) -> Evidence | None:
 def named_by_an_action(field: Field) -> Evidence | None:
     """An action such as `.../raise-priority` names the field, so the API can change it in place."""
     top, subject = field.top, field.subject
-    if top.update or top.slot or subject.lacks_update_at or subject.patch or field.side_update:
+    if top.update or top.binding or subject.lacks_update_at or subject.patch or field.side_update:
         return None
     if found := subject.action_topics.get(fold(top.wire_name)):
         message = f"{found[0]} seems to change it, so a change is refused and destroys nothing."
@@ -117,7 +117,7 @@ def creation_option(field: Field) -> Evidence | None:
     """An optional scalar that only the create has is an option for the creation. Ids and secrets do
     not count."""
     lifecycle = field.subject.lifecycle
-    if not field.is_top or not field.create or field.update or field.returned or field.slot:
+    if not field.is_top or not field.create or field.update or field.returned or field.binding:
         return None
     if not field.shape.type.is_scalar or is_named_like_an_id(field) or looks_secret(field):
         return None
@@ -172,9 +172,9 @@ def patch_example(field: Field) -> Evidence | None:
 
 def _addresses(field: Field) -> bool:
     """It fills a path parameter or the read's scope, or may: `{name_or_id}`."""
-    if field.slot:
-        return field.slot.parameter.location == "path" or "read" in field.slot.steps
-    own = (words(slot.parameter.name) for slot in field.subject.slots if slot.is_own)
+    if field.binding:
+        return field.binding.parameter.location == "path" or "read" in field.binding.steps
+    own = (words(binding.parameter.name) for binding in field.subject.bindings if binding.is_own)
     return field.is_top and any("or" in parts and field.name in parts for parts in own)
 
 

@@ -88,5 +88,5 @@ def says_immutable(field: Field) -> Evidence | None:
     schema that several resources share."""
     said = _quoted(field, SAYS_IMMUTABLE, Claim.REPLACES, Strength.WORDING)
     if said and not field.is_top and field.sent:
-        return None if field.subject.survey.is_shared(field.sent.declared_in) else said
+        return None if field.subject.context.is_shared(field.sent.declared_in) else said
     return said

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from providergen.graph import Route, Slot
+from providergen.graph import ParameterBinding, Route
 from providergen.graph.identity import RUNTIME_HEADERS
 from providergen.graph.procedures import key_of
 from providergen.infer.coherence import descendants
@@ -17,22 +17,24 @@ from providergen.naming import fold, is_id, snake
 from providergen.spec import Kind, Parameter, Property
 
 
-def settle_slots(draft: ResourceDraft) -> None:
+def settle_bindings(draft: ResourceDraft) -> None:
     """Gives no attribute to what the config or engine fills, and one to each filter in a body."""
     subject, update = draft.root.subject, draft.root.subject.lifecycle.update
     mask = draft.stated("field_mask", "update") or (mask_of(update) if update else None)
-    subject.slots = [s for s in subject.slots if not mask or s.parameter.name != mask.value.name]
-    for slot in subject.slots:
-        for step, parameter in slot.uses:
+    subject.bindings = [
+        s for s in subject.bindings if not mask or s.parameter.name != mask.value.name
+    ]
+    for binding in subject.bindings:
+        for step, parameter in binding.uses:
             key = "headers" if parameter.location == "header" else "parameters"
             for entry in (source.entry for source in draft.sources(step)):
                 given = {name.lower(): value for name, value in (getattr(entry, key) or {}).items()}
                 if parameter.name.lower() in given:
-                    slot.constant, slot.members = given[parameter.name.lower()], ()
-    subject.slots += _body_slots(subject)
+                    binding.constant, binding.members = given[parameter.name.lower()], ()
+    subject.bindings += _body_bindings(subject)
 
 
-def _body_slots(subject: Subject) -> Iterator[Slot]:
+def _body_bindings(subject: Subject) -> Iterator[ParameterBinding]:
     read = subject.lifecycle.read
     if subject.lifecycle.create or not read or not read.request or read.method == "GET":
         return
@@ -43,19 +45,21 @@ def _body_slots(subject: Subject) -> Iterator[Slot]:
             parameter = Parameter(
                 member.name, "body", is_required, schema, schema.description, member.at
             )
-            yield Slot(parameter, snake(member.name), uses=[("read", parameter)])
+            yield ParameterBinding(parameter, snake(member.name), uses=[("read", parameter)])
 
 
 def own_arguments(call: OperationDraft) -> tuple[Argument, ...]:
     """For the create, read, update or delete."""
     subject, paths = call.draft.root.subject, _paths(call.draft)
-    slots = {p: slot for slot in subject.slots for step, p in slot.uses if step == call.step}
-    ordered = [p for p in call.operation.parameters if p in slots]
-    ordered += [parameter for parameter in slots if parameter.location == "body"]
+    bindings = {
+        p: binding for binding in subject.bindings for step, p in binding.uses if step == call.step
+    }
+    ordered = [p for p in call.operation.parameters if p in bindings]
+    ordered += [parameter for parameter in bindings if parameter.location == "body"]
     found = [
-        Argument(p.name, p.location, paths.get(slots[p]), slots[p].constant)
+        Argument(p.name, p.location, paths.get(bindings[p]), bindings[p].constant)
         for p in ordered
-        if slots[p] in paths or slots[p].constant is not None
+        if bindings[p] in paths or bindings[p].constant is not None
     ]
     return (*found, *_in_body(call))
 
@@ -67,15 +71,15 @@ def borrowed_arguments(call: OperationDraft) -> tuple[Argument, ...] | None:
         _paths(call.draft),
         Route.of(call.operation.path),
     )
-    known: dict[object, Slot] = {}
-    for slot in subject.slots:
-        for step, parameter in slot.uses:
-            known.setdefault(fold(parameter.name), slot)
+    known: dict[object, ParameterBinding] = {}
+    for binding in subject.bindings:
+        for step, parameter in binding.uses:
+            known.setdefault(fold(parameter.name), binding)
             known.setdefault(
-                _position(Route.of(subject.lifecycle.operations[step].path), parameter), slot
+                _position(Route.of(subject.lifecycle.operations[step].path), parameter), binding
             )
     known.pop(None, None)
-    credentials = {auth.parameter for auth in subject.survey.graph.api.auth}
+    credentials = {auth.parameter for auth in subject.context.graph.api.auth}
     parts = (*call.further.adds.values(), *call.further.removes.values()) if call.further else ()
     found = []
     for p in call.operation.parameters:
@@ -123,8 +127,8 @@ def name_filters(call: OperationDraft, match_by: tuple[str, ...]) -> tuple[Argum
     )
 
 
-def _paths(draft: ResourceDraft) -> dict[Slot, str]:
-    return {field.slot: field.path for field in descendants(draft.root) if field.slot}
+def _paths(draft: ResourceDraft) -> dict[ParameterBinding, str]:
+    return {field.binding: field.path for field in descendants(draft.root) if field.binding}
 
 
 def _position(route: Route, parameter: Parameter) -> object:
@@ -148,7 +152,7 @@ def _in_body(call: OperationDraft) -> Iterator[Argument]:
         keys = [field for field in draft.identity if field.sides and call.step == "delete"]
         yield from (Argument(field.wire_name, "body", field.path) for field in keys)
         return
-    own = next((f.path for f in reversed(draft.identity) if f.is_identifier or not f.slot), None)
+    own = next((f.path for f in reversed(draft.identity) if f.is_identifier or not f.binding), None)
     body = (
         request.schema.element or request.schema
         if request.schema.kind is Kind.ARRAY
@@ -164,7 +168,7 @@ def _in_body(call: OperationDraft) -> Iterator[Argument]:
     members = [member for member in members if not key or member.name != key.name]
     # Without the object's own id in its path, an empty delete could mean everything.
     says_which = call.step == "delete" and not any(
-        field.is_identifier and field.slot and "delete" in field.slot.steps
+        field.is_identifier and field.binding and "delete" in field.binding.steps
         for field in draft.identity
     )
     names = {fold(field.wire_name): field for field in draft.root.members}

@@ -34,7 +34,7 @@ def whole_list(call: OperationDraft) -> Decision | None:
         return said or Decision(is_whole, "The call sets the list that the object is in.", write.at)
     if call.step == "delete" or write.method != "PUT":
         return None
-    listing = subject.survey.discovery.listing(lifecycle)
+    listing = subject.context.discovery.listing(lifecycle)
     is_safe = arrays.needs_siblings(write) and arrays.is_usable(
         write, sent, listing, lifecycle.noun
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from providergen.model import Operation, Paging, Wire
 from providergen.model.wire import Answer
-from providergen.spec import Operation as SpecOperation
+from providergen.spec import SpecOperation
 
 WIRE = Wire(
     cloud_control=True,

@@ -9,12 +9,12 @@ from providergen.infer.wire.paging import members_within
 from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Flag, Wire
 from providergen.naming import ID_WORDS, fold, is_id
-from providergen.spec import Kind, Operation
+from providergen.spec import Kind, SpecOperation
 from providergen.vocabulary.identifiers import NAME_FIELDS
 from providergen.vocabulary.verbs import SAYS_UPSERT
 
 
-def says_it_overwrites(create: Operation) -> bool:
+def says_it_overwrites(create: SpecOperation) -> bool:
     return bool(SAYS_UPSERT.search(f"{create.id} {create.description}"))
 
 
@@ -31,7 +31,9 @@ def id_from(draft: ResourceDraft) -> Decision | None:
     create, reply = subject.lifecycle.first, subject.lifecycle.reply
     if not own or (reply and "reply" in own.sides) or named_job(draft, create):
         return None
-    names = [own.wire_name, *(p.name for _, p in own.slot.uses)] if own.slot else [own.wire_name]
+    names = (
+        [own.wire_name, *(p.name for _, p in own.binding.uses)] if own.binding else [own.wire_name]
+    )
     names += [f"{subject.noun}_id", *ID_WORDS[:2]] if is_id(names[-1]) or not own.sides else []
     # A client's `clientId` is not its `id`.
     others = {
@@ -96,7 +98,7 @@ def has_no_name(draft: ResourceDraft) -> Decision | None:
 def match_by(draft: ResourceDraft) -> Decision | None:
     subject = draft.root.subject
     if not _unsent_id(draft) or not (
-        draft.stated("list_") or subject.survey.discovery.listing(subject.lifecycle)
+        draft.stated("list_") or subject.context.discovery.listing(subject.lifecycle)
     ):
         return None
     root, sent, named = draft.root, _sent_and_shown(draft), _names(draft)
@@ -179,7 +181,7 @@ def created_status(draft: ResourceDraft) -> Decision | None:
     create = draft.root.subject.lifecycle.create
     if not create or not {"200", "201"} <= create.statuses.keys() or not draft.identity:
         return None
-    if not any(field.is_identifier or not field.slot for field in draft.identity):
+    if not any(field.is_identifier or not field.binding for field in draft.identity):
         return None
     # Some frameworks list a bare 201 for every POST, and answer 200.
     is_boilerplate = "200" in create.statuses_with_body and "201" not in create.statuses_with_body

@@ -19,7 +19,7 @@ from providergen.infer.wire.stated_calls import (
     update_in_place,
 )
 from providergen.naming import fold, words
-from providergen.spec import Encoding, Kind, Operation
+from providergen.spec import Encoding, Kind, SpecOperation
 from providergen.vocabulary.paths import SETTINGS_NOUNS
 
 
@@ -46,7 +46,7 @@ def _add_observed(draft: ResourceDraft) -> None:
     if not seen:
         return
     for entry in seen.value or ():
-        operation = root.subject.survey.discovery.operation(entry.method, entry.path)
+        operation = root.subject.context.discovery.operation(entry.method, entry.path)
         fields = [field for field in root.members if field.wire_name in entry.takes]
         fields = [f for f in fields if f.is_settable and not draft.is_taken_elsewhere(f)]
         if not operation or not fields:
@@ -82,7 +82,7 @@ def _add_field_calls(draft: ResourceDraft) -> None:
 
 
 def _add_side_updates(draft: ResourceDraft) -> None:
-    offered: dict[Operation, list[Field]] = {}
+    offered: dict[SpecOperation, list[Field]] = {}
     for field in filter(_is_updated, draft.root.members):
         if field.side_update and not field.calls:
             offered.setdefault(field.side_update[0], []).append(field)
@@ -96,7 +96,7 @@ def _add_side_updates(draft: ResourceDraft) -> None:
             shared = {m.name for m in members} if operation.method == "PUT" else required
             others = filter(_is_updated, draft.root.members)
             fields += [
-                f for f in others if f.wire_name in shared and f not in fields and not f.slot
+                f for f in others if f.wire_name in shared and f not in fields and not f.binding
             ]
         keys = {field: _key(operation, field) for field in fields if _sets(operation, field)}
         taken = {field: key for field, key in keys.items() if key is not None}
@@ -104,7 +104,7 @@ def _add_side_updates(draft: ResourceDraft) -> None:
             draft.further_updates.append(FurtherCall(operation, taken))
 
 
-def _sets(operation: Operation, field: Field) -> bool:
+def _sets(operation: SpecOperation, field: Field) -> bool:
     last = Route.of(operation.path).template[-1]
     is_named = fold(field.wire_name).endswith(fold(last)) or fold(last).endswith(
         fold(field.wire_name)
@@ -113,7 +113,7 @@ def _sets(operation: Operation, field: Field) -> bool:
     return operation.method != "POST" or is_named or says_so
 
 
-def _key(operation: Operation, field: Field) -> str | None:
+def _key(operation: SpecOperation, field: Field) -> str | None:
     """Where the body takes the field, "" for the whole body, or None."""
     request, kind = operation.request, field.shape.schema.kind
     if (
@@ -136,7 +136,7 @@ def _key(operation: Operation, field: Field) -> str | None:
 
 def _add_stated(draft: ResourceDraft, entry: FurtherUpdate, at: Place) -> None:
     root = draft.root
-    operation = operation_at(root.subject.survey.discovery, entry, at)
+    operation = operation_at(root.subject.context.discovery, entry, at)
     call = stated_call(draft, operation, entry, at)
     names = operation.request.schema.by_fold if operation.request else {}
     if entry.takes is not None:
@@ -147,7 +147,9 @@ def _add_stated(draft: ResourceDraft, entry: FurtherUpdate, at: Place) -> None:
         }
     elif entry.model_fields_set.isdisjoint(("sets", "adds", "removes")):
         fields = [
-            f for f in root.members if fold(f.wire_name) in names and f.is_settable and not f.slot
+            f
+            for f in root.members
+            if fold(f.wire_name) in names and f.is_settable and not f.binding
         ]
         call.takes = {field: names[fold(field.wire_name)][0].name for field in fields}
         if not call.takes:

@@ -8,8 +8,7 @@ from providergen.infer.wire.decision import Decision, guess
 from providergen.infer.wire.settings import OperationDraft, infers
 from providergen.model import FieldMask, Operation
 from providergen.naming import fold
-from providergen.spec import Body, Encoding, Kind, Mark
-from providergen.spec import Operation as SpecOperation
+from providergen.spec import Body, Encoding, Kind, Mark, SpecOperation
 from providergen.vocabulary.envelopes import FIELD_MASK_NAMES
 
 
@@ -37,7 +36,7 @@ def accept(call: OperationDraft) -> Decision | None:
 @infers(Operation)
 def styles(call: OperationDraft) -> Decision | None:
     operation, request = call.operation, call.operation.request
-    offered = {p for slot in call.draft.root.subject.slots for _, p in slot.uses}
+    offered = {p for binding in call.draft.root.subject.bindings for _, p in binding.uses}
     found = {
         p.name: p.style or ("flat" if p.schema.kind in (Kind.OBJECT, Kind.MAP) else "")
         for p in operation.parameters

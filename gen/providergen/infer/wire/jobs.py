@@ -9,7 +9,7 @@ from providergen.infer.wire.paging import members_within
 from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Job, Wire
 from providergen.naming import ID_WORDS, fold, is_id, words
-from providergen.spec import Kind, Operation, Schema
+from providergen.spec import Kind, Schema, SpecOperation
 from providergen.vocabulary.fields import LINK_WORDS
 from providergen.vocabulary.states import (
     JOB_NOUNS,
@@ -25,10 +25,10 @@ _USUAL = Job()
 class NamedJob(NamedTuple):
     id: str
     link: str
-    read: Operation | None
+    read: SpecOperation | None
 
 
-def named_job(draft: ResourceDraft, operation: Operation) -> NamedJob | None:
+def named_job(draft: ResourceDraft, operation: SpecOperation) -> NamedJob | None:
     """The job in a write's response, if the spec also shows how to ask about it."""
     subject, response = draft.root.subject, operation.response
     if not response or operation.method == "GET" or JOB_NOUNS.intersection(words(subject.noun)):
@@ -37,7 +37,7 @@ def named_job(draft: ResourceDraft, operation: Operation) -> NamedJob | None:
     own = stored.names if stored and not stored.envelope else set()
     if stored and response.schema.identity == stored.body.schema.identity:
         return None
-    reads = subject.survey.job_reads
+    reads = subject.context.job_reads
     for read, job in reads.by_response.get(response.schema.identity, []):
         names = (*ID_WORDS, *(f"{Route.of(read.path).noun}{w}" for w in ID_WORDS), "name")
         if member := next((job.schema.by_fold[n][0] for n in names if n in job.names), None):
@@ -59,7 +59,7 @@ def named_job(draft: ResourceDraft, operation: Operation) -> NamedJob | None:
     return None
 
 
-def job_read(draft: ResourceDraft) -> Operation | None:
+def job_read(draft: ResourceDraft) -> SpecOperation | None:
     jobs = (named_job(draft, op) for op in draft.root.subject.lifecycle.operations.values())
     return next((found.read for found in jobs if found and found.read), None)
 

@@ -9,7 +9,7 @@ from providergen.config.wire_keys import stated
 from providergen.document import Place
 from providergen.graph import Lifecycle
 from providergen.infer.evidence import Strength
-from providergen.infer.fields import Field, Subject, Survey
+from providergen.infer.fields import ApiContext, Field, Subject
 from providergen.infer.wire.decision import Decision
 from providergen.model import Attribute, Operation, Wire
 from providergen.model.settings import ObservedFor, observable
@@ -38,9 +38,9 @@ class SettingSource(NamedTuple):
         return Decision(value, self.why(key), at, self.strength, tuple(others), self.rule)
 
 
-def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[SettingSource]:
+def observed_sources(context: ApiContext, lifecycle: Lifecycle) -> list[SettingSource]:
     """The API's habits, and then what this resource was seen to do."""
-    seen = survey.observations
+    seen = context.observations
     if not seen:
         return []
     habits, root = stated(seen.habits, Operation), seen.document.root
@@ -51,7 +51,7 @@ def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[SettingSource
         habits = {key: value for key, value in habits.items() if key == "response_envelope"}
     guessed = ResourceSettings.model_validate(habits)
     found = [SettingSource(guessed, root.child("habits"), "habit", Strength.HINT, lambda _: HABIT)]
-    create = _observed_as(survey, lifecycle)
+    create = _observed_as(context, lifecycle)
     if own := seen.settings.get(create):
         own = ResourceSettings.model_validate(_applying(own, lifecycle))
         why = partial(seen.cited, create, ())
@@ -63,13 +63,13 @@ def observed_sources(survey: Survey, lifecycle: Lifecycle) -> list[SettingSource
 
 def observed_setting(subject: Subject, key: str) -> Any:
     """None unless the resource was seen to need it."""
-    seen, create = subject.survey.observations, subject.lifecycle.create
+    seen, create = subject.context.observations, subject.lifecycle.create
     return getattr(seen.settings.get(str(create)), key, None) if seen else None
 
 
-def _observed_as(survey: Survey, lifecycle: Lifecycle) -> str:
+def _observed_as(context: ApiContext, lifecycle: Lifecycle) -> str:
     """Observations go by the create. A data source has those of the resource that it reads."""
-    return str(lifecycle.create or survey.creates_by_read.get(lifecycle.read))
+    return str(lifecycle.create or context.creates_by_read.get(lifecycle.read))
 
 
 def _applying(settings: Section, lifecycle: Lifecycle) -> dict[str, Any]:
@@ -81,20 +81,20 @@ def _applying(settings: Section, lifecycle: Lifecycle) -> dict[str, Any]:
 
 def learnt(field: Field) -> dict[str, Any]:
     """A field's settings, by the keys of an override."""
-    survey, lifecycle = field.subject.survey, field.subject.lifecycle
-    seen = survey.observations
+    context, lifecycle = field.subject.context, field.subject.lifecycle
+    seen = context.observations
     if not seen or not field.sides:
         return {}
-    given = seen.field_settings.get(_observed_as(survey, lifecycle), {}).get(field.wire_path)
+    given = seen.field_settings.get(_observed_as(context, lifecycle), {}).get(field.wire_path)
     return _applying(given, lifecycle) if given else {}
 
 
 def learnt_decisions(field: Field) -> dict[str, Decision]:
     """The same, each with the calls that showed it."""
-    seen, values = field.subject.survey.observations, learnt(field)
+    seen, values = field.subject.context.observations, learnt(field)
     if not seen or not values:
         return {}
-    create = _observed_as(field.subject.survey, field.subject.lifecycle)
+    create = _observed_as(field.subject.context, field.subject.lifecycle)
     at = seen.document.root.child("settings", create, pointer(field.wire_path))
     why = partial(seen.cited, create, field.wire_path)
     return {

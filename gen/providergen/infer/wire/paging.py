@@ -8,8 +8,7 @@ from providergen.infer.wire.settings import OperationDraft, infers
 from providergen.model import Operation, Paging
 from providergen.model.wire import USUAL_PAGE_MARKERS
 from providergen.naming import fold, words
-from providergen.spec import Kind, Schema
-from providergen.spec import Operation as SpecOperation
+from providergen.spec import Kind, Schema, SpecOperation
 from providergen.vocabulary.fields import TIME_WORDS
 from providergen.vocabulary.paging import (
     COUNTS_FROM_ZERO,

@@ -16,7 +16,7 @@ def field_at(root: Field, path: str, at: Place) -> Field | None:
             where = f"{root.subject.name}.{holder.path}".rstrip(".")
             hint = suggestion(step, (member.name for member in holder.members))
             message = f'"{path}" matches nothing: {where} has no attribute "{step}".{hint}'
-            root.subject.survey.unmatched += at.error("config", message).findings
+            root.subject.context.unmatched += at.error("config", message).findings
             return None
         holder = spellings[fold(step)]
     return holder

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from providergen.graph import Discovery, Lifecycle
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 
 
-def ping_candidates(discovery: Discovery, lifecycle: Lifecycle) -> Iterator[Operation]:
+def ping_candidates(discovery: Discovery, lifecycle: Lifecycle) -> Iterator[SpecOperation]:
     """The outermost read above the resource, and then the API's nearest simple reads.
 
     A gateway may route by path, so a read that shares more of the path proves more.
@@ -15,7 +15,7 @@ def ping_candidates(discovery: Discovery, lifecycle: Lifecycle) -> Iterator[Oper
     yield from discovery.reads_above(lifecycle)[:1]
     path = (lifecycle.read or lifecycle.first).path
 
-    def distance(read: Operation) -> tuple[int, int]:
+    def distance(read: SpecOperation) -> tuple[int, int]:
         segments = zip(path.split("/"), read.path.split("/"), strict=False)
         shared = list(takewhile(lambda pair: pair[0] == pair[1], segments))
         return -len(shared), len(read.path)

@@ -77,7 +77,7 @@ def is_in_every_update(field: Field) -> bool:
         return True  # The standard requires it, whatever the spec says.
     updated = field.subject.lifecycle.updated
     is_own_id = field.is_top and (field.is_identifier or field.name in ID_WORDS)
-    is_unaddressed = field.slot and field.slot.is_own and "update" not in field.slot.steps
+    is_unaddressed = field.binding and field.binding.is_own and "update" not in field.binding.steps
     if update and is_own_id and updated and (updated.array or is_unaddressed):
         return True  # Nothing else says which object is meant.
     if not update or not holder or update.marked(Mark.READ_ONLY):

@@ -21,7 +21,7 @@ _SUITED = {
 
 
 def observed(field: Field, fact: Fact) -> bool:
-    recorded, create = field.subject.survey.observations, field.subject.lifecycle.create
+    recorded, create = field.subject.context.observations, field.subject.lifecycle.create
     return recorded is not None and fact in recorded.facts(create, field.wire_path)
 
 
@@ -56,7 +56,7 @@ def read_path(field: Field) -> tuple[str, ...]:
     read = field.sides.get("read")
     if read and read.key[:-1] != field.key[:-1]:
         return read.key
-    way = field.slot.read_as if field.slot else ()
+    way = field.binding.read_as if field.binding else ()
     return tuple(key for member in way for key in member.key)
 
 

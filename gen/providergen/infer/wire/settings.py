@@ -8,14 +8,14 @@ from providergen.config.section import Section
 from providergen.config.wire_keys import stated, with_stated
 from providergen.document import Place
 from providergen.infer.evidence import Strength
-from providergen.infer.fields import Field, Survey
+from providergen.infer.fields import ApiContext, Field
 from providergen.infer.rules.configured import UNEXPLAINED
-from providergen.infer.selection import Choice
+from providergen.infer.selection import SelectedResource
 from providergen.infer.wire.decision import Decision, overruling
 from providergen.infer.wire.learnt import SettingSource, observed_sources
 from providergen.model import ListPart, Operation, Reason, Wire
 from providergen.model.settings import settings_of
-from providergen.spec import Operation as SpecOperation
+from providergen.spec import SpecOperation
 
 T = TypeVar("T", Operation, Wire)
 F = TypeVar("F", bound=Callable[[Any], Decision | None])
@@ -45,7 +45,7 @@ class ResourceDraft:
     """One resource or data source, while its settings are decided."""
 
     root: Field
-    choice: Choice
+    choice: SelectedResource
     identity: list[Field] = field(default_factory=list)
     further_updates: list[FurtherCall] = field(default_factory=list)
     update_parts: FurtherCall | None = None
@@ -54,7 +54,7 @@ class ResourceDraft:
     reasons: list[Reason] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._sources = sources_of(self.choice, self.root.subject.survey)
+        self._sources = sources_of(self.choice, self.root.subject.context)
 
     def sources(self, step: str = "") -> Iterator[SettingSource]:
         """What applies, from the weakest to the config's entry for one call."""
@@ -78,10 +78,10 @@ class ResourceDraft:
         self.reasons.append(decision.reason(about))
 
 
-def sources_of(choice: Choice, survey: Survey) -> list[SettingSource]:
+def sources_of(choice: SelectedResource, context: ApiContext) -> list[SettingSource]:
     return [
-        *observed_sources(survey, choice.lifecycle),
-        _configured(survey.config.settings.api, survey.config.at("api")),
+        *observed_sources(context, choice.lifecycle),
+        _configured(context.config.settings.api, context.config.at("api")),
         _configured(choice.entry, choice.at),
     ]
 

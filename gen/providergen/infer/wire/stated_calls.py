@@ -14,13 +14,13 @@ from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.settings import FurtherCall, ResourceDraft, source_of_call
 from providergen.model import Attribute, ListPart, Type
 from providergen.model import Operation as Call
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 
 _TEXTS = {Type.BOOLEAN: "true or false", Type.INTEGER: "a whole number"}
 
 
 def stated_call(
-    draft: ResourceDraft, operation: Operation, entry: FurtherUpdate, at: Place
+    draft: ResourceDraft, operation: SpecOperation, entry: FurtherUpdate, at: Place
 ) -> FurtherCall:
     """All but what it `takes`."""
     call = FurtherCall(operation, source=source_of_call(entry, at))
@@ -33,7 +33,7 @@ def stated_call(
     return call
 
 
-def stated_update_parts(draft: ResourceDraft, update: Operation) -> FurtherCall:
+def stated_update_parts(draft: ResourceDraft, update: SpecOperation) -> FurtherCall:
     call, at = draft.update_parts or FurtherCall(update), draft.choice.at
     for key, parts in (("adds", call.adds), ("removes", call.removes)):
         if said := draft.stated(key, "update"):
@@ -71,7 +71,7 @@ def update_in_place(call: FurtherCall, at: Place) -> None:
     for field in call.changed:
         why = f"{call.operation} changes it."
         is_free = not field.members and not (field.override and field.override.stated_flag)
-        if field.is_top and not field.is_settable and is_free and not field.slot:
+        if field.is_top and not field.is_settable and is_free and not field.binding:
             for question, claim in (
                 (Question.SETTER, Claim.USER_SETS),
                 (Question.NEED, Claim.OPTIONAL),
@@ -114,7 +114,7 @@ def _check_at_once(call: FurtherCall, at: Place) -> None:
 
 
 def _parts(
-    root: Field, operation: Operation, entries: list[Section], at: Place
+    root: Field, operation: SpecOperation, entries: list[Section], at: Place
 ) -> dict[Field, ListPart]:
     parts = {}
     for entry in entries:

@@ -104,7 +104,7 @@ def _ways_to_clear(field: Field, checks: Checks, draft: ResourceDraft) -> Decisi
 
 
 def _with_habit_first(suggested: Decision, field: Field) -> Decision:
-    seen = field.subject.survey.observations
+    seen = field.subject.context.observations
     if not seen or not seen.habits.clear:
         return suggested
     usual = [way for way in seen.habits.clear if way in suggested.value]
@@ -119,7 +119,7 @@ def _may_go_back(field: Field) -> bool:
     """That the server fills a value in is no reason to stop removing it, unless that has failed."""
     if field.flag is not Flag.OPTIONAL_COMPUTED or observed(field, Fact.NOT_REMOVABLE):
         return False
-    seen, fill = field.subject.survey.observations, field.answers[Question.FILL].evidence
+    seen, fill = field.subject.context.observations, field.answers[Question.FILL].evidence
     if not seen or not (seen.habits.fills_zeros or seen.is_probed(field.subject.lifecycle.create)):
         return False
     others = [evidence for evidence in fill if evidence.at.document is not seen.document]
@@ -213,9 +213,9 @@ def _transformed(field: Field) -> Decision | None:
 
 
 def _spans_segments(field: Field) -> Decision | None:
-    if not field.slot:
+    if not field.binding:
         return None
-    for _, parameter in field.slot.uses:
+    for _, parameter in field.binding.uses:
         if parameter.location != "path":
             continue
         is_marked = parameter.spans_segments or parameter.schema.format == "path"

@@ -62,7 +62,7 @@ def write_only_constraints(root: Field) -> Iterator[Constraint]:
 def _check(field: Field) -> None:
     siblings = {fold(member.name) for member in field.ancestors[0].members}
     is_in_computed = any(above.flag.is_computed for above in field.ancestors)
-    if not field.subject.lifecycle.create or not field.is_settable or field.slot:
+    if not field.subject.lifecycle.create or not field.is_settable or field.binding:
         cause = "it is not an input in a resource's body"
     elif field.shape.type is not Type.STRING:
         cause = "it is not a string"

@@ -16,7 +16,7 @@ from providergen.lint.proof import proof_of
 from providergen.lint.rule import Correction, Cost, Problem, rule
 from providergen.observations.file import Fact
 from providergen.report.quoting import quoted, series
-from providergen.spec import Mark, Operation
+from providergen.spec import Mark, SpecOperation
 from providergen.spec.wire import is_declared
 
 
@@ -26,7 +26,7 @@ def _seen(spec: Inspection, fact: Fact) -> list[Field]:
 
 def _setting(spec: Inspection, key: str) -> Iterator[tuple[Field, Any]]:
     """Each resource that was seen to need it."""
-    seen = spec.survey.observations
+    seen = spec.context.observations
     if not seen:
         return
     for root in spec.roots:
@@ -201,7 +201,7 @@ def undeclared_envelope(spec: Inspection) -> Iterator[Problem]:
         )
 
 
-def _wrapping(read: Operation, envelope: list[str]) -> list[Correction]:
+def _wrapping(read: SpecOperation, envelope: list[str]) -> list[Correction]:
     """Empty if the response has no schema to put inside."""
     site = read.response.schema.definition if read.response else None
     holder, _, last = site.at.pointer.rpartition("/") if site else ("", "", "")
@@ -263,7 +263,7 @@ def undeclared_overwrite(spec: Inspection) -> Iterator[Problem]:
             yield _unsaid(root, update, sentence, "whole_body")
 
 
-def _unsaid(root: Field, operation: Operation, sentence: str, setting: str) -> Problem:
+def _unsaid(root: Field, operation: SpecOperation, sentence: str, setting: str) -> Problem:
     return Problem(
         operation.at,
         str(operation),

@@ -13,7 +13,7 @@ from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Cause, Cost, Problem, rule
 from providergen.naming import words
 from providergen.report.quoting import quoted, series
-from providergen.spec import Kind, Operation, Property, Schema
+from providergen.spec import Kind, Property, Schema, SpecOperation
 from providergen.vocabulary.identifiers import LOCATOR_WORDS
 from providergen.vocabulary.verbs import ENDING_VERBS
 
@@ -26,14 +26,14 @@ def _lacking(spec: Inspection, step: str, method: str) -> Iterator[tuple[Field, 
     """Each resource without the step, the path where it belongs, and that path's place."""
     for root in () if spec.api.is_cloud_control else spec.roots:
         lifecycle = root.subject.lifecycle
-        found = spec.survey.discovery.complete(lifecycle.first)
+        found = spec.context.discovery.complete(lifecycle.first)
         if step in lifecycle.operations or step in found.operations:
             continue
         paths = [operation.path for operation in lifecycle.operations.values()]
         path = next(
             (p for p in paths if Route.of(p).template == lifecycle.item_route.template), paths[0]
         )
-        if not spec.survey.discovery.operation(method, path):
+        if not spec.context.discovery.operation(method, path):
             yield root, path, spec.api.files.entry.root.child("paths", path)
 
 
@@ -109,17 +109,17 @@ def no_identifier(spec: Inspection) -> Iterator[Problem]:
     create's response has neither that field nor a `Location` header."""
     for root in () if spec.api.is_cloud_control else spec.roots:
         create = root.subject.lifecycle.first
-        own = next((f for f in descendants(root) if f.slot and f.slot.is_own), None)
-        if not own or not own.slot or own.is_parameter or "reply" in own.sides:
+        own = next((f for f in descendants(root) if f.binding and f.binding.is_own), None)
+        if not own or not own.binding or own.is_parameter or "reply" in own.sides:
             continue
         if (own.create and own.is_settable) or create.returns_location:
             continue
         if create.request and not root.subject.lifecycle.created:
             continue  # A body that names no fields may well hold the identifier.
-        endings = LOCATOR_WORDS.union(words(own.slot.parameter.name)[-1:])
+        endings = LOCATOR_WORDS.union(words(own.binding.parameter.name)[-1:])
         if create.response and _may_identify(create.response.schema, endings):
             continue
-        parameter = quoted(own.slot.parameter.name)
+        parameter = quoted(own.binding.parameter.name)
         fix = "Return the new object, or its address in a `Location` header."
         yield Problem(
             create.at.child("responses"),
@@ -131,7 +131,7 @@ def no_identifier(spec: Inspection) -> Iterator[Problem]:
         )
 
 
-def _open_path(operation: Operation) -> Property | None:
+def _open_path(operation: SpecOperation) -> Property | None:
     request = operation.request
     step = request.patch_step if request else None
     path = step.member("path") if step else None
@@ -169,5 +169,5 @@ def open_json_patch(spec: Inspection) -> Iterator[Problem]:
         )
 
 
-def _shown_paths(operation: Operation) -> list[str]:
+def _shown_paths(operation: SpecOperation) -> list[str]:
     return [shown.value for shown in shown_pointers(operation.request)] if operation.request else []

@@ -120,11 +120,11 @@ def _stems(field: Field) -> set[str]:
 
 def _is_never_returned(spec: Inspection, field: Field) -> bool:
     parent = field.parent
-    if not field.sent or not parent or field.returned or field.slot or not field.is_settable:
+    if not field.sent or not parent or field.returned or field.binding or not field.is_settable:
         return False
     if "read" not in parent.shape.objects or parent.reference or field.marked(Mark.WRITE_ONLY):
         return False
-    if spec.survey.serves_responses(field.sent) or holding(parent.shown, field.key):
+    if spec.context.serves_responses(field.sent) or holding(parent.shown, field.key):
         return False
     if any(use.returned for use in spec.sent_as(field.sent.at)):
         return False

@@ -34,7 +34,7 @@ def _recorded(operations: Iterable[str]) -> list[str]:
 def _departures(
     spec: Inspection, wanted: Departure
 ) -> Iterator[tuple[Schema, tuple[str, ...], str]]:
-    observed = spec.survey.observations
+    observed = spec.context.observations
     if not observed:
         return
     responses = {str(op): op.response.schema for op in spec.api.operations if op.response}

@@ -6,7 +6,7 @@ from typing import Any
 from zlib import crc32
 
 from providergen.document import dig
-from providergen.graph import Payload, Slot
+from providergen.graph import ParameterBinding, Payload
 from providergen.infer.fields import Field
 from providergen.naming import is_id
 from providergen.spec import Kind, Mark, Schema
@@ -24,7 +24,7 @@ _NOT_TEXT = (Kind.BOOLEAN, Kind.INTEGER, Kind.NUMBER)
 @dataclass(eq=False)
 class StoredObject:
     body: dict[str, Any]
-    address: dict[Slot, str]
+    address: dict[ParameterBinding, str]
     revision: int = 0
 
     @property
@@ -36,8 +36,8 @@ class Collection:
     def __init__(self, subject: VerifiedResource) -> None:
         self.subject, self.lifecycle = subject, subject.lifecycle
         self.records: list[StoredObject] = []
-        self._slots = [
-            s for s in subject.root.subject.slots if s.parameter.location == "path" or s.is_own
+        self._bindings = [
+            s for s in subject.root.subject.bindings if s.parameter.location == "path" or s.is_own
         ]
         # The variants of a path share its URLs, so each counts its ids from elsewhere.
         self._created = crc32(self.lifecycle.route.variant.encode()) % 100_000
@@ -56,45 +56,51 @@ class Collection:
         given = self._arguments(match, use).items()
         return {s.parameter.name: address[s] for s, v in given if address.get(s, v) != v}
 
-    def assigns(self, slot: Slot) -> bool:
+    def assigns(self, binding: ParameterBinding) -> bool:
         """Whether the server chooses this value, even if the create's schema has a place for it."""
-        if not slot.is_own or "create" in slot.steps:
+        if not binding.is_own or "create" in binding.steps:
             return False
         created = self.lifecycle.created
-        member = created.schema.properties.get(_way(slot)) if created else None
+        member = created.schema.properties.get(_way(binding)) if created else None
         if member is None or member.marked(Mark.READ_ONLY):
-            return not slot.members or _way(slot)[0] not in self.renamed("create").values()
-        is_shared = self.subject.root.subject.survey.serves_responses(member)
+            return not binding.members or _way(binding)[0] not in self.renamed("create").values()
+        is_shared = self.subject.root.subject.context.serves_responses(member)
         stored = self.lifecycle.stored
         is_attached = member.required and not self.lifecycle.reply and (not stored or stored.array)
         return is_shared and is_id(member.name) and not is_attached
 
     @property
     def assigned(self) -> list[tuple[str, ...]]:
-        return [_way(slot) for slot in self._slots if slot.members and self.assigns(slot)]
+        return [
+            _way(binding) for binding in self._bindings if binding.members and self.assigns(binding)
+        ]
 
     @property
     def named_in_path(self) -> list[tuple[str, ...]]:
         """The fields whose values the create takes in its path."""
-        return [_way(slot) for slot in self._slots if slot.members and "create" in slot.steps]
+        return [
+            _way(binding)
+            for binding in self._bindings
+            if binding.members and "create" in binding.steps
+        ]
 
     def own_identifier(self, record: StoredObject) -> str | None:
         """The last value that tells it from its siblings."""
-        slots = [slot for slot in self._slots if slot.is_own] or self._slots
-        return record.address.get(slots[-1]) if slots else None
+        bindings = [binding for binding in self._bindings if binding.is_own] or self._bindings
+        return record.address.get(bindings[-1]) if bindings else None
 
     def create(self, match: Match, use: OperationUse, sent: Any) -> StoredObject:
         record = StoredObject({}, self._arguments(match, use))
         body = self.taken(sent, "create")
         observed.after_create(self.subject.root, body)
         self._created += 1
-        for slot in self._slots:
-            is_missing = not slot.members or dig(body, _way(slot)) is None
-            if slot not in record.address and (self.assigns(slot) or is_missing):
-                record.address[slot] = self._identifier(slot)
+        for binding in self._bindings:
+            is_missing = not binding.members or dig(body, _way(binding)) is None
+            if binding not in record.address and (self.assigns(binding) or is_missing):
+                record.address[binding] = self._identifier(binding)
         # What tells it from the others in a list need not be in any path.
         for field in filter(None, map(self.subject.fields.get, self.subject.resource.identity)):
-            if not field.slot and dig(body, field.wire_path) is None:
+            if not field.binding and dig(body, field.wire_path) is None:
                 turn = _FIRST_IDENTIFIER + self._created
                 put(body, field.wire_path, invent(field.shape.schema, field.wire_name, turn))
         self.store(record, body, pinned=list(record.address))
@@ -112,17 +118,20 @@ class Collection:
         return {names.get(key, key): value for key, value in kept.items()}
 
     def store(
-        self, record: StoredObject, body: dict[str, Any], pinned: list[Slot] | None = None
+        self,
+        record: StoredObject,
+        body: dict[str, Any],
+        pinned: list[ParameterBinding] | None = None,
     ) -> None:
         """The values of the `pinned` parameters prevail over the body's."""
         record.revision += 1
         body = deepcopy(body)
-        for slot in (slot for slot in self._slots if slot.members):
-            is_pinned = slot in pinned if pinned is not None else self._is_fixed(slot)
-            if slot in record.address and (is_pinned or dig(body, _way(slot)) is None):
-                value = as_kind(record.address[slot], slot.members[-1].schema.kind)
-                put(body, _way(slot), record.address[slot] if value is None else value)
-            record.address[slot] = str(dig(body, _way(slot)))
+        for binding in (binding for binding in self._bindings if binding.members):
+            is_pinned = binding in pinned if pinned is not None else self._is_fixed(binding)
+            if binding in record.address and (is_pinned or dig(body, _way(binding)) is None):
+                value = as_kind(record.address[binding], binding.members[-1].schema.kind)
+                put(body, _way(binding), record.address[binding] if value is None else value)
+            record.address[binding] = str(dig(body, _way(binding)))
         if self.schema:
             body = records.completed(body, self.schema, self._inputs, record.revision)
         self._finish(body)
@@ -137,8 +146,8 @@ class Collection:
         observed.hide(self.subject.root, shown)
         for field, holder, inner in fields_in(self.subject.root, shown, record.body):
             value = dig(inner, field.key)
-            if value is None and field.slot:
-                value = record.address.get(field.slot)
+            if value is None and field.binding:
+                value = record.address.get(field.binding)
             way = self._read_elsewhere(field)
             if value is not None and way:
                 pop(holder, field.key)
@@ -155,8 +164,8 @@ class Collection:
         read = field.sides.get("read")
         return () if read and way == read.key and way[:-1] == field.key[:-1] else way
 
-    def _is_fixed(self, slot: Slot) -> bool:
-        return "create" in slot.steps or not slot.is_own or self.assigns(slot)
+    def _is_fixed(self, binding: ParameterBinding) -> bool:
+        return "create" in binding.steps or not binding.is_own or self.assigns(binding)
 
     def _finish(self, body: dict[str, Any]) -> None:
         """The stand-in does its work at once, so a state field always says that it is ready."""
@@ -183,30 +192,33 @@ class Collection:
         fields = (f for f in self.subject.root.members if step in f.sides)
         return {f.sides[step].key[0]: f.key[0] for f in fields if f.sides[step].key != f.key}
 
-    def _arguments(self, match: Match, use: OperationUse) -> dict[Slot, str]:
-        names = {s: p.name for s in self._slots for step, p in s.uses if step == use.step}
+    def _arguments(self, match: Match, use: OperationUse) -> dict[ParameterBinding, str]:
+        names = {s: p.name for s in self._bindings for step, p in s.uses if step == use.step}
         if use.step not in self.lifecycle.operations:
             fields = (
                 (self.subject.fields.get(a.attribute or ""), a) for a in use.settings.arguments
             )
-            names = {field.slot: a.name for field, a in fields if field and field.slot}
+            names = {field.binding: a.name for field, a in fields if field and field.binding}
         given = {name: values[0] for name, values in match.call.query.items() if values}
         if isinstance(match.call.sent, dict) and self.lifecycle.key:
             given |= {name: str(value) for name, value in match.call.sent.items()}
         given |= match.arguments
-        return {slot: given[name] for slot, name in names.items() if name in given}
+        return {binding: given[name] for binding, name in names.items() if name in given}
 
-    def _identifier(self, slot: Slot) -> str:
-        schemas: list[Schema] = [slot.parameter.schema, *(m.schema for m in slot.members[-1:])]
+    def _identifier(self, binding: ParameterBinding) -> str:
+        schemas: list[Schema] = [
+            binding.parameter.schema,
+            *(m.schema for m in binding.members[-1:]),
+        ]
         # The most particular: "7" is a string too, but "seven" is no integer.
         schema = max(
             schemas,
             key=lambda s: (s.kind is Kind.INTEGER, s.kind.is_scalar, bool(s.format or s.pattern)),
         )
         turn = _FIRST_IDENTIFIER + self._created
-        value = invent(schema, slot.name, turn) if schema.kind.is_scalar else None
+        value = invent(schema, binding.name, turn) if schema.kind.is_scalar else None
         return str(turn if value is None else value)
 
 
-def _way(slot: Slot) -> tuple[str, ...]:
-    return tuple(key for member in slot.members for key in member.key)
+def _way(binding: ParameterBinding) -> tuple[str, ...]:
+    return tuple(key for member in binding.members for key in member.key)

@@ -38,7 +38,7 @@ def update_faults(root: Field, after: JsonObject, before: JsonObject) -> Iterato
 def after_create(root: Field, body: JsonObject) -> None:
     for field, holder, _ in fields_in(root, body):
         is_ignored = observed(field, Fact.IGNORED) and not is_input(field)
-        if not field.slot and (is_ignored or observed(field, Fact.CREATE_IGNORED)):
+        if not field.binding and (is_ignored or observed(field, Fact.CREATE_IGNORED)):
             pop(holder, field.key)
         is_stated = field.shape.schema.has_default and not observed(field, Fact.WRONG_DEFAULT)
         if observed(field, Fact.FILLED_IN) and not is_stated and dig(holder, field.key) is None:

@@ -56,7 +56,7 @@ class Parents:
         return any(all(element.get(name) == other.get(name) for name in names) for other in others)
 
     def _completed(self, element: Any) -> Any:
-        for field in (field for field in self._key if field.sides and not field.slot):
+        for field in (field for field in self._key if field.sides and not field.binding):
             if element.get(field.wire_name) is None:
                 turn = next(self._turns)
                 element[field.wire_name] = invent(field.shape.schema, field.wire_name, turn)

@@ -47,7 +47,7 @@ class Replies:
         elif own is not None and operation.response and operation.response.schema.kind.is_scalar:
             body = own
         # A create that answers with no body has only this to name the object by.
-        is_nameless = body is None and any(slot.is_own for slot in record.address)
+        is_nameless = body is None and any(binding.is_own for binding in record.address)
         if operation.returns_location or is_nameless or self._wire.id_from[:1] == ("location",):
             headers["Location"] = f"http://{origin}{self._path(record)}"
         usual = 201 if operation.answers_created else 204 if body is None else 200
@@ -123,11 +123,11 @@ class Replies:
         body = invent(response.schema, "", 0) if response else None
         if not isinstance(body, dict):
             return body
-        for slot, value in record.address.items():
+        for binding, value in record.address.items():
             names = {
-                slot.name,
-                *(p.name for _, p in slot.uses),
-                *(m.name for m in slot.members[:1]),
+                binding.name,
+                *(p.name for _, p in binding.uses),
+                *(m.name for m in binding.members[:1]),
             }
             body |= dict.fromkeys(names & body.keys(), value)
         return body
@@ -159,10 +159,10 @@ class Replies:
         """The object's own, which is not the read's where that is a list."""
         operations = self._lifecycle.operations
         steps = [step for step in ("read", "delete", "update", "create") if step in operations]
-        step = max(steps, key=lambda step: sum(step in slot.steps for slot in record.address))
+        step = max(steps, key=lambda step: sum(step in binding.steps for binding in record.address))
         path = operations[step].path
-        for slot, value in record.address.items():
-            for parameter in (parameter for used, parameter in slot.uses if used == step):
+        for binding, value in record.address.items():
+            for parameter in (parameter for used, parameter in binding.uses if used == step):
                 path = path.replace(f"{{{parameter.name}}}", quote(value, safe=""))
         return as_sent(path)
 

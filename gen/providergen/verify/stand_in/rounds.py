@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from providergen import progress
-from providergen.spec import Operation
+from providergen.spec import SpecOperation
 from providergen.traffic.conformance import Conformance
 from providergen.verify.cycle import Cycle
 from providergen.verify.output import Output
@@ -61,5 +61,5 @@ def _rounds(subjects: list[VerifiedResource]) -> Iterator[list[Trial]]:
             yield [Trial(case) for case in cases if case]
 
 
-def _operations(subject: VerifiedResource) -> set[Operation]:
+def _operations(subject: VerifiedResource) -> set[SpecOperation]:
     return {use.operation for use in subject.uses if use.step != "job"}
