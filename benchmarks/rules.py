@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from providergen import spec
-from providergen.config import Config, Settings, load_config
+from providergen.config import Config, GeneralSettings, load_config
 from providergen.infer import Inference, infer
 from providergen.infer.resources import resource_of
 from providergen.infer.rulebook import RULES, Rule
@@ -65,7 +65,9 @@ def _spec(folder: Path) -> Path:
 
 @cache
 def _inference(path: Path, settings: str) -> Inference:
-    config = Config(Settings.model_validate(json.loads(settings)), load_config(None).document)
+    config = Config(
+        GeneralSettings.model_validate(json.loads(settings)), load_config(None).document
+    )
     return infer(_load(str(path)), config)
 
 

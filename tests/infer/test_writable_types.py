@@ -114,3 +114,10 @@ def test_an_input_and_an_output_that_were_released_apart_stay_so(tmp_path):
     save(tmp_path / "model.json", dumps(built(tmp_path, earlier).model))
     config = save(tmp_path / "config.json", {"released": "model.json"})
     assert {"archive", "archived"} <= set(attributes(built(tmp_path, ARCHIVING, config=config)))
+
+
+def test_so_do_two_that_a_config_overrides(build):
+    overrides = {"archive": {"description": "In."}, "archived": {"description": "Out."}}
+    entry = {"schema": {"attributes": {"overrides": overrides}}}
+    found = attributes(build(ARCHIVING, {"resources": {"widget": entry}}))
+    assert (found["archive"].flag, found["archived"].flag) == ("optional", "computed")

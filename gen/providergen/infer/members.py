@@ -31,7 +31,7 @@ def members_of(holder: Field) -> list[Field]:
         _join_synonyms(declared, holder.subject.noun)
         _join_sole_lists(declared, holder.shape.objects)
         _find_in_groups(declared)
-        join_with_outputs(declared, holder.released_members)
+        join_with_outputs(declared, holder)
         if holder.subject.lifecycle.create:
             drop_from_top(declared, holder.subject.lifecycle, holder.subject.field_calls)
     elif holder.marked_list:

@@ -1,8 +1,6 @@
 """Inputs that no read shows under their own name, though one shows the same value under another."""
 
-from collections.abc import Iterable
-
-from providergen.model import Attribute
+from providergen.infer.fields import Field
 from providergen.naming import ID_WORDS, fold, singular, snake, words
 from providergen.spec import Kind, Mark, Property, Schema
 from providergen.vocabulary.descriptions import SAYS_IDS
@@ -11,9 +9,9 @@ from providergen.vocabulary.descriptions import SAYS_IDS
 Declared = dict[tuple[str, ...], dict[str, Property]]
 
 
-def join_with_outputs(declared: Declared, released: Iterable[Attribute]) -> None:
+def join_with_outputs(declared: Declared, root: Field) -> None:
     """`archive` is the read's `archived`, and `team_id` is read from `team.id`."""
-    released_names = {attribute.wire_name for attribute in released}
+    in_use = _names_in_use(root)
     outputs = {
         fold(key[0]): sides["read"]
         for key, sides in declared.items()
@@ -25,12 +23,21 @@ def join_with_outputs(declared: Declared, released: Iterable[Attribute]) -> None
             continue
         inner = _id_in_its_object(sent, outputs)
         same = next((outputs[name] for name in _names_as_output(sent) if name in outputs), None)
-        were_released_apart = same and {sent.name, same.name} <= released_names
+        are_kept_apart = same and {fold(sent.name), fold(same.name)} <= in_use
         if inner:
             sides["read"] = inner
-        elif same and is_same_kind(sent.schema, same.schema) and not were_released_apart:
+        elif same and is_same_kind(sent.schema, same.schema) and not are_kept_apart:
             declared[same.key] = declared.pop(key) | declared[same.key]
             del outputs[fold(same.name)]
+
+
+def _names_in_use(root: Field) -> set[str]:
+    """Folded. Two fields that the last release or the config has stay two."""
+    names = [attribute.wire_name or "" for attribute in root.released_members]
+    entry = root.subject.context.config.settings.resources.get(root.subject.name)
+    if entry:
+        names += [*entry.schema_.ignores, *entry.schema_.attributes.overrides]
+    return set(map(fold, names))
 
 
 def is_same_kind(sent: Schema, shown: Schema) -> bool:
