@@ -130,7 +130,8 @@ func (r *servedResource) ModifyPlan(
 		inherited := recallInheritance(ctx, req.Private)
 		s := inherited.separate(root, config, prior)
 		inherited.warn(&resp.Diagnostics, r.of.Name, s)
-		resp.Plan.Raw = dump(r.of.Description, t, planWithBlocks(r.of.Description, inherited.complete(root, config, prior), prior))
+		planned := planWithBlocks(r.of.Description, inherited.complete(root, config, prior), prior)
+		resp.Plan.Raw = dump(r.of.Description, t, planned)
 		config, prior, isSame = s.config, s.state, isUnchanged(root, s.config, s.state)
 	}
 	if prior == nil {
