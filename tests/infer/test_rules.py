@@ -389,7 +389,9 @@ def test_rule_keeps_silent(tmp_path, rule, spec, path):
 
 def test_every_rule_that_reads_the_spec_has_a_case():
     rules = (rule for registered in RULES.values() for rule in registered)
-    on_spec = {r.__name__ for r in rules if not r.__module__.endswith(("configured", "traffic"))}
+    # tests/spec/test_dialects.py has the cases for CloudFormation.
+    elsewhere = "configured", "traffic", "resource_schemas"
+    on_spec = {r.__name__ for r in rules if not r.__module__.endswith(elsewhere)}
     assert on_spec == {case[0] for case in CASES}
 
 

@@ -302,6 +302,23 @@ def test_a_zip_that_is_empty_damaged_or_too_large_is_refused(tmp_path, monkeypat
         providergen.build(zipped(tmp_path / "large.zip", {"a.json": " " * 10_000}))
 
 
+@pytest.mark.parametrize(("stated", "minutes"), [(None, 120), (600, 600), ("soon", 120), (-1, 120)])
+def test_a_step_has_as_long_as_the_slowest_handler(tmp_path, stated, minutes):
+    schema = resource_schema("Demo::Shop::Widget")
+    schema["handlers"]["update"] = {"timeoutInMinutes": stated}
+    assert resource(built(tmp_path, schema), "shop_widget").wire.timeout_minutes == minutes
+
+
+def test_what_the_lists_leave_out_is_stated_too(tmp_path):
+    schema = resource_schema(
+        "Demo::Shop::Widget", conditionalCreateOnlyProperties=["/properties/Seed"]
+    )
+    found = attributes(built(tmp_path, schema), "shop_widget")
+    rules = {"not_listed_read_only", "not_listed_required", "not_listed_create_only"}
+    assert rules <= {reason.rule for reason in found["main.label"].reasons}
+    assert not found["seed"].replace and "conditionally create-only" in str(found["seed"].reasons)
+
+
 def test_a_name_that_the_schema_does_not_require_is_left_to_the_server(tmp_path):
     found = attributes(built(tmp_path, resource_schema("Demo::Shop::Widget")), "shop_widget")
     assert (found["name"].flag, found["name"].guesses) == ("optional_computed", ())

@@ -25,7 +25,7 @@ _MOST_PINGS = 2
 def calls_of(draft: ResourceDraft) -> dict[str, Any]:
     """The fields of a Resource that say how it is called."""
     subject = draft.root.subject
-    usual = cloud_control.WIRE if subject.is_cloud_control else Wire()
+    usual = cloud_control.usual_wire(subject.lifecycle) if subject.is_cloud_control else Wire()
     lifecycle, wire = subject.lifecycle, decided(usual, draft)
     if said := draft.stated("match_by"):
         keys = (field_at(draft.root, path, said.at) for path in said.value)

@@ -263,6 +263,12 @@ class Wire:
         "How long the provider reads again for a write or a deletion that does not show yet.",
         "The wait, in seconds, for a write to show",
     )
+    timeout_minutes: int = setting(
+        0,
+        "How long a step of the resource may take, if not 20 minutes. Users' own timeouts win.",
+        "The default timeout, in minutes,",
+        since="0.3",
+    )
     max_pages: int = setting(
         10_000, "The most pages that are read of one list.", "The limit on a list's pages"
     )

@@ -169,6 +169,8 @@ class SpecOperation:
     broken: BrokenPart | None = None
     noun: str | None = None
     """The name of the resource that it acts on, where the dialect states one."""
+    timeout_minutes: int = 0
+    """In Cloud Control, how long its handler may take."""
     primary_identifier: tuple[str, ...] = ()
     """In Cloud Control, the dotted paths of the properties that make up an identifier."""
     statuses: dict[str, str] = field(default_factory=dict)

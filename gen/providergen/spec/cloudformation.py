@@ -91,6 +91,7 @@ def _operations(document: Document, definitions: Definitions) -> Iterator[SpecOp
             parameters=parameters,
             request=body if handler in ("create", "update") else None,
             response=None if handler == "delete" else body,
+            timeout_minutes=_timeout_minutes(mapping(handlers[handler])),
             entities=tuple(EntityStep(noun, step, 0) for step in steps),
         )
     if "list" in handlers:
@@ -104,6 +105,12 @@ def _operations(document: Document, definitions: Definitions) -> Iterator[SpecOp
             response=Body(page, "application/json"),
             entities=(EntityStep(f"{noun}_list", "lookup", 0),),
         )
+
+
+def _timeout_minutes(handler: dict[str, Any]) -> int:
+    """Within the range that CloudFormation allows, and else its default."""
+    stated = handler.get("timeoutInMinutes")
+    return stated if type(stated) is int and 2 <= stated <= 2160 else 120
 
 
 def _identifiers(resource: Definition, paths: tuple[str, ...], at: Place) -> Schema:

@@ -6,6 +6,7 @@ import pytest
 
 import tofu
 
+from .conftest import built
 from .servers import KEYS, REGION, SESSION_TOKEN, Refusal
 
 pytestmark = pytest.mark.targets
@@ -131,8 +132,8 @@ def test_an_object_that_is_in_the_way_never_reaches_state(space, aws):
 def test_the_next_refresh_follows_a_create_that_ran_out_of_time(space, aws, is_in_the_way):
     if is_in_the_way:
         aws.stored[WIDGET, "arn:Arn/w"] = {"Name": "w"}
-    # RetryAfter is beyond the limit, so the step ends without one poll.
-    aws.retry_after, aws.names_early = 3600, is_in_the_way
+    # RetryAfter is beyond the handlers' limit, so the step ends without one poll.
+    aws.retry_after, aws.names_early = 180, is_in_the_way
     (error,) = applied(space, widget())
     assert "kept in state" in error and aws.sent("GetResourceRequestStatus") == []
     aws.retry_after = 0
@@ -205,6 +206,21 @@ def test_a_wrong_setting_is_named_and_creates_nothing(space, aws, variables, mes
     (error,) = applied(space, widget())
     assert message in error and SESSION_TOKEN not in error
     assert (space.instances(), aws.stored) == ({}, {})
+
+
+@pytest.mark.slow
+def test_a_query_writes_a_configuration_that_imports_each_object(out, environment, aws):
+    for name in "abc":
+        held = {"RestApiId": "api", "StageName": name, "Description": f"about {name}"}
+        aws.stored[STAGE, f"api|{name}"] = held
+    space = built(out).under_terraform().workspace(**environment)
+    query = (
+        'list "aws_api_gateway_stage" "all" {\nprovider = aws\nconfig { rest_api_id = "api" }\n}'
+    )
+    (space.folder / "all.tfquery.hcl").write_text(query)
+    space.tofu("query", "-generate-config-out=found.tf")
+    assert list(space.settle("").values()) == ["import"] * 3
+    assert space.state("aws_api_gateway_stage.all_2")["description"] == "about c"
 
 
 @pytest.mark.slow

@@ -26,4 +26,9 @@ writeOnlyProperties: [/properties/Seed, /properties/Password, /properties/Rules/
 propertyTransform:
   /properties/Owner: $join(["arn:aws:iam::1:user/", Owner])
   /properties/Rules/*/Target: $join(["arn:aws:sqs:::", Target])
-handlers: {create: {}, read: {}, update: {}, delete: {}, list: {}}
+handlers:
+  create: {timeoutInMinutes: 2}
+  read: {}
+  update: {timeoutInMinutes: 2}
+  delete: {timeoutInMinutes: 2}
+  list: {}

@@ -1,12 +1,13 @@
-"""The wire settings of AWS Cloud Control, which are the same for every type."""
+"""The wire settings of AWS Cloud Control, which are nearly the same for every type."""
 
 from dataclasses import replace
 
+from providergen.graph import Lifecycle
 from providergen.model import Operation, Paging, Wire
 from providergen.model.wire import Answer
 from providergen.spec import SpecOperation
 
-WIRE = Wire(
+_WIRE = Wire(
     cloud_control=True,
     gone=(Answer((404,), ("ResourceNotFoundException",)),),
     retry=(),
@@ -15,6 +16,13 @@ WIRE = Wire(
     # A request succeeds only once the object has settled.
     lag_seconds=5,
 )
+
+
+def usual_wire(lifecycle: Lifecycle) -> Wire:
+    """A step that gave up sooner than its handler would leave a slow create tainted."""
+    writes = (lifecycle.create, lifecycle.update, lifecycle.delete)
+    minutes = max((write.timeout_minutes for write in writes if write), default=0)
+    return replace(_WIRE, timeout_minutes=minutes)
 
 
 def in_cloud_control(usual: Operation, step: str, operation: SpecOperation) -> Operation:

@@ -104,7 +104,7 @@ func (r *servedResource) Configure(ctx context.Context, _ resource.ConfigureRequ
 
 // deadline gives a step the time that the resource's timeouts block allows it.
 func (r *servedResource) deadline(ctx context.Context, verb string, values any) (context.Context, context.CancelFunc) {
-	limit := engine.DefaultTimeout
+	limit := r.of.Timeout()
 	stated, err := time.ParseDuration(value.Text(value.At(values, "timeouts", verb)))
 	if err == nil && r.of.hasTimeouts() {
 		limit = stated
