@@ -49,7 +49,7 @@ func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 	if req.Preview {
 		return &rpc.CreateResponse{Properties: toProto(r.outputs(planned, inputs))}, nil
 	}
-	ctx, cancel := s.deadline(ctx, "create", req.Timeout)
+	ctx, cancel := s.deadline(ctx, r, "create", req.Timeout)
 	defer cancel()
 	result, err := s.connected(inputs).Create(ctx, r.Resource, planned, config)
 	s.warn(req.Urn, result.Warnings)
@@ -81,7 +81,7 @@ func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 		}
 		prior = stored{state: identity.State, Memory: identity.Memory}
 	}
-	ctx, cancel := s.deadline(ctx, "read", req.Timeout)
+	ctx, cancel := s.deadline(ctx, r, "read", req.Timeout)
 	defer cancel()
 	result, err := s.connected(inputs, outputs).Read(ctx, r.Resource, prior.state, prior.Memory)
 	s.warn(req.Urn, append(prior.warnings(), result.Warnings...))
@@ -123,7 +123,7 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	if req.Preview {
 		return &rpc.UpdateResponse{Properties: toProto(r.outputs(planned, inputs, oldInputs))}, nil
 	}
-	ctx, cancel := s.deadline(ctx, "update", req.Timeout)
+	ctx, cancel := s.deadline(ctx, r, "update", req.Timeout)
 	defer cancel()
 	var result engine.Result
 	if connection := s.connected(inputs, oldInputs, olds); prior.IsPartial {
@@ -151,7 +151,7 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	if err = errors.Join(err, in.err); err != nil {
 		return nil, err
 	}
-	ctx, cancel := s.deadline(ctx, "delete", req.Timeout)
+	ctx, cancel := s.deadline(ctx, r, "delete", req.Timeout)
 	defer cancel()
 	prior := r.open(req.Id, outputs, nil)
 	if s.operation.Load().isTakenOver(r, prior, req.Urn, req.Id) {
@@ -177,7 +177,7 @@ func (s *server) Invoke(ctx context.Context, req *rpc.InvokeRequest) (*rpc.Invok
 	if c.failures != nil || !value.IsKnown(config) {
 		return &rpc.InvokeResponse{Failures: c.failures}, nil
 	}
-	ctx, cancel := s.deadline(ctx, "", 0)
+	ctx, cancel := s.deadline(ctx, r, "", 0)
 	defer cancel()
 	result, err := s.connected(args).LookUp(ctx, r.Resource, config)
 	if s.warn("", result.Warnings); err != nil {

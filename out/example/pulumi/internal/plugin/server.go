@@ -90,8 +90,10 @@ func (s *server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 }
 
 // deadline gives a step the seconds that the resource's customTimeouts allow it.
-func (s *server) deadline(ctx context.Context, verb string, seconds float64) (context.Context, context.CancelFunc) {
-	limit, advice := engine.DefaultTimeout, ""
+func (s *server) deadline(
+	ctx context.Context, r resource, verb string, seconds float64,
+) (context.Context, context.CancelFunc) {
+	limit, advice := r.Timeout(), ""
 	if seconds > 0 {
 		limit = time.Duration(seconds * float64(time.Second))
 	}

@@ -42,6 +42,8 @@ type Wire struct {
 	Paging Paging
 	// SecretKeys holds the endings of the keys, in maps and JSON, whose values are secrets.
 	SecretKeys []string
+	// TimeoutMinutes is 0 for the usual limit on a step.
+	TimeoutMinutes int
 	// LagSeconds is how long reads may trail a write.
 	LagSeconds, MaxPages, MaxMegabytes int
 }

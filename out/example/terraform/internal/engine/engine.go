@@ -34,6 +34,11 @@ type Resource struct {
 	Hooks Hooks
 }
 
+// Timeout is how long a step of this type may take, unless the user says otherwise.
+func (r Resource) Timeout() time.Duration {
+	return cmp.Or(time.Duration(r.Wire.TimeoutMinutes)*time.Minute, DefaultTimeout)
+}
+
 // Diagnostic is a message for the user. Attribute is empty, or a top-level attribute's name.
 type Diagnostic struct {
 	Attribute, Summary, Detail string

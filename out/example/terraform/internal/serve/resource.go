@@ -106,7 +106,7 @@ func (r *servedResource) Configure(ctx context.Context, _ resource.ConfigureRequ
 
 // deadline gives a step the time that the resource's timeouts block allows it.
 func (r *servedResource) deadline(ctx context.Context, verb string, values any) (context.Context, context.CancelFunc) {
-	limit := engine.DefaultTimeout
+	limit := r.of.Timeout()
 	stated, err := time.ParseDuration(value.Text(value.At(values, "timeouts", verb)))
 	if err == nil && r.of.hasTimeouts() {
 		limit = stated
@@ -132,7 +132,8 @@ func (r *servedResource) ModifyPlan(
 		inherited := recallInheritance(ctx, req.Private)
 		s := inherited.separate(root, config, prior)
 		inherited.warn(&resp.Diagnostics, r.of.Name, s)
-		resp.Plan.Raw = dump(r.of.Description, t, planWithBlocks(r.of.Description, inherited.complete(root, config, prior), prior))
+		planned := planWithBlocks(r.of.Description, inherited.complete(root, config, prior), prior)
+		resp.Plan.Raw = dump(r.of.Description, t, planned)
 		config, prior, isSame = s.config, s.state, isUnchanged(root, s.config, s.state)
 	}
 	if prior == nil {
