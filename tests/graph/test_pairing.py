@@ -268,7 +268,7 @@ def test_a_membership_is_found_in_the_list_by_its_key(complete, parameter, membe
     (own,) = [
         binding for binding in identify(found, discovery.graph, {}).bindings if binding.is_own
     ]
-    assert [step.name for step in own.listed_as] == key
+    assert [step.name for step in own.read_as] == key
 
 
 def test_a_create_may_take_an_array(complete, build):
