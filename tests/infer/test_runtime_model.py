@@ -47,7 +47,7 @@ def attributes(built):
         ("pending provisioning active failed", ("provisioning", "active", "failed", "")),
         ("pending active", None),
         ("pending active failed rejected", None),
-        ("open closed deleted", None),
+        ("open closed deleted", ("", "", "", "deleted")),
     ],
 )
 def test_a_state_field_is_used_where_its_values_are_plain(build, values, expected):

@@ -363,3 +363,11 @@ func TestAnUpdateThatOnlyClearsLeavesDerivedValuesUnknown(t *testing.T) {
 	plan := plainThing(note, serial).Plan(value.Object{}, prior, Memory{Configured: []string{"note"}})
 	mustBe(t, "unknown", value.Keys(plan.Values), "note", "serial")
 }
+
+func TestElementsThatAPutSendsBackHaveTheirMark(t *testing.T) {
+	r, patch := plainThing(inputOf("rows", api.List)), below("PATCH", "")
+	patch.Adds = []api.ListPart{{Attribute: "rows", Key: "rows", Fields: `{"do":"set"}`}}
+	r.Updates = []*api.Operation{patch}
+	body := caller{Resource: r}.withMarks(fromJSON(`{"rows":[{"name":"a"}]}`))
+	mustBe(t, "body", []string{value.JSON(body)}, `{"rows":[{"do":"set","name":"a"}]}`)
+}
