@@ -60,10 +60,7 @@ func (c caller) request(
 		}
 	}
 	if op.Encoding != "json_patch" {
-		constants, _ := value.Parse([]byte(op.Fields))
-		for _, path := range value.Keys(constants) {
-			r.Body = value.With(r.Body, value.Steps(path), value.At(constants, path))
-		}
+		r.Body = wire.WithConstants(r.Body, op.Fields)
 	}
 	if r.Body == nil && op.Encoding != "" && op.Encoding != "other" {
 		r.Body = value.Object{}

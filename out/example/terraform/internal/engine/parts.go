@@ -178,6 +178,23 @@ func (c caller) withListParts(op *api.Operation, change wire.Change, body any) (
 	return &filled, body, nil
 }
 
+// withMarks completes the elements that an update sends back, where every request needs a mark on each.
+func (c caller) withMarks(body value.Object) value.Object {
+	for _, op := range c.Updates {
+		for _, part := range op.Adds {
+			keys := c.Attribute(part.Attribute).Key(api.Update)
+			elements := slices.Clone(value.Elements(value.At(body, keys...)))
+			for i := range elements {
+				elements[i] = wire.WithConstants(elements[i], part.Fields)
+			}
+			if len(elements) > 0 {
+				body = value.With(body, keys, elements)
+			}
+		}
+	}
+	return body
+}
+
 // putAt puts a value at a dotted path of a body. With no path, it is the body.
 func putAt(body any, path string, v any) any {
 	if path == "" {

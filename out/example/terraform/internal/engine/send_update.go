@@ -72,7 +72,7 @@ func (u *updating) send(
 		}
 		body = steps
 	default:
-		body = wire.UpdateBody(c.Root(), op, change)
+		body = c.withMarks(wire.UpdateBody(c.Root(), op, change))
 	}
 	if masks = append(masks, wire.Hidden(body)...); len(masks) > 0 {
 		return nil, fmt.Errorf("nothing was sent. The API shows only a mask of %s, "+

@@ -91,7 +91,6 @@ func HaveOneKey(a api.Attribute, ours, theirs any) bool {
 
 // EncodeElements gives elements the form in which a call takes them. A removal needs only their keys.
 func EncodeElements(a api.Attribute, part api.ListPart, elements []any, isRemoval bool) []any {
-	constants, _ := value.Parse([]byte(part.Fields))
 	encoded := []any{}
 	for _, element := range elements {
 		sent := Encode(a.Element(), element, api.Whole)
@@ -104,10 +103,16 @@ func EncodeElements(a api.Attribute, part api.ListPart, elements []any, isRemova
 				sent = value.With(sent, m.Key(api.Update), Encode(m, value.At(element, name), api.Whole))
 			}
 		}
-		for _, path := range value.Keys(constants) {
-			sent = value.With(sent, value.Steps(path), value.At(constants, path))
-		}
-		encoded = append(encoded, sent)
+		encoded = append(encoded, WithConstants(sent, part.Fields))
 	}
 	return encoded
+}
+
+// WithConstants adds the members of a JSON object, whose keys are dotted paths, to a body.
+func WithConstants(body any, fields string) any {
+	constants, _ := value.Parse([]byte(fields))
+	for _, path := range value.Keys(constants) {
+		body = value.With(body, value.Steps(path), value.At(constants, path))
+	}
+	return body
 }
