@@ -71,7 +71,8 @@ func plan(resource engine.Resource, r request) (answer reply) {
 	}
 	planned := resource.Propose(r.Values, r.Prior, r.Memory)
 	for _, a := range resource.Attributes {
-		if slices.Contains(plan.Clear, a.Name) || wire.Differs(a, value.At(planned, a.Name), value.At(r.Prior, a.Name)) {
+		if slices.Contains(plan.Clear, a.Name) ||
+			wire.Differs(a, value.At(planned, a.Name), value.At(r.Prior, a.Name)) {
 			answer.Changes = append(answer.Changes, a.Name)
 		}
 	}

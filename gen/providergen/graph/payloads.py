@@ -220,13 +220,13 @@ def entity_within(body: Body | None, name: str) -> Payload | None:
     """The one object below a body's top that the spec says is the resource of this name."""
     level = [Payload(body, _as_object(body.schema))] if body and name else []
     for _ in range(_DEEPEST_ENTITY + 1):
-        marked = [each for each in level if name in map(snake, each.schema.entities)]
+        marked = [wrapper for wrapper in level if name in map(snake, wrapper.schema.entities)]
         if marked:
             return marked[0] if len(marked) == 1 and marked[0].envelope else None
         level = [
-            Payload(each.body, member.schema, (*each.envelope, *member.key))
-            for each in level
-            for member in each.schema.properties.values()
+            Payload(wrapper.body, member.schema, (*wrapper.envelope, *member.key))
+            for wrapper in level
+            for member in wrapper.schema.properties.values()
             if member.schema.kind is Kind.OBJECT
         ]
     return None

@@ -89,7 +89,7 @@ class _ImportPlanner:
         steps = path.split(".")
         chain = [self._attributes.get(".".join(steps[:end])) for end in range(1, len(steps) + 1)]
         if any(
-            not each or each.sensitive or each.elements or each.write_only_for for each in chain
+            not link or link.sensitive or link.elements or link.write_only_for for link in chain
         ):
             return False
         return self._attributes[path].type.is_scalar

@@ -86,7 +86,7 @@ class _Lookup:
         self._source, self._owner, self._choice = source, owner, choice
         self._attributes = {attribute.name: attribute for attribute in source.attributes}
         self._owners_attributes = dict(walk(owner.attributes))
-        own, theirs = (_filled_by(each.operations["read"]) for each in (source, owner))
+        own, theirs = (_filled_by(described.operations["read"]) for described in (source, owner))
         self._of_read = {theirs[name]: own[name] for name in own.keys() & theirs.keys()}
         """For each of the resource's attributes that the read takes, the data source's."""
 
@@ -117,7 +117,7 @@ class _Lookup:
             reasons += (Decision(keys, why, self._choice.lifecycle.first.at).reason("match_by"),)
         return replace(
             self._source,
-            attributes=tuple(sorted(self._attributes.values(), key=lambda each: each.name)),
+            attributes=tuple(sorted(self._attributes.values(), key=lambda item: item.name)),
             listing=replace(listing, arguments=arguments, filters=filters),
             wire=replace(self._source.wire, match_by=keys),
             reasons=reasons,
@@ -144,7 +144,7 @@ class _Lookup:
     def _read_path(self, path: str) -> tuple[str, ...]:
         steps = path.split(".")
         chain = (".".join(steps[:end]) for end in range(1, len(steps) + 1))
-        return tuple(key for each in chain for key in _read_key(self._owners_attributes[each]))
+        return tuple(key for holder in chain for key in _read_key(self._owners_attributes[holder]))
 
     def _read_like(self, name: str, path: str) -> None:
         """An id that is only a parameter is looked for where the resource has it."""
@@ -207,10 +207,10 @@ class _Lookup:
         )
 
     def _filters(self, listing: Operation, keys: tuple[str, ...]) -> Iterator[Argument]:
-        for each in listing.filters:
-            name = self._counterpart(each.attribute) if each.attribute else None
+        for list_filter in listing.filters:
+            name = self._counterpart(list_filter.attribute) if list_filter.attribute else None
             if name in keys:
-                yield replace(each, attribute=name)
+                yield replace(list_filter, attribute=name)
 
 
 def _filled_by(operation: Operation | None) -> dict[str, str]:

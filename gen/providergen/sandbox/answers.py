@@ -14,7 +14,7 @@ from providergen.model import Operation, Resource
 from providergen.naming import words
 from providergen.sandbox.caller import Exchange, Reply
 from providergen.sandbox.inputs import Input
-from providergen.traffic.settings import texts_in
+from providergen.values.leaves import texts_in
 from providergen.vocabulary.errors import IN_ANY_ERROR, SAYS_CHANGE_REFUSED, SAYS_DUPLICATE
 
 _LONGEST_QUOTE = 300

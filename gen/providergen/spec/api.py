@@ -70,8 +70,8 @@ class Body:
     def patch_envelope(self) -> tuple[str, ...]:
         """The key of a JSON Patch that is sent with nothing beside it but an optional comment."""
         members = self.schema.properties.values() if "scim" not in self.media_type else ()
-        held = [m for m in members if m.required or fold(m.name) not in REMARK_FIELDS]
-        return held[0].key if len(held) == 1 and _is_patch(held[0].schema) else ()
+        content = [m for m in members if m.required or fold(m.name) not in REMARK_FIELDS]
+        return content[0].key if len(content) == 1 and _is_patch(content[0].schema) else ()
 
     @property
     def patch_step(self) -> Schema | None:

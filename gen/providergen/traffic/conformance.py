@@ -107,7 +107,9 @@ def _request(whole: dict[str, Any], body: Body | None) -> dict[str, Any]:
 def _response(whole: dict[str, Any], body: Body) -> dict[str, Any]:
     codes = [code for code in whole["responses"] if code.startswith("2")] or ["default"]
     media = (whole["responses"][code].get("content", {}).get(body.media_type, {}) for code in codes)
-    schema: dict[str, Any] = next((each["schema"] for each in media if "schema" in each), {})
+    schema: dict[str, Any] = next(
+        (media_type["schema"] for media_type in media if "schema" in media_type), {}
+    )
     return {"responses": {"200": {"content": {_JSON: {"schema": relax(schema)}}}}}
 
 

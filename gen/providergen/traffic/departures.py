@@ -10,7 +10,7 @@ from providergen.spec import Kind, Mark, Schema
 from providergen.spec.wire import declared, inner, wire_path
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.routing import Match
-from providergen.traffic.settings import texts_in
+from providergen.values.leaves import texts_in
 
 HIDDEN = "*"
 _BY_KEYWORD = {

@@ -97,7 +97,7 @@ def _body(content: dict[str, Any]) -> Any:
             return form(raw.decode())
         return _shallow(json.loads(raw), _DEEPEST)
     params = map(mapping, sequence(content.get("params")))
-    fields = [(text(each.get("name")), text(each.get("value"))) for each in params]
+    fields = [(text(param.get("name")), text(param.get("value"))) for param in params]
     fields = fields or _parts(written, text(content.get("mimeType")))
     return form(urlencode(fields, errors="replace")) or None
 

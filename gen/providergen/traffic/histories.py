@@ -50,14 +50,14 @@ def changes_of(subject: Subject, matches: list[Match]) -> list[RecordedWrite]:
                 if gone and gone.change and not gone.change.read_after_delete:
                     gone.change.read_after_delete = match
             continue
-        steps = [step for step, each in lifecycle.operations.items() if each is match.operation]
+        steps = [step for step, own in lifecycle.operations.items() if own is match.operation]
         target = _addressed(subject, objects, match, steps[-1]) if steps else None
         if steps[:1] == ["create"] and (target is None or len(steps) == 1):
             change = _change(subject, match, "create", None)
             new = _Object(_handles(subject, match, change), change, change.reply)
             is_named = any(binding.is_own and values for binding, values in new.handles.items())
-            same = [each for each in objects if is_named and each.handles == new.handles]
-            change.is_takeover = any(each.is_made and each.change for each in same)
+            same = [other for other in objects if is_named and other.handles == new.handles]
+            change.is_takeover = any(other.is_made and other.change for other in same)
             new.is_made = True
             objects.append(new)
             changes.append(change)
@@ -68,7 +68,9 @@ def changes_of(subject: Subject, matches: list[Match]) -> list[RecordedWrite]:
             changes.append(target.change)
         elif target and "delete" in steps:
             objects = [
-                each for each in objects if each is not target and each.handles != target.handles
+                other
+                for other in objects
+                if other is not target and other.handles != target.handles
             ]
             target.change = RecordedWrite("delete", None, calls=(call_of(match),))
             deleted.append(target)
@@ -158,9 +160,9 @@ def _addressed(subject: Subject, objects: list[_Object], match: Match, step: str
 def _disturb(objects: list[_Object], match: Match) -> None:
     """After another write that names the object, a read no longer shows the change alone."""
     named = {value.lower() for value in match.arguments.values()}
-    for each in objects:
-        if any(binding.is_own and named & values for binding, values in each.handles.items()):
-            each.change = each.latest = None
+    for other in objects:
+        if any(binding.is_own and named & values for binding, values in other.handles.items()):
+            other.change = other.latest = None
 
 
 def _tail(url: str) -> str:

@@ -20,13 +20,13 @@ from providergen.traffic.settings import (
     gone_answer,
     places_of,
     settled_place,
-    texts_in,
 )
 from providergen.values.comparison import (
     is_blank,
     is_kept,
     is_zero,
 )
+from providergen.values.leaves import texts_in
 
 
 class SeenSetting(NamedTuple):
@@ -56,12 +56,16 @@ def envelope_of(root: Field, matches: list[Match]) -> SeenSetting | None:
 def add_settings(learner: Learner[Field], root: Field, changes: list[RecordedWrite]) -> None:
     """A setting counts only if no other call shows another value for it."""
     seen = defaultdict(list)
-    for each in (*_of_lifetime(changes), *_of_updates(root, changes), *_of_reads(root, changes)):
-        seen[each.path, each.key].append(each)
+    for setting in (
+        *_of_lifetime(changes),
+        *_of_updates(root, changes),
+        *_of_reads(root, changes),
+    ):
+        seen[setting.path, setting.key].append(setting)
     for (path, key), alike in seen.items():
-        if key == "whole_body" and any(each.value for each in alike):
-            alike = [each for each in alike if each.value]
-        if key == "clear" or all(each.value == alike[0].value for each in alike):
+        if key == "whole_body" and any(setting.value for setting in alike):
+            alike = [setting for setting in alike if setting.value]
+        if key == "clear" or all(setting.value == alike[0].value for setting in alike):
             proof = Proof(RECORDING, alike[0].calls)
             learner.set(path, key, alike[0].value, proof)
             if key == "read_path":
@@ -88,7 +92,7 @@ def _of_updates(root: Field, changes: list[RecordedWrite]) -> Iterator[SeenSetti
     update = root.subject.lifecycle.update
     is_put = update is not None and update.method == "PUT"
     for change in changes:
-        is_whole = all(isinstance(each, dict) for each in (change.sent, change.before, change.read))
+        is_whole = all(isinstance(side, dict) for side in (change.sent, change.before, change.read))
         if change.step != "update" or change.is_deferred or not is_whole:
             continue
         for field in _inputs(root):

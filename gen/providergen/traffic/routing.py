@@ -51,7 +51,7 @@ class Router:
     def __init__(self, operations: Iterable[SpecOperation]) -> None:
         self._templates: dict[tuple[str, int], list[_PathTemplate]] = {}
         readable = (_PathTemplate(operation) for operation in operations if not operation.broken)
-        for template in sorted(readable, key=lambda each: each.rank):
+        for template in sorted(readable, key=lambda found: found.rank):
             key = template.operation.method, len(template.segments)
             self._templates.setdefault(key, []).append(template)
 
@@ -59,7 +59,7 @@ class Router:
         """`skip` is the number of segments in the base path."""
         segments = as_sent(call.path).strip("/").split("/")[skip:]
         templates = self._templates.get((call.method, len(segments)), [])
-        for template in sorted(templates, key=lambda each: each.is_of_another_variant(call)):
+        for template in sorted(templates, key=lambda found: found.is_of_another_variant(call)):
             found = template.pattern.fullmatch("/".join(segments))
             if found and template.query <= call.query.keys():
                 values = map(unquote, found.groups())

@@ -14,6 +14,7 @@ from providergen.values.comparison import (
     is_equal,
     is_kept,
 )
+from providergen.values.leaves import texts_in
 from providergen.vocabulary.errors import DENIALS
 
 _DEPTH = 3
@@ -130,14 +131,6 @@ def _plain_runs(text: str, private: set[str]) -> list[list[str]]:
         runs[-1] += words(token) if is_plain else ()
         runs += [] if is_plain and token[-1].isalpha() else [[]]
     return runs
-
-
-def texts_in(body: Any) -> Iterator[str]:
-    if isinstance(body, str):
-        yield body
-    elif isinstance(body, dict | list):
-        for member in body.values() if isinstance(body, dict) else body:
-            yield from texts_in(member)
 
 
 def habits_in(records: Mapping[str, Record]) -> dict[str, Any]:

@@ -1,10 +1,8 @@
 """The data sources that show a resource: what to ask them, and whether they found it."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from providergen.document import dig
 from providergen.model import Resource, Type, walk
+from providergen.values.leaves import leaves
 from providergen.values.samples.nesting import Values
 from providergen.values.samples.sampler import Sampler
 from providergen.verify.trials import StepProblem
@@ -42,11 +40,3 @@ def must_find(
     if telling and telling.isdisjoint(map(str, leaves(found))):
         return [StepProblem(None, f"its result does not hold the {subject.name} that was created.")]
     return []
-
-
-def leaves(data: Any) -> Iterator[Any]:
-    if isinstance(data, dict | list):
-        for member in data.values() if isinstance(data, dict) else data:
-            yield from leaves(member)
-    else:
-        yield data

@@ -12,7 +12,7 @@ def marks_in(value: Any, prefix: str) -> set[str]:
     if isinstance(value, dict):
         value = [[key, member] for key, member in value.items() if member not in (None, "")]
     if isinstance(value, list):
-        return {mark for each in value for mark in marks_in(each, prefix)}
+        return {mark for element in value for mark in marks_in(element, prefix)}
     return set(re.findall(rf"{prefix}[a-z0-9]+", str(value).lower()))
 
 

@@ -59,13 +59,13 @@ class Rehearsal:
         # Without a delete, each further create would leave another object behind.
         can_try = operations["delete"] and operations["read"]
         spare = [e for e in self._prober.probed.all if can_try and self._is_spare(e)]
-        for holder in (above for each in spare for above in each.ancestors):
+        for holder in (above for input_ in spare for above in input_.ancestors):
             self._prober.choices(holder)
         prefix = self._prober.sandbox.inventor.prefix
         # A switch or a choice may come back by chance, and may change what the others mean.
         self._spare = {
-            each: value
-            for each, value in self._prober.first_choices(spare).items()
+            input_: value
+            for input_, value in self._prober.first_choices(spare).items()
             if marks_in(value, prefix) or _is_number(value)
         }
         self._basic: Picks = {}
@@ -76,12 +76,12 @@ class Rehearsal:
         taken = self._taken({e: v for e, v in self._spare.items() if _holds_any_text(e)})
         remote = self._together(taken) if taken else self._first
         # Something has to change, or the update would go untried.
-        others = sorted(self._spare, key=lambda each: each.attribute.type is not Type.STRING)
-        others = [each for each in others if each not in taken and _changes_in_place(each)]
-        for each in others[:_MOST_TRIED_FOR_AN_UPDATE]:
+        others = sorted(self._spare, key=lambda input_: input_.attribute.type is not Type.STRING)
+        others = [other for other in others if other not in taken and _changes_in_place(other)]
+        for other in others[:_MOST_TRIED_FOR_AN_UPDATE]:
             if _changes(prober, remote):
                 break
-            remote = self._together(self._optional(remote) | {each: self._spare[each]})
+            remote = self._together(self._optional(remote) | {other: self._spare[other]})
         # What it means to remove a number is a question for the wide configuration.
         self._basic = {e: v for e, v in self._optional(remote).items() if not _is_number(v)}
         return self._script(remote, self._basic, is_wide=False)
@@ -94,19 +94,19 @@ class Rehearsal:
         picks = self._basic | taken
         return self._script(self._together(picks), picks, is_wide=True)
 
-    def _is_spare(self, each: Input) -> bool:
+    def _is_spare(self, input_: Input) -> bool:
         prober, subject = self._prober, self._subject
-        if not each.is_leaf or each in prober.minimal or each.field.is_in_collection:
+        if not input_.is_leaf or input_ in prober.minimal or input_.field.is_in_collection:
             return False
-        parts = [subject.attributes.get(part.path) for part in (each, *each.ancestors)]
+        parts = [subject.attributes.get(part.path) for part in (input_, *input_.ancestors)]
         is_plain = all(
             a and a.flag.is_settable and not (a.deprecated or a.reference) for a in parts
         )
-        is_free = is_optional_part(prober, each) and each.path not in subject.constrained
-        return is_plain and is_free and is_created(each)
+        is_free = is_optional_part(prober, input_) and input_.path not in subject.constrained
+        return is_plain and is_free and is_created(input_)
 
     def _optional(self, remote: RemoteObject) -> Picks:
-        return {each: value for each, value in remote.picks.items() if each in self._spare}
+        return {pick: value for pick, value in remote.picks.items() if pick in self._spare}
 
     def _taken(self, picks: Picks) -> Picks:
         """Those that a create takes."""
@@ -116,7 +116,7 @@ class Rehearsal:
             return made if isinstance(made, Refusal) else None
 
         refused = self._prober.find_refused_fields(picks, try_request)
-        return {each: value for each, value in picks.items() if each not in refused}
+        return {pick: value for pick, value in picks.items() if pick not in refused}
 
     def _together(self, picks: Picks) -> RemoteObject:
         """An object that shows each optional value that it was given. A description stays even if
@@ -130,22 +130,22 @@ class Rehearsal:
             kept = [e for e in picks if _place(prober, made, e) is not None or _is_description(e)]
             if len(kept) == len(picks):
                 return made
-            picks = {each: picks[each] for each in kept}
+            picks = {input_: picks[input_] for input_ in kept}
         return prober.working_object({})
 
     def _script(self, remote: RemoteObject, optional: Picks, is_wide: bool) -> Script:
         prober, subject, inventor = self._prober, self._subject, self._prober.sandbox.inventor
-        places = {each.path: _place(prober, remote, each) for each in remote.picks if each.is_leaf}
+        places = {pick.path: _place(prober, remote, pick) for pick in remote.picks if pick.is_leaf}
         watched = {path: place for path, place in places.items() if place is not None}
         changes = _changes(prober, remote)
         prober.sandbox.clear()
         created = {
-            each: renewed(value, inventor) if each.is_leaf and each.given is None else value
-            for each, value in remote.picks.items()
+            pick: renewed(value, inventor) if pick.is_leaf and pick.given is None else value
+            for pick, value in remote.picks.items()
         }
         picks = created, created | changes, _reduced(created | changes, optional)
-        values = [assembled(prober.probed.inputs, each, inventor) for each in picks]
-        written = [with_json(subject.resource.attributes, each, JsonValue) for each in values]
+        values = [assembled(prober.probed.inputs, chosen, inventor) for chosen in picks]
+        written = [with_json(subject.resource.attributes, value, JsonValue) for value in values]
         shows_change = any(e.path in watched and not e.attribute.sensitive for e in changes)
         label = "wide" if is_wide else "basic"
         return Script(
@@ -161,58 +161,60 @@ def _is_number(value: object) -> bool:
     return type(value) in (int, float)
 
 
-def _is_description(each: Input) -> bool:
-    return each.attribute.type is Type.STRING and is_free_text(each.field)
+def _is_description(input_: Input) -> bool:
+    return input_.attribute.type is Type.STRING and is_free_text(input_.field)
 
 
-def _holds_any_text(each: Input) -> bool:
-    is_labels = each.field.words[-1:] and each.field.words[-1] in LABEL_FIELDS
-    return _is_description(each) or bool(is_labels)
+def _holds_any_text(input_: Input) -> bool:
+    is_labels = input_.field.words[-1:] and input_.field.words[-1] in LABEL_FIELDS
+    return _is_description(input_) or bool(is_labels)
 
 
-def _place(prober: Prober, remote: RemoteObject, each: Input) -> bool | None:
+def _place(prober: Prober, remote: RemoteObject, input_: Input) -> bool | None:
     """Whether the read has the value in its own place, or None if it has it nowhere."""
-    prefix, sent = prober.sandbox.inventor.prefix, dig(remote.sent, each.path.split("."))
+    prefix, sent = prober.sandbox.inventor.prefix, dig(remote.sent, input_.path.split("."))
     if sent is None:
         return None
     marks = marks_in(sent, prefix)
     if not marks:
-        return includes(prober.shown(remote, each), sent) or None
-    if marks <= marks_in(prober.shown(remote, each), prefix):
+        return includes(prober.shown(remote, input_), sent) or None
+    if marks <= marks_in(prober.shown(remote, input_), prefix):
         return True
     return False if marks <= marks_in(remote.read.wire, prefix) else None
 
 
-def _changes_in_place(each: Input) -> bool:
-    return not any(p.attribute.replace or p.attribute.on_change for p in (each, *each.ancestors))
+def _changes_in_place(input_: Input) -> bool:
+    return not any(
+        p.attribute.replace or p.attribute.on_change for p in (input_, *input_.ancestors)
+    )
 
 
 def _changes(prober: Prober, remote: RemoteObject) -> Picks:
     """The name stays, since the journal finds the object by it."""
     found: Picks = {}
-    for each, old in remote.picks.items():
-        is_key = each is prober.probed.name_input or not is_optional_part(prober, each)
-        if is_key or not each.is_leaf or not _changes_in_place(each):
+    for pick, old in remote.picks.items():
+        is_key = pick is prober.probed.name_input or not is_optional_part(prober, pick)
+        if is_key or not pick.is_leaf or not _changes_in_place(pick):
             continue
         others = []
-        if each.field.override and each.field.override.sample_update is not None:
-            others = [with_attribute_names(each.attribute, each.field.override.sample_update)]
-        elif each.given is None and _place(prober, remote, each) is not None:
+        if pick.field.override and pick.field.override.sample_update is not None:
+            others = [with_attribute_names(pick.attribute, pick.field.override.sample_update)]
+        elif pick.given is None and _place(prober, remote, pick) is not None:
             others = [renewed(old, prober.sandbox.inventor)]
-            others += prober.invented(each, old) if _is_number(old) else []
+            others += prober.invented(pick, old) if _is_number(old) else []
         others = [other for other in others if other != old]
         if others:
-            found[each] = others[0]
+            found[pick] = others[0]
     return found
 
 
 def _reduced(picks: Picks, optional: Picks) -> Picks:
     """Without the optional values, except those whose absence would replace the object."""
     kept: Picks = {}
-    for each, value in picks.items():
-        if each not in optional or not _changes_in_place(each) or not is_removable(each.attribute):
-            kept[each] = value
-        kept |= {above: PRESENT for above in each.ancestors if not is_removable(above.attribute)}
+    for pick, value in picks.items():
+        if pick not in optional or not _changes_in_place(pick) or not is_removable(pick.attribute):
+            kept[pick] = value
+        kept |= {above: PRESENT for above in pick.ancestors if not is_removable(above.attribute)}
     return kept
 
 

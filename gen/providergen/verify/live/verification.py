@@ -69,7 +69,9 @@ class LiveVerification:
         run: Verification,
     ) -> None:
         rehearsals, basic, wide = {}, [], list[Script]()
-        for subject in progress.counting("Finding values for", subjects, lambda each: each.name):
+        for subject in progress.counting(
+            "Finding values for", subjects, lambda resource: resource.name
+        ):
             try:
                 rehearsals[subject.name] = Rehearsal(self._sandbox, subject)
                 basic.append(rehearsals[subject.name].basic())

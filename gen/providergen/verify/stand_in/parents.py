@@ -32,23 +32,25 @@ class Parents:
         return any(self._lists.values())
 
     def answer(self, match: Match) -> StandInReply:
-        held = self._lists.setdefault(match.call.path, [])
+        stored = self._lists.setdefault(match.call.path, [])
         operations, name = self.subject.resource.operations, self.subject.lifecycle.shared_list
         read, update, delete = operations["read"], operations["update"], operations["delete"]
         if not read or not update or not delete:
             return StandInReply(501, {"message": "the stand-in needs all four calls for this"})
         if match.call.method == "GET":
-            shown = {name: deepcopy(held)} if name else deepcopy(held)
+            shown = {name: deepcopy(stored)} if name else deepcopy(stored)
             return StandInReply(200, wrapped(shown, read.response_envelope))
         if name:
-            body: JsonObject = {name: held}
+            body: JsonObject = {name: stored}
             change_parts(body, match, update, self.subject)
-            held[:] = body[name]
+            stored[:] = body[name]
         else:
             sent = dig(match.call.sent, update.array_at) or []
-            held[:] = [] if update.whole_list else [e for e in held if not self._is_among(e, sent)]
-            held += [e for e in sent if not delete.fields or not is_marked(e, delete.fields)]
-        held[:] = map(self._completed, held)
+            stored[:] = (
+                [] if update.whole_list else [e for e in stored if not self._is_among(e, sent)]
+            )
+            stored += [e for e in sent if not delete.fields or not is_marked(e, delete.fields)]
+        stored[:] = map(self._completed, stored)
         return StandInReply(204)
 
     def _is_among(self, element: Any, others: list[Any]) -> bool:

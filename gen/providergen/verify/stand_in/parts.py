@@ -19,14 +19,14 @@ def change_parts(
         put(body, field.key, as_kind(text, field.shape.schema.kind))
     for part in (*settings.removes, *settings.adds):
         field = subject.fields[part.attribute]
-        held = list(dig(body, field.key) or [])
+        stored = list(dig(body, field.key) or [])
         key = _wire_names(field, subject.attributes[field.path].keyed_by or (part.member,))
         for sent in _elements(match, part, settings):
-            held = [element for element in held if not _is_same(element, sent, key)]
+            stored = [element for element in stored if not _is_same(element, sent, key)]
             if part in settings.adds:
                 is_typed = isinstance(sent, dict) or not field.shape.schema.element
-                held.append(_unmarked(sent, part) if is_typed else _typed(sent, field))
-        put(body, field.key, held)
+                stored.append(_unmarked(sent, part) if is_typed else _typed(sent, field))
+        put(body, field.key, stored)
 
 
 def is_marked(element: Any, fields: dict[str, Any]) -> bool:
@@ -50,12 +50,12 @@ def _wire_names(field: Field, names: tuple[str, ...]) -> list[str]:
     return [member.wire_name for member in field.members if member.name in names]
 
 
-def _is_same(held: Any, sent: Any, key: list[str]) -> bool:
-    if not isinstance(held, dict):
-        return str(held) == str(sent)
+def _is_same(stored: Any, sent: Any, key: list[str]) -> bool:
+    if not isinstance(stored, dict):
+        return str(stored) == str(sent)
     if not isinstance(sent, dict):
-        return any(str(held.get(name)) == str(sent) for name in key)
-    return all(held.get(name) == sent.get(name) for name in key or sent)
+        return any(str(stored.get(name)) == str(sent) for name in key)
+    return all(stored.get(name) == sent.get(name) for name in key or sent)
 
 
 def _unmarked(element: Any, part: ListPart) -> Any:
