@@ -36,7 +36,9 @@ func (r Rule) MarkdownDescription(ctx context.Context) string {
 }
 
 // ValidateResource checks every object in the rule's scope that is set.
-func (r Rule) ValidateResource(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (r Rule) ValidateResource(
+	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
 	resp.Diagnostics.Append(r.validate(ctx, req.Config, "resource")...)
 }
 
@@ -48,14 +50,17 @@ func (r Rule) ValidateEphemeralResource(
 }
 
 // ValidateAction is ValidateResource for an action.
-func (r Rule) ValidateAction(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
+func (r Rule) ValidateAction(
+	ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse,
+) {
 	resp.Diagnostics.Append(r.validate(ctx, req.Config, "action")...)
 }
 
 func (r Rule) validate(ctx context.Context, config tfsdk.Config, noun string) diag.Diagnostics {
 	var root types.Object
 	diags := config.Get(ctx, &root)
-	visit(root, path.Empty(), strings.FieldsFunc(r.Scope, func(c rune) bool { return c == '.' }), func(object types.Object, at path.Path) {
+	scope := strings.FieldsFunc(r.Scope, func(c rune) bool { return c == '.' })
+	visit(root, path.Empty(), scope, func(object types.Object, at path.Path) {
 		if rule.Rule(r).IsBroken(lookIn(object)) {
 			where := "In this " + noun
 			if len(at.Steps()) > 0 {

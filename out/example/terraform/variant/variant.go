@@ -52,12 +52,16 @@ func (a AnyOf) ValidateObject(_ context.Context, req validator.ObjectRequest, re
 }
 
 // ValidateResource checks a resource that is itself a union.
-func (a AnyOf) ValidateResource(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (a AnyOf) ValidateResource(
+	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
 	resp.Diagnostics.Append(a.validateRoot(ctx, req.Config)...)
 }
 
 // ValidateDataSource checks a data source that is itself a union.
-func (a AnyOf) ValidateDataSource(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+func (a AnyOf) ValidateDataSource(
+	ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse,
+) {
 	resp.Diagnostics.Append(a.validateRoot(ctx, req.Config)...)
 }
 
@@ -69,7 +73,9 @@ func (a AnyOf) ValidateEphemeralResource(
 }
 
 // ValidateAction checks an action that is itself a union.
-func (a AnyOf) ValidateAction(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
+func (a AnyOf) ValidateAction(
+	ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse,
+) {
 	resp.Diagnostics.Append(a.validateRoot(ctx, req.Config)...)
 }
 

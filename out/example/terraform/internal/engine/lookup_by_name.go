@@ -116,7 +116,8 @@ func (c caller) notOneMatch(config any, found []any, similar []string) error {
 	keys, _ := c.lookUpKeys()
 	asked := assignments(slices.Concat(keys.name, keys.narrowing, c.Identity), config)
 	if len(found) == 0 && len(similar) > 0 {
-		return fmt.Errorf("no %s has %s. Did you mean %s?", c.Name, asked, c.client.Quote(strings.Join(similar, " or ")))
+		return fmt.Errorf("no %s has %s. Did you mean %s?",
+			c.Name, asked, c.client.Quote(strings.Join(similar, " or ")))
 	}
 	if len(found) == 0 {
 		return fmt.Errorf("no %s has %s", c.Name, asked)
