@@ -12,6 +12,7 @@ from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
 from providergen.infer import Inference, infer
 from providergen.infer.fields import ApiContext, Field
+from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.model import Model, Reason
@@ -158,18 +159,14 @@ def _files(built: Build, target: str) -> dict[str, str]:
         known = (*TARGETS, *SPLIT_TARGETS)
         message = f'there is no target "{target}"; the targets are {", ".join(known)}.'
         raise unusable("target", message + suggestion(target, known))
-    return emit(built.model, target)
+    files = emit(built.model, target)
+    if target == "terraform" and built.config.settings.terraform.acceptance_tests:
+        from providergen.acceptance.module import acceptance_files
+        from providergen.sandbox.plan import Plan
 
-
-def open_spec(
-    spec: Location | None, config: Config, overlays: Iterable[Location], allow_remote_refs: bool
-) -> specs.Api:
-    settings = config.settings
-    if spec is None and settings.spec is None:
-        raise unusable("usage", "name a spec, or pass a config that has `spec` with -c.")
-    location = config.locate(settings.spec or "") if spec is None else str(spec)
-    amendments = [*map(config.locate, settings.overlays), *overlays]
-    return specs.load(location, amendments, allow_remote_refs)
+        plan = Plan(built.api, built.config, (), as_generated=built.model.provider.name)
+        files |= acceptance_files(plan)
+    return files
 
 
 def warnings_of(inference: Inference) -> tuple[Finding, ...]:

@@ -72,4 +72,4 @@ def test_a_release_takes_its_notes_from_the_changelog(repository, tmp_path):
 
 def test_actionlint_takes_the_workflows(repository):
     commit(repository)
-    assert "in 3 files" in tofu.run("actionlint", "-verbose", cwd=repository).stderr
+    assert "in 4 files" in tofu.run("actionlint", "-verbose", cwd=repository).stderr

@@ -242,11 +242,16 @@ class TerraformEntry(Section):
         "Write `docs/` and `examples/` at the top of the output folder, not in `terraform/`. "
         "The registries look for them at the top of a repository.",
     )
+    acceptance_tests: bool = key(
+        False, "Also write `acceptance/`, a Go module with a test for each resource."
+    )
 
     @model_validator(mode="after")
     def _packages_need_a_path(self) -> "TerraformEntry":
         if self.packages_only and not self.import_path:
             raise ValueError("packages_only needs import_path, where your module holds them")
+        if self.acceptance_tests and self.packages_only:
+            raise ValueError("acceptance_tests needs a whole provider, and not packages_only")
         if self.with_engine and not self.packages_only:
             raise ValueError("with_engine needs packages_only; a whole provider has the engine")
         return self

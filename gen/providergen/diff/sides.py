@@ -19,10 +19,11 @@ from providergen.findings import Finding, InputError, Severity, unusable
 from providergen.infer import Inference
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import Field
+from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.model import Model
-from providergen.pipeline import open_spec, warnings_of
+from providergen.pipeline import warnings_of
 from providergen.traffic.store import observing
 from providergen.writer import MANIFEST
 

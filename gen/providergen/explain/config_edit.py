@@ -12,6 +12,8 @@ from providergen.document import Document, merged, parse
 from providergen.findings import InputError, unusable
 from providergen.report.layout import config_text
 
+_WIDTH = 100
+
 ConfigKeys = dict[str, Any]
 Edit = tuple[int, int, str]
 """The start and the end of a span, and the text that takes its place."""
@@ -71,10 +73,16 @@ def _below(text: str, node: yaml.Node, keys: ConfigKeys, column: int) -> Edit:
     """Straight after the node's last line, and so above any comment on what follows."""
     end = text.index("\n", _end(node) - 1) + 1
     lines = (
-        config_text({key: value}) if isinstance(value, dict) else _inline({key: value}) + "\n"
+        _mapping(key, value) if isinstance(value, dict) else _inline({key: value}) + "\n"
         for key, value in keys.items()
     )
     return end, end, indent("".join(lines), " " * column)
+
+
+def _mapping(key: str, value: ConfigKeys) -> str:
+    text = config_text({key: value})
+    is_one_long_line = text.count("\n") == 1 and len(text) > _WIDTH
+    return config_text({key: value}, one_line=False) if is_one_long_line else text
 
 
 def _end(node: yaml.Node) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ _TEMPLATES = {
     ".github/workflows/regenerate.yml": "regenerate.yml.j2",
     ".github/workflows/release.yml": "release.yml.j2",
 }
+_FOR_TESTS = {".github/workflows/acceptance.yml": "acceptance.yml.j2"}
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ def _values(generation: pipeline.Generation) -> dict[str, object]:
     has_plugin = not model.pulumi.schema_only
     download_url = model.pulumi.package.get("pluginDownloadURL")
     can_verify = bool(model.resources) and not model.provider.cloud_control
+    credentials = (name for scheme in model.provider.auth for name in scheme.attributes)
+    settings = dict.fromkeys(["endpoint", *credentials])
     # Hooks go beside the files that are named for being generated.
     paths = (*changes.created, *changes.changed, *changes.unchanged)
     runtime = (p for p in paths if p.startswith("terraform/") and not p.endswith("_gen.go"))
@@ -99,6 +103,10 @@ def _values(generation: pipeline.Generation) -> dict[str, object]:
         "model": model,
         "name": model.provider.name,
         "has_plugin": has_plugin,
+        "has_tests": generation.build.config.settings.terraform.acceptance_tests,
+        "secrets": [
+            model.provider.environment[a] for a in settings if a in model.provider.environment
+        ],
         "download_url": str(download_url) if has_plugin and download_url else None,
         "can_verify": can_verify,
         "jobs": ["check", "verify"] if can_verify else ["check"],
@@ -115,9 +123,12 @@ def _rendered(values: Mapping[str, object]) -> dict[str, bytes]:
         variable_end_string="=]",
     )
     environment.filters["shell"] = _shell_word
+    # GitHub keeps this prefix for its own secrets.
+    environment.filters["secret"] = lambda name: re.sub("^GITHUB_", "SANDBOX_GITHUB_", name)
+    wanted = _TEMPLATES | (_FOR_TESTS if values["has_tests"] else {})
     return {
         path: environment.get_template(template).render(values).encode()
-        for path, template in _TEMPLATES.items()
+        for path, template in wanted.items()
     }
 
 

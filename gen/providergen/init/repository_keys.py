@@ -18,6 +18,9 @@ def repository_keys(built: Build, namespace: str | None) -> ConfigKeys:
         "import_path": import_path or f"github.com/{repository}/terraform",
         "docs_at_root": True,
     }
+    is_unsaid = "acceptance_tests" not in settings.terraform.model_fields_set
+    if is_unsaid and built.model.resources and not built.api.is_cloud_control:
+        terraform["acceptance_tests"] = True
     keys: ConfigKeys = {"out": ".", "terraform": terraform}
     if not settings.pulumi.schema_only:
         ours = _pulumi_package(repository, name)

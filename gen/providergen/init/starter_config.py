@@ -4,9 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 
-import yaml
-
-from providergen.document.dumping import Dumper
 from providergen.explain.config_edit import ConfigKeys
 from providergen.explain.snippets import key
 from providergen.findings import printable
@@ -14,6 +11,7 @@ from providergen.init.selection import Selection
 from providergen.init.suggestions import suggested_sections
 from providergen.model import Operation, Resource
 from providergen.pipeline import Build
+from providergen.report.layout import config_text
 
 _HOW_TO_KEEP_A_RELEASE = """\
 # When you release, copy {model} to released.json and turn this on. Names and flags
@@ -34,7 +32,7 @@ _HOW_TO_OVERRIDE = """\
 def starter_config(built: Build, keys: ConfigKeys, selection: Selection) -> str:
     """`keys` come first, and say where the inputs and the output are."""
     model = built.model
-    lines = [yaml.dump(keys, Dumper=Dumper, sort_keys=False, width=10**6).rstrip("\n")]
+    lines = [config_text(keys, one_line=False).rstrip("\n")]
     keep = _HOW_TO_KEEP_A_RELEASE.format(model="model.json" if "out" in keys else "out/model.json")
     lines += ["", keep, "", _HOW_TO_OVERRIDE]
     sections = {"resources": selection.resources, "data_sources": selection.data_sources}

@@ -13,10 +13,9 @@ from providergen.report.sentence import Sentence
 _WIDTH = 100
 
 
-def config_text(data: dict[str, Any], one_line: bool = False) -> str:
-    """The innermost mappings are on one line each, as people write overrides."""
-    style = True if one_line else None
-    return yaml.dump(data, Dumper=Dumper, sort_keys=False, default_flow_style=style, width=10**6)
+def config_text(data: dict[str, Any], one_line: bool | None = None) -> str:
+    """By default the innermost mappings are on one line each, as people write overrides."""
+    return yaml.dump(data, Dumper=Dumper, sort_keys=False, default_flow_style=one_line, width=10**6)
 
 
 def wrapped(text: str, indent: int, hanging: int = 0) -> list[str]:

@@ -2,7 +2,6 @@
 
 import base64
 import re
-import secrets
 from collections.abc import Iterator
 from typing import Any
 
@@ -33,7 +32,7 @@ def in_named_form(each: Input, said: str, inventor: Inventor) -> list[Any]:
         return []
     hints, found = {*each.field.words, *words(said)}, []
     if is_ssh_key(each, said):
-        found.append(_ssh_public_key())
+        found.append(_ssh_public_key(inventor))
     if not hints.isdisjoint({"base64", "b64"}) or " base 64" in f" {' '.join(words(said))}":
         found.append(base64.b64encode(str(inventor.text()).encode()).decode())
     if not hints.isdisjoint({"cron", "crontab"}):
@@ -113,9 +112,9 @@ def _fitting(each: Input, texts: list[str]) -> list[Any]:
     return [text for text in texts if text_fits(text, each.attribute.checks)]
 
 
-def _ssh_public_key() -> str:
+def _ssh_public_key(inventor: Inventor) -> str:
     """Nobody has its private key."""
     kind = b"ssh-ed25519"
-    parts = (kind, secrets.token_bytes(32))
+    parts = (kind, inventor.chance.randbytes(32))
     blob = b"".join(len(part).to_bytes(4, "big") + part for part in parts)
     return f"{kind.decode()} {base64.b64encode(blob).decode()}"

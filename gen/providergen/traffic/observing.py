@@ -9,12 +9,12 @@ from providergen.findings import Finding, InputError, unusable
 from providergen.infer import infer
 from providergen.infer.coherence import descendants
 from providergen.infer.fields import ApiContext, Field
+from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.model import Model
 from providergen.observations.file import Departure, Record, Table
 from providergen.observations.learner import Proof
-from providergen.pipeline import open_spec
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.departures import departures
 from providergen.traffic.facts import RECORDING, learn_from

@@ -13,7 +13,7 @@ from providergen.writer.paths import MANIFEST, in_the_way, is_inside, is_plain_f
 from providergen.writer.swap import is_unfinished, roll_back, swap
 
 _FORMAT = 1
-_GO_MODULES = ("terraform", "pulumi")
+_GO_MODULES = ("terraform", "pulumi", "acceptance")
 
 
 @dataclass(frozen=True)

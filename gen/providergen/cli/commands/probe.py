@@ -82,7 +82,7 @@ def probe(
     """
     from providergen.cli.sandbox_flow import SandboxFlow
     from providergen.config import load_config
-    from providergen.pipeline import open_spec
+    from providergen.infer.opening import open_spec
     from providergen.probe.probing import probe_all, skip_settled
     from providergen.probe.report import progress_line, report
     from providergen.sandbox.plan import Plan

@@ -20,19 +20,19 @@ class Variable:
 
 
 @dataclass(frozen=True)
+class Expression:
+    """HCL that is written as it is."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Reference:
     """An attribute of another resource."""
 
     type_name: str
     label: str
     attribute: str
-
-
-@dataclass(frozen=True)
-class Address:
-    """Of a resource or a provider. It is written without quotes."""
-
-    text: str
 
 
 class Line(NamedTuple):
@@ -116,7 +116,7 @@ def _value(value: Any, keys: tuple[str, ...]) -> list[Line]:
         return [Line("[", keys), *(Line(f"  {x.text}", x.keys) for x in lines), Line("]", keys)]
     if isinstance(value, Variable):
         return [Line(f"var.{value.name}", keys)]
-    if isinstance(value, Address):
+    if isinstance(value, Expression):
         return [Line(value.text, keys)]
     if isinstance(value, Reference):
         return [Line(f"{value.type_name}.{value.label}.{value.attribute}", keys)]

@@ -44,13 +44,13 @@ def to_fill_in(resource: Resource) -> list[str]:
 
 def import_block(type_name: str, resource: Resource) -> str:
     identity = {part.name: part.placeholder for part in identity_parts(resource)}
-    values = {"to": hcl.Address(f"{type_name}.example"), "identity": identity}
+    values = {"to": hcl.Expression(f"{type_name}.example"), "identity": identity}
     return hcl.text(hcl.block("import", values)) if identity else ""
 
 
 def list_block(provider: str, resource: Resource) -> str:
     lines = hcl.block(
-        f'list "{provider}_{resource.name}" "example"', {"provider": hcl.Address(provider)}
+        f'list "{provider}_{resource.name}" "example"', {"provider": hcl.Expression(provider)}
     )
     arguments = {part.name: part.placeholder for part in list_parts(resource)}
     if arguments:
@@ -65,7 +65,7 @@ def moved_block(provider: str, resource: Resource) -> str:
         return ""
     former = resource.former_names[-1]
     values = {
-        "from": hcl.Address(f"{former}.example"),
-        "to": hcl.Address(f"{provider}_{resource.name}.example"),
+        "from": hcl.Expression(f"{former}.example"),
+        "to": hcl.Expression(f"{provider}_{resource.name}.example"),
     }
     return hcl.text(hcl.block("moved", values))

@@ -1,5 +1,6 @@
 """A Go module under templates/, as files of the user's module."""
 
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -23,6 +24,20 @@ def package_files(import_path: str, folder: str = "go") -> dict[str, str]:
         if "/" in path and path.endswith(".go")
         if not path.endswith("_test.go") and path != _ONLY_FOR_THE_PROBE
     }
+
+
+def nested_go_mod(text: str, root: str) -> str:
+    """For a module that lies beside the Terraform one, and requires it."""
+    # Go takes a major version only from the end of a module's path.
+    major = re.search(r"(?:/|^gopkg\.in/.*\.)v(\d+)$", root)
+    text = text.replace(f"\t{root} v0.0.0", f"\t{root} v{major[1] if major else 0}.0.0")
+    # In the order of `go mod tidy`, whatever the path.
+    text = re.sub(r"(?m)(^\t.*\n)+", lambda block: _sorted_lines(block[0]), text, count=1)
+    return text.replace("=> ../go", "=> ../terraform")
+
+
+def _sorted_lines(text: str) -> str:
+    return "".join(sorted(text.splitlines(keepends=True)))
 
 
 def root_file(name: str, import_path: str) -> str:

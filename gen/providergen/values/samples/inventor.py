@@ -1,12 +1,12 @@
 """Values to try. Each text begins with the run's random prefix, and no two are the same."""
 
+import random
 import re
-import secrets
 import string
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import Any
-from uuid import uuid4
+from uuid import UUID
 
 from providergen.model import Attribute, Checks, Type
 from providergen.naming import singular, words
@@ -22,10 +22,12 @@ _MOST_CHOICES = 4
 
 
 class Inventor:
-    def __init__(self, prefix: str = "") -> None:
-        letters = (secrets.choice(string.ascii_lowercase) for _ in range(5))
+    def __init__(self, prefix: str = "", seed: str | None = None) -> None:
+        """With a `seed`, it makes the same values each time."""
+        self.chance = random.SystemRandom() if seed is None else random.Random(seed)
+        letters = (self.chance.choice(string.ascii_lowercase) for _ in range(5))
         self.prefix = prefix or "pg" + "".join(letters)
-        self._serials = map(str, count(100))
+        self._serials = map(str, count(100 if seed is None else self.chance.randrange(1000, 9900)))
         self._turns = count()
 
     def text(self, checks: Checks | None = None) -> str | None:
@@ -125,15 +127,15 @@ class Inventor:
         elif hints & HOST_WORDS:
             yield f"{self.text()}.invalid"
         elif hints & {"uuid", "guid"}:
-            yield str(uuid4())
+            yield str(UUID(bytes=self.chance.randbytes(16), version=4))
         elif hints & COLOUR_WORDS:
-            yield f"#{secrets.token_hex(3)}"
+            yield f"#{self.chance.randbytes(3).hex()}"
         elif attribute.compare_as == "json":
             yield f'{{"{self.text()}":"{self.text()}"}}'
         elif in_format:
             yield in_format
         elif attribute.sensitive:
-            yield f"{self.text()}Aa1!{secrets.token_hex(8)}"
+            yield f"{self.text()}Aa1!{self.chance.randbytes(8).hex()}"
         yield self.text(checks)
 
     def _json(self, schema: Schema, usual: Any) -> list[Any]:

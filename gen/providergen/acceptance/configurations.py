@@ -1,0 +1,148 @@
+"""The configurations of one resource's test: the resource, and whatever it depends on."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from providergen.acceptance import inputs
+from providergen.acceptance.inputs import AskedValue
+from providergen.emit.examples import hcl
+from providergen.model import Type
+from providergen.naming import numbered
+from providergen.sandbox.descriptions import with_json
+from providergen.sandbox.inputs import Input
+from providergen.sandbox.minimal_create import is_created
+from providergen.sandbox.parents import Supplier
+from providergen.sandbox.plan import Plan
+from providergen.sandbox.probed_resource import ProbedResource
+from providergen.values.samples.nesting import JsonValue, Values
+from providergen.values.samples.sampler import Advice, Sampler
+
+ByPath = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class AcceptanceTest:
+    address: str
+    variables: dict[str, AskedValue]
+    needs: list[str]
+    """The blocks of the other resources."""
+    created: str
+    updated: str
+    """Empty if nothing can be changed in place."""
+    read_back: list[str]
+    caution: str
+
+
+def acceptance_test(plan: Plan, name: str) -> AcceptanceTest:
+    probed, others = plan.outline(name), _Dependencies(plan)
+    given = others.supplied(name, {}, (name,))
+    changing = inputs.to_change(probed, given)
+    # What only an update takes is first set there.
+    first = {each.path: inputs.first_value(probed, each) for each in changing if is_created(each)}
+    second = {each.path: inputs.second_value(probed, each) for each in changing}
+    created, updated = _values(probed, given | first), _values(probed, given | second)
+    asked = _asked([created, updated, *(values for _, _, values in others.declared)])
+    return AcceptanceTest(
+        address=f"{plan.model.provider.name}_{name}.test",
+        variables={each.name: each for each in asked},
+        needs=[_block(plan, *each) for each in others.declared],
+        created=_block(plan, name, "test", created),
+        updated=_block(plan, name, "test", updated) if updated != created else "",
+        read_back=list(inputs.read_back(probed.resource.attributes, updated)),
+        caution=plan.why_skipped(name),
+    )
+
+
+@dataclass
+class _Dependencies:
+    plan: Plan
+    declared: list[tuple[str, str, Values]] = field(default_factory=list)
+    """Each resource's name, label and values, after those that it refers to."""
+
+    def supplied(self, name: str, given: ByPath, waiting: tuple[str, ...]) -> ByPath:
+        """`given`, with references to the objects that the resource needs."""
+        given, by_path = dict(given), self.plan.outline(name).by_path
+        for supplier in self._suppliers(name):
+            paths = {mine: theirs for mine, theirs in supplier.paths if mine in by_path}
+            known = {}
+            for mine, theirs in paths.items():
+                if mine in given:
+                    known[theirs] = given[mine]
+                elif by_path[mine].given is not None:
+                    known[theirs] = inputs.first_value(self.plan.outline(name), by_path[mine])
+            is_barred = supplier.resource in waiting or self.plan.why_skipped(supplier.resource)
+            if len(known) == len(paths) or is_barred:
+                continue
+            label = self._declare(supplier, known, waiting)
+            for mine, theirs in paths.items():
+                kind = f"{self.plan.model.provider.name}_{supplier.resource}"
+                reference = hcl.Reference(kind, label, theirs)
+                given[mine] = [reference] if by_path[mine].attribute.elements else reference
+        return given
+
+    def _suppliers(self, name: str) -> list[Supplier]:
+        return [need.suppliers[0] for need in self.plan.needs(name) if need.is_certain]
+
+    def _declare(self, supplier: Supplier, known: ByPath, waiting: tuple[str, ...]) -> str:
+        """Returns its label."""
+        name = supplier.resource
+        probed = self.plan.outline(name)
+        given = self.supplied(name, known, (*waiting, name))
+        values = _values(probed, given)
+        namesakes = {label: old for other, label, old in self.declared if other == name}
+        for label, old in namesakes.items():
+            if old == values:
+                return label
+        label = numbered("needed", set(namesakes))
+        self.declared.append((name, label, values))
+        return label
+
+
+def _values(probed: ProbedResource, chosen: Mapping[str, Any]) -> Values:
+    """What is chosen, the samples, the name, and what the schema then requires."""
+    resource = probed.resource
+    settable = [each for each in probed.all if each.attribute.flag.is_settable]
+    wanted = {e.path for e in settable if e.path in chosen or _is_always_set(probed, e)}
+    advice = {each.path: _advice(probed, each, chosen) for each in settable}
+    variant = inputs.variant_of(resource.variants, probed.inputs)
+    sampler = Sampler(variant=variant, wanted=frozenset(wanted), advice=advice)
+    return sampler.sample(resource.attributes, resource.variants, resource.constraints)
+
+
+def _is_always_set(probed: ProbedResource, each: Input) -> bool:
+    is_sampled = each.given is not None and not each.is_in_sample and not each.is_pinned
+    is_upload = each.attribute.upload is not None
+    return (is_sampled or is_upload or each is probed.name_input) and is_created(each)
+
+
+def _advice(probed: ProbedResource, each: Input, chosen: Mapping[str, Any]) -> Advice:
+    attribute = each.attribute
+    if each.path in chosen:
+        value = chosen[each.path]
+    elif each.is_leaf or (each.may_be_a_reference and not _holds_any(each, chosen)):
+        value = inputs.first_value(probed, each)
+    else:
+        return Advice(variant=inputs.variant_of(attribute.variants, each.members))
+    if attribute.type is not Type.JSON and not isinstance(value, AskedValue):
+        value = with_json([attribute], {attribute.name: value}, JsonValue)[attribute.name]
+    return Advice(created=value)
+
+
+def _holds_any(holder: Input, chosen: Mapping[str, Any]) -> bool:
+    return any(member.path in chosen for member in holder.below())
+
+
+def _asked(value: Any) -> Iterator[AskedValue]:
+    if isinstance(value, AskedValue):
+        yield value
+    elif isinstance(value, JsonValue):
+        yield from _asked(value.value)
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _asked(member)
+
+
+def _block(plan: Plan, name: str, label: str, values: Values) -> str:
+    heading = f'resource "{plan.model.provider.name}_{name}" "{label}"'
+    return hcl.text(hcl.block(heading, values, plan.resources[name].attributes))

@@ -1,0 +1,183 @@
+"""Which inputs of a resource its test sets, changes and expects to read back, and their values."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from providergen.config import Config
+from providergen.emit.examples import hcl
+from providergen.infer.rules.names import is_free_text
+from providergen.model import Attribute, Checks, Tolerance, Type, Variant, walk
+from providergen.sandbox import suggestions
+from providergen.sandbox.inputs import Input
+from providergen.sandbox.probed_resource import ProbedResource
+from providergen.values.samples.inventor import Inventor
+from providergen.values.samples.nesting import members_of_other_variants, with_attribute_names
+from providergen.vocabulary.fields import LABEL_FIELDS
+
+# It stands for the prefix that each run makes up, and is as long.
+_PREFIX = "tfzqxj"
+_PREFIXES = {_PREFIX: "${local.prefix}", _PREFIX.upper(): "${upper(local.prefix)}"}
+
+
+@dataclass(frozen=True)
+class AskedValue(hcl.Variable):
+    """A value that the test takes from the environment."""
+
+    attribute: Attribute
+    why: str
+    is_secret: bool = False
+
+
+def first_value(probed: ProbedResource, each: Input) -> Any:
+    if each.given is not None:
+        is_sampled = each.field.override and each.field.override.sample is not None
+        return _sample(probed, each, "sample") if is_sampled else each.given
+    if not each.may_be_invented or (each.field.is_parameter and not each.field.is_identifier):
+        why = "It names something that the test cannot create. Or give a sample in the config."
+        return AskedValue(_variable(probed, each), each.attribute, why)
+    return _with_prefix(each, next(_invented(probed, each, "create"), None))
+
+
+def second_value(probed: ProbedResource, each: Input) -> Any:
+    """None if it is to stay as it is."""
+    override = each.field.override
+    if override and override.sample_update is not None:
+        return _sample(probed, each, "sample_update")
+    if each.given is not None or not each.may_be_invented:
+        return None
+    first = next(_invented(probed, each, "create"), None)
+    others = (value for value in _invented(probed, each, "update", first) if value != first)
+    return _with_prefix(each, next(others, None))
+
+
+def _variable(probed: ProbedResource, each: Input) -> str:
+    return re.sub(r"\W", "_", f"{probed.resource.name}_{each.path}")
+
+
+def _sample(probed: ProbedResource, each: Input, key: str) -> Any:
+    """No generated file repeats a sample that may hold a secret."""
+    written = getattr(each.field.override, key)
+    sample = with_attribute_names(each.attribute, written)
+    holders = [above.attribute for above in each.ancestors]
+    members = [member for _, member in walk(each.attribute.attributes)]
+    if not any(part.sensitive for part in (*holders, each.attribute, *members)):
+        return sample
+    config, name = each.field.subject.survey.config, probed.resource.name
+    fits_as_written = sample == written and all(part.type is not Type.JSON for part in members)
+    if fits_as_written and config_in_output(config):
+        overrides = config.settings.resources[name].schema_.attributes.overrides
+        path = next(p for p, override in overrides.items() if getattr(override, key) == written)
+        place = f"resources.{name}.schema.attributes.overrides[{hcl.quote(path)}].{key}"
+        return hcl.Expression(f"sensitive(local.config.{place})")
+    why = f"Its {key} may hold a secret, so it is not repeated here."
+    variable = _variable(probed, each) + key.removeprefix("sample")
+    return AskedValue(variable, each.attribute, why, is_secret=True)
+
+
+def config_in_output(config: Config) -> str | None:
+    """Its file's name, if it lies in the output folder, where a test can read it."""
+    return Path(config.document.name).name if config.settings.out == "." else None
+
+
+def _invented(probed: ProbedResource, each: Input, step: str, usual: Any = None) -> Iterator[Any]:
+    """Each input has its own seed, so that a new attribute changes no other's value."""
+    inventor = Inventor(_PREFIX, seed=f"{probed.resource.name} {each.path} {step}")
+    if each is not probed.name_input:
+        yield from suggestions.in_named_form(each, each.field.description, inventor)
+    yield from inventor.candidates(each.field.shape.schema, each.attribute, usual)
+
+
+def _with_prefix(each: Input, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_with_prefix(each, item) for item in value]
+    if isinstance(value, dict):
+        keys = (key.replace(_PREFIX, "key") for key in value)
+        return dict(zip(keys, _with_prefix(each, list(value.values())), strict=True))
+    if not isinstance(value, str) or _PREFIX not in value.lower():
+        return value
+    attribute = each.attribute
+    is_unlimited = attribute.checks == Checks(minimum=attribute.checks.minimum)
+    if attribute.sensitive and is_unlimited and value.startswith(_PREFIX) and "!" in value:
+        # Anyone can read this file, and the password opens something for the length of the test.
+        return hcl.Expression(f'"${{local.password}}{value.removeprefix(_PREFIX)}"')
+    text = hcl.quote(value)
+    for prefix, expression in _PREFIXES.items():
+        text = text.replace(prefix, expression)
+    return hcl.Expression(text)
+
+
+def to_change(probed: ProbedResource, fixed: Collection[str]) -> list[Input]:
+    """Those with a `sample_update` or for any text, or else the one likeliest to be accepted.
+
+    `fixed` has the paths that other resources supply."""
+    constrained = {
+        f"{constraint.scope}.{name}".lstrip(".")
+        for constraint in probed.resource.constraints
+        for name in (*constraint.attributes, *constraint.when)
+    }
+    free = [e for e in probed.all if e.path not in fixed and _changes_in_place(probed, e)]
+    sampled = [e for e in free if e.field.override and e.field.override.sample_update is not None]
+    free = [e for e in free if e.path not in constrained and _is_spare(e)]
+    free = [e for e in free if second_value(probed, e) is not None]
+    plain = [each for each in free if _holds_any_text(each)]
+    if sampled or plain:
+        return list(dict.fromkeys([*sampled, *plain]))
+    known = [e for e in free if e.is_needed or e is probed.name_input or _was_seen_to_update(e)]
+    known = [
+        e for e in known if e.attribute.type is not Type.BOOLEAN and not e.attribute.checks.enum
+    ]
+    known.sort(key=lambda e: (e is probed.name_input, e.attribute.type is not Type.STRING))
+    return known[:1]
+
+
+def _changes_in_place(probed: ProbedResource, each: Input) -> bool:
+    if not each.is_leaf or each.is_in_sample or each.is_pinned:
+        return False
+    parts = [part.attribute for part in (each, *each.ancestors)]
+    is_fixed = any(a.replace or a.on_change or not a.flag.is_settable for a in parts)
+    return not (is_fixed or probed.is_address(each) or each.field.is_parameter)
+
+
+def _is_spare(each: Input) -> bool:
+    attribute = each.attribute
+    is_reached = all(above.is_needed and not above.attribute.elements for above in each.ancestors)
+    return is_reached and not (attribute.deprecated or attribute.reference or attribute.upload)
+
+
+def _holds_any_text(each: Input) -> bool:
+    if each.attribute.type is Type.STRING:
+        return is_free_text(each.field) and not each.attribute.checks.enum
+    is_of_texts = each.attribute.elements == (Type.STRING,)
+    return is_of_texts and not LABEL_FIELDS.isdisjoint(each.field.words[-1:])
+
+
+def _was_seen_to_update(each: Input) -> bool:
+    return any(r.file == "observations" and r.claim == "updates" for r in each.attribute.reasons)
+
+
+def variant_of(variants: Sequence[Variant], inputs: Sequence[Input]) -> int:
+    """The one that the inputs belong to."""
+    for index, variant in enumerate(variants):
+        foreign = members_of_other_variants(variants, variant)
+        pinned = (e for e in inputs if e.is_pinned)
+        if all(e.attribute.name not in foreign for e in inputs) and all(
+            e.given in variant.values.get(e.attribute.name, ()) for e in pinned
+        ):
+            return index
+    return 0
+
+
+def read_back(attributes: Sequence[Attribute], values: Any, prefix: str = "") -> Iterator[str]:
+    """The paths of the values that an import should show as they were written."""
+    for each in attributes:
+        is_shown = "read" in each.carried_by and not (each.may_be_absent or each.sensitive)
+        is_exact = each.echo == Tolerance() and not each.compare_as and each.type is not Type.JSON
+        if each.name not in values or not is_shown or not is_exact or each.wrapped_in:
+            continue
+        if not each.attributes:
+            yield prefix + each.name
+        elif not each.elements and isinstance(values[each.name], dict):
+            yield from read_back(each.attributes, values[each.name], f"{prefix}{each.name}.")
