@@ -7,11 +7,11 @@ from typing import Any
 from providergen.acceptance import inputs
 from providergen.acceptance.inputs import AskedValue
 from providergen.emit.examples import hcl
-from providergen.model import Type
+from providergen.model import Type, walk
 from providergen.naming import numbered
 from providergen.sandbox.descriptions import with_json
 from providergen.sandbox.inputs import Input
-from providergen.sandbox.minimal_create import is_created
+from providergen.sandbox.minimal_create import is_created, switches
 from providergen.sandbox.parents import Supplier
 from providergen.sandbox.plan import Plan
 from providergen.sandbox.probed_resource import ProbedResource
@@ -62,33 +62,60 @@ class _Dependencies:
 
     def supplied(self, name: str, given: ByPath, waiting: tuple[str, ...]) -> ByPath:
         """`given`, with references to the objects that the resource needs."""
-        given, by_path = dict(given), self.plan.outline(name).by_path
-        for supplier in self._suppliers(name):
-            paths = {mine: theirs for mine, theirs in supplier.paths if mine in by_path}
-            known = {}
+        probed, given = self.plan.outline(name), dict(given)
+        for supplier in self._suppliers(probed):
+            paths = {mine: theirs for mine, theirs in supplier.paths if mine in probed.by_path}
+            known, missing = {}, []
             for mine, theirs in paths.items():
-                if mine in given:
-                    known[theirs] = given[mine]
-                elif by_path[mine].given is not None:
-                    known[theirs] = inputs.first_value(self.plan.outline(name), by_path[mine])
-            is_barred = supplier.resource in waiting or self.plan.why_skipped(supplier.resource)
-            if len(known) == len(paths) or is_barred:
+                each = probed.by_path[mine]
+                if mine in given or each.given is not None:
+                    known[theirs] = given.get(mine) or inputs.first_value(probed, each)
+                else:
+                    missing.append(each)
+            if not missing:
                 continue
+            if not self._can_create(supplier.resource, waiting):
+                given |= {each.path: inputs.asked_value(probed, each) for each in missing}
+                continue
+            kind = f"{self.plan.model.provider.name}_{supplier.resource}"
             label = self._declare(supplier, known, waiting)
             for mine, theirs in paths.items():
-                kind = f"{self.plan.model.provider.name}_{supplier.resource}"
                 reference = hcl.Reference(kind, label, theirs)
-                given[mine] = [reference] if by_path[mine].attribute.elements else reference
+                given[mine] = [reference] if probed.by_path[mine].attribute.elements else reference
         return given
 
-    def _suppliers(self, name: str) -> list[Supplier]:
-        return [need.suppliers[0] for need in self.plan.needs(name) if need.is_certain]
+    def _suppliers(self, probed: ProbedResource) -> list[Supplier]:
+        """Those that a probe found, or else those that it would try first."""
+        needs = self.plan.needs(probed.resource.name)
+        first_create = inputs.verdict_of(probed).first_create
+        if first_create is None:
+            return [need.suppliers[0] for need in needs if need.is_certain]
+        by_create = {self.plan.create_of(name): name for name in self.plan.resources}
+        found = []
+        for stored in first_create.suppliers:
+            supplier = Supplier(by_create.get(stored.create, ""), tuple(stored.fills.items()))
+            if supplier.resource and not self._has_attributes(supplier):
+                supplier = supplier._replace(resource="")
+            # Another resource may do for one that the config has since lost.
+            others = (need.suppliers[0] for need in needs if not supplier.resource)
+            supplier = next((s for s in others if s.inputs == supplier.inputs), supplier)
+            found.append(supplier._replace(is_switched_on=stored.switched_on))
+        return found
+
+    def _has_attributes(self, supplier: Supplier) -> bool:
+        paths = dict(walk(self.plan.resources[supplier.resource].attributes))
+        return all(theirs in paths for _, theirs in supplier.paths)
+
+    def _can_create(self, name: str, waiting: tuple[str, ...]) -> bool:
+        return bool(name) and name not in waiting and not self.plan.why_skipped(name)
 
     def _declare(self, supplier: Supplier, known: ByPath, waiting: tuple[str, ...]) -> str:
         """Returns its label."""
         name = supplier.resource
         probed = self.plan.outline(name)
         given = self.supplied(name, known, (*waiting, name))
+        if supplier.is_switched_on:
+            given = {each.path: True for each in switches(probed)} | given
         values = _values(probed, given)
         namesakes = {label: old for other, label, old in self.declared if other == name}
         for label, old in namesakes.items():
@@ -113,7 +140,8 @@ def _values(probed: ProbedResource, chosen: Mapping[str, Any]) -> Values:
 def _is_always_set(probed: ProbedResource, each: Input) -> bool:
     is_sampled = each.given is not None and not each.is_in_sample and not each.is_pinned
     is_upload = each.attribute.upload is not None
-    return (is_sampled or is_upload or each is probed.name_input) and is_created(each)
+    was_sent = inputs.form_of(probed, each) is not None
+    return (is_sampled or is_upload or was_sent or each is probed.name_input) and is_created(each)
 
 
 def _advice(probed: ProbedResource, each: Input, chosen: Mapping[str, Any]) -> Advice:

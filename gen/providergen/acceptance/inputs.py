@@ -10,9 +10,12 @@ from providergen.config import Config
 from providergen.emit.examples import hcl
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Attribute, Checks, Tolerance, Type, Variant, walk
+from providergen.observations.verdicts import InputForm, ProbeResult, ProbeVerdict
 from providergen.sandbox import suggestions
+from providergen.sandbox.first_creates import value_in_form
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.probed_resource import ProbedResource
+from providergen.values.samples.fitting import fits
 from providergen.values.samples.inventor import Inventor
 from providergen.values.samples.nesting import members_of_other_variants, with_attribute_names
 from providergen.vocabulary.fields import LABEL_FIELDS
@@ -31,13 +34,30 @@ class AskedValue(hcl.Variable):
     is_secret: bool = False
 
 
+def form_of(probed: ProbedResource, each: Input) -> InputForm | None:
+    """None unless the create that a probe found has the input."""
+    first_create = verdict_of(probed).first_create
+    return first_create.inputs.get(each.path) if first_create else None
+
+
+def verdict_of(probed: ProbedResource) -> ProbeVerdict:
+    subject, untried = probed.root.subject, ProbeVerdict(result=ProbeResult.UNTRIED)
+    observations = subject.survey.observations
+    verdicts = observations.verdicts if observations else {}
+    return verdicts.get(str(subject.lifecycle.create), untried)
+
+
+def asked_value(probed: ProbedResource, each: Input) -> AskedValue:
+    why = "It names something that the test cannot create. Or give a sample in the config."
+    return AskedValue(_variable(probed, each), each.attribute, why)
+
+
 def first_value(probed: ProbedResource, each: Input) -> Any:
     if each.given is not None:
         is_sampled = each.field.override and each.field.override.sample is not None
         return _sample(probed, each, "sample") if is_sampled else each.given
     if not each.may_be_invented or (each.field.is_parameter and not each.field.is_identifier):
-        why = "It names something that the test cannot create. Or give a sample in the config."
-        return AskedValue(_variable(probed, each), each.attribute, why)
+        return asked_value(probed, each)
     return _with_prefix(each, next(_invented(probed, each, "create"), None))
 
 
@@ -85,6 +105,11 @@ def config_in_output(config: Config) -> str | None:
 def _invented(probed: ProbedResource, each: Input, step: str, usual: Any = None) -> Iterator[Any]:
     """Each input has its own seed, so that a new attribute changes no other's value."""
     inventor = Inventor(_PREFIX, seed=f"{probed.resource.name} {each.path} {step}")
+    form = form_of(probed, each)
+    known = value_in_form(form, inventor) if form else None
+    # A later spec may have dropped the choice that worked.
+    if known is not None and fits(each.attribute, known):
+        yield known
     if each is not probed.name_input:
         yield from suggestions.in_named_form(each, each.field.description, inventor)
     yield from inventor.candidates(each.field.shape.schema, each.attribute, usual)
@@ -120,7 +145,8 @@ def to_change(probed: ProbedResource, fixed: Collection[str]) -> list[Input]:
     }
     free = [e for e in probed.all if e.path not in fixed and _changes_in_place(probed, e)]
     sampled = [e for e in free if e.field.override and e.field.override.sample_update is not None]
-    free = [e for e in free if e.path not in constrained and _is_spare(e)]
+    barred = {*constrained, *verdict_of(probed).attributes}
+    free = [e for e in free if e.path not in barred and _is_spare(e)]
     free = [e for e in free if second_value(probed, e) is not None]
     plain = [each for each in free if _holds_any_text(each)]
     if sampled or plain:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 
 class Step(StrEnum):
@@ -25,6 +25,31 @@ class ProbeResult(StrEnum):
     UNTRIED = "untried"
 
 
+class StoredSupplier(BaseModel, extra="forbid", frozen=True, defer_build=True):
+    """Another resource, whose object was created first."""
+
+    create: str
+    fills: dict[str, str]
+    """Each input that it fills, with its own attribute that has the value."""
+    switched_on: bool = False
+
+
+class InputForm(BaseModel, extra="forbid", frozen=True, defer_build=True):
+    """What an input's value must be like. With none of these, any made-up value will do."""
+
+    value: JsonValue = None
+    """A switch, or one of the spec's choices or examples."""
+    text: str = ""
+    """Such as `https://{name}.invalid/`."""
+    keys: tuple[str, ...] = ()
+
+
+class FirstCreate(BaseModel, extra="forbid", frozen=True, defer_build=True):
+    suppliers: tuple[StoredSupplier, ...] = ()
+    inputs: dict[str, InputForm] = {}
+    """Those that it sent, by path, besides the samples and what the suppliers fill."""
+
+
 class ProbeVerdict(BaseModel, extra="forbid", frozen=True, defer_build=True):
     result: ProbeResult
     step: Step | None = None
@@ -33,6 +58,7 @@ class ProbeVerdict(BaseModel, extra="forbid", frozen=True, defer_build=True):
     """Those that do not work."""
     digest: str = ""
     """Of what the spec and the config said about it, if the probe ran to its end."""
+    first_create: FirstCreate | None = None
 
     @property
     def works(self) -> bool:

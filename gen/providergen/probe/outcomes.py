@@ -10,6 +10,7 @@ from providergen.probe import creates, experiments
 from providergen.probe.life_cycle import FailedStep
 from providergen.probe.search import Search
 from providergen.sandbox.answers import NeedsSample, Stop, without_values
+from providergen.sandbox.first_creates import first_create_of
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.objects import OutOfCalls
 from providergen.sandbox.plan import Plan
@@ -77,6 +78,8 @@ def probe_resource(run: SandboxRun, name: str) -> Outcome:
         outcome.samples = [each.path for each in prober.wanting_samples()]
         outcome.unshown, outcome.remarks = _unshown(prober), prober.all_remarks()
         outcome.record = results.record()
+        first_create = first_create_of(run.plan, name, run.settled.creates[name])
+        outcome.verdict = outcome.verdict.model_copy(update={"first_create": first_create})
     outcome.calls, outcome.seconds = caller.calls - calls, time.monotonic() - started
     return outcome
 

@@ -11,6 +11,7 @@ from providergen.naming import is_id
 from providergen.sandbox import suggestions
 from providergen.sandbox.answers import NeedsSample, Refusal
 from providergen.sandbox.inputs import PRESENT, Input, Picks, completed
+from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.prober import Prober
 from providergen.sandbox.remote_object import RemoteObject
 
@@ -86,11 +87,15 @@ def _first_picks(prober: Prober, start: Start) -> Picks:
             text = json.dumps(value).replace(start.prefix, inventor.prefix)
             value = json.loads(inventor.renewed(text))
         picks[each] = value
-    for each in probed.inputs:
-        is_switch = each.attribute.type is Type.BOOLEAN and each.may_be_invented
-        if start.is_switched_on and is_switch and is_created(each):
-            picks[each] = True
+    if start.is_switched_on:
+        picks |= dict.fromkeys(switches(probed), True)
     return completed(picks)
+
+
+def switches(probed: ProbedResource) -> list[Input]:
+    """Those that a create may turn on."""
+    booleans = (each for each in probed.inputs if each.attribute.type is Type.BOOLEAN)
+    return [each for each in booleans if each.may_be_invented and is_created(each)]
 
 
 def _check_safe(prober: Prober, needed: list[Input]) -> None:

@@ -14,6 +14,7 @@ from providergen.values.samples.inventor import Inventor
 from providergen.vocabulary.errors import SAYS_ALLOWED
 from providergen.vocabulary.fields import ENCODING_WORDS, SCOPING_WORDS, URL_WORDS
 
+SSH_KEY_TYPE = "ssh-ed25519"
 _MOST_FROM_ONE_SOURCE = 3
 _WORD = r"""["'`]?([\w.:/+-]*\w)["'`]?"""
 _LIST = re.compile(rf"{_WORD}(?:\s*(?:[,|]|,? or|,? and)\s*{_WORD})*")
@@ -32,7 +33,7 @@ def in_named_form(each: Input, said: str, inventor: Inventor) -> list[Any]:
         return []
     hints, found = {*each.field.words, *words(said)}, []
     if is_ssh_key(each, said):
-        found.append(_ssh_public_key(inventor))
+        found.append(ssh_public_key(inventor))
     if not hints.isdisjoint({"base64", "b64"}) or " base 64" in f" {' '.join(words(said))}":
         found.append(base64.b64encode(str(inventor.text()).encode()).decode())
     if not hints.isdisjoint({"cron", "crontab"}):
@@ -78,12 +79,12 @@ def with_missing_keys(value: Any, refusal: Refusal, inventor: Inventor) -> Any:
     if not isinstance(value, dict):
         return value
     asked = [quoted or last for text in refusal.texts for quoted, last in _KEY.findall(text)]
-    added = {key: _value_for(key, inventor) for key in asked if inventor.prefix not in key}
+    added = {key: value_for_key(key, inventor) for key in asked if inventor.prefix not in key}
     kept = {key: member for key, member in value.items() if inventor.prefix not in key}
     return added | kept if added.keys() - kept.keys() else value
 
 
-def _value_for(key: str, inventor: Inventor) -> str | None:
+def value_for_key(key: str, inventor: Inventor) -> str | None:
     if not URL_WORDS.isdisjoint(words(key)[-1:]):
         return f"https://{inventor.text()}.invalid/"
     return "json" if fold(key) in ENCODING_WORDS else inventor.text()
@@ -112,9 +113,9 @@ def _fitting(each: Input, texts: list[str]) -> list[Any]:
     return [text for text in texts if text_fits(text, each.attribute.checks)]
 
 
-def _ssh_public_key(inventor: Inventor) -> str:
+def ssh_public_key(inventor: Inventor) -> str:
     """Nobody has its private key."""
-    kind = b"ssh-ed25519"
+    kind = SSH_KEY_TYPE.encode()
     parts = (kind, inventor.chance.randbytes(32))
     blob = b"".join(len(part).to_bytes(4, "big") + part for part in parts)
-    return f"{kind.decode()} {base64.b64encode(blob).decode()}"
+    return f"{SSH_KEY_TYPE} {base64.b64encode(blob).decode()}"
