@@ -1,7 +1,7 @@
 """Adds keys to a user's config. Its comments and layout stay, which no YAML dumper guarantees."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from textwrap import indent
 from typing import Any
@@ -37,6 +37,25 @@ def with_keys(config: Document, keys: ConfigKeys) -> str:
         "Leave out --write, and merge them by hand."
     )
     raise unusable("config", message, config.name)
+
+
+def commented_out(config: Document, section: str, names: Collection[str]) -> Document:
+    """The config, with a # before each line of these entries of `section`."""
+    entries = (config.data or {}).get(section) or {}
+    kept = {name: entry for name, entry in entries.items() if name not in names}
+    if kept == entries:
+        return config
+    root, lines = yaml.compose(config.text, yaml.SafeLoader), config.text.split("\n")
+    holders = (value for key, value in root.value if key.value == section)
+    for key, value in (pair for holder in holders for pair in holder.value):
+        if key.value in names:
+            last = config.text.count("\n", 0, max(_end(value), key.end_mark.index) - 1)
+            for number in range(key.start_mark.line, last + 1):
+                lines[number] = f"#{lines[number]}"
+    result = parse("\n".join(lines).encode(), config.name)
+    if result.data != config.data | {section: kept or None}:
+        raise unusable("config", "these entries cannot be taken out by themselves.", config.name)
+    return result
 
 
 def _edited(text: str, keys: ConfigKeys) -> str:

@@ -2,10 +2,10 @@
 
 from providergen.config import Config
 from providergen.document import merged, parse
-from providergen.explain.config_edit import ConfigKeys, with_keys
+from providergen.explain.config_edit import ConfigKeys, commented_out, with_keys
 from providergen.findings import InputError, unusable
 from providergen.init.selection import Selection
-from providergen.init.starter_config import other_data_sources
+from providergen.init.starter_config import left_out
 from providergen.model import Resource
 from providergen.report.layout import config_text
 
@@ -15,16 +15,18 @@ def adopted_config(config: Config, keys: ConfigKeys, selection: Selection) -> st
     if document.name.endswith(".json"):
         document = parse(config_text(document.data).encode(), "config.yaml")
     keys = merged([keys, _pins(config, selection)])
+    dropped = {resource.name for resource, _ in selection.other_resources}
     try:
+        document = commented_out(document, "resources", dropped)
         text = with_keys(document, _unlike(keys, document.data or {}))
     except InputError as error:
         message = (
-            "init cannot add keys to this config without changing others, as where an anchor "
-            "shares a whole entry. Write that entry out."
+            "init cannot edit this config without changing other entries, as where they share an "
+            "anchor or a line. Write each entry out by itself."
         )
         raise unusable("config", message, config.document.name) from error
     newline = "\r\n" if "\r\n" in text else "\n"
-    return text + "".join(line + newline for line in other_data_sources(selection))
+    return text + "".join(line + newline for line in left_out(selection))
 
 
 def _pins(config: Config, selection: Selection) -> ConfigKeys:

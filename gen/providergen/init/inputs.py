@@ -7,7 +7,7 @@ from pathlib import Path
 from providergen import pipeline
 from providergen.explain.config_edit import ConfigKeys
 from providergen.init.adopted_config import adopted_config
-from providergen.init.selection import Selection
+from providergen.init.selection import selection
 from providergen.init.starter_config import starter_config
 
 Placer = Callable[[Path, str], str]
@@ -21,6 +21,7 @@ class InitInputs:
     name: str | None
     overlays: Sequence[str]
     allow_remote_refs: bool
+    only_working: bool
 
     def build(self, may_be_empty: bool = False) -> pipeline.Build:
         build = pipeline.build_even_if_empty if may_be_empty else pipeline.build
@@ -53,7 +54,8 @@ class InitInputs:
             keys["lint"] = {"baseline": place(baseline, "lint-baseline.json")}
         return keys | {"provider": {"name": built.model.provider.name}}
 
-    def config_text(self, built: pipeline.Build, keys: ConfigKeys, selection: Selection) -> str:
+    def config_text(self, built: pipeline.Build, keys: ConfigKeys, for_repository: bool) -> str:
+        selected = selection(built, for_repository, self.only_working)
         if self.config:
-            return adopted_config(built.config, keys, selection)
-        return starter_config(built, keys, selection)
+            return adopted_config(built.config, keys, selected)
+        return starter_config(built, keys, selected)

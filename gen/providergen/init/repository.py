@@ -12,7 +12,6 @@ from providergen import pipeline
 from providergen.findings import printable, unusable
 from providergen.init.inputs import InitInputs
 from providergen.init.repository_keys import repository_keys
-from providergen.init.selection import for_a_repository
 from providergen.init.spec_copy import spec_copy
 from providergen.rendering import templates
 from providergen.spec.download import is_url
@@ -70,7 +69,7 @@ def write_repository(folder: Path, inputs: InitInputs, namespace: str | None) ->
         return name
 
     keys = inputs.keys(built, copy.entry, place) | repository_keys(built, namespace)
-    config = inputs.config_text(built, keys, for_a_repository(built))
+    config = inputs.config_text(built, keys, for_repository=True)
     if differing := [path for path in copies if _differs(folder / path, copies[path])]:
         message = "another file has this place, so an input cannot be copied. Move it."
         raise unusable("output", message, str(folder / differing[0]))

@@ -39,7 +39,7 @@ def starter_config(built: Build, keys: ConfigKeys, selection: Selection) -> str:
     for section, found in sections.items():
         if found:
             lines += ["", f"{section}:", *(line for entry in found for line in _entry(entry))]
-    lines += other_data_sources(selection)
+    lines += left_out(selection)
     lines += suggested_sections(built)
     used = {
         f"{operation.method} {operation.path}"
@@ -54,13 +54,23 @@ def starter_config(built: Build, keys: ConfigKeys, selection: Selection) -> str:
     return "\n".join(lines) + "\n"
 
 
-def other_data_sources(selection: Selection) -> Iterator[str]:
+def left_out(selection: Selection) -> Iterator[str]:
+    if selection.other_resources:
+        yield ""
+        yield "# No probe has found these working. To add one, put its line under resources."
+    for resource, why in selection.other_resources:
+        yield f"#  {_one_line(resource, 'create')} # {why}"
     if selection.other_data_sources:
         yield ""
         yield "# More data sources. To add one, put its line under data_sources, without the #."
     for source in selection.other_data_sources:
-        read = source.operations.get("read")
-        yield f"#  {key(source.name)}: {{{f'read: {_operation(read)}' if read else ''}}}"
+        yield f"#  {_one_line(source, 'read')}"
+
+
+def _one_line(entry: Resource, step: str) -> str:
+    operation = entry.operations.get(step)
+    call = f"{step}: {_operation(operation)}" if operation else ""
+    return f"{key(entry.name)}: {{{call}}}"
 
 
 def _operation(operation: Operation) -> str:

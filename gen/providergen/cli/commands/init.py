@@ -44,6 +44,11 @@ def _namespace(_context: click.Context, _option: click.Parameter, typed: str | N
     callback=_namespace,
     help="The GitHub account that will hold the repository. By default, the provider's name.",
 )
+@click.option(
+    "--only-working",
+    is_flag=True,
+    help="Keep only the resources that the config's observations say work.",
+)
 @options.name
 @options.overlays
 @options.allow_remote_refs
@@ -53,6 +58,7 @@ def init(
     out: str | None,
     repository: str | None,
     namespace: str | None,
+    only_working: bool,
     name: str | None,
     overlays: tuple[str, ...],
     allow_remote_refs: bool,
@@ -63,7 +69,7 @@ def init(
     """
     from providergen.init.inputs import InitInputs
 
-    inputs = InitInputs(spec, config, name, overlays, allow_remote_refs)
+    inputs = InitInputs(spec, config, name, overlays, allow_remote_refs, only_working)
     if repository is None:
         if namespace:
             raise click.UsageError("--namespace needs --repository.")
@@ -79,7 +85,6 @@ def init(
 
 
 def _config(inputs: "InitInputs", out: str | None) -> None:
-    from providergen.init.selection import everything
     from providergen.writer.single_file import save
 
     def from_config(path: Path, _name: str = "") -> str:
@@ -91,7 +96,7 @@ def _config(inputs: "InitInputs", out: str | None) -> None:
     keys = inputs.keys(built, written, from_config)
     if built.config.settings.out:
         keys["out"] = from_config(Path(built.config.out))
-    text = inputs.config_text(built, keys, everything(built))
+    text = inputs.config_text(built, keys, for_repository=False)
     print_warnings(built.warnings, verbose=True)
     note_credentials_left_out(spec)
     if out is None:
