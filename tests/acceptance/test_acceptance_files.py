@@ -1,9 +1,12 @@
 """What the acceptance tests of a new repository set, and what they leave to the user."""
 
+import re
+
 import pytest
 
 from small_specs import INTEGER, STRING, crud, obj, op, openapi
 
+BOOLEAN = {"type": "boolean"}
 READ_ONLY = STRING | {"readOnly": True}
 
 
@@ -85,3 +88,41 @@ def test_a_new_attribute_or_resource_changes_no_other_value(written):
 def test_turning_them_off_removes_them(written):
     operations = crud("/widgets", thing())
     assert written(operations) and not written(operations, {"terraform": {}})
+
+
+def test_a_test_follows_the_create_that_a_probe_found(written, save):
+    site = thing(ready=BOOLEAN, vacant=BOOLEAN)
+    widget = thing(
+        kind=STRING | {"enum": ["a", "b"]},
+        tier=STRING | {"enum": ["x"]},
+        hook=STRING,
+        options={"type": "object", "additionalProperties": STRING},
+        place=STRING,
+    )
+    first_create = {
+        "suppliers": [{"create": "POST /sites", "fills": {"place": "name"}, "switched_on": True}],
+        "inputs": {
+            "kind": {"value": "b"},
+            "tier": {"value": "no longer allowed"},
+            "hook": {"text": "ssh://{name}.invalid"},
+            "options": {"keys": ["url"]},
+        },
+    }
+    seen = {
+        "format": 3,
+        "verdicts": {"POST /widgets": {"result": "works", "first_create": first_create}},
+        "resources": {"POST /sites": {"/vacant": ["filled_in"]}},
+    }
+    config = {"observations": str(save(seen, "seen.yaml"))}
+    files = written(crud("/sites", site) | crud("/widgets", widget), config)
+    assert re.sub(r"\$\{local.prefix}\d+", "N", files["testdata/widget/create.tf"]) == (
+        'resource "demo_widget" "test" { hook = "ssh://N.invalid" kind = "b" name = "N" '
+        'options = { url = "https://N.invalid/" } place = demo_site.needed.name tier = "x" }'
+    )
+    assert files["testdata/widget/needs.tf"].endswith("ready = true }")
+
+
+def test_what_every_update_needs_is_set(written):
+    config = overriding(login={"in_every_update": True, "flag": "optional"})
+    files = written(crud("/widgets", thing(login=STRING, description=STRING)), config)
+    assert "login = " in files["testdata/widget/update.tf"]

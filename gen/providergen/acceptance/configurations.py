@@ -11,7 +11,7 @@ from providergen.model import Type, walk
 from providergen.naming import numbered
 from providergen.sandbox.descriptions import with_json
 from providergen.sandbox.inputs import Input
-from providergen.sandbox.minimal_create import is_created, switches
+from providergen.sandbox.minimal_create import is_created
 from providergen.sandbox.parents import Supplier
 from providergen.sandbox.plan import Plan
 from providergen.sandbox.probed_resource import ProbedResource
@@ -38,6 +38,9 @@ def acceptance_test(plan: Plan, name: str) -> AcceptanceTest:
     probed, others = plan.outline(name), _Dependencies(plan)
     given = others.supplied(name, {}, (name,))
     changing = inputs.to_change(probed, given)
+    if changing:
+        carried = (each for each in inputs.needed_by_updates(probed) if each.path not in given)
+        given |= {each.path: inputs.first_value(probed, each) for each in carried}
     # What only an update takes is first set there.
     first = {each.path: inputs.first_value(probed, each) for each in changing if is_created(each)}
     second = {each.path: inputs.second_value(probed, each) for each in changing}
@@ -115,7 +118,7 @@ class _Dependencies:
         probed = self.plan.outline(name)
         given = self.supplied(name, known, (*waiting, name))
         if supplier.is_switched_on:
-            given = {each.path: True for each in switches(probed)} | given
+            given = {each.path: True for each in inputs.switches_left_off(probed)} | given
         values = _values(probed, given)
         namesakes = {label: old for other, label, old in self.declared if other == name}
         for label, old in namesakes.items():
@@ -141,7 +144,8 @@ def _is_always_set(probed: ProbedResource, each: Input) -> bool:
     is_sampled = each.given is not None and not each.is_in_sample and not each.is_pinned
     is_upload = each.attribute.upload is not None
     was_sent = inputs.form_of(probed, each) is not None
-    return (is_sampled or is_upload or was_sent or each is probed.name_input) and is_created(each)
+    is_name = each is probed.name_input and each.may_be_invented
+    return (is_sampled or is_upload or was_sent or is_name) and is_created(each)
 
 
 def _advice(probed: ProbedResource, each: Input, chosen: Mapping[str, Any]) -> Advice:

@@ -9,11 +9,13 @@ from typing import Any
 from providergen.config import Config
 from providergen.emit.examples import hcl
 from providergen.infer.rules.names import is_free_text
-from providergen.model import Attribute, Checks, Tolerance, Type, Variant, walk
+from providergen.model import Attribute, Checks, Flag, Tolerance, Type, Variant, walk
+from providergen.observations.file import Fact
 from providergen.observations.verdicts import InputForm, ProbeResult, ProbeVerdict
 from providergen.sandbox import suggestions
 from providergen.sandbox.first_creates import value_in_form
 from providergen.sandbox.inputs import Input
+from providergen.sandbox.minimal_create import switches
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.values.samples.fitting import fits
 from providergen.values.samples.inventor import Inventor
@@ -42,7 +44,7 @@ def form_of(probed: ProbedResource, each: Input) -> InputForm | None:
 
 def verdict_of(probed: ProbedResource) -> ProbeVerdict:
     subject, untried = probed.root.subject, ProbeVerdict(result=ProbeResult.UNTRIED)
-    observations = subject.survey.observations
+    observations = subject.context.observations
     verdicts = observations.verdicts if observations else {}
     return verdicts.get(str(subject.lifecycle.create), untried)
 
@@ -85,7 +87,7 @@ def _sample(probed: ProbedResource, each: Input, key: str) -> Any:
     members = [member for _, member in walk(each.attribute.attributes)]
     if not any(part.sensitive for part in (*holders, each.attribute, *members)):
         return sample
-    config, name = each.field.subject.survey.config, probed.resource.name
+    config, name = each.field.subject.context.config, probed.resource.name
     fits_as_written = sample == written and all(part.type is not Type.JSON for part in members)
     if fits_as_written and config_in_output(config):
         overrides = config.settings.resources[name].schema_.attributes.overrides
@@ -151,12 +153,31 @@ def to_change(probed: ProbedResource, fixed: Collection[str]) -> list[Input]:
     plain = [each for each in free if _holds_any_text(each)]
     if sampled or plain:
         return list(dict.fromkeys([*sampled, *plain]))
-    known = [e for e in free if e.is_needed or e is probed.name_input or _was_seen_to_update(e)]
+    known = [e for e in free if e.is_needed or e is probed.name_input or Fact.UPDATED in _facts(e)]
     known = [
         e for e in known if e.attribute.type is not Type.BOOLEAN and not e.attribute.checks.enum
     ]
     known.sort(key=lambda e: (e is probed.name_input, e.attribute.type is not Type.STRING))
     return known[:1]
+
+
+def needed_by_updates(probed: ProbedResource) -> list[Input]:
+    """Those that a create can do without, and that the server does not fill in."""
+    optional = (e for e in probed.inputs if e.attribute.flag is Flag.OPTIONAL and e.is_leaf)
+    return [each for each in optional if each.attribute.in_every_update and each.may_be_invented]
+
+
+def switches_left_off(probed: ProbedResource) -> list[Input]:
+    """One that the server turns on by itself may follow from the others."""
+    return [e for e in switches(probed) if Fact.FILLED_IN not in _facts(e)]
+
+
+def _facts(each: Input) -> frozenset[Fact]:
+    subject = each.field.subject
+    observations = subject.context.observations
+    if not observations:
+        return frozenset()
+    return observations.facts(subject.lifecycle.create, each.field.wire_path)
 
 
 def _changes_in_place(probed: ProbedResource, each: Input) -> bool:
@@ -178,10 +199,6 @@ def _holds_any_text(each: Input) -> bool:
         return is_free_text(each.field) and not each.attribute.checks.enum
     is_of_texts = each.attribute.elements == (Type.STRING,)
     return is_of_texts and not LABEL_FIELDS.isdisjoint(each.field.words[-1:])
-
-
-def _was_seen_to_update(each: Input) -> bool:
-    return any(r.file == "observations" and r.claim == "updates" for r in each.attribute.reasons)
 
 
 def variant_of(variants: Sequence[Variant], inputs: Sequence[Input]) -> int:

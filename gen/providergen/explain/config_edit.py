@@ -46,6 +46,7 @@ def commented_out(config: Document, section: str, names: Collection[str]) -> Doc
     if kept == entries:
         return config
     root, lines = yaml.compose(config.text, yaml.SafeLoader), config.text.split("\n")
+    assert root
     holders = (value for key, value in root.value if key.value == section)
     for key, value in (pair for holder in holders for pair in holder.value):
         if key.value in names:

@@ -24,8 +24,8 @@
 
 A wire path is a JSON Pointer without list indexes and map keys. Under `responses` it starts at
 the body, and elsewhere inside any envelope, as `Field.wire_path` does. The file holds names and
-statuses, and no values. Format 1 has only `resources` and `responses`, and format 2 no
-`verdicts`.
+statuses, and no values of the server's. Format 1 has only `resources` and `responses`, and
+format 2 no `verdicts`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
