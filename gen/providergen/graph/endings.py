@@ -54,7 +54,9 @@ def end_state(action: SpecOperation, lifecycle: Lifecycle) -> tuple[Property, st
         name = "".join(word for word in words(member.name) if word not in SWITCH_FILLER)
         if member.schema.kind is Kind.BOOLEAN and name in states:
             return member, "true"
-        for value in member.schema.enum if not name else ():
+        if name:
+            continue
+        for value in member.schema.enum:
             if fold(str(value)) in states:
                 return member, str(value)
     return None

@@ -50,7 +50,9 @@ def parent_read(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | None:
     for route in routes:
         for end in range(len(route.collection), 0, -1):
             above = route.template[:end]
-            for template in sitemap.spellings(above) if above[-1] == ANY else ():
+            if above[-1] != ANY:
+                continue
+            for template in sitemap.spellings(above):
                 read = sitemap.on(template, "GET")
                 is_same_key = Route(template, ()).is_by_name == Route(above, ()).is_by_name
                 if read and read is not lifecycle.read and is_same_key:

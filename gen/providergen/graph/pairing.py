@@ -134,7 +134,8 @@ class Pairing:
     def _with_ending(self, lifecycle: Lifecycle, is_made_by_create: bool) -> Lifecycle:
         """With the action that deletes it, or else a doubt for each that may."""
         is_own = is_made_by_create and not lifecycle.doubts
-        if is_own and (action := endings.deleting_action(self._map, lifecycle)):
+        action = endings.deleting_action(self._map, lifecycle) if is_own else None
+        if action:
             return replace(lifecycle, delete=action)
         actions = endings.endings(self._map, lifecycle)
         doubts = (Doubt("delete", action, "only stop it") for action in actions)
@@ -234,7 +235,8 @@ class Pairing:
         read = read or self._read_elsewhere(create)
         read = read or (None if homes else collection_calls.read_beside(self._map, create))
         places = [Route.of(read.path).template] if read else []
-        if not (places := places or ([] if homes else self._unclaimed_homes(create))):
+        places = places or ([] if homes else self._unclaimed_homes(create))
+        if not places:
             return alone
         there = places[0]
         home, owner = Route(there, ()), self._map.creator_of(there)

@@ -107,7 +107,8 @@ def listed(body: Body | None, noun: str) -> Payload | None:
         return None
     schema, envelope = body.schema, list[str]()
     while schema.kind is Kind.OBJECT and len(envelope) < 2:
-        if not (inner := _wrapped(_content(schema), noun, Kind.ARRAY) or _rows_of_a_page(schema)):
+        inner = _wrapped(_content(schema), noun, Kind.ARRAY) or _rows_of_a_page(schema)
+        if not inner:
             return None
         schema = inner.schema
         envelope.append(inner.name)
@@ -160,7 +161,8 @@ def returned(body: Body | None, noun: str, request: Body | None = None) -> Paylo
         return None
     schema, envelope = _as_object(body.schema), list[str]()
     sent = _as_object(request.schema).properties if request else {}
-    if request and (holder := _holder_of(_as_object(request.schema), schema, noun)):
+    holder = _holder_of(_as_object(request.schema), schema, noun) if request else None
+    if holder:
         return Payload(body, holder.schema, holder.key)
     while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun, Kind.OBJECT)):
         is_sent = inner.key in sent and sent[inner.key].schema.kind is Kind.OBJECT
@@ -210,7 +212,8 @@ def at(body: Body | None, envelope: tuple[str, ...] | None) -> Payload | None:
         return None
     schema = _as_object(body.schema)
     for key in envelope:
-        if not (member := schema.member(key)):
+        member = schema.member(key)
+        if not member:
             return None
         schema = member.schema
     return Payload(body, schema, envelope) if schema.kind in (Kind.OBJECT, Kind.ANY) else None

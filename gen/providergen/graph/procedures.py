@@ -31,10 +31,11 @@ def procedure_of(path: str) -> Procedure:
     plain = _REPEATED_NOUN.sub(r"\1.\2", plain)
     *above, last = [list(words(segment)) for segment in plain.split("/") if segment] or [[]]
     step = None
-    for end in (-1, 0) if last else ():
-        if last[end] in _STEPS:
-            step = _STEPS[last.pop(end)]
-            break
+    if last:
+        for end in (-1, 0):
+            if last[end] in _STEPS:
+                step = _STEPS[last.pop(end)]
+                break
     named = [segment for segment in (*above, last) if segment and segment != ["0"]]
     subject = tuple(singular(word) for segment in (*above, last) for word in segment)
     return Procedure(subject, step, singular("_".join(named[-1])) if named else "")
@@ -66,10 +67,11 @@ def key_of(operation: SpecOperation, noun: str) -> Parameter | None:
     if operation.broken or (request and request.schema.broken):
         return None
     taken = [p for p in operation.parameters if p.location == "query"]
-    for member in request.schema.properties.values() if request else ():
-        if len(member.key) == 1 and not member.schema.broken:
-            schema, is_required = member.schema, bool(member.required)
-            taken.append(Parameter(member.name, "body", is_required, schema, "", member.at))
+    if request:
+        for member in request.schema.properties.values():
+            if len(member.key) == 1 and not member.schema.broken:
+                schema, is_required = member.schema, bool(member.required)
+                taken.append(Parameter(member.name, "body", is_required, schema, "", member.at))
     scalars = {fold(p.name): p for p in taken if p.schema.kind.is_scalar}
     names = [prefix + name for name in (*ID_WORDS, *KEY_NAMES) for prefix in (fold(noun), "")]
     keys = [scalars[name] for name in names if name in scalars]

@@ -53,7 +53,8 @@ def _own(draft: ResourceDraft, step: str) -> Operation | None:
     if step == "read" and not returned and lifecycle.reply:
         # The spec does not describe the read, which is then wrapped as the create's reply is.
         envelope = tuple(filter(payloads.is_wrapper, lifecycle.reply.envelope))
-    if not lifecycle.create and not is_listed and (rows := _sole_array(operation)):
+    rows = _sole_array(operation) if not lifecycle.create and not is_listed else None
+    if rows:
         is_listed, envelope = True, rows
     call = OperationDraft(draft, step, operation, step == "read" and is_listed)
     described = replace(

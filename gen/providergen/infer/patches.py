@@ -59,7 +59,9 @@ def shown_pointers(request: Body) -> Iterator[Example]:
     for value, at in (*request.examples, *(step.examples if step else ())):
         yield from _pointers_in(value, at, request.patch_envelope)
     path = step.member("path") if step else None
-    for value, at in path.schema.examples if path else ():
+    if not path:
+        return
+    for value, at in path.schema.examples:
         yield Example(str(value), at)
 
 

@@ -23,9 +23,10 @@ def side_updates(lifecycle: Lifecycle, discovery: Discovery) -> SideUpdates:
             for member in _members_taken(operation, discovery):
                 found.setdefault(fold(member.name), (operation, member.at))
     other = other_half(lifecycle, discovery)
-    for member in other.request.schema.properties.values() if other and other.request else ():
-        if other and not member.marked(Mark.READ_ONLY):
-            found.setdefault(fold(member.name), (other, member.at))
+    if other and other.request:
+        for member in other.request.schema.properties.values():
+            if not member.marked(Mark.READ_ONLY):
+                found.setdefault(fold(member.name), (other, member.at))
     return found
 
 

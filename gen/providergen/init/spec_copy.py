@@ -31,9 +31,10 @@ def spec_copy(api: Api, location: str, repository: Path) -> SpecCopy:
         entry = Path(os.path.abspath(location)).as_posix()  # noqa: PTH100 (keeps a link's name)
     home = entry if is_folder else posixpath.dirname(entry)
     contents = {} if is_folder else {entry: files.entry.content}
-    for document in files.documents if files.archived is None else ():
-        if document is not files.entry and not is_url(document.relative_name):
-            contents[posixpath.normpath(f"{home}/{document.relative_name}")] = document.content
+    if files.archived is None:
+        for document in files.documents:
+            if document is not files.entry and not is_url(document.relative_name):
+                contents[posixpath.normpath(f"{home}/{document.relative_name}")] = document.content
     inside = Path(os.path.abspath(repository))  # noqa: PTH100
     if not is_url(location) and all(Path(path).is_relative_to(inside) for path in contents):
         return SpecCopy(Path(entry).relative_to(inside).as_posix(), {})

@@ -102,7 +102,8 @@ class Files:
 
     def _root(self, file: str, at: Place) -> tuple[Any, Place]:
         """A file is looked for beside the one that refers to it, whatever that one's `$id`."""
-        if ":" in file and (named := self._identifiers(self.entry).named.get(file)):
+        named = self._identifiers(self.entry).named.get(file) if ":" in file else None
+        if named:
             return named
         document = self.open(file, at) if file else at.document
         return document.data, document.root

@@ -38,7 +38,9 @@ def list_changes_of(
     stored, created = lifecycle.stored, lifecycle.created
     found = _marked(lifecycle, writes)
     writes = [w for w in writes if w.words or w.operation is lifecycle.update]
-    for member in stored.schema.properties.values() if stored and writes else ():
+    if not stored or not writes:
+        return found
+    for member in stored.schema.properties.values():
         name = fold(member.name)
         if member.schema.broken or member.schema.kind is not Kind.ARRAY or len(member.key) > 1:
             continue
@@ -78,7 +80,9 @@ def _marked(lifecycle: Lifecycle, writes: list[NearbyWrite]) -> FieldCalls:
     shown = lifecycle.stored.names if lifecycle.stored else set()
     created = lifecycle.created
     for write in writes:
-        for marked in markers.marked_lists(write.operation) if not write.parameters else ():
+        if write.parameters:
+            continue
+        for marked in markers.marked_lists(write.operation):
             name, marker = marked.member.name, marked.marker
             if fold(name) in shown and created and created.schema.member(name):
                 why = (

@@ -27,9 +27,10 @@ def drop_from_top(declared: Declared, lifecycle: Lifecycle, calls: FieldCalls) -
         for key, sides in declared.items():
             if key[0] in taken or (parts and fold(key[-1]) == name):
                 sides.pop("update", None)
-            for step in ("create", "update") if fold(key[-1]) == name else ():
-                if step in sides and sides[step].marked(Mark.READ_ONLY):
-                    del sides[step]
+            if fold(key[-1]) == name:
+                for step in ("create", "update"):
+                    if step in sides and sides[step].marked(Mark.READ_ONLY):
+                        del sides[step]
     for key in [key for key, sides in declared.items() if not sides]:
         del declared[key]
 

@@ -30,9 +30,10 @@ def actions_among(writes: list[NearbyWrite], noun: str) -> Iterator[Action]:
         request = write.operation.request
         if not needed and not (request and request.is_required and request.schema.element):
             yield Action(write.operation, said)
-        for kind in needed[0].schema.enum if needed and not said else ():
-            chosen = tuple(word for word in words(str(kind)) if word not in filler)
-            yield Action(write.operation, chosen, ((needed[0].name, kind),))
+        if needed and not said:
+            for kind in needed[0].schema.enum:
+                chosen = tuple(word for word in words(str(kind)) if word not in filler)
+                yield Action(write.operation, chosen, ((needed[0].name, kind),))
 
 
 def switches_of(lifecycle: Lifecycle, writes: list[NearbyWrite]) -> FieldCalls:

@@ -116,6 +116,7 @@ def create_only(field: Field) -> Evidence | None:
 def marked_secret(field: Field) -> Evidence | None:
     """The spec marks the field as a secret, or gives it the format `password`."""
     at = field.marked(Mark.SECRET)
-    if not at and field.shape.elements and (element := field.shape.schema.element):
+    element = field.shape.schema.element if not at and field.shape.elements else None
+    if element:
         at = element.marked(Mark.SECRET)
     return Evidence(Claim.SECRET, Strength.STATED, at, "It is marked secret.") if at else None

@@ -163,7 +163,8 @@ def patch_paths(field: Field) -> Evidence | None:
 def patch_example(field: Field) -> Evidence | None:
     """An example of the JSON Patch changes the field."""
     patch = field.subject.patch
-    if patch and (at := touching(patch.shown, field.wire_path)):
+    at = touching(patch.shown, field.wire_path) if patch else None
+    if at:
         return Evidence(
             Claim.UPDATES, Strength.STRUCTURE, at, "An example of the patch changes it."
         )

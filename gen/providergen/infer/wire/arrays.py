@@ -64,7 +64,9 @@ def shared_list(draft: ResourceDraft) -> Decision | None:
 def fix_keys(draft: ResourceDraft) -> None:
     """In an array, an element with another key is another object."""
     updated = draft.root.subject.lifecycle.updated
-    for field in draft.identity if updated and updated.array else ():
+    if not updated or not updated.array:
+        return
+    for field in draft.identity:
         if field.is_settable and not field.says(Question.CHANGE, Claim.REPLACES):
             message = "It says which element of the update's array is meant."
             evidence = Evidence(Claim.REPLACES, Strength.STRUCTURE, field.at, message, "array_key")

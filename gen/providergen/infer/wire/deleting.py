@@ -17,15 +17,19 @@ def _end_state(draft: ResourceDraft) -> tuple[Field, str] | None:
     """What the delete leaves, if that is an action such as `.../archive`."""
     lifecycle = draft.root.subject.lifecycle
     found = endings.end_state(lifecycle.delete, lifecycle) if lifecycle.delete else None
-    for field in draft.root.members if found else ():
-        if found and field.sides.get("read") == found[0] and not field.is_settable:
+    if not found:
+        return None
+    for field in draft.root.members:
+        if field.sides.get("read") == found[0] and not field.is_settable:
             return field, found[1]
     return None
 
 
 def _deleted_state(draft: ResourceDraft) -> tuple[Field, str] | None:
     """A status that reports no progress may still have a value such as DELETED."""
-    for field in draft.root.members if draft.root.subject.lifecycle.create else ():
+    if not draft.root.subject.lifecycle.create:
+        return None
+    for field in draft.root.members:
         if (
             fold(field.wire_name) in STATE_FIELDS
             and "read" in field.sides

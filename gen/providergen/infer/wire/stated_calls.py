@@ -96,7 +96,9 @@ def check_lists(draft: ResourceDraft) -> None:
     for field in sorted(added ^ removed, key=lambda field: field.name):
         lacking = "removes from" if field in added else "adds to"
         raise at.error("config", f"no call {lacking} {field.name}. It needs `adds` and `removes`.")
-    for field in descendants(root) if draft.choice.is_configured else ():
+    if not draft.choice.is_configured:
+        return
+    for field in descendants(root):
         key = stated(field.override, Attribute).get("keyed_by", ()) if field.override else ()
         names = [member.name for member in field.members if member.shape.type.is_scalar]
         for name in (name for name in key if name not in names):

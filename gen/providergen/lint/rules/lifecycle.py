@@ -24,7 +24,9 @@ def _inputs(roots: list[Field]) -> list[Field]:
 
 def _lacking(spec: Inspection, step: str, method: str) -> Iterator[tuple[Field, str, Place]]:
     """Each resource without the step, the path where it belongs, and that path's place."""
-    for root in () if spec.api.is_cloud_control else spec.roots:
+    if spec.api.is_cloud_control:
+        return
+    for root in spec.roots:
         lifecycle = root.subject.lifecycle
         found = spec.context.discovery.complete(lifecycle.first)
         if step in lifecycle.operations or step in found.operations:
@@ -107,7 +109,9 @@ def _may_identify(schema: Schema, endings: frozenset[str], depth: int = 2) -> bo
 def no_identifier(spec: Inspection) -> Iterator[Problem]:
     """A resource's other operations take an identifier that the caller does not choose, and the
     create's response has neither that field nor a `Location` header."""
-    for root in () if spec.api.is_cloud_control else spec.roots:
+    if spec.api.is_cloud_control:
+        return
+    for root in spec.roots:
         create = root.subject.lifecycle.first
         own = next((f for f in descendants(root) if f.binding and f.binding.is_own), None)
         if not own or not own.binding or own.is_parameter or "reply" in own.sides:
