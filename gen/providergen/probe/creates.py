@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from providergen.infer.rules.names import is_server_owned
+from providergen.infer.rules.names import is_free_text, is_server_owned
 from providergen.model import Type
 from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
+from providergen.probe.updated_object import UpdatedObject
 from providergen.sandbox.answers import Refusal
-from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
+from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks, is_taken_by_update
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.prober import Prober
 from providergen.values.comparison import (
@@ -18,6 +19,7 @@ from providergen.values.comparison import (
 )
 
 _MOST_TRIED_ALONE = 15
+_MANY = 40
 
 
 def everything(prober: Prober, inputs: list[Input]) -> None:
@@ -27,13 +29,52 @@ def everything(prober: Prober, inputs: list[Input]) -> None:
         enlarged: set[Input] = set()
         picks = prober.first_choices(level)
         while picks:
-            refused = prober.find_refused_fields(picks, partial(_try_request, prober, len(picks)))
+            refused = _refused_among(prober, picks)
             prober.refused |= refused
             level = [each for each in refused if _has_another_choice(prober, each, refused[each])]
             enlarged |= {each for each in level if not each.is_leaf}
             picks = prober.first_choices(level)
         for holder in (each for each in inputs if each in enlarged and each in prober.taken):
             _drop_unneeded_members(prober, holder)
+
+
+def _refused_among(prober: Prober, picks: Picks) -> dict[Input, Refusal]:
+    try_request = partial(_try_request, prober, len(picks))
+    # What no read shows can only be an input, so it is not worth a search.
+    unshown = {e: v for e, v in picks.items() if any(_is_unshown(prober, a) for a in e.ancestors)}
+    for top in dict.fromkeys(each.top for each in unshown):
+        try_request({each: value for each, value in unshown.items() if each.top is top})
+    picks = {each: value for each, value in picks.items() if each not in unshown}
+    if len(picks) < _MANY:
+        return prober.find_refused_fields(picks, try_request)
+    doubtful = _refused_by_updates(prober, picks)
+    rest = {each: value for each, value in picks.items() if each not in doubtful}
+    refused = prober.find_refused_fields(rest, try_request)
+    for each in doubtful:
+        refused |= prober.find_refused_fields({each: picks[each]}, try_request)
+    return refused
+
+
+def _is_unshown(prober: Prober, holder: Input) -> bool:
+    return prober.results.read_backs.get(holder, {}).keys() == {ReadBack.ABSENT}
+
+
+def _refused_by_updates(prober: Prober, picks: Picks) -> list[Input]:
+    """An update costs a server less than a create and a delete, so updates look for the bad values
+    among many. A create still has the last word on each."""
+    resource = prober.probed.resource
+    plain = {e: v for e, v in picks.items() if e.is_leaf and not e.field.is_in_collection}
+    plain = {e: value for e, value in plain.items() if is_taken_by_update(e, resource)}
+    texts = [
+        each for each in plain if is_free_text(each.field) or each.field.words[-1:] == ("name",)
+    ]
+    if not plain or not resource.operations["read"] or prober.id_sources:
+        return []
+    target = UpdatedObject(prober)
+    harmless = (*texts, *plain)[0]
+    if target.update({harmless: plain.pop(harmless)}):
+        return []  # It is not yet known how to write an update.
+    return list(prober.find_refused_fields(plain, target.update))
 
 
 def _drop_unneeded_members(prober: Prober, holder: Input) -> None:

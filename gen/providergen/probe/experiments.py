@@ -21,10 +21,11 @@ def first_life(
     lifetime.read_twice(prober, first)
     if not prober.probed.resource.operations["delete"]:
         return prober, first
+    when_omitted = first.shown
     if delete_and_read(prober, first):
         prober, first = maker.first_object(name, results)
         delete_and_read(prober, first)
-    results.assumed = writable_outputs(prober, first)
+    results.assumed = writable_outputs(prober, when_omitted)
     if results.assumed:
         prober, first = maker.first_object(name, results)
     return prober, first

@@ -9,12 +9,13 @@ from providergen.sandbox.inputs import Input, Picks
 from providergen.sandbox.prober import Prober
 from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import ReadBack, read_back_of
+from providergen.values.samples.nesting import Values
 
 _WRITTEN = frozenset({Fact.ACCEPTED, Fact.UPDATED})
 _MOST_REFUSALS = 3
 
 
-def writable_outputs(prober: Prober, first: RemoteObject) -> dict[WirePath, frozenset[Fact]]:
+def writable_outputs(prober: Prober, when_omitted: Values) -> dict[WirePath, frozenset[Fact]]:
     """The facts that make inputs of them. A server that refuses unknown fields is not pressed."""
     outputs = [field for field in prober.probed.root.members if _is_worth_trying(field)]
     if not outputs or not prober.probed.resource.operations["read"]:
@@ -22,7 +23,7 @@ def writable_outputs(prober: Prober, first: RemoteObject) -> dict[WirePath, froz
     assumed = {field.wire_path: _WRITTEN for field in outputs}
     trial = prober.assuming(Record(assumed, prober.results.settings))
     inputs = [each for each in trial.probed.inputs if each.field.wire_path in assumed]
-    choices = {each: trial.invented(each, first.shown.get(each.path)) for each in inputs}
+    choices = {each: trial.invented(each, when_omitted.get(each.path)) for each in inputs}
     picks = {each: values[0] for each, values in choices.items() if values and each.is_leaf}
     made = _created(trial, picks)
     if made is None:

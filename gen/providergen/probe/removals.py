@@ -6,6 +6,7 @@ from typing import Any
 from providergen.model import Flag, Type
 from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
+from providergen.probe.updated_object import UpdatedObject
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, Input, Picks
 from providergen.sandbox.prober import Prober
@@ -69,7 +70,7 @@ class _Removal:
         """Returns those that no way removed, each with the last try that it had."""
         ways = {top: self._ways(top) for top in self._values}
         if ways:
-            self._remote = self._prober.working_object({})
+            self._target = UpdatedObject(self._prober)
         for turn in range(len(_WAYS)):
             due = {top: ways[top][turn] for top in self._left if turn < len(ways[top])}
             self._prober.find_refused_fields(due, self._try_request)
@@ -93,18 +94,18 @@ class _Removal:
         return [way for way in ways if is_possible.get(way, True)]
 
     def _try_request(self, ways: Picks) -> Refusal | None:
-        prober, sandbox = self._prober, self._prober.sandbox
+        prober, remote = self._prober, self._target.remote
         values = {each: value for top in ways for each, value in self._values[top].items()}
-        if any(self._remote.picks.get(each, LEFT_OUT) is LEFT_OUT for each in values):
+        if any(remote.picks.get(each, LEFT_OUT) is LEFT_OUT for each in values):
             holders = {above for each in values for above in each.ancestors}
-            self._remote.picks = {e: v for e, v in self._remote.picks.items() if e not in holders}
-            refusal = sandbox.update(self._remote, values) or self._broken()
+            remote.picks = {e: v for e, v in remote.picks.items() if e not in holders}
+            refusal = self._target.update(values)
             if refusal:
                 return refusal
-        remote, seen = self._remote, prober.seen(self._remote)
+        seen = prober.seen(remote)
         changes = {top: _as_settings(top, way) for top, way in ways.items()}
         gone = dict.fromkeys((*ways, *values), LEFT_OUT)
-        refusal = sandbox.update(remote, gone, prober.probed.opened(changes)) or self._broken()
+        refusal = self._target.update(gone, prober.probed.opened(changes))
         if refusal:
             self._left |= {top: Proof("remove", refusal.calls) for top in ways}
             return refusal
@@ -121,12 +122,6 @@ class _Removal:
                 if changes[top]["merges"] != top.attribute.merges:
                     note("merges", changes[top]["merges"])
         return None
-
-    def _broken(self) -> Refusal | None:
-        if not self._remote.read.error:
-            return None
-        refusal, self._remote = Refusal(0, "", self._remote.calls), self._prober.working_object({})
-        return refusal
 
 
 def _default(top: Input) -> Any:

@@ -1,6 +1,7 @@
 """The life cycles that a resource is taken through, from what the experiments have found."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
@@ -20,14 +21,19 @@ def least() -> Scenario:
 
 
 def one_change(prober: Prober, changes: Picks) -> Iterator[Scenario]:
-    """Each changes one value of many, to show what an update needs and does to the rest."""
+    """Each changes one value of the least object, to show what an update needs."""
     elsewhere = {name for update in prober.probed.resource.updates for name in update.changes}
     found = [each for each in changes if each.is_leaf and each.top.path not in elsewhere]
     found = [e for e in found if prober.results.has(e, Fact.ACCEPTED) or not is_created(e)]
     found.sort(key=lambda each: _least_telling_last(prober, each))
     for changed in found[:_MOST_FIELDS_TRIED]:
-        others = {e: v for e, v in _shown(prober, prober.taken).items() if e is not changed}
-        yield Scenario(others, {changed: changes[changed]}, keeps_others=True)
+        yield Scenario({}, {changed: changes[changed]}, keeps_others=True)
+
+
+def among_others(prober: Prober, scenario: Scenario) -> Scenario:
+    """The same change to an object with many values, to show what an update does to the rest."""
+    shown = _shown(prober, prober.taken)
+    return replace(scenario, created={e: v for e, v in shown.items() if e not in scenario.changed})
 
 
 def whole(prober: Prober, updated: Picks) -> Scenario:

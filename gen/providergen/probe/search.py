@@ -9,6 +9,7 @@ from providergen.observations.learner import Proof
 from providergen.observations.verdicts import Step
 from providergen.probe.candidates import candidates
 from providergen.probe.life_cycle import FailedStep, LifeCycle, Scenario
+from providergen.probe.update_candidates import asked_for
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.prober import Prober
 from providergen.values.comparison import is_kept
@@ -31,7 +32,7 @@ class Search:
     exceptions: dict[Input, Step] = field(default_factory=dict)
     """The inputs that fail at a step, whatever is tried."""
     _clashing: set[Input] = field(default_factory=set)
-    """Each of these works alone, and a create failed with them all."""
+    """A create took each of these, and the life cycle failed with them all."""
     calls: tuple[str, ...] = ()
     """The writes of the last life cycle."""
     _tried: set[str] = field(default_factory=set)
@@ -58,7 +59,7 @@ class Search:
                 return None
             at_fault = self._at_fault(failure, scenario)
             smaller = scenario.without(at_fault)
-            if failure.step is Step.CREATE:
+            if failure.step is Step.CREATE or (scenario.keeps_others and failure.refusal):
                 self._clashing |= at_fault - {each.top for each in self.prober.minimal}
             if failure.step is Step.IMPORT and failure.inputs:
                 self.exceptions |= dict.fromkeys(failure.inputs, failure.step)
@@ -91,7 +92,7 @@ class Search:
     ) -> _Mend | None:
         """`change` has led from the first failure to the last, which is no better."""
         known = self.prober.results.record()
-        for candidate in candidates(self.prober, last):
+        for candidate in (candidates if last is first else asked_for)(self.prober, last):
             both = change.amended(candidate)
             is_new = known.amended(both) != known.amended(change) and repr(both) not in self._tried
             if not is_new or len(self._tried) >= _MOST_TRIES_FOR_A_STEP:
@@ -105,37 +106,35 @@ class Search:
                 continue  # The config or the spec rules it out.
             if failure is None or failure.rank > first.rank:
                 return _Mend(both, self.calls, failure)
-            if depth and self._asks_for_more(last, failure):
+            if depth and self._asks_for_more(last, failure, both):
                 mend = self._mend(scenario, first, failure, both, depth - 1)
                 if mend:
                     return mend
         return None
 
-    def _asks_for_more(self, before: FailedStep, after: FailedStep) -> bool:
+    def _asks_for_more(self, before: FailedStep, after: FailedStep, change: Record) -> bool:
+        """Whether the refusal names a field that neither the last one nor the change is about."""
         if after.step is not before.step or not before.refusal or not after.refusal:
             return False
-        fields = self.prober.probed.root.members
-        old, new = (
-            {f for f in fields if r.names_field(f)} for r in (before.refusal, after.refusal)
+        fields = (f for f in self.prober.probed.root.members if f.wire_path not in change.settings)
+        return any(
+            after.refusal.names_field(f) and not before.refusal.names_field(f) for f in fields
         )
-        return bool(new) and new != old
 
     def _at_fault(self, failure: FailedStep, scenario: Scenario) -> set[Input]:
         """The optional inputs to go on without."""
         prober, refusal = self.prober, failure.refusal
         needed = {each.top for each in prober.minimal}
-        picks = scenario.changed if failure.step is Step.UPDATE else scenario.created
+        is_about_changes = failure.step is Step.UPDATE and not scenario.keeps_others
+        picks = scenario.changed if is_about_changes else scenario.created
         optional = [top for top in dict.fromkeys(e.top for e in picks) if top not in needed]
         if failure.step is Step.REMOVE:
-            optional = [top for top in optional if top in scenario.removed] or list(
-                scenario.removed
-            )
+            optional = sorted(scenario.removed, key=lambda each: each.path)
         if refusal or not failure.inputs:
             # Each worked alone, so some of these values do not go together.
             blamed = refusal.blames(picks, prober.sandbox.inventor.prefix) if refusal else []
-            return {e.top for e in blamed if e.top in optional} or set(
-                optional[len(optional) // 2 :]
-            )
+            second_half = optional[len(optional) // 2 :]
+            return {each.top for each in blamed if each.top in optional} or set(second_half)
         for each in failure.inputs:
             if not self._was_overruled(failure, each):
                 self.exceptions[each] = failure.step

@@ -11,6 +11,7 @@ from providergen.observations.file import Record
 from providergen.observations.learner import Settings
 from providergen.observations.verdicts import Step
 from providergen.probe.life_cycle import FailedStep
+from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.prober import Prober
 from providergen.vocabulary.fields import CHANGED_BY_ANY_WRITE
@@ -19,26 +20,52 @@ _MOST_SENT_ALONG = 8
 
 
 def ways_to_update(prober: Prober, failure: FailedStep) -> Iterator[Record]:
-    update = failure.resource.operations["update"]
-    is_erased = any(each not in failure.picks for each in failure.inputs)
-    is_about_the_call = failure.refusal or failure.mended is not None or failure.step is Step.UPDATE
+    update, refusal = failure.resource.operations["update"], failure.refusal
+    is_about_the_call = refusal or failure.mended is not None or failure.step is Step.UPDATE
     if not update or not is_about_the_call:
         return
+    yield from asked_for(prober, failure)
+    is_erased = failure.mended is not None or any(e not in failure.picks for e in failure.inputs)
+    # Once an update has worked, a failure is likelier to come from a value than from the call.
+    is_first = not prober.has_updated
     found: list[Settings] = []
-    is_settled = "whole_body" in prober.results.settings.get((), {})
-    may_be_the_body = failure.refusal or is_erased or failure.mended is not None or not is_settled
-    if may_be_the_body and update.encoding != "json_patch" and not update.field_mask:
-        found += _asked_for(prober, failure, update)
+    if _sends_values(update) and (refusal or is_erased or is_first):
         found += _whole_or_part(prober, failure, update)
-    if failure.refusal:
-        found += _other_ids(prober, failure)
-    if not is_erased and failure.mended is None:
+    if is_erased and _sends_values(update):
+        found.append(_along([each.field for each in failure.mended or failure.inputs]))
+    if not is_erased:
         calls = other_calls(prober, failure.inputs)
         others: list[Settings] = [{(): {"updates": [call]}} for call in calls]
-        found = found + others if failure.refusal else others + found
-    if failure.refusal and update.encoding != "json_patch":
-        found += _sent_along_blindly(prober, failure)
+        found = found + others if refusal else others + found
+    if refusal and is_first:
+        found += _other_ids(prober, refusal)
+        found += _sent_along_blindly(prober, failure) if _sends_values(update) else ()
     yield from (Record(settings=settings) for settings in found)
+
+
+def asked_for(prober: Prober, failure: FailedStep) -> Iterator[Record]:
+    """What the engine had to add, or what the refusal names."""
+    update, refusal = failure.resource.operations["update"], failure.refusal
+    if not update or not _sends_values(update):
+        return
+    found: list[Settings] = []
+    if failure.mended and len(failure.mended) == 1 and len(prober.taken) > 2:
+        found.append(_along([failure.mended[0].field]))
+    members = prober.probed.root.members
+    named = [field for field in members if field.sides and refusal and refusal.names_field(field)]
+    unfilled = [field for field in named if _is_for_the_update_alone(field)]
+    for field in unfilled:
+        found += _under_its_key(prober, field)
+    others = [field for field in named if field not in unfilled]
+    if others and update.send_back:
+        found.append({(): {"read_only": sorted({*update.read_only, *map(_dotted, others)})}})
+    if others:
+        found.append(_along(others))
+    yield from (Record(settings=settings) for settings in found)
+
+
+def _sends_values(update: Operation) -> bool:
+    return update.encoding != "json_patch" and not update.field_mask
 
 
 def other_calls(prober: Prober, inputs: frozenset[Input]) -> Iterator[dict[str, Any]]:
@@ -60,30 +87,13 @@ def _along(fields: list[Field]) -> Settings:
     return {field.wire_path: {"in_every_update": True} for field in fields}
 
 
-def _asked_for(prober: Prober, failure: FailedStep, update: Operation) -> Iterator[Settings]:
-    """What the engine had to add, or what the refusal names."""
-    refusal = failure.refusal
-    if failure.mended and len(failure.mended) == 1 and len(prober.largest) > 2:
-        yield _along([failure.mended[0].field])
-    if not refusal:
-        return
-    named = [f for f in prober.probed.root.members if f.sides and refusal.names_field(f)]
-    unfilled = [f for f in named if _is_for_the_update_alone(f)]
-    for field in unfilled:
-        yield from _under_its_key(prober, field)
-    if named != unfilled:
-        yield _along([field for field in named if field not in unfilled])
-        if update.send_back:
-            yield {(): {"read_only": [*update.read_only, *map(_dotted, named)]}}
-
-
 def _whole_or_part(prober: Prober, failure: FailedStep, update: Operation) -> Iterator[Settings]:
     root, identity = prober.probed.root, prober.probed.resource.identity
     with_id = _along(
         [f for f in root.members if f.is_identifier and f.path in identity and f.sides]
     )
     everything: Settings = {(): {"whole_body": True, "send_back": True}}
-    if with_id and failure.refusal:
+    if with_id and failure.refusal and not update.send_back:
         yield with_id
     if not update.send_back:
         yield everything
@@ -98,9 +108,9 @@ def _whole_or_part(prober: Prober, failure: FailedStep, update: Operation) -> It
         yield {(): {"whole_body": False, "send_back": False}}
 
 
-def _other_ids(prober: Prober, failure: FailedStep) -> Iterator[Settings]:
+def _other_ids(prober: Prober, refusal: Refusal) -> Iterator[Settings]:
     """The read may take two ids, and the update only one."""
-    if failure.refusal and failure.refusal.status in (400, 404, 422):
+    if refusal.status in (400, 404, 422):
         for field in prober.probed.root.members:
             aliases = prober.probed.aliases_to(field)
             if aliases and is_id(field.wire_name) and len(field.words) == 1:

@@ -12,6 +12,7 @@ from providergen.probe import scenarios
 from providergen.probe.life_cycle import FailedStep
 from providergen.probe.search import Search
 from providergen.probe.update_candidates import other_calls
+from providergen.probe.updated_object import UpdatedObject
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import PRESENT, Input, Picks, is_taken_by_update
 from providergen.sandbox.minimal_create import is_created, is_optional_part
@@ -69,13 +70,17 @@ def find_way_to_update(search: Search, picks: Picks) -> FailedStep | None:
     prober, failure = search.prober, None
     for scenario in scenarios.one_change(prober, picks):
         failure = search.settle(scenario)
-        update = prober.probed.described.operations["update"]
-        elsewhere = {name for other in prober.probed.described.updates for name in other.changes}
         # The field may be the one that no update changes, or only another call does.
         search.exceptions = {e: s for e, s in search.exceptions.items() if s is not Step.UPDATE}
         if failure and failure.step is not Step.UPDATE:
             break
+        described = prober.probed.described
+        update = described.operations["update"]
+        elsewhere = {name for other in described.updates for name in other.changes}
         if not failure and update and elsewhere.isdisjoint(e.top.path for e in scenario.changed):
+            prober.has_updated = True
+            search.settle(scenarios.among_others(prober, scenario))
+            update = prober.probed.described.operations["update"] or update
             if not update.whole_body and not update.field_mask:
                 prober.results.set((), "whole_body", False, Proof("life_cycle", search.calls))
             break
@@ -85,14 +90,12 @@ def find_way_to_update(search: Search, picks: Picks) -> FailedStep | None:
 def update_all(prober: Prober, picks: Picks) -> Picks:
     """Returns the values that an update was seen to set."""
     results, done, unchanged = prober.results, {}, {}
-    remote = prober.working_object({})
+    target = UpdatedObject(prober)
 
     def try_request(group: Picks) -> Refusal | None:
-        nonlocal remote
+        remote = target.remote
         before = {each: prober.shown(remote, each) for each in group}
-        refusal = prober.sandbox.update(remote, group)
-        if not refusal and remote.read.error:
-            refusal, remote = Refusal(0, "", remote.calls), prober.working_object({})
+        refusal = target.update(group)
         if refusal:
             return refusal
         prober.sandbox.wait_for(remote, lambda: any(has_changed(prober, remote, e) for e in group))
@@ -111,14 +114,19 @@ def update_all(prober: Prober, picks: Picks) -> Picks:
     refused = prober.find_refused_fields(
         {e: v for e, v in picks.items() if e.attribute.deprecated}, try_request
     )
-    if len(remote.picks) > len(prober.minimal):
-        remote = prober.working_object({})
+    if len(target.remote.picks) > len(prober.minimal):
+        target = UpdatedObject(prober)
     refused |= prober.find_refused_fields(
         {e: v for e, v in picks.items() if not e.attribute.deprecated}, try_request
     )
     if picks and refused.keys() == picks.keys():
         prober.took_no_update = True
         prober.remarks.append("every update was refused")
+    for each, why in refused.items():
+        # No read can show that a create kept a secret, so the refusal has to be believed.
+        is_unshown = each in prober.taken and ReadBack.KEPT not in results.read_backs[each]
+        if why.says_fixed and is_unshown and each.attribute.sensitive:
+            results.note(Fact.UPDATE_REFUSED, each, Proof("update_one", why.calls))
     prober.suspects = unchanged | {e: picks[e] for e, why in refused.items() if why.says_fixed}
     for each in done:
         is_dropped = is_created(each) and ReadBack.KEPT not in prober.read_backs_of_create.get(

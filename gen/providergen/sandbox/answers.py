@@ -15,7 +15,12 @@ from providergen.naming import words
 from providergen.sandbox.caller import Exchange, Reply
 from providergen.sandbox.inputs import Input
 from providergen.values.leaves import texts_in
-from providergen.vocabulary.errors import IN_ANY_ERROR, SAYS_CHANGE_REFUSED, SAYS_DUPLICATE
+from providergen.vocabulary.errors import (
+    ECHO_FIELDS,
+    IN_ANY_ERROR,
+    SAYS_CHANGE_REFUSED,
+    SAYS_DUPLICATE,
+)
 
 _LONGEST_QUOTE = 300
 
@@ -76,33 +81,28 @@ class Refusal:
         quoted = [
             each
             for each, value in picks.items()
-            if any(prefix in text and text in " ".join(self.texts) for text in _texts(value))
+            if any(prefix in text and text in " ".join(self.texts) for text in texts_in(value))
         ]
         return [each for each in picks if self.names(each)] or quoted
 
     @cached_property
     def texts(self) -> list[str]:
-        return _texts(self.body)
+        return list(texts_in(_without_echo(self.body)))
 
     @cached_property
     def _keys(self) -> set[str]:
         """Some APIs list their complaints under each field's name."""
-        return set(re.findall(r'"([^"\\]+)": (?:\[|")', json.dumps(self.body)))
+        return set(re.findall(r'"([^"\\]+)": (?:\[|")', json.dumps(_without_echo(self.body))))
 
     @cached_property
     def _words(self) -> str:
         return f" {' | '.join(' '.join(words(text[:2000])) for text in self.texts)} "
 
 
-def _texts(value: Any) -> list[str]:
+def _without_echo(value: Any) -> Any:
     if isinstance(value, dict):
-        # Some APIs send the request back with their complaint.
-        value = [
-            member for key, member in value.items() if key not in ("input", "request_body", "body")
-        ]
-    if isinstance(value, list):
-        return [text for member in value for text in _texts(member)]
-    return [value] if isinstance(value, str) else []
+        return {key: _without_echo(v) for key, v in value.items() if key not in ECHO_FIELDS}
+    return [_without_echo(element) for element in value] if isinstance(value, list) else value
 
 
 def without_values(message: str, private: Any) -> str:

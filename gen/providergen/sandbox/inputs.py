@@ -148,7 +148,7 @@ def inputs_of(
             member,
             attribute,
             parent,
-            given=with_attribute_names(attribute, samples.get(member.name)),
+            given=as_type_of(attribute, with_attribute_names(attribute, samples.get(member.name))),
         )
         each.is_in_union = bool(variants)
         each.is_needed = attribute.flag is Flag.REQUIRED or attribute.upload is not None
@@ -160,6 +160,21 @@ def inputs_of(
         each.members = inputs_of(member, attribute.attributes, attribute.variants, each)
         found.append(each)
     return found
+
+
+def as_type_of(attribute: Attribute, value: Any) -> Any:
+    """Terraform would take "1" for 1, and the reverse. One id stands for a list of one."""
+    types = (attribute.type, *attribute.elements)
+
+    def converted(leaf: Any) -> Any:
+        if types[-1] is Type.STRING and type(leaf) is int:
+            return str(leaf)
+        is_number = isinstance(leaf, str) and leaf.isascii() and leaf.isdecimal()
+        return int(leaf) if types[-1] is Type.INTEGER and is_number else leaf
+
+    if value is not None and types[:-1] in ((Type.LIST,), (Type.SET,)):
+        return [converted(leaf) for leaf in (value if isinstance(value, list) else [value])]
+    return converted(value)
 
 
 def _agreement(variant: Variant, samples: dict[str, Any]) -> int:

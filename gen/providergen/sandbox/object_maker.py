@@ -4,15 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from providergen.document import dig
-from providergen.model import Type
 from providergen.observations.file import Record
 from providergen.observations.learner import Proof, Settings
 from providergen.sandbox.answers import NeedsSample, Stop
 from providergen.sandbox.first_object import first_object
-from providergen.sandbox.inputs import Input
+from providergen.sandbox.inputs import as_type_of
 from providergen.sandbox.minimal_create import CreateRefused, Start
 from providergen.sandbox.objects import Sandbox
 from providergen.sandbox.parents import Need, Supplier, unsupplied
@@ -129,7 +127,7 @@ class ObjectMaker:
                 settings[()] = settings.get((), {}) | envelope
             probed = plan.probed(wanted.name, Record(dict(results.assumed), settings))
             for path in given.keys() & probed.by_path.keys():
-                probed.by_path[path].given = _as_type_of(probed.by_path[path], given[path])
+                probed.by_path[path].given = as_type_of(probed.by_path[path].attribute, given[path])
             return Prober(Sandbox(self._session, probed, has_own_parent), results)
 
         start = replace(candidate.start, is_switched_on=wanted.is_switched_on)
@@ -199,10 +197,3 @@ def _other_suppliers(needs: list[Need]) -> Iterator[tuple[Supplier, ...]]:
         if not need.is_certain and len(usual) > len(certain) + 1:
             changed.append((*certain, first))
     yield from changed[:_MOST_OTHER_SUPPLIERS]
-
-
-def _as_type_of(each: Input, value: Any) -> Any:
-    types = (each.attribute.type, *each.attribute.elements)
-    if types[-1] is Type.STRING and isinstance(value, int):
-        value = str(value)
-    return [value] if len(types) > 1 and not isinstance(value, list | None) else value

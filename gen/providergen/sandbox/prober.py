@@ -58,6 +58,8 @@ class Prober:
         self.id_sources: set[Input] = set()
         """What the server makes the id from. A change to one would move the object."""
         self.remarks: list[str] = []
+        self.has_updated = False
+        """Whether a life cycle has got through an update."""
         self.took_no_update = False
         self.is_gone_unproven = False
         self._mistyped: set[Input] = set()
@@ -272,18 +274,22 @@ class Prober:
         """Tries them all at once, and splits a group that is refused: first into what the refusal
         names and the rest, else by type, and else into halves. Returns those that were refused
         alone."""
+        refusal = try_request(picks) if picks else None
+        return self._split(picks, refusal, try_request) if refusal else {}
+
+    def _split(
+        self, group: Picks, refusal: Refusal, try_request: TryRequest
+    ) -> dict[Input, Refusal]:
+        if len(group) == 1:
+            return dict.fromkeys(group, refusal)
+        parts = _parts(list(group), refusal.blames(group, self.sandbox.inventor.prefix))
         refused: dict[Input, Refusal] = {}
-        waiting = [picks] if picks else []
-        while waiting:
-            group = waiting.pop()
-            refusal = try_request(group)
-            if not refusal:
-                continue
-            if len(group) == 1:
-                refused |= dict.fromkeys(group, refusal)
-                continue
-            parts = _parts(list(group), refusal.blames(group, self.sandbox.inventor.prefix))
-            waiting += [{each: group[each] for each in part} for part in parts]
+        while parts:
+            part = {each: group[each] for each in parts.pop()}
+            if not parts and not refused and len(part) > 1:
+                # The others passed, so this one need not be asked about whole.
+                return self._split(part, refusal, try_request)
+            refused |= self.find_refused_fields(part, try_request)
         return refused
 
 

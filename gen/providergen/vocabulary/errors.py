@@ -31,3 +31,5 @@ SAYS_ALLOWED = re.compile(
     r"available)( \w+)?( are| is)?|choices?( are)?)( the following| these)?( values)?[\s:=\[({]+",
     re.IGNORECASE,
 )
+# Some APIs send the request back with their complaint.
+ECHO_FIELDS = word_set("body input payload request request_body")

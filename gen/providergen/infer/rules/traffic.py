@@ -152,7 +152,8 @@ def seen_updated(field: Field) -> Evidence | None:
 def seen_fixed(field: Field) -> Evidence | None:
     """A create set the field, and an update ignored or refused a change to it."""
     fact = _saw(field, Fact.UPDATE_IGNORED, Fact.UPDATE_REFUSED)
-    if not fact or not _saw(field, Fact.ACCEPTED, Fact.NORMALISED):
+    is_unshown = fact is Fact.UPDATE_REFUSED and _saw(field, Fact.NEVER_RETURNED)
+    if not fact or not (is_unshown or _saw(field, Fact.ACCEPTED, Fact.NORMALISED)):
         return None
     outcome = "left it unchanged" if fact is Fact.UPDATE_IGNORED else "may not change it"
     return _seen(field, fact, Claim.REPLACES, f"A create sets it, but an update {outcome}.")
