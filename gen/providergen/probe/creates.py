@@ -9,6 +9,7 @@ from providergen.observations.learner import Proof
 from providergen.probe.updated_object import UpdatedObject
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks, is_taken_by_update
+from providergen.sandbox.journal import is_name
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.prober import Prober
 from providergen.values.comparison import (
@@ -65,9 +66,7 @@ def _refused_by_updates(prober: Prober, picks: Picks) -> list[Input]:
     resource = prober.probed.resource
     plain = {e: v for e, v in picks.items() if e.is_leaf and not e.field.is_in_collection}
     plain = {e: value for e, value in plain.items() if is_taken_by_update(e, resource)}
-    texts = [
-        each for each in plain if is_free_text(each.field) or each.field.words[-1:] == ("name",)
-    ]
+    texts = [each for each in plain if is_free_text(each.field) or is_name(each.path)]
     if not plain or not resource.operations["read"] or prober.id_sources:
         return []
     target = UpdatedObject(prober)

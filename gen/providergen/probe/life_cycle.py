@@ -1,5 +1,6 @@
 """Takes one object through its life with a provider's own steps, up to the first that fails."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -176,6 +177,10 @@ class LifeCycle:
             return self._failure(step, remote)
         plan = self._caller.plan(self.resource, remote.sent, refreshed)
         inputs = self._inputs(plan.changes)
+        # The engine names an unconfigured value that the write has erased.
+        named = re.findall(r"\w+", applied.error.partition("\n\n")[0])
+        if not inputs and applied.write and applied.write.status < 400:
+            inputs = {each for each in self._inputs(named) if each not in self._prober.minimal}
         return self._failure(step, remote, inputs) if inputs or refreshed.error else None
 
     def _inputs(self, names: Any) -> set[Input]:
