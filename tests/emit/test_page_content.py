@@ -93,3 +93,33 @@ def test_what_must_exist_already_is_a_reference_or_a_variable(build):
     assert "= demo_repo.for_repo_watcher.owner.login" in text and "= var.repo_watcher_user" in text
     program = emit(built.model, "pulumi")["pulumi/examples/repo_watcher/Pulumi.yaml"]
     assert "${theRepo.owner.login}" in program
+
+
+def test_the_example_repeats_the_create_that_a_probe_proved(build, save):
+    settings = {"type": "object", "additionalProperties": STRING}
+    kind = STRING | {"enum": ["a", "b"]}
+    widget = obj("name", "maker", "site", "key", "note", id=ID, kind=kind, settings=settings)
+    maker = obj("name", id=ID, ready={"type": "boolean"}, locked={"type": "boolean"})
+    spec = openapi(crud("/widgets", widget) | crud("/makers", maker))
+    spec["paths"]["/widgets"]["post"]["requestBody"]["content"]["application/json"]["example"] = {
+        "note": "unproved"
+    }
+    first_create = {
+        "suppliers": [{"create": "POST /makers", "fills": {"maker": "name"}, "switched_on": True}],
+        "inputs": {
+            "kind": {"value": "b"},
+            "site": {"text": "https://{name}.invalid/"},
+            "key": {"text": "{ssh_key}"},
+            "settings": {"keys": ["url"]},
+        },
+    }
+    verdicts = {"POST /widgets": {"result": "works", "first_create": first_create}}
+    save({"format": 3, "resources": {}, "verdicts": verdicts}, "observations.yaml")
+    built = build(spec, {"observations": "observations.yaml"})
+    text = emit(built.model, "terraform")["terraform/examples/resources/demo_widget/resource.tf"]
+    assert " ".join(text[text.index("resource") :].split()) == (
+        'resource "demo_maker" "for_widget" { name = "example" ready = true } '
+        'resource "demo_widget" "example" { key = var.widget_key kind = "b" '
+        'maker = demo_maker.for_widget.name name = "example" '
+        'settings = { url = var.widget_settings_url } site = "https://example.invalid/" }'
+    )

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from providergen.document import dig
+from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
+from providergen.infer.proved_create import first_create_of, proved_values
 from providergen.model import Flag, Type
 
 _LONGEST = 2000
@@ -17,7 +19,26 @@ def request_example(root: Field) -> dict[str, Any]:
     required = [field.create.key for field in root.members if field.create and _is_required(field)]
     bodies = [example.value for example in root.instances if isinstance(example.value, dict)]
     body = max(bodies, key=lambda b: sum(dig(b, key) is not None for key in required), default={})
-    return dict(_values(root, body))
+    values = dict(_values(root, body))
+    proved = first_create_of(root)
+    if proved is None:
+        return values
+    # Nothing shows that the API takes the rest of the spec's example.
+    kept = {f.path for f in descendants(root) if _is_sampled(f) or _is_always_required(f)}
+    found = {path: value for path, value in values.items() if path in kept}
+    sampled = {field.path for field in descendants(root) if _is_sampled(field)}
+    for path, value in proved_values(root, proved).items():
+        if path not in sampled:
+            found[path] = values.get(path) if value is None else value
+    return found
+
+
+def _is_sampled(field: Field) -> bool:
+    return any(f.override and f.override.sample is not None for f in (field, *field.ancestors))
+
+
+def _is_always_required(field: Field) -> bool:
+    return all(_is_required(part) for part in (field, *field.ancestors) if part.parent)
 
 
 def _is_required(field: Field) -> bool:

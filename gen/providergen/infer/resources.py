@@ -17,6 +17,7 @@ from providergen.infer.fields import ApiContext, Field, Subject
 from providergen.infer.names import RESERVED
 from providergen.infer.operations import calls_of
 from providergen.infer.overrides import directives
+from providergen.infer.proved_create import example_needs
 from providergen.infer.request_example import request_example
 from providergen.infer.selection import SelectedResource
 from providergen.infer.shapes import Shape
@@ -73,6 +74,7 @@ def resource_of(
         states=states,
         schema_version=entry.schema_version,
         example=request_example(root),
+        example_needs=example_needs(root),
         attributes=attributes,
         **page_of(choice, parent, context),
         **calls,

@@ -228,6 +228,18 @@ class IdentitySchema:
     """Each with the path of the resource's attribute that it holds. With none, it is a constant."""
 
 
+@dataclass(frozen=True)
+class ExampleNeed:
+    """What a probe had to create or supply before a resource's own create worked."""
+
+    fills: dict[str, str]
+    """Each input, with the attribute of the other resource that has its value."""
+    create: str = ""
+    """The method and path that make the other resource. With none, users give the values."""
+    switches: tuple[str, ...] = ()
+    """The API's names of those that the other resource's create had to turn on."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Resource:
     """A resource, or a data source, whose only operation is `read`."""
@@ -260,6 +272,7 @@ class Resource:
     reasons: tuple[Reason, ...] = field(default=(), compare=False)
     example: dict[str, Any] = field(default_factory=dict, compare=False)
     """What samples or the spec's examples send, by attribute path. A secret's value is None."""
+    example_needs: tuple[ExampleNeed, ...] = field(default=(), compare=False)
     attributes: tuple[Attribute, ...]
 
     @property

@@ -1,7 +1,7 @@
 """An example that stands alone: one resource, and the resources and variables that it needs."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from providergen.emit.examples import hcl
@@ -31,6 +31,8 @@ class Configuration:
     others: list[tuple[Resource, Values]] = field(default_factory=list)
     """Each comes after those that it refers to."""
     _begun: set[str] = field(default_factory=set)
+    _switches: set[tuple[str, str]] = field(default_factory=set)
+    _top_level: int = 0
 
     @property
     def label(self) -> str:
@@ -40,9 +42,13 @@ class Configuration:
     def values(self, resource: Resource, wanted: Collection[str] = ()) -> Values:
         is_main = not self._begun
         self._begun.add(resource.name)
-        choice = _ExampleValues(
-            self, resource, is_main, self.links.to_parent(resource), set(wanted)
-        )
+        if is_main:
+            self._switches = self.links.switches_above(resource)
+        switches = {name: True for owner, name in self._switches if owner == resource.name}
+        example = resource.example | self._distinct_name(resource) | switches
+        resource = replace(resource, example=example)
+        wanted = {name for name in wanted if _is_worth_setting(resource, name)}
+        choice = _ExampleValues(self, resource, is_main, self.links.to_parents(resource), wanted)
         variant = choice.choose(None, "", resource.attributes, resource.variants)
         sampler = Sampler(
             variant=variant,
@@ -51,6 +57,15 @@ class Configuration:
             placeholder=choice.variable,
         )
         return sampler.sample(resource.attributes, resource.variants, resource.constraints)
+
+    def _distinct_name(self, resource: Resource) -> Values:
+        """Kinds that lie under nothing, such as users and groups, often share their names."""
+        if resource.parent or not resource.operations.get("create"):
+            return {}
+        self._top_level += 1
+        own = (a for a in resource.attributes if a.name in resource.identity[-1:])
+        names = [a.name for a in own if a.flag is Flag.REQUIRED and self._top_level > 1]
+        return dict.fromkeys(names, f"example{self._top_level}")
 
     def refer(self, link: ResourceLink, may_add: bool) -> hcl.Reference | None:
         """None where that would close a cycle, or make the example too long."""
@@ -81,6 +96,8 @@ class _ExampleValues:
         self.wanted |= paths
         self._shown = with_holders(self.resource.example) - {a.name for a in files}
         self._only_user_knows = paths | self.configuration.links.of_existing_objects(self.resource)
+        for need in self.resource.example_needs:
+            self._only_user_knows |= need.fills.keys()
 
     def variable(self, path: str, attribute: Attribute) -> hcl.Variable:
         owner = "" if self.is_main else f"{self.resource.name}_"
@@ -143,11 +160,21 @@ class _ExampleValues:
         if path in self._only_user_knows and not attribute.checks.enum and not attribute.elements:
             return self.variable(path, attribute)
         value = self.resource.example.get(path)
-        if attribute.sensitive and attribute.elements == (Type.STRING,) and isinstance(value, dict):
-            return {key: self.variable(f"{path}.{snake(key)}", attribute) for key in value} or None
+        if attribute.type is Type.MAP and isinstance(value, dict) and None in value.values():
+            return {key: self.variable(f"{path}.{snake(key)}", attribute) for key in value}
         if attribute.type is Type.STRING and type(value) is int:
             value = str(value)
         return value if value not in (None, {}) and fits(attribute, value) else None
+
+
+def _is_worth_setting(resource: Resource, name: str) -> bool:
+    """An optional name is no help if only a rename takes it, or if a file brings its own."""
+    if not resource.operations.get("create"):
+        return True
+    is_for_update = any(
+        a.name == name and a.carried_by[:1] == ("update",) for a in resource.attributes
+    )
+    return not is_for_update and not any(a.upload for a in resource.attributes)
 
 
 def _rank(attribute: Attribute) -> tuple[bool, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from providergen.model import Attribute, Operation, Resource, Type
+from providergen.model import Attribute, Operation, Resource, Type, walk
 from providergen.naming import ID_WORDS, singular
 
 _PARAMETER = re.compile(r"\{([^{}]*)\}")
@@ -18,8 +18,36 @@ class ResourceLink(NamedTuple):
 class Links:
     def __init__(self, resources: tuple[Resource, ...]) -> None:
         self._resources = {resource.name: resource for resource in resources}
+        creates = ((resource.operations.get("create"), resource) for resource in resources)
+        self._by_create = {f"{c.method} {c.path}": resource for c, resource in creates if c}
 
-    def to_parent(self, child: Resource) -> dict[str, ResourceLink]:
+    def to_parents(self, child: Resource) -> dict[str, ResourceLink]:
+        """Those that a probe used, or else the one that the child's path lies under."""
+        links = self._to_parent(child)
+        for need in child.example_needs:
+            other = self._by_create.get(need.create)
+            theirs = dict(walk(other.attributes)) if other else {}
+            if other and all(path in theirs for path in need.fills.values()):
+                links |= {mine: ResourceLink(other, path) for mine, path in need.fills.items()}
+        return links
+
+    def switches_above(self, resource: Resource) -> set[tuple[str, str]]:
+        """Each resource, at any height above it, with each attribute that a probe turned on."""
+        found: set[tuple[str, str]] = set()
+        seen, waiting = {resource.name}, [resource]
+        while waiting:
+            for need in waiting.pop().example_needs:
+                other = self._by_create.get(need.create)
+                if other is None:
+                    continue
+                inputs = (a for a in other.attributes if a.flag.is_settable)
+                found |= {(other.name, a.name) for a in inputs if a.wire_name in need.switches}
+                if other.name not in seen:
+                    seen.add(other.name)
+                    waiting.append(other)
+        return found
+
+    def _to_parent(self, child: Resource) -> dict[str, ResourceLink]:
         """The child's path begins with the parent's, so their parameters pair off in order."""
         parent = self._resources.get(child.parent or "")
         own = child.operations.get("create") or child.operations.get("read")
