@@ -1,6 +1,5 @@
 """Takes one object through its life with a provider's own steps, up to the first that fails."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -101,6 +100,9 @@ class LifeCycle:
         before, picks = remote.shown, {e: v for e, v in remote.picks.items() if e.top not in others}
         reply = self._sandbox.apply(remote, completed(picks | changes), self.resource)
         failure = self._checked(Step.UPDATE, remote)
+        if failure and not failure.inputs:
+            # The update has done what it should, and something more.
+            others = {each for each in self._prober.probed.inputs if each.top not in remote.picks}
         lost = {e for e in others if not is_kept(before.get(e.path), remote.shown.get(e.path))}
         lost = {each for each in lost if not is_blank(before.get(each.path))}
         if lost and not (failure and failure.refusal):
@@ -177,10 +179,6 @@ class LifeCycle:
             return self._failure(step, remote)
         plan = self._caller.plan(self.resource, remote.sent, refreshed)
         inputs = self._inputs(plan.changes)
-        # The engine names an unconfigured value that the write has erased.
-        named = re.findall(r"\w+", applied.error.partition("\n\n")[0])
-        if not inputs and applied.write and applied.write.status < 400:
-            inputs = {each for each in self._inputs(named) if each not in self._prober.minimal}
         return self._failure(step, remote, inputs) if inputs or refreshed.error else None
 
     def _inputs(self, names: Any) -> set[Input]:
