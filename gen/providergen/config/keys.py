@@ -66,8 +66,8 @@ class Override(RuntimeOverride, AttributeKeys):
     name: Name | None = key(None, "The attribute's name in the provider.")
     type: Type | None = key(
         None,
-        "Anything can become `json`; a scalar another scalar; a list a `set` and back; and `json` "
-        "a scalar or a collection of strings.",
+        "Allowed changes: anything to `json`, between scalars, between list and set, and `json`"
+        " to a scalar or a collection of strings.",
     )
     declare: TypeName | None = key(
         None,
@@ -230,8 +230,8 @@ class TerraformEntry(Section):
     )
     inherits_state: bool = key(
         False,
-        "Users have state that SDKv2 wrote, so a value in it that no configuration sets is left "
-        "alone. That is always so for a resource with a block.",
+        "Leave alone the unconfigured values in state that SDKv2 wrote. Resources with blocks "
+        "always do.",
     )
     blocks: bool = key(False, "Each object and list of objects that users can set is a block.")
     address: ProviderAddress | None = key(
@@ -279,14 +279,14 @@ class PulumiEntry(Section):
 
 class GeneralSettings(ReviewSettings, LintSettings):
     spec: str | None = key(None, "A path or a URL. `SPEC` on the command line wins.")
-    out: str | None = key(None, "The output folder, where `generate` or `verify` is given none.")
+    out: str | None = key(None, "The default output folder.")
     overlays: list[str] = key([], "OpenAPI Overlay files, applied in order before any `--overlay`.")
     observations: str | None = key(None, "The file that `probe` or `observe` wrote.")
     released: str | None = key(
         None, "The `model.json` of the last release, whose names and decisions stay."
     )
     discover: bool | None = key(
-        None, "Whether to add what is not listed. The default is true only if nothing is listed."
+        None, "Also generate what is not listed. This is the default if nothing is listed."
     )
     provider: ProviderEntry = key(
         ProviderEntry, "The provider's name, attributes and authentication."
@@ -296,10 +296,8 @@ class GeneralSettings(ReviewSettings, LintSettings):
     )
     terraform: TerraformEntry = key(TerraformEntry, "Where the Go module lives.")
     pulumi: PulumiEntry = key(PulumiEntry, "The Pulumi package.")
-    resources: dict[Name, ResourceEntry] = key({}, "Resources, by the name that each is to have.")
-    data_sources: dict[Name, DataSourceEntry] = key(
-        {}, "Data sources, by the name that each is to have."
-    )
+    resources: dict[Name, ResourceEntry] = key({}, "Resources, by name.")
+    data_sources: dict[Name, DataSourceEntry] = key({}, "Data sources, by name.")
     ephemeral_resources: dict[Name, EphemeralEntry] = key(
         {}, "Ephemeral resources, by name. Only those that are listed here are generated."
     )

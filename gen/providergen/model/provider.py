@@ -46,7 +46,7 @@ class Operation:
     )
     request_envelope: tuple[str, ...] = setting(
         (),
-        "The keys round the object in a request.",
+        "The keys that wrap the object in a request.",
         "The request's envelope",
         steps=_WRITES,
         is_path=True,
@@ -54,7 +54,7 @@ class Operation:
     )
     response_envelope: tuple[str, ...] = setting(
         (),
-        "The keys round the object in a response.",
+        "The keys that wrap the object in a response.",
         "The response's envelope",
         steps=("create", "read"),
         is_path=True,
@@ -81,10 +81,12 @@ class Operation:
         steps=("update",),
         since="0.3",
     )
-    paging: Paging | None = setting(None, "How a list goes on.", "The paging", steps=("list",))
+    paging: Paging | None = setting(
+        None, "How to get a list's next page.", "The paging", steps=("list",)
+    )
     beside_list: tuple[str, ...] = setting(
         (),
-        "Dotted paths of what a response may still have when it leaves out an empty list.",
+        "Fields that may come in place of an empty list, as dotted paths.",
         "The list of what may come with an empty list",
         steps=("list",),
         adds=True,
@@ -127,7 +129,7 @@ class Operation:
     )
     array_at: tuple[str, ...] = setting(
         (),
-        "The keys round an array in the body, of which the object is one element.",
+        "The keys that wrap the array in which the object is sent.",
         "The place of the array that holds it",
         steps=("create",),
         is_path=True,
@@ -158,14 +160,14 @@ class Operation:
     )
     send_back: bool = setting(
         False,
-        "The update sends back what the user does not manage.",
+        "The update includes unmanaged fields, copied from a read.",
         "It {} sends back what the user does not manage.",
         steps=("update",),
         observed=ObservedFor.RESOURCE | ObservedFor.API,
     )
     read_only: tuple[str, ...] = setting(
         (),
-        "Dotted paths, by the API's names, never to send back.",
+        "Fields never to copy from a read, as dotted API names.",
         "The list of what is never sent back",
         steps=("update",),
         adds=True,

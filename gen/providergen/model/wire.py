@@ -100,7 +100,7 @@ class Paging:
 
     style: str = setting(
         "",
-        "What the parameter counts. With none, only links are followed.",
+        "The kind of paging. Without it, only links are followed.",
         "The style of paging",
         choices=("page", "page_from_zero", "offset", "offset_from_one", "cursor", "last_id"),
     )
@@ -120,23 +120,23 @@ class Paging:
     )
     next: Words | None = setting(
         None,
-        "Where a page, or a header, has the next link or cursor.",
+        "The field or header with the next link or cursor.",
         "The place of the next page's link",
     )
     total: Words | None = setting(
         None,
-        "Where a page, or a header, has the length of the list.",
+        "The field or header with the list's length.",
         "The place of the list's length",
     )
     pages: Words | None = setting(
         None,
-        "Where a page has the number of pages.",
+        "The field with the number of pages.",
         "The place of the number of pages",
         since="0.3",
     )
     more: Words | None = setting(
         None,
-        "Where a page says whether more follow.",
+        "The field that says whether more pages follow.",
         "The place that says whether more pages follow",
     )
 
@@ -165,15 +165,14 @@ USUAL_PAGE_MARKERS = Paging(
 class Wire:
     gone: tuple[Answer, ...] = setting(
         (Answer((403,), confirm=True), Answer(words=NOT_FOUND, confirm=True)),
-        "Answers to a read that mean the object has gone, besides a 404 or a 410 that another "
-        "call confirms.",
+        "Responses to a read that mean the object is gone, besides a confirmed 404 or 410.",
         "The list of answers that mean it has gone",
         adds=True,
         observed=ObservedFor.RESOURCE | ObservedFor.DATA_SOURCE,
     )
     retry: tuple[Answer, ...] = setting(
         (Answer((409, 423), BUSY, TAKEN),),
-        "Answers that mean nothing happened, and the call should be made again until it times out.",
+        "Responses after which the call is retried until the timeout.",
         "The list of answers after which a call is repeated",
         adds=True,
     )
@@ -221,9 +220,8 @@ class Wire:
     )
     create_overwrites: bool = setting(
         False,
-        "With `true`, the create would change an object that exists, so it is not sent unless a "
-        "read or a list shows that there is none. With `false`, it never does, so it is sent even "
-        "if the list has an object of the same name.",
+        "`true`: the create overwrites, so it is sent only if the object is known to be absent."
+        " `false`: it never does, so duplicate names are allowed.",
         "A create is {} taken to overwrite an object that exists.",
         observed=ObservedFor.RESOURCE,
     )
@@ -260,7 +258,7 @@ class Wire:
     )
     lag_seconds: int = setting(
         30,
-        "How long the provider reads again for a write or a deletion that does not show yet.",
+        "How long to wait for a write or a deletion to show in a read.",
         "The wait, in seconds, for a write to show",
     )
     timeout_minutes: int = setting(
@@ -269,11 +267,9 @@ class Wire:
         "The default timeout, in minutes,",
         since="0.3",
     )
-    max_pages: int = setting(
-        10_000, "The most pages that are read of one list.", "The limit on a list's pages"
-    )
+    max_pages: int = setting(10_000, "The limit on a list's pages.", "The limit on a list's pages")
     max_megabytes: int = setting(
         128,
-        "The most that is read of one response, or of one list.",
+        "The size limit of a response or a list.",
         "The limit on a response's megabytes",
     )
