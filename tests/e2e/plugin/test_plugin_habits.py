@@ -35,6 +35,16 @@ def inputs_of(attributes, values):
     return found
 
 
+def outputs_at(attributes, outputs, wire_name):
+    """The values that have this name in the API, outside any collection."""
+    for attribute in attributes:
+        value = outputs.get(attribute["pulumi_name"])
+        if value and attribute.get("wire_name") == wire_name:
+            yield value
+        elif value and attribute["type"] == "object":
+            yield from outputs_at(attribute.get("attributes", []), value, wire_name)
+
+
 def under_pulumi(judge):
     class Trial(judge.Trial):
         """The judge swaps and deletes the state file, so each command starts from that."""
@@ -48,10 +58,21 @@ def under_pulumi(judge):
             self.inputs = inputs_of(self.model["attributes"], values)
 
         def identity(self):
-            identifier = json.loads(self.state.read_text())["id"]
+            """Pulumi lets no update change an id, so this is the one that a refresh would give."""
+            identifier = self.tofu("identify")
             several = len(self.model.get("identity", [])) > 1
             parts = identifier.split("/") if several else [identifier]
             return [p.replace("%2F", "/").replace("%25", "%") if several else p for p in parts]
+
+        def kept_secrets(self):
+            self.step = "secrets"
+            outputs = json.loads(self.state.read_text())["outputs"]
+            for key in self.case.get("secrets", []):
+                found = list(outputs_at(self.model["attributes"], outputs, key))
+                if not found:
+                    raise judge.Failed(f"state lacks {key}")
+                if any(pulumi_rpc.in_the_clear(value) != "null" for value in found):
+                    raise judge.Failed(f"{key} is not secret")
 
         def tofu(self, verb, *words):
             with ExitStack() as stack:
@@ -73,6 +94,10 @@ def under_pulumi(judge):
         def run(self, it, verb, words):
             if self.state.exists():
                 vars(it).update(json.loads(self.state.read_text()))
+            if verb == "identify":
+                stored = it.id
+                it.refresh()
+                return it.id or stored
             if verb == "plan":
                 # Pulumi does not refresh unless asked, so both have to agree that nothing is to do.
                 stale = it.action(self.inputs)
@@ -92,7 +117,7 @@ def under_pulumi(judge):
     return Trial
 
 
-def verdicts(server, work, configs=None, through_the_plugin=True):
+def verdicts(server, work, through_the_plugin=True):
     source = importlib.util.spec_from_file_location("lifecycle", ROOT / "checks/lifecycle.py")
     judge = importlib.util.module_from_spec(source)
     source.loader.exec_module(judge)
@@ -108,7 +133,7 @@ def verdicts(server, work, configs=None, through_the_plugin=True):
         judge.Trial, judge.run = under_pulumi(judge), run
     command = Path(sys.executable).with_name("providergen")
     options = argparse.Namespace(
-        command=command, case=None, configs=configs, probe=False, verify=False
+        command=command, case=None, configs=CONFIGS, probe=False, verify=False
     )
     work.mkdir(exist_ok=True)
     return judge.judge(ROOT / "checks/servers" / server, options, work)["results"]
@@ -124,7 +149,7 @@ def verdicts(server, work, configs=None, through_the_plugin=True):
     ],
 )
 @pytest.mark.usefixtures("shared")
-def test_with_no_config_each_case_has_the_same_verdict_as_under_opentofu(server, tmp_path):
+def test_each_case_has_the_same_verdict_as_under_opentofu(server, tmp_path):
     """A failure must come at the same step. The two word it differently."""
     ours, theirs = (
         {name: verdict.partition(":")[0] for name, verdict in found.items()}
@@ -134,13 +159,13 @@ def test_with_no_config_each_case_has_the_same_verdict_as_under_opentofu(server,
         )
     )
     assert ours == theirs and "pass" in ours.values()
-    if server == "habits":
-        assert [verdict[:4] for verdict in ours.values()] == ["pass"] * 26
+    if server in ("habits", "vault"):
+        assert {verdict[:4] for verdict in ours.values()} == {"pass"}
 
 
 @pytest.mark.servers
 @pytest.mark.usefixtures("shared")
-@pytest.mark.parametrize("server", ["keycloak", "prefect", "vault"])
+@pytest.mark.parametrize("server", ["keycloak", "prefect"])
 def test_the_real_servers_pass_with_their_configs(server, tmp_path):
-    results = verdicts(server, tmp_path, CONFIGS)
+    results = verdicts(server, tmp_path)
     assert results and {name: r for name, r in results.items() if not r.startswith("pass")} == {}
