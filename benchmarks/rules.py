@@ -19,7 +19,7 @@ from providergen import spec
 from providergen.config import Config, GeneralSettings, load_config
 from providergen.infer import Inference, infer
 from providergen.infer.resources import resource_of
-from providergen.infer.rulebook import RULES, Rule
+from providergen.infer.rulebook import RULES, InferenceRule
 from providergen.infer.rules import examples
 from providergen.model import Attribute, Flag, walk
 
@@ -111,7 +111,7 @@ def _result(folder: Path) -> Result:
 
 
 @contextmanager
-def _without(rule: Rule) -> Iterator[None]:
+def _without(rule: InferenceRule) -> Iterator[None]:
     """Swaps the code, because rules also consult one another."""
     code, rule.__code__ = rule.__code__, (lambda field: None).__code__
     yield
