@@ -29,7 +29,7 @@ def test_no_figure_falls(shared):
 
 
 @pytest.mark.corpus
-@pytest.mark.parametrize(("options", "whole"), [([], 115), (["--annotated"], 122)])
+@pytest.mark.parametrize(("options", "whole"), [([], 118), (["--annotated"], 125)])
 def test_no_fewer_resources_are_whole(shared, options, whole):
     command = Path(sys.executable).with_name("providergen")
     arguments = [
