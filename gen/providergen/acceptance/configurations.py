@@ -39,17 +39,21 @@ def acceptance_test(plan: Plan, name: str) -> AcceptanceTest:
     given = others.supplied(name, {}, (name,))
     changing = inputs.to_change(probed, given)
     if changing:
-        carried = (each for each in inputs.needed_by_updates(probed) if each.path not in given)
-        given |= {each.path: inputs.first_value(probed, each) for each in carried}
+        carried = (
+            input_ for input_ in inputs.needed_by_updates(probed) if input_.path not in given
+        )
+        given |= {input_.path: inputs.first_value(probed, input_) for input_ in carried}
     # What only an update takes is first set there.
-    first = {each.path: inputs.first_value(probed, each) for each in changing if is_created(each)}
-    second = {each.path: inputs.second_value(probed, each) for each in changing}
+    first = {
+        input_.path: inputs.first_value(probed, input_) for input_ in changing if is_created(input_)
+    }
+    second = {input_.path: inputs.second_value(probed, input_) for input_ in changing}
     created, updated = _values(probed, given | first), _values(probed, given | second)
     asked = _asked([created, updated, *(values for _, _, values in others.declared)])
     return AcceptanceTest(
         address=f"{plan.model.provider.name}_{name}.test",
-        variables={each.name: each for each in asked},
-        needs=[_block(plan, *each) for each in others.declared],
+        variables={variable.name: variable for variable in asked},
+        needs=[_block(plan, *other) for other in others.declared],
         created=_block(plan, name, "test", created),
         updated=_block(plan, name, "test", updated) if updated != created else "",
         read_back=list(inputs.read_back(probed.resource.attributes, updated)),
@@ -70,15 +74,15 @@ class _Dependencies:
             paths = {mine: theirs for mine, theirs in supplier.paths if mine in probed.by_path}
             known, missing = {}, []
             for mine, theirs in paths.items():
-                each = probed.by_path[mine]
-                if mine in given or each.given is not None:
-                    known[theirs] = given.get(mine) or inputs.first_value(probed, each)
+                input_ = probed.by_path[mine]
+                if mine in given or input_.given is not None:
+                    known[theirs] = given.get(mine) or inputs.first_value(probed, input_)
                 else:
-                    missing.append(each)
+                    missing.append(input_)
             if not missing:
                 continue
             if not self._can_create(supplier.resource, waiting):
-                given |= {each.path: inputs.asked_value(probed, each) for each in missing}
+                given |= {input_.path: inputs.asked_value(probed, input_) for input_ in missing}
                 continue
             kind = f"{self.plan.model.provider.name}_{supplier.resource}"
             label = self._declare(supplier, known, waiting)
@@ -118,7 +122,7 @@ class _Dependencies:
         probed = self.plan.outline(name)
         given = self.supplied(name, known, (*waiting, name))
         if supplier.is_switched_on:
-            given = {each.path: True for each in inputs.switches_left_off(probed)} | given
+            given = {input_.path: True for input_ in inputs.switches_left_off(probed)} | given
         values = _values(probed, given)
         namesakes = {label: old for other, label, old in self.declared if other == name}
         for label, old in namesakes.items():
@@ -132,30 +136,30 @@ class _Dependencies:
 def _values(probed: ProbedResource, chosen: Mapping[str, Any]) -> Values:
     """What is chosen, the samples, the name, and what the schema then requires."""
     resource = probed.resource
-    settable = [each for each in probed.all if each.attribute.flag.is_settable]
+    settable = [input_ for input_ in probed.all if input_.attribute.flag.is_settable]
     wanted = {e.path for e in settable if e.path in chosen or _is_always_set(probed, e)}
-    advice = {each.path: _advice(probed, each, chosen) for each in settable}
+    advice = {input_.path: _advice(probed, input_, chosen) for input_ in settable}
     variant = inputs.variant_of(resource.variants, probed.inputs)
     sampler = Sampler(variant=variant, wanted=frozenset(wanted), advice=advice)
     return sampler.sample(resource.attributes, resource.variants, resource.constraints)
 
 
-def _is_always_set(probed: ProbedResource, each: Input) -> bool:
-    is_sampled = each.given is not None and not each.is_in_sample and not each.is_pinned
-    is_upload = each.attribute.upload is not None
-    was_sent = inputs.form_of(probed, each) is not None
-    is_name = each is probed.name_input and each.may_be_invented
-    return (is_sampled or is_upload or was_sent or is_name) and is_created(each)
+def _is_always_set(probed: ProbedResource, input_: Input) -> bool:
+    is_sampled = input_.given is not None and not input_.is_in_sample and not input_.is_pinned
+    is_upload = input_.attribute.upload is not None
+    was_sent = inputs.form_of(probed, input_) is not None
+    is_name = input_ is probed.name_input and input_.may_be_invented
+    return (is_sampled or is_upload or was_sent or is_name) and is_created(input_)
 
 
-def _advice(probed: ProbedResource, each: Input, chosen: Mapping[str, Any]) -> Advice:
-    attribute = each.attribute
-    if each.path in chosen:
-        value = chosen[each.path]
-    elif each.is_leaf or (each.may_be_a_reference and not _holds_any(each, chosen)):
-        value = inputs.first_value(probed, each)
+def _advice(probed: ProbedResource, input_: Input, chosen: Mapping[str, Any]) -> Advice:
+    attribute = input_.attribute
+    if input_.path in chosen:
+        value = chosen[input_.path]
+    elif input_.is_leaf or (input_.may_be_a_reference and not _holds_any(input_, chosen)):
+        value = inputs.first_value(probed, input_)
     else:
-        return Advice(variant=inputs.variant_of(attribute.variants, each.members))
+        return Advice(variant=inputs.variant_of(attribute.variants, input_.members))
     if attribute.type is not Type.JSON and not isinstance(value, AskedValue):
         value = with_json([attribute], {attribute.name: value}, JsonValue)[attribute.name]
     return Advice(created=value)

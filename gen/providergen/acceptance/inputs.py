@@ -36,10 +36,10 @@ class AskedValue(hcl.Variable):
     is_secret: bool = False
 
 
-def form_of(probed: ProbedResource, each: Input) -> InputForm | None:
+def form_of(probed: ProbedResource, input_: Input) -> InputForm | None:
     """None unless the create that a probe found has the input."""
     first_create = verdict_of(probed).first_create
-    return first_create.inputs.get(each.path) if first_create else None
+    return first_create.inputs.get(input_.path) if first_create else None
 
 
 def verdict_of(probed: ProbedResource) -> ProbeVerdict:
@@ -49,45 +49,45 @@ def verdict_of(probed: ProbedResource) -> ProbeVerdict:
     return verdicts.get(str(subject.lifecycle.create), untried)
 
 
-def asked_value(probed: ProbedResource, each: Input) -> AskedValue:
+def asked_value(probed: ProbedResource, input_: Input) -> AskedValue:
     why = "It names something that the test cannot create. Or give a sample in the config."
-    return AskedValue(_variable(probed, each), each.attribute, why)
+    return AskedValue(_variable(probed, input_), input_.attribute, why)
 
 
-def first_value(probed: ProbedResource, each: Input) -> Any:
-    if each.given is not None:
-        is_sampled = each.field.override and each.field.override.sample is not None
-        return _sample(probed, each, "sample") if is_sampled else each.given
-    if not each.may_be_invented or (each.field.is_parameter and not each.field.is_identifier):
-        return asked_value(probed, each)
-    return _with_prefix(each, next(_invented(probed, each, "create"), None))
+def first_value(probed: ProbedResource, input_: Input) -> Any:
+    if input_.given is not None:
+        is_sampled = input_.field.override and input_.field.override.sample is not None
+        return _sample(probed, input_, "sample") if is_sampled else input_.given
+    if not input_.may_be_invented or (input_.field.is_parameter and not input_.field.is_identifier):
+        return asked_value(probed, input_)
+    return _with_prefix(input_, next(_invented(probed, input_, "create"), None))
 
 
-def second_value(probed: ProbedResource, each: Input) -> Any:
+def second_value(probed: ProbedResource, input_: Input) -> Any:
     """None if it is to stay as it is."""
-    override = each.field.override
+    override = input_.field.override
     if override and override.sample_update is not None:
-        return _sample(probed, each, "sample_update")
-    if each.given is not None or not each.may_be_invented:
+        return _sample(probed, input_, "sample_update")
+    if input_.given is not None or not input_.may_be_invented:
         return None
-    first = next(_invented(probed, each, "create"), None)
-    others = (value for value in _invented(probed, each, "update", first) if value != first)
-    return _with_prefix(each, next(others, None))
+    first = next(_invented(probed, input_, "create"), None)
+    others = (value for value in _invented(probed, input_, "update", first) if value != first)
+    return _with_prefix(input_, next(others, None))
 
 
-def _variable(probed: ProbedResource, each: Input) -> str:
-    return re.sub(r"\W", "_", f"{probed.resource.name}_{each.path}")
+def _variable(probed: ProbedResource, input_: Input) -> str:
+    return re.sub(r"\W", "_", f"{probed.resource.name}_{input_.path}")
 
 
-def _sample(probed: ProbedResource, each: Input, key: str) -> Any:
+def _sample(probed: ProbedResource, input_: Input, key: str) -> Any:
     """No generated file repeats a sample that may hold a secret."""
-    written = getattr(each.field.override, key)
-    sample = with_attribute_names(each.attribute, written)
-    holders = [above.attribute for above in each.ancestors]
-    members = [member for _, member in walk(each.attribute.attributes)]
-    if not any(part.sensitive for part in (*holders, each.attribute, *members)):
+    written = getattr(input_.field.override, key)
+    sample = with_attribute_names(input_.attribute, written)
+    holders = [above.attribute for above in input_.ancestors]
+    members = [member for _, member in walk(input_.attribute.attributes)]
+    if not any(part.sensitive for part in (*holders, input_.attribute, *members)):
         return sample
-    config, name = each.field.subject.context.config, probed.resource.name
+    config, name = input_.field.subject.context.config, probed.resource.name
     fits_as_written = sample == written and all(part.type is not Type.JSON for part in members)
     if fits_as_written and config_in_output(config):
         overrides = config.settings.resources[name].schema_.attributes.overrides
@@ -95,8 +95,8 @@ def _sample(probed: ProbedResource, each: Input, key: str) -> Any:
         place = f"resources.{name}.schema.attributes.overrides[{hcl.quote(path)}].{key}"
         return hcl.Expression(f"sensitive(local.config.{place})")
     why = f"Its {key} may hold a secret, so it is not repeated here."
-    variable = _variable(probed, each) + key.removeprefix("sample")
-    return AskedValue(variable, each.attribute, why, is_secret=True)
+    variable = _variable(probed, input_) + key.removeprefix("sample")
+    return AskedValue(variable, input_.attribute, why, is_secret=True)
 
 
 def config_in_output(config: Config) -> str | None:
@@ -104,28 +104,28 @@ def config_in_output(config: Config) -> str | None:
     return Path(config.document.name).name if config.settings.out == "." else None
 
 
-def _invented(probed: ProbedResource, each: Input, step: str, usual: Any = None) -> Iterator[Any]:
+def _invented(probed: ProbedResource, input_: Input, step: str, usual: Any = None) -> Iterator[Any]:
     """Each input has its own seed, so that a new attribute changes no other's value."""
-    inventor = Inventor(_PREFIX, seed=f"{probed.resource.name} {each.path} {step}")
-    form = form_of(probed, each)
+    inventor = Inventor(_PREFIX, seed=f"{probed.resource.name} {input_.path} {step}")
+    form = form_of(probed, input_)
     known = value_in_form(form, inventor) if form else None
     # A later spec may have dropped the choice that worked.
-    if known is not None and fits(each.attribute, known):
+    if known is not None and fits(input_.attribute, known):
         yield known
-    if each is not probed.name_input:
-        yield from suggestions.in_named_form(each, each.field.description, inventor)
-    yield from inventor.candidates(each.field.shape.schema, each.attribute, usual)
+    if input_ is not probed.name_input:
+        yield from suggestions.in_named_form(input_, input_.field.description, inventor)
+    yield from inventor.candidates(input_.field.shape.schema, input_.attribute, usual)
 
 
-def _with_prefix(each: Input, value: Any) -> Any:
+def _with_prefix(input_: Input, value: Any) -> Any:
     if isinstance(value, list):
-        return [_with_prefix(each, item) for item in value]
+        return [_with_prefix(input_, item) for item in value]
     if isinstance(value, dict):
         keys = (key.replace(_PREFIX, "key") for key in value)
-        return dict(zip(keys, _with_prefix(each, list(value.values())), strict=True))
+        return dict(zip(keys, _with_prefix(input_, list(value.values())), strict=True))
     if not isinstance(value, str) or _PREFIX not in value.lower():
         return value
-    attribute = each.attribute
+    attribute = input_.attribute
     is_unlimited = attribute.checks == Checks(minimum=attribute.checks.minimum)
     if attribute.sensitive and is_unlimited and value.startswith(_PREFIX) and "!" in value:
         # Anyone can read this file, and the password opens something for the length of the test.
@@ -150,7 +150,7 @@ def to_change(probed: ProbedResource, fixed: Collection[str]) -> list[Input]:
     barred = {*constrained, *verdict_of(probed).attributes}
     free = [e for e in free if e.path not in barred and _is_spare(e)]
     free = [e for e in free if second_value(probed, e) is not None]
-    plain = [each for each in free if _holds_any_text(each)]
+    plain = [input_ for input_ in free if _holds_any_text(input_)]
     if sampled or plain:
         return list(dict.fromkeys([*sampled, *plain]))
     known = [e for e in free if e.is_needed or e is probed.name_input or Fact.UPDATED in _facts(e)]
@@ -164,7 +164,9 @@ def to_change(probed: ProbedResource, fixed: Collection[str]) -> list[Input]:
 def needed_by_updates(probed: ProbedResource) -> list[Input]:
     """Those that a create can do without, and that the server does not fill in."""
     optional = (e for e in probed.inputs if e.attribute.flag is Flag.OPTIONAL and e.is_leaf)
-    return [each for each in optional if each.attribute.in_every_update and each.may_be_invented]
+    return [
+        input_ for input_ in optional if input_.attribute.in_every_update and input_.may_be_invented
+    ]
 
 
 def switches_left_off(probed: ProbedResource) -> list[Input]:
@@ -172,33 +174,33 @@ def switches_left_off(probed: ProbedResource) -> list[Input]:
     return [e for e in switches(probed) if Fact.FILLED_IN not in _facts(e)]
 
 
-def _facts(each: Input) -> frozenset[Fact]:
-    subject = each.field.subject
+def _facts(input_: Input) -> frozenset[Fact]:
+    subject = input_.field.subject
     observations = subject.context.observations
     if not observations:
         return frozenset()
-    return observations.facts(subject.lifecycle.create, each.field.wire_path)
+    return observations.facts(subject.lifecycle.create, input_.field.wire_path)
 
 
-def _changes_in_place(probed: ProbedResource, each: Input) -> bool:
-    if not each.is_leaf or each.is_in_sample or each.is_pinned:
+def _changes_in_place(probed: ProbedResource, input_: Input) -> bool:
+    if not input_.is_leaf or input_.is_in_sample or input_.is_pinned:
         return False
-    parts = [part.attribute for part in (each, *each.ancestors)]
+    parts = [part.attribute for part in (input_, *input_.ancestors)]
     is_fixed = any(a.replace or a.on_change or not a.flag.is_settable for a in parts)
-    return not (is_fixed or probed.is_address(each) or each.field.is_parameter)
+    return not (is_fixed or probed.is_address(input_) or input_.field.is_parameter)
 
 
-def _is_spare(each: Input) -> bool:
-    attribute = each.attribute
-    is_reached = all(above.is_needed and not above.attribute.elements for above in each.ancestors)
+def _is_spare(input_: Input) -> bool:
+    attribute = input_.attribute
+    is_reached = all(above.is_needed and not above.attribute.elements for above in input_.ancestors)
     return is_reached and not (attribute.deprecated or attribute.reference or attribute.upload)
 
 
-def _holds_any_text(each: Input) -> bool:
-    if each.attribute.type is Type.STRING:
-        return is_free_text(each.field) and not each.attribute.checks.enum
-    is_of_texts = each.attribute.elements == (Type.STRING,)
-    return is_of_texts and not LABEL_FIELDS.isdisjoint(each.field.words[-1:])
+def _holds_any_text(input_: Input) -> bool:
+    if input_.attribute.type is Type.STRING:
+        return is_free_text(input_.field) and not input_.attribute.checks.enum
+    is_of_texts = input_.attribute.elements == (Type.STRING,)
+    return is_of_texts and not LABEL_FIELDS.isdisjoint(input_.field.words[-1:])
 
 
 def variant_of(variants: Sequence[Variant], inputs: Sequence[Input]) -> int:
@@ -215,12 +217,20 @@ def variant_of(variants: Sequence[Variant], inputs: Sequence[Input]) -> int:
 
 def read_back(attributes: Sequence[Attribute], values: Any, prefix: str = "") -> Iterator[str]:
     """The paths of the values that an import should show as they were written."""
-    for each in attributes:
-        is_shown = "read" in each.carried_by and not (each.may_be_absent or each.sensitive)
-        is_exact = each.echo == Tolerance() and not each.compare_as and each.type is not Type.JSON
-        if each.name not in values or not is_shown or not is_exact or each.wrapped_in:
+    for attribute in attributes:
+        is_shown = "read" in attribute.carried_by and not (
+            attribute.may_be_absent or attribute.sensitive
+        )
+        is_exact = (
+            attribute.echo == Tolerance()
+            and not attribute.compare_as
+            and attribute.type is not Type.JSON
+        )
+        if attribute.name not in values or not is_shown or not is_exact or attribute.wrapped_in:
             continue
-        if not each.attributes:
-            yield prefix + each.name
-        elif not each.elements and isinstance(values[each.name], dict):
-            yield from read_back(each.attributes, values[each.name], f"{prefix}{each.name}.")
+        if not attribute.attributes:
+            yield prefix + attribute.name
+        elif not attribute.elements and isinstance(values[attribute.name], dict):
+            yield from read_back(
+                attribute.attributes, values[attribute.name], f"{prefix}{attribute.name}."
+            )

@@ -21,7 +21,7 @@ class Selection:
 def selection(built: Build, for_repository: bool, only_working: bool) -> Selection:
     model, settings = built.model, built.config.settings
     faults = _faults(built) if only_working else {}
-    resources = tuple(each for each in model.resources if each.name not in faults)
+    resources = tuple(resource for resource in model.resources if resource.name not in faults)
     owners = companions(model.resources, model.data_sources)
     wanted = {name for name, owner in owners.items() if owner.name not in faults}
     # Most of an API's reads have nothing to do with a resource, and each is code to review.
@@ -34,7 +34,11 @@ def selection(built: Build, for_repository: bool, only_working: bool) -> Selecti
     return Selection(
         resources,
         tuple(source for source in model.data_sources if source.name in wanted),
-        tuple((each, faults[each.name]) for each in model.resources if each.name in faults),
+        tuple(
+            (resource, faults[resource.name])
+            for resource in model.resources
+            if resource.name in faults
+        ),
         tuple(source for source in model.data_sources if source.name not in wanted),
     )
 

@@ -170,7 +170,7 @@ class Record:
 
 
 def _is_probed(experiments: Sequence[Experiment]) -> bool:
-    return any(each.name != "recording" for each in experiments)
+    return any(experiment.name != "recording" for experiment in experiments)
 
 
 Seen = TypeVar("Seen", Fact, Departure)
@@ -206,9 +206,9 @@ class Observations(NamedTuple):
         self, create: SpecOperation | str | None, path: Sequence[str], word: str
     ) -> Experiment | None:
         """What shows a fact or a setting of a field or, with an empty path, of the resource."""
-        for each in self.experiments.get(str(create), ()):
-            if word in each.shows and (tuple(path) in each.shows[word] or not path):
-                return each
+        for experiment in self.experiments.get(str(create), ()):
+            if word in experiment.shows and (tuple(path) in experiment.shows[word] or not path):
+                return experiment
         return None
 
     def cited(self, create: SpecOperation | str | None, path: Sequence[str], word: str) -> str:
@@ -234,7 +234,8 @@ class Observations(NamedTuple):
             for path, departures in paths.items():
                 at = self.document.root.child("responses", operation, pointer(path))
                 yield from (
-                    ResponseDeparture(operation, path, each, at) for each in sorted(departures)
+                    ResponseDeparture(operation, path, experiment, at)
+                    for experiment in sorted(departures)
                 )
 
 
@@ -314,7 +315,9 @@ def observations_in(document: Document) -> Observations:
         }
     habits = validated(Habits, stored.habits, root.child("habits"))
     experiments = {
-        create: tuple(Experiment(each.name, each.calls, each.shows) for each in listed)
+        create: tuple(
+            Experiment(experiment.name, experiment.calls, experiment.shows) for experiment in listed
+        )
         for create, listed in stored.experiments.items()
     }
     return Observations(

@@ -35,8 +35,10 @@ class Inventor:
         checks, name = checks or Checks(), self._name()
         letters = name.translate(str.maketrans(string.digits, "abcdefghij"))
         spellings = (name, letters, name.upper(), letters.upper(), f"/{name}", f"{name}.invalid")
-        padded = (each.ljust(int(checks.minimum or 0), each[-1]) for each in spellings)
-        return next((each for each in padded if text_fits(each, checks)), None)
+        padded = (
+            candidate.ljust(int(checks.minimum or 0), candidate[-1]) for candidate in spellings
+        )
+        return next((spelling for spelling in padded if text_fits(spelling, checks)), None)
 
     def renewed(self, value: Any) -> Any:
         """Another name of the same form."""
@@ -62,11 +64,18 @@ class Inventor:
         if layers == [Type.LIST] and kind in (Type.STRING, Type.INTEGER) and found:
             most = int(min(attribute.checks.maximum or _ELEMENTS, _ELEMENTS))
             several = found if checks.enum else [leaves()[0] for _ in range(most)]
-            found = [sorted(set(several), reverse=True)[:most], *([each] for each in found)]
+            found = [
+                sorted(set(several), reverse=True)[:most],
+                *([candidate] for candidate in found),
+            ]
         else:
             found = [in_collections(layers, [leaf], self._as_map) for leaf in found]
-        found = [each for each in found if each not in avoided]
-        distinct = [each for n, each in enumerate(found) if each != usual and each not in found[:n]]
+        found = [candidate for candidate in found if candidate not in avoided]
+        distinct = [
+            candidate
+            for n, candidate in enumerate(found)
+            if candidate != usual and candidate not in found[:n]
+        ]
         return distinct[:_MOST_CHOICES]
 
     def _as_map(self, items: list[Any]) -> dict[str, Any]:
@@ -87,15 +96,19 @@ class Inventor:
         if checks.enum or kind is Type.BOOLEAN:
             choices = list(scalars(kind, checks))
             is_switch = kind is Type.BOOLEAN
-            yield from [not usual] if is_switch else (each for each in choices if each != "")
+            yield from (
+                [not usual]
+                if is_switch
+                else (candidate for candidate in choices if candidate != "")
+            )
             return
         turn = next(self._turns)
         if kind is not Type.STRING:
             # Small, since a number may be how many to pay for.
             numbers = [
-                each
-                for each in islice(scalars(kind, checks), 1, 9 + len(avoided))
-                if each != usual and each not in avoided
+                number
+                for number in islice(scalars(kind, checks), 1, 9 + len(avoided))
+                if number != usual and number not in avoided
             ]
             numbers = numbers or list(islice(scalars(kind, checks), 2))
             yield from [numbers[turn % len(numbers)]] if numbers else ()
