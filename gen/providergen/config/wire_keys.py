@@ -133,5 +133,6 @@ class ApiEntry(OperationKeys, WireKeys):
     filled_in: Names | None = key(
         None,
         "Optional attributes that the server gives a value of its own, or `all`. "
-        "They become optional_computed, and the spec's defaults for them are not sent.",
+        "They become optional_computed, and the spec's defaults for them are not sent. "
+        "With `none`, no attribute gets `has_server_default` unless an override says so.",
     )

@@ -99,6 +99,8 @@ def _differences(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
 def _with_implied_changes(old: Attribute, new: Attribute, decided: list[Difference]) -> Attribute:
     """With the changes that merely follow from a decision or a type, whose own entry says more."""
     names = {"stable"} if old.flag is not new.flag else set()
+    if _kind_of_input(old) != _kind_of_input(new):
+        names.add("has_server_default")
     if old.flag is not new.flag and Flag.REQUIRED in (old.flag, new.flag):
         names |= {"in_every_update", "null_when_unset"}
     if old.flag is not new.flag or old.in_every_update != new.in_every_update:
@@ -168,3 +170,9 @@ def _pulumi_enum(old: Attribute, new: Attribute) -> Iterator[Difference]:
     elif renamed := [name for value, name in before.items() if after.get(value, name) != name]:
         message = say("Its Pulumi enum's member {} has a new name.", listed(renamed))
         yield Difference("pulumi-renamed", message, keywords=("enum",))
+
+
+def _kind_of_input(attribute: Attribute) -> tuple[object, ...]:
+    """What the guess at a server default rests on."""
+    is_read = "read" in attribute.carried_by
+    return attribute.flag, attribute.type_name, attribute.sensitive, attribute.reference, is_read

@@ -175,6 +175,12 @@ class Attribute:
         "A response without it is {} overlooked.",
         observed=ObservedFor.RESOURCE,
     )
+    has_server_default: bool = setting(
+        False,
+        "If an import finds a value and the configuration omits it, Terraform plans no change.",
+        "An imported value that the configuration omits is {} taken for the server's default.",
+        since="0.3",
+    )
     clear: tuple[str, ...] = setting(
         (),
         "How an update removes it. With several ways, the next is tried if the value stays.",

@@ -6,6 +6,7 @@ from providergen.naming import ID_WORDS
 from providergen.vocabulary import word_set
 
 FREE_TEXT_FIELDS = word_set("body comment comments description note notes summary")
+CAPTION_FIELDS = word_set("display_name friendly_name full_name label name nickname title")
 _EVENTS = "created|creation|create|updated|update|modified|modification|deleted|deletion|changed"
 BOOKKEEPING_FIELD = re.compile(
     rf"(last_|date_|time_)?({_EVENTS})(_(at|on|by|time|date|timestamp)(_\w+)?)"

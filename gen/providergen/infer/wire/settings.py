@@ -51,6 +51,8 @@ class ResourceDraft:
     update_parts: FurtherCall | None = None
     """The lists that the update itself adds to and removes from."""
     filled_in: set[Field] = field(default_factory=set)
+    server_defaults: set[Field] = field(default_factory=set)
+    """What `filled_in` reaches and cannot make optional_computed."""
     reasons: list[Reason] = field(default_factory=list)
 
     def __post_init__(self) -> None:

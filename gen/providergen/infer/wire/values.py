@@ -10,6 +10,7 @@ from providergen.infer.fields import Field
 from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.infer.wire import requests
 from providergen.infer.wire.decision import Decision, guess, overruling
+from providergen.infer.wire.filled_in import server_default
 from providergen.infer.wire.http import mask_of
 from providergen.infer.wire.learnt import HABIT, learnt_decisions
 from providergen.infer.wire.responses import observed
@@ -29,6 +30,7 @@ def settings_of_input(field: Field, checks: Checks, draft: ResourceDraft) -> dic
     is_updated = is_updated and not field.top.is_changed_in_parts
     decisions = {
         "clear": _ways_to_clear(field, checks, draft) if is_updated else None,
+        "has_server_default": server_default(field, draft),
         "merges": _merges(field),
         "keyed_by": _key_of_elements(field),
         "compare_as": _meaning(field),
