@@ -91,6 +91,8 @@ type Attribute struct {
 	Sensitive, ReturnedOnce, MayBeAbsent, InEveryUpdate, Merges, KeepSlashes, IsUnion bool
 	// NullWhenUnset says that requests need its key, even with no value.
 	NullWhenUnset bool
+	// HasServerDefault says that a value which an import finds may be the server's own, though the flag is Optional.
+	HasServerDefault bool
 	// Stable says that no update changes what the server has set.
 	Stable bool
 	// Clear lists the ways to remove a value, in the order to try them: omit, null, empty and default.

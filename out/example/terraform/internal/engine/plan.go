@@ -49,10 +49,7 @@ func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 	if known.Imported {
 		owned := wire.Disown(root, config, prior)
 		if known.isAdopting() && !value.Equal(owned, prior) {
-			plan.Warnings = append(plan.Warnings, Diagnostic{"", "Imported values are left to the API",
-				fmt.Sprintf("The configuration omits values "+
-					"that this %s had when it was imported. "+
-					"They leave the state, and the API is not asked to remove them.", r.Name)})
+			plan.Warnings = append(plan.Warnings, r.ImportedValuesWarning())
 		}
 		prior = owned
 	}
@@ -100,6 +97,13 @@ func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 		}
 	}
 	return plan
+}
+
+// ImportedValuesWarning goes with a plan that drops imported values from the state alone.
+func (r Resource) ImportedValuesWarning() Diagnostic {
+	return Diagnostic{"", "Imported values are left to the API", fmt.Sprintf(
+		"The configuration omits values that this %s had when it was imported. "+
+			"They leave the state, and the API is not asked to remove them.", r.Name)}
 }
 
 // PlanDestroy warns of a destroy that will fail.

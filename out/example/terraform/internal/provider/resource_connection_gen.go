@@ -73,13 +73,13 @@ var connectionResource = engine.Resource{
 				{Name: "created_at", Wire: "createdAt", Type: api.String, Flag: api.Computed, In: api.Read},
 				{Name: "updated_at", Wire: "updatedAt", Type: api.String, Flag: api.Computed, In: api.Read},
 			}},
-			{Name: "filter", Wire: "filter", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, Members: []api.Attribute{
-				{Name: "any_of", Wire: "anyOf", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace},
-				{Name: "prefix", Wire: "prefix", Type: api.String, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace},
+			{Name: "filter", Wire: "filter", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, HasServerDefault: true, Members: []api.Attribute{
+				{Name: "any_of", Wire: "anyOf", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, HasServerDefault: true},
+				{Name: "prefix", Wire: "prefix", Type: api.String, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, HasServerDefault: true},
 			}},
 			{Name: "id", Type: api.String, Flag: api.Computed, Stable: true},
-			{Name: "legacy_circuit_id", Wire: "legacyCircuitId", Type: api.String, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace},
-			{Name: "metadata", Wire: "metadata", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"null", "empty"}},
+			{Name: "legacy_circuit_id", Wire: "legacyCircuitId", Type: api.String, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, HasServerDefault: true},
+			{Name: "metadata", Wire: "metadata", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"null", "empty"}},
 			{Name: "mtu", Wire: "mtu", Type: api.Integer, Flag: api.OptionalComputed, In: api.Create | api.Read, OnChange: api.Replace, Stable: true},
 			{Name: "name", Wire: "name", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read},
 			{Name: "router", Wire: "router", Type: api.Object, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace, Members: []api.Attribute{
@@ -96,7 +96,7 @@ var connectionResource = engine.Resource{
 			}},
 			{Name: "state", Wire: "state", Type: api.String, Flag: api.Computed, In: api.Read},
 			{Name: "uuid", Wire: "uuid", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
-			{Name: "vlans", Wire: "vlans", Type: api.List, Elements: []api.Type{api.Integer}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"null", "empty"}},
+			{Name: "vlans", Wire: "vlans", Type: api.List, Elements: []api.Type{api.Integer}, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"null", "empty"}},
 		},
 	},
 }

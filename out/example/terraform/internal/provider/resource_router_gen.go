@@ -71,7 +71,7 @@ var routerResource = engine.Resource{
 			Failed:    []string{"FAILED"},
 		},
 		Attributes: []api.Attribute{
-			{Name: "account", Wire: "account", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, Members: []api.Attribute{
+			{Name: "account", Wire: "account", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, HasServerDefault: true, Members: []api.Attribute{
 				{Name: "account_name", Wire: "accountName", Type: api.String, Flag: api.Computed, In: api.Read},
 				{Name: "account_number", Wire: "accountNumber", Type: api.Integer, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace},
 			}},
@@ -82,7 +82,7 @@ var routerResource = engine.Resource{
 			}},
 			{Name: "id", Type: api.String, Flag: api.Computed, Stable: true},
 			{Name: "labels", Wire: "labels", Type: api.Map, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read},
-			{Name: "location", Wire: "location", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, Members: []api.Attribute{
+			{Name: "location", Wire: "location", Type: api.Object, Flag: api.Optional, In: api.Create | api.Read, OnChange: api.Replace, HasServerDefault: true, Members: []api.Attribute{
 				{Name: "metro_code", Wire: "metroCode", Type: api.String, Flag: api.Required, In: api.Create | api.Read, OnChange: api.Replace},
 				{Name: "metro_name", Wire: "metroName", Type: api.String, Flag: api.Computed, In: api.Read},
 				{Name: "region", Wire: "region", Type: api.String, Flag: api.Computed, In: api.Read},
@@ -92,7 +92,7 @@ var routerResource = engine.Resource{
 				{Name: "emails", Wire: "emails", Type: api.List, Elements: []api.Type{api.String}, Flag: api.Required, In: api.Create | api.Update | api.Read},
 				{Name: "type", Wire: "type", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read},
 			}},
-			{Name: "package", Wire: "package", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, Members: []api.Attribute{
+			{Name: "package", Wire: "package", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Members: []api.Attribute{
 				{Name: "code", Wire: "code", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read},
 			}},
 			{Name: "state", Wire: "state", Type: api.String, Flag: api.Computed, In: api.Read},

@@ -140,11 +140,13 @@ func (r *servedResource) ModifyPlan(
 		resp.Plan.Raw = withValues(resp.Plan.Raw, r.of.Engine().Digests(config, nil))
 		return
 	}
-	plan := r.of.Engine().Plan(config, prior, loadMemory(ctx, req.Private))
+	memory := loadMemory(ctx, req.Private)
+	managed := r.of.managed(config, prior, memory)
+	plan := r.of.Engine().Plan(config, managed, memory)
 	if !isSame && !plan.IsEmpty {
 		reading, cancel := r.deadline(ctx, "read", prior)
 		defer cancel()
-		isSame = r.connection.IsOnlyShuffled(reading, r.of.Engine(), config, prior, loadMemory(ctx, req.Private))
+		isSame = r.connection.IsOnlyShuffled(reading, r.of.Engine(), config, managed, memory)
 	}
 	hasSameTimeouts := !r.of.hasTimeouts() || value.Equal(value.At(config, "timeouts"), value.At(prior, "timeouts"))
 	if (isSame || plan.IsEmpty) && hasSameTimeouts {
@@ -154,14 +156,29 @@ func (r *servedResource) ModifyPlan(
 		resp.Plan.Raw = withValues(resp.Plan.Raw, plan.Values)
 	}
 	add(&resp.Diagnostics, diag.NewWarningDiagnostic, plan.UnreadFiles)
+	hasServerDefaults := !value.Equal(managed, prior)
 	if resp.Plan.Raw.Equal(req.State.Raw) {
+		callOf(ctx).keepsServerDefaults = hasServerDefaults
 		return
+	}
+	if hasServerDefaults && len(plan.Replace) == 0 {
+		plan.Warnings = append(plan.Warnings, r.of.Engine().ImportedValuesWarning())
 	}
 	for _, names := range plan.Replace {
 		callOf(ctx).replacements = append(callOf(ctx).replacements, pathTo(t, names))
 	}
 	add(&resp.Diagnostics, diag.NewWarningDiagnostic, plan.Warnings)
 	add(&resp.Diagnostics, diag.NewErrorDiagnostic, plan.Errors)
+}
+
+// managed is the prior state without what an import found and the server is likely to have chosen. Terraform
+// tells a provider nothing of an empty apply, so that lasts until the first write.
+func (r *Resource) managed(config, prior any, memory engine.Memory) any {
+	// Where a resource plans like SDKv2, its inheritance covers these values and more.
+	if !memory.Imported || r.PlansLikeSDK {
+		return prior
+	}
+	return wire.WithoutServerDefaults(r.Description.Root(), config, prior)
 }
 
 func (r *servedResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -203,12 +220,14 @@ func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest,
 	config := load(r.of.Description, req.Config.Raw)
 	ctx, cancel := r.deadline(ctx, "update", planned)
 	defer cancel()
-	root, sent, s := r.of.Description.Root(), planned, separation{config: config, state: prior}
+	memory := loadMemory(ctx, req.Private)
+	root, sent := r.of.Description.Root(), planned
+	s := separation{config: config, state: r.of.managed(config, prior, memory)}
 	if r.of.PlansLikeSDK {
 		inherited := recallInheritance(ctx, req.Private)
 		sent, s = inherited.separate(root, config, planned).state, inherited.separate(root, config, prior)
 	}
-	result, err := r.connection.Update(ctx, r.of.Engine(), sent, s.config, s.state, loadMemory(ctx, req.Private))
+	result, err := r.connection.Update(ctx, r.of.Engine(), sent, s.config, s.state, memory)
 	if r.of.PlansLikeSDK && err == nil {
 		// The zero values that the engine never saw stay in the state, as the plan says.
 		result.State = wire.Fill(root, planned, result.State)

@@ -68,6 +68,8 @@ type call struct {
 	api          API
 	server       *server
 	replacements []*tftypes.AttributePath
+	// keepsServerDefaults says that the plan is the prior state, with imported values that the configuration omits.
+	keepsServerDefaults bool
 }
 
 type callKey struct{}
@@ -150,7 +152,7 @@ func (s *server) PlanResourceChange(
 	if r := s.resources[req.TypeName]; err == nil && r != nil {
 		resp.RequiresReplace = callOf(ctx).replacements
 		// Terraform otherwise refuses a block or a value that the configuration lacks. SDKv2 sets this too.
-		resp.UnsafeToUseLegacyTypeSystem = r.PlansLikeSDK
+		resp.UnsafeToUseLegacyTypeSystem = r.PlansLikeSDK || callOf(ctx).keepsServerDefaults
 	}
 	return resp, err
 }

@@ -59,7 +59,7 @@ var thingResource = engine.Resource{
 			MaxMegabytes: 128,
 		},
 		Attributes: []api.Attribute{
-			{Name: "headers", Wire: "headers", Type: api.Map, Elements: []api.Type{api.List, api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "headers", Wire: "headers", Type: api.Map, Elements: []api.Type{api.List, api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
 			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
 			{Name: "labels", Wire: "labels", Type: api.Map, Elements: []api.Type{api.String}, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
 			{Name: "ports", Wire: "ports", Type: api.List, Elements: []api.Type{api.Integer}, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},

@@ -59,12 +59,12 @@ var thingResource = engine.Resource{
 			MaxMegabytes: 128,
 		},
 		Attributes: []api.Attribute{
-			{Name: "anything", Wire: "anything", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
-			{Name: "document", Wire: "document", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "anything", Wire: "anything", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
+			{Name: "document", Wire: "document", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
 			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
-			{Name: "mixed", Wire: "mixed", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "mixed", Wire: "mixed", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
 			{Name: "tree", Wire: "tree", Type: api.Object, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true, Members: []api.Attribute{
-				{Name: "children", Wire: "children", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+				{Name: "children", Wire: "children", Type: api.JSON, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
 				{Name: "label", Wire: "label", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
 			}},
 		},

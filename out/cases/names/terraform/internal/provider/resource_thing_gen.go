@@ -59,21 +59,21 @@ var thingResource = engine.Resource{
 			MaxMegabytes: 128,
 		},
 		Attributes: []api.Attribute{
-			{Name: "content_type", Wire: "content-type", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
-			{Name: "disk", Wire: "disk", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
-				{Name: "settings", Wire: "settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
-					{Name: "boot", Wire: "boot", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "null"}},
-					{Name: "size", Wire: "size", Type: api.Integer, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "null"}},
+			{Name: "content_type", Wire: "content-type", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
+			{Name: "disk", Wire: "disk", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
+				{Name: "settings", Wire: "settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
+					{Name: "boot", Wire: "boot", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "null"}},
+					{Name: "size", Wire: "size", Type: api.Integer, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "null"}},
 				}},
 			}},
-			{Name: "disk_settings", Wire: "disk_settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
+			{Name: "disk_settings", Wire: "disk_settings", Type: api.Object, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}, Members: []api.Attribute{
 				{Name: "cached", Wire: "cached", Type: api.Boolean, Flag: api.Required, In: api.Create | api.Update | api.Read},
 			}},
-			{Name: "func", Wire: "func", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+			{Name: "func", Wire: "func", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
 			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
-			{Name: "ip_v4", Wire: "ip_v4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
-			{Name: "ipv4_2", Wire: "ipv4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
-			{Name: "n_2fa", Wire: "2fa", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "null"}},
+			{Name: "ip_v4", Wire: "ip_v4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
+			{Name: "ipv4_2", Wire: "ipv4", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
+			{Name: "n_2fa", Wire: "2fa", Type: api.Boolean, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "null"}},
 			{Name: "thing_count", Wire: "count", Type: api.Integer, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
 			{Name: "urn", Wire: "urn", Type: api.String, Flag: api.Computed, In: api.Read},
 		},

@@ -74,7 +74,7 @@ var projectThingResource = engine.Resource{
 			MaxMegabytes: 128,
 		},
 		Attributes: []api.Attribute{
-			{Name: "archived", Wire: "archived", Type: api.Boolean, Flag: api.Optional, In: api.Update | api.Read, Clear: []string{"null"}},
+			{Name: "archived", Wire: "archived", Type: api.Boolean, Flag: api.Optional, In: api.Update | api.Read, HasServerDefault: true, Clear: []string{"null"}},
 			{Name: "id", Type: api.String, Flag: api.Computed, Stable: true},
 			{Name: "project_id", Wire: "projectId", Type: api.String, Flag: api.Required, OnChange: api.Replace},
 			{Name: "region", Wire: "region", Type: api.Object, Flag: api.Optional, In: api.Create, OnChange: api.Replace, Members: []api.Attribute{

@@ -60,13 +60,13 @@ var thingResource = engine.Resource{
 		},
 		Attributes: []api.Attribute{
 			{Name: "id", Wire: "id", Type: api.String, Flag: api.Computed, In: api.Read, Stable: true},
-			{Name: "port", Wire: "port", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}, Unquoted: []string{"integer"}},
+			{Name: "port", Wire: "port", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}, Unquoted: []string{"integer"}},
 			{Name: "source", Wire: "source", Type: api.Object, Flag: api.Required, In: api.Create | api.Update | api.Read, IsUnion: true, InEveryUpdate: true, Members: []api.Attribute{
-				{Name: "branch", Wire: "branch", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
-				{Name: "digest", Wire: "digest", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
-				{Name: "follow", Wire: "follow", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, InEveryUpdate: true, Clear: []string{"empty", "null"}},
+				{Name: "branch", Wire: "branch", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
+				{Name: "digest", Wire: "digest", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
+				{Name: "follow", Wire: "follow", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, InEveryUpdate: true, HasServerDefault: true, Clear: []string{"empty", "null"}},
 				{Name: "kind", Wire: "kind", Type: api.String, Flag: api.Required, In: api.Create | api.Update | api.Read, InEveryUpdate: true},
-				{Name: "tag", Wire: "tag", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, Clear: []string{"omit", "empty", "null"}},
+				{Name: "tag", Wire: "tag", Type: api.String, Flag: api.Optional, In: api.Create | api.Update | api.Read, HasServerDefault: true, Clear: []string{"omit", "empty", "null"}},
 			}},
 		},
 	},
