@@ -234,8 +234,8 @@ class Observations(NamedTuple):
             for path, departures in paths.items():
                 at = self.document.root.child("responses", operation, pointer(path))
                 yield from (
-                    ResponseDeparture(operation, path, experiment, at)
-                    for experiment in sorted(departures)
+                    ResponseDeparture(operation, path, departure, at)
+                    for departure in sorted(departures)
                 )
 
 

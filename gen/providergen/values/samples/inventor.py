@@ -95,12 +95,10 @@ class Inventor:
     ) -> Iterator[Any]:
         if checks.enum or kind is Type.BOOLEAN:
             choices = list(scalars(kind, checks))
-            is_switch = kind is Type.BOOLEAN
-            yield from (
-                [not usual]
-                if is_switch
-                else (candidate for candidate in choices if candidate != "")
-            )
+            if kind is Type.BOOLEAN:
+                yield not usual
+            else:
+                yield from (choice for choice in choices if choice != "")
             return
         turn = next(self._turns)
         if kind is not Type.STRING:
