@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Apply the registry example of each verified resource, as it is written, on a real server.
+"""Apply the registry example of each resource that works, as it is written, on a real server.
 
-It follows whole.py: give it the folder that `--keep` left, and the JSON that was printed.
+It takes the observations of a probe of the whole spec, such as `whole.py --keep` leaves.
 """
 
 import argparse
@@ -42,37 +42,45 @@ def failure(example: Path, server: Server, programs: Path, variables: dict[str, 
     return failed or left
 
 
-def measure(folder: Path, command: str, kept: Path, not_verified: list[str], work: Path) -> dict:
+def working(models: dict[str, dict], observations: Path) -> list[str]:
+    """The resources that the probe took through their life."""
+    verdicts = yaml.safe_load(observations.read_text())["verdicts"]
+    found = []
+    for key, model in models.items():
+        if key.startswith("resources/"):
+            create = "{method} {path}".format(**model["operations"]["create"])
+            if verdicts.get(create, {}).get("result") in ("works", "works_except"):
+                found.append(model["name"])
+    return found
+
+
+def measure(folder: Path, command: str, observations: Path, work: Path) -> dict:
     variables = yaml.safe_load((folder / "variables.yaml").read_text())
     with serving(folder, work) as server:
-        shutil.copy(kept / "observations.yaml", work)
+        shutil.copy(observations, work / "observations.yaml")
         targets = ("--target", "model", "--target", "terraform")
         config = {"observations": "observations.yaml"}
         models = Project(server, command, work).generate(config, *targets)
-        names = [model["name"] for key, model in models.items() if key.startswith("resources/")]
         programs, module = work / "programs", work / "out/terraform"
         binary = programs / "terraform-provider-acme"
         run("go", "build", "-buildvcs=false", "-o", binary, ".", cwd=module).check_returncode()
         results = {}
-        for name in names:
-            if name not in not_verified:
-                example = module / f"examples/resources/acme_{name}/resource.tf"
-                results[name] = failure(example, server, programs, variables)
+        for name in working(models, observations):
+            example = module / f"examples/resources/acme_{name}/resource.tf"
+            results[name] = failure(example, server, programs, variables)
     failures = {name: why for name, why in results.items() if why}
-    return {"verified": len(results), "apply": len(results) - len(failures), "failures": failures}
+    return {"working": len(results), "apply": len(results) - len(failures), "failures": failures}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", help="a folder under servers/ that has a variables.yaml")
-    parser.add_argument("kept", type=Path)
-    parser.add_argument("report", type=Path)
+    parser.add_argument("observations", type=Path)
     parser.add_argument("--command", default="providergen", help="on PATH, or an absolute path")
     options = parser.parse_args()
     folder = Path(__file__).resolve().parent / "servers" / options.name
-    not_verified = json.loads(options.report.read_text())["not_verified"]
     with tempfile.TemporaryDirectory(prefix="examples-") as work:
-        found = measure(folder, options.command, options.kept, not_verified, Path(work))
+        found = measure(folder, options.command, options.observations, Path(work))
     print(json.dumps(found, indent=1))
 
 
