@@ -177,7 +177,7 @@ class Attribute:
     )
     has_server_default: bool = setting(
         False,
-        "If an import finds a value and the configuration omits it, Terraform plans no change.",
+        "If an import finds a value and the configuration omits it, no change is planned.",
         "An imported value that the configuration omits is {} taken for the server's default.",
         since="0.3",
     )

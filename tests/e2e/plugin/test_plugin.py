@@ -311,12 +311,23 @@ class TestRefreshAndImport:
         assert "folder" not in api.only
 
     def test_what_the_first_program_omits_is_left_to_the_api(self, plugin, api):
-        plugin.resource("Note").up({"title": "a", "folder": "f"})
+        plugin.resource("Note").up({"title": "a", "folder": "f", "readers": [{"name": "r"}]})
         note = plugin.resource("Note").imported("1")
         for _ in range(4):
             note.refresh()
         assert note.settle({"title": "a"}) == "update"
-        assert api.only["folder"] == "f"
+        assert (api.only["folder"], api.only["readers"]) == ("f", [{"name": "r", "role": "viewer"}])
+        (warning,) = plugin.warnings
+        assert "Imported values are left to the API" in warning
+
+    def test_a_server_default_changes_nothing_and_outlasts_an_update(self, plugin, api):
+        plugin.resource("Note").up({"title": "a", "folder": "f"})
+        note = plugin.resource("Note").imported("1")
+        assert note.settle({"title": "a"}) == "same"
+        api.only["folder"] = "g"
+        assert note.settle({"title": "a"}) == "same"
+        assert note.settle({"title": "b"}) == "update"
+        assert api.only["folder"] == "g"
         assert "Imported values are left to the API" in plugin.warnings[0]
 
     def test_a_value_that_no_read_shows_is_adopted_and_replaces_nothing(self, plugin, api):
