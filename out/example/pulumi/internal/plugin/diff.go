@@ -32,6 +32,7 @@ func (s *server) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffRespons
 	if err != nil {
 		return nil, err
 	}
+	prior.state = r.managed(prior, config, oldInputs)
 	plan := r.Plan(config, prior.state, prior.Memory)
 	s.warn(req.Urn, plan.UnreadFiles)
 	// No Update follows a replacement, which may begin with a delete.

@@ -98,7 +98,10 @@ func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 	if isImport {
 		resp.Inputs = toProto(r.imported(result.State))
 	} else {
-		resp.Inputs = toProto(r.refreshed(inputs, prior.state, result.State))
+		// A default that drifts must not become an input, or the program would seem to remove it.
+		config, _ := r.root.config(inputs)
+		before, now := r.managed(prior, config, inputs), r.managed(prior.after(result), config, inputs)
+		resp.Inputs = toProto(r.refreshed(inputs, before, now))
 	}
 	return resp, nil
 }
@@ -115,7 +118,13 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	if err != nil {
 		return nil, err
 	}
+	managed := r.managed(prior, config, oldInputs)
+	dropsDefaults := !value.Equal(managed, prior.state)
+	prior.state = managed
 	plan, planned := r.Plan(config, prior.state, prior.Memory), r.Propose(config, prior.state, prior.Memory)
+	if warning := r.ImportedValuesWarning(); dropsDefaults && !slices.Contains(plan.Warnings, warning) {
+		plan.Warnings = append(plan.Warnings, warning)
+	}
 	s.warn(req.Urn, append(prior.warnings(), plan.Warnings...))
 	if len(plan.Errors) > 0 {
 		return nil, errors.New(strings.Join(each(plan.Errors, message), "\n"))
