@@ -91,6 +91,7 @@ def decided_fields(choice: SelectedResource, context: ApiContext) -> Field:
 
 
 def _decided(choice: SelectedResource, context: ApiContext) -> ResourceDraft:
+    choice = _with_observed_update(choice, context)
     lifecycle, entry = _with_envelopes(choice, context), choice.entry.schema_
     _check_readable(lifecycle)
     subject = Subject(choice.name, lifecycle, context, has_inputs_from_read=entry.inputs_from_read)
@@ -120,6 +121,15 @@ def _decided(choice: SelectedResource, context: ApiContext) -> ResourceDraft:
     if choice.section == "resources":
         _report_gaps(subject)
     return draft
+
+
+def _with_observed_update(choice: SelectedResource, context: ApiContext) -> SelectedResource:
+    """Of two calls on the object's path, a probe may have found that the other one updates it."""
+    seen = observed_setting(context, choice.lifecycle, "update")
+    update = context.discovery.operation(seen.method, seen.path) if seen else None
+    if not update or "update" in choice.entry.model_fields_set:
+        return choice
+    return replace(choice, lifecycle=replace(choice.lifecycle, update=update))
 
 
 def _with_envelopes(choice: SelectedResource, context: ApiContext) -> Lifecycle:
@@ -188,7 +198,7 @@ def _check_readable(lifecycle: Lifecycle) -> None:
 
 def _bindings(choice: SelectedResource, subject: Subject) -> list[ParameterBinding]:
     aliases = choice.entry.schema_.attributes.aliases
-    seen = observed_setting(subject, "aliases") or {}
+    seen = observed_setting(subject.context, subject.lifecycle, "aliases") or {}
     identity = identify(subject.lifecycle, subject.context.graph, seen | aliases)
     known = {parameter.name for binding in identity.bindings for _, parameter in binding.uses}
     for name in (name for name in identity.unused_aliases if name in aliases):

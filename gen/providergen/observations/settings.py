@@ -16,17 +16,18 @@ T = TypeVar("T", bound=Section)
 
 
 class ObservedUpdate(Section):
-    """An entry of `updates`, without the keys that could send the call elsewhere."""
+    """One of the spec's operations, without the keys that could send the call elsewhere."""
 
     method: str
     path: str
-    takes: list[str]
+    takes: list[str] = []
 
 
 class ResourceSettings(OperationKeys, WireKeys):
     aliases: dict[str, str] | None = None
     list_envelope: PathSteps | None = None
     state: StateEntry | None = None
+    update: ObservedUpdate | None = None
     updates: list[ObservedUpdate] | None = None
 
 
@@ -43,7 +44,7 @@ class Habits(OperationKeys):
 
 _OBSERVABLE: dict[type, frozenset[str]] = {
     ResourceSettings: observable(ObservedFor.RESOURCE, Operation, Wire)
-    | {"aliases", "list_envelope", "state", "updates"},
+    | {"aliases", "list_envelope", "state", "update", "updates"},
     FieldSettings: observable(ObservedFor.RESOURCE, Attribute) | {"server_adds", "unread_keys"},
     Habits: observable(ObservedFor.API, Operation, Attribute) | {"fills_zeros"},
 }

@@ -33,10 +33,13 @@ def ways_to_update(prober: Prober, failure: FailedStep) -> Iterator[Record]:
         found += _whole_or_part(prober, failure, update)
     if is_erased and _sends_values(update):
         found.append(_along([each.field for each in failure.mended or failure.inputs]))
-    if not is_erased:
-        calls = other_calls(prober, failure.inputs)
-        others: list[Settings] = [{(): {"updates": [call]}} for call in calls]
-        found = found + others if refusal else others + found
+    calls = [] if is_erased else list(other_calls(prober, failure.inputs))
+    others: list[Settings] = []
+    if not is_first:
+        others += [{(): {"updates": [call]}} for call in calls]
+    elif prober.is_last_field_to_update:
+        others += [{(): {"update": {"method": c["method"], "path": c["path"]}}} for c in calls]
+    found = found + others if refusal else others + found
     if refusal and is_first:
         found += _other_ids(prober, refusal)
         found += _sent_along_blindly(prober, failure) if _sends_values(update) else ()

@@ -68,7 +68,9 @@ def has_changed(prober: Prober, remote: RemoteObject, each: Input) -> bool:
 def find_way_to_update(search: Search, picks: Picks) -> FailedStep | None:
     """Finds how an update must be written to change one field and lose no other."""
     prober, failure = search.prober, None
-    for scenario in scenarios.one_change(prober, picks):
+    one_changes = list(scenarios.one_change(prober, picks))
+    for scenario in one_changes:
+        prober.is_last_field_to_update = scenario is one_changes[-1]
         failure = search.settle(scenario)
         # The field may be the one that no update changes, or only another call does.
         search.exceptions = {e: s for e, s in search.exceptions.items() if s is not Step.UPDATE}

@@ -6,6 +6,7 @@ from typing import Any
 from providergen.document import merged
 from providergen.findings import Finding, Severity
 from providergen.model import Operation, Resource, Type, walk
+from providergen.naming import is_id
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.caller import PASSING, Reply
 from providergen.sandbox.descriptions import nested
@@ -212,7 +213,8 @@ def delete_under_another_id(
     caller = session.caller
     if not resource.identity or not is_marked(read.wire, entry.prefix):
         return ""
-    for key, value in handles_of(read.wire).items():
+    ids = {key: v for key, v in read.wire.items() if is_id(key) and isinstance(v, str | int)}
+    for key, value in (handles_of(read.wire) | ids).items():
         if str(value) == identity_of(resource, values)[-1]:
             continue
         address = _with_own_id(resource, values, value)

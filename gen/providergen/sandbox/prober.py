@@ -60,6 +60,8 @@ class Prober:
         self.remarks: list[str] = []
         self.has_updated = False
         """Whether a life cycle has got through an update."""
+        self.is_last_field_to_update = False
+        """Whether every other field that was tried has failed, so that the call may be wrong."""
         self.took_no_update = False
         self.is_gone_unproven = False
         self._mistyped: set[Input] = set()

@@ -9,7 +9,7 @@ from providergen.config.wire_keys import stated
 from providergen.document import Place
 from providergen.graph import Lifecycle
 from providergen.infer.evidence import Strength
-from providergen.infer.fields import ApiContext, Field, Subject
+from providergen.infer.fields import ApiContext, Field
 from providergen.infer.wire.decision import Decision
 from providergen.model import Attribute, Operation, Wire
 from providergen.model.settings import ObservedFor, observable
@@ -61,9 +61,9 @@ def observed_sources(context: ApiContext, lifecycle: Lifecycle) -> list[SettingS
     return found
 
 
-def observed_setting(subject: Subject, key: str) -> Any:
+def observed_setting(context: ApiContext, lifecycle: Lifecycle, key: str) -> Any:
     """None unless the resource was seen to need it."""
-    seen, create = subject.context.observations, subject.lifecycle.create
+    seen, create = context.observations, lifecycle.create
     return getattr(seen.settings.get(str(create)), key, None) if seen else None
 
 
