@@ -61,3 +61,13 @@ def test_a_second_probe_leaves_the_first_ones_objects_alone(probe):
     command = [sys.executable, "-m", "providergen", *run.words, "--yes", "--clean"]
     assert run().exit_code == 0
     assert seconds[0].returncode == 2 and "another run" in seconds[0].stderr
+
+
+def test_a_second_probe_asks_only_about_what_has_changed(probe):
+    api = Store()
+    first = probe(widgets(note=STRING), api)()
+    assert first.seen["verdicts"]["POST /widgets"]["result"] == "works"
+    api.calls.clear()
+    assert probe(widgets(note=STRING), api)().seen == first.seen
+    assert {method for method, _, _ in api.calls} <= {"GET"}
+    assert "/size" in probe(widgets(size=STRING), api)().seen["resources"]["POST /widgets"]

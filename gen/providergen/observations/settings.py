@@ -20,7 +20,7 @@ class ObservedUpdate(Section):
 
     method: str
     path: str
-    takes: list[str] = []
+    takes: tuple[str, ...] = ()
 
 
 class ResourceSettings(OperationKeys, WireKeys):

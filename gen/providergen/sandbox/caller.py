@@ -71,6 +71,7 @@ class Caller:
         self.deletes = 0
         self.failures = 0
         """How many calls got an answer that may say nothing about the request."""
+        self.was_told_to_wait = False
 
     def create(self, resource: Resource, values: Values) -> Reply:
         """Sends the create once, and does not check that it took effect."""
@@ -147,6 +148,8 @@ class Caller:
         self.calls += len(exchanges)
         self.engine.has_had_a_success |= any(e.status // 100 == 2 for e in exchanges)
         self.failures += sum(e.status in (0, 401, 403, 429) or e.status >= 500 for e in exchanges)
+        is_busy = any(e.status in PASSING for e in exchanges[-1:])
+        self.was_told_to_wait |= is_busy and bool(answer["error"])
         return Reply(
             state=with_json(resource.attributes, answer["state"], json.loads),
             wire=answer["wire"],

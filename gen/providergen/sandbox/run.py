@@ -52,22 +52,34 @@ class SandboxRun:
     def side_by_side(
         self, names: Sequence[str], work: Callable[["SandboxRun", str], T], jobs: int
     ) -> Iterator[T]:
-        """Gives each resource a run of its own, and yields the results as they come."""
+        """Gives each resource a run of its own, and yields the results as they come. A server that
+        says that it is busy gets one resource at a time, and those that it refused again."""
         sessions = [self.session.forked(letter) for letter in THREAD_LETTERS[:jobs]]
         idle = [SandboxRun(self.plan, session, self.settled) for session in sessions]
         waiting, running = list(names), dict[Future[T], tuple[SandboxRun, str]]()
+        had_company: set[str] = set()
         with ThreadPoolExecutor(jobs) as threads:
             try:
                 while waiting or running:
                     for name in waiting[:]:
                         others = [other for _, other in running.values()]
-                        if idle and self.plan.is_independent(name, others):
+                        if len(others) < jobs and self.plan.is_independent(name, others):
                             waiting.remove(name)
+                            had_company.update((name, *others) if others else ())
                             run = idle.pop()
+                            run.session.caller.was_told_to_wait = False
                             running[threads.submit(work, run, name)] = run, name
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
-                        idle.append(running.pop(future)[0])
-                        yield future.result()
+                        run, name = running.pop(future)
+                        idle.append(run)
+                        result = future.result()
+                        if run.session.caller.was_told_to_wait and name in had_company:
+                            jobs = 1
+                            had_company.remove(name)
+                            waiting.append(name)
+                            self.settled.failures.clear()
+                        else:
+                            yield result
             finally:
                 if running:
                     channels = [session.caller.channel for session in sessions]
