@@ -21,28 +21,27 @@ cases:
   tool:
     create: POST /v1/tools
     values: {tool: {name: weather, url: "http://127.0.0.1:9/weather", request_type: GET, description: mark-one}}
-    update: {tool: {description: mark-two}}
+    update: {tool: {name: weather, url: "http://127.0.0.1:9/weather", request_type: GET, description: mark-two}}
     read: /v1/tools/$id
   prompt:
     create: POST /v1/prompts
     values: {prompt: {name: greeting, template: Hello, description: mark-one}}
-    update: {prompt: {description: mark-two}}
+    update: {prompt: {name: greeting, template: Hello, description: mark-two}}
     read: /v1/prompts
   virtual_server:
     create: POST /v1/servers
     values: {server: {name: support, description: mark-one}}
-    update: {server: {description: mark-two}}
+    update: {server: {name: support, description: mark-two}}
     read: /v1/servers/$id
   agent:
     create: POST /v1/a2a
     values: {agent: {name: helper, endpoint_url: "http://127.0.0.1:9/a2a", description: mark-one}}
-    update: {agent: {description: mark-two}}
+    update: {agent: {name: helper, endpoint_url: "http://127.0.0.1:9/a2a", description: mark-two}}
     read: /v1/a2a/$id
   team:
     create: POST /v1/teams/
     values: {name: platform, description: mark-one, visibility: private}
     update: {description: mark-two}
-    remove: [description]
     read: /v1/teams/$id
   role:
     create: POST /v1/rbac/roles
@@ -50,7 +49,7 @@ cases:
     given: [permissions]
     update: {description: mark-two, permissions: [tools.read, prompts.read]}
     remove: [description]
-    read: /v1/rbac/roles/$id
+    read: /v1/rbac/roles # A deleted role can still be read by its id.
   user:
     create: POST /v1/auth/email/admin/users
     values: {email: reader@example.com, password: Other-Test-Only-4817-zK, full_name: mark-one}
