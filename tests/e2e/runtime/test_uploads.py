@@ -23,7 +23,7 @@ SPEC = openapi(
         "GET /blobs/{id}": op(gives=BLOB),
         "PUT /blobs/{id}": op(BINARY, BLOB, media="application/octet-stream"),
         "DELETE /blobs/{id}": op(status="204"),
-        "POST /icons": op(obj("title", image=BINARY), BLOB, "201", media="multipart/form-data"),
+        "POST /icons": op(obj("note", image=BINARY), BLOB, "201", media="multipart/form-data"),
         "GET /icons/{id}": op(gives=BLOB),
         "DELETE /icons/{id}": op(status="204"),
         "PUT /tables/{name}": op(STRING, status="201", media="text/csv", parameters=NAME),
