@@ -164,14 +164,14 @@ class Attribute:
     reference: str | None = described(None, "The resource that it refers to")
     read_path: tuple[str, ...] = setting(
         (),
-        "Where responses hold it, from the object that holds the attribute.",
+        "Its path in responses, relative to the enclosing object.",
         "Its place in responses",
         is_path=True,
         observed=ObservedFor.RESOURCE | ObservedFor.DATA_SOURCE,
     )
     may_be_absent: bool = setting(
         False,
-        "A response without it is no sign that it was removed.",
+        "If a response omits it, state keeps it.",
         "A response without it is {} overlooked.",
         observed=ObservedFor.RESOURCE,
     )
