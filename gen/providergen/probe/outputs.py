@@ -25,6 +25,14 @@ def writable_outputs(prober: Prober, when_omitted: Values) -> dict[WirePath, fro
     inputs = [each for each in trial.probed.inputs if each.field.wire_path in assumed]
     choices = {each: trial.invented(each, when_omitted.get(each.path)) for each in inputs}
     picks = {each: values[0] for each, values in choices.items() if values and each.is_leaf}
+    kept = _kept(trial, picks)
+    # A switch has two values, so it may show the one that was sent by chance.
+    flipped = {each: not value for each, value in kept.items() if isinstance(value, bool)}
+    by_chance = flipped.keys() - _kept(trial, dict(flipped)).keys()
+    return {each.field.wire_path: _WRITTEN for each in kept if each not in by_chance}
+
+
+def _kept(trial: Prober, picks: Picks) -> Picks:
     made = _created(trial, picks)
     if made is None:
         return {}
@@ -32,9 +40,9 @@ def writable_outputs(prober: Prober, when_omitted: Values) -> dict[WirePath, fro
     if unkept and trial.probed.resource.operations["update"]:
         trial.sandbox.treat_as_unconfigured(made, unkept)
         trial.sandbox.update(made, unkept)
-    kept = [each for each, value in picks.items() if _shows(trial, made, each, value)]
+    kept = {each: value for each, value in picks.items() if _shows(trial, made, each, value)}
     trial.sandbox.clear()
-    return {each.field.wire_path: _WRITTEN for each in kept}
+    return kept
 
 
 def _is_worth_trying(field: Field) -> bool:
