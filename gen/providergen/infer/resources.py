@@ -139,7 +139,7 @@ def _with_envelopes(choice: SelectedResource, context: ApiContext) -> Lifecycle:
     entries = [stated(source.entry, Operation) for source in sources_of(choice, context)]
     keys = ("request_envelope", "response_envelope")
     given: dict[str, Any] = {
-        key: tuple(each[key]) for each in entries for key in keys if key in each
+        key: tuple(entry[key]) for entry in entries for key in keys if key in entry
     }
     if _was_released_as_list(choice, context):
         given.setdefault("request_envelope", ())

@@ -37,8 +37,8 @@ def candidates(prober: Prober, failure: FailedStep) -> Iterator[Record]:
     if failure.step is Step.REMOVE:
         yield from _ways_to_clear(failure)
     if failure.step in (Step.CREATE, Step.UPDATE) and not failure.refusal:
-        for each in sorted(failure.inputs, key=lambda each: each.path):
-            yield from _ways_to_read(prober, failure, each)
+        for input_ in sorted(failure.inputs, key=lambda input_: input_.path):
+            yield from _ways_to_read(prober, failure, input_)
     # A create sends what it cannot carry in an update.
     if failure.step is Step.UPDATE or (failure.step is Step.CREATE and failure.remote):
         yield from update_candidates.ways_to_update(prober, failure)
@@ -51,11 +51,11 @@ def _setting(path: WirePath, **settings: Any) -> Record:
 
 
 def _facts(fact: Fact, inputs: list[Input]) -> Record:
-    return Record({each.field.wire_path: frozenset({fact}) for each in inputs})
+    return Record({input_.field.wire_path: frozenset({fact}) for input_ in inputs})
 
 
 def _filled_in(failure: FailedStep) -> Iterator[Record]:
-    unset = [each for each in failure.inputs if each not in failure.picks]
+    unset = [input_ for input_ in failure.inputs if input_ not in failure.picks]
     if unset:
         yield _facts(Fact.FILLED_IN, unset)
 
@@ -64,7 +64,7 @@ def _wrong_defaults(prober: Prober, failure: FailedStep) -> Iterator[Record]:
     """A default may be wrong only beside some other value, so no create showed that."""
     with_default = [path for path, a in walk(failure.resource.attributes) if a.default is not None]
     inputs = filter(None, map(prober.probed.by_path.get, with_default))
-    unset = [each for each in inputs if each not in failure.picks]
+    unset = [input_ for input_ in inputs if input_ not in failure.picks]
     refusal = failure.refusal
     blamed = [e for e in unset if e.top in failure.inputs or (refusal and refusal.names(e))]
     for wrong in (blamed, unset if refusal else []):
@@ -97,21 +97,21 @@ def _ways_to_read(prober: Prober, failure: FailedStep, top: Input) -> Iterator[R
     """For each value in it that the read does not have as it was sent."""
     remote = failure.remote
     results = prober.seen(remote).values() if remote else ()
-    for each, sent, shown, _ in results:
-        if each.top is not top or sent is None or sent == shown or each.members:
+    for input_, sent, shown, _ in results:
+        if input_.top is not top or sent is None or sent == shown or input_.members:
             continue
-        path = each.field.wire_path
-        if each is top and remote and read_back_of(sent, shown) is not ReadBack.KEPT:
+        path = input_.field.wire_path
+        if input_ is top and remote and read_back_of(sent, shown) is not ReadBack.KEPT:
             for place in sorted(places_of(sent, remote.read.wire, prober.probed.root)):
                 if not isinstance(sent, bool):
                     yield _setting(path, read_path=list(place))
-        yield from (_setting(path, **way) for way in _ways_to_compare(each.field, sent, shown))
-        was_shown = prober.results.has(each, Fact.ACCEPTED, Fact.UPDATED)
+        yield from (_setting(path, **way) for way in _ways_to_compare(input_.field, sent, shown))
+        was_shown = prober.results.has(input_, Fact.ACCEPTED, Fact.UPDATED)
         if failure.step is Step.CREATE and not was_shown:
             if shown is None:
                 yield _setting(path, may_be_absent=True)
-            elif each.given is not None or read_back_of(sent, shown) is ReadBack.HIDDEN:
-                yield _facts(Fact.NEVER_RETURNED, [each])
+            elif input_.given is not None or read_back_of(sent, shown) is ReadBack.HIDDEN:
+                yield _facts(Fact.NEVER_RETURNED, [input_])
     if top.attribute.type in (Type.LIST, Type.SET) and top.members and remote:
         yield _setting(top.field.wire_path, server_adds=True)
         yield _facts(Fact.NORMALISED, [top])

@@ -25,17 +25,25 @@ _MANY = 40
 
 def everything(prober: Prober, inputs: list[Input]) -> None:
     """Level by level, since a member can be tried only once its holder has been taken."""
-    for depth in sorted({len(each.ancestors) for each in inputs}):
-        level = [each for each in inputs if len(each.ancestors) == depth and _is_due(prober, each)]
+    for depth in sorted({len(input_.ancestors) for input_ in inputs}):
+        level = [
+            input_
+            for input_ in inputs
+            if len(input_.ancestors) == depth and _is_due(prober, input_)
+        ]
         enlarged: set[Input] = set()
         picks = prober.first_choices(level)
         while picks:
             refused = _refused_among(prober, picks)
             prober.refused |= refused
-            level = [each for each in refused if _has_another_choice(prober, each, refused[each])]
-            enlarged |= {each for each in level if not each.is_leaf}
+            level = [
+                input_ for input_ in refused if _has_another_choice(prober, input_, refused[input_])
+            ]
+            enlarged |= {input_ for input_ in level if not input_.is_leaf}
             picks = prober.first_choices(level)
-        for holder in (each for each in inputs if each in enlarged and each in prober.taken):
+        for holder in (
+            input_ for input_ in inputs if input_ in enlarged and input_ in prober.taken
+        ):
             _drop_unneeded_members(prober, holder)
 
 
@@ -43,16 +51,16 @@ def _refused_among(prober: Prober, picks: Picks) -> dict[Input, Refusal]:
     try_request = partial(_try_request, prober, len(picks))
     # What no read shows can only be an input, so it is not worth a search.
     unshown = {e: v for e, v in picks.items() if any(_is_unshown(prober, a) for a in e.ancestors)}
-    for top in dict.fromkeys(each.top for each in unshown):
-        try_request({each: value for each, value in unshown.items() if each.top is top})
-    picks = {each: value for each, value in picks.items() if each not in unshown}
+    for top in dict.fromkeys(input_.top for input_ in unshown):
+        try_request({input_: value for input_, value in unshown.items() if input_.top is top})
+    picks = {input_: value for input_, value in picks.items() if input_ not in unshown}
     if len(picks) < _MANY:
         return prober.find_refused_fields(picks, try_request)
     doubtful = _refused_by_updates(prober, picks)
-    rest = {each: value for each, value in picks.items() if each not in doubtful}
+    rest = {input_: value for input_, value in picks.items() if input_ not in doubtful}
     refused = prober.find_refused_fields(rest, try_request)
-    for each in doubtful:
-        refused |= prober.find_refused_fields({each: picks[each]}, try_request)
+    for input_ in doubtful:
+        refused |= prober.find_refused_fields({input_: picks[input_]}, try_request)
     return refused
 
 
@@ -66,7 +74,7 @@ def _refused_by_updates(prober: Prober, picks: Picks) -> list[Input]:
     resource = prober.probed.resource
     plain = {e: v for e, v in picks.items() if e.is_leaf and not e.field.is_in_collection}
     plain = {e: value for e, value in plain.items() if is_taken_by_update(e, resource)}
-    texts = [each for each in plain if is_free_text(each.field) or is_name(each.path)]
+    texts = [input_ for input_ in plain if is_free_text(input_.field) or is_name(input_.path)]
     if not plain or not resource.operations["read"] or prober.id_sources:
         return []
     target = UpdatedObject(prober)
@@ -83,22 +91,22 @@ def _drop_unneeded_members(prober: Prober, holder: Input) -> None:
         made = prober.create({holder: PRESENT} | group, "leave_out")
         if isinstance(made, Refusal):
             return made
-        prober.taken |= {each: holder.minimal.pop(each) for each in group}
+        prober.taken |= {input_: holder.minimal.pop(input_) for input_ in group}
         return None
 
-    spare = [each for each in holder.minimal if not each.is_needed and each.given is None]
+    spare = [input_ for input_ in holder.minimal if not input_.is_needed and input_.given is None]
     prober.find_refused_fields(dict.fromkeys(spare, LEFT_OUT), try_request)
 
 
-def _is_due(prober: Prober, each: Input) -> bool:
-    holder = each.parent
-    if each in prober.minimal or not is_created(each) or not is_optional_part(prober, each):
+def _is_due(prober: Prober, input_: Input) -> bool:
+    holder = input_.parent
+    if input_ in prober.minimal or not is_created(input_) or not is_optional_part(prober, input_):
         return False
-    if each.is_in_sample or (each.field.is_top and is_server_owned(each.field)):
+    if input_.is_in_sample or (input_.field.is_top and is_server_owned(input_.field)):
         return False
-    if holder and each in holder.minimal:
+    if holder and input_ in holder.minimal:
         if holder in prober.taken:
-            prober.taken[each] = holder.minimal[each]
+            prober.taken[input_] = holder.minimal[input_]
         return False
     return holder is None or holder in prober.minimal or holder in prober.taken
 
@@ -108,21 +116,21 @@ def _try_request(prober: Prober, total: int, group: Picks) -> Refusal | None:
     if isinstance(made, Refusal):
         return made
     prober.taken |= group
-    for each in group:
-        prober.refused.pop(each, None)
+    for input_ in group:
+        prober.refused.pop(input_, None)
     if len(group) > len(prober.largest):
         prober.largest = group
     return None
 
 
-def _has_another_choice(prober: Prober, each: Input, refusal: Refusal) -> bool:
-    if each.is_leaf:
-        prober.heed(refusal, each)
-        return prober.next_choice(each, prober.choices(each)[0]) is not None
-    more = [m for m in each.members if m not in each.minimal and is_created(m) and m.is_leaf]
+def _has_another_choice(prober: Prober, input_: Input, refusal: Refusal) -> bool:
+    if input_.is_leaf:
+        prober.heed(refusal, input_)
+        return prober.next_choice(input_, prober.choices(input_)[0]) is not None
+    more = [m for m in input_.members if m not in input_.minimal and is_created(m) and m.is_leaf]
     texts = [m for m in more if m.attribute.type is Type.STRING]
     added = prober.first_choices([m for m in more if refusal.names(m)] or texts)
-    each.minimal |= added
+    input_.minimal |= added
     return bool(added)
 
 
@@ -135,79 +143,84 @@ def try_alone(prober: Prober) -> None:
         for e in (*prober.minimal, *prober.taken)
         if read_backs[e] and ReadBack.KEPT not in read_backs[e]
     ]
-    unseen = [each for each in unseen if each.is_leaf and not each.field.is_in_collection]
+    unseen = [input_ for input_ in unseen if input_.is_leaf and not input_.field.is_in_collection]
     unseen = [e for e in unseen if e.may_be_invented and e.attribute.type is not Type.BOOLEAN]
-    replaced = [each for each in unseen if read_backs[each].keys() != {ReadBack.ABSENT}]
-    for each in replaced[:_MOST_TRIED_ALONE]:
-        before = prober.taken.get(each, prober.minimal.get(each))
-        others = [v for v in prober.invented(each, before) if v != results.when_omitted.get(each)]
+    replaced = [input_ for input_ in unseen if read_backs[input_].keys() != {ReadBack.ABSENT}]
+    for input_ in replaced[:_MOST_TRIED_ALONE]:
+        before = prober.taken.get(input_, prober.minimal.get(input_))
+        others = [
+            v for v in prober.invented(input_, before) if v != results.when_omitted.get(input_)
+        ]
         # A free-form value may come back only in one of its forms.
         others.sort(key=lambda value: type(value) is type(before))
-        made = prober.create({each: others[0] if others else before}, "part")
+        made = prober.create({input_: others[0] if others else before}, "part")
         if isinstance(made, Refusal):
             continue
-        proof, (_, sent, shown, _) = Proof("part", made.calls), prober.seen(made)[each]
+        proof, (_, sent, shown, _) = Proof("part", made.calls), prober.seen(made)[input_]
         if read_back_of(sent, shown) is ReadBack.KEPT:
-            (prober.minimal if each in prober.minimal else prober.taken)[each] = sent
-        is_usual = shown == results.when_omitted.get(each)
+            (prober.minimal if input_ in prober.minimal else prober.taken)[input_] = sent
+        is_usual = shown == results.when_omitted.get(input_)
         if read_back_of(sent, shown) is ReadBack.OTHER and is_usual:
             # A list of names that the server does not know comes back without them.
-            if each.attribute.type.is_scalar:
-                results.note(Fact.IGNORED, each, proof)
+            if input_.attribute.type.is_scalar:
+                results.note(Fact.IGNORED, input_, proof)
             # The value was valid and is an input, so the read's field means something else.
-            if each.attribute.checks.enum and not each.field.is_dual_role:
-                results.note(Fact.NEVER_RETURNED, each, proof)
-        elif read_back_of(sent, shown) is ReadBack.HIDDEN and each.attribute.type is Type.STRING:
-            prober.hidden[each] = proof
+            if input_.attribute.checks.enum and not input_.field.is_dual_role:
+                results.note(Fact.NEVER_RETURNED, input_, proof)
+        elif read_back_of(sent, shown) is ReadBack.HIDDEN and input_.attribute.type is Type.STRING:
+            prober.hidden[input_] = proof
 
 
 def try_defaults(prober: Prober) -> None:
     """The provider sends a spec's default whenever the user gives no value."""
     results, picks = prober.results, {}
-    for each in prober.probed.all:
-        default = each.field.create.schema.default if each.field.create else None
-        is_sent = each.attribute.default is not None or each in prober.probed.filled
+    for input_ in prober.probed.all:
+        default = input_.field.create.schema.default if input_.field.create else None
+        is_sent = input_.attribute.default is not None or input_ in prober.probed.filled
         if (
             default is None
             or not is_sent
-            or each not in results.when_omitted
-            or each in prober.minimal
+            or input_ not in results.when_omitted
+            or input_ in prober.minimal
         ):
             continue
-        if results.check_default(each, default, prober.first) and not each.field.is_in_collection:
-            picks[each] = default
+        if (
+            results.check_default(input_, default, prober.first)
+            and not input_.field.is_in_collection
+        ):
+            picks[input_] = default
 
     def try_request(group: Picks) -> Refusal | None:
         made = prober.sandbox.create(prober.renamed(prober.minimal) | group)
         if isinstance(made, Refusal):
             return made
-        for each, result in prober.seen(made).items():
-            if each in group and not is_equal(result.shown, results.when_omitted[each]):
-                results.note(Fact.WRONG_DEFAULT, each, Proof("defaults", made.calls))
+        for input_, result in prober.seen(made).items():
+            if input_ in group and not is_equal(result.shown, results.when_omitted[input_]):
+                results.note(Fact.WRONG_DEFAULT, input_, Proof("defaults", made.calls))
         return None
 
-    for each, refusal in prober.find_refused_fields(picks, try_request).items():
-        results.note(Fact.WRONG_DEFAULT, each, Proof("defaults", refusal.calls))
+    for input_, refusal in prober.find_refused_fields(picks, try_request).items():
+        results.note(Fact.WRONG_DEFAULT, input_, Proof("defaults", refusal.calls))
 
 
 def note_unreturned(prober: Prober) -> None:
     """A server may drop a made-up value and return a real one, so what was merely absent is still
     read whenever a response has it."""
     results = prober.results
-    for each, read_backs in results.read_backs.items():
-        if not is_blank(results.when_omitted.get(each)) or results.has(each, Fact.FILLED_IN):
+    for input_, read_backs in results.read_backs.items():
+        if not is_blank(results.when_omitted.get(input_)) or results.has(input_, Fact.FILLED_IN):
             continue
-        if prober.taken.get(each) is PRESENT and results.has(each, Fact.ACCEPTED):
+        if prober.taken.get(input_) is PRESENT and results.has(input_, Fact.ACCEPTED):
             continue
-        holders = [results.read_backs.get(above, {}).keys() for above in each.ancestors]
+        holders = [results.read_backs.get(above, {}).keys() for above in input_.ancestors]
         # An output may just be empty, unless what holds it never comes back either.
-        if not each.attribute.flag.is_settable and {ReadBack.ABSENT} not in holders:
+        if not input_.attribute.flag.is_settable and {ReadBack.ABSENT} not in holders:
             continue
-        if read_backs.keys() == {ReadBack.ABSENT} and not each.field.binding:
-            results.note(Fact.NEVER_RETURNED, each, read_backs[ReadBack.ABSENT])
-            if "read" in each.attribute.carried_by and not prober.is_mistyped(each):
+        if read_backs.keys() == {ReadBack.ABSENT} and not input_.field.binding:
+            results.note(Fact.NEVER_RETURNED, input_, read_backs[ReadBack.ABSENT])
+            if "read" in input_.attribute.carried_by and not prober.is_mistyped(input_):
                 results.set(
-                    each.field.wire_path, "may_be_absent", True, read_backs[ReadBack.ABSENT]
+                    input_.field.wire_path, "may_be_absent", True, read_backs[ReadBack.ABSENT]
                 )
-        elif each in prober.hidden and ReadBack.KEPT not in read_backs:
-            results.note(Fact.NEVER_RETURNED, each, prober.hidden[each])
+        elif input_ in prober.hidden and ReadBack.KEPT not in read_backs:
+            results.note(Fact.NEVER_RETURNED, input_, prober.hidden[input_])

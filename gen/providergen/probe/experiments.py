@@ -44,7 +44,9 @@ def run_all(search: Search, first: RemoteObject) -> FailedStep | None:
         return None
     _with_creates(prober, first)
     failure, updated = _with_updates(search) if operations["read"] else (None, {})
-    creates.everything(prober, [each for each in prober.probed.all if each.field.is_in_collection])
+    creates.everything(
+        prober, [input_ for input_ in prober.probed.all if input_.field.is_in_collection]
+    )
     creates.note_unreturned(prober)
     failure = search.settle(scenarios.least()) or failure
     return failure or search.settle(scenarios.whole(prober, updated))
@@ -52,13 +54,13 @@ def run_all(search: Search, first: RemoteObject) -> FailedStep | None:
 
 def _with_creates(prober: Prober, first: RemoteObject) -> None:
     name = prober.probed.name_input
-    required.leave_out(prober, first, [each for each in prober.minimal if each is not name])
-    plain = [each for each in prober.probed.all if not each.field.is_in_collection]
-    creates.everything(prober, [each for each in plain if not each.parent])
+    required.leave_out(prober, first, [input_ for input_ in prober.minimal if input_ is not name])
+    plain = [input_ for input_ in prober.probed.all if not input_.field.is_in_collection]
+    creates.everything(prober, [input_ for input_ in plain if not input_.parent])
     moved = places.find_places(prober)
     if moved:
         prober.start_again(moved)
-    creates.everything(prober, [each for each in plain if each.parent or each in moved])
+    creates.everything(prober, [input_ for input_ in plain if input_.parent or input_ in moved])
     overwrites = lifetime.create_twice(prober) or prober.probed.resource.wire.create_overwrites
     # Without a name, a create that overwrites might take over an object with the default one.
     if name in prober.minimal and name and not overwrites:
@@ -68,7 +70,7 @@ def _with_creates(prober: Prober, first: RemoteObject) -> None:
     prober.note_filled()
     creates.try_defaults(prober)
     prober.read_backs_of_create = {
-        each: set(seen) for each, seen in prober.results.read_backs.items()
+        input_: set(seen) for input_, seen in prober.results.read_backs.items()
     }
 
 

@@ -66,7 +66,7 @@ class LifeCycle:
             walk(resource.attributes)
         )
         self._prober, self._sandbox, self._caller = prober, prober.sandbox, prober.sandbox.caller
-        unsettable = {each for each in prober.probed.all if not self._is_settable(each)}
+        unsettable = {input_ for input_ in prober.probed.all if not self._is_settable(input_)}
         self._scenario = scenario.without(unsettable)
         self._minimal = {e: value for e, value in prober.minimal.items() if e not in unsettable}
         self.calls: tuple[str, ...] = ()
@@ -81,12 +81,12 @@ class LifeCycle:
         steps = (self._created, self._updated, self._removed, self._imported, self._destroyed)
         return next(filter(None, (step(made) for step in steps)), None)
 
-    def _is_settable(self, each: Input) -> bool:
-        attribute = self._attributes.get(each.path)
+    def _is_settable(self, input_: Input) -> bool:
+        attribute = self._attributes.get(input_.path)
         return attribute is not None and attribute.flag.is_settable
 
-    def _changes_in_place(self, each: Input) -> bool:
-        parts = [self._attributes[part.path] for part in (each, *each.ancestors)]
+    def _changes_in_place(self, input_: Input) -> bool:
+        parts = [self._attributes[part.path] for part in (input_, *input_.ancestors)]
         return not any(part.replace or part.on_change for part in parts)
 
     def _created(self, remote: RemoteObject) -> FailedStep | None:
@@ -102,9 +102,11 @@ class LifeCycle:
         failure = self._checked(Step.UPDATE, remote)
         if failure and not failure.inputs:
             # The update has done what it should, and something more.
-            others = {each for each in self._prober.probed.inputs if each.top not in remote.picks}
+            others = {
+                input_ for input_ in self._prober.probed.inputs if input_.top not in remote.picks
+            }
         lost = {e for e in others if not is_kept(before.get(e.path), remote.shown.get(e.path))}
-        lost = {each for each in lost if not is_blank(before.get(each.path))}
+        lost = {input_ for input_ in lost if not is_blank(before.get(input_.path))}
         if lost and not (failure and failure.refusal):
             return self._failure(Step.UPDATE, remote, lost | set(failure.inputs if failure else ()))
         update = self.resource.operations["update"]
@@ -116,11 +118,11 @@ class LifeCycle:
 
     def _disowned(self, remote: RemoteObject, changes: Picks) -> set[Input]:
         """Takes out of the state the optional values that have no default to go back to."""
-        kept = {each.top for each in (*self._prober.minimal, *changes)}
-        others = {each.top for each in remote.picks} - kept
-        others = {each for each in others if not _has_default(self._attributes[each.path])}
-        others = {each for each in others if self._changes_in_place(each)}
-        others -= {each for each in others if self._prober.results.has(each, Fact.MOVES)}
+        kept = {input_.top for input_ in (*self._prober.minimal, *changes)}
+        others = {input_.top for input_ in remote.picks} - kept
+        others = {input_ for input_ in others if not _has_default(self._attributes[input_.path])}
+        others = {input_ for input_ in others if self._changes_in_place(input_)}
+        others -= {input_ for input_ in others if self._prober.results.has(input_, Fact.MOVES)}
         optional = (e.path for e in others if self._attributes[e.path].flag is Flag.OPTIONAL)
         state = remote.stored.state | dict.fromkeys(optional)
         memory = {key: v for key, v in remote.stored.memory.items() if key != "configured"}
@@ -128,11 +130,13 @@ class LifeCycle:
         return others
 
     def _removed(self, remote: RemoteObject) -> FailedStep | None:
-        removed = {each.top for each in remote.picks} & self._scenario.removed
+        removed = {input_.top for input_ in remote.picks} & self._scenario.removed
         removed = {top for top in removed if all(map(self._changes_in_place, _sent(remote, top)))}
         if not removed:
             return None
-        picks = {each: value for each, value in remote.picks.items() if each.top not in removed}
+        picks = {
+            input_: value for input_, value in remote.picks.items() if input_.top not in removed
+        }
         self._sandbox.apply(remote, picks, self.resource)
         return self._checked(Step.REMOVE, remote)
 

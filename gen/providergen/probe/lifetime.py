@@ -16,9 +16,9 @@ def read_twice(prober: Prober, remote: RemoteObject) -> None:
     again = prober.sandbox.read(remote)
     calls = calls_in(prober.probed.resource, again.exchanges[-1:]) * 2
     if not again.error:
-        for each, result in prober.seen(remote).items():
-            if each in first and result.shown != first[each].shown:
-                prober.results.note(Fact.MOVES, each, Proof("read_twice", calls))
+        for input_, result in prober.seen(remote).items():
+            if input_ in first and result.shown != first[input_].shown:
+                prober.results.note(Fact.MOVES, input_, Proof("read_twice", calls))
 
 
 def create_twice(prober: Prober) -> bool:
@@ -31,8 +31,10 @@ def create_twice(prober: Prober) -> bool:
     texts = [e for e in texts if is_created(e) and e not in prober.minimal and e in prober.taken]
     texts = [e for e in texts if prober.results.has(e, Fact.ACCEPTED) and e.is_leaf]
     texts.sort(key=lambda e: (not is_free_text(e.field), e.attribute.type is not Type.STRING))
-    mark = {each: prober.taken[each] for each in texts[:1]}
-    before = {each: prober.shown(first, each) for each in (*first.picks, *mark) if each.is_leaf}
+    mark = {text: prober.taken[text] for text in texts[:1]}
+    before = {
+        input_: prober.shown(first, input_) for input_ in (*first.picks, *mark) if input_.is_leaf
+    }
     second = sandbox.create(first.picks | mark, is_twin=True)
     sandbox.read(first)
     if isinstance(second, Refusal):

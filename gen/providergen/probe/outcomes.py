@@ -75,7 +75,7 @@ def probe_resource(run: SandboxRun, name: str) -> Outcome:
     run.delete_since(spare=earlier)
     if prober:
         creates.note_unreturned(prober)
-        outcome.samples = [each.path for each in prober.wanting_samples()]
+        outcome.samples = [input_.path for input_ in prober.wanting_samples()]
         outcome.unshown, outcome.remarks = _unshown(prober), prober.all_remarks()
         outcome.record = results.record()
         first_create = first_create_of(run.plan, name, run.settled.creates[name])
@@ -91,32 +91,36 @@ def _judge(outcome: Outcome, search: Search, failure: FailedStep | None, digest:
     elif failure:
         private = prober.private_values(failure.picks)
         said = failure.refusal.quoted(private) if failure.refusal else ""
-        changes = ", ".join(sorted(each.path for each in failure.inputs))
+        changes = ", ".join(sorted(input_.path for input_ in failure.inputs))
         outcome.why = without_values(failure.message, private) or said
         outcome.why = outcome.why or (f"the next plan changes {changes}" if changes else "refused")
         outcome.verdict = ProbeVerdict(result=ProbeResult.FAILS, step=failure.step)
     else:
-        stuck = [each for each in prober.probed.inputs if _cannot_be_removed(prober, each)]
+        stuck = [input_ for input_ in prober.probed.inputs if _cannot_be_removed(prober, input_)]
         exceptions = dict.fromkeys(stuck, Step.REMOVE) | search.exceptions
-        outcome.exceptions = dict(sorted((each.path, step) for each, step in exceptions.items()))
+        outcome.exceptions = dict(
+            sorted((input_.path, step) for input_, step in exceptions.items())
+        )
         result = ProbeResult.WORKS_EXCEPT if exceptions else ProbeResult.WORKS
         outcome.verdict = ProbeVerdict(
             result=result, attributes=tuple(outcome.exceptions), digest=digest
         )
 
 
-def _cannot_be_removed(prober: Prober, each: Input) -> bool:
+def _cannot_be_removed(prober: Prober, input_: Input) -> bool:
     """One that the server fills in keeps its last value, as Terraform's users expect."""
-    is_filled = prober.results.has(each, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO)
-    return prober.results.has(each, Fact.NOT_REMOVABLE) and not is_filled
+    is_filled = prober.results.has(input_, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO)
+    return prober.results.has(input_, Fact.NOT_REMOVABLE) and not is_filled
 
 
 def _unshown(prober: Prober) -> list[str]:
     read_backs = prober.results.read_backs
     sent = [
-        each for each in prober.probed.inputs if read_backs.get(each) and not each.field.binding
+        input_
+        for input_ in prober.probed.inputs
+        if read_backs.get(input_) and not input_.field.binding
     ]
-    unshown = [each for each in sent if ReadBack.KEPT not in read_backs[each]]
+    unshown = [input_ for input_ in sent if ReadBack.KEPT not in read_backs[input_]]
     return [e.path for e in unshown if e.attribute.flag.is_settable and not e.attribute.sensitive]
 
 

@@ -22,25 +22,27 @@ def writable_outputs(prober: Prober, when_omitted: Values) -> dict[WirePath, fro
         return {}
     assumed = {field.wire_path: _WRITTEN for field in outputs}
     trial = prober.assuming(Record(assumed, prober.results.settings))
-    inputs = [each for each in trial.probed.inputs if each.field.wire_path in assumed]
-    choices = {each: trial.invented(each, when_omitted.get(each.path)) for each in inputs}
-    picks = {each: values[0] for each, values in choices.items() if values and each.is_leaf}
+    inputs = [input_ for input_ in trial.probed.inputs if input_.field.wire_path in assumed]
+    choices = {input_: trial.invented(input_, when_omitted.get(input_.path)) for input_ in inputs}
+    picks = {choice: values[0] for choice, values in choices.items() if values and choice.is_leaf}
     kept = _kept(trial, picks)
     # A switch has two values, so it may show the one that was sent by chance.
-    flipped = {each: not value for each, value in kept.items() if isinstance(value, bool)}
+    flipped = {input_: not value for input_, value in kept.items() if isinstance(value, bool)}
     by_chance = flipped.keys() - _kept(trial, dict(flipped)).keys()
-    return {each.field.wire_path: _WRITTEN for each in kept if each not in by_chance}
+    return {input_.field.wire_path: _WRITTEN for input_ in kept if input_ not in by_chance}
 
 
 def _kept(trial: Prober, picks: Picks) -> Picks:
     made = _created(trial, picks)
     if made is None:
         return {}
-    unkept = {each: value for each, value in picks.items() if not _shows(trial, made, each, value)}
+    unkept = {
+        input_: value for input_, value in picks.items() if not _shows(trial, made, input_, value)
+    }
     if unkept and trial.probed.resource.operations["update"]:
         trial.sandbox.treat_as_unconfigured(made, unkept)
         trial.sandbox.update(made, unkept)
-    kept = {each: value for each, value in picks.items() if _shows(trial, made, each, value)}
+    kept = {input_: value for input_, value in picks.items() if _shows(trial, made, input_, value)}
     trial.sandbox.clear()
     return kept
 
@@ -63,12 +65,12 @@ def _created(trial: Prober, picks: Picks) -> RemoteObject | None:
         blamed = made.blames(picks, trial.sandbox.inventor.prefix)
         if not blamed:
             break
-        for each in blamed:
-            del picks[each]
+        for input_ in blamed:
+            del picks[input_]
     trial.sandbox.clear()
     return None
 
 
-def _shows(trial: Prober, remote: RemoteObject, each: Input, value: object) -> bool:
-    shown = trial.shown(remote, each)
+def _shows(trial: Prober, remote: RemoteObject, input_: Input, value: object) -> bool:
+    shown = trial.shown(remote, input_)
     return shown is not None and read_back_of(value, shown) is ReadBack.KEPT

@@ -27,10 +27,10 @@ def removals(prober: Prober, updated: Picks) -> None:
     if update and update.encoding == "json_patch":
         return
     by_top: dict[Input, Picks] = {}
-    for each, value in updated.items():
-        top = each.top
+    for input_, value in updated.items():
+        top = input_.top
         if top not in prober.minimal and not _has_default(prober, top):
-            by_top.setdefault(top, {})[each] = value
+            by_top.setdefault(top, {})[input_] = value
     current = {top: picks for top, picks in by_top.items() if not top.attribute.deprecated}
     left = _Removal(prober, current).run()
     left |= _Removal(prober, {top: by_top[top] for top in by_top if top not in current}).run()
@@ -95,9 +95,9 @@ class _Removal:
 
     def _try_request(self, ways: Picks) -> Refusal | None:
         prober, remote = self._prober, self._target.remote
-        values = {each: value for top in ways for each, value in self._values[top].items()}
-        if any(remote.picks.get(each, LEFT_OUT) is LEFT_OUT for each in values):
-            holders = {above for each in values for above in each.ancestors}
+        values = {input_: value for top in ways for input_, value in self._values[top].items()}
+        if any(remote.picks.get(value, LEFT_OUT) is LEFT_OUT for value in values):
+            holders = {above for value in values for above in value.ancestors}
             remote.picks = {e: v for e, v in remote.picks.items() if e not in holders}
             refusal = self._target.update(values)
             if refusal:

@@ -23,9 +23,9 @@ def least() -> Scenario:
 def one_change(prober: Prober, changes: Picks) -> Iterator[Scenario]:
     """Each changes one value of the least object, to show what an update needs."""
     elsewhere = {name for update in prober.probed.resource.updates for name in update.changes}
-    found = [each for each in changes if each.is_leaf and each.top.path not in elsewhere]
+    found = [input_ for input_ in changes if input_.is_leaf and input_.top.path not in elsewhere]
     found = [e for e in found if prober.results.has(e, Fact.ACCEPTED) or not is_created(e)]
-    found.sort(key=lambda each: _least_telling_last(prober, each))
+    found.sort(key=lambda input_: _least_telling_last(prober, input_))
     for changed in found[:_MOST_FIELDS_TRIED]:
         yield Scenario({}, {changed: changes[changed]}, keeps_others=True)
 
@@ -40,30 +40,31 @@ def whole(prober: Prober, updated: Picks) -> Scenario:
     """Every value that came back, then another value for each that an update set, then none."""
     created = _shown(prober, prober.taken)
     changed = {}
-    for each, value in updated.items():
-        old = created.get(each, prober.minimal.get(each))
-        others = [value, *(prober.invented(each, old) if value == old else ())]
-        changed[each] = next((other for other in others if other != old), value)
-    needed = {each.top for each in prober.minimal}
-    tops = {each.top for each in changed} - needed
+    for input_, value in updated.items():
+        old = created.get(input_, prober.minimal.get(input_))
+        others = [value, *(prober.invented(input_, old) if value == old else ())]
+        changed[input_] = next((other for other in others if other != old), value)
+    needed = {input_.top for input_ in prober.minimal}
+    tops = {input_.top for input_ in changed} - needed
     removed = frozenset(top for top in tops if not prober.results.has(top, Fact.NOT_REMOVABLE))
     return Scenario(created, changed, removed)
 
 
-def _least_telling_last(prober: Prober, each: Input) -> tuple[bool, ...]:
+def _least_telling_last(prober: Prober, input_: Input) -> tuple[bool, ...]:
     return (
-        not is_free_text(each.field),
-        each is prober.probed.name_input or is_id(each.path),
-        each.attribute.type is not Type.STRING or bool(each.attribute.checks.enum),
+        not is_free_text(input_.field),
+        input_ is prober.probed.name_input or is_id(input_.path),
+        input_.attribute.type is not Type.STRING or bool(input_.attribute.checks.enum),
     )
 
 
 def _shown(prober: Prober, picks: Picks) -> Picks:
-    def is_shown(each: Input) -> bool:
-        return prober.results.has(each, Fact.ACCEPTED) and not each.attribute.deprecated
+    def is_shown(input_: Input) -> bool:
+        return prober.results.has(input_, Fact.ACCEPTED) and not input_.attribute.deprecated
 
     return {
-        each: value
-        for each, value in picks.items()
-        if all(map(is_shown, (each, *each.ancestors))) and (value is not PRESENT or each.minimal)
+        input_: value
+        for input_, value in picks.items()
+        if all(map(is_shown, (input_, *input_.ancestors)))
+        and (value is not PRESENT or input_.minimal)
     }

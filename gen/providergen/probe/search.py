@@ -60,7 +60,7 @@ class Search:
             at_fault = self._at_fault(failure, scenario)
             smaller = scenario.without(at_fault)
             if failure.step is Step.CREATE or (scenario.keeps_others and failure.refusal):
-                self._clashing |= at_fault - {each.top for each in self.prober.minimal}
+                self._clashing |= at_fault - {input_.top for input_ in self.prober.minimal}
             if failure.step is Step.IMPORT and failure.inputs:
                 self.exceptions |= dict.fromkeys(failure.inputs, failure.step)
                 smaller = Scenario()
@@ -82,7 +82,7 @@ class Search:
             return False
 
         def shown() -> list[object]:
-            return [remote.shown.get(each.path) for each in failure.inputs]
+            return [remote.shown.get(input_.path) for input_ in failure.inputs]
 
         before = shown()
         return bool(before) and sandbox.wait_for(remote, lambda: shown() != before)
@@ -124,20 +124,20 @@ class Search:
     def _at_fault(self, failure: FailedStep, scenario: Scenario) -> set[Input]:
         """The optional inputs to go on without."""
         prober, refusal = self.prober, failure.refusal
-        needed = {each.top for each in prober.minimal}
+        needed = {input_.top for input_ in prober.minimal}
         is_about_changes = failure.step is Step.UPDATE and not scenario.keeps_others
         picks = scenario.changed if is_about_changes else scenario.created
         optional = [top for top in dict.fromkeys(e.top for e in picks) if top not in needed]
         if failure.step is Step.REMOVE:
-            optional = sorted(scenario.removed, key=lambda each: each.path)
+            optional = sorted(scenario.removed, key=lambda input_: input_.path)
         if refusal or not failure.inputs:
             # Each worked alone, so some of these values do not go together.
             blamed = refusal.blames(picks, prober.sandbox.inventor.prefix) if refusal else []
             second_half = optional[len(optional) // 2 :]
-            return {each.top for each in blamed if each.top in optional} or set(second_half)
-        for each in failure.inputs:
-            if not self._was_overruled(failure, each):
-                self.exceptions[each] = failure.step
+            return {input_.top for input_ in blamed if input_.top in optional} or set(second_half)
+        for input_ in failure.inputs:
+            if not self._was_overruled(failure, input_):
+                self.exceptions[input_] = failure.step
         return set(failure.inputs)
 
     def _was_overruled(self, failure: FailedStep, top: Input) -> bool:

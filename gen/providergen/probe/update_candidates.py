@@ -32,7 +32,7 @@ def ways_to_update(prober: Prober, failure: FailedStep) -> Iterator[Record]:
     if _sends_values(update) and (refusal or is_erased or is_first):
         found += _whole_or_part(prober, failure, update)
     if is_erased and _sends_values(update):
-        found.append(_along([each.field for each in failure.mended or failure.inputs]))
+        found.append(_along([input_.field for input_ in failure.mended or failure.inputs]))
     calls = [] if is_erased else list(other_calls(prober, failure.inputs))
     others: list[Settings] = []
     if not is_first:

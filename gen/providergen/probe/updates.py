@@ -30,38 +30,38 @@ _MOST_SUSPECTS = 10
 def changeable(prober: Prober) -> Picks:
     """A new value for each input that an update takes."""
     found = {}
-    for each in prober.probed.all:
-        is_object = not each.is_leaf and each.attribute.type is Type.OBJECT
-        if each.field.is_in_collection or each.is_in_sample or is_object or each.is_pinned:
+    for input_ in prober.probed.all:
+        is_object = not input_.is_leaf and input_.attribute.type is Type.OBJECT
+        if input_.field.is_in_collection or input_.is_in_sample or is_object or input_.is_pinned:
             continue
-        if not is_optional_part(prober, each) or not is_taken_by_update(
-            each, prober.probed.resource
+        if not is_optional_part(prober, input_) or not is_taken_by_update(
+            input_, prober.probed.resource
         ):
             continue
-        value = None if each in prober.id_sources else new_value(prober, each)
+        value = None if input_ in prober.id_sources else new_value(prober, input_)
         if value is not None:
-            found[each] = value
+            found[input_] = value
     return found
 
 
-def new_value(prober: Prober, each: Input) -> Any:
-    override = each.field.override
+def new_value(prober: Prober, input_: Input) -> Any:
+    override = input_.field.override
     if override and override.sample_update is not None:
-        return with_attribute_names(each.attribute, override.sample_update)
-    if each in prober.minimal:
-        old = prober.minimal[each]
+        return with_attribute_names(input_.attribute, override.sample_update)
+    if input_ in prober.minimal:
+        old = prober.minimal[input_]
         renewed = prober.sandbox.inventor.renewed(old)
         if renewed != old:
             return renewed
-        return next((value for value in prober.invented(each, old) if value != old), None)
-    if each in prober.taken or is_created(each):
-        return prober.taken.get(each)
-    is_reachable = all(a in prober.taken or not is_created(a) for a in each.ancestors)
-    return next(iter(prober.choices(each)), None) if is_reachable else None
+        return next((value for value in prober.invented(input_, old) if value != old), None)
+    if input_ in prober.taken or is_created(input_):
+        return prober.taken.get(input_)
+    is_reachable = all(a in prober.taken or not is_created(a) for a in input_.ancestors)
+    return next(iter(prober.choices(input_)), None) if is_reachable else None
 
 
-def has_changed(prober: Prober, remote: RemoteObject, each: Input) -> bool:
-    result = prober.seen(remote).get(each)
+def has_changed(prober: Prober, remote: RemoteObject, input_: Input) -> bool:
+    result = prober.seen(remote).get(input_)
     return result is not None and read_back_of(result.sent, result.shown) is ReadBack.KEPT
 
 
@@ -96,20 +96,20 @@ def update_all(prober: Prober, picks: Picks) -> Picks:
 
     def try_request(group: Picks) -> Refusal | None:
         remote = target.remote
-        before = {each: prober.shown(remote, each) for each in group}
+        before = {input_: prober.shown(remote, input_) for input_ in group}
         refusal = target.update(group)
         if refusal:
             return refusal
         prober.sandbox.wait_for(remote, lambda: any(has_changed(prober, remote, e) for e in group))
         seen, proof = prober.seen(remote), Proof("update_all", remote.calls)
-        for each, value in group.items():
-            if seen[each].shown != before[each] or value is PRESENT:
-                if results.sent(seen[each], proof, Fact.UPDATED) is ReadBack.KEPT:
-                    done[each] = value
+        for input_, value in group.items():
+            if seen[input_].shown != before[input_] or value is PRESENT:
+                if results.sent(seen[input_], proof, Fact.UPDATED) is ReadBack.KEPT:
+                    done[input_] = value
                     continue
-            elif read_back_of(value, before[each]) is not ReadBack.KEPT:
-                results.sent(seen[each], proof, Fact.UPDATED)
-            unchanged[each] = value
+            elif read_back_of(value, before[input_]) is not ReadBack.KEPT:
+                results.sent(seen[input_], proof, Fact.UPDATED)
+            unchanged[input_] = value
         return None
 
     # Two names for one value overrule each other.
@@ -124,18 +124,18 @@ def update_all(prober: Prober, picks: Picks) -> Picks:
     if picks and refused.keys() == picks.keys():
         prober.took_no_update = True
         prober.remarks.append("every update was refused")
-    for each, why in refused.items():
+    for input_, why in refused.items():
         # No read can show that a create kept a secret, so the refusal has to be believed.
-        is_unshown = each in prober.taken and ReadBack.KEPT not in results.read_backs[each]
-        if why.says_fixed and is_unshown and each.attribute.sensitive:
-            results.note(Fact.UPDATE_REFUSED, each, Proof("update_one", why.calls))
+        is_unshown = input_ in prober.taken and ReadBack.KEPT not in results.read_backs[input_]
+        if why.says_fixed and is_unshown and input_.attribute.sensitive:
+            results.note(Fact.UPDATE_REFUSED, input_, Proof("update_one", why.calls))
     prober.suspects = unchanged | {e: picks[e] for e, why in refused.items() if why.says_fixed}
-    for each in done:
-        is_dropped = is_created(each) and ReadBack.KEPT not in prober.read_backs_of_create.get(
-            each, {}
+    for input_ in done:
+        is_dropped = is_created(input_) and ReadBack.KEPT not in prober.read_backs_of_create.get(
+            input_, {}
         )
-        if is_dropped and each in prober.taken and each.field.is_top and each.is_leaf:
-            prober.suspects[each] = done[each]
+        if is_dropped and input_ in prober.taken and input_.field.is_top and input_.is_leaf:
+            prober.suspects[input_] = done[input_]
     return done
 
 
@@ -144,61 +144,63 @@ def try_suspects(prober: Prober) -> Picks:
     value, with nothing beside it. Returns those that the update set after all."""
     results, done = prober.results, {}
     suspects = [
-        (each, value)
-        for each, value in prober.suspects.items()
-        if results.has(each, Fact.ACCEPTED, Fact.UPDATED) and each.is_leaf and is_created(each)
+        (input_, value)
+        for input_, value in prober.suspects.items()
+        if results.has(input_, Fact.ACCEPTED, Fact.UPDATED)
+        and input_.is_leaf
+        and is_created(input_)
     ]
     suspects.sort(key=lambda suspect: isinstance(suspect[1], bool))
-    for each, value in suspects[:_MOST_SUSPECTS]:
-        made = prober.create({each: value}, "part")
+    for input_, value in suspects[:_MOST_SUSPECTS]:
+        made = prober.create({input_: value}, "part")
         if isinstance(made, Refusal):
             continue
-        is_set, created = has_changed(prober, made, each), made.calls
-        if results.has(each, Fact.UPDATED):
+        is_set, created = has_changed(prober, made, input_), made.calls
+        if results.has(input_, Fact.UPDATED):
             if not is_set:
-                results.note(Fact.CREATE_IGNORED, each, Proof("part", created))
+                results.note(Fact.CREATE_IGNORED, input_, Proof("part", created))
             continue
         remote = prober.working_object({})
-        before = prober.shown(remote, each)
+        before = prober.shown(remote, input_)
         value = prober.sandbox.inventor.renewed(value)
         if not is_set or read_back_of(value, before) is ReadBack.KEPT:
             continue
-        refusal = prober.sandbox.update(remote, {each: value})
+        refusal = prober.sandbox.update(remote, {input_: value})
         if refusal:
-            if _is_set_by_another_call(prober, each, value):
-                done[each] = value
+            if _is_set_by_another_call(prober, input_, value):
+                done[input_] = value
             elif refusal.says_fixed:
-                results.note(Fact.UPDATE_REFUSED, each, Proof("update_one", refusal.calls))
+                results.note(Fact.UPDATE_REFUSED, input_, Proof("update_one", refusal.calls))
             continue
-        if not has_changed(prober, remote, each):
+        if not has_changed(prober, remote, input_):
             time.sleep(1)
             prober.sandbox.read(remote)
         proof = Proof("update_one", remote.calls)
-        if prober.sandbox.wait_for(remote, partial(has_changed, prober, remote, each)):
-            results.sent(prober.seen(remote)[each], proof, Fact.UPDATED)
-            done[each] = value
-        elif prober.shown(remote, each) == before and not remote.read.error:
-            if _is_set_by_another_call(prober, each, value):
-                done[each] = value
+        if prober.sandbox.wait_for(remote, partial(has_changed, prober, remote, input_)):
+            results.sent(prober.seen(remote)[input_], proof, Fact.UPDATED)
+            done[input_] = value
+        elif prober.shown(remote, input_) == before and not remote.read.error:
+            if _is_set_by_another_call(prober, input_, value):
+                done[input_] = value
             else:
-                results.note(Fact.UPDATE_IGNORED, each, proof)
+                results.note(Fact.UPDATE_IGNORED, input_, proof)
     return done
 
 
-def _is_set_by_another_call(prober: Prober, each: Input, value: Any) -> bool:
+def _is_set_by_another_call(prober: Prober, input_: Input, value: Any) -> bool:
     """The call must change that value, and no other."""
     results = prober.results
-    for call in other_calls(prober, frozenset({each.top})):
+    for call in other_calls(prober, frozenset({input_.top})):
         known = Record(settings=results.settings)
         settings = known.amended(Record(settings={(): {"updates": [call]}})).settings
-        remote = prober.working_object({e: v for e, v in prober.largest.items() if e is not each})
+        remote = prober.working_object({e: v for e, v in prober.largest.items() if e is not input_})
         kept = [other for other in remote.picks if has_changed(prober, remote, other)]
         prober.probed.rewire(settings)
-        refusal = prober.sandbox.update(remote, {each: value})
-        if not refusal and all(has_changed(prober, remote, other) for other in (each, *kept)):
+        refusal = prober.sandbox.update(remote, {input_: value})
+        if not refusal and all(has_changed(prober, remote, other) for other in (input_, *kept)):
             proof = Proof("update_one", remote.calls)
             results.set((), "updates", settings[()]["updates"], proof)
-            results.sent(prober.seen(remote)[each], proof, Fact.UPDATED)
+            results.sent(prober.seen(remote)[input_], proof, Fact.UPDATED)
             return True
         prober.probed.rewire(results.settings)
     return False

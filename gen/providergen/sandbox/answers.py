@@ -66,8 +66,8 @@ class Refusal:
         message = without_values("; ".join(dict.fromkeys(self.texts)), private)
         return textwrap.shorten(message, _LONGEST_QUOTE, placeholder=" ...")
 
-    def names(self, each: Input) -> bool:
-        return self.names_field(each.field)
+    def names(self, input_: Input) -> bool:
+        return self.names_field(input_.field)
 
     def names_field(self, field: Field) -> bool:
         name = " ".join(field.words)
@@ -79,11 +79,11 @@ class Refusal:
     def blames(self, picks: Mapping[Input, Any], prefix: str) -> list[Input]:
         """Those that it names, or else those whose value it quotes."""
         quoted = [
-            each
-            for each, value in picks.items()
+            input_
+            for input_, value in picks.items()
             if any(prefix in text and text in " ".join(self.texts) for text in texts_in(value))
         ]
-        return [each for each in picks if self.names(each)] or quoted
+        return [input_ for input_ in picks if self.names(input_)] or quoted
 
     @cached_property
     def texts(self) -> list[str]:

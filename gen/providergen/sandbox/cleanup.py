@@ -33,7 +33,7 @@ def sweep(session: Session, entries: Sequence[JournalEntry]) -> list[Finding]:
     for entry in (entry for entry, fault in faults if fault):
         if any(_is_inside(entry, parent, resources) for parent in deleted):
             journal.close(entry)
-    still_open = (each for each in faults if any(each[0] is other for other in journal.entries))
+    still_open = (item for item in faults if any(item[0] is other for other in journal.entries))
     return [left(entry, fault, journal) for entry, fault in still_open]
 
 
@@ -44,8 +44,8 @@ def _is_inside(
     if entry.resource not in resources:
         return False
     create, delete = (
-        _filled(resources[each.resource].operations[step], each)
-        for each, step in ((entry, "create"), (parent, "delete"))
+        _filled(resources[journaled.resource].operations[step], journaled)
+        for journaled, step in ((entry, "create"), (parent, "delete"))
     )
     return bool(delete) and create.startswith(f"{delete.rstrip('/')}/")
 
@@ -53,9 +53,9 @@ def _is_inside(
 def _filled(operation: Operation | None, entry: JournalEntry) -> str:
     path = operation.path if operation else ""
     if operation:
-        for each in operation.arguments:
+        for item in operation.arguments:
             path = path.replace(
-                f"{{{each.name}}}", str(entry.address.get(each.attribute or "", "?"))
+                f"{{{item.name}}}", str(entry.address.get(item.attribute or "", "?"))
             )
     return path
 
@@ -75,7 +75,7 @@ def remove(session: Session, entry: JournalEntry) -> str:
         # An update that was under way when the run was killed may have given it another id.
         moved = _with_our_names(session, entry, resource) if entry.is_earlier else None
         found = [entry.values]
-        found += [each for each in moved or () if not is_same_object(resource, each, entry.values)]
+        found += [item for item in moved or () if not is_same_object(resource, item, entry.values)]
     else:
         searched = _search(session, entry, resource)
         if searched is None:
@@ -105,10 +105,10 @@ def _search(session: Session, entry: JournalEntry, resource: Resource) -> list[V
     named = session.caller.find(resource, entry.values)
     old = [] if entry.is_earlier else session.inventory.of(resource, entry.values).before or []
     identities = named.state or []
-    if not all(is_identified(resource, each) for each in identities):
+    if not all(is_identified(resource, item) for item in identities):
         return _with_our_names(session, entry, resource)
     found = [entry.values | identity for identity in identities]
-    found = [v for v in found if not any(each.has_identity(resource, v) for each in old)]
+    found = [v for v in found if not any(item.has_identity(resource, v) for item in old)]
     if found or not (named.error or entry.is_confirmed):
         return found
     # The server, or an update, may have changed its name.
@@ -123,11 +123,11 @@ def _with_our_names(
     listed = collection.now() if entry.is_earlier else collection.added()
     if listed is None:
         return None
-    ours = [each for each in listed if has_our_name(resource, each.values, each.wire, entry.prefix)]
-    ours = [each for each in ours if not is_in_journal(session, resource, each, but=entry)]
+    ours = [item for item in listed if has_our_name(resource, item.values, item.wire, entry.prefix)]
+    ours = [item for item in ours if not is_in_journal(session, resource, item, but=entry)]
     found = []
-    for each in ours:
-        address = address_in_list(session, resource, each, entry.prefix)
+    for item in ours:
+        address = address_in_list(session, resource, item, entry.prefix)
         if address is None:
             return None
         found.append(merged([entry.values, address]))
@@ -233,7 +233,7 @@ def _doubt_of_absence(session: Session, resource: Resource, values: Values) -> s
     listed = collection.now()
     if listed is None and collection.status in (404, *PASSING):
         return "neither its read nor its list is answered"
-    if any(each.has_identity(resource, values) for each in listed or ()):
+    if any(item.has_identity(resource, values) for item in listed or ()):
         return "its read does not find it, and its list still has it"
     return ""
 
@@ -258,9 +258,9 @@ def _doubt(
 
 def _in_list(session: Session, resource: Resource, values: Values) -> list[Listed] | None:
     listed = session.inventory.of(resource, values).now()
-    if listed is None or not all(is_identified(resource, each.values) for each in listed):
+    if listed is None or not all(is_identified(resource, item.values) for item in listed):
         return None
-    return [each for each in listed if each.has_identity(resource, values)]
+    return [item for item in listed if item.has_identity(resource, values)]
 
 
 def _has_name(entry: JournalEntry, resource: Resource) -> bool:
@@ -274,7 +274,7 @@ def is_deleted(resource: Resource, reply: Reply) -> bool:
     cannot confirm. The probe is there to learn that, and looks in the list at the end."""
     if not reply.error:
         return True
-    reads = [each for each in reply.exchanges if is_call_of(resource.operations["read"], each)]
+    reads = [item for item in reply.exchanges if is_call_of(resource.operations["read"], item)]
     if not reads or reads[-1].status in (401, 429):
         return False
     if status_of(reply) // 100 == 2:

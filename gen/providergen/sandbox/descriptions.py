@@ -73,10 +73,10 @@ def _plain(value: Any) -> Any:
 def _struct(value: Any, only: tuple[str, ...] | None) -> dict[str, Any]:
     kind: type = type(value)
     found = {}
-    for name, each in fields_in_go(kind, only):
-        given = getattr(value, each.name)
-        if given or (given is not None and each.default is None):
-            found[name] = json.dumps(given) if each.metadata.get("is_json") else _plain(given)
+    for name, declared in fields_in_go(kind, only):
+        given = getattr(value, declared.name)
+        if given or (given is not None and declared.default is None):
+            found[name] = json.dumps(given) if declared.metadata.get("is_json") else _plain(given)
     return found
 
 

@@ -20,11 +20,11 @@ _SSH_KEY = "{ssh_key}"
 def first_create_of(plan: Plan, name: str, candidate: CreateCandidate) -> FirstCreate:
     suppliers = tuple(
         StoredSupplier(
-            create=plan.create_of(each.resource),
-            fills=dict(each.paths),
-            switched_on=each.is_switched_on,
+            create=plan.create_of(supplier.resource),
+            fills=dict(supplier.paths),
+            switched_on=supplier.is_switched_on,
         )
-        for each in candidate.suppliers
+        for supplier in candidate.suppliers
     )
     by_path, start = plan.outline(name).by_path, candidate.start
     inputs = {
@@ -35,20 +35,20 @@ def first_create_of(plan: Plan, name: str, candidate: CreateCandidate) -> FirstC
     return FirstCreate(suppliers=suppliers, inputs=inputs)
 
 
-def _form_of(each: Input, value: Any, prefix: str) -> InputForm:
+def _form_of(input_: Input, value: Any, prefix: str) -> InputForm:
     if isinstance(value, str) and value.startswith(f"{suggestions.SSH_KEY_TYPE} "):
         return InputForm(text=_SSH_KEY)
     if isinstance(value, dict):
         return InputForm(keys=tuple(key for key in value if prefix not in key))
-    if each.attribute.sensitive:
+    if input_.attribute.sensitive:
         return InputForm()
     if isinstance(value, str) and prefix in value:
         text = re.sub(rf"{prefix}[a-z]?\d+", _NAME, value)
         return InputForm(text=text) if text != _NAME and prefix not in text else InputForm()
     items = value if isinstance(value, list) else [value]
-    choices = (*each.attribute.checks.enum, *each.attribute.element_checks.enum)
+    choices = (*input_.attribute.checks.enum, *input_.attribute.element_checks.enum)
     is_choice = all(isinstance(item, bool) or item in choices for item in items)
-    if is_choice or value in suggestions.from_examples(each, []):
+    if is_choice or value in suggestions.from_examples(input_, []):
         return InputForm(value=value)
     return InputForm()
 

@@ -123,7 +123,11 @@ def _kinds_named(field: Field) -> list[Lifecycle]:
     stem = field.words[:-1] if field.words[-1:] in (("name",), ("names",)) else field.words
     nouns = {fold(singular("_".join(stem[start:]))) for start in range(len(stem))}
     nouns.discard(fold(field.subject.noun))
-    return [each for each in field.subject.context.discovery.resources if fold(each.noun) in nouns]
+    return [
+        resource
+        for resource in field.subject.context.discovery.resources
+        if fold(resource.noun) in nouns
+    ]
 
 
 def inputs_of(
@@ -144,21 +148,21 @@ def inputs_of(
         attribute = by_name[member.name]
         if member.name in foreign or not _may_be_sent(member, attribute):
             continue
-        each = Input(
+        input_ = Input(
             member,
             attribute,
             parent,
             given=as_type_of(attribute, with_attribute_names(attribute, samples.get(member.name))),
         )
-        each.is_in_union = bool(variants)
-        each.is_needed = attribute.flag is Flag.REQUIRED or attribute.upload is not None
+        input_.is_in_union = bool(variants)
+        input_.is_needed = attribute.flag is Flag.REQUIRED or attribute.upload is not None
         if chosen:
-            each.is_needed |= member.name in chosen.required or member.name in chosen.values
+            input_.is_needed |= member.name in chosen.required or member.name in chosen.values
             if member.name in chosen.values:
-                each.is_pinned = True
-                each.given = each.given or chosen.values[member.name][0]
-        each.members = inputs_of(member, attribute.attributes, attribute.variants, each)
-        found.append(each)
+                input_.is_pinned = True
+                input_.given = input_.given or chosen.values[member.name][0]
+        input_.members = inputs_of(member, attribute.attributes, attribute.variants, input_)
+        found.append(input_)
     return found
 
 
@@ -195,11 +199,11 @@ def completed(picks: Picks) -> Picks:
     """With each object that holds a pick, and what such an object cannot do without."""
     found, waiting = dict(picks), list(picks)
     while waiting:
-        each = waiting.pop()
-        if found[each] is LEFT_OUT:
+        input_ = waiting.pop()
+        if found[input_] is LEFT_OUT:
             continue
-        more = {each.parent: PRESENT} if each.parent else {}
-        more |= each.minimal if found[each] is PRESENT else {}
+        more = {input_.parent: PRESENT} if input_.parent else {}
+        more |= input_.minimal if found[input_] is PRESENT else {}
         waiting += more.keys() - found.keys()
         found = more | found
     return found
@@ -211,22 +215,22 @@ def assembled(inputs: Sequence[Input], picks: Picks, inventor: Inventor) -> Valu
 
 def _assembled(inputs: Sequence[Input], picks: Picks, key: str) -> Values:
     values = {}
-    for each in inputs:
-        value = picks.get(each, LEFT_OUT)
+    for input_ in inputs:
+        value = picks.get(input_, LEFT_OUT)
         if value is PRESENT:
-            layers = (each.attribute.type, *each.attribute.elements)[:-1]
-            members = _assembled(each.members, picks, key)
+            layers = (input_.attribute.type, *input_.attribute.elements)[:-1]
+            members = _assembled(input_.members, picks, key)
             value = in_collections(layers, [members], lambda items: {key: items[0]})
         if value is not LEFT_OUT:
-            values[each.attribute.name] = value
+            values[input_.attribute.name] = value
     return values
 
 
-def is_taken_by_update(each: Input, resource: Resource) -> bool:
-    if any(each.top.attribute.name in update.changes for update in resource.updates):
+def is_taken_by_update(input_: Input, resource: Resource) -> bool:
+    if any(input_.top.attribute.name in update.changes for update in resource.updates):
         return True
-    is_guess = not each.attribute.flag.is_settable or (
-        each.attribute.replace_certainty is Certainty.GUESSED
+    is_guess = not input_.attribute.flag.is_settable or (
+        input_.attribute.replace_certainty is Certainty.GUESSED
     )
-    is_carried = "update" in each.attribute.carried_by and not each.attribute.replace
-    return is_carried or (is_guess and each.field.update is not None)
+    is_carried = "update" in input_.attribute.carried_by and not input_.attribute.replace
+    return is_carried or (is_guess and input_.field.update is not None)

@@ -60,8 +60,8 @@ class ListSnapshot:
 
     def added(self) -> list[Listed] | None:
         """If the first list could not be read, that is every item."""
-        now, old = self.now(), {each.key for each in self.before or ()}
-        return None if now is None else [each for each in now if each.key not in old]
+        now, old = self.now(), {item.key for item in self.before or ()}
+        return None if now is None else [item for item in now if item.key not in old]
 
     def _listed(self, state: Values, wire: Any) -> Listed:
         values = merged([self._scope, _without_nulls(state)])
@@ -129,7 +129,7 @@ def handles_of(wire: Any) -> dict[str, Any]:
 
 def _parameters(resource: Resource) -> list[str]:
     listing = list_of(resource)
-    return [each.attribute for each in listing.arguments if each.attribute] if listing else []
+    return [item.attribute for item in listing.arguments if item.attribute] if listing else []
 
 
 def _without_nulls(state: Values) -> Values:

@@ -115,11 +115,13 @@ def has_prefix(value: Any, prefix: str) -> bool:
 def address_of(resource: Resource, values: Values, prefix: str) -> dict[str, JsonValue]:
     """What it takes to find and delete the object."""
     calls = (resource.operations["read"], resource.operations["delete"], resource.listing)
-    arguments = [each for call in calls if call for each in call.arguments if each.attribute]
+    arguments = [
+        argument for call in calls if call for argument in call.arguments if argument.attribute
+    ]
     needed = {
-        each.attribute
-        for each in arguments
-        if each.location == "path" or is_id(each.name) or is_name(each.name)
+        argument.attribute
+        for argument in arguments
+        if argument.location == "path" or is_id(argument.name) or is_name(argument.name)
     }
     found = {}
     for path, attribute in walk(resource.attributes):

@@ -22,10 +22,10 @@ def remove_strays(session: Session, collections: Iterable[ListSnapshot]) -> list
     for collection in list(collections)[::-1]:
         resource = session.descriptions.setdefault(collection.resource.name, collection.resource)
         added = _unaccounted(session, collection)
-        for each in added:
-            if not has_our_name(resource, each.values, each.wire, prefix):
+        for item in added:
+            if not has_our_name(resource, item.values, item.wire, prefix):
                 continue
-            address = address_in_list(session, resource, each, prefix)
+            address = address_in_list(session, resource, item, prefix)
             if address:
                 entry = session.journal.add(resource, address, prefix)
                 session.journal.confirm(entry, resource, {})
@@ -40,11 +40,11 @@ def remaining(session: Session, collections: Iterable[ListSnapshot]) -> list[Fin
     findings, prefix, pauses = [], session.inventor.prefix, list(_PAUSES)
     for collection in collections:
         added = _unaccounted(session, collection)
-        while pauses and any(is_marked(each.wire, prefix) for each in added):
+        while pauses and any(is_marked(item.wire, prefix) for item in added):
             time.sleep(pauses.pop(0))
             added = _unaccounted(session, collection)
-        ours = [each for each in added if is_marked(each.wire, prefix)]
-        others = [each for each in added if not is_marked(each.wire, prefix)]
+        ours = [item for item in added if is_marked(item.wire, prefix)]
+        others = [item for item in added if not is_marked(item.wire, prefix)]
         name = collection.resource.name
         if ours:
             message = f"its list still has what this run made: {_named(collection, ours, prefix)}."
@@ -61,16 +61,16 @@ def remaining(session: Session, collections: Iterable[ListSnapshot]) -> list[Fin
 def _unaccounted(session: Session, collection: ListSnapshot) -> list[Listed]:
     added = collection.added() or []
     if collection.before is None:
-        added = [each for each in added if is_marked(each.wire, session.inventor.prefix)]
-    return [each for each in added if not is_in_journal(session, collection.resource, each)]
+        added = [item for item in added if is_marked(item.wire, session.inventor.prefix)]
+    return [item for item in added if not is_in_journal(session, collection.resource, item)]
 
 
 def _named(collection: ListSnapshot, items: list[Listed], prefix: str) -> str:
     names = []
-    for each in items[:_MOST_NAMED]:
-        address = address_of(collection.resource, each.values, prefix)
-        if not is_identified(collection.resource, each.values):
-            address |= handles_of(each.wire)
+    for item in items[:_MOST_NAMED]:
+        address = address_of(collection.resource, item.values, prefix)
+        if not is_identified(collection.resource, item.values):
+            address |= handles_of(item.wire)
         names.append(f"({as_text(address)})")
     more = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
     return ", ".join(names) + more

@@ -32,22 +32,22 @@ class Newness:
         self.makes_twins = False
         """Whether a second create with the same values was seen not to return the first object."""
 
-    def avoided(self, each: Input) -> list[Any]:
+    def avoided(self, input_: Input) -> list[Any]:
         """The values that just one of the user's objects has. Any of them may be what the server
         knows that object by, so that a create with it overwrites the object."""
-        is_key = each.attribute.type in _MAY_BE_KEYS and len(each.attribute.checks.enum) != 1
-        return [value for value, count in self._in_use(each).items() if is_key and count == 1]
+        is_key = input_.attribute.type in _MAY_BE_KEYS and len(input_.attribute.checks.enum) != 1
+        return [value for value, count in self._in_use(input_).items() if is_key and count == 1]
 
-    def shared(self, each: Input) -> list[Any]:
+    def shared(self, input_: Input) -> list[Any]:
         """The values that several of the user's objects have, so that none is known by one."""
-        return [value for value, count in self._in_use(each).most_common() if count > 1]
+        return [value for value, count in self._in_use(input_).most_common() if count > 1]
 
-    def _in_use(self, each: Input) -> Counter[Any]:
-        if each.field.is_in_collection or self._has_own_parent:
+    def _in_use(self, input_: Input) -> Counter[Any]:
+        if input_.field.is_in_collection or self._has_own_parent:
             return Counter()
         given = {e.path: e.given for e in self._probed.all if e.is_leaf and not e.is_in_sample}
         theirs = self._collection(nested(given)).before or []
-        values = (dig(item.values, each.path.split(".")) for item in theirs)
+        values = (dig(item.values, input_.path.split(".")) for item in theirs)
         return Counter(value for value in values if isinstance(value, str | int | float))
 
     def in_list(self, sent: Values) -> tuple[WirePath, Any] | None:
@@ -85,7 +85,7 @@ class Newness:
         described = self._probed.described
         if is_identified(described, sent) or not is_identified(described, address):
             return False
-        return any(each.has_identity(described, address) for each in self._existing or ())
+        return any(item.has_identity(described, address) for item in self._existing or ())
 
     def is_shown(self, sent: Values, status: int, shown: Any) -> bool:
         """Whether anything shows that a created object is new, given that it `was_there` not."""
@@ -103,14 +103,14 @@ class Newness:
             return None
         if was_refused and (name is None or self._is_named(sent)):
             return None
-        old = {each.key for each in self._existing}
+        old = {item.key for item in self._existing}
         found = [
-            each.values
-            for each in self._collection(sent).now() or ()
-            if each.key not in old
-            and is_identified(described, each.values)
-            and not is_in_journal(self._session, described, each)
-            and self._agrees(sent, each)
+            item.values
+            for item in self._collection(sent).now() or ()
+            if item.key not in old
+            and is_identified(described, item.values)
+            and not is_in_journal(self._session, described, item)
+            and self._agrees(sent, item)
         ]
         return found[0] if len(found) == 1 else None
 

@@ -115,7 +115,7 @@ class ObjectMaker:
         for supplier in candidate.suppliers:
             if not supplier.inputs <= given.keys():
                 given |= self._supplied(supplier, wanted, given)
-        missing = [each.path for each in unsupplied(outline) if each.path not in given]
+        missing = [input_.path for input_ in unsupplied(outline) if input_.path not in given]
         if missing:
             raise NeedsSample("its path names something that the probe cannot create", missing)
         has_own_parent = any(supplier.is_above for supplier in candidate.suppliers)

@@ -86,7 +86,9 @@ class Sandbox:
             self._journal.close(entry)
             raise
         create = described.operations["create"]
-        write = next((each for each in reply.exchanges if is_call_of(create, each)), None)
+        write = next(
+            (exchange for exchange in reply.exchanges if is_call_of(create, exchange)), None
+        )
         write = write or reply.write
         if write is None:
             self._journal.close(entry)
@@ -102,7 +104,9 @@ class Sandbox:
             return self._lost(remote, is_twin)
         entry.stamps = stamps_of(remote.read.wire, sent)
         # While its envelope is not known, only the whole response has the object.
-        answered = [each.body for each in remote.read.exchanges[:1] if each.status == 200]
+        answered = [
+            exchange.body for exchange in remote.read.exchanges[:1] if exchange.status == 200
+        ]
         shown = remote.read.wire or next(iter(answered), None)
         if not is_twin and not self.newness.is_shown(sent, write.status, shown):
             self._check_by_twin(remote)
@@ -255,8 +259,10 @@ class Sandbox:
     def _without_protection(self, remote: RemoteObject) -> list[Picks]:
         """One of the probe's own values may be what holds up the delete: a switch, or a list of
         things to wait for."""
-        made_up = {each: value for each, value in remote.picks.items() if each.given is None}
-        switches = {each: not value for each, value in made_up.items() if isinstance(value, bool)}
+        made_up = {input_: value for input_, value in remote.picks.items() if input_.given is None}
+        switches = {
+            input_: not value for input_, value in made_up.items() if isinstance(value, bool)
+        }
         lists: Picks = {
             e: [] for e, v in made_up.items() if isinstance(v, list) and not e.is_needed
         }
@@ -264,7 +270,9 @@ class Sandbox:
 
     def treat_as_unconfigured(self, remote: RemoteObject, picks: Picks) -> None:
         """Updates then take these for values that nobody has configured."""
-        remote.picks = {each: value for each, value in remote.picks.items() if each not in picks}
+        remote.picks = {
+            input_: value for input_, value in remote.picks.items() if input_ not in picks
+        }
         remote.sent = assembled(self.probed.inputs, remote.picks, self.inventor)
 
     def has_derived_id(self, remote: RemoteObject) -> bool:

@@ -43,7 +43,7 @@ def is_marked(value: Any, prefix: str) -> bool:
             has_prefix(key, prefix) or is_marked(member, prefix) for key, member in value.items()
         )
     if isinstance(value, list):
-        return any(has_prefix(each, prefix) for each in value)
+        return any(has_prefix(element, prefix) for element in value)
     return has_prefix(value, prefix)
 
 

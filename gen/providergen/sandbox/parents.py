@@ -61,9 +61,9 @@ def needs_of(probed: ProbedResource, nouns: Nouns) -> list[Need]:
     in_path = _named_in_path(probed, others, supplied)
     needs += [in_path] if in_path else []
     supplied |= in_path.suppliers[0].inputs if in_path else set()
-    for each in probed.all:
-        if each.given is None and not each.is_in_sample and each.path not in supplied:
-            needs += filter(None, [_referred_to(each, others)])
+    for input_ in probed.all:
+        if input_.given is None and not input_.is_in_sample and input_.path not in supplied:
+            needs += filter(None, [_referred_to(input_, others)])
     return [need._replace(suppliers=need.suppliers[:_MOST_SUPPLIERS]) for need in needs]
 
 
@@ -71,7 +71,11 @@ def unsupplied(probed: ProbedResource) -> list[Input]:
     """The parameters that name something else, for which a made-up value would be a shot in the
     dark."""
     inputs = [probed.by_path.get(path) for path in _parameters(_create(probed.resource)).values()]
-    return [each for each in inputs if each and each.given is None and not each.field.is_identifier]
+    return [
+        input_
+        for input_ in inputs
+        if input_ and input_.given is None and not input_.field.is_identifier
+    ]
 
 
 def _create(resource: Resource) -> Operation:
@@ -99,7 +103,7 @@ def _parameters(call: Operation) -> dict[int, str]:
 def _above(probed: ProbedResource, others: list[Resource]) -> list[Supplier]:
     """The resources whose read is the longest start of this one's create that has an open
     parameter at its end."""
-    create, open_paths = _create(probed.resource), {each.path for each in unsupplied(probed)}
+    create, open_paths = _create(probed.resource), {input_.path for input_ in unsupplied(probed)}
     mine, template = _parameters(create), Route.of(create.path).template
     for end in sorted((index for index, path in mine.items() if path in open_paths), reverse=True):
         found = []
@@ -121,7 +125,7 @@ def _named_in_path(probed: ProbedResource, others: Nouns, supplied: set[str]) ->
     create = _create(probed.resource)
     paths = [path for path in _parameters(create).values() if path not in supplied]
     rest = [probed.by_path[path] for path in paths if path in probed.by_path]
-    rest = [each for each in rest if each.given is None]
+    rest = [input_ for input_ in rest if input_.given is None]
     if not rest:
         return None
     found: list[Supplier] = []
@@ -129,33 +133,33 @@ def _named_in_path(probed: ProbedResource, others: Nouns, supplied: set[str]) ->
         if len(rest) == 1:
             found += _by_one_value(rest[0], other)
         elif len(other.identity) == len(rest):
-            pairs = zip((each.path for each in rest), other.identity, strict=True)
+            pairs = zip((input_.path for input_ in rest), other.identity, strict=True)
             found.append(Supplier(other.name, tuple(pairs)))
-    is_certain = not all(each.field.is_identifier for each in rest)
+    is_certain = not all(input_.field.is_identifier for input_ in rest)
     return Need(found, is_certain) if found else None
 
 
-def _referred_to(each: Input, others: Nouns) -> Need | None:
+def _referred_to(input_: Input, others: Nouns) -> Need | None:
     """By a reference's id, or by a name such as `project_id`, `project` or `role_names`."""
-    holder, leaf = each.parent, (each.attribute.type, *each.attribute.elements)[-1]
-    if leaf not in (Type.STRING, Type.INTEGER) or each.attribute.type is Type.MAP:
+    holder, leaf = input_.parent, (input_.attribute.type, *input_.attribute.elements)[-1]
+    if leaf not in (Type.STRING, Type.INTEGER) or input_.attribute.type is Type.MAP:
         return None
-    if each.field.is_identifier or each.attribute.checks.enum or each.attribute.deprecated:
+    if input_.field.is_identifier or input_.attribute.checks.enum or input_.attribute.deprecated:
         return None
     reference = holder.attribute.reference if holder else None
-    if holder and reference and each.field.wire_name == holder.field.referring_member:
+    if holder and reference and input_.field.wire_name == holder.field.referring_member:
         named = [r for found in others.values() for r in found if r.name == reference]
         is_plain = True
     else:
-        named = [] if each.field.is_in_collection else _of_noun(each, others)
-        is_plain = len(each.field.words) > 1 and each.field.words[-1] in (*ID_WORDS, "name")
-    found = [supplier for other in named for supplier in _by_one_value(each, other)]
-    is_needed = all(part.is_needed for part in (each, *each.ancestors))
+        named = [] if input_.field.is_in_collection else _of_noun(input_, others)
+        is_plain = len(input_.field.words) > 1 and input_.field.words[-1] in (*ID_WORDS, "name")
+    found = [supplier for other in named for supplier in _by_one_value(input_, other)]
+    is_needed = all(part.is_needed for part in (input_, *input_.ancestors))
     return Need(found, is_certain=is_needed and is_plain) if found else None
 
 
-def _of_noun(each: Input, others: Nouns) -> list[Resource]:
-    parts = [singular(word) for word in words(each.attribute.name)]
+def _of_noun(input_: Input, others: Nouns) -> list[Resource]:
+    parts = [singular(word) for word in words(input_.attribute.name)]
     if len(parts) > 1 and parts[-1] in (*ID_WORDS, "name", "slug", "key"):
         parts.pop()
     for start in range(len(parts)):
@@ -166,11 +170,11 @@ def _of_noun(each: Input, others: Nouns) -> list[Resource]:
     return [r for noun in sorted(PERSON_NOUNS) if is_person for r in others.get(noun, ())]
 
 
-def _by_one_value(each: Input, other: Resource) -> Iterator[Supplier]:
+def _by_one_value(input_: Input, other: Resource) -> Iterator[Supplier]:
     """By the attribute that the input is named for, or else by its id or its name."""
-    kind = (each.attribute.type, *each.attribute.elements)[-1]
+    kind = (input_.attribute.type, *input_.attribute.elements)[-1]
     own = {fold(a.name): a for a in other.attributes if a.wire_name and a.type.is_scalar}
-    last = singular(words(each.attribute.name)[-1])
+    last = singular(words(input_.attribute.name)[-1])
     ids = [own[word].name for word in ID_WORDS if word in own][:1]
     names = [own[word].name for word in HANDLE_FIELDS if word in own][:1]
     named = [own[last].name] if last in own and last in (*ID_WORDS, *KEY_NAMES) else []
@@ -183,4 +187,4 @@ def _by_one_value(each: Input, other: Resource) -> Iterator[Supplier]:
         likeliest = [*named, *other.identity[-1:], *names, *ids]
         likeliest.sort(key=lambda path: path not in is_text)
     for path in list(dict.fromkeys(likeliest))[:2]:
-        yield Supplier(other.name, ((each.path, path),))
+        yield Supplier(other.name, ((input_.path, path),))

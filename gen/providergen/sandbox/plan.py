@@ -81,12 +81,12 @@ class Plan:
         choice = next(choice for choice in self._inference.resources if choice.name == name)
         seen = _amended(self._inference.context.observations, str(choice.lifecycle.create), record)
         context = replace(self._inference.context, observations=seen, findings=[], unmatched=[])
-        names = {each.lifecycle: each.name for each in self._inference.resources}
+        names = {resource.lifecycle: resource.name for resource in self._inference.resources}
         names |= {
-            found: names[each.lifecycle]
-            for each in self._inference.resources
+            found: names[resource.lifecycle]
+            for resource in self._inference.resources
             for found in context.discovery.resources
-            if found.create is each.lifecycle.create
+            if found.create is resource.lifecycle.create
         }
         with self._inferring:
             return decided_fields(choice, context), resource_of(choice, context, names)

@@ -29,11 +29,11 @@ class ProbedResource:
         self.root, self.resource = infer(record)
         self._wired = self.resource
         self.inputs = inputs_of(self.root, self.resource.attributes, self.resource.variants)
-        self.all = [each for top in self.inputs for each in (top, *top.below())]
-        self.by_path = {each.path: each for each in self.all}
+        self.all = [input_ for top in self.inputs for input_ in (top, *top.below())]
+        self.by_path = {input_.path: input_ for input_ in self.all}
         ids = [e for e in self.inputs if e.given is not None and fold(e.path) in ID_WORDS]
-        for each in self.all:
-            each.is_beside_real_id = any(not own.field.is_parameter for own in ids)
+        for input_ in self.all:
+            input_.is_beside_real_id = any(not own.field.is_parameter for own in ids)
         self.filled: set[Input] = set()
         """What the server was seen to fill in, which a plan leaves unknown."""
         self.omitted: set[Input] = set()
@@ -52,14 +52,14 @@ class ProbedResource:
         own = [p for p in self.resource.identity if p in self.by_path][-1:]
         own = [p for p in own if self.by_path[p].field.is_identifier]
         own = [p for p in own if self.by_path[p].is_needed or is_name(p.rpartition(".")[2])]
-        texts = [each for each in self.inputs if each.attribute.type is Type.STRING]
+        texts = [input_ for input_ in self.inputs if input_.attribute.type is Type.STRING]
         texts = [e for e in texts if e.field.create and not e.attribute.checks.enum]
-        texts = [each for each in texts if not is_ssh_key(each, each.field.description)]
-        named = [each.path for name in NAME_FIELDS for each in texts if fold(each.path) == name]
+        texts = [text for text in texts if not is_ssh_key(text, text.field.description)]
+        named = [text.path for name in NAME_FIELDS for text in texts if fold(text.path) == name]
         needed = [e.path for e in texts if e.is_needed and not is_id(e.path) and e.given is None]
         others = [e.path for e in texts if is_name(e.path) and e.may_be_invented]
         others.sort(key=lambda path: self.by_path[path].attribute.deprecated)
-        listed = [each.path for each in texts if each.path in self.resource.wire.match_by[:1]]
+        listed = [text.path for text in texts if text.path in self.resource.wire.match_by[:1]]
         likeliest_first = (*own, *listed, *named, *needed, *others)
         return self.by_path[likeliest_first[0]] if likeliest_first else None
 
@@ -67,8 +67,8 @@ class ProbedResource:
         name = self.name_input
         return dig(values, name.path.split(".")) if name else None
 
-    def is_address(self, each: Input) -> bool:
-        return any(f"{path}.".startswith(f"{each.path}.") for path in self.resource.identity)
+    def is_address(self, input_: Input) -> bool:
+        return any(f"{path}.".startswith(f"{input_.path}.") for path in self.resource.identity)
 
     def aliases_to(self, field: Field) -> dict[str, str]:
         """What would make the field fill the parameter that tells its objects apart."""
@@ -86,26 +86,26 @@ class ProbedResource:
         """Nothing replaces, has a default or is checked for first. Everything is read back."""
 
         def opened(attribute: Attribute, path: str) -> Attribute:
-            each = self.by_path.get(path)
-            if each is None:
+            input_ = self.by_path.get(path)
+            if input_ is None:
                 return attribute
             members = tuple(opened(a, f"{path}.{a.name}") for a in attribute.attributes)
             attribute = replace(attribute, attributes=members, default=None)
-            if each.field.binding or self.is_address(each):
+            if input_.field.binding or self.is_address(input_):
                 return attribute
             steps = {*attribute.carried_by, "read"}
-            steps |= {"create"} if each.field.create else set()
-            is_updated = is_taken_by_update(each, self.resource)
+            steps |= {"create"} if input_.field.create else set()
+            is_updated = is_taken_by_update(input_, self.resource)
             if is_updated:
-                steps |= {"update"} if each.field.update else set()
-            flag = Flag.OPTIONAL_COMPUTED if each in self.filled else Flag.OPTIONAL
-            is_required = attribute.flag is Flag.REQUIRED and each not in self.omitted
+                steps |= {"update"} if input_.field.update else set()
+            flag = Flag.OPTIONAL_COMPUTED if input_ in self.filled else Flag.OPTIONAL
+            is_required = attribute.flag is Flag.REQUIRED and input_ not in self.omitted
             return replace(
                 attribute,
                 flag=Flag.REQUIRED if is_required else flag,
                 carried_by=tuple(sorted(steps)),
                 replace=attribute.replace and not is_updated,
-                **(changes or {}).get(each, {}),
+                **(changes or {}).get(input_, {}),
             )
 
         wire = self._wired.wire

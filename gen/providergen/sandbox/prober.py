@@ -69,11 +69,11 @@ class Prober:
         self._widened: set[Input] = set()
         self._choices: dict[Input, list[Any]] = {}
 
-    def choices(self, each: Input) -> list[Any]:
+    def choices(self, input_: Input) -> list[Any]:
         """The values that have not been refused yet."""
-        if each not in self._choices:
-            self._choices[each] = self.invented(each, self.results.when_omitted.get(each))
-        return self._choices[each]
+        if input_ not in self._choices:
+            self._choices[input_] = self.invented(input_, self.results.when_omitted.get(input_))
+        return self._choices[input_]
 
     def start(self, first: RemoteObject) -> None:
         """Values that were chosen before any read may be the server's own."""
@@ -84,71 +84,79 @@ class Prober:
             self.id_sources = {e for e, value in first.picks.items() if str(value).lower() in own}
         self._choices = {e: left for e, left in self._choices.items() if e in self.minimal}
 
-    def invented(self, each: Input, usual: Any) -> list[Any]:
-        if each.given is not None:
-            return [each.given]
-        if not each.may_be_invented:
+    def invented(self, input_: Input, usual: Any) -> list[Any]:
+        if input_.given is not None:
+            return [input_.given]
+        if not input_.may_be_invented:
             return []
-        if each.is_leaf:
-            inventor, avoided = self.sandbox.inventor, self.sandbox.newness.avoided(each)
-            made_up = inventor.candidates(each.field.shape.schema, each.attribute, usual, avoided)
-            if each is self.probed.name_input:
+        if input_.is_leaf:
+            inventor, avoided = self.sandbox.inventor, self.sandbox.newness.avoided(input_)
+            made_up = inventor.candidates(
+                input_.field.shape.schema, input_.attribute, usual, avoided
+            )
+            if input_ is self.probed.name_input:
                 return made_up
-            formed = suggestions.in_named_form(each, each.field.description, inventor)
-            return formed + made_up + [value for value in self.examples(each) if value != usual]
-        if not each.minimal:
-            each.minimal = self.first_choices(m for m in each.members if _goes_with_holder(m))
+            formed = suggestions.in_named_form(input_, input_.field.description, inventor)
+            return formed + made_up + [value for value in self.examples(input_) if value != usual]
+        if not input_.minimal:
+            input_.minimal = self.first_choices(m for m in input_.members if _goes_with_holder(m))
         return [PRESENT]
 
-    def examples(self, each: Input) -> list[Any]:
+    def examples(self, input_: Input) -> list[Any]:
         """Values that the spec shows, or that the user's objects have in common."""
-        if not each.may_be_invented or each.attribute.checks.enum or each is self.probed.name_input:
+        if (
+            not input_.may_be_invented
+            or input_.attribute.checks.enum
+            or input_ is self.probed.name_input
+        ):
             return []
         newness = self.sandbox.newness
-        found = suggestions.from_examples(each, newness.shared(each))
-        return [value for value in found if value not in newness.avoided(each)]
+        found = suggestions.from_examples(input_, newness.shared(input_))
+        return [value for value in found if value not in newness.avoided(input_)]
 
-    def heed(self, refusal: Refusal, each: Input) -> None:
+    def heed(self, refusal: Refusal, input_: Input) -> None:
         """Puts what a refusal asks for next among an input's choices, once."""
-        if each in self._heeded or not each.is_leaf or not each.may_be_invented:
+        if input_ in self._heeded or not input_.is_leaf or not input_.may_be_invented:
             return
-        inventor, choices = self.sandbox.inventor, self.choices(each)
-        asked = suggestions.from_refusal(each, refusal, inventor)
-        asked = [value for value in asked if value not in self.sandbox.newness.avoided(each)]
-        if each is self.probed.name_input:
+        inventor, choices = self.sandbox.inventor, self.choices(input_)
+        asked = suggestions.from_refusal(input_, refusal, inventor)
+        asked = [value for value in asked if value not in self.sandbox.newness.avoided(input_)]
+        if input_ is self.probed.name_input:
             asked = []
         choices[1:1] = asked
-        if not self.minimal and each not in self._widened:
-            choices += suggestions.in_other_forms(each, inventor)
-            self._widened.add(each)
+        if not self.minimal and input_ not in self._widened:
+            choices += suggestions.in_other_forms(input_, inventor)
+            self._widened.add(input_)
         if asked:
-            self._heeded.add(each)
+            self._heeded.add(input_)
 
-    def next_choice(self, each: Input, refused: Any) -> Any:
+    def next_choice(self, input_: Input, refused: Any) -> Any:
         """None if there is no other."""
-        choices = self.choices(each)
+        choices = self.choices(input_)
         choices[:] = [value for value in choices[1:] if value != refused]
         return choices[0] if choices else None
 
     def private_values(self, picks: Picks) -> list[Any]:
         """Samples and secrets, which no message may quote."""
         private = (e for e in picks if e.attribute.sensitive or e.given is not None)
-        return [picks[each] for each in private if not self.probed.is_address(each)]
+        return [picks[input_] for input_ in private if not self.probed.is_address(input_)]
 
     def learn(self, path: WirePath, key: str, value: Any, proof: Proof) -> None:
         """Notes a setting, which the calls follow from now on."""
         self.results.set(path, key, value, proof)
         self.probed.rewire(self.results.settings)
 
-    def has_no_free_value(self, each: Input) -> bool:
+    def has_no_free_value(self, input_: Input) -> bool:
         """Whether each value that it could be given is that of one of the user's objects."""
-        is_open = each.given is None and each.may_be_invented
+        is_open = input_.given is None and input_.may_be_invented
         return (
-            is_open and bool(self.sandbox.newness.avoided(each)) and not self.invented(each, None)
+            is_open
+            and bool(self.sandbox.newness.avoided(input_))
+            and not self.invented(input_, None)
         )
 
     def first_choices(self, inputs: Iterable[Input]) -> Picks:
-        return {each: self.choices(each)[0] for each in inputs if self.choices(each)}
+        return {input_: self.choices(input_)[0] for input_ in inputs if self.choices(input_)}
 
     def create(self, picks: Picks, experiment: str) -> RemoteObject | Refusal:
         """With the minimal values too, under a new name. Notes all that the read shows."""
@@ -171,13 +179,13 @@ class Prober:
             raise Stop(f"a create that had worked before got {made.status}")
         return made if isinstance(made, RemoteObject) else self.working_object({})
 
-    def shown(self, remote: RemoteObject, each: Input) -> Any:
+    def shown(self, remote: RemoteObject, input_: Input) -> Any:
         """For an input outside any list."""
-        return dig(remote.shown, each.path.split("."))
+        return dig(remote.shown, input_.path.split("."))
 
-    def is_mistyped(self, each: Input) -> bool:
+    def is_mistyped(self, input_: Input) -> bool:
         """Whether a read had something for it that does not fit its type."""
-        return each in self._mistyped
+        return input_ in self._mistyped
 
     def renamed(self, picks: Picks) -> Picks:
         """A server may keep a name for a while after its object has gone."""
@@ -189,38 +197,38 @@ class Prober:
     def record_create(self, remote: RemoteObject, experiment: str) -> None:
         is_read = self.probed.resource.operations["read"] is not None
         self.results.created(self.seen(remote).values(), Proof(experiment, remote.calls), is_read)
-        for each in self.probed.inputs:
-            key = each.field.returned.key if each.field.returned else each.field.key
-            if self.shown(remote, each) is None and not is_blank(dig(remote.read.wire, key)):
-                self._mistyped.add(each)
-            self._look_elsewhere(remote, each)
+        for input_ in self.probed.inputs:
+            key = input_.field.returned.key if input_.field.returned else input_.field.key
+            if self.shown(remote, input_) is None and not is_blank(dig(remote.read.wire, key)):
+                self._mistyped.add(input_)
+            self._look_elsewhere(remote, input_)
         self.last_read = remote.read.wire or {}
 
-    def _look_elsewhere(self, remote: RemoteObject, each: Input) -> None:
-        sent, shown = remote.sent.get(each.path), self.shown(remote, each)
-        if sent is None or each.field.binding or remote.read.wire is None:
+    def _look_elsewhere(self, remote: RemoteObject, input_: Input) -> None:
+        sent, shown = remote.sent.get(input_.path), self.shown(remote, input_)
+        if sent is None or input_.field.binding or remote.read.wire is None:
             return
         if shown is not None and is_kept(sent, shown):
-            self.in_place.add(each)
+            self.in_place.add(input_)
         else:
-            places = places_of(_on_the_wire(each, sent), remote.read.wire, self.probed.root)
-            self.places.setdefault(each, []).append(Elsewhere(sent, places, remote.calls))
+            places = places_of(_on_the_wire(input_, sent), remote.read.wire, self.probed.root)
+            self.places.setdefault(input_, []).append(Elsewhere(sent, places, remote.calls))
 
     def start_again(self, inputs: list[Input]) -> None:
         """For inputs that reads have only now begun to show."""
-        for each in inputs:
-            if each not in self.minimal:
-                self._choices.pop(each, None)
-                self.taken.pop(each, None)
-            self.largest.pop(each, None)
+        for input_ in inputs:
+            if input_ not in self.minimal:
+                self._choices.pop(input_, None)
+                self.taken.pop(input_, None)
+            self.largest.pop(input_, None)
         self.working_object({})
 
     def assuming(self, record: Record) -> "Prober":
         """Another for the same resource, as it would be with these observations."""
         probed = ProbedResource(self.probed.infer, record)
-        for each in self.probed.all:
-            if each.path in probed.by_path:
-                probed.by_path[each.path].given = each.given
+        for input_ in self.probed.all:
+            if input_.path in probed.by_path:
+                probed.by_path[input_.path].given = input_.given
         other = Prober(self.sandbox.beside(probed), Results())
         other.minimal = self._minimal_of(probed)
         return other
@@ -246,7 +254,11 @@ class Prober:
         untried = [e for e in self.probed.inputs if e.given is None and not e.may_be_invented]
         untried += [e for e in self.probed.inputs if self.has_no_free_value(e)]
         found = [e for e in (*self.refused, *untried) if not e.field.is_in_collection]
-        return [each for each in found if not each.attribute.deprecated and not each.field.binding]
+        return [
+            input_
+            for input_ in found
+            if not input_.attribute.deprecated and not input_.field.binding
+        ]
 
     def all_remarks(self) -> list[str]:
         remarks = list(self.remarks)
@@ -287,7 +299,7 @@ class Prober:
         parts = _parts(list(group), refusal.blames(group, self.sandbox.inventor.prefix))
         refused: dict[Input, Refusal] = {}
         while parts:
-            part = {each: group[each] for each in parts.pop()}
+            part = {input_: group[input_] for input_ in parts.pop()}
             if not parts and not refused and len(part) > 1:
                 # The others passed, so this one need not be asked about whole.
                 return self._split(part, refusal, try_request)
@@ -295,23 +307,23 @@ class Prober:
         return refused
 
 
-def _on_the_wire(each: Input, value: Any) -> Any:
+def _on_the_wire(input_: Input, value: Any) -> Any:
     if isinstance(value, list):
-        return [_on_the_wire(each, element) for element in value]
-    if not each.members or not isinstance(value, dict) or each.attribute.type is Type.MAP:
+        return [_on_the_wire(input_, element) for element in value]
+    if not input_.members or not isinstance(value, dict) or input_.attribute.type is Type.MAP:
         return value
-    sent = (member for member in each.members if member.attribute.name in value)
+    sent = (member for member in input_.members if member.attribute.name in value)
     return {m.field.wire_name: _on_the_wire(m, value[m.attribute.name]) for m in sent}
 
 
 def _parts(members: list[Input], blamed: list[Input]) -> list[list[Input]]:
     if 0 < len(blamed) <= len(members) // 2:
-        return [*([each] for each in blamed), [m for m in members if m not in blamed]]
+        return [*([input_] for input_ in blamed), [m for m in members if m not in blamed]]
     # Servers are seldom particular about a switch or a number, and often about an object.
-    easy = [each for each in members if each.attribute.type in HAVE_A_ZERO]
-    objects = [each for each in members if not each.is_leaf]
-    rest = [each for each in members if each not in easy and each.is_leaf]
-    parts = [part for part in (*([each] for each in objects), rest, easy) if part]
+    easy = [member for member in members if member.attribute.type in HAVE_A_ZERO]
+    objects = [member for member in members if not member.is_leaf]
+    rest = [member for member in members if member not in easy and member.is_leaf]
+    parts = [part for part in (*([remote] for remote in objects), rest, easy) if part]
     return parts if len(parts) > 1 else [members[len(members) // 2 :], members[: len(members) // 2]]
 
 

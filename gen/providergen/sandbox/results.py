@@ -16,15 +16,15 @@ from providergen.values.comparison import (
 
 def field_results(inputs: Sequence[Input], sent: Any, shown: Any) -> Iterator[FieldResult[Input]]:
     """One for each member of each object that was sent."""
-    for each in inputs:
-        value = sent.get(each.attribute.name)
-        got = shown.get(each.attribute.name) if isinstance(shown, dict) else None
-        yield FieldResult(each, value, got, isinstance(shown, dict))
-        if each.members and value is not None:
+    for input_ in inputs:
+        value = sent.get(input_.attribute.name)
+        got = shown.get(input_.attribute.name) if isinstance(shown, dict) else None
+        yield FieldResult(input_, value, got, isinstance(shown, dict))
+        if input_.members and value is not None:
             for ours, theirs in _objects(
-                (each.attribute.type, *each.attribute.elements), value, got
+                (input_.attribute.type, *input_.attribute.elements), value, got
             ):
-                yield from field_results(each.members, ours, theirs)
+                yield from field_results(input_.members, ours, theirs)
 
 
 def _objects(layers: tuple[Type, ...], sent: Any, shown: Any) -> list[tuple[Any, Any]]:
@@ -58,10 +58,10 @@ class Results(Learner[Input]):
             self.set(field.wire_path, "read_path", list(field.key), proof)
 
 
-def _traits_of(each: Input) -> FieldTraits:
-    return traits_of(each.field)._replace(
-        is_in_read=bool(each.field.returned) or "read" in each.attribute.carried_by,
-        has_members=bool(each.members),
-        is_in_union=each.is_in_union,
-        is_duration=each.attribute.compare_as == "duration",
+def _traits_of(input_: Input) -> FieldTraits:
+    return traits_of(input_.field)._replace(
+        is_in_read=bool(input_.field.returned) or "read" in input_.attribute.carried_by,
+        has_members=bool(input_.members),
+        is_in_union=input_.is_in_union,
+        is_duration=input_.attribute.compare_as == "duration",
     )
