@@ -20,6 +20,7 @@ QUEUE = obj(
     workers=INTEGER,
     tier=STRING | {"enum": ["basic", "plus"], "x-ms-mutability": ["create", "read"]},
     retry=obj(attempts=INTEGER, jitter=BOOLEAN, required=["attempts"]),
+    options={"type": "object", "additionalProperties": STRING},
     routes=array(obj("key", weight=INTEGER, required=["key"])),
     required=["name"],
 )
@@ -30,9 +31,15 @@ ON_SERVER = {
     "workers": 4,
     "tier": "basic",
     "retry": {"attempts": 3, "jitter": True},
+    "options": {"order": "fifo", "engine": "v2"},
     "routes": [{"key": "a", "weight": 1}],
 }
-LEAST = 'name = "jobs"\nretry = { attempts = 3 }\nroutes = [{ key = "a" }]\n'
+LEAST = """
+name    = "jobs"
+retry   = { attempts = 3 }
+options = { order = "fifo" }
+routes  = [{ key = "a" }]
+"""
 IT = "demo_queue.it"
 
 
