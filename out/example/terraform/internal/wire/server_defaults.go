@@ -16,7 +16,7 @@ func WithoutServerDefaults(a api.Attribute, config, prior any) any {
 	switch {
 	case config == nil && a.Flag == api.Optional && a.HasServerDefault:
 		return nil
-	case !value.IsSet(config) || prior == nil || len(a.Members) == 0:
+	case !value.IsSet(config) || prior == nil:
 		return prior
 	case a.Type == api.Object:
 		kept := maps.Clone(value.Members(prior))
@@ -29,9 +29,15 @@ func WithoutServerDefaults(a api.Attribute, config, prior any) any {
 	case a.Type == api.Map:
 		kept := maps.Clone(value.Members(prior))
 		for key, element := range kept {
-			kept[key] = WithoutServerDefaults(givenElement(a), value.At(config, key), element)
+			if wanted := value.At(config, key); wanted == nil && a.HasServerDefault {
+				delete(kept, key)
+			} else if len(a.Members) > 0 {
+				kept[key] = WithoutServerDefaults(givenElement(a), wanted, element)
+			}
 		}
 		return kept
+	case len(a.Members) == 0:
+		return prior
 	}
 	kept, wanted := slices.Clone(value.Elements(prior)), value.Elements(config)
 	for i, j := range Pair(a, wanted, kept) {
