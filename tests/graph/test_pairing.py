@@ -421,6 +421,13 @@ def test_an_update_may_have_siblings_beside_its_envelope(build, siblings):
     assert not found["colour"].replace
 
 
+@pytest.mark.parametrize(("beside", "envelope"), [("colour", ("rule",)), ("dry_run", ())])
+def test_a_create_may_repeat_fields_beside_its_envelope(build, beside, envelope):
+    create = {"POST /rules": op(obj(beside, rule=WIDGET, required=["rule"]), WIDGET, "201")}
+    result = build(crud("/rules", WIDGET) | create)
+    assert resource(result, "rule").operations["create"].request_envelope == envelope
+
+
 def test_a_field_of_the_resource_is_no_envelope(build):
     rule = obj("id", "name", "colour", "shape", template=WIDGET)
     update = {"PATCH /rules/{id}": op(obj("id", template=WIDGET))}

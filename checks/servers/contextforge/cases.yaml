@@ -20,23 +20,24 @@ watch:
 cases:
   tool:
     create: POST /v1/tools
-    values: {tool: {name: weather, url: "http://127.0.0.1:9/weather", request_type: GET, description: mark-one}}
-    update: {tool: {name: weather, url: "http://127.0.0.1:9/weather", request_type: GET, description: mark-two}}
+    values: {name: weather, url: "http://127.0.0.1:9/weather", request_type: GET, description: mark-one}
+    update: {description: mark-two}
     read: /v1/tools/$id
   prompt:
     create: POST /v1/prompts
-    values: {prompt: {name: greeting, template: Hello, description: mark-one}}
-    update: {prompt: {name: greeting, template: Hello, description: mark-two}}
-    read: /v1/prompts
+    values: {name: greeting, template: Hello, description: mark-one}
+    update: {description: mark-two}
+    shows: [greeting]
+    read: /v1/prompts # The read of one prompt renders it.
   virtual_server:
     create: POST /v1/servers
-    values: {server: {name: support, description: mark-one}}
-    update: {server: {name: support, description: mark-two}}
+    values: {name: support, description: mark-one}
+    update: {description: mark-two}
     read: /v1/servers/$id
   agent:
     create: POST /v1/a2a
-    values: {agent: {name: helper, endpoint_url: "http://127.0.0.1:9/a2a", description: mark-one}}
-    update: {agent: {name: helper, endpoint_url: "http://127.0.0.1:9/a2a", description: mark-two}}
+    values: {name: helper, endpoint_url: "http://127.0.0.1:9/a2a", description: mark-one}
+    update: {description: mark-two}
     read: /v1/a2a/$id
   team:
     create: POST /v1/teams/
@@ -49,6 +50,7 @@ cases:
     given: [permissions]
     update: {description: mark-two, permissions: [tools.read, prompts.read]}
     remove: [description]
+    shows: [readers]
     read: /v1/rbac/roles # A deleted role can still be read by its id.
   user:
     create: POST /v1/auth/email/admin/users

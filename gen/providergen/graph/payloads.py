@@ -182,6 +182,13 @@ def returned(body: Body | None, noun: str, request: Body | None = None) -> Paylo
     return Payload(body, schema, tuple(envelope)) if schema.kind is Kind.OBJECT else None
 
 
+def _without_repeats(members: list[Property]) -> list[Property]:
+    """An envelope may have optional copies of its own fields beside it."""
+    required = [member for member in members if member.required]
+    inside = required[0].schema.by_fold if len(required) == 1 else {}
+    return [m for m in members if m.required or fold(m.name) not in inside]
+
+
 def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | None:
     """The one object in a request."""
     if body is None or body.encoding is Encoding.JSON_PATCH:
@@ -191,7 +198,7 @@ def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | No
     schema = _as_object(body.schema)
     if schema.kind is not Kind.OBJECT:
         return None
-    members = list(schema.properties.values())
+    members = _without_repeats(list(schema.properties.values()))
     if len(members) != 1 or members[0].schema.kind is not Kind.OBJECT or len(members[0].key) > 1:
         return Payload(body, schema)
     (only,) = members
