@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from probing import Store
-from small_specs import STRING, attributes, crud, obj, op, openapi
+from small_specs import STRING, array, attributes, crud, obj, op, openapi
 
 pytestmark = pytest.mark.targets
 
@@ -41,3 +41,17 @@ class DecidesItself(Store):
 def test_a_switch_is_an_input_only_if_the_api_keeps_both_values(probe, api, is_settable):
     model = probe(SPEC, api())().build()
     assert attributes(model)["pinned"].flag.is_settable is is_settable
+
+
+class NamesItself(Store):
+    def created(self, body):
+        return body | {"name": "given by the server"}
+
+
+def test_an_object_that_the_server_names_is_deleted(probe):
+    request, response = obj("note"), obj("note", "name", id=STRING | {"readOnly": True})
+    writes = {"POST /widgets": op(request, response), "PATCH /widgets/{id}": op(request, response)}
+    listing = {"GET /widgets": op(gives=array(response))}
+    api = NamesItself()
+    seen = probe(openapi(crud("/widgets", response) | writes | listing), api)().seen
+    assert (seen["verdicts"]["POST /widgets"]["result"], api.objects) == ("works", {})

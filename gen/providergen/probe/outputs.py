@@ -6,6 +6,7 @@ from providergen.model import Type
 from providergen.observations.file import Fact, Record, WirePath
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import Input, Picks
+from providergen.sandbox.journal import is_name
 from providergen.sandbox.prober import Prober
 from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import ReadBack, read_back_of
@@ -50,6 +51,8 @@ def _kept(trial: Prober, picks: Picks) -> Picks:
 def _is_worth_trying(field: Field) -> bool:
     if field.sent or field.is_settable or (field.override and field.override.stated_flag):
         return False
+    if is_name(field.wire_name):
+        return False  # If the server kept its own, the object would pass for somebody else's.
     is_plain = (field.shape.type, *field.shape.elements)[-1] not in (Type.OBJECT, Type.JSON)
     return is_plain and may_be_written(field)
 

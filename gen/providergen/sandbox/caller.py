@@ -148,7 +148,7 @@ class Caller:
         self.calls += len(exchanges)
         self.engine.has_had_a_success |= any(e.status // 100 == 2 for e in exchanges)
         self.failures += sum(e.status in (0, 401, 403, 429) or e.status >= 500 for e in exchanges)
-        is_busy = any(e.status in PASSING for e in exchanges[-1:])
+        is_busy = any(e.status in PASSING for e in exchanges)
         self.was_told_to_wait |= is_busy and bool(answer["error"])
         return Reply(
             state=with_json(resource.attributes, answer["state"], json.loads),

@@ -96,7 +96,7 @@ class Sandbox:
                 return Refusal(0, reply.error, ())
             raise Stop(f"its create could not be sent: {reply.error.splitlines()[0]}")
         calls = calls_in(described, [write])
-        if reply.state is None:
+        if reply.state is None or (like and reply.error and write.status // 100 != 2):
             return self._refused(entry, sent, write, calls)
         address = sent | _without_nulls(reply.state)
         remote = RemoteObject(entry, dict(picks), sent, address, calls=calls, stored=reply)
