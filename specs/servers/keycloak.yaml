@@ -1,9 +1,11 @@
 # For Keycloak's admin API. The cases' auth and creates are merged in.
 api:
   clear: [empty] # A PUT keeps what it omits, and what is null.
-  filled_in: all # Most fields have a default that the spec does not state.
 resources:
+  realm:
+    filled_in: [default_role, required_credentials]
   client:
+    filled_in: [secret]
     schema:
       attributes:
         overrides:

@@ -1,7 +1,7 @@
 # For the spec that Vault serves. The cases' auth and creates are merged in.
 api:
   response_envelope: data # The spec leaves it out.
-  filled_in: all # Reads show every field, and some of the spec's defaults are wrong.
+  filled_in: [token_type, key_bits, signature_bits] # The spec's defaults for these are wrong.
 resources:
   mount:
     gone: {status: 400, words: No secret engine mount}
