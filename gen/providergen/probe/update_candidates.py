@@ -29,7 +29,7 @@ def ways_to_update(prober: Prober, failure: FailedStep) -> Iterator[Record]:
     # Once an update has worked, a failure is likelier to come from a value than from the call.
     is_first = not prober.has_updated
     found: list[Settings] = []
-    if _sends_values(update) and (refusal or is_erased or is_first):
+    if _sends_values(update) and not update.field_mask and (refusal or is_erased or is_first):
         found += _whole_or_part(prober, failure, update)
     if is_erased and _sends_values(update):
         found.append(_along([input_.field for input_ in failure.mended or failure.inputs]))
@@ -68,7 +68,7 @@ def asked_for(prober: Prober, failure: FailedStep) -> Iterator[Record]:
 
 
 def _sends_values(update: Operation) -> bool:
-    return update.encoding != "json_patch" and not update.field_mask
+    return update.encoding != "json_patch"
 
 
 def other_calls(prober: Prober, inputs: frozenset[Input]) -> Iterator[dict[str, Any]]:
