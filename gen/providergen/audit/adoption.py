@@ -103,7 +103,7 @@ def _adopted(pair: Pair, name: str, entry: Data, context: ApiContext) -> Data:
             break
         added.update(possible)
     if pair.section != "resources":
-        return builder.entry | adopted_lookup(pair.theirs, pair.ours)
+        return builder.entry | adopted_lookup(pair.theirs, pair.ours, builder.comparison(pair).keys)
     if pair.theirs.identity_version is not None and "identity_schema" not in builder.entry:
         identity = adopted_identity(pair.theirs, builder.comparison(pair).ours)
         builder.entry = builder.entry | identity

@@ -29,7 +29,9 @@ def adopted_identity(theirs: Member, ours: Resource) -> dict[str, Any]:
     return {"identity_schema": entry}
 
 
-def adopted_lookup(theirs: Member, ours: Resource) -> dict[str, Any]:
-    """A data source that required its id goes on doing so."""
+def adopted_lookup(theirs: Member, ours: Resource, keys: dict[str, str]) -> dict[str, Any]:
+    """A data source that required its id goes on doing so. `keys` has our own name for each
+    attribute that has been given theirs."""
     required = {member.name for member in theirs.members if member.flag is Flag.REQUIRED}
+    required |= {keys.get(name, name) for name in required}
     return {"match_by": []} if ours.lookup_name and required & set(ours.lookup_id) else {}
