@@ -130,7 +130,8 @@ def test_a_pull_request_from_start_to_finish(cli, save, tmp_path):
     assert "| **Breaking** | `widget.size`" in summary and "2.0.0" in summary and "stale" in summary
     assert json.loads(runner.comments.read_text())[1].endswith(summary)
 
-    accept = yaml.safe_load(summary.split("```")[1].removeprefix("yaml").replace("''", "Unused."))
+    (offer,) = (block for block in summary.split("```")[1::2] if "accept" in block)
+    accept = yaml.safe_load(offer.removeprefix("yaml").replace("''", "Unused."))
     save({"spec": "spec.yaml"} | accept, "origin/my config.yaml")
     cli(*generate)
     commit(origin)
