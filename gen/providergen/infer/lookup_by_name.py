@@ -165,7 +165,8 @@ class _Lookup:
 
     def _flagged(self, attribute: Attribute, flag: Flag, why: str) -> Attribute:
         decision = Decision(flag, why, self._choice.lifecycle.first.at, rule=LOOKUP_RULE)
-        reason = replace(decision.reason("flag"), claim=Claim.USER_SETS.value)
+        claim = Claim.SERVER_FILLS if flag is Flag.OPTIONAL_COMPUTED else Claim.USER_SETS
+        reason = replace(decision.reason("flag"), claim=claim.value)
         reasons = (*overruling(attribute.reasons, "flag"), reason)
         return replace(attribute, flag=flag, certainty=Certainty.INFERRED, reasons=reasons)
 
