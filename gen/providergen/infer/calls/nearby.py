@@ -69,7 +69,7 @@ class NearbyWrites:
             return []
         segments = _segments(own.path)
         ends = [i + 1 for i, segment in enumerate(segments) if _PARAMETER.fullmatch(segment)]
-        if len(ends) != len(lifecycle.item_route.parameters):
+        if not ends or len(ends) != len(lifecycle.item_route.parameters):
             return []
         found = self._by_item.get(_unnamed(segments[: ends[-1]]), [])
         return [write for write in found if _is_usable(write.operation)]
