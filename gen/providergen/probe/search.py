@@ -10,6 +10,7 @@ from providergen.observations.verdicts import Step
 from providergen.probe.candidates import candidates
 from providergen.probe.life_cycle import FailedStep, LifeCycle, Scenario
 from providergen.probe.update_candidates import asked_for
+from providergen.sandbox.first_delete import wait_for_progress
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.prober import Prober
 from providergen.values.comparison import is_kept
@@ -36,6 +37,7 @@ class Search:
     calls: tuple[str, ...] = ()
     """The writes of the last life cycle."""
     _tried: set[str] = field(default_factory=set)
+    _has_watched_status: bool = False
 
     def settle(self, scenario: Scenario) -> FailedStep | None:
         """Notes each setting that helps. Returns what still fails once every optional input that
@@ -43,7 +45,7 @@ class Search:
         scenario = scenario.without({*self.exceptions, *self._clashing})
         failure = self._run(Record(), scenario)
         while failure:
-            if self._was_only_late(failure):
+            if self._was_only_late(failure) or self._was_too_early(failure):
                 failure = self._run(Record(), scenario)
                 continue
             self._tried.clear()
@@ -86,6 +88,13 @@ class Search:
 
         before = shown()
         return bool(before) and sandbox.wait_for(remote, lambda: shown() != before)
+
+    def _was_too_early(self, failure: FailedStep) -> bool:
+        """The first object may have been ready by the time that its status was read."""
+        if self._has_watched_status or not failure.remote or not failure.refusal:
+            return False
+        self._has_watched_status = True
+        return wait_for_progress(self.prober, failure.remote)
 
     def _mend(
         self, scenario: Scenario, first: FailedStep, last: FailedStep, change: Record, depth: int

@@ -1,6 +1,7 @@
 """What changes in place, and by which call?"""
 
 import time
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -187,19 +188,34 @@ def try_suspects(prober: Prober) -> Picks:
     return done
 
 
+def _ways_with_another_call(prober: Prober, input_: Input) -> Iterator[dict[str, Any]]:
+    """That call is for this field alone, or it is the update, and the present one is for a few."""
+    update, inputs = prober.probed.described.operations["update"], prober.probed.inputs
+    changed = sorted(e.field.wire_name for e in inputs if prober.results.has(e, Fact.UPDATED))
+    for call in other_calls(prober, frozenset({input_.top})):
+        yield {"updates": [call]}
+        if update and changed:
+            present = {"method": update.method, "path": update.path, "takes": changed}
+            other, is_whole = {key: call[key] for key in ("method", "path")}, call[
+                "method"
+            ] == "PUT"
+            yield {"update": other, "whole_body": is_whole, "updates": [present]}
+
+
 def _is_set_by_another_call(prober: Prober, input_: Input, value: Any) -> bool:
     """The call must change that value, and no other."""
     results = prober.results
-    for call in other_calls(prober, frozenset({input_.top})):
+    for way in _ways_with_another_call(prober, input_):
         known = Record(settings=results.settings)
-        settings = known.amended(Record(settings={(): {"updates": [call]}})).settings
+        settings = known.amended(Record(settings={(): way})).settings
         remote = prober.working_object({e: v for e, v in prober.largest.items() if e is not input_})
         kept = [other for other in remote.picks if has_changed(prober, remote, other)]
         prober.probed.rewire(settings)
         refusal = prober.sandbox.update(remote, {input_: value})
         if not refusal and all(has_changed(prober, remote, other) for other in (input_, *kept)):
             proof = Proof("update_one", remote.calls)
-            results.set((), "updates", settings[()]["updates"], proof)
+            for key in way:
+                results.set((), key, settings[()][key], proof)
             results.sent(prober.seen(remote)[input_], proof, Fact.UPDATED)
             return True
         prober.probed.rewire(results.settings)

@@ -1,5 +1,6 @@
 """Deletes what the journal lists, and nothing else."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -220,8 +221,14 @@ def delete_under_another_id(
         address = _with_own_id(resource, values, value)
         again = caller.read(resource, address).wire
         is_same = is_marked(again, entry.prefix) and handles_of(again) == handles_of(read.wire)
-        if is_same and status_of(caller.delete(resource, address)) // 100 == 2:
-            return key
+        # The object may be in use for a moment.
+        for pause in (0, 1, 3) if is_same else ():
+            time.sleep(pause)
+            status = status_of(caller.delete(resource, address))
+            if status // 100 == 2:
+                return key
+            if status == 404:
+                break
     return ""
 
 

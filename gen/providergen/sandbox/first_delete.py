@@ -24,14 +24,14 @@ from providergen.vocabulary.states import (
 _PAUSES = (0.5, 1.0, 2.0)
 
 
-def wait_for_progress(prober: Prober, remote: RemoteObject) -> None:
-    """A status that moves on by itself says that the server was still at work."""
+def wait_for_progress(prober: Prober, remote: RemoteObject) -> bool:
+    """Whether a status has moved on by itself since the create, as when the server is at work."""
     probed = prober.probed
     if probed.described.states or not probed.resource.operations["read"]:
-        return
+        return False
     names = {*STATE_FIELDS, *JOB_STATUS_FIELDS}
     outputs = [f for f in _outputs(prober) if not names.isdisjoint(f.words[-1:])]
-    first = {field: remote.shown.get(field.name) for field in outputs}
+    first = {field: (remote.shown | remote.address).get(field.name) for field in outputs}
     first = {f: v for f, v in first.items() if isinstance(v, str) and is_state_value(v)}
     first = {field: value for field, value in first.items() if fold(value) not in READY_STATES}
     for pause in _PAUSES if first else ():
@@ -41,7 +41,8 @@ def wait_for_progress(prober: Prober, remote: RemoteObject) -> None:
             if not again.error and remote.shown.get(field.name) not in (value, None):
                 calls = calls_in(probed.resource, again.exchanges[-1:]) * 2
                 _note_state(prober, field, {"pending": [value]}, Proof("read_twice", calls))
-                return
+                return True
+    return False
 
 
 def delete_and_read(prober: Prober, remote: RemoteObject) -> bool:

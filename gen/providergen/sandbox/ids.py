@@ -61,8 +61,9 @@ class ObjectFinder:
     def _is_at_its_address(self, remote: RemoteObject) -> bool:
         if not self._has_new_id(remote):
             return False
-        # A refusal may be how this API says that it has no such object.
-        is_answered = last_read(self._probed.described, self.read(remote)).status < 400
+        # A refusal or an empty answer may be how this API says that it has no such object.
+        last = last_read(self._probed.described, self.read(remote))
+        is_answered = last.status < 400 and (bool(last.body) or not remote.read.error)
         return self._may_be_ours(remote) and (is_answered or self.is_id_sound)
 
     def _is_elsewhere(self, remote: RemoteObject, write: Exchange) -> bool:
