@@ -93,7 +93,7 @@ class Sandbox:
         if write is None:
             self._journal.close(entry)
             if like:
-                return Refusal(0, reply.error, ())
+                return Refusal(0, reply.error.replace("\n\n", ". "), ())
             raise Stop(f"its create could not be sent: {reply.error.splitlines()[0]}")
         calls = calls_in(described, [write])
         if reply.state is None or (like and reply.error and write.status // 100 != 2):
