@@ -10,8 +10,8 @@ from simulated_api.trial import tried
 pytestmark = pytest.mark.targets
 
 
-# The last three: a delete that takes another id, a PATCH for one field, and an empty read.
-@pytest.mark.parametrize("seed", [*range(6), 1097, 1178, 1189])
+# The last four: a delete that takes another id, a PATCH for one field (two), and an empty read.
+@pytest.mark.parametrize("seed", [*range(6), 1097, 1178, 2110, 1189])
 def test_a_simulated_api(seed, built_once, tmp_path):
     result = tried(seed, built_once(), tmp_path)
     assert (result.failure, result.left) == ("", "")
@@ -20,7 +20,7 @@ def test_a_simulated_api(seed, built_once, tmp_path):
 
 @pytest.mark.simulation
 def test_five_hundred_simulated_apis(built_once, tmp_path):
-    seeds = range(2000, 2500)
+    seeds = range(3000, 3500)
     # Much of the time goes on waiting for objects that are slow on purpose.
     with ProcessPoolExecutor(6) as processes:
         folders = [tmp_path / str(seed) for seed in seeds]

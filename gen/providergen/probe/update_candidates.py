@@ -75,14 +75,15 @@ def other_calls(prober: Prober, inputs: frozenset[Input]) -> Iterator[dict[str, 
     """Each other call on the object's own path whose body has these inputs, as an entry of
     `updates`. A call below that path may do anything, so only inference chooses one."""
     subject = prober.probed.root.subject
-    lifecycle = subject.lifecycle
+    lifecycle, described = subject.lifecycle, prober.probed.described.operations
+    in_use = {(own.method, own.path) for own in (described["create"], described["update"]) if own}
     for operation in subject.context.graph.api.operations:
         is_own = Route.of(operation.path).template == lifecycle.item_route.template
         if not is_own or operation.method not in ("PUT", "PATCH", "POST") or not operation.request:
             continue
         names = operation.request.schema.by_fold
         takes = sorted(e.field.wire_name for e in inputs if fold(e.field.wire_name) in names)
-        if takes and operation not in (lifecycle.create, lifecycle.update):
+        if takes and (operation.method, operation.path) not in in_use:
             yield {"method": operation.method, "path": operation.path, "takes": takes}
 
 
