@@ -35,7 +35,7 @@ class ListSnapshot:
     """One list, under one parent."""
 
     def __init__(self, caller: Caller, resource: Resource, scope: Values, prefix: str) -> None:
-        self.resource, self._caller, self._scope = resource, caller, scope
+        self.resource, self._caller, self.scope = resource, caller, scope
         self.status = 200
         """Of the last call for the list."""
         self.first_page: Any = None
@@ -48,9 +48,9 @@ class ListSnapshot:
 
     def now(self) -> list[Listed] | None:
         """None if the list cannot be read."""
-        if not has_list(self.resource, self._scope):
+        if not has_list(self.resource, self.scope):
             return None
-        reply = self._caller.list_all(self.resource, self._scope)
+        reply = self._caller.list_all(self.resource, self.scope)
         self.status = reply.exchanges[-1].status if reply.exchanges else self.status
         self.first_page = reply.exchanges[0].body if reply.exchanges else None
         if reply.error:
@@ -64,7 +64,7 @@ class ListSnapshot:
         return None if now is None else [item for item in now if item.key not in old]
 
     def _listed(self, state: Values, wire: Any) -> Listed:
-        values = merged([self._scope, _without_nulls(state)])
+        values = merged([self.scope, _without_nulls(state)])
         key = identity_of(self.resource, values)
         if not is_identified(self.resource, values):
             key = tuple(map(str, handles_of(wire).values())) or (json.dumps(wire, sort_keys=True),)

@@ -30,7 +30,7 @@ def remove_strays(session: Session, collections: Iterable[ListSnapshot]) -> list
                 entry = session.journal.add(resource, address, prefix)
                 session.journal.confirm(entry, resource, {})
                 remove(session, entry)
-        if added:
+        if added or _has_broken(collection):
             changed.append(collection)
     return changed
 
@@ -46,6 +46,12 @@ def remaining(session: Session, collections: Iterable[ListSnapshot]) -> list[Fin
         ours = [item for item in added if is_marked(item.wire, prefix)]
         others = [item for item in added if not is_marked(item.wire, prefix)]
         name = collection.resource.name
+        if _has_broken(collection):
+            message = (
+                f"its list now gets {collection.status}, so it cannot show what this run has left. "
+                f"Look for names that begin with {prefix}."
+            )
+            findings.append(Finding("left-behind", Severity.ERROR, message, name))
         if ours:
             message = f"its list still has what this run made: {_named(collection, ours, prefix)}."
             findings.append(Finding("left-behind", Severity.ERROR, message, name))
@@ -56,6 +62,12 @@ def remaining(session: Session, collections: Iterable[ListSnapshot]) -> list[Fin
             )
             findings.append(Finding("left-behind", Severity.WARNING, message, name))
     return findings
+
+
+def _has_broken(collection: ListSnapshot) -> bool:
+    """A create that was refused may have stored an object that the server cannot show. A list
+    under a parent may fail just because that has been deleted."""
+    return not collection.scope and collection.before is not None and collection.status >= 500
 
 
 def _unaccounted(session: Session, collection: ListSnapshot) -> list[Listed]:

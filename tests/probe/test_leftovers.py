@@ -1,0 +1,27 @@
+"""What the probe says of objects that it may have left."""
+
+import pytest
+
+from probing import Refusal, Store
+from small_specs import STRING, array, op, ref, widgets
+
+pytestmark = pytest.mark.targets
+
+
+class StoresWhatItRefuses(Store):
+    """It can show no object that has a note, in an answer or in its list."""
+
+    def answer(self, method, path, query, body):
+        answer = super().answer(method, path, query, body)
+        if path == "/widgets" and any("note" in stored for stored in self.objects.values()):
+            raise Refusal(422 if method == "POST" else 500, "Cannot show it")
+        return answer
+
+
+def test_a_list_that_breaks_during_a_run_is_an_error(probe):
+    spec, api = widgets(note=STRING), StoresWhatItRefuses()
+    spec["paths"]["/widgets"]["get"] = op(gives=array(ref("Widget")))
+    result = probe(spec, api)()
+    prefix = result.output.partition("Look for names that begin with ")[2].partition(".")[0]
+    assert result.exit_code == 1 and prefix and api.objects
+    assert all(stored["name"].startswith(prefix) for stored in api.objects.values())
