@@ -60,8 +60,14 @@ class Account(Store):
         super().__init__()
         self.objects, self.is_stubborn, self._changed = deepcopy(THEIRS), True, set()
         self.at_each_write = lambda: None
+        self._lock = threading.Lock()
 
     def answer(self, method, path, query, body):
+        # OpenTofu calls for several resources at once, and `kind` is for one of them.
+        with self._lock:
+            return self._answer(method, path, query, body)
+
+    def _answer(self, method, path, query, body):
         self.kind, watch = path.split("/")[1], self.at_each_write if method != "GET" else int
         if (method, path) == ("GET", "/hiders"):
             return 200, []
