@@ -70,7 +70,7 @@ def _page(
     configuration = Configuration(model.provider.name, links, topic, creates_others=is_resource)
     heading = f'{keyword} "{type_name}" "example"'
     wanted = {"name"} if is_resource else set(resource.lookup_name)
-    example = _example(heading, configuration, resource, wanted)
+    example = _example(heading, configuration, _found_by_name(resource), wanted)
     folder = f"examples/{kind}s/{shortened(type_name)}"
     files = {f"{folder}/{kind}.tf": example}
     command = ""
@@ -97,6 +97,16 @@ def _page(
         sections=sections(_as_documented(resource), resource.variants),
     )
     return files
+
+
+def _found_by_name(resource: Resource) -> Resource:
+    """A look-up takes its id or its name, and its example shows the name."""
+    if not resource.lookup_name:
+        return resource
+    flags = dict.fromkeys(resource.lookup_id, Flag.COMPUTED)
+    flags |= dict.fromkeys(resource.lookup_name, Flag.REQUIRED)
+    attributes = tuple(replace(a, flag=flags.get(a.name, a.flag)) for a in resource.attributes)
+    return replace(resource, attributes=attributes)
 
 
 def _as_documented(resource: Resource) -> tuple[Attribute, ...]:
