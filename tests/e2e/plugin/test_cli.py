@@ -112,7 +112,7 @@ def test_giteas_six_resources_through_their_whole_cycle(gitea, start, tmp_path):
     (tmp_path / "import.json").write_text(json.dumps({"resources": listed}))
     options = "--yes", "--protect=false", "--out", tmp_path / "imported.yaml"
     printed = stack.pulumi("import", "--file", tmp_path / "import.json", *options)
-    # No response names the path parameter under which a repository or a team was created.
+    # No response of a team names the path parameter under which it was created.
     assert set(re.findall(r"property (\S+) value .* has a problem", printed)) == {"org"}, printed
     assert ids() == created
     written = yaml.safe_load((tmp_path / "imported.yaml").read_text())
@@ -120,7 +120,7 @@ def test_giteas_six_resources_through_their_whole_cycle(gitea, start, tmp_path):
     for name in ("repository", "team"):
         written["resources"][name]["properties"]["org"] = "plugin"
     printed = stack.preview_yaml(written | {"runtime": "yaml"})
-    assert "~ 2 to update" in printed and "replace" not in printed, printed
+    assert "~ 1 to update" in printed and "replace" not in printed, printed
     assert set(stack.settle(second).values()) == {"update"}
     assert ids() == created and api.get(f"/repos/{home}").json()["has_issues"] is True
     assert_no_secret_is_plain()
