@@ -11,7 +11,8 @@ from providergen.document import Document, Place, parse
 from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
 from providergen.infer import Inference, infer
-from providergen.infer.fields import ApiContext, Field
+from providergen.infer.context import ApiContext
+from providergen.infer.fields import Field
 from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
@@ -66,7 +67,7 @@ class Build:
 
     def context(self) -> ApiContext:
         """For inferring again without adding to this build's warnings."""
-        return replace(self._inference.context, findings=[], unmatched=[])
+        return self._inference.context.quiet()
 
     def fields(self, choice: SelectedResource) -> Field:
         """The root of a resource's fields, with the evidence behind each attribute."""

@@ -140,20 +140,17 @@ def to_change(probed: ProbedResource, fixed: Collection[str]) -> list[Input]:
     """Those with a `sample_update` or for any text, or else the one likeliest to be accepted.
 
     `fixed` has the paths that other resources supply."""
-    constrained = {
-        f"{constraint.scope}.{name}".lstrip(".")
-        for constraint in probed.resource.constraints
-        for name in (*constraint.attributes, *constraint.when)
-    }
     free = [e for e in probed.all if e.path not in fixed and _changes_in_place(probed, e)]
     sampled = [e for e in free if e.field.override and e.field.override.sample_update is not None]
-    barred = {*constrained, *verdict_of(probed).attributes}
+    barred = {*probed.resource.constrained, *verdict_of(probed).attributes}
     free = [e for e in free if e.path not in barred and _is_spare(e)]
     free = [e for e in free if second_value(probed, e) is not None]
     plain = [input_ for input_ in free if _holds_any_text(input_)]
     if sampled or plain:
         return list(dict.fromkeys([*sampled, *plain]))
-    known = [e for e in free if e.is_needed or e is probed.name_input or Fact.UPDATED in _facts(e)]
+    known = [
+        e for e in free if e.is_needed or e is probed.name_input or Fact.UPDATED in e.field.facts
+    ]
     known = [
         e for e in known if e.attribute.type is not Type.BOOLEAN and not e.attribute.checks.enum
     ]
@@ -171,15 +168,7 @@ def needed_by_updates(probed: ProbedResource) -> list[Input]:
 
 def switches_left_off(probed: ProbedResource) -> list[Input]:
     """One that the server turns on by itself may follow from the others."""
-    return [e for e in switches(probed) if Fact.FILLED_IN not in _facts(e)]
-
-
-def _facts(input_: Input) -> frozenset[Fact]:
-    subject = input_.field.subject
-    observations = subject.context.observations
-    if not observations:
-        return frozenset()
-    return observations.facts(subject.lifecycle.create, input_.field.wire_path)
+    return [e for e in switches(probed) if Fact.FILLED_IN not in e.field.facts]
 
 
 def _changes_in_place(probed: ProbedResource, input_: Input) -> bool:

@@ -14,10 +14,9 @@ from providergen.audit.provider_block import adopted_settings
 from providergen.audit.published import Published
 from providergen.audit.wanted_overrides import ComparedResource, WantedOverride, wanted_overrides
 from providergen.config import GeneralSettings, provider_name_fault
-from providergen.document import pointer_steps
 from providergen.findings import InputError
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import ApiContext
+from providergen.infer.context import ApiContext
+from providergen.infer.fields import descendants
 from providergen.infer.resources import decided_fields, resource_of
 from providergen.infer.selection import SelectedResource
 from providergen.infer.shapes import shape_of
@@ -147,12 +146,7 @@ class _EntryBuilder:
         as_json = (f for f in fields if f.shape.type is Type.JSON and not f.is_settable)
         shapes = {field.path: shape_of(("read", field.shape.schema)) for field in as_json}
         collapsed = {path: shape.type for path, shape in shapes.items() if shape.objects}
-        keys = {
-            field.path: (
-                pointer_steps(field.override_at.pointer)[-1] if field.override_at else field.path
-            )
-            for field in fields
-        }
+        keys = {field.path: field.path_in_config for field in fields}
         ours = resource_of(choice, context, {})
         has_id = any(member.name == "id" for member in pair.theirs.members)
         return ComparedResource(
@@ -180,4 +174,4 @@ class _EntryBuilder:
 
     def _with(self, entry: Data) -> tuple[SelectedResource, ApiContext]:
         choice = replace(self._choice, entry=type(self._choice.entry).model_validate(entry))
-        return choice, replace(self._context, findings=[], unmatched=[])
+        return choice, self._context.quiet()

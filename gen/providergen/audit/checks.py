@@ -7,8 +7,7 @@ from providergen.audit.counterparts import counterparts
 from providergen.audit.findings import Pair, pairs
 from providergen.audit.parameters import given_parameters
 from providergen.audit.published import Published
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, fields_by_path
 from providergen.pipeline import Build
 from providergen.report.sentence import Sentence, say
 
@@ -28,7 +27,7 @@ def checks(published: Published, adopted: Build) -> Iterator[AdoptionGuess]:
     for pair in pairs(published, adopted):
         name = f"{'data.' if pair.section == 'data_sources' else ''}{pair.theirs.name}"
         yield from (AdoptionGuess(name, "id", message) for message in _of_id(pair))
-        fields = {field.path: field for field in descendants(adopted.fields(pair.choice))}
+        fields = fields_by_path(adopted.fields(pair.choice))
         parameters = given_parameters(pair.ours)
         for both in counterparts(pair.theirs, pair.ours):
             field = fields.get(both.our_path) if both.theirs and both.ours else None

@@ -12,8 +12,7 @@ from providergen.audit.provider_block import settings
 from providergen.audit.published import Member, Published
 from providergen.audit.verdicts import AtOdds, Verdict
 from providergen.findings import Severity
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants, fields_by_path
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.model import Flag, Resource
@@ -111,8 +110,7 @@ class _Traffic:
 
     @cached_property
     def fields(self) -> dict[str, Field]:
-        root = self.built.fields(self.choice)
-        return {field.path: field for field in (root, *descendants(root))}
+        return fields_by_path(self.built.fields(self.choice))
 
     @cached_property
     def from_spec(self) -> dict[str, Flag]:

@@ -13,8 +13,7 @@ _SHORTEST_ABBREVIATION = 3
 
 def given_parameters(resource: Resource) -> dict[str, str]:
     """The attributes that users must give before any response exists, each with its parameter."""
-    first = resource.operations.get("create") or resource.operations.get("read")
-    arguments = first.arguments if first else ()
+    arguments = resource.first.arguments if resource.first else ()
     return {a.attribute: a.name for a in arguments if a.attribute and a.location == "path"}
 
 

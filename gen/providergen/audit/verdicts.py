@@ -37,9 +37,7 @@ _REFUTES = {
 
 
 def _facts(field: Field) -> frozenset[Fact]:
-    observations = field.subject.context.observations
-    create = field.subject.lifecycle.create
-    facts = observations.facts(create, field.wire_path) if observations else frozenset()
+    facts = field.facts
     # What a create ignores may still be set by an update.
     return facts - {Fact.IGNORED} if facts & {Fact.UPDATED, Fact.ACCEPTED} else facts
 

@@ -99,7 +99,7 @@ def _value(field: Field[Any], value: Any) -> str:
     if type(value) is int and value == field.default == 0:
         return "none"
     if isinstance(value, Operation):
-        return f"{value.method} {value.path}"
+        return str(value)
     if value and field.metadata.get("order") == "tried":
         return " then ".join(value)
     return _shown(value)

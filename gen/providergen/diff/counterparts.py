@@ -46,8 +46,7 @@ def name_taken(new: Named, moved: Named) -> Difference:
     if isinstance(new, Attribute):
         meaning = new.wire_name or new.name
     else:
-        first = new.operations.get("create") or new.operations.get("read")
-        meaning = f"{first.method} {first.path}" if first else new.name
+        meaning = str(new.first or new.name)
     message = "The name now stands for {}. What it stood for is now {}."
     return Difference("name-taken", say(message, meaning, moved.name))
 

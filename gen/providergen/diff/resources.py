@@ -175,18 +175,13 @@ def _operation(
     elif either and step not in ("create", *_GAINED):
         # Such as the list, which the provider calls for its own purposes.
         template = f"It {'now' if new else 'no longer'} calls {{}} as its {{}} operation."
-        yield Difference("other-change", say(template, f"{either.method} {either.path}", step))
+        yield Difference("other-change", say(template, either, step))
     elif new:
-        message = say("It gains the operation {}.", f"{new.method} {new.path}") + say(
-            _GAINED.get(step, "")
-        )
-        yield Difference(
-            "operation-added", message, {step: None} if step in _GAINED else {}, step=step
-        )
+        message = say("It gains the operation {}.", new) + say(_GAINED.get(step, ""))
+        keep = {step: None} if step in _GAINED else {}
+        yield Difference("operation-added", message, keep, step=step)
     elif old:
-        message = say("It loses the operation {}.", f"{old.method} {old.path}") + say(
-            _LOST.get(step, "")
-        )
+        message = say("It loses the operation {}.", old) + say(_LOST.get(step, ""))
         yield Difference("operation-removed", message, step=step)
 
 

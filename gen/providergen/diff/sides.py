@@ -17,8 +17,7 @@ from providergen.diff.shared_config import ConfigPart, infer_what_matches
 from providergen.document import Place, read, read_bytes
 from providergen.findings import Finding, InputError, Severity, unusable
 from providergen.infer import Inference
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, fields_by_path
 from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
@@ -54,9 +53,8 @@ class Side:
         if owner not in self._fields:
             self._fields[owner] = {}
             if choice := self.choice(site):
-                context = replace(self.inference.context, findings=[], unmatched=[])
-                root = decided_fields(choice, context)
-                self._fields[owner] = {f.path: f for f in (root, *descendants(root))}
+                root = decided_fields(choice, self.inference.context.quiet())
+                self._fields[owner] = fields_by_path(root)
         return self._fields[owner].get(site.path)
 
     def position(self, place: Place) -> tuple[str, int]:

@@ -1,7 +1,7 @@
 """A parsed file, and a position in it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,10 +37,12 @@ class Place(NamedTuple):
     pointer: str
 
     def child(self, *keys: str | int) -> "Place":
-        pointer = self.pointer
-        for key in keys:
-            pointer += "/" + str(key).replace("~", "~0").replace("/", "~1")
-        return Place(self.document, pointer)
+        return Place(self.document, self.pointer + pointer_to(keys))
+
+    @property
+    def value(self) -> Any:
+        """What the document has here, or None."""
+        return value_at(self.document.data, self.pointer)
 
     def position(self) -> tuple[str, int]:
         """The file and line of the value, or of the nearest value around it that exists."""
@@ -62,5 +64,21 @@ def text_of(content: bytes) -> str:
     return content.decode(json.detect_encoding(content), "replace")
 
 
+def pointer_to(steps: Iterable[str | int]) -> str:
+    pointer = ""
+    for step in steps:
+        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+    return pointer
+
+
 def pointer_steps(pointer: str) -> list[str]:
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def value_at(value: Any, pointer: str) -> Any:
+    for step in pointer_steps(pointer):
+        if isinstance(value, list) and step.isdecimal():
+            value = value[int(step)]
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value

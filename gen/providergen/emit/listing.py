@@ -45,7 +45,7 @@ def _header(word: str, resource: Resource, kind: TypeKind | None = None) -> Iter
     yield f"# {word} {resource.name}"
     for role in ("create", "read", "update", "delete"):
         if operation := resource.operations.get(role):
-            yield f"#   {kind.key_of(role) if kind else role} {operation.method} {operation.path}"
+            yield f"#   {kind.key_of(role) if kind else role} {operation}"
 
 
 def _lines(

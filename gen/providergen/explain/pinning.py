@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from providergen.document import pointer_steps
 from providergen.explain.config_edit import with_keys
 from providergen.explain.guesses import Guess, guesses_in, guesses_under
 from providergen.findings import printable
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.model.sections import TYPE_KINDS
 from providergen.pipeline import Build, rebuilt
 from providergen.report.phrases import counted
@@ -58,7 +56,5 @@ def _overrides(root: Field, guesses: list[Guess]) -> dict[str, Any]:
             if not (field.override and field.override.reason):
                 reasons = dict.fromkeys(guess.reason.message for guess in own)
                 entry["reason"] = " ".join((_UNCHECKED, *reasons))
-            # An override that is there already may spell the path another way.
-            path = pointer_steps(field.override_at.pointer)[-1] if field.override_at else field.path
-            overrides[path] = entry
+            overrides[field.path_in_config] = entry
     return overrides

@@ -31,7 +31,7 @@ def _resource(built: Build, address: TypedAddress) -> Iterator[str]:
     yield str(address)
     for step, operation in resource.operations.items():
         label = TYPE_KINDS[address.section].key_of(step)
-        yield f"  {label:<7}" + (f"{operation.method} {operation.path}" if operation else "none")
+        yield f"  {label:<7}{operation or 'none'}"
     yield from further_calls(resource)
     if resource.identity:
         yield f"  identified by {', '.join(resource.identity)}"

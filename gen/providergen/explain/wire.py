@@ -25,12 +25,12 @@ class WireSetting(NamedTuple):
 
 def further_calls(resource: Resource) -> Iterator[str]:
     for update in resource.updates:
-        yield f"  update {update.method} {update.path} {_purpose(update)}"
+        yield f"  update {update} {_purpose(update)}"
     if first := resource.before_delete:
         when = "if a delete is refused" if first.after else "before a delete"
-        yield f"  first  {first.method} {first.path} {_purpose(first)}".rstrip() + f", {when}"
+        yield f"  first  {first} {_purpose(first)}".rstrip() + f", {when}"
     for label, operation in _lookups(resource).items():
-        yield f"  {label.removesuffix('_read'):<7}{operation.method} {operation.path}"
+        yield f"  {label.removesuffix('_read'):<7}{operation}"
 
 
 def _purpose(call: Operation) -> str:
@@ -50,7 +50,7 @@ def resource_settings(resource: Resource) -> list[WireSetting]:
         named = {"method": delete.method, "path": delete.path}
         values.append(("delete", named, named))
     calls = {step: op for step, op in resource.operations.items() if op} | _lookups(resource)
-    calls |= {f"updates[{update.method} {update.path}]": update for update in resource.updates}
+    calls |= {f"updates[{update}]": update for update in resource.updates}
     for label, call in calls.items():
         usual = Operation(call.method, call.path, media_type=call.media_type and _JSON)
         values += _values(call, usual, f"{label}.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from providergen.naming import ID_WORDS, fold, singular, snake, words
+from providergen.spec import PATH_PARAMETER
 from providergen.vocabulary.identifiers import LOOKUP_SEGMENT
 from providergen.vocabulary.paths import API_PREFIXES
 from providergen.vocabulary.verbs import ACTION_PREFIXES, ACTION_WORDS, QUERY_VERBS, STEP_OF_VERB
@@ -12,7 +13,6 @@ from providergen.vocabulary.verbs import ACTION_PREFIXES, ACTION_WORDS, QUERY_VE
 Template = tuple[str, ...]
 ANY = "{}"
 
-_PARAMETER = re.compile(r"\{([^{}]+)\}")
 _FRAGMENT = re.compile(r"#([^/#]+)$")
 _FORMAT_SUFFIX = re.compile(r"\.(json|\{format\})$")
 _VERSION = re.compile(r"v?[0-9][0-9.-]*((alpha|beta)[0-9]*)?", re.IGNORECASE)
@@ -34,19 +34,21 @@ class Route:
         path, variant = (path[: fragment.start()], fragment[1]) if fragment else (path, "")
         segments = [s for s in _FORMAT_SUFFIX.sub("", path.rstrip("/")).split("/") if s]
         step = None
-        at = -2 if segments and _PARAMETER.fullmatch(segments[-1]) else -1
+        at = -2 if segments and PATH_PARAMETER.fullmatch(segments[-1]) else -1
         if len(segments) > -at and segments[at] in STEP_OF_VERB:
             step = STEP_OF_VERB[segments.pop(at)]
         item, _, verb = segments[-1].rpartition(":") if segments else ("", "", "")
-        if _PARAMETER.fullmatch(item) and STEP_OF_VERB.get(verb) in ("update", "delete"):
+        if PATH_PARAMETER.fullmatch(item) and STEP_OF_VERB.get(verb) in ("update", "delete"):
             segments[-1], step = item, STEP_OF_VERB[verb]
         if variant:
             # Before the last noun, the parents' paths stay as they are and its own are set apart.
-            literals = [i for i, segment in enumerate(segments) if not _PARAMETER.search(segment)]
+            literals = [
+                i for i, segment in enumerate(segments) if not PATH_PARAMETER.search(segment)
+            ]
             segments.insert(max(literals, default=0), f"#{variant}")
         return Route(
-            tuple(_PARAMETER.sub(ANY, segment) for segment in segments),
-            tuple((name, i) for i, s in enumerate(segments) for name in _PARAMETER.findall(s)),
+            tuple(PATH_PARAMETER.sub(ANY, segment) for segment in segments),
+            tuple((name, i) for i, s in enumerate(segments) for name in PATH_PARAMETER.findall(s)),
             step,
         )
 

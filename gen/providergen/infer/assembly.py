@@ -8,8 +8,8 @@ from providergen.config import Config
 from providergen.document import Document
 from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
+from providergen.infer.context import ApiContext
 from providergen.infer.examples import ExamplePool
-from providergen.infer.fields import ApiContext
 from providergen.infer.importing import with_importing
 from providergen.infer.lookup_by_name import with_lookups_by_name
 from providergen.infer.provider import go_module, provider_of

@@ -13,8 +13,7 @@ def is_block(field: Field) -> bool:
         return is_usual and not _obstacle(field)
     obstacle = _obstacle(field) if stated else None
     if obstacle:
-        at = (field.override_at or field.at).child("block")
-        raise at.error("config", f"{field.path} cannot be a block: {obstacle}.")
+        raise field.config_error(f"{field.path} cannot be a block: {obstacle}.", "block")
     return stated
 
 
@@ -30,9 +29,8 @@ def wrapped_in(field: Field) -> Type | None:
     if not field.override or not field.override.wrapped_in:
         return None
     if field.shape.type is not Type.OBJECT:
-        at = (field.override_at or field.at).child("wrapped_in")
         message = f"wrapped_in is for one object, and {field.path} is of type {field.shape.type}."
-        raise at.error("config", message)
+        raise field.config_error(message, "wrapped_in")
     return Type(field.override.wrapped_in)
 
 

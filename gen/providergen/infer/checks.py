@@ -52,14 +52,13 @@ def configured_enum(field: Field) -> Sequence[Scalar] | None:
 
 def _stated_enum(field: Field, values: Sequence[Scalar]) -> Checks:
     types = (field.shape.type, *field.shape.elements)
-    at = (field.override_at or field.at).child("enum")
     if len(types) > 2 or types[-1] not in (Type.STRING, Type.INTEGER, Type.NUMBER):
-        raise at.error(
-            "config", f"enum is for strings and numbers, and {field.path} holds neither."
-        )
+        message = f"enum is for strings and numbers, and {field.path} holds neither."
+        raise field.config_error(message, "enum")
     typed = [as_kind(value, _KINDS[types[-1]]) for value in values]
     if None in typed:
-        raise at.error("config", f'"{values[typed.index(None)]}" is not of type {types[-1]}.')
+        message = f'"{values[typed.index(None)]}" is not of type {types[-1]}.'
+        raise field.config_error(message, "enum")
     return Checks(enum=tuple(value for value in typed if value is not None))
 
 

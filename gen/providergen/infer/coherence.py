@@ -5,7 +5,7 @@ The provider plans a block itself, so there the config may ask for what an attri
 
 from providergen.infer.blocks import is_block
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.model import Flag, Type
 
 
@@ -24,14 +24,6 @@ def make_coherent(root: Field) -> None:
     for field in fields:
         if field.shape.type is Type.SET and field.override_at:
             _check_set(field)
-
-
-def descendants(holder: Field) -> list[Field]:
-    """Each before its members."""
-    found = []
-    for member in holder.members:
-        found += [member, *descendants(member)] if member.members else [member]
-    return found
 
 
 def _is_configured(field: Field, question: Question) -> bool:
@@ -66,7 +58,7 @@ def _follow_holder(field: Field, holder: Field) -> None:
     if holder.flag is Flag.OPTIONAL_COMPUTED and field.flag is Flag.OPTIONAL and not is_free:
         if _is_configured(field, Question.FILL) and field.override_at:
             message = f"{field.path} must be optional_computed, because {holder.path} is."
-            raise field.override_at.error("config", message)
+            raise field.config_error(message)
         above = holder.answers[Question.FILL].evidence[0]
         message = "The server fills in the object that holds it."
         field.overrule(Question.FILL, above._replace(message=message, rule="in_filled_object"))
@@ -76,7 +68,7 @@ def _follow_holder(field: Field, holder: Field) -> None:
     if above.claim is Claim.REPLACES and not field.says(Question.CHANGE, Claim.REPLACES):
         if _is_configured(field, Question.CHANGE) and field.override_at:
             message = f"{field.path} cannot update in place while {holder.path} replaces."
-            raise field.override_at.error("config", f"{message} Override that too.")
+            raise field.config_error(f"{message} Override that too.")
         message = "Any change to the object that holds it replaces the resource."
         field.overrule(Question.CHANGE, above._replace(message=message, rule="in_fixed_object"))
 
@@ -88,7 +80,7 @@ def _leave_null_if_members_are_needed(field: Field) -> None:
         return
     if _is_configured(field, Question.FILL) and field.override_at:
         message = f"{field.path} cannot be optional_computed while {needed.path} is required."
-        raise field.override_at.error("config", message)
+        raise field.config_error(message)
     message = "It has a required member, so it must stay null when unset."
     rule = "has_required_member"
     evidence = Evidence(Claim.SERVER_LEAVES, Strength.STRUCTURE, needed.at, message, rule)
@@ -97,6 +89,6 @@ def _leave_null_if_members_are_needed(field: Field) -> None:
 
 def _check_set(field: Field) -> None:
     computed = next((m for m in descendants(field) if m.flag.is_computed), None)
-    if computed and field.override_at and field.is_settable and not is_block(field):
+    if computed and field.is_settable and not is_block(field):
         message = f"{field.path} cannot be a set while {computed.path} is {computed.flag}"
-        raise field.override_at.child("type").error("config", f"{message}: its plans never settle.")
+        raise field.config_error(f"{message}: its plans never settle.", "type")

@@ -17,11 +17,11 @@ def decide_setter(field: Field) -> None:
         return
     above = parent.answers[Question.SETTER].evidence[0]
     flag = field.override.stated_flag if field.override else None
-    if flag and flag.is_settable and field.override_at:
+    if flag and flag.is_settable:
         message = (
             f"{field.path} cannot be {flag} while {parent.path} is computed. Override that too."
         )
-        raise field.override_at.error("config", message)
+        raise field.config_error(message)
     strength = above.strength if field.sent else max(above.strength, Strength.STRUCTURE)
     message = "It is part of something that the server sets."
     inherited = Evidence(Claim.SERVER_SETS, strength, field.at, message, "in_computed_object")

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from providergen.graph import Lifecycle
-from providergen.infer.fields import ApiContext, Field
+from providergen.infer.context import ApiContext
+from providergen.infer.fields import Field
 from providergen.infer.selection import SelectedResource
 from providergen.naming import words
 from providergen.spec import Mark

@@ -76,3 +76,6 @@ class Conclusion(NamedTuple):
 
     def overruled_by(self, evidence: Evidence) -> "Conclusion":
         return Conclusion((evidence, *self.evidence))
+
+
+UNEXPLAINED = "The config says so."

@@ -6,11 +6,9 @@ from dataclasses import replace
 from providergen.config import ResourceEntry
 from providergen.findings import suggestion
 from providergen.graph import payloads
-from providergen.infer.evidence import Strength
-from providergen.infer.fields import ApiContext
-from providergen.infer.rules.configured import UNEXPLAINED
+from providergen.infer.context import ApiContext
 from providergen.infer.selection import SelectedResource
-from providergen.infer.wire.decision import Decision
+from providergen.infer.wire.decision import Decision, configured
 from providergen.model import Attribute, Flag, IdentitySchema, Operation, Resource, walk
 
 
@@ -29,8 +27,7 @@ def _with_importing(
     resource: Resource, choice: SelectedResource, context: ApiContext, provider: str
 ) -> Resource:
     assert isinstance(choice.entry, ResourceEntry)
-    release = context.release
-    released = release.entries.get((choice.name, choice.lifecycle)) if release else None
+    released = context.released(choice.name, choice.lifecycle)
     planner = _ImportPlanner(resource, choice, choice.entry, context, released)
     identity = planner.identity_schema()
     decisions = {
@@ -68,7 +65,7 @@ class _ImportPlanner:
             parts = self._inferred_parts(before)
         schema = IdentitySchema(self._version(parts), parts)
         if stated:
-            return self._configured("identity_schema", schema)
+            return configured(schema, self._choice.at.child("identity_schema"))
         why = "These address the object."
         if not parts:
             why = obstacle or "There is only one, so its identity is a constant."
@@ -160,7 +157,7 @@ class _ImportPlanner:
             message = f"it cannot have a list resource. {obstacle}"
             raise self._choice.at.child("list_resource").error("config", message)
         if stated is not None:
-            return self._configured("list_resource", stated)
+            return configured(stated, self._choice.at.child("list_resource"))
         if not listing or obstacle:
             return Decision(False, obstacle, self._at)
         if self._released and self._released.list_resource:
@@ -196,14 +193,10 @@ class _ImportPlanner:
         names = dict.fromkeys([*inherited, *self._entry.former_names])
         names.pop(f"{provider}_{self._resource.name}", None)
         if self._entry.former_names:
-            return self._configured("former_names", tuple(names))
+            return configured(tuple(names), self._choice.at.child("former_names"))
         if not names or not release:
             return Decision((), "", self._at)
         return Decision(tuple(names), "It had that name in a release.", release.at)
-
-    def _configured(self, key: str, value: object) -> Decision:
-        at = self._choice.at.child(key)
-        return Decision(value, UNEXPLAINED, at, Strength.CONFIG, rule="configured")
 
 
 def _is_unread_parameter(attribute: Attribute) -> bool:

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from providergen.config import ResourceEntry
+from providergen.infer.added import added_attribute
+from providergen.infer.context import ApiContext
 from providergen.infer.evidence import Claim, Strength
-from providergen.infer.fields import ApiContext
 from providergen.infer.release.loading import LOOKUP_RULE
 from providergen.infer.resources import resource_of
 from providergen.infer.selection import SelectedResource
@@ -44,7 +45,7 @@ def with_lookups_by_name(
 
 def _unlisted_owners(choice: SelectedResource, context: ApiContext) -> list[Resource]:
     """The resource that the spec has for this read, where the config leaves it out."""
-    quiet = replace(context, findings=[], unmatched=[], release=None)
+    quiet = replace(context.quiet(), release=None)
     for lifecycle in context.discovery.resources:
         if lifecycle.read is choice.lifecycle.read:
             unlisted = SelectedResource(choice.name, lifecycle, ResourceEntry.empty(), choice.at)
@@ -61,8 +62,7 @@ def _with_lookup(
     is_stated = "match_by" in choice.entry.model_fields_set
     if is_stated and not source.wire.match_by:
         return source
-    release = context.release
-    released = release.entries.get((choice.name, choice.lifecycle)) if release else None
+    released = context.released(choice.name, choice.lifecycle)
     keys = source.wire.match_by if is_stated else ()
     if not keys and released and released.listing:
         keys = released.wire.match_by
@@ -188,22 +188,16 @@ class _Lookup:
         taken = {attribute.pulumi_name for attribute in self._attributes.values()}
         while name in self._attributes or pulumi_name in taken:
             name, pulumi_name = f"{name}_parameter", f"{pulumi_name}Parameter"
-        return Attribute(
-            name=name,
-            wire_name=None,
+        return added_attribute(
+            name,
+            like.type,
+            Flag.OPTIONAL,
             pulumi_name=pulumi_name,
-            type=like.type,
             elements=like.elements,
-            flag=Flag.OPTIONAL,
-            certainty=Certainty.INFERRED,
-            replace=False,
-            replace_certainty=Certainty.INFERRED,
             sensitive=like.sensitive,
-            sensitive_certainty=Certainty.INFERRED,
             description=like.description,
             location=argument.location,
             keep_slashes=like.keep_slashes,
-            reasons=(),
             attributes=like.attributes,
         )
 

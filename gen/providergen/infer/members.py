@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from providergen.graph import ParameterBinding
 from providergen.graph.payloads import is_group_name, same_sole_list
 from providergen.infer.calls.offers import drop_from_top, drop_shown_marker
-from providergen.infer.fields import Field, Subject
+from providergen.infer.context import Subject
+from providergen.infer.fields import Field
 from providergen.infer.other_names import Declared, is_same_kind, join_with_outputs
 from providergen.infer.shapes import Shape, shape_of
 from providergen.model import Type
@@ -62,6 +63,10 @@ def _is_offered(member: Property, step: str, subject: Subject) -> bool:
     )
 
 
+def _in_order(sides: dict[str, Property]) -> dict[str, Property]:
+    return {step: sides[step] for step in _STEPS if step in sides}
+
+
 def _attach(binding: ParameterBinding, holder: Field, fields: list[Field]) -> None:
     *above, last = binding.members
     if tuple(step for member in above for step in member.key) != holder.wire_path:
@@ -105,7 +110,7 @@ def _join_spellings(declared: Declared) -> None:
         if is_one_each and len({key[:-1] for key in keys}) == 1:
             for key in keys:
                 del declared[key]
-            ordered = {step: sides[step] for step in _STEPS if step in sides}
+            ordered = _in_order(sides)
             # The model has no name of its own for a create's answer, so a response gives the key.
             declared[list(ordered.values())[-1].key] = ordered
 
@@ -122,7 +127,7 @@ def _join_synonyms(declared: Declared, noun: str) -> None:
         kinds = {member.schema.kind for member in (*mine.values(), *theirs.values())}
         if is_sent and not mine.keys() & theirs.keys() and kinds == {Kind.STRING}:
             both = declared.pop(key) | theirs
-            declared[by_name[plain]] = {step: both[step] for step in _STEPS if step in both}
+            declared[by_name[plain]] = _in_order(both)
 
 
 def _join_sole_lists(declared: Declared, objects: Mapping[str, Schema]) -> None:
@@ -131,7 +136,7 @@ def _join_sole_lists(declared: Declared, objects: Mapping[str, Schema]) -> None:
     both = same_sole_list(objects["create"], objects["read"])
     if both and both[0].key != both[1].key and declared.keys() >= {both[0].key, both[1].key}:
         sides = declared.pop(both[1].key) | declared[both[0].key]
-        declared[both[0].key] = {step: sides[step] for step in _STEPS if step in sides}
+        declared[both[0].key] = _in_order(sides)
 
 
 def _find_in_groups(declared: Declared) -> None:
@@ -168,7 +173,7 @@ def _take_from_read(declared: Declared, holder: Field) -> None:
         if read := sides.get("read"):
             lacking = [step for step in writes if sides.get(step, read) == read]
             both = sides | dict.fromkeys(lacking, read._replace(required=None))
-            declared[key] = {step: both[step] for step in _STEPS if step in both}
+            declared[key] = _in_order(both)
 
 
 def _groups_within(group: Property) -> list[Property]:

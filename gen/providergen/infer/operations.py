@@ -7,11 +7,11 @@ from providergen.config import ResourceEntry
 from providergen.graph import Route, payloads
 from providergen.infer.calls.before_delete import before_delete
 from providergen.infer.evidence import Strength
+from providergen.infer.overrides import field_at
 from providergen.infer.selection import operation_at
 from providergen.infer.wire import cloud_control, paging
 from providergen.infer.wire.arguments import borrowed_arguments, name_filters, own_arguments
 from providergen.infer.wire.jobs import job_read
-from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.pings import ping_candidates
 from providergen.infer.wire.settings import FurtherCall, OperationDraft, ResourceDraft, decided
 from providergen.model import Argument, Operation, Wire

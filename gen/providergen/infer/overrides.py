@@ -87,6 +87,19 @@ def report_unmatched(directive: Directive, holder: Field) -> None:
         subject.context.findings.append(directive.at.warning("config", message))
 
 
+def field_at(root: Field, path: str, at: Place) -> Field | None:
+    """For a path outside `overrides`. One that matches nothing is recorded, as an override is."""
+    holder = root
+    for step in path.split("."):
+        spellings = _spellings(holder.members)
+        field = spellings.get(step) or spellings.get(fold(step))
+        if field is None:
+            report_unmatched(Directive(step, path, at, Override.empty()), holder)
+            return None
+        holder = field
+    return holder
+
+
 def _override(field: Field, override: Override, at: Place) -> None:
     if field.override_at:
         line = field.override_at.position()[1]

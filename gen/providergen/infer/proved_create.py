@@ -4,8 +4,7 @@ from base64 import b64encode
 from typing import Any
 
 from providergen.graph import Lifecycle
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.model import Type
 from providergen.model.provider import ExampleNeed
 from providergen.naming import words

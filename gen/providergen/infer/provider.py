@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 from providergen.config import Config, DataSourceEntry, SchemaEntry
 from providergen.document import Place
 from providergen.graph import Lifecycle
+from providergen.infer.added import added_attribute, flag_reason
 from providergen.infer.attributes import attributes_of
-from providergen.infer.coherence import descendants
+from providergen.infer.context import ApiContext, Subject
 from providergen.infer.evidence import Question
-from providergen.infer.fields import ApiContext, Field, Subject
+from providergen.infer.fields import Field, descendants
 from providergen.infer.names import RESERVED_IN_PROVIDER
 from providergen.infer.overrides import directives
 from providergen.infer.provider_block import with_configured_attributes
@@ -21,13 +22,11 @@ from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import (
     Attribute,
     Auth,
-    Certainty,
     Flag,
     GoModule,
     Login,
     Operation,
     Provider,
-    Reason,
     Resource,
     Type,
 )
@@ -173,22 +172,15 @@ def go_module(name: str, config: Config) -> GoModule:
 
 def _setting(name: str, description: str, at: Place, is_secret: bool) -> Attribute:
     message = "It may come from the environment instead."
-    file = at.document.relative_name
-    return Attribute(
-        name=name,
-        wire_name=None,
+    return added_attribute(
+        name,
+        Type.MAP if name == "extra_headers" else Type.STRING,
+        Flag.OPTIONAL,
         pulumi_name=camel(name),
-        type=Type.MAP if name == "extra_headers" else Type.STRING,
         elements=(Type.STRING,) if name == "extra_headers" else (),
-        flag=Flag.OPTIONAL,
-        certainty=Certainty.INFERRED,
-        replace=False,
-        replace_certainty=Certainty.INFERRED,
         sensitive=is_secret,
-        sensitive_certainty=Certainty.INFERRED,
         description=description,
-        reasons=(Reason("setting", "flag", "optional", "structure", message, at.pointer, file),),
-        attributes=(),
+        reasons=(flag_reason("setting", "optional", "structure", message, at),),
     )
 
 

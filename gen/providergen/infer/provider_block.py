@@ -6,8 +6,9 @@ from providergen.config import Config
 from providergen.config.provider_keys import ProviderAttribute, types_in
 from providergen.document import Place
 from providergen.findings import suggestion
+from providergen.infer.added import added_attribute, flag_reason
 from providergen.infer.names import RESERVED_IN_PROVIDER
-from providergen.model import Attribute, Certainty, Flag, Provider, Reason
+from providergen.model import Attribute, Certainty, Flag, Provider
 from providergen.naming import camel, fold
 
 
@@ -51,26 +52,22 @@ def _check_free(name: str, attributes: dict[str, Attribute], at: Place) -> None:
 
 def _declared(name: str, entry: ProviderAttribute, at: Place) -> Attribute:
     kind, *elements = types_in(entry.declare or "")
-    said, file = "The config declares it.", at.document.relative_name
     members = dict[str, Attribute]()
     for inner, member in sorted(entry.attributes.items()):
         if any(fold(inner) == fold(other) for other in members):
             raise at.child("attributes", inner).error("config", "another member has this name.")
         members[inner] = _declared(inner, member, at.child("attributes", inner))
-    return Attribute(
-        name=name,
-        wire_name=None,
+    return added_attribute(
+        name,
+        kind,
+        Flag.OPTIONAL,
         pulumi_name=camel(name),
-        type=kind,
         elements=tuple(elements),
         block=entry.block,
-        flag=Flag.OPTIONAL,
         certainty=Certainty.STATED,
-        replace=False,
-        replace_certainty=Certainty.INFERRED,
         sensitive=entry.sensitive,
         sensitive_certainty=Certainty.STATED,
         description=entry.description or "",
-        reasons=(Reason("setting", "flag", "optional", "config", said, at.pointer, file),),
+        reasons=(flag_reason("setting", "optional", "config", "The config declares it.", at),),
         attributes=tuple(members.values()),
     )

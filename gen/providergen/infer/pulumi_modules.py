@@ -4,7 +4,7 @@ import keyword
 from collections.abc import Sequence
 from dataclasses import replace
 
-from providergen.infer.fields import ApiContext
+from providergen.infer.context import ApiContext
 from providergen.infer.selection import SelectedResource
 from providergen.model import Resource
 from providergen.naming import fold, snake
@@ -40,8 +40,7 @@ def _module(choice: SelectedResource, context: ApiContext) -> str:
         return "" if stated == "index" else _module_name(stated)
     if not context.config.settings.pulumi.modules:
         return ""
-    release = context.release
-    released = release.entries.get((choice.name, choice.lifecycle)) if release else None
+    released = context.released(choice.name, choice.lifecycle)
     if released and released.pulumi_module:
         return released.pulumi_module
     # A function goes with the resource that it reads, whichever tag its own operation has.

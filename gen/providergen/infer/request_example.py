@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from providergen.document import dig
-from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Question
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.infer.proved_create import first_create_of, proved_values
 from providergen.model import Flag, Type
 

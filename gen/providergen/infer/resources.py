@@ -9,14 +9,16 @@ from providergen.config.wire_keys import stated
 from providergen.findings import suggestion
 from providergen.graph import Lifecycle, ParameterBinding, identify
 from providergen.graph.routes import ANY
+from providergen.infer.added import added_attribute, flag_reason
 from providergen.infer.attributes import attributes_of
-from providergen.infer.coherence import descendants, make_coherent
+from providergen.infer.coherence import make_coherent
+from providergen.infer.context import ApiContext, Subject
 from providergen.infer.documentation import page_of
 from providergen.infer.evidence import Claim, Question
-from providergen.infer.fields import ApiContext, Field, Subject
+from providergen.infer.fields import Field, descendants
 from providergen.infer.names import RESERVED
 from providergen.infer.operations import calls_of
-from providergen.infer.overrides import directives
+from providergen.infer.overrides import directives, field_at
 from providergen.infer.proved_create import example_needs
 from providergen.infer.request_example import request_example
 from providergen.infer.selection import SelectedResource
@@ -31,11 +33,10 @@ from providergen.infer.wire.deleting import note_deleting_action, with_end_state
 from providergen.infer.wire.filled_in import apply_filled_in
 from providergen.infer.wire.further_updates import find_further_updates
 from providergen.infer.wire.learnt import observed_setting
-from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.settings import ResourceDraft, sources_of
 from providergen.infer.wire.states import states_of
 from providergen.infer.wire.write_only import write_only_constraints
-from providergen.model import Attribute, Certainty, Flag, Operation, Reason, Resource, Type, Wire
+from providergen.model import Attribute, Flag, Operation, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold
 from providergen.spec import Schema
 
@@ -148,9 +149,7 @@ def _with_envelopes(choice: SelectedResource, context: ApiContext) -> Lifecycle:
 
 def _was_released_as_list(choice: SelectedResource, context: ApiContext) -> bool:
     """Whether users write the create's `{"items": [...]}` out, and not the fields of one item."""
-    released = (
-        context.release.entries.get((choice.name, choice.lifecycle)) if context.release else None
-    )
+    released = context.released(choice.name, choice.lifecycle)
     sent = choice.lifecycle.created
     if not released or not sent or not sent.array or choice.lifecycle.array_at:
         return False
@@ -178,10 +177,12 @@ def _report_unsupplied(identity: list[Field], wire: Wire) -> None:
 
 def _check_version(root: Field, entry: ResourceEntry) -> None:
     """Terraform drops unknown names from state of the present version before a provider sees it."""
-    for field in descendants(root) if not entry.schema_version else ():
-        if field.override and field.override.former_names and field.override_at:
+    if entry.schema_version:
+        return
+    for field in descendants(root):
+        if field.override and field.override.former_names:
             message = "former_names needs the resource's schema_version, above that of the state."
-            raise field.override_at.child("former_names").error("config", message)
+            raise field.config_error(message, "former_names")
 
 
 def _items(root: Field, array: Schema, objects: dict[str, Schema]) -> Field:
@@ -247,30 +248,18 @@ def _key_in_list(draft: ResourceDraft, identity: list[Field]) -> list[Field]:
 def _id(root: Field, identity: list[Field]) -> Attribute:
     separator = "|" if root.subject.is_cloud_control else "/"
     parts = separator.join(field.path for field in identity)
-    reason = Reason(
-        rule="import_identifier",
-        about="flag",
-        claim=Claim.SERVER_SETS.value,
-        strength="structure",
-        message="The API has no field named id, so the provider adds one.",
-        pointer=root.at.pointer,
-        file=root.at.document.relative_name,
+    message = "The API has no field named id, so the provider adds one."
+    reason = flag_reason(
+        "import_identifier", Claim.SERVER_SETS.value, "structure", message, root.at
     )
-    return Attribute(
-        name="id",
-        wire_name=None,
-        pulumi_name=None,
-        type=Type.STRING,
-        flag=Flag.COMPUTED,
-        certainty=Certainty.INFERRED,
-        replace=False,
-        replace_certainty=Certainty.INFERRED,
+    return added_attribute(
+        "id",
+        Type.STRING,
+        Flag.COMPUTED,
         sensitive=any(field.says(Question.SECRECY, Claim.SECRET) for field in identity),
-        sensitive_certainty=Certainty.INFERRED,
         stable=not any(field.says(Question.CHANGE, Claim.UPDATES) for field in identity),
         description=f"The import identifier: `{parts}`." if parts else "The import identifier.",
         reasons=(reason,),
-        attributes=(),
     )
 
 

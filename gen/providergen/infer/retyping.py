@@ -8,7 +8,7 @@ from providergen.spec import Kind
 
 def retyped(field: Field) -> Shape:
     shape, wanted = field.shape, field.override.type if field.override else None
-    if wanted is None or wanted is shape.type or field.override_at is None:
+    if wanted is None or wanted is shape.type:
         return shape
     is_open = shape.type is Type.JSON
     if wanted is Type.JSON:
@@ -24,4 +24,4 @@ def retyped(field: Field) -> Shape:
         "scalar another scalar, a list a set, and free-form json a scalar or a collection of "
         "strings."
     )
-    raise field.override_at.child("type").error("config", message)
+    raise field.config_error(message, "type")

@@ -30,6 +30,10 @@ class Shape(NamedTuple):
     def is_map(self) -> bool:
         return self.type is Type.MAP
 
+    @property
+    def innermost_type(self) -> Type:
+        return self.elements[-1] if self.elements else self.type
+
     def as_json(self) -> "Shape":
         return Shape(self.schema, Type.JSON)
 

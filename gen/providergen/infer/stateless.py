@@ -16,6 +16,7 @@ from providergen.document import Place
 from providergen.findings import suggestion
 from providergen.graph import Discovery, Lifecycle, name_all
 from providergen.graph.actions import possible_actions
+from providergen.infer.added import added_attribute
 from providergen.infer.selection import SelectedResource, distinct, operation_at
 from providergen.model import Argument, Attribute, Certainty, Flag, Resource, Type
 from providergen.naming import fold, numbered
@@ -137,21 +138,14 @@ def _with_free_body(resource: Resource, lifecycle: Lifecycle) -> Resource:
     if not call or not body or lifecycle.created or body.encoding is not Encoding.JSON:
         return resource
     name = numbered("body", {fold(attribute.name) for attribute in resource.attributes})
-    attribute = Attribute(
-        name=name,
-        wire_name=None,
-        pulumi_name=None,
-        type=Type.JSON,
-        flag=Flag.REQUIRED if body.is_required or call.array_body else Flag.OPTIONAL,
+    attribute = added_attribute(
+        name,
+        Type.JSON,
+        Flag.REQUIRED if body.is_required or call.array_body else Flag.OPTIONAL,
         certainty=Certainty.STATED,
-        replace=False,
-        replace_certainty=Certainty.INFERRED,
         # Nothing says what it holds, and a plan need not show it.
         sensitive=True,
-        sensitive_certainty=Certainty.INFERRED,
         description=f"The request's whole body. {body.schema.description}".strip(),
-        reasons=(),
-        attributes=(),
     )
     call = replace(call, arguments=(*call.arguments, Argument("", "body", name)), array_body=False)
     attributes = sorted((*resource.attributes, attribute), key=lambda a: a.name)

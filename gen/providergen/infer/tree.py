@@ -110,7 +110,7 @@ def _was_released_as_json(field: Field) -> bool:
     ):
         return False
     declared = next(iter(field.sides.values())).schema
-    is_plain = (field.shape.type, *field.shape.elements)[-1].is_scalar
+    is_plain = field.shape.innermost_type.is_scalar
     return is_plain and len((declared.element or declared).kinds) > 1
 
 

@@ -43,9 +43,9 @@ def is_upload(field: Field) -> bool:
 def with_upload(field: Field, attribute: Attribute) -> tuple[Attribute, ...]:
     """The attribute holds the content. A path, a digest and a file name join it."""
     if not is_upload(field):
-        if field.override and field.override.file and field.override_at:
+        if field.override and field.override.file:
             message = f"{field.path} cannot be a file: it is not an input of a multipart form."
-            raise field.override_at.child("file").error("config", message)
+            raise field.config_error(message, "file")
         return (attribute,)
     upload = _names(field)
     steps = tuple(step for step in ("create", "update") if file_evidence(field, step))

@@ -41,12 +41,8 @@ def starter_config(built: Build, keys: ConfigKeys, selection: Selection) -> str:
             lines += ["", f"{section}:", *(line for entry in found for line in _entry(entry))]
     lines += left_out(selection)
     lines += suggested_sections(built)
-    used = {
-        f"{operation.method} {operation.path}"
-        for entry in (*model.resources, *model.data_sources)
-        for operation in entry.operations.values()
-        if operation
-    }
+    entries = (*model.resources, *model.data_sources)
+    used = {str(operation) for entry in entries for operation in entry.operations.values()}
     if rest := [op for op in built.api.operations if str(op) not in used]:
         lines += ["", "# These operations belong to no resource. To make one a resource's create,"]
         lines += ["# list it above; the other operations are then looked for.", "#"]

@@ -18,7 +18,7 @@ def suggested_sections(built: Build) -> Iterator[str]:
         yield "# apply and then deleted, so the secret never reaches state."
         yield "# ephemeral_resources:"
         yield from (f"#   {key(resource.name)}: {{}}" for resource in secrets)
-    updates = {f"{u.method} {u.path}" for r in built.model.resources for u in r.updates}
+    updates = {str(u) for r in built.model.resources for u in r.updates}
     actions = possible_actions(built.context().discovery)
     actions = {name: call for name, call in actions.items() if str(call) not in updates}
     if actions:

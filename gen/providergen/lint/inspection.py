@@ -9,8 +9,8 @@ import networkx as nx
 
 from providergen.document import Place
 from providergen.graph import Role
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import ApiContext, Field
+from providergen.infer.context import ApiContext
+from providergen.infer.fields import Field, descendants
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.spec import BrokenPart, Definition, Property, Schema, SpecOperation

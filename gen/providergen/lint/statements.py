@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 from providergen.document import dig
 from providergen.graph import Role
-from providergen.infer.evidence import Conclusion, Question
+from providergen.infer.evidence import UNEXPLAINED, Conclusion, Question
 from providergen.infer.examples import holding
 from providergen.infer.fields import Field
 from providergen.infer.patches import touching
-from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.lint.inspection import Inspection
 from providergen.model import Certainty, Flag
 from providergen.report.quoting import literal, quoted

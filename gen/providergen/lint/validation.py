@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from jsonschema import Draft4Validator, Draft202012Validator, ValidationError, validators
 
-from providergen.document import pointer_steps
+from providergen.document import value_at
 from providergen.patterns.keywords import KEYWORDS
 from providergen.spec import Api, Definition, Mark, Schema
 from providergen.spec.bundle import Bundle
@@ -81,10 +81,8 @@ class Validation:
         return [Violation(origin, keyword, path, error.instance, missing)]
 
     def _at(self, pointer: str) -> Any:
-        value: Any = self._document
-        for step in pointer_steps(pointer):
-            value = value[int(step)] if isinstance(value, list) else value.get(step, {})
-        return value
+        found = value_at(self._document, pointer)
+        return {} if found is None else found
 
     def _ref(self, validator: Any, ref: str, value: Any, _: Json) -> Errors:
         yield from validator.descend(value, self._at(ref.removeprefix("#")))

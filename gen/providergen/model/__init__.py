@@ -13,17 +13,15 @@ from providergen.model.attribute import (
     unread_inputs,
     walk,
 )
+from providergen.model.operation import Argument, ListPart, Operation
 from providergen.model.provider import (
     FORMAT,
-    Argument,
     Auth,
     Constraint,
     GoModule,
     IdentitySchema,
-    ListPart,
     Login,
     Model,
-    Operation,
     Provider,
     PulumiPackage,
     Resource,

@@ -32,6 +32,11 @@ class Type(StrEnum):
     def is_scalar(self) -> bool:
         return self in (Type.STRING, Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
 
+    @property
+    def has_zero(self) -> bool:
+        """Whether it has 0 or false, which many servers put in place of no value."""
+        return self in (Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
+
 
 class Flag(StrEnum):
     REQUIRED = "required"
@@ -235,6 +240,10 @@ class Attribute:
     def guesses(self) -> tuple[str, ...]:
         """Which of `flag`, `replace` and `sensitive` are guessed."""
         return _guessed(self.certainty, self.replace_certainty, self.sensitive_certainty)
+
+    @property
+    def innermost_type(self) -> Type:
+        return self.elements[-1] if self.elements else self.type
 
     @property
     def terraform_types(self) -> tuple[Type, ...]:

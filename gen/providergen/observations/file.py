@@ -37,7 +37,7 @@ import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, PlainValidator, ValidationError
 
 from providergen.config.loading import Config
-from providergen.document import Document, Place, pointer_steps, read
+from providergen.document import Document, Place, pointer_steps, pointer_to, read
 from providergen.document.dumping import Dumper
 from providergen.findings import InputError, suggestion
 from providergen.observations.settings import (
@@ -197,7 +197,7 @@ class Observations(NamedTuple):
         """The line that records this fact, if one does."""
         if fact not in self.facts(create, path):
             return None
-        return self.document.root.child("resources", str(create), pointer(path))
+        return self.document.root.child("resources", str(create), pointer_to(path))
 
     def is_probed(self, create: SpecOperation | str | None) -> bool:
         return _is_probed(self.experiments.get(str(create), ()))
@@ -232,7 +232,7 @@ class Observations(NamedTuple):
         """Every place where a response departed from the spec."""
         for operation, paths in self.responses.items():
             for path, departures in paths.items():
-                at = self.document.root.child("responses", operation, pointer(path))
+                at = self.document.root.child("responses", operation, pointer_to(path))
                 yield from (
                     ResponseDeparture(operation, path, departure, at)
                     for departure in sorted(departures)
@@ -365,7 +365,7 @@ def dump_observations(
         "resources": _written({create: record.facts for create, record in ordered if record.facts}),
         "settings": {
             create: dict(sorted(record.settings.get((), {}).items()))
-            | {pointer(path): given for path, given in sorted(record.settings.items()) if path}
+            | {pointer_to(path): given for path, given in sorted(record.settings.items()) if path}
             for create, record in ordered
             if any(record.settings.values())
         },
@@ -392,16 +392,12 @@ def dump_observations(
 
 def _written(table: Table[Seen]) -> dict[str, dict[str, list[str]]]:
     return {
-        operation: {pointer(path): sorted(map(str, paths[path])) for path in sorted(paths)}
+        operation: {pointer_to(path): sorted(map(str, paths[path])) for path in sorted(paths)}
         for operation, paths in sorted(table.items())
     }
 
 
 def _written_experiment(experiment: Experiment) -> dict[str, object]:
-    shows = {str(word): sorted(map(pointer, paths)) for word, paths in experiment.shows.items()}
+    shows = {str(word): sorted(map(pointer_to, paths)) for word, paths in experiment.shows.items()}
     calls = list(experiment.calls)
     return {"name": experiment.name, "calls": calls, "shows": dict(sorted(shows.items()))}
-
-
-def pointer(path: Sequence[str]) -> str:
-    return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in path)

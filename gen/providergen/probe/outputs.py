@@ -53,7 +53,7 @@ def _is_worth_trying(field: Field) -> bool:
         return False
     if is_name(field.wire_name):
         return False  # If the server kept its own, the object would pass for somebody else's.
-    is_plain = (field.shape.type, *field.shape.elements)[-1] not in (Type.OBJECT, Type.JSON)
+    is_plain = field.shape.innermost_type not in (Type.OBJECT, Type.JSON)
     return is_plain and may_be_written(field)
 
 

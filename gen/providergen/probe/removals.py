@@ -46,10 +46,9 @@ def removals(prober: Prober, updated: Picks) -> None:
 
 def _should_go(prober: Prober, top: Input) -> bool:
     when_omitted = prober.results.when_omitted.get(top)
-    is_zero_type = top.attribute.type in (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
-    return (is_zero(when_omitted) or when_omitted == "0") and not (
-        is_zero_type and when_omitted is None
-    )
+    if when_omitted is None:
+        return not top.attribute.type.has_zero
+    return is_zero(when_omitted) or when_omitted == "0"
 
 
 def _has_default(prober: Prober, top: Input) -> bool:

@@ -159,4 +159,4 @@ def _is_version(field: Field) -> bool:
 
 
 def _dotted(field: Field) -> str:
-    return ".".join(field.returned.key if field.returned else field.key)
+    return ".".join(field.read_key)

@@ -11,7 +11,7 @@ from providergen.naming import is_id
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.caller import PASSING, Reply
 from providergen.sandbox.descriptions import nested
-from providergen.sandbox.inventory import Listed, handles_of, has_list, list_of
+from providergen.sandbox.inventory import Listed, handles_of, has_list
 from providergen.sandbox.journal import Journal, JournalEntry, has_prefix
 from providergen.sandbox.ownership import (
     belongs_to_another,
@@ -171,7 +171,7 @@ def is_in_journal(
 
 
 def _list_path(resource: Resource) -> str:
-    listing = list_of(resource)
+    listing = resource.list_operation
     return listing.path if listing else ""
 
 

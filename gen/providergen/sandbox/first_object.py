@@ -4,12 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from providergen.document import dig
-from providergen.infer.fields import Field
 from providergen.naming import fold
 from providergen.observations.file import WirePath
 from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Stop, last_read
-from providergen.sandbox.inventory import list_of
 from providergen.sandbox.minimal_create import Start, first_create
 from providergen.sandbox.prober import Prober
 from providergen.sandbox.remote_object import RemoteObject
@@ -49,7 +47,7 @@ def _locate(prober: Prober, remote: RemoteObject) -> bool:
 
 def _locate_list(prober: Prober, remote: RemoteObject) -> bool:
     """Returns whether the list has its items in another place than the spec says."""
-    newness, listing = prober.sandbox.newness, list_of(prober.probed.resource)
+    newness, listing = prober.sandbox.newness, prober.probed.resource.list_operation
     if not listing or "list_envelope" in prober.results.settings.get((), {}):
         return False
     is_read_elsewhere = "response_envelope" in prober.results.settings.get((), {})
@@ -58,7 +56,7 @@ def _locate_list(prober: Prober, remote: RemoteObject) -> bool:
     listed = newness.in_list(remote.sent)
     if not listed or (listed[0] == listing.response_envelope and not is_read_elsewhere):
         return False
-    proof = Proof("least", (*remote.calls, f"{listing.method} {listing.path} 200"))
+    proof = Proof("least", (*remote.calls, f"{listing} 200"))
     prober.results.set((), "list_envelope", list(listed[0]), proof)
     return True
 
@@ -68,7 +66,7 @@ def _note_id(prober: Prober, remote: RemoteObject, shown: Any, envelope: WirePat
     probed, proof = prober.probed, Proof("least", remote.calls)
     assert remote.found_id
     value, place = remote.found_id
-    holders = [f for f in probed.root.members if str(dig(shown, _key_in_read(f))) == str(value)]
+    holders = [f for f in probed.root.members if str(dig(shown, f.read_key)) == str(value)]
     holders.sort(key=lambda field: not field.is_identifier)
     holder = holders[0] if holders else None
     aliases = probed.aliases_to(holder) if holder else {}
@@ -78,7 +76,3 @@ def _note_id(prober: Prober, remote: RemoteObject, shown: Any, envelope: WirePat
     is_as_in_read = place[:-1] == envelope and fold("".join(place[-1:])) == fold(own)
     if place and not is_as_in_read and not (holder and holder.name in remote.sent):
         prober.results.set((), "id_from", [f"$.{'.'.join(place)}"], proof)
-
-
-def _key_in_read(field: Field) -> WirePath:
-    return field.returned.key if field.returned else field.key

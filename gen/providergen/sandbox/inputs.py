@@ -96,7 +96,7 @@ class Input:
     @cached_property
     def may_be_invented(self) -> bool:
         """Whether a made-up value cannot reach anything of the user's."""
-        own, leaf = self.field, (self.attribute.type, *self.attribute.elements)[-1]
+        own, leaf = self.field, self.attribute.innermost_type
         if self.given is not None or self.is_pinned or self.is_in_sample or self.may_be_a_reference:
             return False
         # A server may write what a reference holds to the object that it names.

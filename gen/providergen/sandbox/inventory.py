@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from providergen.document import dig, merged
-from providergen.model import Operation, Resource
+from providergen.model import Resource
 from providergen.naming import ID_WORDS, fold
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.caller import PASSING, Caller
@@ -105,16 +105,14 @@ class Inventory:
 
 def _is_listed_alike(one: Resource, other: Resource) -> bool:
     """A probe may have learnt where the list has its items, or what identifies them."""
-    return one is other or (list_of(one), one.identity) == (list_of(other), other.identity)
-
-
-def list_of(resource: Resource) -> Operation | None:
-    read = resource.operations["read"]
-    return read if read and read.returns_list else resource.listing
+    return one is other or (one.list_operation, one.identity) == (
+        other.list_operation,
+        other.identity,
+    )
 
 
 def has_list(resource: Resource, values: Values) -> bool:
-    listing = list_of(resource)
+    listing = resource.list_operation
     if listing is None:
         return False
     needed = [a.attribute for a in listing.arguments if a.attribute and a.location == "path"]
@@ -128,8 +126,8 @@ def handles_of(wire: Any) -> dict[str, Any]:
 
 
 def _parameters(resource: Resource) -> list[str]:
-    listing = list_of(resource)
-    return [item.attribute for item in listing.arguments if item.attribute] if listing else []
+    listing = resource.list_operation
+    return listing.addressed_by if listing else []
 
 
 def _without_nulls(state: Values) -> Values:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from providergen.graph import Route
-from providergen.infer.coherence import descendants
+from providergen.infer.fields import descendants
 from providergen.model import Operation, Resource, Type
 from providergen.naming import ID_WORDS, fold, is_id, singular, words
 from providergen.sandbox.inputs import Input
@@ -141,7 +141,7 @@ def _named_in_path(probed: ProbedResource, others: Nouns, supplied: set[str]) ->
 
 def _referred_to(input_: Input, others: Nouns) -> Need | None:
     """By a reference's id, or by a name such as `project_id`, `project` or `role_names`."""
-    holder, leaf = input_.parent, (input_.attribute.type, *input_.attribute.elements)[-1]
+    holder, leaf = input_.parent, input_.attribute.innermost_type
     if leaf not in (Type.STRING, Type.INTEGER) or input_.attribute.type is Type.MAP:
         return None
     if input_.field.is_identifier or input_.attribute.checks.enum or input_.attribute.deprecated:
@@ -172,7 +172,7 @@ def _of_noun(input_: Input, others: Nouns) -> list[Resource]:
 
 def _by_one_value(input_: Input, other: Resource) -> Iterator[Supplier]:
     """By the attribute that the input is named for, or else by its id or its name."""
-    kind = (input_.attribute.type, *input_.attribute.elements)[-1]
+    kind = input_.attribute.innermost_type
     own = {fold(a.name): a for a in other.attributes if a.wire_name and a.type.is_scalar}
     last = singular(words(input_.attribute.name)[-1])
     ids = [own[word].name for word in ID_WORDS if word in own][:1]

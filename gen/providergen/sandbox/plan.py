@@ -80,7 +80,7 @@ class Plan:
     def inferred(self, name: str, record: Record) -> tuple[Field, Resource]:
         choice = next(choice for choice in self._inference.resources if choice.name == name)
         seen = _amended(self._inference.context.observations, str(choice.lifecycle.create), record)
-        context = replace(self._inference.context, observations=seen, findings=[], unmatched=[])
+        context = replace(self._inference.context.quiet(), observations=seen)
         names = {resource.lifecycle: resource.name for resource in self._inference.resources}
         names |= {
             found: names[resource.lifecycle]

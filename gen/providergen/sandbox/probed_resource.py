@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.document import dig
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
 from providergen.observations.file import Record

@@ -15,7 +15,6 @@ from providergen.sandbox.objects import Sandbox
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.remote_object import RemoteObject
 from providergen.sandbox.results import Results, field_results
-from providergen.traffic.facts import HAVE_A_ZERO
 from providergen.traffic.settings import places_of
 from providergen.values.comparison import (
     ReadBack,
@@ -198,7 +197,7 @@ class Prober:
         is_read = self.probed.resource.operations["read"] is not None
         self.results.created(self.seen(remote).values(), Proof(experiment, remote.calls), is_read)
         for input_ in self.probed.inputs:
-            key = input_.field.returned.key if input_.field.returned else input_.field.key
+            key = input_.field.read_key
             if self.shown(remote, input_) is None and not is_blank(dig(remote.read.wire, key)):
                 self._mistyped.add(input_)
             self._look_elsewhere(remote, input_)
@@ -320,7 +319,7 @@ def _parts(members: list[Input], blamed: list[Input]) -> list[list[Input]]:
     if 0 < len(blamed) <= len(members) // 2:
         return [*([input_] for input_ in blamed), [m for m in members if m not in blamed]]
     # Servers are seldom particular about a switch or a number, and often about an object.
-    easy = [member for member in members if member.attribute.type in HAVE_A_ZERO]
+    easy = [member for member in members if member.attribute.type.has_zero]
     objects = [member for member in members if not member.is_leaf]
     rest = [member for member in members if member not in easy and member.is_leaf]
     parts = [part for part in (*([remote] for remote in objects), rest, easy) if part]

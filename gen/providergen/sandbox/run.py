@@ -11,7 +11,7 @@ from providergen.findings import Finding, InputError
 from providergen.observations.file import Record
 from providergen.sandbox.cleanup import sweep
 from providergen.sandbox.engine_process import running_engine
-from providergen.sandbox.inventory import has_list, list_of
+from providergen.sandbox.inventory import has_list
 from providergen.sandbox.journal import Journal, JournalEntry
 from providergen.sandbox.leftovers import remaining, remove_strays
 from providergen.sandbox.object_maker import ObjectMaker, Settled
@@ -44,7 +44,7 @@ class SandboxRun:
         plan, paths = self.plan, set()
         for name in dict.fromkeys((*plan.order, *plan.parents, *plan.resources)):
             resource = plan.resources[name]
-            listing = list_of(resource)
+            listing = resource.list_operation
             if listing and has_list(resource, {}) and listing.path not in paths:
                 paths.add(listing.path)
                 self.session.inventory.of(resource, {})

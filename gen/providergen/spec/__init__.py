@@ -14,10 +14,12 @@ from providergen.spec.definition import Definition
 from providergen.spec.files import BrokenPart
 from providergen.spec.keywords import Bounds, Kind, Mark, Scalar
 from providergen.spec.loading import load
+from providergen.spec.openapi import PATH_PARAMETER
 from providergen.spec.properties import Property, SchemaVariant
 from providergen.spec.schema import Schema
 
 __all__ = [
+    "PATH_PARAMETER",
     "Api",
     "Body",
     "Bounds",

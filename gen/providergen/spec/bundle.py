@@ -8,7 +8,7 @@ that cannot be read is left out, and any other schema that cannot be read allows
 from contextlib import suppress
 from typing import Any
 
-from providergen.document import Place, pointer_steps
+from providergen.document import Place
 from providergen.spec.api import Api, Body, Parameter, SpecOperation
 from providergen.spec.bundle_keywords import holds_ref
 from providergen.spec.bundle_schemas import Components
@@ -34,7 +34,7 @@ class Bundle:
         self._schemes = security_schemes(api.files)
         for steps in (("components", "schemas"), ("definitions",)):
             section = self._top.child(*steps)
-            for name, data in sorted(mapping(_value_at(section)).items()):
+            for name, data in sorted(mapping(section.value).items()):
                 self._components.ref(api.definitions.at(data, section.child(name)), text(name))
         paths: dict[str, Json] = {}
         for operation in api.operations:
@@ -58,7 +58,7 @@ class Bundle:
         return self._components.pointers.get(definition)
 
     def _operation(self, operation: SpecOperation, to: Place) -> Json:
-        data, at = self._follow(_value_at(operation.at), operation.at)
+        data, at = self._follow(operation.at.value, operation.at)
         parameters = enumerate(operation.parameters)
         found = {
             "operationId": operation.id,
@@ -73,7 +73,7 @@ class Bundle:
         return _filled(found) | self._security(data)
 
     def _parameter(self, parameter: Parameter, to: Place) -> Json:
-        data = mapping(_value_at(parameter.at))
+        data = mapping(parameter.at.value)
         found: Json = {"name": parameter.name, "in": parameter.location}
         found |= _filled({"description": parameter.description, "required": parameter.required})
         found |= {key: data[key] for key in ("style", "explode") if key in data}
@@ -89,7 +89,7 @@ class Bundle:
         if not body and operation.request:
             # In Swagger 2 the schema stands in a parameter, which says whether it is required.
             home = operation.request.schema.at
-            body = mapping(_value_at(Place(home.document, home.pointer.removesuffix("/schema"))))
+            body = mapping(Place(home.document, home.pointer.removesuffix("/schema")).value)
         found = {
             "description": text(body.get("description")),
             "required": is_true(body.get("required")),
@@ -149,14 +149,3 @@ class Bundle:
 
 def _filled(members: Json) -> Json:
     return {key: value for key, value in members.items() if value}
-
-
-def _value_at(place: Place) -> Any:
-    value = place.document.data
-    for step in pointer_steps(place.pointer):
-        value = (
-            value[int(step)]
-            if isinstance(value, list) and step.isdecimal()
-            else (mapping(value).get(step))
-        )
-    return value

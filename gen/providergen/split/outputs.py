@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from providergen.infer import Inference
-from providergen.infer.coherence import descendants
+from providergen.infer.fields import descendants
 from providergen.infer.resources import decided_fields
 from providergen.spec import BrokenPart, SpecOperation
 

@@ -22,7 +22,6 @@ from providergen.values.comparison import (
     paired,
 )
 
-HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
 RECORDING = "recording"
 
 
@@ -39,7 +38,7 @@ def traits_of(field: Field) -> FieldTraits:
         is_in_create=bool(field.create),
         is_in_read=bool(field.returned),
         has_members=bool(field.members),
-        has_zero=field.shape.type in HAVE_A_ZERO,
+        has_zero=field.shape.type.has_zero,
         is_in_union=bool(field.holder and field.holder.variants),
     )
 
@@ -148,7 +147,7 @@ def _sent(field: Field, side: str, holder: Any) -> Any:
 
 
 def returned(field: Field, holder: Any) -> Any:
-    value = dig(holder, field.returned.key if field.returned else field.key)
+    value = dig(holder, field.read_key)
     member = field.shape.read_from
     if member and isinstance(value, dict | list):
         return value.get(member) if isinstance(value, dict) else [dig(v, [member]) for v in value]

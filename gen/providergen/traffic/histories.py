@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from providergen.document import dig
 from providergen.graph import Lifecycle, ParameterBinding, payloads
-from providergen.infer.fields import Subject
+from providergen.infer.context import Subject
 from providergen.traffic.routing import Match
 
 

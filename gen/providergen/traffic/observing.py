@@ -7,8 +7,8 @@ from pathlib import Path
 from providergen.config import Config, load_config
 from providergen.findings import Finding, InputError, unusable
 from providergen.infer import infer
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import ApiContext, Field
+from providergen.infer.context import ApiContext
+from providergen.infer.fields import Field, descendants
 from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource

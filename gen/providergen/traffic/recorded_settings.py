@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from providergen.document import dig
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.naming import words
 from providergen.observations.file import Fact, WirePath
 from providergen.observations.learner import Learner, Proof

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from providergen.spec import Api, SpecOperation
+from providergen.spec import PATH_PARAMETER, Api, SpecOperation
 from providergen.traffic.har import RecordedCall, grouped
-
-_PARAMETER = re.compile(r"\{([^{}]+)\}")
 
 
 class Match(NamedTuple):
@@ -27,8 +25,8 @@ def as_sent(path: str) -> str:
 class _PathTemplate:
     def __init__(self, operation: SpecOperation) -> None:
         path, _, query = operation.path.partition("#")[0].partition("?")
-        literals = list(map(as_sent, _PARAMETER.split(path.strip("/"))[::2]))
-        self.operation, self.names = operation, _PARAMETER.findall(path)
+        literals = list(map(as_sent, PATH_PARAMETER.split(path.strip("/"))[::2]))
+        self.operation, self.names = operation, PATH_PARAMETER.findall(path)
         styles = {p.name: p.style.rstrip("*") for p in operation.parameters if p.location == "path"}
         for index, name in enumerate(self.names):
             literals[index] += {"label": ".", "matrix": f";{name}="}.get(styles.get(name, ""), "")
@@ -80,7 +78,7 @@ def match_recording(api: Api, calls: list[RecordedCall]) -> list[Match]:
 
     def merit(base: tuple[str, str]) -> tuple[object, ...]:
         told = {m.operation for m in by_base[base] if m.call.returned is not None or m.call.sent}
-        named = sum(bool(_PARAMETER.sub("", operation.path).strip("/")) for operation in told)
+        named = sum(bool(PATH_PARAMETER.sub("", operation.path).strip("/")) for operation in told)
         return base == stated and bool(told), named, len(told), base[1] == stated[1], -len(base[1])
 
     return by_base[max(sorted(by_base), key=merit)] if by_base else []

@@ -38,7 +38,7 @@ def places_in(body: Any, above: WirePath = ()) -> Iterator[tuple[WirePath, Any]]
 
 def envelope_in(body: Any, root: Field, usual: WirePath) -> WirePath | None:
     """Where a response has more of the resource's fields than it has at the usual place."""
-    keys = {(f.returned.key if f.returned else f.key)[0] for f in root.members if f.sides}
+    keys = {f.read_key[0] for f in root.members if f.sides}
 
     def count(member: Any) -> int:
         return len(keys & member.keys()) if isinstance(member, dict) else 0
@@ -55,7 +55,7 @@ def envelope_in(body: Any, root: Field, usual: WirePath) -> WirePath | None:
 
 def places_of(value: Any, read: Any, root: Field) -> set[WirePath]:
     """Where a read has a value, other than in an input."""
-    inputs = {(f.returned.key if f.returned else f.key) for f in root.members if f.sent}
+    inputs = {f.read_key for f in root.members if f.sent}
     return {path for path, member in places_in(read) if _is_value(member, value)} - inputs
 
 

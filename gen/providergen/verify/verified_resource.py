@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from providergen.graph import Lifecycle
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.model import Attribute, Checks, Flag, Operation, Resource, Type, walk
 from providergen.spec import Kind, Schema, SpecOperation
 from providergen.spec.wire import Steps
@@ -48,12 +47,6 @@ class VerifiedResource:
     @cached_property
     def fields(self) -> dict[str, Field]:
         return {field.path: field for field in descendants(self.root)}
-
-    @cached_property
-    def constrained(self) -> set[str]:
-        """The attributes that a constraint names, which cannot come and go alone."""
-        named = ((c.scope, n) for c in self.resource.constraints for n in (*c.attributes, *c.when))
-        return {f"{scope}.{name}".lstrip(".") for scope, name in named}
 
     @cached_property
     def uses(self) -> list[OperationUse]:
@@ -136,7 +129,7 @@ def _from_spec(field: Field) -> Advice:
         return Advice(*_json_values(field.shape.schema, field.wire_name))
     for _ in field.shape.elements:
         schemas = [schema.element for schema in schemas if schema.element]
-    kind = (field.shape.type, *field.shape.elements)[-1]
+    kind = field.shape.innermost_type
     schemas = [schema for schema in schemas if schema.kind.value == kind.value]
     if not schemas or not kind.is_scalar:
         return Advice()

@@ -19,7 +19,7 @@ class Links:
     def __init__(self, resources: tuple[Resource, ...]) -> None:
         self._resources = {resource.name: resource for resource in resources}
         creates = ((resource.operations.get("create"), resource) for resource in resources)
-        self._by_create = {f"{c.method} {c.path}": resource for c, resource in creates if c}
+        self._by_create = {str(c): resource for c, resource in creates if c}
 
     def to_parents(self, child: Resource) -> dict[str, ResourceLink]:
         """Those that a probe used, or else the one that the child's path lies under."""
@@ -50,7 +50,7 @@ class Links:
     def _to_parent(self, child: Resource) -> dict[str, ResourceLink]:
         """The child's path begins with the parent's, so their parameters pair off in order."""
         parent = self._resources.get(child.parent or "")
-        own = child.operations.get("create") or child.operations.get("read")
+        own = child.first
         if not parent or not own:
             return {}
         path = _PARAMETER.sub("{}", own.path)
@@ -76,7 +76,7 @@ class Links:
         self, resource: Resource, holder: Attribute | None, member: Attribute
     ) -> ResourceLink | None:
         """For the id in a reference, and for an input such as `network_id` or `network_ids`."""
-        if (member.type, *member.elements)[-1] not in (Type.STRING, Type.INTEGER):
+        if member.innermost_type not in (Type.STRING, Type.INTEGER):
             return None
         needs_several = member.elements and (member.checks.minimum or 0) > 1
         if needs_several or member.elements[1:] or member.type is Type.MAP:

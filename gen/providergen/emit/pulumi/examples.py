@@ -14,7 +14,6 @@ from providergen.emit.examples.configuration import Configuration
 from providergen.emit.examples.links import Links
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json
-from providergen.emit.pulumi.values import innermost_type
 from providergen.model import Attribute, Model, Resource, Type, walk
 from providergen.naming import camel, shortened
 from providergen.values.samples.nesting import JsonValue
@@ -86,7 +85,7 @@ class _Program:
         return _literal(value.value if isinstance(value, JsonValue) else value)
 
     def _setting(self, name: str, attribute: Attribute) -> str:
-        kind = Type.INTEGER if innermost_type(attribute) is Type.INTEGER else Type.STRING
+        kind = Type.INTEGER if attribute.innermost_type is Type.INTEGER else Type.STRING
         secrecy = {"secret": True} if attribute.sensitive else {}
         self.config[camel(name)] = {"type": kind.value, **secrecy}
         return f"${{{camel(name)}}}"
@@ -99,7 +98,7 @@ class _Program:
         source = way[-1]
         # Pulumi's own id is a string, which its type check does not let pass for a number.
         is_text = source.pulumi_name is None or source.type is Type.STRING
-        if is_text and innermost_type(attribute) is not Type.STRING:
+        if is_text and attribute.innermost_type is not Type.STRING:
             return self._setting(f"{name}_{source.name}", attribute)
         label = camel(f"the_{name}")
         if label not in self.resources:

@@ -68,7 +68,7 @@ class Types:
 
     def _input(self, owner: PackageMember, attribute: Attribute, path: tuple[str, ...]) -> Json:
         name = owner._replace(name=names.input_type_name(owner.name, path))
-        kind = values.innermost_type(attribute)
+        kind = attribute.innermost_type
         innermost = self._reference(name)
         if kind is Type.OBJECT:
             self._objects[name] = self.inputs(owner, attribute.attributes, path)
@@ -90,7 +90,7 @@ class Types:
         path: tuple[str, ...],
     ) -> Json:
         """No enums here: a value that the server adds later must not break a program."""
-        kind = values.innermost_type(attribute)
+        kind = attribute.innermost_type
         if kind is not Type.OBJECT:
             return _property(attribute, _scalar(kind))
         has_promises = any(text.startswith(".".join(path) + ".") for text in present)

@@ -24,14 +24,10 @@ def _plain(text: str) -> str:
     return _CONTROLS.sub(" ", text.replace("\r\n", "\n")).replace("{{%", "{{ %").strip()
 
 
-def innermost_type(attribute: Attribute) -> Type:
-    return (attribute.type, *attribute.elements)[-1]
-
-
 def enum_values(attribute: Attribute) -> tuple[Scalar, ...]:
     """All of the values or none, as a part would forbid the rest."""
     values = (attribute.element_checks if attribute.elements else attribute.checks).enum
-    kind = innermost_type(attribute)
+    kind = attribute.innermost_type
     if kind not in (Type.STRING, Type.INTEGER, Type.NUMBER):
         return ()
     if kind is Type.INTEGER and not all(int(value) in _INT32 for value in values):

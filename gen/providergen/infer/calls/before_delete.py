@@ -4,11 +4,10 @@ from typing import Any, NamedTuple
 
 from providergen.config import ResourceEntry
 from providergen.infer.calls.switches import actions_among
-from providergen.infer.evidence import Claim, Question, Strength
+from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field
-from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.infer.selection import operation_at
-from providergen.infer.wire.decision import Decision, guess
+from providergen.infer.wire.decision import Decision, configured, guess
 from providergen.infer.wire.requests import requests_of
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.infer.wire.stated_calls import stated_values
@@ -136,7 +135,7 @@ def _stated(draft: ResourceDraft, entry: ResourceEntry) -> Decision | None:
     if said.path and said.method:
         operation = operation_at(subject.context.discovery, said.as_call(), at)
         first = FirstCall(operation, {}, (), {})
-        return Decision(first, UNEXPLAINED, at, Strength.CONFIG, rule="configured")
+        return configured(first, at)
     if not subject.lifecycle.read:
         raise at.error("config", "`sets` needs a read, and this resource has none.")
     values, calls = stated_values(draft.root, said.sets, at.child("sets")), []
@@ -148,4 +147,4 @@ def _stated(draft: ResourceDraft, entry: ResourceEntry) -> Decision | None:
     if not calls or not calls[0]:
         return None
     first = FirstCall(calls[0], {field.name: value for field, value in values.items()}, (), {})
-    return Decision(first, UNEXPLAINED, at, Strength.CONFIG, rule="configured")
+    return configured(first, at)

@@ -1,6 +1,5 @@
 """The writes at an object's path and just below it."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -8,10 +7,9 @@ from providergen.document import Place
 from providergen.graph import Lifecycle
 from providergen.model import ListPart
 from providergen.naming import words
-from providergen.spec import Mark, Property, SpecOperation
+from providergen.spec import PATH_PARAMETER, Mark, Property, SpecOperation
 
 _DEEPEST = 3
-_PARAMETER = re.compile(r"\{([^{}]+)\}")
 
 
 class FieldCall(NamedTuple):
@@ -56,10 +54,10 @@ class NearbyWrites:
     def _add(self, operation: SpecOperation) -> None:
         segments = _segments(operation.path)
         for end in range(max(1, len(segments) - _DEEPEST), len(segments) + 1):
-            if _PARAMETER.fullmatch(segments[end - 1]):
+            if PATH_PARAMETER.fullmatch(segments[end - 1]):
                 tail = "/".join(segments[end:])
-                said = tuple(words(_PARAMETER.sub("", tail)))
-                write = NearbyWrite(operation, said, tuple(_PARAMETER.findall(tail)))
+                said = tuple(words(PATH_PARAMETER.sub("", tail)))
+                write = NearbyWrite(operation, said, tuple(PATH_PARAMETER.findall(tail)))
                 self._by_item.setdefault(_unnamed(segments[:end]), []).append(write)
 
     def of(self, lifecycle: Lifecycle) -> list[NearbyWrite]:
@@ -68,7 +66,7 @@ class NearbyWrites:
         if not lifecycle.create or not own or not lifecycle.item_route.is_item:
             return []
         segments = _segments(own.path)
-        ends = [i + 1 for i, segment in enumerate(segments) if _PARAMETER.fullmatch(segment)]
+        ends = [i + 1 for i, segment in enumerate(segments) if PATH_PARAMETER.fullmatch(segment)]
         if not ends or len(ends) != len(lifecycle.item_route.parameters):
             return []
         found = self._by_item.get(_unnamed(segments[: ends[-1]]), [])
@@ -86,4 +84,4 @@ def _segments(path: str) -> list[str]:
 
 
 def _unnamed(segments: list[str]) -> tuple[str, ...]:
-    return tuple(_PARAMETER.sub("{}", segment) for segment in segments)
+    return tuple(PATH_PARAMETER.sub("{}", segment) for segment in segments)

@@ -4,11 +4,10 @@ What agrees with the release keeps today's reasons, so naming a release changes 
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from providergen.infer.coherence import descendants
+from providergen.infer.context import ApiContext
 from providergen.infer.evidence import Claim, Question
-from providergen.infer.fields import ApiContext, Field
+from providergen.infer.fields import Field, descendants
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.model import Flag
@@ -19,7 +18,7 @@ def hold_decisions(choice: SelectedResource, context: ApiContext) -> None:
     release, owner = context.release, (choice.name, choice.lifecycle)
     if release is None or owner not in release.entries:
         return
-    quiet = replace(context, findings=[], unmatched=[])
+    quiet = context.quiet()
     root, tried = decided_fields(choice, quiet), set[tuple[str, str]]()
     while new := _outermost(set(_differences(root)) - tried):
         tried |= new

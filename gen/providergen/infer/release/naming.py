@@ -38,10 +38,9 @@ def lost_resources(release: Release, operations: set[str]) -> Iterator[Finding]:
     kept = {was.name for (_, lifecycle), was in release.entries.items() if lifecycle.create}
     for was in release.model.resources:
         create = was.operations.get("create")
-        if create and was.name not in kept and f"{create.method} {create.path}" in operations:
+        if create and was.name not in kept and str(create) in operations:
             message = (
-                f'the last release has the resource "{was.name}", but "{create.method} '
-                f'{create.path}" is no longer taken for a create. To keep it, list it under '
-                "`resources`."
+                f'the last release has the resource "{was.name}", but "{create}" is no longer '
+                "taken for a create. To keep it, list it under `resources`."
             )
             yield release.at.warning("released", message)

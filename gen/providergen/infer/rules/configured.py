@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from providergen.config import Override
 from providergen.document import Place
-from providergen.infer.evidence import Claim, Evidence, Question, Strength
+from providergen.infer.evidence import UNEXPLAINED, Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.model import Flag
-
-UNEXPLAINED = "The config says so."
 
 
 def _overrides(field: Field) -> Iterator[tuple[Override, Place]]:

@@ -26,7 +26,7 @@ _DEEPEST = 6
 
 def _is_text(field: Field) -> bool:
     shape = field.shape
-    return (shape.type, *shape.elements)[-1] in (Type.STRING, Type.JSON) and not shape.schema.enum
+    return shape.innermost_type in (Type.STRING, Type.JSON) and not shape.schema.enum
 
 
 def _is_plainly_no_secret(field: Field) -> bool:
@@ -77,7 +77,7 @@ def _secret_within(schema: Schema) -> Property | None:
             return found
         inner = [member.schema for member in members]
         inner += [outer.element for outer in level if outer.element]
-        level = [fromkey for fromkey in dict.fromkeys(inner) if fromkey not in seen]
+        level = [below for below in dict.fromkeys(inner) if below not in seen]
         seen.update(level)
     return None
 

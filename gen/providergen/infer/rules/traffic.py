@@ -4,19 +4,15 @@ from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import is_server_owned, is_status, time_of_last_event
-from providergen.model import Type
 from providergen.naming import is_id
 from providergen.observations.file import Fact
 from providergen.spec import Mark
 
-_HAVE_A_ZERO = (Type.BOOLEAN, Type.INTEGER, Type.NUMBER)
-
 
 def _saw(field: Field, *facts: Fact) -> Fact | None:
-    observations, create = field.subject.context.observations, field.subject.lifecycle.create
-    if observations is None or field.is_parameter:
+    seen = field.facts
+    if not seen or field.is_parameter:
         return None
-    seen = observations.facts(create, field.wire_path)
     # Clients send back what they have read, so that shows nothing of an id or a status.
     is_written = bool(seen & {Fact.ACCEPTED, Fact.UPDATED}) and may_be_written(field)
     if not field.sent and not is_written:
@@ -118,7 +114,7 @@ def seen_left_empty(field: Field) -> Evidence | None:
     only null counts as empty."""
     if field.is_identifier or _saw(field, Fact.FILLED_IN, Fact.FILLED_WITH_ZERO):
         return None
-    if fact := _saw(field, Fact.LEFT_NULL if field.shape.type in _HAVE_A_ZERO else Fact.LEFT_EMPTY):
+    if fact := _saw(field, Fact.LEFT_NULL if field.shape.type.has_zero else Fact.LEFT_EMPTY):
         return _seen(field, fact, Claim.SERVER_LEAVES, "A create left it out, and it stayed empty.")
     if fact := _saw(field, Fact.NEVER_RETURNED):
         return _seen(field, fact, Claim.SERVER_LEAVES, "The API never returned it.")
@@ -130,7 +126,7 @@ def habit_of_zeros(field: Field) -> Evidence | None:
     """The server filled in omitted numbers and booleans on every probed resource, so it may here
     too."""
     seen = field.subject.context.observations
-    if not seen or not seen.habits.fills_zeros or field.shape.type not in _HAVE_A_ZERO:
+    if not seen or not seen.habits.fills_zeros or not field.shape.type.has_zero:
         return None
     if not field.is_top or not field.sent or not field.subject.lifecycle.create:
         return None

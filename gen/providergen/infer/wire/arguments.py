@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from providergen.graph import ParameterBinding, Route
 from providergen.graph.identity import RUNTIME_HEADERS
 from providergen.graph.procedures import key_of
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Subject
+from providergen.infer.context import Subject
+from providergen.infer.fields import descendants
 from providergen.infer.wire.arrays import marks
 from providergen.infer.wire.decision import Decision
 from providergen.infer.wire.http import mask_of

@@ -6,7 +6,7 @@ from providergen.config.runtime_keys import ConstraintEntry
 from providergen.document import Place
 from providergen.findings import suggestion
 from providergen.infer.fields import Field
-from providergen.infer.wire.paths import field_at
+from providergen.infer.overrides import field_at
 from providergen.model import Constraint, Type
 
 

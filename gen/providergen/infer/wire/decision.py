@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from providergen.document import Place
-from providergen.infer.evidence import Strength
+from providergen.infer.evidence import UNEXPLAINED, Strength
 from providergen.model import Reason
 from providergen.model.attribute import SETTING
 from providergen.model.settings import as_in_config
@@ -38,6 +38,10 @@ class Decision(NamedTuple):
 
 def guess(value: Any, why: str, at: Place, candidates: Iterable[Any] = ()) -> Decision:
     return Decision(value, why, at, Strength.HINT, tuple(candidates))
+
+
+def configured(value: Any, at: Place, why: str = UNEXPLAINED) -> Decision:
+    return Decision(value, why, at, Strength.CONFIG, rule="configured")
 
 
 def overruling(reasons: Iterable[Reason], about: str) -> list[Reason]:

@@ -4,12 +4,11 @@ Those that the config's `filled_in` names become optional_computed. Those that c
 that are only likely to be filled in, stay optional and get `has_server_default`.
 """
 
-from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
+from providergen.infer.overrides import field_at
 from providergen.infer.rules.names import is_free_text
 from providergen.infer.wire.decision import Decision
-from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.responses import is_read_back
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import Flag, Type

@@ -6,11 +6,10 @@ from providergen.config import ResourceEntry
 from providergen.config.call_keys import FurtherUpdate
 from providergen.document import Place
 from providergen.graph import Route, intent
-from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Evidence, Question
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
+from providergen.infer.overrides import field_at
 from providergen.infer.selection import operation_at
-from providergen.infer.wire.paths import field_at
 from providergen.infer.wire.settings import FurtherCall, ResourceDraft
 from providergen.infer.wire.stated_calls import (
     check_lists,

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from providergen.config.section import Section
 from providergen.config.wire_keys import stated
-from providergen.document import Place
+from providergen.document import Place, pointer_to
 from providergen.graph import Lifecycle
+from providergen.infer.context import ApiContext
 from providergen.infer.evidence import Strength
-from providergen.infer.fields import ApiContext, Field
+from providergen.infer.fields import Field
 from providergen.infer.wire.decision import Decision
 from providergen.model import Attribute, Operation, Wire
 from providergen.model.settings import ObservedFor, observable
-from providergen.observations.file import pointer
 from providergen.observations.settings import ResourceSettings
 from providergen.spec import Encoding
 
@@ -95,7 +95,7 @@ def learnt_decisions(field: Field) -> dict[str, Decision]:
     if not seen or not values:
         return {}
     create = _observed_as(field.subject.context, field.subject.lifecycle)
-    at = seen.document.root.child("settings", create, pointer(field.wire_path))
+    at = seen.document.root.child("settings", create, pointer_to(field.wire_path))
     why = partial(seen.cited, create, field.wire_path)
     return {
         key: Decision(value, why(key), at.child(key), Strength.TRAFFIC, rule="seen")

@@ -21,8 +21,7 @@ _SUITED = {
 
 
 def observed(field: Field, fact: Fact) -> bool:
-    recorded, create = field.subject.context.observations, field.subject.lifecycle.create
-    return recorded is not None and fact in recorded.facts(create, field.wire_path)
+    return fact in field.facts
 
 
 def is_read_back(field: Field) -> bool:
@@ -87,7 +86,7 @@ def tolerance_of(field: Field) -> Tolerance:
         return _EXACT
     override = field.override or Override.empty()
     _check_types(field, override)
-    respelt = seen and _leaf(field) is Type.STRING
+    respelt = seen and field.shape.innermost_type is Type.STRING
     normalize = override.normalize
     return Tolerance(
         any_case=normalize.case if normalize else respelt,
@@ -102,24 +101,23 @@ def tolerance_of(field: Field) -> Tolerance:
 def _is_named_like_a_set(field: Field) -> bool:
     """A wrong yes only overlooks drift in the order. A wrong no plans a change for ever."""
     is_input = field.is_settable and field.sent is not None
-    return is_input and _leaf(field).is_scalar and not UNORDERED_WORDS.isdisjoint(field.words[-1:])
-
-
-def _leaf(field: Field) -> Type:
-    return (field.shape.type, *field.shape.elements)[-1]
+    return (
+        is_input
+        and field.shape.innermost_type.is_scalar
+        and not UNORDERED_WORDS.isdisjoint(field.words[-1:])
+    )
 
 
 def _check_types(field: Field, override: Override) -> None:
     for key, (wanted, types) in _SUITED.items():
-        actual = _leaf(field) if key == "normalize" else field.shape.type
-        if getattr(override, key) and actual not in types and field.override_at:
+        actual = field.shape.innermost_type if key == "normalize" else field.shape.type
+        if getattr(override, key) and actual not in types:
             message = f"{key} is for {wanted}, and {field.path} is of type {field.shape.type}."
-            raise field.override_at.child(key).error("config", message)
+            raise field.config_error(message, key)
 
 
 def _pattern(field: Field, written: str) -> str:
     pattern = go_pattern(written)
     if pattern is None:
-        at = (field.override_at or field.at).child("normalize", "strip")
-        raise at.error("config", f'Go cannot run the pattern "{written}".')
+        raise field.config_error(f'Go cannot run the pattern "{written}".', "normalize", "strip")
     return pattern

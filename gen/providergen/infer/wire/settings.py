@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 from providergen.config.section import Section
 from providergen.config.wire_keys import stated, with_stated
 from providergen.document import Place
-from providergen.infer.evidence import Strength
-from providergen.infer.fields import ApiContext, Field
-from providergen.infer.rules.configured import UNEXPLAINED
+from providergen.infer.context import ApiContext
+from providergen.infer.evidence import UNEXPLAINED, Strength
+from providergen.infer.fields import Field
 from providergen.infer.selection import SelectedResource
 from providergen.infer.wire.decision import Decision, overruling
 from providergen.infer.wire.learnt import SettingSource, observed_sources

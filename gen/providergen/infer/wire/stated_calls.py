@@ -7,10 +7,9 @@ from providergen.config.section import Section
 from providergen.config.wire_keys import stated, with_stated
 from providergen.document import Place
 from providergen.findings import suggestion
-from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
-from providergen.infer.fields import Field
-from providergen.infer.wire.paths import field_at
+from providergen.infer.fields import Field, descendants
+from providergen.infer.overrides import field_at
 from providergen.infer.wire.settings import FurtherCall, ResourceDraft, source_of_call
 from providergen.model import Attribute, ListPart, Type
 from providergen.model import Operation as Call
@@ -103,7 +102,7 @@ def check_lists(draft: ResourceDraft) -> None:
         names = [member.name for member in field.members if member.shape.type.is_scalar]
         for name in (name for name in key if name not in names):
             message = f'the elements of {field.path} have no "{name}".{suggestion(name, names)}'
-            raise (field.override_at or at).child("keyed_by").error("config", message)
+            raise field.config_error(message, "keyed_by")
         is_shared = field.is_top and field.key == (root.subject.lifecycle.shared_list,)
         if is_shared and (field not in added or not (key or field.marked_list)):
             message = f"{field.name} is shared, so it needs `keyed_by`, `adds` and `removes`."

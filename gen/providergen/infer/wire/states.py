@@ -2,11 +2,9 @@
 
 from providergen.config.runtime_keys import StateEntry
 from providergen.document import Place
-from providergen.infer.evidence import Strength
 from providergen.infer.fields import Field
-from providergen.infer.rules.configured import UNEXPLAINED
-from providergen.infer.wire.decision import Decision, guess
-from providergen.infer.wire.paths import field_at
+from providergen.infer.overrides import field_at
+from providergen.infer.wire.decision import configured, guess
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import States, Type
 from providergen.naming import fold
@@ -29,7 +27,7 @@ def states_of(draft: ResourceDraft, entry: StateEntry | None) -> States | None:
     if entry:
         at = draft.choice.at.child("state")
         states = _stated(root, entry, at.child("attribute"))
-        draft.note("state", Decision(states, UNEXPLAINED, at, Strength.CONFIG, rule="configured"))
+        draft.note("state", configured(states, at))
         return states
     seen = draft.stated("state")
     watched = [f for f in root.members if seen and f.wire_name == seen.value.attribute]

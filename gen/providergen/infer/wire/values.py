@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.config.wire_keys import stated, with_stated
-from providergen.infer.evidence import Claim, Question, Strength
+from providergen.infer.evidence import UNEXPLAINED, Claim, Question, Strength
 from providergen.infer.fields import Field
-from providergen.infer.rules.configured import UNEXPLAINED
 from providergen.infer.wire import requests
-from providergen.infer.wire.decision import Decision, guess, overruling
+from providergen.infer.wire.decision import Decision, configured, guess, overruling
 from providergen.infer.wire.filled_in import server_default
 from providergen.infer.wire.http import mask_of
 from providergen.infer.wire.learnt import HABIT, learnt_decisions
@@ -67,10 +66,7 @@ def with_override(attribute: Attribute, field: Field) -> Attribute:
         at = at.child("wire_names", min(unknown))
         raise at.error("config", "the keys of wire_names are create, read and update.")
     why = field.override.reason or UNEXPLAINED
-    given = {
-        name: Decision(value, why, at.child(name), Strength.CONFIG, rule="configured")
-        for name, value in values.items()
-    }
+    given = {name: configured(value, at.child(name), why) for name, value in values.items()}
     if "clear_with" in given:
         given.setdefault("clear", given["clear_with"]._replace(value=["default"]))
     return _with_given(attribute, given)
@@ -133,7 +129,7 @@ def _suggested_ways(field: Field, checks: Checks, draft: ResourceDraft) -> Decis
     """The way that the spec suggests, and then any other that can only mean the same."""
     update = None if draft.is_taken_elsewhere(field) else field.subject.lifecycle.update
     # 0 and false are values of their own, so they are never sent on a guess.
-    has_zero = field.shape.type in (Type.INTEGER, Type.NUMBER, Type.BOOLEAN)
+    has_zero = field.shape.type.has_zero
     empty = ("empty",) if requests.allows_empty(field, checks) and not has_zero else ()
     is_nullable = field.is_settable and field.update is not None and field.update.schema.is_nullable
     if update and mask_of(update):
@@ -175,7 +171,7 @@ def _merges(field: Field) -> Decision | None:
 
 
 def _meaning(field: Field) -> Decision | None:
-    leaf, schema = (field.shape.type, *field.shape.elements)[-1], field.shape.schema
+    leaf, schema = field.shape.innermost_type, field.shape.schema
     if leaf not in (Type.STRING, Type.INTEGER) or schema.enum:
         return None
     form = (schema.element or schema).format

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from providergen.infer.blocks import is_in_set
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.infer.uploads import is_upload
 from providergen.model import Attribute, Checks, Constraint, Flag, Tolerance, Type
 from providergen.model.attribute import SETTING
@@ -74,5 +73,4 @@ def _check(field: Field) -> None:
         cause = f"{field.name}_wo or {field.name}_wo_version exists already"
     else:
         return
-    at = (field.override_at or field.at).child("write_only")
-    raise at.error("config", f"{field.path} cannot be write-only: {cause}.")
+    raise field.config_error(f"{field.path} cannot be write-only: {cause}.", "write_only")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from providergen.document import Place, pointer_steps
+from providergen.document import Place, dig
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.fields import Field
@@ -34,16 +34,9 @@ def _setting(spec: Inspection, key: str) -> Iterator[tuple[Field, Any]]:
             yield root, value
 
 
-def _data(at: Place) -> Any:
-    value = at.document.data
-    for step in pointer_steps(at.pointer):
-        value = value[int(step)] if isinstance(value, list) else value.get(step, {})
-    return value
-
-
 def _saying(at: Place, sentence: str) -> list[Correction]:
     """For what OpenAPI has no keyword for."""
-    text = str(_data(at).get("description") or "")
+    text = str(dig(at.value, ["description"]) or "")
     description = {"description": f"{text}\n\n{sentence}".lstrip()}
     return [] if sentence in text else [Correction(at, sentence, description)]
 
@@ -77,7 +70,7 @@ def needless_required(spec: Inspection) -> Iterator[Problem]:
 
 def _list_at(required: Place) -> Place | None:
     above = Place(required.document, required.pointer.rpartition("/")[0])
-    return next((at for at in (required, above) if isinstance(_data(at), list)), None)
+    return next((at for at in (required, above) if isinstance(at.value, list)), None)
 
 
 @rule(

@@ -6,8 +6,7 @@ from providergen.document import Place
 from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.graph import Route
-from providergen.infer.coherence import descendants
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.infer.patches import shown_pointers
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.rule import Cause, Cost, Problem, rule

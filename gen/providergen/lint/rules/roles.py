@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from providergen.document.labels import label
 from providergen.findings import Severity
-from providergen.infer.coherence import descendants
 from providergen.infer.evidence import Claim, Question, Strength
 from providergen.infer.examples import holding
-from providergen.infer.fields import Field
+from providergen.infer.fields import Field, descendants
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, grouped, with_members
 from providergen.lint.proof import proof_of

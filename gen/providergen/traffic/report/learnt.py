@@ -61,8 +61,7 @@ def _corrections(before: Model, after: Model) -> Iterator[str]:
 
 def _settings(after: Model, store: Store) -> Iterator[str]:
     for resource in after.resources:
-        create = resource.operations["create"]
-        record = store.records.get(f"{create.method} {create.path}") if create else None
+        record = store.records.get(str(resource.operations["create"]))
         fields = defaultdict(list)
         if record:
             for path, given in record.settings.items():

@@ -55,7 +55,7 @@ class Sampler:
         variants: tuple[Variant, ...] = (),
         constraints: tuple[Constraint, ...] = (),
     ) -> Values:
-        conditions = (f"{c.scope}.{name}".lstrip(".") for c in constraints for name in c.when)
+        conditions = (path for c in constraints for path in c.paths_of(*c.when))
         sampler = replace(self, pinned=self.pinned | set(conditions))
         chosen = variants[self.variant] if variants else None
         while True:

@@ -102,7 +102,9 @@ class Rehearsal:
         is_plain = all(
             a and a.flag.is_settable and not (a.deprecated or a.reference) for a in parts
         )
-        is_free = is_optional_part(prober, input_) and input_.path not in subject.constrained
+        is_free = (
+            is_optional_part(prober, input_) and input_.path not in subject.resource.constrained
+        )
         return is_plain and is_free and is_created(input_)
 
     def _optional(self, remote: RemoteObject) -> Picks:

@@ -21,7 +21,7 @@ def cases_of(subject: VerifiedResource) -> list[Case]:
 
 def _case(subject: VerifiedResource, label: str, sampler: Sampler) -> Case:
     created, changing = _sample(subject, sampler), replace(sampler, is_update=True)
-    kept = (*subject.resource.identity, *subject.constrained)
+    kept = (*subject.resource.identity, *subject.resource.constrained)
     removable = {
         path
         for path, attribute in subject.attributes.items()
