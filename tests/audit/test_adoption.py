@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+import yaml
 from test_audit import OPTIONAL, REQUIRED, attribute, block, body
 
 import providergen
@@ -140,6 +141,26 @@ def test_the_providers_own_block(adopt):
     assert report["inputs"] == {"published": 8, "kept": 8}
     idle = {each["attribute"] for each in report["guesses"] if "no effect" in each["message"]}
     assert idle == {"assume", "headers", "max_retries"}
+
+
+def test_adoption_keeps_what_the_config_says_with_null_and_the_files_that_it_names(cli, save):
+    schema = save(json.dumps({"provider_schemas": {"example.com/acme/demo": {}}}), "schema.json")
+    entry = {"list": None, "before_delete": None, "fields": {"owner": None}}
+    unsaid = {"state": None, "schema": {"attributes": {"overrides": {"name": None}}}}
+    config = {"out": "built", "lint": {"baseline": "known.json"}}
+    config = save(
+        json.dumps(config | {"resources": {"owner_thing": entry | unsaid}}), "config.json"
+    )
+    spec = save(child_of("ownerId"))
+    Path("moved").mkdir()
+    options = "--schema", schema, "--adopt", "-o", "moved/adopted.yaml"
+    assert cli("audit", spec, "-c", config, *options).stderr.startswith("Wrote")
+    adopted = yaml.safe_load(Path("moved/adopted.yaml").read_text())
+    assert (adopted["out"], adopted["lint"]) == ("../built", {"baseline": "../known.json"})
+    assert adopted["resources"]["owner_thing"] == entry | {
+        "create": {"path": "/owners/{ownerId}/things", "method": "POST"},
+        "schema": {"attributes": {"overrides": {"name": {}}}},
+    }
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,9 @@ def adopted_config(published: Published, built: Build) -> Data:
     """The user's own config, with what adoption adds."""
     config = built.config
     # Through JSON, so that entries which share a YAML anchor no longer share an object.
-    data: Data = _without_empty_keys(json.loads(json.dumps(config.document.data or {})))
+    written = json.loads(json.dumps(config.document.data or {}))
+    read = config.settings.model_dump(exclude_unset=True, by_alias=True)
+    data: Data = _without_empty_keys(written, read)
     if not provider_name_fault(published.name):
         data.setdefault("provider", {})["name"] = published.name
     if _is_valid({"terraform": {"address": published.address}}):
@@ -60,15 +62,12 @@ def adopted_config(published: Published, built: Build) -> Data:
     return data
 
 
-def _without_empty_keys(data: Any) -> Any:
-    """As the config reads them: only an operation means something when it is null."""
-    if not isinstance(data, dict):
-        return data
-    return {
-        key: _without_empty_keys(value)
-        for key, value in data.items()
-        if value is not None or key in ("read", "update", "delete")
-    }
+def _without_empty_keys(written: Any, read: Any) -> Any:
+    """The keys that the config was `read` to have. Some mean something when they are null."""
+    if not isinstance(read, dict):
+        return written
+    kept = [key for key in written or {} if key in read]
+    return {key: _without_empty_keys(written[key], read[key]) for key in kept}
 
 
 def _is_valid(data: Data) -> bool:

@@ -1,10 +1,11 @@
-"""The adopted config's inputs, by their paths from where it is saved."""
+"""The files that the adopted config names, by their paths from where it is saved."""
 
 import os
 from pathlib import Path
 from typing import Any
 
 from providergen.config import Config
+from providergen.document import merged
 from providergen.urls import storable
 
 
@@ -22,7 +23,10 @@ def relocated(
     inputs: dict[str, Any] = {"spec": from_folder(spec or config.locate(settings.spec or ""))}
     if amendments := [*map(config.locate, settings.overlays), *overlays]:
         inputs["overlays"] = list(map(from_folder, amendments))
-    for key, written in (("observations", settings.observations), ("released", settings.released)):
-        if written:
+    for key in ("observations", "released", "out"):
+        if written := getattr(settings, key):
             inputs[key] = from_folder(config.locate(written))
+    if settings.lint.baseline:
+        baseline = from_folder(config.locate(settings.lint.baseline))
+        data = merged([data, {"lint": {"baseline": baseline}}])
     return inputs | {key: value for key, value in data.items() if key not in inputs}
