@@ -7,7 +7,7 @@ from pathlib import Path
 from providergen import progress, writer
 from providergen import spec as specs
 from providergen.config import Config, GeneralSettings, load_config
-from providergen.document import Document, Place, parse
+from providergen.document import Document, parse
 from providergen.emit import TARGETS, emit
 from providergen.findings import Finding, InputError, Severity, suggestion, unusable
 from providergen.infer import Inference, infer
@@ -75,8 +75,9 @@ class Build:
 
     def position(self, reason: Reason) -> tuple[str, int]:
         """The file and line that a reason cites."""
-        document = next(d for d in self.documents if d.relative_name == reason.file)
-        return Place(document, reason.pointer).position()
+        place = self._inference.place_of(reason)
+        assert place
+        return place.position()
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def settings(**attributes):
         (settings(endpoint={"declare": "string"}), 'has "endpoint" already'),
         (settings(alias={"declare": "string"}), "is reserved"),
         (settings(retry={"declare": "string", "block": True}), "need `declare: object`"),
-        (settings(**{'a"b': {"declare": "string"}}), "is no name"),
+        (settings(**{'a"b': {"declare": "string"}}), "a name has lower-case letters"),
         ({"terraform": {"with_engine": True}}, "needs packages_only"),
     ],
 )

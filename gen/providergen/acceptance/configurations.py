@@ -7,6 +7,7 @@ from typing import Any
 from providergen.acceptance import inputs
 from providergen.acceptance.inputs import AskedValue
 from providergen.emit.examples import hcl
+from providergen.infer.proved_create import verdict_of
 from providergen.model import Type, walk
 from providergen.naming import numbered
 from providergen.sandbox.descriptions import with_json
@@ -94,7 +95,7 @@ class _Dependencies:
     def _suppliers(self, probed: ProbedResource) -> list[Supplier]:
         """Those that a probe found, or else those that it would try first."""
         needs = self.plan.needs(probed.resource.name)
-        first_create = inputs.verdict_of(probed).first_create
+        first_create = verdict_of(probed.root).first_create
         if first_create is None:
             return [need.suppliers[0] for need in needs if need.is_certain]
         by_create = {self.plan.create_of(name): name for name in self.plan.resources}

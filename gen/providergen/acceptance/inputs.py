@@ -8,10 +8,11 @@ from typing import Any
 
 from providergen.config import Config
 from providergen.emit.examples import hcl
+from providergen.infer.proved_create import verdict_of
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Attribute, Checks, Flag, Tolerance, Type, Variant, walk
 from providergen.observations.file import Fact
-from providergen.observations.verdicts import InputForm, ProbeResult, ProbeVerdict
+from providergen.observations.verdicts import InputForm
 from providergen.sandbox import suggestions
 from providergen.sandbox.first_creates import value_in_form
 from providergen.sandbox.inputs import Input
@@ -38,15 +39,8 @@ class AskedValue(hcl.Variable):
 
 def form_of(probed: ProbedResource, input_: Input) -> InputForm | None:
     """None unless the create that a probe found has the input."""
-    first_create = verdict_of(probed).first_create
+    first_create = verdict_of(probed.root).first_create
     return first_create.inputs.get(input_.path) if first_create else None
-
-
-def verdict_of(probed: ProbedResource) -> ProbeVerdict:
-    subject, untried = probed.root.subject, ProbeVerdict(result=ProbeResult.UNTRIED)
-    observations = subject.context.observations
-    verdicts = observations.verdicts if observations else {}
-    return verdicts.get(str(subject.lifecycle.create), untried)
 
 
 def asked_value(probed: ProbedResource, input_: Input) -> AskedValue:
@@ -142,7 +136,7 @@ def to_change(probed: ProbedResource, fixed: Collection[str]) -> list[Input]:
     `fixed` has the paths that other resources supply."""
     free = [e for e in probed.all if e.path not in fixed and _changes_in_place(probed, e)]
     sampled = [e for e in free if e.field.override and e.field.override.sample_update is not None]
-    barred = {*probed.resource.constrained, *verdict_of(probed).attributes}
+    barred = {*probed.resource.constrained, *verdict_of(probed.root).attributes}
     free = [e for e in free if e.path not in barred and _is_spare(e)]
     free = [e for e in free if second_value(probed, e) is not None]
     plain = [input_ for input_ in free if _holds_any_text(input_)]

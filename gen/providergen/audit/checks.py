@@ -8,6 +8,7 @@ from providergen.audit.findings import Pair, pairs
 from providergen.audit.parameters import given_parameters
 from providergen.audit.published import Published
 from providergen.infer.fields import Field, fields_by_path
+from providergen.model.sections import TYPE_KINDS
 from providergen.pipeline import Build
 from providergen.report.sentence import Sentence, say
 
@@ -25,7 +26,7 @@ def checks(published: Published, adopted: Build) -> Iterator[AdoptionGuess]:
         elif entry.sets:
             yield AdoptionGuess("provider", name, say("It is taken to be the {}.", entry.sets))
     for pair in pairs(published, adopted):
-        name = f"{'data.' if pair.section == 'data_sources' else ''}{pair.theirs.name}"
+        name = TYPE_KINDS[pair.section].prefix + pair.theirs.name
         yield from (AdoptionGuess(name, "id", message) for message in _of_id(pair))
         fields = fields_by_path(adopted.fields(pair.choice))
         parameters = given_parameters(pair.ours)

@@ -1,17 +1,16 @@
 """The config: a superset of HashiCorp's generator_config.yml."""
 
-from providergen.config.call_keys import OperationRef
-from providergen.config.keys import (
+from providergen.config.attribute_keys import Override, SchemaEntry
+from providergen.config.formats import provider_name_fault
+from providergen.config.keys import GeneralSettings
+from providergen.config.loading import Config, load_config
+from providergen.config.resource_keys import (
     ActionEntry,
     DataSourceEntry,
     EphemeralEntry,
-    GeneralSettings,
-    Override,
+    OperationRef,
     ResourceEntry,
-    SchemaEntry,
-    provider_name_fault,
 )
-from providergen.config.loading import Config, load_config
 
 __all__ = [
     "ActionEntry",

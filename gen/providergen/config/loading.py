@@ -10,8 +10,6 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from providergen.config.keys import GeneralSettings
-from providergen.config.lint_keys import LintSettings
-from providergen.config.review_keys import ReviewSettings
 from providergen.config.section import Section
 from providergen.document import Document, Place, parse, read
 from providergen.findings import Finding, InputError, suggestion, unusable
@@ -47,15 +45,7 @@ class Config:
 
     def digest(self) -> str:
         """Of what shapes the output. Where the inputs are kept is no part of that."""
-        apart = {
-            "spec",
-            "out",
-            "overlays",
-            "observations",
-            "released",
-            *ReviewSettings.model_fields,
-            *LintSettings.model_fields,
-        }
+        apart = {"spec", "out", "overlays", "observations", "released", "accept", "lint"}
         content = {}
         if self.settings.model_fields_set:
             content = self.settings.model_dump(mode="json", exclude_unset=True, exclude=apart)

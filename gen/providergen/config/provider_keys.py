@@ -1,38 +1,13 @@
-"""The keys that add to the provider block, and those that declare what a spec lacks."""
+"""The keys under `provider`."""
 
-import re
-from typing import Annotated
+from typing import Literal
 
-from pydantic import AfterValidator, model_validator
+from pydantic import model_validator
 
+from providergen.config.formats import Name, ProviderName, TypeName, types_in
 from providergen.config.section import Section, key
 from providergen.config.wire_keys import Names
 from providergen.model import Type
-
-_TYPE = re.compile(
-    r"(?:(?:list|set|map)\()?object\)?|json|(?:(?:list|set|map)\()*(?:string|integer|number|boolean)\)*"
-)
-
-
-def types_in(written: str) -> tuple[Type, ...]:
-    """Outermost first."""
-    return tuple(map(Type, written.rstrip(")").split("(")))
-
-
-def _checked_type(written: str) -> str:
-    if not _TYPE.fullmatch(written) or written.count("(") != written.count(")"):
-        raise ValueError("expected a type such as string, object, list(object) or map(integer)")
-    return written
-
-
-def _checked_names(attributes: dict[str, "ProviderAttribute"]) -> dict[str, "ProviderAttribute"]:
-    for name in attributes:
-        if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
-            raise ValueError(f'"{name}" is no name: use lower-case letters, digits and _')
-    return attributes
-
-
-TypeName = Annotated[str, AfterValidator(_checked_type)]
 
 
 class ProviderAttribute(Section):
@@ -46,7 +21,7 @@ class ProviderAttribute(Section):
     block: bool = key(False, "The declared object or list of objects is a block.")
     sensitive: bool = key(False, "The value is masked.")
     description: str | None = key(None, "Its description.")
-    attributes: "ProviderAttributes" = key({}, "The members of a declared object.")
+    attributes: dict[Name, "ProviderAttribute"] = key({}, "The members of a declared object.")
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> "ProviderAttribute":
@@ -63,4 +38,60 @@ class ProviderAttribute(Section):
         return self
 
 
-ProviderAttributes = Annotated[dict[str, ProviderAttribute], AfterValidator(_checked_names)]
+class AuthEntry(Section):
+    kind: Literal["bearer", "basic", "api_key", "client_credentials", "password", "login"] = key(
+        ...,
+        "`password` is OAuth2's password grant. `login` is any other call that trades a user name "
+        "and a password for a token.",
+    )
+    location: Literal["header", "query", "cookie"] = key(
+        "header", "For `api_key` and `login`: where the key or token goes."
+    )
+    parameter: str | None = key(
+        None, "For `api_key` and `login`: the name of that header, parameter or cookie."
+    )
+    prefix: str | None = key(
+        None, "Text to put before an API key, or before a token in place of `Bearer `."
+    )
+    token_url: str | None = key(None, "Where to get a token: a URL, or a path on the endpoint.")
+    scopes: list[str] = key([], "The OAuth2 scopes to ask for.")
+    token_parameters: dict[str, str] = key(
+        {}, "Further parameters of an OAuth2 request for a token, such as `audience`."
+    )
+    username_field: str = key("username", "For `login`: the request's member for the user name.")
+    password_field: str = key("password", "For `login`: the request's member for the password.")
+    token_field: str = key("token", "For `login`: where the response has the token.")
+    form: bool = key(False, "For `login`: send a form in place of JSON.")
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> "AuthEntry":
+        keys = {
+            "api_key": ("parameter", "location", "prefix"),
+            "client_credentials": ("token_url", "scopes", "token_parameters", "prefix"),
+            "password": ("token_url", "scopes", "token_parameters", "prefix"),
+            "login": (
+                *("token_url", "username_field", "password_field", "token_field", "form"),
+                *("parameter", "location", "prefix"),
+            ),
+        }.get(self.kind, ())
+        if keys and not getattr(self, keys[0]):
+            raise ValueError(f'{self.kind} needs the key "{keys[0]}"')
+        if spare := sorted(self.model_fields_set - {"kind", *keys}):
+            raise ValueError(f'{self.kind} does not take the key "{spare[0]}"')
+        return self
+
+
+class ProviderEntry(Section):
+    name: ProviderName | None = key(
+        None,
+        "The prefix of every resource. `--name` wins, and the default comes from the spec's "
+        "title or server.",
+    )
+    description: str | None = key(None, "The text that opens the provider's registry page.")
+    example: str | None = key(None, "HCL for that page, in place of the generated provider block.")
+    schema_ref: str | None = key(None, "A schema whose members become provider attributes.")
+    ignores: list[str] = key([], "Members of that schema to leave out.")
+    attributes: dict[Name, ProviderAttribute] = key(
+        {}, "Other names for the provider's settings, and attributes of your own."
+    )
+    auth: list[AuthEntry] | None = key(None, "Authentication schemes, in place of the spec's.")

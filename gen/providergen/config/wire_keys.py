@@ -4,7 +4,7 @@ import json
 from dataclasses import Field as DataclassField
 from dataclasses import is_dataclass, replace
 from functools import cache
-from types import NoneType, UnionType
+from types import UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, JsonValue, create_model
@@ -41,12 +41,7 @@ def one_or_more(item: Any) -> Any:
 
 def _plain(kind: Any) -> Any:
     """Without its `| None`."""
-    is_optional = isinstance(kind, UnionType)
-    return (
-        next(get_arg for get_arg in get_args(kind) if get_arg is not NoneType)
-        if is_optional
-        else kind
-    )
+    return get_args(kind)[0] if isinstance(kind, UnionType) else kind
 
 
 def _annotation(kind: Any, setting: DataclassField[Any]) -> Any:

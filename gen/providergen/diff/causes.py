@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from providergen.diff.change import Change
 from providergen.diff.guesses import is_our_guess
-from providergen.diff.kinds import LEVELS, Level
+from providergen.diff.kinds import CLAIM_OF_RULE, LEVELS, Level
 from providergen.diff.origins import Origin, origin_of
 from providergen.diff.sides import Side
 from providergen.document import Place
@@ -12,15 +12,9 @@ from providergen.model import Attribute, Reason
 
 # A config can drop a check along with an attribute's flag or type, but not alter it.
 _BEYOND_THE_CONFIG = ("enum-", "range-", "pattern-", "output-")
-_CLAIMS = {
-    "now-computed": "server_sets",
-    "now-settable": "user_sets",
-    "now-required": "required",
+_CLAIMS = CLAIM_OF_RULE | {
     "required-attribute-added": "required",
-    "now-optional": "optional",
     "pulumi-output-optional": "optional",
-    "computed-added": "server_fills",
-    "computed-dropped": "server_leaves",
 }
 
 
@@ -70,7 +64,7 @@ class Causes:
             edit = origin.side.position(origin.at)
             return replace(cause, file=edit[0], line=edit[1], pointer=origin.at.pointer)
         if side.inference:
-            place = self._cited(side, reason) if reason else self._declared(side, change)
+            place = side.inference.place_of(reason) if reason else self._declared(side, change)
             file, line = side.position(place) if place else (None, None)
             return replace(cause, file=file, line=line, pointer=place and place.pointer)
         reason = reason or _reason_at_declaration(change.new or change.old)
@@ -88,11 +82,6 @@ class Causes:
         possible = tuple(name for name in self._differing if name != "config" or not is_beyond)
         # With every stamp equal, only --name is left, which stands in for a key of the config.
         return possible or self._differing or ("config",)
-
-    def _cited(self, side: Side, reason: Reason) -> Place | None:
-        documents = side.inference.documents if side.inference else []
-        document = next((d for d in documents if d.relative_name == reason.file), None)
-        return Place(document, reason.pointer) if document else None
 
     def _declared(self, side: Side, change: Change) -> Place | None:
         site = change.site if side is self._new else change.old_site or change.site

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from providergen.model import Attribute, Resource
+from providergen.model import Attribute, Model, Resource, walk
 from providergen.model.sections import TYPE_KINDS
 from providergen.report.sentence import Sentence, say
 
@@ -29,6 +29,15 @@ class Site(NamedTuple):
 
     def child(self, name: str) -> "Site":
         return self._replace(path=f"{self.path}.{name}" if self.path else name)
+
+
+def attributes_by_site(model: Model, *sections: str) -> dict[Site, Attribute]:
+    return {
+        Site(section, resource.name, path): attribute
+        for section in sections
+        for resource in getattr(model, section)
+        for path, attribute in walk(resource.attributes)
+    }
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from providergen.diff.causes import Causes
-from providergen.diff.change import Change, Difference, Site
+from providergen.diff.change import Change, Difference, attributes_by_site
 from providergen.diff.effects import Effect, effects
-from providergen.diff.kinds import LEVELS, Level
+from providergen.diff.kinds import CLAIM_OF_RULE, LEVELS, RULE_OF_CLAIM, Level
 from providergen.diff.models import changes
 from providergen.diff.sides import Side, unobserved
-from providergen.model import Attribute, Model, Reason, walk
+from providergen.model import Attribute, Model, Reason
 from providergen.model.attribute import SETTING
 from providergen.report.sentence import say
 
@@ -17,16 +17,6 @@ _REMARK = say(
     "The observations say otherwise, so the provider does not follow the spec here. "
     "Probe again, and accept this if the API has not changed."
 )
-_RULES = {
-    "required": "now-required",
-    "optional": "now-optional",
-    "server_sets": "now-computed",
-    "user_sets": "now-settable",
-    "server_fills": "computed-added",
-    "server_leaves": "computed-dropped",
-    "replaces": "now-replaces",
-    "updates": "no-longer-replaces",
-}
 
 
 def contradictions(old: Side, new: Side, reported: list[Change]) -> list[Effect]:
@@ -60,8 +50,8 @@ def _is_sure(change: Change) -> bool:
         return False
     if not isinstance(change.new, Attribute) or change.difference.about not in change.new.guesses:
         return True
-    claims = {claim for claim, rule in _RULES.items() if rule == change.difference.rule}
-    return any(reason.claim in claims for reason in _of_the_spec(change.new))
+    claim = CLAIM_OF_RULE.get(change.difference.rule)
+    return any(reason.claim == claim for reason in _of_the_spec(change.new))
 
 
 def _with_remark(change: Change) -> Change:
@@ -74,8 +64,8 @@ def _with_remark(change: Change) -> Change:
 
 def _newly_overruled(old: Model, new: Model) -> Iterator[Change]:
     """For a stored model whose spec is not at hand. Its reasons still have what the spec said."""
-    before = _attributes(old)
-    for site, attribute in _attributes(new).items():
+    before = attributes_by_site(old, "resources")
+    for site, attribute in attributes_by_site(new, "resources").items():
         if site not in before:
             continue
         said = {reason.claim for reason in _of_the_spec(before[site])}
@@ -86,16 +76,8 @@ def _newly_overruled(old: Model, new: Model) -> Iterator[Change]:
                 if reason.claim == "server_sets":
                     seen.discard("replace")
                 message = say("The spec now says: {}", reason.message)
-                difference = Difference(_RULES[reason.claim], message, about=reason.about)
+                difference = Difference(RULE_OF_CLAIM[reason.claim], message, about=reason.about)
                 yield Change(site, difference, before[site], attribute)
-
-
-def _attributes(model: Model) -> dict[Site, Attribute]:
-    return {
-        Site("resources", resource.name, path): attribute
-        for resource in model.resources
-        for path, attribute in walk(resource.attributes)
-    }
 
 
 def _of_the_spec(attribute: Attribute) -> list[Reason]:

@@ -1,6 +1,7 @@
 """Whether a change is providergen deciding otherwise, where the spec states what it did before."""
 
 from providergen.diff.change import Change
+from providergen.diff.kinds import CLAIM_OF_RULE
 from providergen.diff.sides import Side
 from providergen.infer.evidence import Claim, Strength
 from providergen.infer.fields import Field
@@ -12,11 +13,8 @@ _SETTER = Claim.USER_SETS, Claim.SERVER_SETS
 _NEED = Claim.OPTIONAL, Claim.REQUIRED
 _FILL = Claim.SERVER_LEAVES, Claim.SERVER_FILLS
 _CLAIMS = {"replace": (Claim.UPDATES, Claim.REPLACES), "sensitive": (Claim.SECRET, Claim.PLAIN)}
-_RESTRICTIONS = {
-    "now-required": Claim.REQUIRED,
-    "now-computed": Claim.SERVER_SETS,
-    "now-replaces": Claim.REPLACES,
-}
+
+_RESTRICTIONS = Claim.REQUIRED, Claim.SERVER_SETS, Claim.REPLACES
 # No spec says what a resource is called.
 _OF_NAMES = ("resource-renamed", "name-taken")
 
@@ -38,8 +36,9 @@ def is_our_guess(change: Change, inputs: tuple[str, ...], sides: tuple[Side, Sid
     before = _firm_evidence(old, claims) if isinstance(old, Attribute) else set()
     after = _firm_evidence(new, claims)
     # A statement that is withdrawn can allow more, but only a guess makes it allow less.
-    restriction = _RESTRICTIONS.get(change.difference.rule)
-    return before == after or bool(restriction and all(claim != restriction for claim, _ in after))
+    claim = CLAIM_OF_RULE.get(change.difference.rule)
+    is_unfounded = claim in _RESTRICTIONS and all(firm != claim for firm, _ in after)
+    return before == after or is_unfounded
 
 
 def _firm_evidence(attribute: Attribute, claims: tuple[Claim, ...]) -> set[tuple[str, str]]:

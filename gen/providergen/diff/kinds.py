@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from providergen.infer.evidence import Claim
+
 
 class Level(StrEnum):
     BREAKING = "breaking"
@@ -43,3 +45,16 @@ _BY_LEVEL = {
     Level.WORDING: "description-changed evidence-changed",
 }
 LEVELS = {rule: level for level, rules in _BY_LEVEL.items() for rule in rules.split()}
+
+# The kind of change in which each claim comes to prevail.
+RULE_OF_CLAIM: dict[str, str] = {
+    Claim.REQUIRED: "now-required",
+    Claim.OPTIONAL: "now-optional",
+    Claim.SERVER_SETS: "now-computed",
+    Claim.USER_SETS: "now-settable",
+    Claim.SERVER_FILLS: "computed-added",
+    Claim.SERVER_LEAVES: "computed-dropped",
+    Claim.REPLACES: "now-replaces",
+    Claim.UPDATES: "no-longer-replaces",
+}
+CLAIM_OF_RULE = {rule: claim for claim, rule in RULE_OF_CLAIM.items()}

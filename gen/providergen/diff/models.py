@@ -30,14 +30,11 @@ def changes(old: Model, new: Model) -> list[Change]:
         *_module(old, new),
         *other_changes(old, new, _PROVENANCE | _CLASSIFIED),
     ]
-    return [
-        *(Change(site, difference) for difference in own),
-        *member_changes(old.provider.attributes, new.provider.attributes, (site, site)),
-        *resource_changes(old.resources, new.resources, "resources"),
-        *resource_changes(old.data_sources, new.data_sources, "data_sources"),
-        *resource_changes(old.ephemeral_resources, new.ephemeral_resources, "ephemeral_resources"),
-        *resource_changes(old.actions, new.actions, "actions"),
-    ]
+    found = [Change(site, difference) for difference in own]
+    found += member_changes(old.provider.attributes, new.provider.attributes, (site, site))
+    for section in TYPE_KINDS:
+        found += resource_changes(getattr(old, section), getattr(new, section), section)
+    return found
 
 
 def _version(text: str) -> list[int]:
@@ -74,10 +71,9 @@ def _provider(old: Provider, new: Provider) -> Iterator[Difference]:
         values = old.endpoint or "none", new.endpoint or "none"
         message = say("The default endpoint was {}, and is now {}.", *values)
         yield Difference("default-changed" if old.endpoint else "other-change", message)
-    for scheme in (
-        scheme for scheme in old.auth if _scheme_name(scheme) not in map(_scheme_name, new.auth)
-    ):
-        yield Difference("auth-removed", say("It no longer signs in by {}.", _scheme_name(scheme)))
+    for name in map(_scheme_name, old.auth):
+        if name not in map(_scheme_name, new.auth):
+            yield Difference("auth-removed", say("It no longer signs in by {}.", name))
     for scheme in new.auth:
         alike = [before for before in old.auth if _scheme_name(before) == _scheme_name(scheme)]
         if not alike:

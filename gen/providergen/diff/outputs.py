@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 
-from providergen.diff.change import Change, Difference, Site
+from providergen.diff.change import Change, Difference, attributes_by_site
 from providergen.diff.sides import Side
 from providergen.document import Place
 from providergen.infer.fields import Field
-from providergen.model import Attribute, Model, walk
+from providergen.model import Attribute
 from providergen.report.quoting import listed, literal
 from providergen.report.sentence import say
 from providergen.spec import Schema
+
+_SECTIONS = ("resources", "data_sources")
 
 
 def output_changes(old: Side, new: Side) -> Iterator[Change]:
     if not old.inference or not new.inference or old.model.spec_digest == new.model.spec_digest:
         return
-    before = dict(_attributes(old.model))
+    before = attributes_by_site(old.model, *_SECTIONS)
     outputs: list[tuple[Place, Change]] = []
     of_inputs = set()
-    for site, attribute in _attributes(new.model):
+    for site, attribute in attributes_by_site(new.model, *_SECTIONS).items():
         was = before.get(site)
         if not was or (was.wire_name, was.type_name) != (attribute.wire_name, attribute.type_name):
             continue
@@ -44,13 +46,6 @@ def output_changes(old: Side, new: Side) -> Iterator[Change]:
 def _refuses_more(old: Attribute, new: Attribute) -> bool:
     before, after = ({*a.checks.enum, *a.element_checks.enum} for a in (old, new))
     return bool(after and before - after)
-
-
-def _attributes(model: Model) -> Iterator[tuple[Site, Attribute]]:
-    for section in ("resources", "data_sources"):
-        for resource in getattr(model, section):
-            for path, attribute in walk(resource.attributes):
-                yield Site(section, resource.name, path), attribute
 
 
 def _returned(field: Field | None) -> Schema | None:

@@ -11,6 +11,7 @@ from providergen.diff.importing import IMPORTING_FIELDS, advice_on_rename, impor
 from providergen.diff.validation import variant_changes
 from providergen.model import Attribute, Constraint, Operation, Resource, States, walk
 from providergen.model.sections import TYPE_KINDS
+from providergen.report.phrases import counted
 from providergen.report.quoting import listed
 from providergen.report.sentence import say
 from providergen.values.pairing import SAME_CALLS
@@ -47,10 +48,9 @@ def resource_changes(
             yield from _changes(before, after, section, before.name in taken)
         elif after and after.name not in taken:
             size = sum(1 for _ in walk(after.attributes))
-            message = say(f"It is a new {kind}, with {size:,} attribute{'s' * (size != 1)}.")
-            yield Change(
-                Site(section, after.name), Difference("resource-added", message), None, after
-            )
+            message = say(f"It is a new {kind}, with {counted(size, 'attribute')}.")
+            added = Difference("resource-added", message)
+            yield Change(Site(section, after.name), added, None, after)
         elif before:
             removed = Difference("resource-removed", say(f"The {kind} is removed."))
             site = Site(section, before.name)

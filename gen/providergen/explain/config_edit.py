@@ -10,7 +10,7 @@ import yaml
 
 from providergen.document import Document, merged, parse
 from providergen.findings import InputError, unusable
-from providergen.report.layout import config_text
+from providergen.report.layout import config_text, inline_keys
 
 _WIDTH = 100
 
@@ -81,19 +81,19 @@ def _edits(text: str, holder: yaml.MappingNode, keys: ConfigKeys) -> Iterator[Ed
         elif isinstance(addition, dict) and not value.value and not holder.flow_style:
             yield _below(text, value, addition, key.start_mark.column + 2)
         else:
-            yield key.start_mark.index, _end(value), _inline({key.value: addition})
+            yield key.start_mark.index, _end(value), inline_keys({key.value: addition})
     if new and not holder.flow_style:
         yield _below(text, holder, new, holder.value[0][0].start_mark.column)
     elif new:
         end = holder.value[-1][1].end_mark.index if holder.value else holder.end_mark.index - 1
-        yield end, end, (", " if holder.value else "") + _inline(new)
+        yield end, end, (", " if holder.value else "") + inline_keys(new)
 
 
 def _below(text: str, node: yaml.Node, keys: ConfigKeys, column: int) -> Edit:
     """Straight after the node's last line, and so above any comment on what follows."""
     end = text.index("\n", _end(node) - 1) + 1
     lines = (
-        _mapping(key, value) if isinstance(value, dict) else _inline({key: value}) + "\n"
+        _mapping(key, value) if isinstance(value, dict) else inline_keys({key: value}) + "\n"
         for key, value in keys.items()
     )
     return end, end, indent("".join(lines), " " * column)
@@ -110,7 +110,3 @@ def _end(node: yaml.Node) -> int:
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
     return int(node.end_mark.index)
-
-
-def _inline(keys: ConfigKeys) -> str:
-    return config_text(keys, one_line=True).strip()[1:-1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from providergen import progress
 from providergen.config import Config
-from providergen.document import Document
+from providergen.document import Document, Place
 from providergen.findings import InputError
 from providergen.graph import Discovery, Lifecycle, OperationGraph, References
 from providergen.infer.context import ApiContext
@@ -32,7 +32,7 @@ from providergen.infer.stateless import (
     choose_actions,
     choose_ephemeral_resources,
 )
-from providergen.model import FORMAT, Model, PulumiPackage, Resource, walk
+from providergen.model import FORMAT, Model, PulumiPackage, Reason, Resource, walk
 from providergen.observations.file import load_observations
 from providergen.spec import Api, BrokenPart
 from providergen.version import VERSION
@@ -53,6 +53,11 @@ class Inference:
         """Every file that a reason may cite."""
         observed = [self.context.observations.document] if self.context.observations else []
         return [*self.context.graph.api.files.documents, self.config.document, *observed]
+
+    def place_of(self, reason: Reason) -> Place | None:
+        """None for a reason from another run, which cites a file that this one has not read."""
+        document = next((d for d in self.documents if d.relative_name == reason.file), None)
+        return Place(document, reason.pointer) if document else None
 
 
 def infer(api: Api, config: Config, name: str | None = None) -> Inference:

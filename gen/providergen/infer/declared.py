@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from providergen.config import Override
-from providergen.config.provider_keys import types_in
+from providergen.config.formats import types_in
 from providergen.document import Place
 from providergen.infer.fields import Field
 from providergen.infer.overrides import Directive

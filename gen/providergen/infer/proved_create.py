@@ -8,17 +8,17 @@ from providergen.infer.fields import Field, descendants
 from providergen.model import Type
 from providergen.model.provider import ExampleNeed
 from providergen.naming import words
-from providergen.observations.verdicts import FirstCreate, InputForm
+from providergen.observations.verdicts import FirstCreate, InputForm, ProbeResult, ProbeVerdict
 from providergen.spec import Kind
 from providergen.vocabulary.fields import RISKY_SWITCHES
 
 _WORD = "example"
 
 
-def first_create_of(root: Field) -> FirstCreate | None:
+def verdict_of(root: Field) -> ProbeVerdict:
     observations, create = root.subject.context.observations, root.subject.lifecycle.create
-    verdict = observations.verdicts.get(str(create)) if observations else None
-    return verdict.first_create if verdict else None
+    verdicts = observations.verdicts if observations else {}
+    return verdicts.get(str(create)) or ProbeVerdict.model_construct(result=ProbeResult.UNTRIED)
 
 
 def proved_values(root: Field, proved: FirstCreate) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def _value(field: Field, form: InputForm) -> Any:
 
 
 def example_needs(root: Field) -> tuple[ExampleNeed, ...]:
-    proved = first_create_of(root)
+    proved = verdict_of(root).first_create
     if proved is None:
         return ()
     needs = []

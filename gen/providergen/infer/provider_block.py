@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from providergen.config import Config
-from providergen.config.provider_keys import ProviderAttribute, types_in
+from providergen.config.formats import types_in
+from providergen.config.provider_keys import ProviderAttribute
 from providergen.document import Place
 from providergen.findings import suggestion
 from providergen.infer.added import added_attribute, flag_reason

@@ -7,7 +7,7 @@ from typing import Any
 from providergen.document import dig
 from providergen.infer.evidence import Claim, Question
 from providergen.infer.fields import Field, descendants
-from providergen.infer.proved_create import first_create_of, proved_values
+from providergen.infer.proved_create import proved_values, verdict_of
 from providergen.model import Flag, Type
 
 _LONGEST = 2000
@@ -19,7 +19,7 @@ def request_example(root: Field) -> dict[str, Any]:
     bodies = [example.value for example in root.instances if isinstance(example.value, dict)]
     body = max(bodies, key=lambda b: sum(dig(b, key) is not None for key in required), default={})
     values = dict(_values(root, body))
-    proved = first_create_of(root)
+    proved = verdict_of(root).first_create
     if proved is None:
         return values
     # Nothing shows that the API takes the rest of the spec's example.

@@ -22,7 +22,8 @@ from providergen.model import Attribute, Certainty, Model, walk
 from providergen.pipeline import Build
 from providergen.report.quoting import quoted
 
-FileAndPointer = tuple[str, str]
+AttributeAddress = tuple[str, str]
+"""A resource, and the path of one of its attributes."""
 Fixes = dict[LintFinding, list[Statement]]
 # These change an attribute wherever its schema is used, even in a data source.
 _FAR_REACHING = ("format", "writeOnly")
@@ -78,14 +79,13 @@ def fix_overlay(result: Lint, rebuild: Callable[[Path], Build]) -> FixOverlay:
         left_out |= _blamed(result, written, changed)
 
 
-def _attributes(model: Model) -> dict[FileAndPointer, Attribute]:
-    named = [(r.name, r) for r in model.resources] + [
-        (f"data.{d.name}", d) for d in model.data_sources
-    ]
+def _attributes(model: Model) -> dict[AttributeAddress, Attribute]:
+    named = [(resource.name, resource) for resource in model.resources]
+    named += [(f"data.{source.name}", source) for source in model.data_sources]
     return {(name, path): a for name, holder in named for path, a in walk(holder.attributes)}
 
 
-def _flags(model: Model) -> dict[FileAndPointer, object]:
+def _flags(model: Model) -> dict[AttributeAddress, object]:
     return {at: (a.type, a.flag, a.replace, a.sensitive) for at, a in _attributes(model).items()}
 
 
@@ -98,7 +98,7 @@ def _rest_of_lists(wanted: Fixes, left_out: dict[Statement, str]) -> dict[Statem
 
 
 def _blamed(
-    result: Lint, written: list[Statement], changed: list[FileAndPointer]
+    result: Lint, written: list[Statement], changed: list[AttributeAddress]
 ) -> dict[Statement, str]:
     """For each changed flag, the statements in the nearest object around it that has any."""
     fields = {(field.subject.name, field.path): field for field in result.spec.fields}

@@ -10,7 +10,7 @@ from providergen.graph import Role
 from providergen.infer.evidence import UNEXPLAINED, Conclusion, Question
 from providergen.infer.examples import holding
 from providergen.infer.fields import Field
-from providergen.infer.patches import touching
+from providergen.infer.patches import reaching
 from providergen.lint.inspection import Inspection
 from providergen.model import Certainty, Flag
 from providergen.report.quoting import literal, quoted
@@ -73,8 +73,8 @@ def _why_not_read_only(spec: Inspection, member: Property) -> str:
     if is_sent_in_example(spec, member):
         return "an example of a request sends it"
     # Inside what the server sets it is never sent; inside a JSON string, nothing is known of it.
-    reaching = spec.reaching(member.declared_in)
-    around = [f for f in spec.fields if f.sent and f.sent.schema.definition in reaching]
+    holders = spec.reaching(member.declared_in)
+    around = [f for f in spec.fields if f.sent and f.sent.schema.definition in holders]
     outputs = [field for field in around if not field.is_settable]
     opaque = [field for field in around if field.is_settable and not field.members]
     known = _senders(uses + outputs) - _senders(opaque)
@@ -85,9 +85,8 @@ def _why_not_read_only(spec: Inspection, member: Property) -> str:
 
 def _patched(field: Field) -> bool:
     """Whether a JSON Patch names this very field, and not just an object around it."""
-    patch, depth = field.subject.patch, len(field.wire_path)
-    paths = (patch.allowed | patch.shown) if patch else {}
-    return bool(touching({p: at for p, at in paths.items() if len(p) >= depth}, field.wire_path))
+    patch = field.subject.patch
+    return bool(patch and reaching(patch.allowed | patch.shown, field.wire_path))
 
 
 def create_only(fixed: list[Field], member: Property) -> Statement:

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from providergen.config.runtime_keys import StateEntry
+from providergen.config.resource_keys import StateEntry
 from providergen.config.section import Section
 from providergen.config.wire_keys import AttributeKeys, OperationKeys, PathSteps, Ways, WireKeys
 from providergen.document import Place

@@ -18,6 +18,11 @@ def config_text(data: dict[str, Any], one_line: bool | None = None) -> str:
     return yaml.dump(data, Dumper=Dumper, sort_keys=False, default_flow_style=one_line, width=10**6)
 
 
+def inline_keys(keys: dict[str, Any]) -> str:
+    """Such as `a: {b: 1}, c: 2`."""
+    return config_text(keys, one_line=True).strip()[1:-1]
+
+
 def wrapped(text: str, indent: int, hanging: int = 0) -> list[str]:
     """No name is broken."""
     return textwrap.wrap(

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 
 from providergen.findings import Finding, Severity
+from providergen.report.quoting import listed
 from providergen.sandbox.cleanup import address_in_list, is_in_journal, remove
 from providergen.sandbox.inventory import Listed, ListSnapshot, handles_of
 from providergen.sandbox.journal import address_of, as_text
@@ -79,10 +80,9 @@ def _unaccounted(session: Session, collection: ListSnapshot) -> list[Listed]:
 
 def _named(collection: ListSnapshot, items: list[Listed], prefix: str) -> str:
     names = []
-    for item in items[:_MOST_NAMED]:
+    for item in items:
         address = address_of(collection.resource, item.values, prefix)
         if not is_identified(collection.resource, item.values):
             address |= handles_of(item.wire)
         names.append(f"({as_text(address)})")
-    more = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
-    return ", ".join(names) + more
+    return listed(names, most=_MOST_NAMED)

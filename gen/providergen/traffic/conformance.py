@@ -33,7 +33,7 @@ class Fault:
     is_null: bool = False
 
 
-def unwrapped(faults: list[Fault], envelope: tuple[str, ...]) -> list[Fault]:
+def unwrapped(faults: list[Fault], envelope: Steps) -> list[Fault]:
     return [replace(fault, steps=fault.steps[len(envelope) :]) for fault in faults]
 
 

@@ -26,11 +26,7 @@ RECORDING = "recording"
 
 
 def traits_of(field: Field) -> FieldTraits:
-    holders, holder = [], field.parent
-    while holder and holder.parent:
-        if _is_in_body(holder):
-            holders.append(holder.wire_path)
-        holder = holder.parent
+    holders = [holder.wire_path for holder in field.ancestors if _is_in_body(holder)]
     return FieldTraits(
         path=field.wire_path,
         is_in_body=_is_in_body(field),
@@ -108,9 +104,8 @@ def _left_out(
 def _updated(
     learner: Learner[Field], write: RecordedWrite, holder: Field, sent: Any, before: Any, after: Any
 ) -> None:
-    proof, side = Proof(RECORDING, write.calls), (
-        "read" if isinstance(write.sent, list) else "update"
-    )
+    proof = Proof(RECORDING, write.calls)
+    side = "read" if isinstance(write.sent, list) else "update"
     is_final = bool(write.read) and not write.is_deferred
     for field in holder.members:
         value, old, new = _sent(field, side, sent), returned(field, before), returned(field, after)

@@ -98,11 +98,11 @@ def _body(content: dict[str, Any]) -> Any:
         return _shallow(json.loads(raw), _DEEPEST)
     params = map(mapping, sequence(content.get("params")))
     fields = [(text(param.get("name")), text(param.get("value"))) for param in params]
-    fields = fields or _parts(written, text(content.get("mimeType")))
+    fields = fields or multipart_fields(written, text(content.get("mimeType")))
     return form(urlencode(fields, errors="replace")) or None
 
 
-def _parts(written: str, media_type: str) -> list[tuple[str, str]]:
+def multipart_fields(written: str, media_type: str) -> list[tuple[str, str]]:
     """The names and values of a multipart body."""
     if not media_type.lower().startswith("multipart/"):
         return []

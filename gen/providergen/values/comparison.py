@@ -10,6 +10,7 @@ from enum import Enum, auto
 from typing import Any
 
 from providergen.patterns import matches
+from providergen.values.leaves import as_text
 from providergen.values.spellings import have_one_meaning, is_respelt
 
 _MASK_WORD = "(redacted|masked|hidden|filtered|encrypted|sensitive)"
@@ -70,7 +71,7 @@ def includes(got: Any, sent: Any) -> bool:
         return all(any(includes(other, element) for other in others) for element in sent)
     if sent is None or got is None:
         return got is None and is_zero(sent)
-    ours, theirs = _text(sent), _text(got)
+    ours, theirs = as_text(sent), as_text(got)
     return is_respelt(ours, theirs) or have_one_meaning(ours, theirs) or _is_mask_of(got, sent)
 
 
@@ -87,7 +88,7 @@ def is_kept(sent: Any, got: Any) -> bool:
         return False
     if is_blank(sent) or is_blank(got) or is_masked(got):
         return False
-    return includes(got, sent) or _is_reworded(_text(sent), _text(got))
+    return includes(got, sent) or _is_reworded(as_text(sent), as_text(got))
 
 
 def has_additions(sent: Any, got: Any) -> bool:
@@ -108,10 +109,6 @@ def paired(sent: list[Any], got: list[Any]) -> list[tuple[Any, Any]]:
             scores = [sum(is_kept(v, other.get(k)) for k, v in item.items()) for other in free]
             pairs.append((item, free.pop(scores.index(max(scores)))))
     return pairs
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
 
 
 def _is_mask_of(got: Any, sent: Any) -> bool:

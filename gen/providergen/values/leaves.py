@@ -1,5 +1,6 @@
 """The scalars anywhere inside a JSON value."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,3 +17,8 @@ def leaves(data: Any) -> Iterator[Any]:
 
 def texts_in(data: Any) -> Iterator[str]:
     return (leaf for leaf in leaves(data) if isinstance(leaf, str))
+
+
+def as_text(value: Any) -> str:
+    """A string as it is, and anything else as JSON spells it."""
+    return value if isinstance(value, str) else json.dumps(value, default=str)

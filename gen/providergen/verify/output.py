@@ -68,8 +68,8 @@ def _chosen(model: Model, names: Sequence[str]) -> list[Resource]:
 
 
 def _subject(resource: Resource, model: Model, built: Build, folder: Path) -> VerifiedResource:
-    def calls(described: Resource) -> dict[str, tuple[str, str]]:
-        return {step: (op.method, op.path) for step, op in described.operations.items() if op}
+    def calls(described: Resource) -> dict[str, str]:
+        return {step: str(op) for step, op in described.operations.items() if op}
 
     alike = [current.name for current in built.model.resources if calls(current) == calls(resource)]
     choices = [choice for choice in built.choices("resources") if choice.name in alike]
@@ -80,8 +80,6 @@ def _subject(resource: Resource, model: Model, built: Build, folder: Path) -> Ve
         )
         raise unusable("usage", message, str(folder))
     choice = min(choices, key=lambda other: other.name != resource.name)
-    reads = {(op.method, op.path) for op in (resource.operations["read"], resource.listing) if op}
-    sources = (
-        data_source for data_source in model.data_sources if calls(data_source).get("read") in reads
-    )
+    reads = {str(op) for op in (resource.operations["read"], resource.listing) if op}
+    sources = (source for source in model.data_sources if calls(source).get("read") in reads)
     return VerifiedResource(resource, built.fields(choice), tuple(sources))

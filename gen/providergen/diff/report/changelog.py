@@ -8,6 +8,7 @@ from providergen.diff.change import Change, Site
 from providergen.diff.comparison import Comparison
 from providergen.diff.kinds import LEVELS, Level
 from providergen.findings import unusable
+from providergen.model.sections import TYPE_KINDS
 from providergen.report.quoting import code, listed
 from providergen.report.sentence import Sentence, say
 from providergen.writer.single_file import save
@@ -64,7 +65,9 @@ def _sections(comparison: Comparison) -> Sections:
         heading = _SECTIONS_OF_RULES.get(rule) or _SECTIONS.get(LEVELS[rule])
         if rule == "resource-added":
             name = code(f"{comparison.provider}_{change.site.name}")
-            sections[_FEATURES].append(f"* **New {_kind(change.site).title()}:** {name}")
+            sections[_FEATURES].append(
+                f"* **New {TYPE_KINDS[change.site.section].noun.title()}:** {name}"
+            )
         elif heading:
             key = heading, _owner(change.site, comparison.provider), _message(change)
             paths.setdefault(key, []).extend(filter(None, [change.site.path]))
@@ -89,15 +92,11 @@ def _message(change: Change) -> Sentence:
     return difference.message
 
 
-def _kind(site: Site) -> str:
-    return site.section.removesuffix("s").replace("_", " ")
-
-
 def _owner(site: Site, provider: str) -> str:
     """Such as `resource/acme_router`, which is how a reader searches a changelog."""
     if not site.name:
         return "provider"
-    label = f"{_kind(site).replace(' ', '-')}/{provider}_{site.name}"
+    label = f"{TYPE_KINDS[site.section].noun.replace(' ', '-')}/{provider}_{site.name}"
     return label if re.fullmatch(r"[a-z0-9]+([/_-][a-z0-9]+)*", label) else code(label)
 
 

@@ -8,7 +8,7 @@ from providergen.diff.comparison import Comparison
 from providergen.diff.effects import Effect
 from providergen.diff.entries import ReportEntry
 from providergen.diff.kinds import Level
-from providergen.report.layout import config_text
+from providergen.report.layout import config_text, inline_keys
 from providergen.report.phrases import counted
 from providergen.report.quoting import listed
 from providergen.report.sentence import Sentence, say
@@ -134,7 +134,7 @@ def keeping(entry: ReportEntry) -> str:
     if not entry.is_blocking and not is_wanted:
         return ""
     kept = [_kept(effect) for effect in entry.effects if effect.keep]
-    return listed((config_text(keys, one_line=True).strip()[1:-1] for keys in kept), most=3)
+    return listed(map(inline_keys, kept), most=3)
 
 
 def purpose_of_keeping(entry: ReportEntry) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from providergen.config.runtime_keys import ConstraintEntry
+from providergen.config.resource_keys import ConstraintEntry
 from providergen.document import Place
 from providergen.findings import suggestion
 from providergen.infer.fields import Field
 from providergen.infer.overrides import field_at
 from providergen.model import Constraint, Type
+from providergen.values.leaves import as_text
 
 
 def constraints_of(root: Field, entries: list[ConstraintEntry], at: Place) -> list[Constraint]:
@@ -45,12 +46,8 @@ def _values(field: Field, values: Sequence[bool | int | str], at: Place) -> tupl
     if field.shape.type not in (Type.STRING, Type.INTEGER, Type.BOOLEAN):
         message = f"when needs a string, integer or boolean, and {field.path} is of type"
         raise at.error("config", f"{message} {field.shape.type}.")
-    texts = tuple(map(_text, values))
-    known = [_text(value) for value in field.shape.schema.enum]
+    texts = tuple(map(as_text, values))
+    known = [as_text(value) for value in field.shape.schema.enum]
     if stray := next((text for text in texts if known and text not in known), None):
         raise at.error("config", f'{field.path} is never "{stray}".{suggestion(stray, known)}')
     return texts
-
-
-def _text(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

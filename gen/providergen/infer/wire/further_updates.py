@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from providergen.config import ResourceEntry
-from providergen.config.call_keys import FurtherUpdate
+from providergen.config.resource_keys import FurtherUpdate
 from providergen.document import Place
 from providergen.graph import Route, intent
 from providergen.infer.evidence import Claim, Evidence, Question

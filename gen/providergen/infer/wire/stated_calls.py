@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from providergen.config.call_keys import FurtherUpdate
+from providergen.config.resource_keys import FurtherUpdate
 from providergen.config.section import Section
 from providergen.config.wire_keys import stated, with_stated
 from providergen.document import Place

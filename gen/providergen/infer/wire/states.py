@@ -1,6 +1,6 @@
 """The field that tells whether the server has finished with a resource."""
 
-from providergen.config.runtime_keys import StateEntry
+from providergen.config.resource_keys import StateEntry
 from providergen.document import Place
 from providergen.infer.fields import Field
 from providergen.infer.overrides import field_at

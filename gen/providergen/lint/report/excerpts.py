@@ -62,9 +62,8 @@ def _parsed(problem: Problem) -> list[ExcerptLine]:
             break
         value = members[step]
         steps.append(step)
-    lines = json.dumps({steps[-1]: value} if steps else value, indent=2, ensure_ascii=False).split(
-        "\n"
-    )
+    shown = {steps[-1]: value} if steps else value
+    lines = json.dumps(shown, indent=2, ensure_ascii=False).split("\n")
     return [ExcerptLine(None, _cut(printable(text))) for text in lines[: 4 * _AFTER]]
 
 

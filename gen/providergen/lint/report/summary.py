@@ -9,7 +9,7 @@ from providergen.lint import RULES, Lint, LintFinding, Rule
 from providergen.lint.inspection import grouped
 from providergen.lint.run import flag_sources
 from providergen.report.phrases import counted
-from providergen.report.quoting import quoted
+from providergen.report.quoting import listed, quoted
 from providergen.spec import Kind, Schema
 
 _FIRST = 5
@@ -37,9 +37,8 @@ class Group:
 
     @property
     def subjects(self) -> str:
-        names = list(dict.fromkeys(finding.subject for finding in self.findings))
-        more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-        return ", ".join(map(quoted, names[:_NAMED])) + more
+        names = dict.fromkeys(finding.subject for finding in self.findings)
+        return listed(map(quoted, names), most=_NAMED)
 
 
 class Summary:

@@ -13,7 +13,7 @@ from providergen.lint.run import flag_sources
 from providergen.model import Certainty
 from providergen.report.layout import wrapped
 from providergen.report.phrases import counted
-from providergen.report.quoting import code
+from providergen.report.quoting import code, listed
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 _PARTS = 4
@@ -26,8 +26,8 @@ def _parts(finding: LintFinding) -> str:
     places = dict.fromkeys((part.file, part.line) for part in finding.parts)
     places.pop((finding.file or "", finding.line or 0), None)
     order = sorted(places, key=lambda place: (place[0] != finding.file, place))
-    shown = [f"line {n}" if file == finding.file else f"{file}:{n}" for file, n in order[:_PARTS]]
-    return ", ".join(shown) + (f" and {len(order) - _PARTS} more" if len(order) > _PARTS else "")
+    shown = [f"line {n}" if file == finding.file else f"{file}:{n}" for file, n in order]
+    return listed(shown, most=_PARTS)
 
 
 def _place(repeat: Repeat, finding: LintFinding) -> str:

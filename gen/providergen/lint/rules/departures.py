@@ -8,7 +8,7 @@ from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.infer.fields import Field
 from providergen.infer.wire.creating import says_it_overwrites
-from providergen.infer.wire.learnt import learnt
+from providergen.infer.wire.learnt import learnt, observed_setting
 from providergen.infer.wire.responses import observed
 from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
@@ -26,11 +26,8 @@ def _seen(spec: Inspection, fact: Fact) -> list[Field]:
 
 def _setting(spec: Inspection, key: str) -> Iterator[tuple[Field, Any]]:
     """Each resource that was seen to need it."""
-    seen = spec.context.observations
-    if not seen:
-        return
     for root in spec.roots:
-        if value := getattr(seen.settings.get(str(root.subject.lifecycle.create)), key, None):
+        if value := observed_setting(spec.context, root.subject.lifecycle, key):
             yield root, value
 
 

@@ -1,24 +1,24 @@
 """Which attributes a sample must gain or lose to meet the config's constraints."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from providergen.model import Constraint
+from providergen.values.leaves import as_text
 
 
 def repairs(
     constraint: Constraint, values: dict[str, Any], barred: set[str]
 ) -> tuple[set[str], set[str]]:
     """The paths to set and the paths to leave out. `barred` are those already left out."""
-    prefix = f"{constraint.scope}." if constraint.scope else ""
-    paths = [prefix + name for name in constraint.attributes]
+    paths = constraint.paths_of(*constraint.attributes)
+    conditions = zip(constraint.paths_of(*constraint.when), constraint.when.values(), strict=True)
     if constraint.scope and not any(True for _ in _at(values, constraint.scope)):
         return set(), set()
     given = [path for path in paths if any(True for _ in _at(values, path))]
     holds = all(
-        any(_text(value) in allowed for value in _at(values, prefix + name))
-        for name, allowed in constraint.when.items()
+        any(as_text(value) in allowed for value in _at(values, path))
+        for path, allowed in conditions
     )
     match constraint.rule, holds:
         case ("allowed", False) | ("forbidden", True):
@@ -44,7 +44,3 @@ def _at(value: Any, path: str) -> Iterator[Any]:
         name, _, rest = path.partition(".")
         if name in value:
             yield from _at(value[name], rest)
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, default=str)

@@ -32,10 +32,9 @@ def patched(
             place = tuple(pointer_steps(str(step.get("path"))))
             return before, [Fault("patch", place, detail=f"`{step.get('op')}` fails: {error}")]
     known = _against_schemas(before, match, collection, conformance)
-    when_omitted = [
-        f for f in _against_schemas(after, match, collection, conformance) if f not in known
-    ]
-    return after, [*_unchangeable(before, after, collection), *when_omitted]
+    faults = _against_schemas(after, match, collection, conformance)
+    new = [fault for fault in faults if fault not in known]
+    return after, [*_unchangeable(before, after, collection), *new]
 
 
 def _unchangeable(before: Any, after: Any, collection: Collection) -> Iterator[Fault]:

@@ -12,7 +12,7 @@ from providergen.graph import Payload, payloads
 from providergen.spec import Encoding, Kind, Schema
 from providergen.spec.keywords import as_kind
 from providergen.spec.wire import Steps, declared, inner, schema_at, wrapped
-from providergen.traffic.conformance import Conformance, Fault
+from providergen.traffic.conformance import Conformance, Fault, unwrapped
 from providergen.traffic.routing import Match
 from providergen.verify.stand_in import observed, records
 from providergen.verify.stand_in.collection import Collection
@@ -38,11 +38,9 @@ class Request:
 
     def faults(self, conformance: Conformance) -> list[Fault]:
         body = self.use.operation.request
-        found = [
-            replace(fault, steps=fault.steps[len(self._way) :])
-            for fault in conformance.of_request(self.match, is_typed=True)
-            if fault.parameter or not (body and (body.is_file or payloads.is_undescribed(body)))
-        ]
+        found = unwrapped(conformance.of_request(self.match, is_typed=True), self._way)
+        if body and (body.is_file or payloads.is_undescribed(body)):
+            found = [fault for fault in found if fault.parameter]
         if self.use.step == "create":
             found += self._set_by_the_server()
             found += observed.create_faults(self._subject.root, self.object)

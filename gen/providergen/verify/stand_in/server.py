@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock, Thread
 from typing import Any
@@ -13,7 +12,7 @@ from urllib.parse import urlencode, urlsplit
 from providergen.model import Auth, Provider
 from providergen.spec import Encoding
 from providergen.spec.api import FILE_MEMBER
-from providergen.traffic.har import RecordedCall, form, grouped
+from providergen.traffic.har import RecordedCall, form, grouped, multipart_fields
 from providergen.values.samples.nesting import Values
 from providergen.values.samples.sampler import Sampler
 from providergen.verify.stand_in.api import StandIn
@@ -110,9 +109,4 @@ def _parsed(content: bytes, media_type: str) -> Any:
         return {FILE_MEMBER: content.decode()}
     if encoding is not Encoding.MULTIPART:
         return json.loads(content or b"null")
-    message = message_from_bytes(f"Content-Type: {media_type}\r\n\r\n".encode() + content)
-    parts = (part for part in message.walk() if not part.is_multipart())
-    fields: Any = [
-        (p.get_param("name", header="content-disposition"), p.get_payload()) for p in parts
-    ]
-    return form(urlencode(fields))
+    return form(urlencode(multipart_fields(content.decode(errors="replace"), media_type)))
