@@ -142,7 +142,7 @@ def golden(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def benchmark(session: nox.Session) -> None:
-    """Measure time and memory against the targets. The argument after -- is the rounds."""
+    """Measure time and memory against the targets. After --, name an earlier commit."""
     session.run(sys.executable, "benchmarks/speed.py", *session.posargs)
 
 

@@ -1,8 +1,10 @@
-"""Whole processes side by side: median time and peak memory, against the project's targets.
+"""Whole processes side by side: time and peak memory, against the project's targets.
 
-The argument is the number of rounds. Compiling and loading the providers needs Go and OpenTofu.
+`generate` is compared with an earlier commit, which runs on the same Python and libraries.
+Compiling and loading the providers needs Go and OpenTofu.
 """
 
+import argparse
 import json
 import os
 import re
@@ -13,11 +15,13 @@ import sys
 import sysconfig
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import yaml
+from generate_cases import FIVE, common_config, install
 
 from providergen.document import read
 
@@ -37,14 +41,31 @@ terraform {
 provider "timed" {}
 """
 PROVIDERS = {"Fabric": FABRIC, "GitHub": GITHUB}
+MOST_OF_EARLIER_TIME = 0.8
 
+T = TypeVar("T")
 Command = list[str | Path]
+GENERATE: Command = [sys.executable, "-m", "providergen", "generate", "--name", "timed"]
+PEER: Command = [SCRIPTS / "datamodel-codegen", "--input-file-type", "openapi"]
+PEER += ["--output", "models.py", "--input"]
 
 
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     megabytes: float
+
+
+class Work(NamedTuple):
+    command: Command
+    packages: Path | None = None
+    """Where providergen is imported from, if not from where it is installed."""
+
+
+class Target(NamedTuple):
+    name: str
+    found: float
+    most: float
 
 
 def _run(command: Command, folder: Path, variables: dict[str, str]) -> Cost:
@@ -65,11 +86,13 @@ def _run(command: Command, folder: Path, variables: dict[str, str]) -> Cost:
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def _run_python(command: Command, scratch: Path) -> Cost:
+def _run_python(work: Work, scratch: Path) -> Cost:
     """In an empty folder. Python's bytecode is kept, as it is for any installed package."""
     variables = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
+    if work.packages:
+        variables["PYTHONPATH"] = str(work.packages)
     with tempfile.TemporaryDirectory() as folder:
-        return _run(command, Path(folder), variables)
+        return _run(work.command, Path(folder), variables)
 
 
 def _compile_and_load(label: str, scratch: Path) -> dict[str, Cost]:
@@ -112,76 +135,164 @@ def _subtypes(scratch: Path, count: int) -> Path:
     return path
 
 
-def _commands(scratch: Path) -> dict[str, Command]:
-    # Apart, because a child's peak memory starts from that of the process that forks it.
+def _write_configs(label: str, outputs: list[Path], scratch: Path) -> dict[str, Command]:
+    """The options of each case."""
+    models = [json.loads((out / "model.json").read_bytes()) for out in outputs]
+    whole, five = scratch / f"{label}-whole.json", scratch / f"{label}-five.json"
+    whole.write_text(common_config(models))
+    five.write_text(common_config(models, FIVE[label]))
+    return {"five resources": ["-c", five], "all listed": ["-c", whole], "no config": []}
+
+
+def _apart(function: Callable[..., T], *arguments: object) -> T:
+    """In another process, because a child's peak memory starts from that of its parent."""
     with ProcessPoolExecutor(1) as pool:
-        tenfold = pool.submit(_tenfold, scratch / "tenfold.yaml").result()
+        return pool.submit(function, *arguments).result()
+
+
+def _compared(commit: str, scratch: Path) -> dict[str, Work]:
+    """Each case, now and at the commit. This also leaves the bytecode of both compiled."""
+    now, then = install(None, scratch / "now"), install(commit, scratch / "then")
+    works = {}
+    for label, spec in PROVIDERS.items():
+        outputs = [scratch / label, scratch / f"{label}-then"]
+        for packages, out in zip((now, then), outputs, strict=True):
+            _run_python(Work([*GENERATE, spec, "--out", out], packages), scratch)
+        works[f"{label}: floor"] = Work([sys.executable, "-c", FLOOR, spec], now)
+        for case, options in _apart(_write_configs, label, outputs, scratch).items():
+            works[f"{label}, {case}: now"] = Work([*GENERATE, spec, *options], now)
+            works[f"{label}, {case}: then"] = Work([*GENERATE, spec, *options], then)
+    return works
+
+
+def _others(scratch: Path) -> dict[str, Work]:
     ours = SCRIPTS / "providergen"
-    peer: Command = [SCRIPTS / "datamodel-codegen", "--input-file-type", "openapi"]
-    peer += ["--output", "models.py", "--input"]
-    return {
+    tenfold = _apart(_tenfold, scratch / "tenfold.yaml")
+    commands: dict[str, Command] = {
         "`--help`": [ours, "--help"],
-        "Fabric: floor": [sys.executable, "-c", FLOOR, FABRIC],
-        "Fabric: `generate`": [ours, "generate", FABRIC],
-        "Fabric: datamodel-codegen": [*peer, FABRIC],
         "Fabric: `lint`": [ours, "lint", FABRIC],
         "Fabric: `diff`": [ours, "diff", FABRIC, NEXT_FABRIC],
+        "Fabric: datamodel-codegen": [*PEER, FABRIC],
         "Ten times Fabric: `generate`": [ours, "generate", tenfold],
-        "GitHub: `generate`": [ours, "generate", GITHUB],
-        "GitHub: datamodel-codegen": [*peer, GITHUB],
         "2,000 subtypes: `generate`": [ours, "generate", _subtypes(scratch, 2_000)],
         "20,000 subtypes: `generate`": [ours, "generate", _subtypes(scratch, 20_000)],
     }
+    # Unmeasured runs leave Python's bytecode and Go's dependencies compiled.
+    _compile_and_load("Fabric", scratch)
+    for name, command in commands.items():
+        if name.startswith("Fabric"):
+            _run_python(Work(command), scratch)
+    return {name: Work(command) for name, command in commands.items()}
 
 
-def measure(rounds: int) -> dict[str, Cost]:
+def _medians(rounds: int, take_turns: Callable[[], dict[str, Cost]]) -> dict[str, Cost]:
     """The commands take turns, so that a slow spell of the machine falls on them all."""
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        commands = _commands(scratch)
-        for label, spec in PROVIDERS.items():
-            generate: Command = [SCRIPTS / "providergen", "generate", spec, "--name", "timed"]
-            _run_python([*generate, "--out", scratch / label], scratch)
-        # Unmeasured runs leave Python's bytecode and Go's dependencies compiled.
-        _compile_and_load("Fabric", scratch)
-        for name, command in commands.items():
-            if name.startswith("Fabric"):
-                _run_python(command, scratch)
-        runs = []
-        for number in range(1, rounds + 1):
-            print(f"Round {number} of {rounds}", file=sys.stderr)
-            runs.append({name: _run_python(each, scratch) for name, each in commands.items()})
-            for label in PROVIDERS:
-                runs[-1] |= _compile_and_load(label, scratch)
+    runs = []
+    for number in range(1, rounds + 1):
+        print(f"Round {number} of {rounds}", file=sys.stderr)
+        runs.append(take_turns())
     return {
         name: Cost(*map(statistics.median, zip(*(run[name] for run in runs), strict=True)))
         for name in runs[0]
     }
 
 
-def report(costs: dict[str, Cost]) -> bool:
-    print("| Work | Seconds | CPU seconds | Peak MB |\n| --- | --: | --: | --: |")
+def measure(commit: str, rounds: int, only_generate: bool) -> dict[str, Cost]:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        works = _compared(commit, scratch) | ({} if only_generate else _others(scratch))
+
+        def take_turns() -> dict[str, Cost]:
+            return {name: _run_python(work, scratch) for name, work in works.items()}
+
+        costs = _medians(rounds, take_turns)
+        if not only_generate:
+            # These are slow, and no target on them is close, so they run once.
+            costs["GitHub: datamodel-codegen"] = _run_python(Work([*PEER, GITHUB]), scratch)
+            for label in PROVIDERS:
+                costs |= _compile_and_load(label, scratch)
+    return costs
+
+
+def report_comparison(costs: dict[str, Cost], commit: str) -> bool:
+    print(f"| `generate` | Seconds | CPU seconds | At {commit} | Share | Times the floor ", end="")
+    print(f"| Peak MB | At {commit} | Met |\n| --- |{' --: |' * 7} --- |")
+    verdicts = []
+    for case in (name.removesuffix(": now") for name in costs if name.endswith(": now")):
+        now, then = costs[f"{case}: now"], costs[f"{case}: then"]
+        floor = costs[f"{case.partition(',')[0]}: floor"]
+        share = now.cpu_seconds / then.cpu_seconds
+        verdicts.append(share <= MOST_OF_EARLIER_TIME and now.megabytes <= then.megabytes)
+        times = (now.seconds, now.cpu_seconds, then.cpu_seconds, share)
+        cells = [case, *(f"{time:.2f}" for time in times)]
+        cells += [f"{now.cpu_seconds / floor.cpu_seconds:.1f}"]
+        cells += [f"{now.megabytes:.0f}", f"{then.megabytes:.0f}", "yes" if verdicts[-1] else "no"]
+        print(f"| {' | '.join(cells)} |")
+    return all(verdicts)
+
+
+def report_others(costs: dict[str, Cost]) -> None:
+    print("\n| Other work | Seconds | CPU seconds | Peak MB |\n| --- | --: | --: | --: |")
     for name, cost in costs.items():
+        if name.endswith((": now", ": then")):
+            continue
         print(f"| {name} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} | {cost.megabytes:.0f} |")
-    help_, floor, fabric, fabric_peer, lint, diff, tenfold, *others = costs.values()
-    github, github_peer, few, many = others[:4]
+
+
+def report_targets(costs: dict[str, Cost]) -> bool:
+    fabric, github = "Fabric, no config: now", "GitHub, no config: now"
+    tenfold = "Ten times Fabric: `generate`"
+
+    def ratio(name: str, other: str) -> float:
+        return costs[name].cpu_seconds / costs[other].cpu_seconds
+
     targets = [
-        ("`--help`, seconds", help_.seconds, 0.15),
-        ("Fabric, times the floor", fabric.seconds / floor.seconds, 2.5),
-        ("Fabric, share of datamodel-codegen's time", fabric.seconds / fabric_peer.seconds, 0.5),
-        ("GitHub, share of datamodel-codegen's time", github.seconds / github_peer.seconds, 0.12),
-        ("GitHub, MB", github.megabytes, 300),
-        ("Ten times Fabric, times Fabric's time", tenfold.seconds / fabric.seconds, 12),
-        ("Ten times Fabric, times Fabric's memory", tenfold.megabytes / fabric.megabytes, 12),
-        ("20,000 subtypes, times the time of 2,000", many.seconds / few.seconds, 12),
-        ("`lint`, times `generate`", lint.seconds / fabric.seconds, 2),
-        ("`diff`, times `generate`", diff.seconds / fabric.seconds, 2),
+        Target("`--help`, CPU seconds", costs["`--help`"].cpu_seconds, 0.15),
+        Target("Fabric, times the floor", ratio(fabric, "Fabric: floor"), 2.5),
+        Target(
+            "Fabric, share of datamodel-codegen's time",
+            ratio(fabric, "Fabric: datamodel-codegen"),
+            0.5,
+        ),
+        Target(
+            "GitHub, share of datamodel-codegen's time",
+            ratio(github, "GitHub: datamodel-codegen"),
+            0.12,
+        ),
+        Target("GitHub, MB", costs[github].megabytes, 300),
+        Target("Ten times Fabric, times Fabric's time", ratio(tenfold, fabric), 12),
+        Target(
+            "Ten times Fabric, times Fabric's memory",
+            costs[tenfold].megabytes / costs[fabric].megabytes,
+            12,
+        ),
+        Target(
+            "20,000 subtypes, times the time of 2,000",
+            ratio("20,000 subtypes: `generate`", "2,000 subtypes: `generate`"),
+            12,
+        ),
+        Target("`lint`, times `generate`", ratio("Fabric: `lint`", fabric), 2),
+        Target("`diff`, times `generate`", ratio("Fabric: `diff`", fabric), 2),
     ]
     print("\n| Target | At most | Measured | Met |\n| --- | --: | --: | --- |")
     for name, found, most in targets:
         print(f"| {name} | {most} | {found:.3g} | {'yes' if found <= most else 'no'} |")
-    return all(found <= most for _, found, most in targets)
+    return all(target.found <= target.most for target in targets)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commit", help="the earlier commit")
+    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N")
+    parser.add_argument("--only-generate", action="store_true", help="only compare `generate`")
+    options = parser.parse_args()
+    costs = measure(options.commit, options.rounds, options.only_generate)
+    is_met = report_comparison(costs, options.commit)
+    report_others(costs)
+    if not options.only_generate:
+        is_met &= report_targets(costs)
+    return 0 if is_met else 1
 
 
 if __name__ == "__main__":
-    sys.exit(0 if report(measure(rounds=int(sys.argv[1]) if sys.argv[1:] else 3)) else 1)
+    sys.exit(main())
