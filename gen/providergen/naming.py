@@ -48,12 +48,12 @@ _SINGULAR_ENDINGS = [
 @cache
 def words(name: str) -> tuple[str, ...]:
     """`vlanCTag` gives vlan, c, tag. A letter outside Latin becomes its code point."""
-    if re.match(r"[+-][0-9]", name):
+    if name[:1] in _SIGNS and re.match(r".[0-9]", name):
         name = _SIGNS[name[0]] + name[1:]
     if not name.isascii():
         name = "".join(map(_latin, unicodedata.normalize("NFKD", name)))
     name = _MIXED_CASE_WORDS.sub(lambda word: f"_{word[0].lower()}_", name)
-    return tuple(word.lower() for word in _WORD.findall(name))
+    return tuple(map(str.lower, _WORD.findall(name)))
 
 
 def _latin(character: str) -> str:
@@ -91,6 +91,8 @@ def fold(name: str) -> str:
 def singular(name: str) -> str:
     """A snake_case name with its last word in the singular."""
     head, underscore, word = name.rpartition("_")
+    if not word.endswith(("s", "people", "children")):
+        return name
     for ending, replacement in _SINGULAR_ENDINGS:
         if re.search(ending, word):
             return head + underscore + re.sub(ending, replacement, word)
@@ -99,6 +101,7 @@ def singular(name: str) -> str:
     return name
 
 
+@cache
 def is_id(name: str) -> bool:
     """`id`, `projectId` and `router_uuid` are; `paid` is not."""
     return any(word in ID_WORDS for word in words(name)[-1:])

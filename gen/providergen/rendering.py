@@ -12,5 +12,7 @@ def templates(folder: str, **options: Any) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        # There are no constants to fold, and looking for them is a tenth of compiling.
+        optimized=False,
         **options,
     )

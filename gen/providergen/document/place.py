@@ -67,12 +67,18 @@ def text_of(content: bytes) -> str:
 def pointer_to(steps: Iterable[str | int]) -> str:
     pointer = ""
     for step in steps:
-        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+        text = f"{step}"
+        if "/" in text or "~" in text:
+            text = text.replace("~", "~0").replace("/", "~1")
+        pointer = f"{pointer}/{text}"
     return pointer
 
 
 def pointer_steps(pointer: str) -> list[str]:
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+    steps = pointer.split("/")[1:]
+    if "~" not in pointer:
+        return steps
+    return [step.replace("~1", "/").replace("~0", "~") for step in steps]
 
 
 def value_at(value: Any, pointer: str) -> Any:

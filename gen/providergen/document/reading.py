@@ -1,6 +1,7 @@
 """Bytes to a Document. The content decides the syntax, never the file's extension."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -28,15 +29,17 @@ def read_bytes(path: str | Path, allowance: int = limits.TOTAL_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as stream:
             # Asking for the whole allowance at once would reserve that much memory.
-            content = bytearray()
-            while len(content) <= allowance and (chunk := stream.read(1 << 20)):
-                content += chunk
+            chunks = [stream.read(min(os.fstat(stream.fileno()).st_size, allowance))]
+            size = len(chunks[0])
+            while size <= allowance and (chunk := stream.read(1 << 20)):
+                chunks.append(chunk)
+                size += len(chunk)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise unusable("unreadable", f"cannot read this file: {cause}.", str(path)) from error
-    if len(content) > allowance:
+    if size > allowance:
         raise unusable("limit", limits.too_large(), str(path))
-    return bytes(content)
+    return b"".join(chunks)
 
 
 def parse(content: bytes, name: str) -> Document:

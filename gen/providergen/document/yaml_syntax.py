@@ -6,10 +6,10 @@ status codes into other types. They also keep no lines and set no limits.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from providergen import limits
 from providergen.document.numbers import Decimal
@@ -23,36 +23,21 @@ _CONSTANTS: dict[str, bool | None] = {
 }
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _CHARACTERS_PER_VALUE = 100
-# Stands for an unquoted `<<` key. No key from a file equals it: YAML has no lone surrogates.
-_MERGE = "\ud800<<"
 
 
-class _Anchor(NamedTuple):
-    value: Any
+class _Extent(NamedTuple):
     size: int
     depth: int
 
 
-@dataclass(slots=True)
-class _Open:
-    """A mapping or sequence whose end has not come yet."""
-
-    value: Any
-    anchor: str | None
-    size_before: int
-    lines: dict[str, int] = field(default_factory=dict)
-    key: str | None = None
-    depth: int = 1
-
-
 def parse_yaml(content: bytes, name: str) -> Document:
-    builder = _Builder(name)
-    for event in iter(yaml.CSafeLoader(content).get_event, None):
-        builder.take(event)
-    return Document(name, content, builder.data, builder.line_of, builder.duplicates)
+    lines = _Lines()
+    builder = _Builder(content, name, lines)
+    lines.root = builder.document()
+    return Document(name, content, lines.root, lines.line_of, builder.duplicates)
 
 
-def _scalar(event: yaml.ScalarEvent) -> Any:
+def _scalar(event: ScalarEvent) -> Any:
     text = event.value
     if not event.implicit[0] and not (event.tag or "").endswith(("int", "float", "bool")):
         return text
@@ -63,114 +48,139 @@ def _scalar(event: yaml.ScalarEvent) -> Any:
     return text
 
 
-class _Builder:
-    def __init__(self, name: str) -> None:
-        self.data: Any = None
-        self.duplicates: list[tuple[str, int | None]] = []
-        self._name = name
-        self._open: list[_Open] = []
-        self._anchors: dict[str | None, _Anchor] = {}
-        self._lines: dict[int, dict[str, int]] = {}
-        self._size = self._aliased = self._line = 0
+class _Lines:
+    def __init__(self) -> None:
+        self.root: Any = None
+        self.by_id: dict[int, dict[str, int]] = {}
+        """For each mapping and sequence, the line of each member, counted from 0."""
 
     def line_of(self, steps: Sequence[str]) -> int:
-        line, value = 1, self.data
+        line, value = 0, self.root
         for step in steps:
-            lines = self._lines.get(id(value), {}) if isinstance(value, dict | list) else {}
+            lines = self.by_id.get(id(value), {}) if isinstance(value, dict | list) else {}
             if step not in lines:
                 break
             line, value = lines[step], value[step if isinstance(value, dict) else int(step)]
-        return line
+        return line + 1
 
-    def take(self, event: Any) -> None:
+
+class _Builder:
+    """A method takes the event that starts a value, and the number of containers around it."""
+
+    def __init__(self, content: bytes, name: str, lines: _Lines) -> None:
+        self.duplicates: list[tuple[str, int | None]] = []
+        self._next_event: Any = yaml.CSafeLoader(content).get_event
+        self._name = name
+        self._lines = lines.by_id
+        self._anchors: dict[str, Any] = {}
+        # It holds each container, so that no other can get its id.
+        self._extents: dict[int, tuple[Any, _Extent]] = {}
+        self._aliased = 0
+
+    def document(self) -> Any:
+        data = None
+        for event in iter(self._next_event, None):
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            value = self._value(event, 0)
+            if value is not None and data is not None:
+                raise self._error(
+                    "syntax", "a second YAML document starts here; keep only one.", event
+                )
+            data = data if value is None else value
+        return data
+
+    def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)
-        self._line = event.start_mark.line + 1
-        if kind is yaml.ScalarEvent:
-            size = 1 + len(event.value) // _CHARACTERS_PER_VALUE
-            self._size += size
-            if event.anchor:
-                self._anchors[event.anchor] = _Anchor(_scalar(event), size, 0)
-            key = _MERGE if event.value == "<<" and event.implicit[0] else event.value
-            self._add(key if self._wants_key() else _scalar(event))
-        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            value: Any = {} if kind is yaml.MappingStartEvent else []
-            self._add(value)
-            self._open.append(_Open(value, event.anchor, self._size))
-            self._size += 1
-            self._reach(0)
-        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            self._close(self._open.pop())
-        elif kind is yaml.AliasEvent:
-            self._alias(event.anchor)
-
-    def _wants_key(self) -> bool:
-        return (
-            bool(self._open) and self._open[-1].key is None and type(self._open[-1].value) is dict
-        )
-
-    def _add(self, value: Any) -> None:
-        if not self._open:
-            if value is not None and self.data is not None:
-                raise self._error("syntax", "a second YAML document starts here; keep only one.")
-            self.data = self.data if value is None else value
-            return
-        holder = self._open[-1]
-        if type(holder.value) is list:
-            holder.lines[str(len(holder.value))] = self._line
-            holder.value.append(value)
-        elif holder.key is None:
-            if isinstance(value, dict | list):
-                raise self._error("syntax", "a key must be text. Put this one in quotes.")
-            holder.key = str(value)
-            if holder.key in holder.value and holder.key != _MERGE:
-                self.duplicates.append((holder.key, self._line))
-            holder.lines[holder.key] = self._line
+        if kind is ScalarEvent:
+            value = _scalar(event)
+        elif kind is AliasEvent:
+            return self._alias(event, depth)
+        elif depth >= limits.NESTING:
+            raise self._too_deep(event)
+        elif kind is MappingStartEvent:
+            value = self._mapping(depth + 1)
         else:
-            if holder.key == _MERGE:
-                holder.value.setdefault(_MERGE, []).append(value)
+            value = self._sequence(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _sequence(self, depth: int) -> list[Any]:
+        items: list[Any] = []
+        lines = self._lines[id(items)] = {}
+        event = self._next_event()
+        while type(event) is not SequenceEndEvent:
+            lines[str(len(items))] = event.start_mark.line
+            items.append(self._value(event, depth))
+            event = self._next_event()
+        return items
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        members: dict[str, Any] = {}
+        lines = self._lines[id(members)] = {}
+        merges = []
+        next_event = self._next_event
+        event = next_event()
+        while type(event) is not MappingEndEvent:
+            is_usual = type(event) is ScalarEvent and not event.anchor
+            key = event.value if is_usual else self._unusual_key(event, depth)
+            if key == "<<" and type(event) is ScalarEvent and event.implicit[0]:
+                merges.append((event, self._value(next_event(), depth)))
             else:
-                holder.value[holder.key] = value
-            holder.key = None
+                if key in members:
+                    self.duplicates.append((key, event.start_mark.line + 1))
+                lines[key] = event.start_mark.line
+                members[key] = self._value(next_event(), depth)
+            event = next_event()
+        for event, sources in merges:
+            self._merge(members, sources, event)
+        return members
 
-    def _close(self, closed: _Open) -> None:
-        if type(closed.value) is dict and _MERGE in closed.value:
-            self._merge(closed)
-        self._lines[id(closed.value)] = closed.lines
-        if closed.anchor:
-            size = self._size - closed.size_before
-            self._anchors[closed.anchor] = _Anchor(closed.value, size, closed.depth)
-        self._reach(closed.depth)
+    def _unusual_key(self, event: Any, depth: int) -> str:
+        """One that is an alias, or has an anchor."""
+        value = self._value(event, depth)
+        if isinstance(value, dict | list):
+            raise self._error("syntax", "a key must be text. Put this one in quotes.", event)
+        return str(event.value if type(event) is ScalarEvent else value)
 
-    def _merge(self, closed: _Open) -> None:
-        self._line = closed.lines.pop(_MERGE)
-        for entry in closed.value.pop(_MERGE):
-            sources = entry if isinstance(entry, list) else [entry]
-            for source in sources:
-                if not isinstance(source, dict):
-                    raise self._error("syntax", "only mappings can be merged with <<.")
-                for key, value in source.items():
-                    closed.value.setdefault(key, value)
-                    closed.lines.setdefault(key, self._lines[id(source)][key])
+    def _merge(self, members: dict[str, Any], sources: Any, event: Any) -> None:
+        for source in sources if isinstance(sources, list) else [sources]:
+            if not isinstance(source, dict):
+                raise self._error("syntax", "only mappings can be merged with <<.", event)
+            for key, value in source.items():
+                members.setdefault(key, value)
+                self._lines[id(members)].setdefault(key, self._lines[id(source)][key])
 
-    def _alias(self, name: str) -> None:
-        if name not in self._anchors:
-            raise self._error("syntax", f"*{name} names no anchor that ends before it.")
-        anchor = self._anchors[name]
-        self._size += anchor.size
-        self._aliased += anchor.size
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            message = f"*{event.anchor} names no anchor that ends before it."
+            raise self._error("syntax", message, event)
+        value = self._anchors[event.anchor]
+        extent = self._extent(value)
+        self._aliased += extent.size
         if self._aliased > limits.ALIAS_VALUES:
-            raise self._error(
-                "limit", f"aliases expand past the limit of {limits.ALIAS_VALUES:,} values."
-            )
-        self._reach(anchor.depth)
-        self._add(anchor.value)
+            message = f"aliases expand past the limit of {limits.ALIAS_VALUES:,} values."
+            raise self._error("limit", message, event)
+        if depth + extent.depth > limits.NESTING:
+            raise self._too_deep(event)
+        return value
 
-    def _reach(self, depth: int) -> None:
-        """Records that the innermost open container holds a value of this depth."""
-        if len(self._open) + depth > limits.NESTING:
-            raise self._error("limit", f"nested deeper than the limit of {limits.NESTING} levels.")
-        if self._open and depth >= self._open[-1].depth:
-            self._open[-1].depth = depth + 1
+    def _extent(self, value: Any) -> _Extent:
+        """With its aliases expanded. A long text counts as several values."""
+        if not isinstance(value, dict | list):
+            return _Extent(1 + len(str(value)) // _CHARACTERS_PER_VALUE, 0)
+        if id(value) not in self._extents:
+            size = depth = 1
+            for part in (*value, *value.values()) if isinstance(value, dict) else value:
+                inner = self._extent(part)
+                size, depth = size + inner.size, max(depth, inner.depth + 1)
+            self._extents[id(value)] = value, _Extent(size, depth)
+        return self._extents[id(value)][1]
 
-    def _error(self, rule: str, message: str) -> InputError:
-        return unusable(rule, message, self._name, self._line)
+    def _too_deep(self, event: Any) -> InputError:
+        message = f"nested deeper than the limit of {limits.NESTING} levels."
+        return self._error("limit", message, event)
+
+    def _error(self, rule: str, message: str, event: Any) -> InputError:
+        return unusable(rule, message, self._name, event.start_mark.line + 1)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Hashable, Iterator
 
+from providergen.emit.reuse import once_each
 from providergen.findings import printable
 from providergen.model import Attribute, Model, Resource, unread_inputs, walk
 from providergen.model.companions import companions
@@ -68,7 +69,8 @@ def _lines(
                 yield f"{line}  members_as={original}"
             else:
                 yield line
-                yield from of_members(f"{path}.", member.attributes)
+                if member.attributes:
+                    yield from of_members(f"{path}.", member.attributes)
 
     return of_members(prefix, attributes)
 
@@ -86,7 +88,16 @@ def _outline(holder: Attribute) -> Hashable:
 
 
 def _line(path: str, attribute: Attribute, is_unread: bool) -> str:
-    facts = [path, attribute.type_name, attribute.flag]
+    return f"{path}  {_facts(attribute, is_unread) if is_unread else _read_facts(attribute)}"
+
+
+@once_each
+def _read_facts(attribute: Attribute) -> str:
+    return _facts(attribute, is_unread=False)
+
+
+def _facts(attribute: Attribute, is_unread: bool) -> str:
+    facts = [attribute.type_name, attribute.flag]
     if attribute.block:
         facts.append("block")
     if attribute.wrapped_in:

@@ -40,7 +40,7 @@ def _names_members(name: str, route: Route) -> bool:
 
 def is_collection(sitemap: Sitemap, template: Template) -> bool:
     """Whether the path stands for many objects, each with fields of its own."""
-    route, read = Route(template, ()), sitemap.on(template, "GET")
+    route, read = Route.at(template), sitemap.on(template, "GET")
     if route.is_action or intent.names_a_change(route.noun):
         return False  # It lists what has been done to the object above it.
     if (*template, ANY) in sitemap.at:

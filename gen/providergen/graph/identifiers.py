@@ -21,7 +21,9 @@ def dig(schemas: list[Schema], steps: list[str]) -> MemberPath:
     """The way to a scalar field, by names in any spelling."""
     way: list[Property] = []
     for step in steps:
-        alike = [member for schema in schemas for member in schema.by_fold.get(fold(step), ())]
+        alike: list[Property] = []
+        for schema in schemas:
+            alike += schema.by_fold.get(fold(step), ())
         if not alike:
             return ()
         found = next((member for member in alike if member.name == step), alike[0])

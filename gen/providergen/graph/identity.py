@@ -132,9 +132,7 @@ def _path_bindings(lifecycle: Lifecycle) -> list[ParameterBinding]:
         for order, (name, index) in enumerate(route.parameters):
             # The same value fills `{id}` and `{id}:terminate`.
             is_custom = bool(_CUSTOM_METHOD.fullmatch(route.template[index]))
-            above = Route(
-                (*route.template[:index], ANY if is_custom else route.template[index]), ()
-            )
+            above = Route.at((*route.template[:index], ANY if is_custom else route.template[index]))
             is_last = route.is_item and index == len(route.template) - 1
             is_at_item = item.is_item and above.outline == item.outline
             is_nesting = is_at_item and step == "create" and lifecycle.is_nested

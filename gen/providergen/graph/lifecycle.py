@@ -1,9 +1,9 @@
 """The operations that make one resource or data source, and the objects that they carry."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, NamedTuple
 
+from providergen.caching import cached_property
 from providergen.graph import intent, payloads, procedures
 from providergen.graph.payloads import Payload
 from providergen.graph.routes import ANY, Route
@@ -58,9 +58,9 @@ class Lifecycle:
 
     @property
     def first(self) -> SpecOperation:
-        return next(iter(self.operations.values()))
+        return self.create or self.read or next(iter(self.operations.values()))
 
-    @property
+    @cached_property
     def route(self) -> Route:
         return Route.of(self.first.path)
 
@@ -104,7 +104,7 @@ class Lifecycle:
         """The list that holds it, where the read is its parent's, as for a firewall's rule."""
         if not self.create or not self.read:
             return None
-        home, collection = Route.of(self.read.path), Route(self.route.collection, ())
+        home, collection = Route.of(self.read.path), Route.at(self.route.collection)
         if self.is_written_by_parent:
             parent = payloads.returned(self.read.response, home.noun)
             inside = payloads.elements_at(self.read.response, self.array_at)
@@ -202,6 +202,8 @@ class Lifecycle:
 
     def _marked_entity(self, operation: SpecOperation) -> Payload | None:
         """Not where the create sends that object among other fields, which would be lost."""
+        if not self.name:
+            return None
         found = payloads.entity_within(operation.response, self.name)
         sent = self.create.request.schema.properties if self.create and self.create.request else {}
         return None if found and found.envelope[:1] in sent and len(sent) > 1 else found

@@ -54,7 +54,7 @@ def parent_read(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | None:
                 continue
             for template in sitemap.spellings(above):
                 read = sitemap.on(template, "GET")
-                is_same_key = Route(template, ()).is_by_name == Route(above, ()).is_by_name
+                is_same_key = Route.at(template).is_by_name == Route.at(above).is_by_name
                 if read and read is not lifecycle.read and is_same_key:
                     stored = Lifecycle(read=read).stored
                     if not (stored and stored.array):
@@ -89,7 +89,7 @@ def _candidates(sitemap: Sitemap, collection: Template) -> list[SpecOperation]:
         theirs = Route.of(operation.path).queried
         return theirs.version == version or not sitemap.on(theirs.template, "POST")
 
-    version = Route(collection, ()).version
+    version = Route.at(collection).version
     searches = filter(needs_no_filter, sitemap.searches(collection))
     return list(filter(is_of_this_collection, (*gets, *searches)))
 

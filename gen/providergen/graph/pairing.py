@@ -58,7 +58,7 @@ class Pairing:
             read, homes, doubts = self._item_of(create)
         else:
             homes = self._spellings(route.template, create) if route.is_item else [route.template]
-            homes = [t for t in homes if Route(t, ()).is_by_name == route.is_by_name]
+            homes = [t for t in homes if Route.at(t).is_by_name == route.is_by_name]
             read, doubts = self._first(homes, "GET") or self._view(create, route.template), ()
         if read is None:
             listing = self._listing(route.template) if homes[:1] != [route.template] else None
@@ -239,7 +239,7 @@ class Pairing:
         if not places:
             return alone
         there = places[0]
-        home, owner = Route(there, ()), self._map.creator_of(there)
+        home, owner = Route.at(there), self._map.creator_of(there)
         is_child = Route.of(create.path).adds_child_of(home)
         instead = why_another(create, home)
         if not instead and read:
@@ -289,7 +289,7 @@ class Pairing:
 
     def _spellings(self, item: Template, create: SpecOperation) -> list[Template]:
         """Another version's operations count only where that version has no create."""
-        outline, plain = Route.of(create.path).outline, Route(item, ()).without_variant
+        outline, plain = Route.of(create.path).outline, Route.at(item).without_variant
 
         def has_rival(template: Template) -> bool:
             rival = self._map.creator_of(template) or self._map.on(template, create.method)

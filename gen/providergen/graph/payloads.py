@@ -67,19 +67,23 @@ def _as_object(schema: Schema) -> Schema:
 
 def _content(schema: Schema) -> list[Property]:
     """The members that could be what an envelope holds; none if it is a resource itself."""
+    if not schema.by_fold.keys().isdisjoint(_IDENTIFIERS):
+        return []
     members = schema.properties.values()
-    if any(len(member.key) > 1 or fold(member.name) in _IDENTIFIERS for member in members):
+    if any(len(member.key) > 1 for member in members):
         return []
     return [member for member in members if fold(member.name) not in CALL_METADATA_FIELDS]
 
 
 def _wrapped(content: list[Property], noun: str, kind: Kind) -> Property | None:
     """The only member, or else the only one named for the resource, of this kind if need be."""
+    if len(content) < 2:
+        return content[0] if content else None
     named = [
         m for m in content if fold(m.name) in WRAPPER_FIELDS or singular(snake(m.name)) == noun
     ]
     of_kind = [member for member in named if member.schema.kind is kind]
-    return next((found[0] for found in (content, named, of_kind) if len(found) == 1), None)
+    return next((found[0] for found in (named, of_kind) if len(found) == 1), None)
 
 
 def _is_about_the_page(member: Property, depth: int = 0) -> bool:
@@ -145,6 +149,8 @@ def same_sole_list(sent: Schema, shown: Schema) -> tuple[Property, Property] | N
 def _holder_of(sent: Schema, shown: Schema, noun: str) -> Property | None:
     """The wrapper in which alone the request's fields come back, whatever is beside it."""
     fields = {name for name in sent.by_fold if name not in ID_WORDS}
+    if not fields.isdisjoint(shown.by_fold):
+        return None
     holders = [
         member
         for member in shown.properties.values()
@@ -152,7 +158,7 @@ def _holder_of(sent: Schema, shown: Schema, noun: str) -> Property | None:
         and member.schema.kind is Kind.OBJECT
         and not fields.isdisjoint(member.schema.by_fold)
     ]
-    return holders[0] if len(holders) == 1 and fields.isdisjoint(shown.by_fold) else None
+    return holders[0] if len(holders) == 1 else None
 
 
 def returned(body: Body | None, noun: str, request: Body | None = None) -> Payload | None:

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
+from providergen.caching import cached_property
 from providergen.naming import ID_WORDS, fold, singular, snake, words
 from providergen.spec import PATH_PARAMETER
 from providergen.vocabulary.identifiers import LOOKUP_SEGMENT
@@ -52,7 +53,13 @@ class Route:
             step,
         )
 
-    @property
+    @staticmethod
+    @cache
+    def at(template: Template) -> "Route":
+        """One whose parameters have no names."""
+        return Route(template, ())
+
+    @cached_property
     def is_item(self) -> bool:
         return self.template[-1:] == (ANY,)
 
@@ -76,12 +83,8 @@ class Route:
         ]
 
     def _is_filler(self, index: int) -> bool:
-        """A version, a variant, `/api`, or the `uid` of `/widgets/uid/{uid}`."""
-        segment = self.template[index]
-        if _VERSION.fullmatch(segment) or segment.lower() in API_PREFIXES or segment[:1] == "#":
-            return True
-        before_value = index > 0 and self.template[index + 1 : index + 2] == (ANY,)
-        return before_value and bool(LOOKUP_SEGMENT.fullmatch(fold(segment)))
+        is_before_value = index > 0 and self.template[index + 1 : index + 2] == (ANY,)
+        return _is_filler(self.template[index], is_before_value)
 
     @cached_property
     def outline(self) -> Template:
@@ -96,16 +99,16 @@ class Route:
     def version(self) -> str:
         return next(filter(_VERSION.fullmatch, self.template), "")
 
-    @property
+    @cached_property
     def variant(self) -> str:
         """The fragment in `/plugins#Cors`, which tells apart the kinds that one URL serves."""
         return next((segment[1:] for segment in self.template if segment[:1] == "#"), "")
 
-    @property
+    @cached_property
     def without_variant(self) -> Template:
         return tuple(segment for segment in self.template if segment[:1] != "#")
 
-    @property
+    @cached_property
     def noun(self) -> str:
         return singular(self.nouns[-1][0]) if self.nouns else "item"
 
@@ -113,7 +116,7 @@ class Route:
     def is_plural(self) -> bool:
         return bool(self.nouns) and self.nouns[-1][0] != self.noun
 
-    @property
+    @cached_property
     def is_action(self) -> bool:
         last = self.template[-1] if self.template else ""
         if re.search(r"(?<!:):[a-z]|\?", last) or self.step in ("update", "delete"):
@@ -157,3 +160,11 @@ class Route:
     def owner_of(self, index: int) -> str | None:
         """The noun just before a segment: `/projects/{id}` gives project."""
         return next((singular(noun) for noun, at in self.nouns if at == index - 1), None)
+
+
+@cache
+def _is_filler(segment: str, is_before_value: bool) -> bool:
+    """A version, a variant, `/api`, or the `uid` of `/widgets/uid/{uid}`."""
+    if _VERSION.fullmatch(segment) or segment.lower() in API_PREFIXES or segment[:1] == "#":
+        return True
+    return is_before_value and bool(LOOKUP_SEGMENT.fullmatch(fold(segment)))

@@ -45,29 +45,29 @@ class Sitemap:
 
     def below(self, home: Template) -> list[SpecOperation]:
         """The writes one segment below a path, or at a verb after its colon."""
-        homes = dict.fromkeys((home, Route(home, ()).without_variant))
+        homes = dict.fromkeys((home, Route.at(home).without_variant))
         return [operation for home in homes for operation in self._below.get(home, [])]
 
     def searches(self, collection: Template) -> list[SpecOperation]:
-        return self._searches.get(Route(collection, ()).outline, [])
+        return self._searches.get(Route.at(collection).outline, [])
 
     def about(self, noun: str, method: str) -> list[SpecOperation]:
         return self._by_noun.get((method, noun), [])
 
     def spellings(self, template: Template) -> list[Template]:
         """The same place under any version or number of its nouns, the newest version first."""
-        route = Route(template, ())
+        route = Route.at(template)
         alike = self._by_outline.get(route.outline, {})
-        found = [other for other in alike if Route(other, ()).variant in ("", route.variant)]
+        found = [other for other in alike if Route.at(other).variant in ("", route.variant)]
 
         def merit(other: Template) -> tuple[object, ...]:
-            return other == template, _version(other), not Route(other, ()).is_by_name, -len(other)
+            return other == template, _version(other), not Route.at(other).is_by_name, -len(other)
 
         return sorted(found, key=merit, reverse=True)
 
     def creator_of(self, item: Template) -> SpecOperation | None:
         """The POST on the collection right above an item."""
-        nouns = Route(item, ()).nouns
+        nouns = Route.at(item).nouns
         return self.on(item[: nouns[-1][1] + 1], "POST") if nouns else None
 
 
@@ -88,5 +88,5 @@ def _preference(operation: SpecOperation) -> tuple[bool, bool]:
 
 
 def _version(template: Template) -> tuple[int, str]:
-    version = Route(template, ()).version
+    version = Route.at(template).version
     return len(version), version

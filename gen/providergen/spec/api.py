@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
+from providergen.caching import cached_property
 from providergen.document import Place
 from providergen.findings import Finding
 from providergen.naming import fold
@@ -29,6 +30,7 @@ class Encoding(StrEnum):
     OTHER = "other"
 
     @classmethod
+    @cache
     def of(cls, media_type: str) -> "Encoding":
         telltales = {
             "json-patch": cls.JSON_PATCH,

@@ -10,10 +10,8 @@ from providergen.spec.files import BrokenPart, Files
 from providergen.spec.leniency import mapping, sequence, text
 
 _NAMED_SCHEMAS = (("components", "schemas"), ("definitions",), ("$defs",))
-_HOLDING = frozenset(
-    {"properties", "items", "additionalProperties", "patternProperties"}
-    | {"$ref", "allOf", "oneOf", "anyOf", "discriminator"}
-)
+_COMPOSING = frozenset({"$ref", "allOf", "oneOf", "anyOf", "discriminator"})
+_HOLDING = _COMPOSING | {"properties", "items", "additionalProperties", "patternProperties"}
 
 
 class Definitions:
@@ -34,9 +32,10 @@ class Definitions:
         if isinstance(data, Definition):
             return data
         key = at, id(data) if synthetic else 0
-        if key not in self._known:
-            self._known[key] = Definition(self, mapping(data), at, synthetic)
-        return self._known[key]
+        known = self._known.get(key)
+        if known is None:
+            known = self._known[key] = Definition(self, mapping(data), at, synthetic)
+        return known
 
     def heirs(self, base: "Definition") -> list["Definition"]:
         """The named schemas in the same file whose `allOf` includes this one."""
@@ -75,23 +74,31 @@ class Definition:
     @property
     def name(self) -> str | None:
         """What the spec calls it, if it is a component or a file of its own."""
-        steps = pointer_steps(self.at.pointer)
         if self.synthetic:
             return None
-        if not steps:
-            return self.at.document.relative_name.rpartition("/")[2].partition(".")[0] or None
-        named = len(steps) == 1 or steps[-2] in ("schemas", "definitions", "$defs")
-        return steps[-1] if named else None
+        document, pointer = self.at
+        if not pointer:
+            return document.relative_name.rpartition("/")[2].partition(".")[0] or None
+        section = pointer.rpartition("/")[0]
+        is_named = not section or section.endswith(("/schemas", "/definitions", "/$defs"))
+        return pointer_steps(pointer)[-1] if is_named else None
 
     @property
     def holds_others(self) -> bool:
         return not _HOLDING.isdisjoint(self.data)
 
     @property
+    def is_composed(self) -> bool:
+        """Whether a value must satisfy other schemas too."""
+        return not _COMPOSING.isdisjoint(self.data)
+
+    @property
     def only_marks(self) -> bool:
         """It leads the way to a mark on a field that another part declares, and declares none."""
+        if not self.synthetic:
+            return False
         members = mapping(self.data.get("properties")).values()
-        return self.synthetic and not any(isinstance(member, Definition) for member in members)
+        return not any(isinstance(member, Definition) for member in members)
 
     def place(self, *keys: str | int) -> Place:
         return self.at if self.synthetic else self.at.child(*keys)
@@ -126,7 +133,11 @@ class Definition:
 
     def target(self) -> "Definition | None":
         ref = self.data.get("$ref")
-        return self.lookup(ref, self.place("$ref")) if isinstance(ref, str) else None
+        if not isinstance(ref, str):
+            return None
+        if self.synthetic:
+            return self.lookup(ref, self.at)
+        return self.definitions.at(*self.definitions.files.referred(ref, self.at))
 
     def lookup(self, ref: str, at: Place) -> "Definition":
         return self.definitions.at(*self.definitions.files.resolve(ref, at))
@@ -137,22 +148,28 @@ class Definition:
             self._discriminator = Discriminator(self)
         return self._discriminator
 
-    def contents(self) -> Iterator[tuple[str, "Definition"]]:
+    def contents(self) -> list[tuple[str, "Definition"]]:
         """The schemas that this one holds or is built from, each with the keyword that says so."""
-        with suppress(BrokenPart):
-            if target := self.target():
-                yield "$ref", target
         if not self.holds_others:
-            return
+            return []
+        data = self.data
+        try:
+            target = self.target()
+        except BrokenPart:
+            target = None
+        found = [("$ref", target)] if target else []
         for keyword in ("properties", "patternProperties"):
-            yield from ((keyword, member) for member in self.members(keyword).values())
+            if keyword in data:
+                found += [(keyword, member) for member in self.members(keyword).values()]
         for keyword in ("items", "additionalProperties"):
-            if isinstance(self.data.get(keyword), dict):
-                yield keyword, self.child(keyword)
+            if keyword in data and isinstance(data[keyword], dict):
+                found.append((keyword, self.child(keyword)))
         for keyword in ("allOf", "oneOf", "anyOf"):
-            yield from ((keyword, part) for part in self.each(keyword))
+            if keyword in data:
+                found += [(keyword, part) for part in self.each(keyword)]
         if self.discriminator:
-            yield from (("discriminator", subtype) for subtype in self.discriminator.subtypes)
+            found += [("discriminator", subtype) for subtype in self.discriminator.subtypes]
+        return found
 
 
 class Discriminator:

@@ -64,7 +64,8 @@ class Files:
     def digest(self) -> str:
         """Of the parsed data, so that syntax, layout and the order of keys do not count."""
         content = [(document.relative_name, document.data) for document in self.documents]
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+        text = json.dumps(content, sort_keys=True, check_circular=False)
+        return hashlib.sha256(text.encode()).hexdigest()
 
     def follow(self, value: Any, at: Place) -> tuple[Any, Place]:
         """The value itself or, if it is a `$ref`, what it leads to, under its sibling keys."""
@@ -73,20 +74,28 @@ class Files:
             if at in seen:
                 raise BrokenPart("broken-ref", "this $ref leads back to itself.", at.child("$ref"))
             seen.add(at)
-            siblings = {key: inner for key, inner in value.items() if key != "$ref"}
-            value, at = self.resolve(value["$ref"], at.child("$ref"))
-            if siblings and isinstance(value, dict):
-                value = value | siblings
+            holder, (value, at) = value, self.referred(value["$ref"], at)
+            if len(holder) > 1 and isinstance(value, dict):
+                value = value | {key: inner for key, inner in holder.items() if key != "$ref"}
         return value, at
 
+    def referred(self, ref: str, holder: Place) -> tuple[Any, Place]:
+        """What the `$ref` of the object at `holder` names."""
+        known = self._targets.get((holder.document, self._base(holder), ref))
+        return known or self.resolve(ref, holder.child("$ref"))
+
+    def _base(self, at: Place) -> str:
+        return self._identifiers(at.document).base(at)
+
     def resolve(self, ref: str, at: Place) -> tuple[Any, Place]:
-        base = self._identifiers(at.document).base(at)
+        base = self._base(at)
         key = at.document, base, ref
         if key in self._dangling:
             raise BrokenPart("broken-ref", self._dangling[key], at)
         if key not in self._targets:
             file, _, fragment = ref.partition("#")
-            named = self._identifiers(at.document).named.get(joined(base, file))
+            identified = self._identifiers(at.document).named
+            named = identified.get(joined(base, file)) if identified else None
             value, root = named or self._root(file, at)
             try:
                 self._targets[key] = self._inside(value, root, unquote(fragment), ref, at)

@@ -34,8 +34,10 @@ class Form(NamedTuple):
         return None
 
     def get(self, keyword: str) -> Any:
-        part = self.part_with(keyword)
-        return part.data[keyword] if part else None
+        for part in self.parts:
+            if keyword in part.data:
+                return part.data[keyword]
+        return None
 
 
 def forms_of(definitions: Iterable[Definition]) -> list[Form]:
@@ -80,8 +82,10 @@ class _Expansion:
         self._steps += 1
         if self._steps > _STEPS or len(trail) > limits.NESTING:
             raise TooManyForms
-        trail += (definition,)
         forms = [Form((definition,))]
+        if not definition.is_composed:
+            return forms
+        trail += (definition,)
         if target := definition.target():
             forms = _both(forms, self.of(target, trail))
         for part in reversed(definition.each("allOf")):

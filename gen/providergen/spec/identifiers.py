@@ -1,5 +1,6 @@
 """The names that documents and schemas give themselves with `$self`, `$id` and `$anchor`."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -12,6 +13,8 @@ from providergen.spec.leniency import mapping, text
 _DATA = frozenset({"example", "examples", "default", "const", "enum"})
 # Their keys are names, which may be any of those words.
 _BY_NAME = frozenset({"properties", "schemas", "definitions", "$defs", "responses"})
+# In UTF-16, the first letter has to do.
+_KEYWORD = re.compile(rb"\$(?:id|anchor|dynamicAnchor|\0[iad]\0)")
 
 
 class Identifiers:
@@ -20,13 +23,11 @@ class Identifiers:
     def __init__(self, document: Document) -> None:
         self.named: dict[str, tuple[Any, Place]] = {}
         self._bases: dict[str, str] = {}
-        # Hardly any spec has one, and looking through a large one is slow.
-        words = ("$id", "$anchor", "$dynamicAnchor")
         base = text(mapping(document.data).get("$self"))
         if base:
             self._bases[""], self.named[base] = base, (document.data, document.root)
-        spellings = (word.encode(code) for word in words for code in ("utf-8", "utf-16-le"))
-        if document.amended or any(word.rstrip(b"\0") in document.content for word in spellings):
+        # Hardly any spec has one, and visiting all of a large one is slow.
+        if document.amended or _KEYWORD.search(document.content):
             self._visit(document.data, document.root, base)
 
     def base(self, at: Place) -> str:

@@ -3,6 +3,7 @@
 import math
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from providergen.document import Place
@@ -71,9 +72,17 @@ _OTHER_SPELLINGS = {
     Mark.SECRET: "x-speakeasy-param-sensitive",
     Mark.IGNORED: "x-speakeasy-terraform-ignore",
 }
-_MARKING = frozenset(
-    {*Mark, *_OTHER_SPELLINGS.values(), "x-kubernetes-validations", "x-ms-mutability", "format"}
-)
+_ALSO_MARKED_BY = {
+    Mark.READ_ONLY: ("x-ms-mutability",),
+    Mark.WRITE_ONLY: ("x-ms-mutability",),
+    Mark.CREATE_ONLY: ("x-ms-mutability", "x-kubernetes-validations"),
+    Mark.SECRET: ("format",),
+}
+_KEYWORDS_OF = {
+    mark: {mark, _OTHER_SPELLINGS.get(mark, mark), *_ALSO_MARKED_BY.get(mark, ())} for mark in Mark
+}
+_MARKING = frozenset(chain.from_iterable(_KEYWORDS_OF.values()))
+_LISTING = frozenset({"const", "enum", "x-ms-enum"})
 KIND_OF_OBJECT = "x-kubernetes-group-version-kind"
 INT_OR_STRING = "int-or-string"
 _UNCHANGING = ("self==oldSelf", "oldSelf==self")
@@ -88,7 +97,10 @@ def kinds(form: Form) -> set[Kind]:
     """The kinds of value that the form allows; a map counts as an object here."""
     if is_true(form.get("x-kubernetes-int-or-string")) or form.get("format") == INT_OR_STRING:
         return {Kind.INTEGER, Kind.STRING}
-    if stated := _stated_kinds(form):
+    stated = _stated_kinds(form)
+    if len(stated) == 1:
+        return stated[0]
+    if stated:
         # Where the parts contradict one another, the outermost prevails.
         common = set.intersection(*stated) - {Kind.NULL}
         return common | (stated[0] & {Kind.NULL}) if common else stated[0]
@@ -103,7 +115,10 @@ def kinds(form: Form) -> set[Kind]:
 def _stated_kinds(form: Form) -> list[set[Kind]]:
     found = []
     for part in form.parts:
-        if "type" in part.data:
+        written = part.data.get("type")
+        if isinstance(written, str) and written in _TYPE_NAMES:
+            found.append({_TYPE_NAMES[written]})
+        elif "type" in part.data:
             names = sequence(part.data["type"]) or [part.data["type"]]
             named = {_TYPE_NAMES.get("null" if n is None else text(n).lower()) for n in names}
             if None not in named:
@@ -130,9 +145,11 @@ def _kind_of(value: Any) -> Kind:
 
 
 def marks(form: Form) -> dict[Mark, Place]:
-    if all(_MARKING.isdisjoint(part.data) for part in form.parts):
+    present = _MARKING.intersection(chain.from_iterable([part.data for part in form.parts]))
+    if not present:
         return {}
-    return {mark: at for mark in Mark if (at := _mark(form, mark))}
+    possible = (mark for mark, keywords in _KEYWORDS_OF.items() if not present.isdisjoint(keywords))
+    return {mark: at for mark in possible if (at := _mark(form, mark))}
 
 
 def _mark(form: Form, wanted: Mark) -> Place | None:
@@ -170,6 +187,8 @@ def kind_of_object(stated: Any) -> dict[str, str]:
 
 
 def _listed(form: Form) -> list[Any]:
+    if all(_LISTING.isdisjoint(part.data) for part in form.parts):
+        return []
     if part := form.part_with("const"):
         return [part.data["const"]]
     extension = mapping(form.get("x-ms-enum"))
@@ -183,11 +202,12 @@ def _listed(form: Form) -> list[Any]:
 
 def enum(form: Form) -> list[Any]:
     """The allowed values; none if the list is absent or only gives the values known so far."""
-    if is_true(mapping(form.get("x-ms-enum")).get("modelAsString")):
+    listed = _listed(form)
+    if not listed or is_true(mapping(form.get("x-ms-enum")).get("modelAsString")):
         return []
     if form.get("x-speakeasy-unknown-values") == "allow":
         return []
-    return [value for value in _listed(form) if value is not None]
+    return [value for value in listed if value is not None]
 
 
 def as_kind(value: Any, kind: Kind) -> Scalar | None:

@@ -1,13 +1,13 @@
 """Operations from OpenAPI 3.0, 3.1 and 3.2."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
-from providergen.document import Place, pointer_steps
+from providergen.document import Place, dig, pointer_steps
 from providergen.findings import Finding
 from providergen.spec.api import Api, Body, Encoding, Example, Link, Parameter, SpecOperation
 from providergen.spec.definition import Definitions
@@ -23,6 +23,7 @@ PATH_PARAMETER = re.compile(r"\{([^{}]+)\}")
 _ROUTER_PARAMETER = re.compile(
     r"(?<=/)(?::(\w+(?:-\w+)*)(?:\([^/()]*\))?\??|<(?:\w+:)?(\w+)>)(?=/|$|\.\w+$)"
 )
+_JSON_CONTENT = ("content", "application/json", "schema")
 _KEEPS_SLASHES = ("allowReserved", "x-ms-skip-url-encoding", "x-multi-segment")
 
 
@@ -32,13 +33,18 @@ class OpenApi:
         self.root: dict[str, Any] = files.entry.data
         self.definitions = Definitions(files)
         self.findings: list[Finding] = []
+        self._version = text(mapping(self.root.get("info")).get("version"))
+        self._endpoint = self.endpoint()
+        tags = map(mapping, reversed(sequence(self.root.get("tags"))))
+        self._tag_names = {text(tag.get("name")): text(tag.get("x-displayName")) for tag in tags}
+        self._failures: dict[tuple[Place, int], tuple[PlacedObject, Body | None]] = {}
 
     def read(self) -> Api:
         return Api(
             title=text(mapping(self.root.get("info")).get("title")),
             operations=tuple(self._operations()),
             definitions=self.definitions,
-            endpoint=self.endpoint(),
+            endpoint=self._endpoint,
             auth=auth_schemes(self.files, self.findings),
             findings=self.findings,
         )
@@ -89,14 +95,16 @@ class OpenApi:
             data, at = operation = self.follow(item[0][method], at)
             declared = self._declared_parameters(item) | self._declared_parameters(operation)
             request = self.request(operation, list(declared.values()))
-            successes, failures = self._responses(operation)
+            responses = self._responses(operation)
         except BrokenPart as broken:
             in_path = self._parameters(path, {}, at)
             return SpecOperation(method.upper(), path, at, parameters=in_path, broken=broken)
+        codes = _successes(responses)
+        successes = [node for code, node in responses.items() if code in codes]
+        failures = [node for code, node in responses.items() if code not in codes]
         bodies = [body for node in successes if (body := self.response(node))]
         headers = {name.lower() for node, _ in successes for name in mapping(node.get("headers"))}
-        responses = self._entries(data.get("responses"), at.child("responses"))
-        answers = {code: self._follow_or_empty(value, place) for code, value, place in responses}
+        answers = {code: answer for code, (answer, _) in responses.items()}
         server = _server(data) or _server(item[0])
         return SpecOperation(
             method=method.upper(),
@@ -110,7 +118,7 @@ class OpenApi:
             parameters=self._parameters(path, declared, at),
             request=request,
             response=self.produced(bodies[0], data) if bodies else None,
-            other_responses=(*bodies[1:], *filter(None, map(self.response, failures))),
+            other_responses=(*bodies[1:], *filter(None, map(self._failure, failures))),
             returns_location="location" in headers,
             answers_created="201" in mapping(data.get("responses")),
             links=tuple(link for node in successes for link in self._links(node)),
@@ -119,7 +127,7 @@ class OpenApi:
             statuses_with_body=frozenset(
                 code for code, a in answers.items() if a.get("content") or a.get("schema")
             ),
-            server=server if server != self.endpoint() else None,
+            server=server if server != self._endpoint else None,
             scopes=_scopes(data.get("security", self.root.get("security"))),
             entities=entity_steps(data),
             is_ignored=is_ignored(data),
@@ -127,15 +135,14 @@ class OpenApi:
 
     def _tag(self, operation: dict[str, Any]) -> str:
         name = text(next(iter(sequence(operation.get("tags"))), ""))
-        for tag in map(mapping, sequence(self.root.get("tags"))):
-            if text(tag.get("name")) == name:
-                return text(tag.get("x-displayName")) or name
-        return name
+        return self._tag_names.get(name) or name
 
-    def _follow_or_empty(self, value: Any, at: Place) -> dict[str, Any]:
-        with suppress(BrokenPart):
-            return self.follow(value, at)[0]
-        return {}
+    def _failure(self, node: PlacedObject) -> Body | None:
+        """Read once, since most operations refer to the same few."""
+        key = node[1], id(node[0])
+        if key not in self._failures:
+            self._failures[key] = node, self.response(node)
+        return self._failures[key][1]
 
     def produced(self, body: Body, operation: dict[str, Any]) -> Body:
         """A response with the media type that its operation gives it."""
@@ -206,14 +213,11 @@ class OpenApi:
     def parameter(self, node: PlacedObject) -> Parameter:
         data, at = node
         name, location = text(data.get("name")), text(data.get("in"))
-        # By convention, this parameter carries the version of the spec that the caller follows.
-        version = text(mapping(self.root.get("info")).get("version"))
         schema = self.schema(*((data["schema"], at.child("schema")) if "schema" in data else node))
-        style = {"query": self.style(data), "path": _path_style(data)}.get(location, "")
-        media, home = mapping(data.get("content")), at.child(
-            "content", "application/json", "schema"
-        )
-        json_schema = mapping(media.get("application/json")).get("schema")
+        style = ""
+        if location in ("query", "path"):
+            style = self.style(data) if location == "query" else _path_style(data)
+        in_json = dig(data, _JSON_CONTENT)
         return Parameter(
             name=name,
             location=location,
@@ -221,30 +225,34 @@ class OpenApi:
             schema=schema,
             description=text(data.get("description")).strip(),
             at=at,
-            fixed=version if name == "api-version" and version else None,
+            # By convention, this parameter carries the version of the spec that the caller follows.
+            fixed=self._version if name == "api-version" and self._version else None,
             style=style,
-            spans_segments=location == "path" and any(is_true(data.get(k)) for k in _KEEPS_SLASHES),
-            json_content=self.schema(json_schema, home) if json_schema else None,
+            spans_segments=location == "path" and any(map(is_true, map(data.get, _KEEPS_SLASHES))),
+            json_content=(self.schema(in_json, at.child(*_JSON_CONTENT)) if in_json else None),
             filled_by=text(data.get("x-speakeasy-match")),
             stated_name=text(data.get("x-speakeasy-name-override")),
             deprecated=is_true(data.get("deprecated")),
         )
 
-    def _responses(self, operation: PlacedObject) -> tuple[list[PlacedObject], list[PlacedObject]]:
+    def _responses(self, operation: PlacedObject) -> dict[str, PlacedObject]:
+        """By status. A failure that cannot be read is empty, and a success raises BrokenPart."""
         entries = self._entries(operation[0].get("responses"), operation[1].child("responses"))
-        codes = [code for code, _, _ in entries if code.startswith("2")] or ["default"]
-        successes, failures = [], []
+        responses = {}
         for code, value, at in entries:
-            if code in codes:
-                successes.append(self.follow(value, at))
-            else:
-                with suppress(BrokenPart):
-                    failures.append(self.follow(value, at))
-        return successes, failures
+            try:
+                responses[code] = self.follow(value, at)
+            except BrokenPart:
+                if code in _successes(status for status, _, _ in entries):
+                    raise
+                responses[code] = {}, at
+        return responses
 
     def request(self, operation: PlacedObject, parameters: list[PlacedObject]) -> Body | None:
         data, at = operation
-        node = self.follow(data.get("requestBody"), at.child("requestBody"))
+        if "requestBody" not in data:
+            return None
+        node = self.follow(data["requestBody"], at.child("requestBody"))
         body = self.response(node)
         content = mapping(node[0].get("content"))
         forms = [name for name in content if Encoding.of(text(name)) is Encoding.MULTIPART]
@@ -298,6 +306,10 @@ class OpenApi:
                 yield Link(text(link.get("operationId")) or by_path, fields)
 
 
+def _successes(codes: Iterable[str]) -> list[str]:
+    return [code for code in codes if code.startswith("2")] or ["default"]
+
+
 def _needs_a_file(body: Body) -> bool:
     members = body.schema.properties.values()
     return any(member.required and member.schema.holds_files for member in members)
@@ -309,6 +321,8 @@ def with_braces(path: str) -> str:
 
 
 def best_media_type(offered: list[str]) -> str:
+    if len(offered) == 1:
+        return offered[0]
     order = list(Encoding)
     return min(offered, key=lambda m: (order.index(Encoding.of(m)), m != "application/json", m))
 
@@ -328,6 +342,8 @@ def _polling(operation: dict[str, Any]) -> str | None:
 
 def _server(holder: dict[str, Any]) -> str | None:
     """The first, unless that would send credentials in the clear where another would not."""
+    if "servers" not in holder:
+        return None
     urls = list(filter(None, (_url(mapping(server)) for server in sequence(holder.get("servers")))))
     if urls and urls[0].startswith("http://"):
         return next((url for url in urls if url.startswith("https://")), urls[0])

@@ -60,7 +60,7 @@ def required_names(form: Form) -> dict[str, Place]:
         for index, name in enumerate(sequence(part.data.get("required"))):
             found[text(name)] = part.place("required", index)
         for name, data in mapping(part.data.get("properties")).items():
-            if isinstance(data, dict) and is_true(data.get("required")):
+            if isinstance(data, dict) and "required" in data and is_true(data["required"]):
                 found[text(name)] = part.place("properties", text(name), "required")
     return found
 
@@ -70,10 +70,14 @@ def is_json_api(names: Collection[str]) -> bool:
     return "type" in names and "attributes" in names and _OF_JSON_API.issuperset(names)
 
 
+def may_be_flattened(member: Property) -> bool:
+    return "x-ms-client-flatten" in member.schema.definition.data
+
+
 def flattened(member: Property, wrapper_key: Key = ()) -> Iterator[Property]:
     """`wrapper_key` is that of a member which is flattened though it is not marked so."""
     schema = member.schema
-    is_marked = "x-ms-client-flatten" in schema.definition.data and schema.marked(Mark.FLATTEN)
+    is_marked = may_be_flattened(member) and schema.marked(Mark.FLATTEN)
     flatten = is_marked or member.key == wrapper_key
     repeats = flatten and any(schema.identity == wrapper.identity for wrapper in member.wrappers)
     if not flatten or repeats or schema.kind is not Kind.OBJECT or len(member.key) > _FLATTEN_DEPTH:

@@ -1,11 +1,12 @@
 """A schema with its references followed, its parts merged and its variants laid side by side."""
 
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from collections.abc import Collection
 from itertools import islice, takewhile
+from operator import attrgetter
 from typing import Any
 
 from providergen import limits
+from providergen.caching import cached_property
 from providergen.document import Place
 from providergen.naming import fold
 from providergen.spec import keywords
@@ -20,30 +21,35 @@ from providergen.spec.properties import (
     SchemaVariant,
     flattened,
     is_json_api,
+    may_be_flattened,
     required_names,
 )
+
+_HOLDING = frozenset({"properties", "items", "additionalProperties", "patternProperties"})
+_SHAPING = frozenset({"properties", "required", KIND_OF_OBJECT})
+_NAME_OVERRIDE = "x-speakeasy-name-override"
 
 
 class Schema:
     """Everything is worked out on first use, so a broken part harms only those who read it."""
 
-    def __init__(self, alternatives: Iterable[tuple[Definition, ...]]) -> None:
-        self._alternatives = tuple(dict.fromkeys(alternatives))
+    def __init__(self, alternatives: tuple[tuple[Definition, ...], ...]) -> None:
+        self._alternatives = alternatives
+        if len(alternatives) > 1:
+            self._alternatives = tuple(dict.fromkeys(alternatives))
         self.definition = self._alternatives[0][0]
         self.at = self.definition.at
 
     @classmethod
     def of(cls, definition: Definition) -> "Schema":
-        return cls([(definition,)])
+        return cls(((definition,),))
 
     @classmethod
     def _inner(cls, alternatives: list[tuple[Definition, ...]]) -> "Schema":
         """One object for a member however it is reached, so that it is worked out once."""
         known: dict[object, Schema] = alternatives[0][0].definitions.schemas
         key = tuple(alternatives)
-        if key not in known:
-            known[key] = cls(alternatives)
-        return known[key]
+        return known.get(key) or known.setdefault(key, cls(key))
 
     @cached_property
     def _expansion(self) -> list[Form] | BrokenPart | TooManyForms:
@@ -77,12 +83,13 @@ class Schema:
     @cached_property
     def identity(self) -> frozenset[Definition]:
         """The definitions that give it members or elements; the same wherever it is used."""
-        holding = ("properties", "items", "additionalProperties", "patternProperties")
-        return frozenset(p for p in self._parts if any(key in p.data for key in holding))
+        return frozenset([part for part in self._parts if not _HOLDING.isdisjoint(part.data)])
 
     @cached_property
-    def _parts(self) -> list[Definition]:
-        return list(dict.fromkeys(part for form in self._forms for part in form.parts))
+    def _parts(self) -> tuple[Definition, ...]:
+        if len(self._forms) == 1:
+            return self._forms[0].parts
+        return tuple(dict.fromkeys(part for form in self._forms for part in form.parts))
 
     @property
     def name(self) -> str | None:
@@ -149,17 +156,22 @@ class Schema:
     @cached_property
     def properties(self) -> dict[Key, Property]:
         members = list(self.declared.values())
+        wrapper = ("attributes",) if self._is_json_api(self.declared) else ()
+        if wrapper or any(map(may_be_flattened, members)):
+            members = self._flattened(members, wrapper)
+        return {member.key: member for member in sorted(members, key=attrgetter("key"))}
+
+    def _flattened(self, members: list[Property], wrapper: Key) -> list[Property]:
         # Flattened objects that hold one another multiply, so past a point none is flattened.
         too_dense = self.definition.definitions.too_dense_to_flatten
-        if self.identity not in too_dense:
-            most = len(members) + limits.NESTED_ATTRIBUTES
-            wrapper = ("attributes",) if self._is_json_api(self.declared) else ()
-            flat = list(islice((leaf for m in members for leaf in flattened(m, wrapper)), most + 1))
-            if len(flat) <= most:
-                members = flat
-            else:
-                too_dense.add(self.identity)
-        return {member.key: member for member in sorted(members, key=lambda m: m.key)}
+        if self.identity in too_dense:
+            return members
+        most = len(members) + limits.NESTED_ATTRIBUTES
+        flat = list(islice((leaf for m in members for leaf in flattened(m, wrapper)), most + 1))
+        if len(flat) <= most:
+            return flat
+        too_dense.add(self.identity)
+        return members
 
     def _is_json_api(self, names: Collection[str]) -> bool:
         return self.definition.definitions.flattens_json_api and is_json_api(names)
@@ -168,8 +180,8 @@ class Schema:
     def by_fold(self) -> dict[str, list[Property]]:
         """The members, by what all the spellings of a name share."""
         found: dict[str, list[Property]] = {}
-        for member in self.properties.values():
-            found.setdefault(fold(member.name), []).append(member)
+        for key, member in self.properties.items():
+            found.setdefault(fold(key[-1]), []).append(member)
         return found
 
     @cached_property
@@ -179,9 +191,8 @@ class Schema:
     @cached_property
     def declared(self) -> dict[str, Property]:
         """Worked out once for all the references that add no member or requirement."""
-        shaping = ("properties", "required", KIND_OF_OBJECT)
         key = tuple(
-            tuple(part for part in form.parts if any(word in part.data for word in shaping))
+            tuple(part for part in form.parts if not _SHAPING.isdisjoint(part.data))
             for form in self._forms
         )
         known: dict[object, dict[str, Property]] = self.definition.definitions.members
@@ -192,26 +203,30 @@ class Schema:
         holders: dict[str, Definition] = {}
         for form in self._forms:
             in_form: dict[str, tuple[Definition, ...]] = {}
+            written = set()
             for part in form.parts:
                 for name, member in part.members().items():
                     in_form[name] = (*in_form.get(name, ()), member)
                     if not part.synthetic or name not in holders:
                         holders[name] = part
+                    if not member.synthetic:
+                        written.add(name)
             for name, parts in in_form.items():
-                if not all(part.synthetic for part in parts):
+                if name in written:
                     declarations.setdefault(name, []).append(parts)
         for name, value in self._constants(declarations).items():
             definitions, at = self.definition.definitions, declarations[name][0][0].at
             default = definitions.at({"default": value}, at, synthetic=True)
             declarations[name] = [(*parts, default) for parts in declarations[name]]
+        required, *others = self._required
+        for other in others:
+            required = {name: at for name, at in required.items() if name in other}
         return {
             name: Property(
-                key=(name,),
-                schema=Schema._inner(alternatives),
-                declared_in=holders[name],
-                required=(
-                    self._required[0][name] if all(name in r for r in self._required) else None
-                ),
+                (name,),
+                Schema._inner(alternatives),
+                holders[name],
+                required.get(name),
                 in_every_variant=len(alternatives) == len(self._forms),
             )
             for name, alternatives in declarations.items()
@@ -272,19 +287,24 @@ class Schema:
     def marks(self) -> dict[Mark, Place]:
         """Those that every variant has."""
         first, *others = map(keywords.marks, self._forms)
+        if not others:
+            return first
         return {mark: at for mark, at in first.items() if all(mark in other for other in others)}
 
     @cached_property
     def description(self) -> str:
-        return next(
-            filter(None, (text(p.data.get("description")) for p in self._parts)), ""
-        ).strip()
+        for part in self._parts:
+            if description := text(part.data.get("description")):
+                return description.strip()
+        return ""
 
-    @property
+    @cached_property
     def stated_name(self) -> str:
         """The vendor's name for the attribute. On a named schema, the keyword names a class."""
+        if not self._forms[0].part_with(_NAME_OVERRIDE):
+            return ""
         own = takewhile(lambda part: not part.name, self._forms[0].parts)
-        return next(filter(None, (text(p.data.get("x-speakeasy-name-override")) for p in own)), "")
+        return next(filter(None, (text(part.data.get(_NAME_OVERRIDE)) for part in own)), "")
 
     @property
     def entities(self) -> list[str]:
@@ -292,7 +312,7 @@ class Schema:
         stated = [part.data.get("x-speakeasy-entity") for part in self._parts]
         return [text(name) for names in stated for name in sequence(names) or [names] if name]
 
-    @property
+    @cached_property
     def format(self) -> str:
         return text(self._shared("format"))
 
@@ -327,6 +347,8 @@ class Schema:
 
     def _shared(self, keyword: str) -> Any:
         first = self._forms[0].get(keyword)
+        if first is None or len(self._forms) == 1:
+            return first
         return first if all(form.get(keyword) == first for form in self._forms[1:]) else None
 
     def place_of(self, keyword: str) -> Place:
@@ -358,7 +380,9 @@ class Schema:
     @cached_property
     def _enum(self) -> list[Scalar | None]:
         listed = [keywords.enum(form) for form in self._forms]
-        values = [value for allowed in listed for value in allowed] if all(listed) else []
+        if not all(listed):
+            return []
+        values = [value for allowed in listed for value in allowed]
         return list(dict.fromkeys(keywords.as_kind(value, self.kind) for value in values))
 
     @cached_property

@@ -1,5 +1,6 @@
 """providergen generate"""
 
+import gc
 import shlex
 from pathlib import Path
 
@@ -50,6 +51,9 @@ def generate(
     verbose: bool,
 ) -> None:
     """Write the provider for SPEC, a file or a URL."""
+    # Almost all that this command builds is needed until it ends, so collecting only costs time.
+    gc.set_threshold(5_000_000)
+
     from providergen import pipeline
     from providergen.cli.generate_summary import staleness, summary
     from providergen.emit import TARGETS

@@ -24,10 +24,10 @@ class IdentityPart(NamedTuple):
 
 def identity_parts(resource: Resource) -> list[IdentityPart]:
     """Empty unless it can be imported by identity."""
-    schema, attributes = resource.identity_schema, dict(walk(resource.attributes))
+    schema = resource.identity_schema
     if not schema or not set(resource.identity) <= set(schema.attributes.values()):
         return []
-    paths = schema.attributes.items()
+    paths, attributes = schema.attributes.items(), dict(walk(resource.attributes))
     return [IdentityPart(name, attributes[path], path in resource.identity) for name, path in paths]
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from providergen.emit.deprecation import deprecation_message
 from providergen.emit.pulumi import names, values
+from providergen.emit.reuse import once_each
 from providergen.model import Attribute, Flag, Type
 from providergen.model.attribute import Scalar
 
@@ -50,11 +51,11 @@ class Types:
     ) -> Json:
         """The API may leave out whatever it computes, except for the dotted paths in `present`."""
         properties, required = {}, []
+        ways = [tuple(text.split(".")) for text in present]
+        promised = {way[len(path)] for way in ways if way[:-1][: len(path)] == path}
         for name, attribute in _named(members).items():
-            own = (*path, attribute.name)
-            properties[name] = self._output(owner, attribute, present, own)
-            is_present = any(tuple(text.split("."))[: len(own)] == own for text in present)
-            if attribute.flag is Flag.REQUIRED or is_present:
+            properties[name] = self._output(owner, attribute, present, (*path, attribute.name))
+            if attribute.flag is Flag.REQUIRED or attribute.name in promised:
                 required.append(name)
         return {"properties": properties, "required": required}
 
@@ -90,9 +91,8 @@ class Types:
         path: tuple[str, ...],
     ) -> Json:
         """No enums here: a value that the server adds later must not break a program."""
-        kind = attribute.innermost_type
-        if kind is not Type.OBJECT:
-            return _property(attribute, _scalar(kind))
+        if attribute.innermost_type is not Type.OBJECT:
+            return dict(_plain_output(attribute))
         has_promises = any(text.startswith(".".join(path) + ".") for text in present)
         if attribute.pulumi_type and not has_promises:
             name = PackageMember(names.shared_type_name(attribute.pulumi_type))
@@ -113,6 +113,11 @@ def _named(attributes: Iterable[Attribute]) -> dict[str, Attribute]:
 
 def _scalar(kind: Type) -> Json:
     return _ANY if kind is Type.JSON else {"type": kind}
+
+
+@once_each
+def _plain_output(attribute: Attribute) -> Json:
+    return _property(attribute, _scalar(attribute.innermost_type))
 
 
 def _property(attribute: Attribute, innermost: Json) -> Json:

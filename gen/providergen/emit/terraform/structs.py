@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from providergen.emit.reuse import once_each
 from providergen.emit.terraform.framework import VALUES, attr_type, is_nested
 from providergen.emit.terraform.packages import Package
 from providergen.emit.terraform.syntax import exported
@@ -30,7 +31,9 @@ def structs(package: Package) -> Iterator[Struct]:
 
 
 def _structs(name: str, subject: str, members: Sequence[Attribute], path: str) -> Iterator[Struct]:
-    yield Struct(name, subject, [_field(member, name) for member in members])
+    yield Struct(
+        name, subject, [_field(m, name) if is_nested(m) else _plain_field(m) for m in members]
+    )
     for member in filter(is_nested, members):
         place = path + member.name
         subject = (
@@ -42,6 +45,11 @@ def _structs(name: str, subject: str, members: Sequence[Attribute], path: str) -
 def _nested(parent: str, member: Attribute) -> str:
     """No exported name has an underscore, so two paths never give one name."""
     return f"{parent}_{exported(member.name)}"
+
+
+@once_each
+def _plain_field(member: Attribute) -> StructField:
+    return _field(member, "")
 
 
 def _field(member: Attribute, parent: str) -> StructField:
