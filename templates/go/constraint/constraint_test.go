@@ -10,7 +10,8 @@ import (
 )
 
 func TestRules(t *testing.T) {
-	values := map[byte]attr.Value{'-': types.Int64Null(), '?': types.Int64Unknown(), '1': types.Int64Value(1), '2': types.Int64Value(2)}
+	values := map[byte]attr.Value{'-': types.Int64Null(), '?': types.Int64Unknown(), '1': types.Int64Value(1),
+		'2': types.Int64Value(2)}
 	kinds := map[string]attr.Type{"a": types.Int64Type, "b": types.Int64Type}
 	both, first, when := []string{"a", "b"}, []string{"a"}, map[string][]string{"b": {"1"}}
 	// Each configuration gives a and then b.
@@ -26,7 +27,8 @@ func TestRules(t *testing.T) {
 		{Rule{Kind: "forbidden", Attributes: first, When: when}, []string{"12", "-1", "1?"}, []string{"11"}},
 	} {
 		for i, config := range append(c.fine, c.fail...) {
-			object := types.ObjectValueMust(kinds, map[string]attr.Value{"a": values[config[0]], "b": values[config[1]]})
+			object := types.ObjectValueMust(kinds,
+				map[string]attr.Value{"a": values[config[0]], "b": values[config[1]]})
 			if got := rule.Rule(c.rule).IsBroken(lookIn(object)); got != (i >= len(c.fine)) {
 				t.Errorf("%s with %s: broken is %v", c.rule.Kind, config, got)
 			}

@@ -43,7 +43,8 @@ func TestObject(t *testing.T) {
 		"object removed":          {absent, absent, prior, true},
 		"object added":            {site(null, null), site(null, unknown), absent, true},
 	} {
-		req := planmodifier.ObjectRequest{Plan: plan, State: state, ConfigValue: c.config, PlanValue: c.plan, StateValue: c.state}
+		req := planmodifier.ObjectRequest{Plan: plan, State: state, ConfigValue: c.config, PlanValue: c.plan,
+			StateValue: c.state}
 		var resp planmodifier.ObjectResponse
 		Object().PlanModifyObject(t.Context(), req, &resp)
 		if resp.RequiresReplace != c.want || resp.Diagnostics.HasError() {
@@ -54,7 +55,8 @@ func TestObject(t *testing.T) {
 
 func TestCreateIsNoReplacement(t *testing.T) {
 	req := planmodifier.ObjectRequest{
-		Plan: plan, ConfigValue: site(text("AM"), null), PlanValue: site(text("AM"), unknown), StateValue: types.ObjectNull(members),
+		Plan: plan, ConfigValue: site(text("AM"), null), PlanValue: site(text("AM"), unknown),
+		StateValue: types.ObjectNull(members),
 	}
 	var resp planmodifier.ObjectResponse
 	Object().PlanModifyObject(t.Context(), req, &resp)
@@ -95,15 +97,18 @@ func TestCollections(t *testing.T) {
 	} {
 		var l planmodifier.ListResponse
 		List().PlanModifyList(t.Context(), planmodifier.ListRequest{
-			Plan: plan, State: state, ConfigValue: list(null, c.codes), PlanValue: list(unknown, c.codes), StateValue: list(href, prior),
+			Plan: plan, State: state, ConfigValue: list(null, c.codes), PlanValue: list(unknown, c.codes),
+			StateValue: list(href, prior),
 		}, &l)
 		var s planmodifier.SetResponse
 		Set().PlanModifySet(t.Context(), planmodifier.SetRequest{
-			Plan: plan, State: state, ConfigValue: set(null, c.codes), PlanValue: set(unknown, c.codes), StateValue: set(href, prior),
+			Plan: plan, State: state, ConfigValue: set(null, c.codes), PlanValue: set(unknown, c.codes),
+			StateValue: set(href, prior),
 		}, &s)
 		var m planmodifier.MapResponse
 		Map().PlanModifyMap(t.Context(), planmodifier.MapRequest{
-			Plan: plan, State: state, ConfigValue: byCode(null, c.codes), PlanValue: byCode(unknown, c.codes), StateValue: byCode(href, prior),
+			Plan: plan, State: state, ConfigValue: byCode(null, c.codes), PlanValue: byCode(unknown, c.codes),
+			StateValue: byCode(href, prior),
 		}, &m)
 		if l.RequiresReplace != c.ordered || s.RequiresReplace != c.unordered || m.RequiresReplace != c.unordered {
 			t.Errorf("%s: list %v, set %v, map %v", name, l.RequiresReplace, s.RequiresReplace, m.RequiresReplace)

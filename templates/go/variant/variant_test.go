@@ -22,15 +22,18 @@ var (
 	unknown = types.StringUnknown()
 
 	protocols = AnyOf{
-		{Name: "Direct", Members: []string{"type", "address"}, Values: map[string][]string{"type": {"DIRECT", "STATIC"}}},
-		{Name: "BGP", Members: []string{"type", "asn", "peer"}, Required: []string{"asn", "peer"}, Values: map[string][]string{"type": {"BGP"}}},
+		{Name: "Direct", Members: []string{"type", "address"},
+			Values: map[string][]string{"type": {"DIRECT", "STATIC"}}},
+		{Name: "BGP", Members: []string{"type", "asn", "peer"}, Required: []string{"asn", "peer"},
+			Values: map[string][]string{"type": {"BGP"}}},
 	}
 )
 
 func protocol(set values) (types.Object, schema.Schema) {
 	all, kinds, attributes := values{}, map[string]attr.Type{}, map[string]schema.Attribute{}
 	for _, name := range []string{"type", "address", "asn", "peer", "label"} {
-		all[name], kinds[name], attributes[name] = types.StringNull(), types.StringType, schema.StringAttribute{Optional: true}
+		all[name], kinds[name], attributes[name] = types.StringNull(), types.StringType,
+			schema.StringAttribute{Optional: true}
 	}
 	maps.Copy(all, set)
 	return types.ObjectValueMust(kinds, all), schema.Schema{Attributes: attributes}
@@ -48,9 +51,12 @@ func TestAnyOf(t *testing.T) {
 		"unknown required member": {values{"type": text("BGP"), "asn": unknown, "peer": unknown}, ""},
 		"unknown foreign member":  {values{"type": text("DIRECT"), "asn": unknown}, ""},
 		"value outweighs members": {values{"type": text("BGP")}, `"BGP", where asn is required, and peer is required.`},
-		"foreign member":          {values{"type": text("DIRECT"), "asn": text("1")}, `"Direct", where asn cannot be set.`},
-		"fewest faults":           {values{"asn": text("1"), "peer": text("p"), "address": text("a")}, `"BGP", where address cannot be set.`},
-		"wrong value":             {values{"type": text("secret")}, `"Direct", where type must be "DIRECT" or "STATIC".`},
+		"foreign member": {values{"type": text("DIRECT"), "asn": text("1")},
+			`"Direct", where asn cannot be set.`},
+		"fewest faults": {values{"asn": text("1"), "peer": text("p"), "address": text("a")},
+			`"BGP", where address cannot be set.`},
+		"wrong value": {values{"type": text("secret")},
+			`"Direct", where type must be "DIRECT" or "STATIC".`},
 	} {
 		expect := func(subject string, diags diag.Diagnostics) {
 			got, want := "", ""
@@ -72,7 +78,8 @@ func TestAnyOf(t *testing.T) {
 		config := tfsdk.Config{Schema: root, Raw: raw}
 
 		var nested validator.ObjectResponse
-		protocols.ValidateObject(t.Context(), validator.ObjectRequest{Path: path.Root("protocol"), ConfigValue: object}, &nested)
+		protocols.ValidateObject(t.Context(), validator.ObjectRequest{Path: path.Root("protocol"), ConfigValue: object},
+			&nested)
 		expect("Attribute protocol", nested.Diagnostics)
 
 		var ofResource resource.ValidateConfigResponse

@@ -29,7 +29,8 @@ func connect(t *testing.T, endpoint string, credentials ...Credential) *Client {
 		t.Fatal(err)
 	}
 	c.Pause = time.Microsecond
-	return c.For(api.Wire{Paging: api.Paging{Next: []string{"next", "next_cursor"}, Total: []string{"total"}, More: []string{"more"}}})
+	return c.For(api.Wire{Paging: api.Paging{Next: []string{"next", "next_cursor"}, Total: []string{"total"},
+		More: []string{"more"}}})
 }
 
 func TestWhatIsRepeated(t *testing.T) {
@@ -37,7 +38,8 @@ func TestWhatIsRepeated(t *testing.T) {
 		status     int
 		repeatable bool
 		calls      int32
-	}{{429, false, 18}, {408, true, 6}, {500, false, 1}, {503, false, 1}, {0, false, 1}, {500, true, 6}, {0, true, 6}, {400, true, 1}, {501, true, 1}} {
+	}{{429, false, 18}, {408, true, 6}, {500, false, 1}, {503, false, 1}, {0, false, 1}, {500, true, 6}, {0, true, 6},
+		{400, true, 1}, {501, true, 1}} {
 		var calls atomic.Int32
 		endpoint := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			if calls.Add(1); c.status == 0 {
@@ -45,9 +47,11 @@ func TestWhatIsRepeated(t *testing.T) {
 			}
 			w.WriteHeader(c.status)
 		})
-		_, err := connect(t, endpoint).Do(t.Context(), &Request{Method: "POST", Path: "/a", Body: 1, Repeatable: c.repeatable})
+		_, err := connect(t, endpoint).Do(t.Context(),
+			&Request{Method: "POST", Path: "/a", Body: 1, Repeatable: c.repeatable})
 		var failed *Error
-		if !errors.As(err, &failed) || calls.Load() != c.calls || failed.MayHaveHappened != (c.status/100 != 4 || c.status == 408) {
+		if !errors.As(err, &failed) || calls.Load() != c.calls ||
+			failed.MayHaveHappened != (c.status/100 != 4 || c.status == 408) {
 			t.Errorf("%+v: %d calls, %#v", c, calls.Load(), err)
 		}
 	}
@@ -86,16 +90,18 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 		http.Error(w, "bad: "+sent, http.StatusForbidden)
 	})
 	for want, credential := range map[string]Credential{
-		"Bearer se/cret":      {Kind: "bearer"},
-		"Basic dTpzZS9jcmV0":  {Kind: "basic", User: "u"},
-		"token se/cret":       {Kind: "api_key", In: "header", Parameter: "Authorization", Prefix: "token "},
-		"key=se%2Fcret":       {Kind: "api_key", In: "query", Parameter: "key"},
-		"session=se/cret":     {Kind: "api_key", In: "cookie", Parameter: "session"},
-		"Bearer issued-u-9-s": {Kind: "client_credentials", User: "u", TokenURL: endpoint + "/token", Scopes: []string{"s"}},
+		"Bearer se/cret":     {Kind: "bearer"},
+		"Basic dTpzZS9jcmV0": {Kind: "basic", User: "u"},
+		"token se/cret":      {Kind: "api_key", In: "header", Parameter: "Authorization", Prefix: "token "},
+		"key=se%2Fcret":      {Kind: "api_key", In: "query", Parameter: "key"},
+		"session=se/cret":    {Kind: "api_key", In: "cookie", Parameter: "session"},
+		"Bearer issued-u-9-s": {Kind: "client_credentials", User: "u", TokenURL: endpoint + "/token",
+			Scopes: []string{"s"}},
 	} {
 		credential.Secret = "se/cret"
 		_, err := connect(t, endpoint, credential).Do(t.Context(), &Request{Method: "GET", Path: "/a"})
-		if got.Load() != want || !strings.Contains(err.Error(), "bad: ") || !strings.Contains(err.Error(), "(sensitive)") {
+		if got.Load() != want || !strings.Contains(err.Error(), "bad: ") ||
+			!strings.Contains(err.Error(), "(sensitive)") {
 			t.Errorf("sent %q, want %q; error: %v", got.Load(), want, err)
 		}
 	}
@@ -110,8 +116,10 @@ func TestPaging(t *testing.T) {
 		"page":              {"page", map[string]string{"": `{"l":[1,2]}`, "2": `{"l":[3]}`, "3": `{"l":[]}`}},
 		"404 past the end":  {"page_from_zero", map[string]string{"": `{"l":[1,2]}`, "1": `{"l":[3]}`}},
 		"parameter ignored": {"page", map[string]string{"": `{"l":[1,2,3]}`, "2": `{"l":[1,2,3]}`, "3": `!`}},
-		"offset":            {"offset", map[string]string{"": `{"l":[1,2],"total":3}`, "2": `{"l":[3],"total":3}`, "3": `!`}},
-		"cursor":            {"cursor", map[string]string{"": `{"l":[],"next_cursor":"b"}`, "b": `{"l":[1,2,3],"next_cursor":""}`}},
+		"offset": {"offset", map[string]string{"": `{"l":[1,2],"total":3}`, "2": `{"l":[3],"total":3}`,
+			"3": `!`}},
+		"cursor": {"cursor", map[string]string{"": `{"l":[],"next_cursor":"b"}`,
+			"b": `{"l":[1,2,3],"next_cursor":""}`}},
 	} {
 		endpoint := serve(t, func(w http.ResponseWriter, r *http.Request) {
 			page, ok := c.pages[r.URL.Query().Get("at")]
@@ -151,7 +159,8 @@ func TestFormBodies(t *testing.T) {
 		"application/x-www-form-urlencoded": `a=1&a=true&b[c]=2`,
 		"multipart/form-data":               `a=1&a=true&b={"c":"2"}`,
 	} {
-		if resp, err := c.Do(t.Context(), &Request{Method: "POST", Path: "/a", Body: body, MediaType: mediaType}); err != nil || resp.Body != want {
+		resp, err := c.Do(t.Context(), &Request{Method: "POST", Path: "/a", Body: body, MediaType: mediaType})
+		if err != nil || resp.Body != want {
 			t.Errorf("%s: %v, %v", mediaType, resp, err)
 		}
 	}
@@ -159,11 +168,14 @@ func TestFormBodies(t *testing.T) {
 
 func TestAListThatSaysItIsLongerIsAnError(t *testing.T) {
 	for body, isShort := range map[string]bool{
-		`{"l":[1],"total":2}`: true, `{"l":[1],"meta":{"next":"b"}}`: true, `{"l":[1],"more":true}`: true, `{"other":[1]}`: true,
-		`{"l":[1],"total":1}`: false, `{"l":[1],"next":null}`: false, `{"l":[1],"next":"b","more":false}`: false, `{}`: false,
+		`{"l":[1],"total":2}`: true, `{"l":[1],"meta":{"next":"b"}}`: true, `{"l":[1],"more":true}`: true,
+		`{"other":[1]}`:       true,
+		`{"l":[1],"total":1}`: false, `{"l":[1],"next":null}`: false, `{"l":[1],"next":"b","more":false}`: false,
+		`{}`: false,
 	} {
 		c := connect(t, serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }))
-		if _, err := c.List(t.Context(), &api.Operation{ResponseEnvelope: []string{"l"}}, &Request{Method: "GET", Path: "/a"}); (err != nil) != isShort {
+		if _, err := c.List(t.Context(), &api.Operation{ResponseEnvelope: []string{"l"}},
+			&Request{Method: "GET", Path: "/a"}); (err != nil) != isShort {
 			t.Errorf("%s: %v", body, err)
 		}
 	}
@@ -187,7 +199,8 @@ func TestASecretIsHiddenInAnySpelling(t *testing.T) {
 	inJSON := `p\"\u00e4<ss\/w ord\ud83d\ude00`
 	c := connect(t, "http://127.0.0.1").Hiding(secret)
 	for _, spelling := range []string{
-		secret, inJSON, strings.Trim(value.JSON(inJSON), `"`), strings.Trim(value.JSON(secret), `"`), html.EscapeString(secret), "p\"ä<s\x1b[0ms/w ord😀",
+		secret, inJSON, strings.Trim(value.JSON(inJSON), `"`), strings.Trim(value.JSON(secret), `"`),
+		html.EscapeString(secret), "p\"ä<s\x1b[0ms/w ord😀",
 		url.QueryEscape(secret), strings.ToLower(url.PathEscape(secret)), url.QueryEscape(url.QueryEscape(secret)),
 	} {
 		if got := c.Quote("a " + spelling + " \x1b]0;title\x07\x1b[31mz"); got != "a (sensitive) z" {
@@ -218,7 +231,8 @@ func TestAReadThatIsCutShortIsRepeated(t *testing.T) {
 		}
 		fmt.Fprint(w, "1")
 	}))
-	if resp, err := c.Do(t.Context(), &Request{Method: "GET", Path: "/a", Repeatable: true}); err != nil || resp.Malformed != nil || calls.Load() != 2 {
+	resp, err := c.Do(t.Context(), &Request{Method: "GET", Path: "/a", Repeatable: true})
+	if err != nil || resp.Malformed != nil || calls.Load() != 2 {
 		t.Errorf("%d calls, %v", calls.Load(), err)
 	}
 }
@@ -227,11 +241,14 @@ func TestThePasswordFlow(t *testing.T) {
 	endpoint := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = r.ParseForm()
-		fmt.Fprint(w, value.JSON(value.Object{"access_token": r.PostForm.Encode(), "sent": r.Header.Get("Authorization")}))
+		fmt.Fprint(w, value.JSON(value.Object{"access_token": r.PostForm.Encode(),
+			"sent": r.Header.Get("Authorization")}))
 	})
-	credential := Credential{Kind: "password", User: "u", Secret: "p", ClientID: "c", Scopes: []string{"s"}, TokenURL: endpoint}
+	credential := Credential{Kind: "password", User: "u", Secret: "p", ClientID: "c", Scopes: []string{"s"},
+		TokenURL: endpoint}
 	resp, err := connect(t, endpoint, credential).Do(t.Context(), &Request{Method: "GET", Path: "/a"})
-	if err != nil || value.At(resp.Body, "sent") != "Bearer client_id=c&grant_type=password&password=p&scope=s&username=u" {
+	want := "Bearer client_id=c&grant_type=password&password=p&scope=s&username=u"
+	if err != nil || value.At(resp.Body, "sent") != want {
 		t.Errorf("got %v, %v", resp, err)
 	}
 }

@@ -94,9 +94,12 @@ func TestAShortenedSecretIsHidden(t *testing.T) {
 }
 
 func TestAListThatCountsMorePagesIsAnError(t *testing.T) {
-	endpoint := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"l":[1],"totalPages":2}`)) })
+	endpoint := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"l":[1],"totalPages":2}`))
+	})
 	op := &api.Operation{ResponseEnvelope: []string{"l"}, Paging: api.Paging{Pages: []string{"total_pages"}}}
-	if _, err := connect(t, endpoint).List(t.Context(), op, &Request{Method: "GET", Path: "/a"}); !errors.Is(err, errShort) {
+	_, err := connect(t, endpoint).List(t.Context(), op, &Request{Method: "GET", Path: "/a"})
+	if !errors.Is(err, errShort) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -19,16 +19,19 @@ import (
 
 func thing() *api.Resource {
 	one := func(method string) *api.Operation {
-		return &api.Operation{Method: method, Path: "/things/{key}", Arguments: []api.Argument{{Name: "key", In: "path", Attribute: "key"}}}
+		return &api.Operation{Method: method, Path: "/things/{key}",
+			Arguments: []api.Argument{{Name: "key", In: "path", Attribute: "key"}}}
 	}
 	return &api.Resource{
 		Identity: []string{"key"},
 		Create:   &api.Operation{Method: "POST", Path: "/things", Encoding: "json"},
 		Read:     one("GET"), Update: one("PATCH"), Delete: one("DELETE"),
-		States: api.States{Attribute: "state", Pending: []string{"BUSY"}, Ready: []string{"OK"}, Failed: []string{"BAD"}, Gone: []string{"GONE"}},
+		States: api.States{Attribute: "state", Pending: []string{"BUSY"}, Ready: []string{"OK"},
+			Failed: []string{"BAD"}, Gone: []string{"GONE"}},
 		Wire: api.Wire{
 			IDFrom: []string{"body", "location", "text"}, LagSeconds: 30,
-			Job: api.Job{Status: []string{"status"}, Pending: []string{"running"}, Ready: []string{"done"}, Result: []string{"resource_location"}},
+			Job: api.Job{Status: []string{"status"}, Pending: []string{"running"}, Ready: []string{"done"},
+				Result: []string{"resource_location"}},
 		},
 		Attributes: []api.Attribute{
 			{Name: "key", Wire: "key", Flag: api.Computed, In: api.Read},
@@ -72,7 +75,8 @@ func scripted(t *testing.T, r *api.Resource, script ...string) caller {
 	c, _ := client.New(client.Options{Endpoint: server.URL})
 	c.Pause = time.Microsecond
 	named := advice{importCommand: func(_, id string) string { return id }}
-	return caller{Resource: Resource{Description: r}, client: c.For(r.Wire), result: &Result{}, turn: &turn{among: newTurns()}, advice: named}
+	return caller{Resource: Resource{Description: r}, client: c.For(r.Wire), result: &Result{},
+		turn: &turn{among: newTurns()}, advice: named}
 }
 
 const (
@@ -82,16 +86,19 @@ const (
 
 func TestCreateFindsTheIdentityAndWaits(t *testing.T) {
 	for name, script := range map[string][]string{
-		"state field":     {`POST /things|200||{"key":"k"}`, `GET /things/k|200||{"state":"busy"}`, ready},
-		"not there yet":   {`POST /things|202|/things/k|`, `GET /things/k|404||`, ready},
-		"bare id":         {`POST /things|201||"k"`, ready},
-		"other Location":  {`POST /things|201|/v9/elsewhere/k|`, ready},
-		"job redirects":   {`POST /things|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|303|/things/k|`, `GET /things/k|200||{}`, ready},
-		"job with status": {`POST /things|202|/jobs/1|`, `GET /jobs/1|200||{"status":"running"}`, `GET /jobs/1|200||{"status":"done","resourceLocation":"/things/k"}`, ready},
+		"state field":    {`POST /things|200||{"key":"k"}`, `GET /things/k|200||{"state":"busy"}`, ready},
+		"not there yet":  {`POST /things|202|/things/k|`, `GET /things/k|404||`, ready},
+		"bare id":        {`POST /things|201||"k"`, ready},
+		"other Location": {`POST /things|201|/v9/elsewhere/k|`, ready},
+		"job redirects": {`POST /things|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|303|/things/k|`,
+			`GET /things/k|200||{}`, ready},
+		"job with status": {`POST /things|202|/jobs/1|`, `GET /jobs/1|200||{"status":"running"}`,
+			`GET /jobs/1|200||{"status":"done","resourceLocation":"/things/k"}`, ready},
 		"job with result": {`POST /things|202|/jobs/1|`, `GET /jobs/1|200||{"key":"k"}`, ready},
 	} {
 		t.Run(name, func(t *testing.T) {
-			state, err := scripted(t, thing(), script...).create(t.Context(), value.Object{"key": value.Unknown, "state": value.Unknown}, nil)
+			state, err := scripted(t, thing(), script...).create(t.Context(),
+				value.Object{"key": value.Unknown, "state": value.Unknown}, nil)
 			if got := value.JSON(state); err != nil || got != `{"key":"k","state":"OK"}` {
 				t.Errorf("got %s, %v", got, err)
 			}
@@ -103,7 +110,8 @@ func TestAnIdentityThatOnlyTheUpdateSets(t *testing.T) {
 	r := thing()
 	r.Attributes[0].Flag, r.Attributes[0].In = api.OptionalComputed, api.Update|api.Read
 	created := []string{`POST /things|201||{"key":"k"}`, ready}
-	renamed := append(created, `GET /things/mine|404||`, ready, `PATCH /things/k|204||`, `GET /things/mine|200||{"key":"mine"}`)
+	renamed := append(created, `GET /things/mine|404||`, ready, `PATCH /things/k|204||`,
+		`GET /things/mine|200||{"key":"mine"}`)
 	for want, c := range map[string]struct {
 		planned any
 		script  []string
@@ -128,15 +136,18 @@ func TestADeleteSendsWhatItsBodyRequires(t *testing.T) {
 func TestAJobsIDIsNotTheResources(t *testing.T) {
 	r := thing()
 	r.Create.ReturnsOther = true
-	state, err := scripted(t, r, `POST /things|202||{"key":"job"}`).create(t.Context(), value.Object{"key": value.Unknown}, nil)
+	state, err := scripted(t, r, `POST /things|202||{"key":"job"}`).create(t.Context(),
+		value.Object{"key": value.Unknown}, nil)
 	if value.JSON(state) != `{"key":null}` || err == nil {
 		t.Errorf("got %v, %v", state, err)
 	}
 }
 
 func TestAnUpdateThatMovesTheResourceAndFailsKeepsTrackOfIt(t *testing.T) {
-	c := scripted(t, thing(), ready, `PATCH /things/k|200||{"key":"new"}`, `GET /things/new|200||{"name":"a","state":"BAD"}`)
-	change := wire.Change{Planned: value.Object{"key": value.Unknown, "name": "b"}, Prior: value.Object{"key": "k", "name": "a"}}
+	c := scripted(t, thing(), ready, `PATCH /things/k|200||{"key":"new"}`,
+		`GET /things/new|200||{"name":"a","state":"BAD"}`)
+	change := wire.Change{Planned: value.Object{"key": value.Unknown, "name": "b"},
+		Prior: value.Object{"key": "k", "name": "a"}}
 	state, err := c.update(t.Context(), change, nil)
 	if value.JSON(state) != `{"key":"new","name":"a","state":"BAD"}` || err == nil {
 		t.Errorf("got %v, %v", state, err)
@@ -150,8 +161,10 @@ func TestARenameThatTheAPIIgnoresDoesNotLoseTheResource(t *testing.T) {
 	r.Wire.LagSeconds = 0
 	ignored := []string{free, ready, `PATCH /things/k|204||`, free, ready}
 	planned := value.Object{"key": "new"}
-	updated, err1 := scripted(t, r, ignored...).update(t.Context(), wire.Change{Planned: planned, Prior: value.Object{"key": "k"}}, nil)
-	created, err2 := scripted(t, r, append([]string{`POST /things|201||{"key":"k"}`, ready}, ignored...)...).create(t.Context(), planned, nil)
+	updated, err1 := scripted(t, r, ignored...).update(t.Context(),
+		wire.Change{Planned: planned, Prior: value.Object{"key": "k"}}, nil)
+	created, err2 := scripted(t, r, append([]string{`POST /things|201||{"key":"k"}`, ready},
+		ignored...)...).create(t.Context(), planned, nil)
 	if value.At(updated, "key") != "k" || value.At(created, "key") != "k" || err1 == nil || err2 == nil {
 		t.Errorf("got %v, %v and %v, %v", updated, err1, created, err2)
 	}
@@ -163,14 +176,17 @@ func TestDelete(t *testing.T) {
 		fails  bool
 		script []string
 	}{
-		"lingers":         {false, []string{`DELETE /things/k|200||`, ready, `GET /things/k|200||{"state":"BUSY"}`, gone}},
+		"lingers": {false, []string{`DELETE /things/k|200||`, ready, `GET /things/k|200||{"state":"BUSY"}`,
+			gone}},
 		"deleted already": {false, []string{`DELETE /things/k|400||`, gone}},
-		"job":             {false, []string{`DELETE /things/k|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|204||`, missing}},
-		"refused":         {true, []string{`DELETE /things/k|409||`, ready}},
-		"fails later":     {true, []string{`DELETE /things/k|202||`, `GET /things/k|200||{"state":"BAD"}`}},
+		"job": {false, []string{`DELETE /things/k|202|/jobs/1|`, `GET /jobs/1|202||`, `GET /jobs/1|204||`,
+			missing}},
+		"refused":     {true, []string{`DELETE /things/k|409||`, ready}},
+		"fails later": {true, []string{`DELETE /things/k|202||`, `GET /things/k|200||{"state":"BAD"}`}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if err := scripted(t, thing(), c.script...).delete(t.Context(), value.Object{"key": "k"}); (err != nil) != c.fails {
+			err := scripted(t, thing(), c.script...).delete(t.Context(), value.Object{"key": "k"})
+			if (err != nil) != c.fails {
 				t.Errorf("got %v", err)
 			}
 		})
@@ -234,7 +250,8 @@ func TestAnUpdateAndADeleteAreConditional(t *testing.T) {
 		return fmt.Sprintf(`GET /things/k|200||{"key":"k","etag":%q,"name":%q}`, tag, name)
 	}
 	c := scripted(t, r,
-		version("7", "a"), `PATCH /things/k if 7|412||`, version("8", "a"), `PATCH /things/k if 8|204||`, version("9", "b"),
+		version("7", "a"), `PATCH /things/k if 7|412||`, version("8", "a"), `PATCH /things/k if 8|204||`,
+		version("9", "b"),
 		version("9", "b"), `DELETE /things/k if 9|204||`, missing)
 	change := wire.Change{Planned: value.Object{"key": "k", "name": "b"}, Prior: value.Object{"key": "k", "name": "a"}}
 	state, err := c.update(t.Context(), change, nil)
@@ -268,14 +285,16 @@ func TestA303WithNoListIsNeitherOursNorForgotten(t *testing.T) {
 }
 
 func TestAnOperationsOwnServer(t *testing.T) {
-	p := Provider{Endpoint: "https://api.example.com/v1", Servers: map[string]string{"https://up.example.com": "endpoint_up"}}
+	p := Provider{Endpoint: "https://api.example.com/v1",
+		Servers: map[string]string{"https://up.example.com": "endpoint_up"}}
 	for _, c := range []struct{ stated, endpoint, own, want string }{
 		{"https://api.example.com/v2", "https://mine.example/v1", "", "https://mine.example/v2"},
 		{"https://up.example.com", "https://api.example.com/v1", "", "https://up.example.com"},
 		{"https://up.example.com", "https://mine.example/v1", "https://up.mine.example", "https://up.mine.example"},
 		{"https://up.example.com", "https://mine.example/v1", "", ""},
 	} {
-		if got, err := p.server(c.stated, c.endpoint, map[string]string{"endpoint_up": c.own}); got != c.want || (err != nil) != (c.want == "") {
+		got, err := p.server(c.stated, c.endpoint, map[string]string{"endpoint_up": c.own})
+		if got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}
 	}
@@ -283,7 +302,8 @@ func TestAnOperationsOwnServer(t *testing.T) {
 
 func TestARelativeServerCompletesABareHost(t *testing.T) {
 	p := Provider{Endpoint: "/api/v3"}
-	for given, want := range map[string]string{"https://a.example/": "https://a.example/api/v3", "https://a.example/mine": "https://a.example/mine"} {
+	for given, want := range map[string]string{"https://a.example/": "https://a.example/api/v3",
+		"https://a.example/mine": "https://a.example/mine"} {
 		if got := p.endpoint(given); got != want {
 			t.Errorf("%s: got %s", given, got)
 		}
@@ -309,9 +329,12 @@ func TestAnEndpointWithoutItsBasePathDropsNothing(t *testing.T) {
 }
 
 func TestA401SaysWhenNoCredentialIsSet(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
 	defer server.Close()
-	p := Provider{Endpoint: server.URL, Auth: []Auth{{Kind: "bearer", Attributes: []string{"token"}}}, Settings: []Setting{{"token", "THINGS_TOKEN"}}}
+	p := Provider{Endpoint: server.URL, Auth: []Auth{{Kind: "bearer", Attributes: []string{"token"}}},
+		Settings: []Setting{{"token", "THINGS_TOKEN"}}}
 	for _, token := range []string{"", "wrong"} {
 		t.Setenv("THINGS_TOKEN", token)
 		_, err := p.Connect(nil).Read(t.Context(), Resource{Description: thing()}, value.Object{"key": "k"}, Memory{})

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"providergen.invalid/terraform/internal/api"
 	"providergen.invalid/terraform/internal/value"
 	"providergen.invalid/terraform/internal/wire"
 )
 
-// The steps here are for `providergen probe`, which has to see what the usual ones make up for.
+// Single calls for `providergen probe`, without the retries and corrections of Create and Update.
 
 // Make sends a create once, finds the object and waits until it is ready. Unlike Create, it follows up
 // with no update: the probe has yet to check that the object is its own, and must see what was ignored.
@@ -77,10 +76,7 @@ func (c Connection) Send(ctx context.Context, r Resource, planned, prior any) er
 			return err
 		}
 		change := wire.Change{Planned: planned, Prior: prior}
-		for _, op := range slices.Concat([]*api.Operation{c.Update}, c.Updates) {
-			if op == nil {
-				continue
-			}
+		for _, op := range c.AllUpdates() {
 			for _, call := range c.callsFor(op, change) {
 				if err := c.sendOnce(ctx, op, call); err != nil {
 					return err

@@ -21,10 +21,12 @@ func TestAReadMayLeaveOutASecretKeyAndNoOther(t *testing.T) {
 	for name, c := range map[string]struct{ prior, plan, shown, says string }{
 		"in a map":         {`{"env":{"a":"1"}}`, `{"env":{"a":"2","secret":"hush"}}`, `{"env":{"a":"2"}}`, ""},
 		"a map's only key": {`{}`, `{"env":{"X-Api-Key":"hush"}}`, `{}`, ""},
-		"deep in JSON":     {`{}`, `{"raw":"{\"db\":{\"a\":1,\"clientSecret\":\"hush\"}}"}`, `{"raw":{"db":{"a":1}}}`, ""},
-		"another key":      {`{"env":{"a":"1"}}`, `{"env":{"a":"1","b":"2"}}`, `{"env":{"a":"1"}}`, "env.b is missing"},
-		"beside a secret":  {`{}`, `{"raw":"{\"a\":1,\"secret\":\"hush\"}"}`, `{"raw":{"a":2}}`, "raw is"},
-		"shown before":     {`{"env":{"a":"1","secret":"hush"}}`, `{"env":{"a":"2","secret":"hush"}}`, `{"env":{"a":"2"}}`, "env.secret is missing"},
+		"deep in JSON": {`{}`, `{"raw":"{\"db\":{\"a\":1,\"clientSecret\":\"hush\"}}"}`, `{"raw":{"db":{"a":1}}}`,
+			""},
+		"another key":     {`{"env":{"a":"1"}}`, `{"env":{"a":"1","b":"2"}}`, `{"env":{"a":"1"}}`, "env.b is missing"},
+		"beside a secret": {`{}`, `{"raw":"{\"a\":1,\"secret\":\"hush\"}"}`, `{"raw":{"a":2}}`, "raw is"},
+		"shown before": {`{"env":{"a":"1","secret":"hush"}}`, `{"env":{"a":"2","secret":"hush"}}`,
+			`{"env":{"a":"2"}}`, "env.secret is missing"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			withKey := func(text string) value.Object { return value.With(parsed(text), []string{"key"}, "k") }

@@ -101,7 +101,8 @@ func TestWritesToAParentAndItsChildrenTakeTurns(t *testing.T) {
 		}, nil)
 		parent, child := plainThing(), plainThing(api.Attribute{Name: "thing", Flag: api.Required})
 		child.Read, child.Update, child.Delete = nil, nil, nil
-		child.Create.Path, child.Create.Arguments = "/things/{thing}/parts", []api.Argument{{Name: "thing", In: "path", Attribute: "thing"}}
+		child.Create.Path, child.Create.Arguments = "/things/{thing}/parts",
+			[]api.Argument{{Name: "thing", In: "path", Attribute: "thing"}}
 		var steps sync.WaitGroup
 		for _, key := range []string{"one", "two"} {
 			steps.Go(func() {
@@ -124,7 +125,8 @@ func TestOrdinaryValuesAreNoMasks(t *testing.T) {
 	labels.Elements, paths.Elements = []api.Type{api.String}, []api.Type{api.String}
 	r := plainThing(inputOf("visibility", api.String), inputOf("stars", api.String), paths, labels)
 	r.Update.WholeBody, r.Update.SendBack, r.Update.ReadOnly = true, true, []string{"key"}
-	stored := value.Object{"name": "a", "visibility": "hidden", "stars": "*****", "paths": []any{"*"}, "labels": value.Object{"may": "*"}}
+	stored := value.Object{"name": "a", "visibility": "hidden", "stars": "*****", "paths": []any{"*"},
+		"labels": value.Object{"may": "*"}}
 	want := value.With(stored, []string{"name"}, "b")
 	c := connectTo(func(method, _ string, body value.Object) (int, any) {
 		if method != "GET" {
@@ -133,10 +135,12 @@ func TestOrdinaryValuesAreNoMasks(t *testing.T) {
 		return 200, stored
 	}, nil)
 	planned := value.Object{"key": "k", "name": "b"}
-	if _, err := c.Update(t.Context(), r, planned, planned, value.Object{"key": "k", "name": "a"}, Memory{}); err != nil || !value.Equal(stored, want) {
+	_, err := c.Update(t.Context(), r, planned, planned, value.Object{"key": "k", "name": "a"}, Memory{})
+	if err != nil || !value.Equal(stored, want) {
 		t.Errorf("got %v, %v", stored, err)
 	}
-	read, _ := c.Read(t.Context(), r, value.Object{"key": "k", "labels": value.Object{"may": "read"}}, Memory{HasMasks: true})
+	read, _ := c.Read(t.Context(), r, value.Object{"key": "k", "labels": value.Object{"may": "read"}},
+		Memory{HasMasks: true})
 	if got := value.At(read.State, "labels", "may"); got != "*" {
 		t.Errorf("the drift is missed: %v", got)
 	}
@@ -146,7 +150,8 @@ func TestOlderStateKeepsASecretThatAMapMasks(t *testing.T) {
 	labels := inputOf("labels", api.Map)
 	labels.Elements = []api.Type{api.String}
 	c := connectTo(func(string, string, value.Object) (int, any) { return 200, `{"labels": {"pass": "*****"}}` }, nil)
-	read, _ := c.Read(t.Context(), plainThing(labels), value.Object{"key": "k", "labels": value.Object{"pass": "hush"}}, Memory{})
+	read, _ := c.Read(t.Context(), plainThing(labels), value.Object{"key": "k", "labels": value.Object{"pass": "hush"}},
+		Memory{})
 	if got := value.At(read.State, "labels", "pass"); got != "hush" {
 		t.Errorf("got %v", got)
 	}
@@ -168,7 +173,8 @@ func TestASecretIDAndASecretNumberAreHidden(t *testing.T) {
 		planned, _ := value.Parse([]byte(`{"pin": 73914562}`))
 		_, err := c.Create(t.Context(), r, r.WithUnknowns(planned), planned)
 		text := fmt.Sprint(shown, err)
-		if !strings.Contains(text, "(sensitive) is weak") || strings.Contains(text, "INVITATION") || strings.Contains(text, "739") {
+		if !strings.Contains(text, "(sensitive) is weak") || strings.Contains(text, "INVITATION") ||
+			strings.Contains(text, "739") {
 			t.Error(text)
 		}
 	})
@@ -224,8 +230,10 @@ func TestAListWithoutNamesIsLikeNoListToASearch(t *testing.T) {
 			return 404, nil
 		}, nil)
 		state := value.Object{"key": "k", "name": "a"}
-		_, err := c.Read(t.Context(), r, state, Memory{Sought: &Sought{Values: value.JSON(state), CanList: true, IsUnnamed: mayHaveMoved}})
-		if errors.Is(err, ErrGone) == mayHaveMoved || strings.Contains(fmt.Sprint(err), "kept in state") != mayHaveMoved {
+		_, err := c.Read(t.Context(), r, state,
+			Memory{Sought: &Sought{Values: value.JSON(state), CanList: true, IsUnnamed: mayHaveMoved}})
+		if errors.Is(err, ErrGone) == mayHaveMoved ||
+			strings.Contains(fmt.Sprint(err), "kept in state") != mayHaveMoved {
 			t.Errorf("where it may have moved is %t: %v", mayHaveMoved, err)
 		}
 	}

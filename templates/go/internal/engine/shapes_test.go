@@ -226,7 +226,8 @@ func rule(isWholeList bool) Resource {
 	secret.Sensitive = true
 	return Resource{Name: "rule", Description: &api.Resource{
 		Identity: []string{"name"}, Create: write(), Update: write(), Delete: write(), Wire: api.Wire{LagSeconds: 30},
-		Read:       &api.Operation{Method: "GET", Path: "/wall", ReturnsList: true, ResponseEnvelope: []string{"rules"}},
+		Read: &api.Operation{Method: "GET", Path: "/wall", ReturnsList: true,
+			ResponseEnvelope: []string{"rules"}},
 		Attributes: []api.Attribute{inputOf("name", api.String), inputOf("port", api.Integer), secret},
 	}}
 }

@@ -35,7 +35,8 @@ func TestPrepareSeesAliasesAndChangesTheEndpoint(t *testing.T) {
 	}}}
 	p.Prepare = func(config map[string]any) { config["endpoint"] = value.Text(config["endpoint"]) + "/sandbox" }
 	api := p.connect(value.Object{"url": server.URL}, "1")
-	if _, err := api.Do(context.Background(), &client.Request{Method: http.MethodGet, Path: "/a"}); err != nil || called != "/sandbox/a" {
+	_, err := api.Do(context.Background(), &client.Request{Method: http.MethodGet, Path: "/a"})
+	if err != nil || called != "/sandbox/a" {
 		t.Errorf("called %q: %v", called, err)
 	}
 	if api.Config["endpoint"] != nil {

@@ -64,7 +64,8 @@ func (w *world) checkCreate(err error) {
 	}
 	stored := w.objects[w.ours()].fields
 	w.checkValues(stored, nil)
-	if isInAnswer := w.created == "200" || w.created == "201"; isInAnswer && value.At(w.state, "token") != stored["token"] {
+	isInAnswer := w.created == "200" || w.created == "201"
+	if isInAnswer && value.At(w.state, "token") != stored["token"] {
 		w.fail("Nothing lost: state lacks the token")
 	}
 }
@@ -77,7 +78,8 @@ func (w *world) checkValues(stored value.Object, prior any) {
 			w.fail("State is true: state does not have the configured %s", key)
 		}
 		if ours != nil && !isSame(ours, stored[key]) {
-			w.fail("State is true: state has %s for %s, and the server %s", value.JSON(ours), key, value.JSON(stored[key]))
+			w.fail("State is true: state has %s for %s, and the server %s", value.JSON(ours), key,
+				value.JSON(stored[key]))
 		}
 	}
 	if !isSame(w.nameIn(w.config), stored["name"]) {
@@ -143,7 +145,8 @@ func (w *world) checkUnmanaged(stored value.Object, before object) {
 	maps.Copy(expected, w.lastEdit)
 	for _, key := range []string{"colour", "api_key"} {
 		if !value.Equal(expected[key], stored[key]) && !(value.IsBlank(expected[key]) && value.IsBlank(stored[key])) {
-			w.fail("Only what the plan showed: %s was %s, and is %s", key, value.JSON(expected[key]), value.JSON(stored[key]))
+			w.fail("Only what the plan showed: %s was %s, and is %s", key, value.JSON(expected[key]),
+				value.JSON(stored[key]))
 		}
 	}
 }

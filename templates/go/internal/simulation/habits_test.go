@@ -155,7 +155,8 @@ func (h habits) wire() api.Wire {
 	w := api.Wire{
 		Gone:   []api.Answer{{Status: []int{403}, Confirm: true}, {Words: []string{"not found"}, Confirm: true}},
 		IDFrom: []string{"body", "location", "text", "list"}, LagSeconds: 30,
-		Job:         api.Job{Status: []string{"status"}, Pending: []string{"running"}, Ready: []string{"done"}, Result: []string{"resource_id"}},
+		Job: api.Job{Status: []string{"status"}, Pending: []string{"running"}, Ready: []string{"done"},
+			Result: []string{"resource_id"}},
 		Promises201: h.specIsWrong || h.created == "201" || h.created == "location",
 	}
 	w.CreateOverwrites = !h.specIsWrong && (h.duplicate == "overwrite" || h.duplicate == "return")
@@ -179,7 +180,8 @@ func (h habits) attributes() []api.Attribute {
 	}
 	name := api.Attribute{Name: "name", Wire: "name", Flag: api.Required, In: all}
 	if h.identity == "nested" {
-		name = api.Attribute{Name: "meta", Wire: "meta", Type: api.Object, Flag: api.Required, In: all, Members: []api.Attribute{name}}
+		name = api.Attribute{Name: "meta", Wire: "meta", Type: api.Object, Flag: api.Required, In: all,
+			Members: []api.Attribute{name}}
 	}
 	tags, slug := input("tags", api.List, "empty", "null"), input("slug", api.String)
 	password, apiKey := input("password", api.String, "null"), input("api_key", api.String, "null")

@@ -46,7 +46,8 @@ func (n *network) RoundTrip(r *http.Request) (*http.Response, error) {
 	body, _ := value.Parse(text)
 	said, err := n.deliver(r, value.Members(body))
 	n.calls++
-	*n.trace = append(*n.trace, fmt.Sprintf("    %s %s %s -> %d %s %v", r.Method, r.URL.Path, text, said.status, value.Text(said.body), err))
+	*n.trace = append(*n.trace, fmt.Sprintf("    %s %s %s -> %d %s %v", r.Method, r.URL.Path, text, said.status,
+		value.Text(said.body), err))
 	select {
 	case <-time.After(20 * time.Millisecond):
 	case <-r.Context().Done():

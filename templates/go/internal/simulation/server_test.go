@@ -238,7 +238,8 @@ func (s *server) get(key string) answer {
 
 func (s *server) create(body value.Object, idempotencyKey string) answer {
 	if serial, ok := s.keys[idempotencyKey]; ok && s.honoursKey {
-		return s.answerCreate(s.objects[slices.IndexFunc(s.objects, func(o object) bool { return o.serial == serial })], true)
+		return s.answerCreate(s.objects[slices.IndexFunc(s.objects, func(o object) bool { return o.serial == serial })],
+			true)
 	}
 	i := s.named(value.Text(body["name"]))
 	switch {
@@ -247,7 +248,8 @@ func (s *server) create(body value.Object, idempotencyKey string) answer {
 		s.keys[idempotencyKey] = made.serial
 		return s.answerCreate(made, true)
 	case s.duplicate == "refuse":
-		return answer{409, value.Object{"message": "The name is taken", "existing": s.objects[i].fields, "sent": body}, nil}
+		return answer{409, value.Object{"message": "The name is taken", "existing": s.objects[i].fields, "sent": body},
+			nil}
 	case s.duplicate == "overwrite":
 		o := s.touch(i, "overwritten")
 		o.fields = s.merged(o.fields, body)

@@ -130,7 +130,8 @@ func (w *world) createElsewhere() {
 
 func (w *world) editElsewhere() {
 	if i := w.ours(); i >= 0 {
-		edits := []value.Object{{"colour": fmt.Sprint("red", w.count)}, {"colour": "hidden"}, {"api_key": w.secret("key")}}
+		edits := []value.Object{{"colour": fmt.Sprint("red", w.count)}, {"colour": "hidden"},
+			{"api_key": w.secret("key")}}
 		edit := edits[w.random.IntN(len(edits))]
 		w.lastEdit = edit
 		w.trace = append(w.trace, "somebody sets "+value.JSON(edit))
@@ -193,7 +194,8 @@ func (w *world) refresh() error {
 	err := w.step("read", func(ctx context.Context) (engine.Result, error) {
 		return w.connection.Read(ctx, w.resource, w.state, w.memory)
 	})
-	if err != nil && w.network.fault.kind == "" && strings.Contains(strings.ToLower(err.Error()), "remove it from state") {
+	if err != nil && w.network.fault.kind == "" &&
+		strings.Contains(strings.ToLower(err.Error()), "remove it from state") {
 		w.followAdvice()
 	}
 	return err

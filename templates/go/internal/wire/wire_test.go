@@ -121,17 +121,22 @@ func TestRefreshShowsOnlyRealDrift(t *testing.T) {
 		"default left out":     {text("a", defaulted), `'d'`, `null`, `'d'`},
 		"masked":               {text("a", secret), `'x'`, `'ab****'`, `'x'`},
 		"secret changed":       {text("a", secret), `'x'`, `'y'`, `'y'`},
-		"float64":              {field("a", api.Number), `0.33333333333333333333333`, `0.3333333333333333`, `0.33333333333333333333333`},
-		"64 bits":              {field("a", api.Integer), `9007199254740993`, `9007199254740992`, `9007199254740992`},
-		"order matters":        {field("a", api.List, texts), `['x','y']`, `['y','x']`, `['y','x']`},
-		"order does not":       {field("a", api.List, texts, unordered, anyCase), `['X','y']`, `['z','y','x']`, `['X','y','z']`},
-		"server adds":          {field("a", api.List, texts, added), `['x','y']`, `['z','x']`, `['x']`},
-		"unread key":           {field("a", api.Map, texts, hidesKey), `{'key':'k','u':'1'}`, `{'u':'2'}`, `{'key':'k','u':'2'}`},
-		"all unread":           {field("a", api.Object, with(text("s", unread))), `{'s':'1'}`, `null`, `{'s':'1'}`},
+		"float64": {field("a", api.Number), `0.33333333333333333333333`, `0.3333333333333333`,
+			`0.33333333333333333333333`},
+		"64 bits":       {field("a", api.Integer), `9007199254740993`, `9007199254740992`, `9007199254740992`},
+		"order matters": {field("a", api.List, texts), `['x','y']`, `['y','x']`, `['y','x']`},
+		"order does not": {field("a", api.List, texts, unordered, anyCase), `['X','y']`, `['z','y','x']`,
+			`['X','y','z']`},
+		"server adds": {field("a", api.List, texts, added), `['x','y']`, `['z','x']`, `['x']`},
+		"unread key": {field("a", api.Map, texts, hidesKey), `{'key':'k','u':'1'}`, `{'u':'2'}`,
+			`{'key':'k','u':'2'}`},
+		"all unread": {field("a", api.Object, with(text("s", unread))), `{'s':'1'}`, `null`, `{'s':'1'}`},
 		"secrets follow their element": {field("a", api.List, members),
-			`[{'n':'1','o':null,'s':'s1'},{'n':'2','o':null,'s':'s2'}]`, `[{'n':'2','o':'x'}]`, `[{'n':'2','o':null,'s':'s2'}]`},
+			`[{'n':'1','o':null,'s':'s1'},{'n':'2','o':null,'s':'s2'}]`, `[{'n':'2','o':'x'}]`,
+			`[{'n':'2','o':null,'s':'s2'}]`},
 		"the closer element wins": {field("a", api.List, members, unordered),
-			`[{'n':'1','o':null},{'n':'1','o':'x'}]`, `[{'n':'1','o':'x'},{'n':'1','o':null}]`, `[{'n':'1','o':null},{'n':'1','o':'x'}]`},
+			`[{'n':'1','o':null},{'n':'1','o':'x'}]`, `[{'n':'1','o':'x'},{'n':'1','o':null}]`,
+			`[{'n':'1','o':null},{'n':'1','o':'x'}]`},
 	} {
 		expect(t, name, Refresh(c.a, parse(t, c.prior), parse(t, c.got)), c.want)
 	}
@@ -158,27 +163,32 @@ func TestAdoptGuessesNothingThatCouldReplace(t *testing.T) {
 
 func TestAdoptTakesEmptyJSONForUnset(t *testing.T) {
 	r := root(field("a", api.JSON), field("b", api.JSON), field("c", api.JSON), field("d", api.JSON, required))
-	expect(t, "import", Adopt(r, parse(t, `{'a':'{}','b':'[]','c':'0','d':'{}'}`)), `{'a':null,'b':null,'c':'0','d':'{}'}`)
+	expect(t, "import", Adopt(r, parse(t, `{'a':'{}','b':'[]','c':'0','d':'{}'}`)),
+		`{'a':null,'b':null,'c':'0','d':'{}'}`)
 }
 
 func TestFillKeepsThePlanAndFindsSecretsInEarlierAnswers(t *testing.T) {
-	r := root(text("a"), text("b", computed), field("c", api.Object, computed, with(text("s", computed, secret), text("t", computed))))
+	r := root(text("a"), text("b", computed), field("c", api.Object, computed,
+		with(text("s", computed, secret), text("t", computed))))
 	read, reply := parse(t, `{'a':'other','c':{'s':'','t':'new'}}`), parse(t, `{'c':{'s':'once','t':'old'}}`)
-	expect(t, "fill", Fill(r, parse(t, `{'a':'x','b':'?','c':'?'}`), read, reply), `{'a':'x','b':null,'c':{'s':'once','t':'new'}}`)
+	expect(t, "fill", Fill(r, parse(t, `{'a':'x','b':'?','c':'?'}`), read, reply),
+		`{'a':'x','b':null,'c':{'s':'once','t':'new'}}`)
 }
 
 func TestUpdateBody(t *testing.T) {
 	r := root(text("same"), text("gone", emptied), text("version", computed, needed), text("left", filled),
 		field("map", api.Map, texts), field("inner", api.Object, with(text("x"), text("y"))))
 	c := Change{
-		Planned:  parse(t, `{'same':'s','version':'?','left':'?','map':{'a':'1'},'inner':{'x':'1'}}`),
-		Prior:    parse(t, `{'same':'s','gone':'g','version':'1','left':'old','map':{'a':'1','b':'2'},'inner':{'x':'1','y':'2'}}`),
+		Planned: parse(t, `{'same':'s','version':'?','left':'?','map':{'a':'1'},'inner':{'x':'1'}}`),
+		Prior: parse(t, `{'same':'s','gone':'g','version':'1','left':'old',
+			'map':{'a':'1','b':'2'},'inner':{'x':'1','y':'2'}}`),
 		OnServer: parse(t, `{'version':'2','left':'now'}`),
 	}
 	for want, op := range map[string]api.Operation{
-		`{'gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`:                         {},
-		`{'gone':'','version':'2','map':{'a':'1','b':null},'inner':{'x':'1','y':null}}`:                {Encoding: "merge_patch"},
-		`{'same':'s','left':'now','gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`: {WholeBody: true},
+		`{'gone':'','version':'2','map':{'a':'1'},'inner':{'x':'1','y':null}}`:          {},
+		`{'gone':'','version':'2','map':{'a':'1','b':null},'inner':{'x':'1','y':null}}`: {Encoding: "merge_patch"},
+		`{'same':'s','left':'now','gone':'','version':'2',
+			'map':{'a':'1'},'inner':{'x':'1','y':null}}`: {WholeBody: true},
 	} {
 		expect(t, op.Encoding, UpdateBody(r, &op, c), want)
 	}
@@ -204,19 +214,24 @@ func TestSendBack(t *testing.T) {
 	omitted := func(a *api.Attribute) { a.Clear = []string{"omit"} }
 	flat := func(a *api.Attribute) { a.Parents = []string{"p"} }
 	byID := func(a *api.Attribute) { a.ReadFrom = "id" }
-	r := root(text("name"), text("gone", omitted), text("f", flat), text("owner", byID), text("wrong", unread), text("pin", secret),
-		field("map", api.Map, texts), field("kids", api.List, with(text("n"), text("id", computed))), field("o", api.Object, with(text("x"))))
+	r := root(text("name"), text("gone", omitted), text("f", flat), text("owner", byID), text("wrong", unread),
+		text("pin", secret),
+		field("map", api.Map, texts), field("kids", api.List, with(text("n"), text("id", computed))),
+		field("o", api.Object, with(text("x"))))
 	c := Change{
 		Planned: parse(t, `{'name':'new','f':'1','map':{'a':'1'},'o':{'x':'2'}}`),
 		Prior:   parse(t, `{'name':'old','gone':'g','f':'1','map':{'a':'1','b':'2'},'o':{'x':'1'}}`),
-		OnServer: parse(t, `{'id':'7','name':'old','gone':'g','p':{'f':'1','u':'2'},'owner':{'id':'4'},'wrong':'w','pin':'','extra':{'key':'***','v':1},
+		OnServer: parse(t, `{'id':'7','name':'old','gone':'g','p':{'f':'1','u':'2'},'owner':{'id':'4'},'wrong':'w',
+			'pin':'','extra':{'key':'***','v':1},
 			'map':{'a':'1','b':'2','theirs':'3'},'kids':[{'n':'k','id':'9','u':1}],'o':{'x':'1','u':2}}`),
 	}
 	op := api.Operation{WholeBody: true, SendBack: true, ReadOnly: []string{"id", "kids.id"}}
 	expect(t, "open", UpdateBody(r, &op, c),
-		`{'name':'new','p':{'f':'1','u':'2'},'owner':'4','extra':{'v':1},'map':{'a':'1','theirs':'3'},'kids':[{'n':'k','u':1}],'o':{'x':'2','u':2}}`)
+		`{'name':'new','p':{'f':'1','u':'2'},'owner':'4','extra':{'v':1},
+			'map':{'a':'1','theirs':'3'},'kids':[{'n':'k','u':1}],'o':{'x':'2','u':2}}`)
 	op.RefusesUnknown = true
-	expect(t, "closed", UpdateBody(r, &op, c), `{'name':'new','p':{'f':'1'},'owner':'4','map':{'a':'1','theirs':'3'},'kids':[{'n':'k'}],'o':{'x':'2'}}`)
+	expect(t, "closed", UpdateBody(r, &op, c),
+		`{'name':'new','p':{'f':'1'},'owner':'4','map':{'a':'1','theirs':'3'},'kids':[{'n':'k'}],'o':{'x':'2'}}`)
 }
 
 func TestMaskedIsWhatPythonCallsMasked(t *testing.T) {
@@ -263,12 +278,14 @@ func TestARewriteIsUndoneUntilTheValueReallyChanges(t *testing.T) {
 	r := root(text("s"), field("m", api.Map, texts), field("l", api.List, texts), field("j", api.JSON))
 	ours := `{'s':'A','m':{'k':'v'},'l':['b','a'],'j':'{\"x\":1}'}`
 	rewrites := Rewrites{}
-	for _, d := range Differences(r, parse(t, ours), parse(t, `{'s':'a','m':{'k':'v','added':'1'},'l':['a','b'],'j':'{\"x\":1,\"y\":1}'}`)) {
+	for _, d := range Differences(r, parse(t, ours),
+		parse(t, `{'s':'a','m':{'k':'v','added':'1'},'l':['a','b'],'j':'{\"x\":1,\"y\":1}'}`)) {
 		if rewrites = rewrites.With(d); !d.IsRecognisable() {
 			t.Errorf("%v is not recognised", d.Path)
 		}
 	}
-	expect(t, "again", rewrites.Undo(r, parse(t, ours), parse(t, `{'s':'a','m':{'k':'v','added':'2'},'l':['a','b'],'j':'{\"x\":1,\"y\":2}'}`)), ours)
+	expect(t, "again", rewrites.Undo(r, parse(t, ours),
+		parse(t, `{'s':'a','m':{'k':'v','added':'2'},'l':['a','b'],'j':'{\"x\":1,\"y\":2}'}`)), ours)
 	drifted := `{'s':'b','m':{'k':'v','other':'1'},'l':['a'],'j':'{\"x\":2,\"y\":1}'}`
 	expect(t, "drift", rewrites.Undo(r, parse(t, ours), parse(t, drifted)), drifted)
 }
@@ -283,17 +300,22 @@ func TestPatchIsAgainstWhatTheServerHolds(t *testing.T) {
 		{`{}`, `{'a/b':'1'}`, `{}`, `[]`},
 		{`{}`, `{'a/b':'1'}`, `{'a/b':'1'}`, `[{'op':'remove','path':'/a~1b'}]`},
 		{`{'o':{'x':'1'}}`, `{}`, `{'o':{'y':'theirs'}}`, `[{'op':'add','path':'/o/x','value':'1'}]`},
-		{`{'f':'1','g':'2'}`, `{}`, `{}`, `[{'op':'add','path':'/p','value':{'f':'1'}},{'op':'add','path':'/p/g','value':'2'}]`},
+		{`{'f':'1','g':'2'}`, `{}`, `{}`,
+			`[{'op':'add','path':'/p','value':{'f':'1'}},{'op':'add','path':'/p/g','value':'2'}]`},
 	} {
-		expect(t, c.planned+c.onServer, Patch(r, &api.Operation{}, Change{Planned: parse(t, c.planned), Prior: parse(t, c.prior), OnServer: parse(t, c.onServer)}), c.want)
+		expect(t, c.planned+c.onServer, Patch(r, &api.Operation{},
+			Change{Planned: parse(t, c.planned), Prior: parse(t, c.prior), OnServer: parse(t, c.onServer)}), c.want)
 	}
-	whole := Change{Planned: parse(t, `{'o':{'x':'2'}}`), Prior: parse(t, `{'o':{'x':'1'}}`), OnServer: parse(t, `{'o':{'x':'1'}}`)}
-	expect(t, "listed path", Patch(r, &api.Operation{PatchPaths: []string{"/o"}}, whole), `[{'op':'replace','path':'/o','value':{'x':'2'}}]`)
+	whole := Change{Planned: parse(t, `{'o':{'x':'2'}}`), Prior: parse(t, `{'o':{'x':'1'}}`),
+		OnServer: parse(t, `{'o':{'x':'1'}}`)}
+	expect(t, "listed path", Patch(r, &api.Operation{PatchPaths: []string{"/o"}}, whole),
+		`[{'op':'replace','path':'/o','value':{'x':'2'}}]`)
 }
 
 func TestFixedChanges(t *testing.T) {
 	r := root(text("a", fixed, anyCase), text("d", fixed, defaulted), field("s", api.Set, texts, fixed),
-		field("o", api.Object, with(text("x", fixed), text("y"))), field("l", api.List, with(text("n"), text("k", fixed))))
+		field("o", api.Object, with(text("x", fixed), text("y"))),
+		field("l", api.List, with(text("n"), text("k", fixed))))
 	for _, c := range []struct{ config, prior, want string }{
 		{`{'a':'X','s':['1','2']}`, `{'a':'x','d':'d','s':['2','1']}`, ``},
 		{`{'s':[]}`, `{'a':''}`, ``},
@@ -317,7 +339,8 @@ func TestFixedChanges(t *testing.T) {
 func TestUpgrade(t *testing.T) {
 	r := root(field("n", api.Integer), text("first_name"), field("j", api.JSON), text("bad"),
 		field("o", api.Object, with(field("b", api.Boolean), text("t"))), field("l", api.List, texts))
-	state, lost := Upgrade(r, parse(t, `{'n':'5','firstname':1,'j':{'a':1},'bad':{'a':1},'o':[{'b':false,'t':'x','z':1}],'l':'x'}`))
+	state, lost := Upgrade(r,
+		parse(t, `{'n':'5','firstname':1,'j':{'a':1},'bad':{'a':1},'o':[{'b':false,'t':'x','z':1}],'l':'x'}`))
 	expect(t, "upgrade", state, `{'n':5,'first_name':'1','j':'{\"a\":1}','bad':null,'o':{'b':null,'t':'x'},'l':['x']}`)
 	if !slices.Equal(lost, []string{"bad"}) {
 		t.Errorf("lost %v", lost)
@@ -329,8 +352,10 @@ func TestUpgrade(t *testing.T) {
 }
 
 func TestSecrets(t *testing.T) {
-	r := root(text("a"), field("l", api.List, with(text("s", secret))), field("m", api.Map, texts, hidesKey), field("j", api.JSON, secret))
-	found := Secrets(r, parse(t, `[{'a':'plain','l':[{'s':'one'}],'m':{'key':'two','u':'plain'},'j':'{\"k\":\"three\"}'}]`))
+	r := root(text("a"), field("l", api.List, with(text("s", secret))), field("m", api.Map, texts, hidesKey),
+		field("j", api.JSON, secret))
+	found := Secrets(r,
+		parse(t, `[{'a':'plain','l':[{'s':'one'}],'m':{'key':'two','u':'plain'},'j':'{\"k\":\"three\"}'}]`))
 	slices.Sort(found)
 	if want := []string{"one", "three", "two", `{"k":"three"}`}; !slices.Equal(found, want) {
 		t.Errorf("got %v", found)
@@ -338,8 +363,10 @@ func TestSecrets(t *testing.T) {
 }
 
 func TestAnUnsetValueWhoseKeyIsNeededIsSentAsNull(t *testing.T) {
-	until := api.Attribute{Name: "until", Wire: "until", In: api.Create | api.Update, NullWhenUnset: true, InEveryUpdate: true}
-	root := api.Attribute{Type: api.Object, Members: []api.Attribute{until, {Name: "note", Wire: "note", In: api.Create}}}
+	until := api.Attribute{Name: "until", Wire: "until", In: api.Create | api.Update, NullWhenUnset: true,
+		InEveryUpdate: true}
+	root := api.Attribute{Type: api.Object, Members: []api.Attribute{until,
+		{Name: "note", Wire: "note", In: api.Create}}}
 	created, updated := Encode(root, value.Object{}, api.Create), UpdateBody(root, &api.Operation{}, Change{})
 	if got := value.JSON([]any{created, updated}); got != `[{"until":null},{"until":null}]` {
 		t.Error(got)

@@ -20,7 +20,8 @@ import (
 
 func main() {
 	options := providerserver.ServeOpts{Address: "example.com/acme/acme"}
-	if err := providerserver.Serve(context.Background(), func() provider.Provider { return acme{} }, options); err != nil {
+	err := providerserver.Serve(context.Background(), func() provider.Provider { return acme{} }, options)
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -88,7 +89,8 @@ func save(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State) diag.Diagnos
 	for i := range routes {
 		routes[i].ID = types.StringValue("route-" + routes[i].Prefix.ValueString())
 	}
-	model.Routes, more = types.ListValueFrom(ctx, types.ObjectType{AttrTypes: resource_router.Router_RoutesAttributeTypes()}, routes)
+	model.Routes, more = types.ListValueFrom(ctx,
+		types.ObjectType{AttrTypes: resource_router.Router_RoutesAttributeTypes()}, routes)
 	diags.Append(more...)
 
 	var policy struct{ Allow []string }

@@ -61,7 +61,8 @@ func (memo) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resour
 
 func (memo) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema.Attributes = map[string]schema.Attribute{
-		"text": schema.StringAttribute{Required: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}},
+		"text": schema.StringAttribute{Required: true,
+			PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}},
 	}
 }
 

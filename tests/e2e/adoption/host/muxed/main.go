@@ -20,7 +20,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return old }, generated.Beside(old, "1.0.0"))
+	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return old },
+		generated.Beside(old, "1.0.0"))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -60,7 +60,8 @@ func members(b block) map[string]*schema.Schema {
 	for name, b := range b.Blocks {
 		if name != "timeouts" {
 			// A printed schema does not say which blocks are computed. Here the server may fill in any.
-			all[name] = &schema.Schema{Type: kinds[b.Mode], MaxItems: b.Max, Required: b.Min > 0, Optional: b.Min == 0, Computed: b.Min == 0, Elem: &schema.Resource{Schema: members(b.Block)}}
+			all[name] = &schema.Schema{Type: kinds[b.Mode], MaxItems: b.Max, Required: b.Min > 0, Optional: b.Min == 0,
+				Computed: b.Min == 0, Elem: &schema.Resource{Schema: members(b.Block)}}
 		}
 	}
 	return all
@@ -99,7 +100,8 @@ func resource(all map[string]*schema.Schema, path, key string) *schema.Resource 
 				return values[name].(string)
 			})
 			body, _ := json.Marshal(expand(all, values))
-			req, _ := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(url+"/"+d.Id(), "/"), bytes.NewReader(body))
+			req, _ := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(url+"/"+d.Id(), "/"),
+				bytes.NewReader(body))
 			req.Header.Set("Content-Type", "application/json")
 			resp, err := http.DefaultClient.Do(req)
 			if err != nil || method == http.MethodDelete {
@@ -119,7 +121,8 @@ func resource(all map[string]*schema.Schema, path, key string) *schema.Resource 
 			return nil
 		}
 	}
-	return &schema.Resource{Schema: all, CreateContext: step("POST"), ReadContext: step("GET"), UpdateContext: step("PATCH"), DeleteContext: step("DELETE")}
+	return &schema.Resource{Schema: all, CreateContext: step("POST"), ReadContext: step("GET"),
+		UpdateContext: step("PATCH"), DeleteContext: step("DELETE")}
 }
 
 var hump = regexp.MustCompile("_.")
