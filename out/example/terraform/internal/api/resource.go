@@ -38,6 +38,14 @@ func (r *Resource) Attribute(path string) Attribute {
 	return found
 }
 
+// AllUpdates is the update, if there is one, and then the further ones.
+func (r *Resource) AllUpdates() []*Operation {
+	if r.Update == nil {
+		return r.Updates
+	}
+	return append([]*Operation{r.Update}, r.Updates...)
+}
+
 // Operation is one call to the API.
 type Operation struct {
 	Method, Path string
@@ -88,6 +96,8 @@ type Operation struct {
 
 	ReturnsList, ReturnsOther, IfMatch, WholeBody, SendBack, RefusesUnknown, ArrayBody bool
 }
+
+func (op *Operation) String() string { return op.Method + " " + op.Path }
 
 // Argument fills a parameter, from the attribute at a dotted path or else with a constant.
 // In is path, query, header, cookie or body. The body's arguments go outside any envelope.

@@ -73,7 +73,7 @@ func (r pageRequest) isNamed() bool {
 }
 
 func (l listing) call() string {
-	return l.op.Method + " " + l.op.Path
+	return l.op.String()
 }
 
 func (l listing) read(ctx context.Context) (progress, error) {

@@ -111,7 +111,7 @@ func (e *Error) matches(a api.Answer) bool {
 // failureIn returns the field by which a 2xx response says that the call failed, if one does.
 func (c *Client) failureIn(body any) string {
 	for _, f := range c.wire.ErrorWhen {
-		v := value.At(body, value.Steps(f.Field)...)
+		v := value.AtPath(body, f.Field)
 		switch {
 		case v == nil:
 		case f.Equals != nil && !value.IsAmong(v, f.Equals):

@@ -27,7 +27,7 @@ func (c caller) argument(argument api.Argument, values any) any {
 	if argument.Attribute == "" {
 		return argument.Value
 	}
-	return wire.Encode(c.Attribute(argument.Attribute), value.At(values, value.Steps(argument.Attribute)...), api.Whole)
+	return wire.Encode(c.Attribute(argument.Attribute), value.AtPath(values, argument.Attribute), api.Whole)
 }
 
 // addressed fills an operation's parameters.

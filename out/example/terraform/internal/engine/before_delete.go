@@ -44,8 +44,7 @@ func (c caller) askToDelete(ctx context.Context, state any) (*client.Response, e
 	case err != nil && firstErr != nil:
 		return nil, fmt.Errorf("%w\n\nThe call that comes before the delete had failed: %s", err, firstErr)
 	case err != nil:
-		return nil, fmt.Errorf("%w\n\n%s %s was called first, and that has not been undone",
-			err, first.Method, first.Path)
+		return nil, fmt.Errorf("%w\n\n%s was called first, and that has not been undone", err, first)
 	}
 	return resp, nil
 }

@@ -39,7 +39,7 @@ func (c caller) warn(summary, format string, values ...any) {
 func (c caller) request(
 	ctx context.Context, step api.Step, op *api.Operation, values, body any,
 ) (*client.Request, error) {
-	r, err := c.addressed(op, c.spelt(values))
+	r, err := c.addressed(op, c.asServerSpells(values))
 	if err != nil {
 		return nil, err
 	}

@@ -61,9 +61,9 @@ func (c caller) followCreate(ctx context.Context, made *creation) (exists bool, 
 	identity := c.withIdentifier(made.planned, known.Identifier)
 	if err == nil {
 		made.read, err = c.waitUntilReady(ctx, identity, remoteObject{})
-		identity = c.withIdentifier(withIdentity(c.Description, made.planned, made.read.decoded), known.Identifier)
+		identity = c.withIdentifier(fillIdentity(c.Description, made.planned, made.read.decoded), known.Identifier)
 	}
-	made.identity = withIdentity(c.Description, identity, nil)
+	made.identity = fillIdentity(c.Description, identity, nil)
 	if err != nil {
 		known.Sought = c.soughtAs(identity)
 		return true, fmt.Errorf("%w\n\nThis %s may exist, so it is kept in state. The next refresh looks again",

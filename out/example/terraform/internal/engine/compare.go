@@ -158,10 +158,9 @@ func (c caller) errUntrue(r comparison, verb string, config any) error {
 		remedies = append(remedies, "`replace: true` is for a value that only a new object can have",
 			"`updates` names another call that changes it")
 	}
-	return fmt.Errorf("the API accepted the %s, but does not show what was planned: %s. "+
-		"State now holds what the API has. "+
-		"Configure a value that the API keeps, or report this to the provider's maintainer.\n\n"+
-		"In providergen's config, %s, and lag_seconds waits longer",
+	return fmt.Errorf("the API accepted the %s, but does not show what was planned: %s. State now holds what the API "+
+		"has. Configure a value that the API keeps, or report this to the provider's maintainer.\n\nIn providergen's "+
+		"config, %s, and lag_seconds waits longer",
 		verb, strings.Join(faults, "; "), strings.Join(remedies, "; "))
 }
 

@@ -163,7 +163,7 @@ func (p *Provider) prepared(given value.Object) value.Object {
 // Do makes a call of hand-written code's own.
 func (c Connection) Do(ctx context.Context, wire api.Wire, request *client.Request) (*client.Response, error) {
 	if c.client == nil {
-		return nil, cmp.Or(c.err, errors.New("the provider is not configured"))
+		return nil, cmp.Or(c.err, errNotConfigured)
 	}
 	return c.client.For(wire).Do(ctx, request)
 }

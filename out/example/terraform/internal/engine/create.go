@@ -159,7 +159,7 @@ func (c caller) nameOf(planned any) string {
 	}
 	names := []any{}
 	for _, path := range slices.Concat(c.Identity, c.Wire.MatchBy) {
-		names = append(names, value.At(planned, value.Steps(path)...))
+		names = append(names, value.AtPath(planned, path))
 	}
 	return wire.Digest(names)
 }
@@ -218,16 +218,12 @@ func (c caller) complete(ctx context.Context, made *creation, sent, config any) 
 		c.result.Memory.Rewrites = shown.rewrites
 	}
 	u := &updating{caller: c, applied: have, last: made.read}
-	err := u.run(ctx, withIdentity(c.Description, sent, state))
-	planned := made.planned
-	for _, path := range c.Identity {
-		keys := value.Steps(path)
-		planned = value.With(planned, keys, value.At(u.applied, keys...))
-	}
+	err := u.run(ctx, fillIdentity(c.Description, sent, state))
+	planned := c.withIdentityOf(u.applied, made.planned)
 	state = withID(c.Description, wire.Fill(root, planned, append(u.responses, state)...), nil)
 	var shown comparison
 	if c.Read != nil {
-		wanted := wire.Fill(root, withIdentity(c.Description, made.planned, sent), state)
+		wanted := wire.Fill(root, fillIdentity(c.Description, made.planned, sent), state)
 		shown = c.compare(wire.Change{Planned: wanted}, u.last.decoded)
 	}
 	c.remember(shown, config)
@@ -242,9 +238,8 @@ func (c caller) complete(ctx context.Context, made *creation, sent, config any) 
 func (c caller) errLostSecrets(state any) error {
 	for _, a := range c.Attributes {
 		if (a.ReturnedOnce || a.Sensitive && a.Flag == api.Computed) && value.At(state, a.Name) == nil {
-			return fmt.Errorf("the API created this %s, and it is in state. "+
-				"But the answer was lost, and no read shows %s. "+
-				"Replace the resource to get a new one", c.Name, a.Name)
+			return fmt.Errorf("the API created this %s, and it is in state. But the answer was lost, and no read "+
+				"shows %s. Replace the resource to get a new one", c.Name, a.Name)
 		}
 	}
 	return nil
@@ -259,14 +254,6 @@ func (c caller) withUnknownIdentity(planned any) any {
 		if !isSent && a.Carried(api.Update) && value.At(planned, keys...) != nil {
 			planned = value.With(planned, keys, value.Unknown)
 		}
-	}
-	return planned
-}
-
-// withIdentity fills the id fields that a plan lacks from known.
-func withIdentity(r *api.Resource, planned, known any) any {
-	for _, path := range missingIdentity(r, planned) {
-		planned = value.With(planned, value.Steps(path), value.At(known, value.Steps(path)...))
 	}
 	return planned
 }

@@ -118,7 +118,6 @@ func (c caller) withoutOwnKey(planned any) any {
 
 func (c caller) errUnidentified(state any) error {
 	return fmt.Errorf("the API may have created this %s, but its %s is not known. It is kept in state so that it is "+
-		"not created twice. Remove it from state, and import it if it exists.\n\n"+
-		"In providergen's config, id_from says "+
-		"where a create gives the id", c.Name, strings.Join(missingIdentity(c.Description, state), " and "))
+		"not created twice. Remove it from state, and import it if it exists.\n\nIn providergen's config, id_from "+
+		"says where a create gives the id", c.Name, strings.Join(missingIdentity(c.Description, state), " and "))
 }

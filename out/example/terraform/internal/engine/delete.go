@@ -36,10 +36,9 @@ func (c caller) delete(ctx context.Context, state any) error {
 }
 
 func (r Resource) noDelete() string {
-	return fmt.Sprintf("The provider knows no call that deletes a %s, so it still exists and stays in state. "+
-		"To stop managing it, "+
-		"remove it from state. In providergen's config, `delete` names the call, "+
-		"and `delete: null` says that a destroy only forgets it", r.Name)
+	return fmt.Sprintf("The provider knows no call that deletes a %s, so it still exists and stays in state. To stop "+
+		"managing it, remove it from state. In providergen's config, `delete` names the call, and `delete: null` says "+
+		"that a destroy only forgets it", r.Name)
 }
 
 // sendDelete returns nil or ErrGone once the object has gone.
@@ -140,10 +139,9 @@ func (c caller) waitUntilGone(ctx context.Context, state any, deleted *client.Re
 	case stopped != nil:
 		return c.unfinished(now, stopped)
 	case errors.Is(err, errStillThere):
-		return fmt.Errorf("the API answered the delete with %d%s, and %w, so it stays in state. "+
-			"If the deletion is slow, "+
-			"destroy it again later. In providergen's config, lag_seconds waits longer, "+
-			"and `state` names a field that says deleted",
+		return fmt.Errorf("the API answered the delete with %d%s, and %w, so it stays in state. If the deletion is "+
+			"slow, destroy it again later. In providergen's config, lag_seconds waits longer, and `state` names a "+
+			"field that says deleted",
 			deleted.Status, strings.TrimRight(" "+c.client.Quote(deleted.Body), " "), err)
 	}
 	return err

@@ -24,6 +24,8 @@ const DefaultTimeout = 20 * time.Minute
 // ErrGone says that the API does not have the resource.
 var ErrGone = errors.New("the API does not have it")
 
+var errNotConfigured = errors.New("the provider is not configured")
+
 // Description is how a resource travels on the wire.
 type Description = api.Resource
 
@@ -137,7 +139,7 @@ func (r Resource) ImportValues(identity any) (Result, error) {
 // run keeps the secrets among the values out of the step's messages.
 func (c Connection) run(r Resource, result Result, values []any, step func(caller) error) (Result, error) {
 	if c.client == nil {
-		return result, cmp.Or(c.err, errors.New("the provider is not configured"))
+		return result, cmp.Or(c.err, errNotConfigured)
 	}
 	hiding := c.client.For(r.Wire).FindingSecrets(func(body any) []string { return quotedSecrets(r.Root(), body) })
 	hiding.Hide(wire.Secrets(r.Root(), values)...)

@@ -138,7 +138,7 @@ func (c caller) mustHoldFields(object, body any) error {
 				key, envelope)
 		}
 	}
-	call := c.Read.Method + " " + c.Read.Path
+	call := c.Read.String()
 	isAlwaysThere := func(a api.Attribute) bool { return a.Flag == api.Required || slices.Contains(c.Identity, a.Name) }
 	switch {
 	case len(readable) == 0 || most > 0 && most == fieldsIn(object):
@@ -162,12 +162,12 @@ func (c caller) pick(ctx context.Context, r *client.Request, values any) (any, e
 	found, err := c.matching(c.Read, items, values)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s %s: %w", c.Read.Method, c.Read.Path, err)
+		return nil, fmt.Errorf("%s: %w", c.Read, err)
 	case len(found) == 0:
 		return nil, ErrGone
 	case len(found) > 1:
-		return nil, fmt.Errorf("%s %s lists %d objects that could be this one; "+
-			"match_by in providergen's config says what tells them apart", c.Read.Method, c.Read.Path, len(found))
+		return nil, fmt.Errorf("%s lists %d objects that could be this one; "+
+			"match_by in providergen's config says what tells them apart", c.Read, len(found))
 	}
 	return found[0], nil
 }

@@ -46,9 +46,8 @@ func (c caller) proveGone(ctx context.Context, missing error, values any) error 
 			return client.Again{}
 		})
 		if found > 0 || stopped != nil {
-			return fmt.Errorf("%w\n\nThe API still lists it, so it stays in state. "+
-				"Try again later or, if you know that "+
-				"it has been deleted, remove it from state", missing)
+			return fmt.Errorf("%w\n\nThe API still lists it, so it stays in state. Try again later or, if you know "+
+				"that it has been deleted, remove it from state", missing)
 		}
 	}
 	// Someone who may see nothing gets an empty list too.
@@ -63,9 +62,8 @@ func (c caller) proveGone(ctx context.Context, missing error, values any) error 
 	if c.basePath != "" {
 		advice = fmt.Sprintf("The spec's own endpoint ends with %s, and the provider's does not", c.basePath)
 	}
-	return fmt.Errorf("%w\n\nNo other call confirms that this %s has gone, so it stays in state. %s. "+
-		"If you know that it has "+
-		"been deleted, remove it from state. In providergen's config, `list` names a call that can confirm it, "+
+	return fmt.Errorf("%w\n\nNo other call confirms that this %s has gone, so it stays in state. %s. If you know that "+
+		"it has been deleted, remove it from state. In providergen's config, `list` names a call that can confirm it, "+
 		"and a probe finds out how this API answers for a deleted object", missing, c.Name, advice)
 }
 

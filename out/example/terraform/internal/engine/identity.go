@@ -17,15 +17,25 @@ import (
 // missingIdentity lists the parts of the identity that have no value.
 func missingIdentity(r *api.Resource, state any) []string {
 	return slices.DeleteFunc(slices.Clone(r.Identity), func(path string) bool {
-		v := value.At(state, value.Steps(path)...)
+		v := value.AtPath(state, path)
 		return v != value.Unknown && !value.IsBlank(v)
 	})
+}
+
+// withIdentityOf returns values with the whole identity of address.
+func (r Resource) withIdentityOf(address, values any) any {
+	return value.WithPathsOf(address, values, r.Identity...)
+}
+
+// fillIdentity returns values with the parts of the identity that they lack taken from known.
+func fillIdentity(r *api.Resource, values, known any) any {
+	return value.WithPathsOf(known, values, missingIdentity(r, values)...)
 }
 
 // withID returns state with the identity that it lacks taken from known, and with its id.
 func withID(r *api.Resource, state, known any) any {
 	for _, path := range missingIdentity(r, state) {
-		if v := value.At(known, value.Steps(path)...); value.IsSet(v) {
+		if v := value.AtPath(known, path); value.IsSet(v) {
 			state = value.With(state, value.Steps(path), v)
 		}
 	}
@@ -44,7 +54,7 @@ func hasOwnID(r *api.Resource) bool {
 func importID(r *api.Resource, state any) string {
 	parts := make([]string, len(r.Identity))
 	for i, path := range r.Identity {
-		parts[i] = value.Text(value.At(state, value.Steps(path)...))
+		parts[i] = value.Text(value.AtPath(state, path))
 		if len(parts) > 1 && !r.Wire.CloudControl {
 			parts[i] = strings.NewReplacer("%", "%25", "/", "%2F").Replace(parts[i])
 		}
@@ -123,5 +133,5 @@ func (r Resource) Upgrade(stored any) (state any, lost []string) {
 	if err != nil && len(missing) == 1 {
 		identity, _ = parseID(&api.Resource{Identity: missing, Attributes: r.Attributes}, id)
 	}
-	return withIdentity(r.Description, state, identity), lost
+	return fillIdentity(r.Description, state, identity), lost
 }

@@ -17,11 +17,11 @@ import (
 var errNoList = errors.New("no list can tell")
 
 // listing is the operation that lists the resource, or nil.
-func (c caller) listing() *api.Operation {
-	if c.Read != nil && c.Read.ReturnsList {
-		return c.Read
+func (r Resource) listing() *api.Operation {
+	if r.Read != nil && r.Read.ReturnsList {
+		return r.Read
 	}
-	return c.List
+	return r.List
 }
 
 func (c caller) items(ctx context.Context, list *api.Operation, values any) ([]any, error) {
@@ -33,8 +33,8 @@ func (c caller) items(ctx context.Context, list *api.Operation, values any) ([]a
 }
 
 // keysIn lists the parts of the identity that tell the items of a list apart.
-func (c caller) keysIn(list *api.Operation) []string {
-	return slices.DeleteFunc(slices.Clone(c.Identity), func(path string) bool {
+func (r Resource) keysIn(list *api.Operation) []string {
+	return slices.DeleteFunc(slices.Clone(r.Identity), func(path string) bool {
 		return slices.ContainsFunc(list.Arguments, func(a api.Argument) bool { return a.Attribute == path })
 	})
 }
@@ -61,7 +61,7 @@ func (c caller) shownAt(item any, path string) any {
 // agrees reports whether an item has the values' own at each of the keys that a read shows.
 func (c caller) agrees(item any, keys []string, values any, anySpelling bool) bool {
 	return !slices.ContainsFunc(keys, func(path string) bool {
-		a, ours, theirs := c.Attribute(path), value.At(values, value.Steps(path)...), c.shownAt(item, path)
+		a, ours, theirs := c.Attribute(path), value.AtPath(values, path), c.shownAt(item, path)
 		if theirs == nil || !a.Carried(api.Read) && path != keys[len(keys)-1] {
 			return a.Carried(api.Read) && !value.IsZero(ours)
 		}
@@ -76,7 +76,7 @@ func (c caller) showsAny(item any, keys []string) bool {
 
 // matching returns the items of a list that have the values' identity.
 func (c caller) matching(list *api.Operation, items []any, values any) (found []any, err error) {
-	keys, values := c.keysIn(list), c.spelt(values)
+	keys, values := c.keysIn(list), c.asServerSpells(values)
 	var respelt []any
 	for _, item := range items {
 		shownKeys := keys
@@ -126,7 +126,7 @@ var errUnkeyedList = errors.New("the list does not show what identifies its item
 // nameKeys are the attributes by which the resource is known before its id is, if the values have them.
 func (c caller) nameKeys(values any) []string {
 	keys := slices.DeleteFunc(slices.Clone(c.Wire.MatchBy), func(path string) bool {
-		return !value.IsSet(value.At(values, value.Steps(path)...))
+		return !value.IsSet(value.AtPath(values, path))
 	})
 	if len(keys) == 0 || keys[0] != c.Wire.MatchBy[0] {
 		return nil
@@ -158,7 +158,7 @@ func (c caller) itemsByName(ctx context.Context, values any) ([]any, error) {
 func (c caller) identityOf(item, values any) any {
 	var identity any = value.Object{}
 	for _, path := range c.Identity {
-		v := value.At(values, value.Steps(path)...)
+		v := value.AtPath(values, path)
 		if shown := c.shownAt(item, path); shown != nil && slices.Contains(c.keysIn(c.listing()), path) {
 			v = shown
 		}

@@ -29,7 +29,7 @@ func (r Resource) lookUpKeys() (keys lookUpKeys, takesName bool) {
 	if r.List == nil || len(r.Wire.MatchBy) == 0 {
 		return keys, false
 	}
-	keys.id, keys.name = caller{Resource: r}.keysIn(r.List), []string{r.Wire.MatchBy[0]}
+	keys.id, keys.name = r.keysIn(r.List), []string{r.Wire.MatchBy[0]}
 	for _, argument := range r.List.Arguments {
 		if argument.Attribute != "" && !slices.Contains(r.Identity, argument.Attribute) {
 			keys.name = append(keys.name, argument.Attribute)
@@ -84,7 +84,7 @@ func (c caller) withIdentityByName(ctx context.Context, config any) (any, error)
 		identity := c.identityOf(item, config)
 		if !c.showsAll(item, keys) {
 			// The list may give ids alone, or leave out what a read shows.
-			now, err := c.fetch(ctx, withIdentity(c.Description, config, identity))
+			now, err := c.fetch(ctx, fillIdentity(c.Description, config, identity))
 			if errors.Is(err, ErrGone) {
 				continue
 			}
@@ -105,7 +105,7 @@ func (c caller) withIdentityByName(ctx context.Context, config any) (any, error)
 	if len(found) != 1 {
 		return nil, c.notOneMatch(config, found, similar)
 	}
-	return withIdentity(c.Description, config, found[0]), nil
+	return fillIdentity(c.Description, config, found[0]), nil
 }
 
 func (c caller) showsAll(item any, keys []string) bool {

@@ -33,7 +33,7 @@ func (c caller) noteMasks(reply any, now remoteObject) remoteObject {
 // withKnownMasks gives each remembered mask the form that everything else takes for one.
 func (c caller) withKnownMasks(now remoteObject) remoteObject {
 	for path, digest := range c.result.Memory.Masks {
-		if wire.Digest(value.At(now.decoded, value.Steps(path)...)) != digest {
+		if wire.Digest(value.AtPath(now.decoded, path)) != digest {
 			continue
 		}
 		var keys []string

@@ -72,18 +72,18 @@ func (m Memory) isAdopting() bool {
 func (m *Memory) noteSpellings(r *api.Resource, state, address any) {
 	m.Spellings = nil
 	for _, path := range r.Identity {
-		ours, _ := value.At(state, value.Steps(path)...).(string)
-		theirs, _ := value.At(address, value.Steps(path)...).(string)
+		ours, _ := value.AtPath(state, path).(string)
+		theirs, _ := value.AtPath(address, path).(string)
 		if theirs != norm.NFC.String(ours) && wire.IsRespelt(ours, theirs) {
 			m.Spellings = with(m.Spellings, path, theirs)
 		}
 	}
 }
 
-// spelt returns the values with the identity as the server spells it.
-func (c caller) spelt(values any) any {
+// asServerSpells returns the values with the identity as the server spells it.
+func (c caller) asServerSpells(values any) any {
 	for path, theirs := range c.result.Memory.Spellings {
-		if ours, ok := value.At(values, value.Steps(path)...).(string); ok && wire.IsRespelt(ours, theirs) {
+		if ours, ok := value.AtPath(values, path).(string); ok && wire.IsRespelt(ours, theirs) {
 			values = value.With(values, value.Steps(path), theirs)
 		}
 	}

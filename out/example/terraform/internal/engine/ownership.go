@@ -66,9 +66,9 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 		return before, fmt.Errorf("%w\n\nNothing was sent, "+
 			"since that call was to show whether this %s exists already", err, c.Name)
 	case c.Wire.CreateOverwrites && !c.Wire.AdoptExisting:
-		return before, fmt.Errorf("%w\n\nNothing was sent. "+
-			"The create would overwrite a %s of the same name, and nothing shows "+
-			"whether there is one. In providergen's config, `read` or `list` names a call that does", err, c.Name)
+		return before, fmt.Errorf("%w\n\nNothing was sent. The create would overwrite a %s of the same name, and "+
+			"nothing shows whether there is one. In providergen's config, `read` or `list` names a call that does",
+			err, c.Name)
 	}
 	// Only the answer to the create can tell now.
 	return beforeCreate{}, nil
@@ -128,9 +128,8 @@ func (c caller) mustHaveNoLookalike(ctx context.Context, identity any) error {
 	if now, _ := c.get(ctx, slug); now.decoded == nil || c.isHollow(now.decoded) && c.isUnlisted(ctx, slug) {
 		return nil
 	}
-	return existsError{fmt.Errorf("%w\n\nIts name is so like this one "+
-		"that the API may take the two for one. If it does not, "+
-		"`create_overwrites: false` in providergen's config says so", c.exists(slug, "Nothing was sent"))}
+	return existsError{fmt.Errorf("%w\n\nIts name is so like this one that the API may take the two for one. If it "+
+		"does not, `create_overwrites: false` in providergen's config says so", c.exists(slug, "Nothing was sent"))}
 }
 
 // mustHaveNoNamesake is needed because only a create shows what the API does with a name that is taken.
@@ -158,9 +157,8 @@ func (c caller) mustHaveNoNamesake(ctx context.Context, items []any, planned any
 		} else if isBare {
 			continue
 		}
-		return fmt.Errorf("%w\n\nOr give this one another %s. "+
-			"If the API allows several with the same, `create_overwrites: false` "+
-			"in providergen's config says so, and `match_by` names what must differ",
+		return fmt.Errorf("%w\n\nOr give this one another %s. If the API allows several with the same, "+
+			"`create_overwrites: false` in providergen's config says so, and `match_by` names what must differ",
 			c.exists(identity, "Nothing was sent"), strings.Join(keys, " or "))
 	}
 	return nil

@@ -86,9 +86,8 @@ func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 		}
 		refusal := Diagnostic{at, "The update cannot change " + name, fmt.Sprintf(
 			"The API's update of a %s does not take %s. Keep the value that the API has, or replace the resource.\n\n"+
-				"In providergen's config, `updates` names the call that changes it, "+
-				"and `replace: true` makes a change replace the resource. "+
-				"A hook, Hooks.Change[%q], can make any other call.", r.Name, name, at)}
+				"In providergen's config, `updates` names the call that changes it, and `replace: true` makes a "+
+				"change replace the resource. A hook, Hooks.Change[%q], can make any other call.", r.Name, name, at)}
 		// A destroy begins with a plan like any other, so drift must not fail that. The update does.
 		if slices.Contains(known.Drifted, at) {
 			plan.Warnings = append(plan.Warnings, refusal)

@@ -57,7 +57,7 @@ func (c Connection) Resume(ctx context.Context, r Resource, planned, config, pri
 		if now, err := c.waitUntilReady(ctx, prior, remoteObject{}); err != nil && !c.isIn(c.States.Failed, now) {
 			return err
 		}
-		created := withIdentity(c.Description, c.asCreated(c.Root(), prior), prior)
+		created := fillIdentity(c.Description, c.asCreated(c.Root(), prior), prior)
 		err = c.writing(planned, created, func(planned, created any) (err error) {
 			c.result.State, err = c.update(ctx, wire.Change{Planned: planned, Prior: created}, config)
 			return err

@@ -118,13 +118,13 @@ func (c caller) explainList(err error) error {
 	if !errors.Is(err, errUnkeyedList) {
 		return err
 	}
-	return fmt.Errorf("%s %s: %w. read_path in providergen's config says where an attribute is read from",
-		c.listing().Method, c.listing().Path, err)
+	return fmt.Errorf("%s: %w. read_path in providergen's config says where an attribute is read from",
+		c.listing(), err)
 }
 
 // Scope lists the paths of the attributes that address the resource's list.
 func (r Resource) Scope() (paths []string) {
-	for _, argument := range (caller{Resource: r}).listing().Arguments {
+	for _, argument := range r.listing().Arguments {
 		if argument.Attribute != "" {
 			paths = append(paths, argument.Attribute)
 		}

@@ -48,7 +48,7 @@ func (u *updating) readBack(ctx context.Context, w write) error {
 			"It stays in state, and the next refresh looks again", found.err, u.Name)
 	}
 	u.applied = u.withIdentityOf(found.at, u.applied)
-	address := u.spelt(u.applied)
+	address := u.asServerSpells(u.applied)
 	if u.Read.ReturnsList {
 		address = u.identityOf(found.now.wire, address)
 	}

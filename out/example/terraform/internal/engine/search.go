@@ -30,7 +30,7 @@ func (c caller) candidates(made *creation, hints []any) (found []*candidate) {
 		identity := any(value.Object{})
 		for _, path := range c.Identity {
 			for _, source := range slices.Backward(sources) {
-				if v := value.At(source, value.Steps(path)...); value.IsSet(v) && !value.IsBlank(v) {
+				if v := value.AtPath(source, path); value.IsSet(v) && !value.IsBlank(v) {
 					identity = value.With(identity, value.Steps(path), v)
 				}
 			}
@@ -186,7 +186,7 @@ func (s *search) tryList(ctx context.Context) bool {
 	keys, known := s.nameKeys(made.planned), wire.Fill(s.Root(), made.planned, made.responses...)
 	var fresh, older []any
 	for _, item := range items {
-		identity := withIdentity(s.Description, s.identityOf(item, made.planned), known)
+		identity := fillIdentity(s.Description, s.identityOf(item, made.planned), known)
 		hasName, isOlder := s.showsAny(item, keys), s.existed(made.before, identity)
 		switch {
 		case len(missingIdentity(s.Description, identity)) > 0:

@@ -33,9 +33,9 @@ func (c caller) isNamedByAnUpdate(name string) bool {
 // needs reports whether the change touches anything that op sends.
 func (c caller) needs(op *api.Operation, change wire.Change) bool {
 	differs := func(path string) bool {
-		a, keys := c.Attribute(path), value.Steps(path)
+		a := c.Attribute(path)
 		return a.OnChange == api.Send &&
-			wire.Differs(a, value.At(change.Planned, keys...), value.At(change.Prior, keys...))
+			wire.Differs(a, value.AtPath(change.Planned, path), value.AtPath(change.Prior, path))
 	}
 	if op != c.Update {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(op.Takes)), differs)
@@ -75,10 +75,9 @@ func (u *updating) send(
 		body = c.withMarks(wire.UpdateBody(c.Root(), op, change))
 	}
 	if masks = append(masks, wire.Hidden(body)...); len(masks) > 0 {
-		return nil, fmt.Errorf("nothing was sent. The API shows only a mask of %s, "+
-			"which this update would overwrite or "+
-			"erase. Put its real value in the configuration.\n\nIf the API keeps a secret that an update leaves out, "+
-			"`read_only: [%s]` in providergen's config says so",
+		return nil, fmt.Errorf("nothing was sent. The API shows only a mask of %s, which this update would overwrite "+
+			"or erase. Put its real value in the configuration.\n\nIf the API keeps a secret that an update leaves "+
+			"out, `read_only: [%s]` in providergen's config says so",
 			strings.Join(masks, " and "), strings.Join(masks, ", "))
 	}
 	isConditional := c.isConditional(op, now)
@@ -89,8 +88,8 @@ func (u *updating) send(
 	// The path has the old identity, and any other parameter its new value.
 	values := change.Planned
 	for _, argument := range op.Arguments {
-		if keys := value.Steps(argument.Attribute); argument.In == "path" && argument.Attribute != "" {
-			values = value.With(values, keys, value.At(change.Prior, keys...))
+		if argument.In == "path" && argument.Attribute != "" {
+			values = value.WithPathsOf(change.Prior, values, argument.Attribute)
 		}
 	}
 	if mask := op.FieldMask; mask.Name != "" {

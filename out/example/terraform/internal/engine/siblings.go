@@ -82,11 +82,11 @@ func (c caller) itemsAndHolder(
 	outer := list.ResponseEnvelope[:max(0, len(list.ResponseEnvelope)-len(op.ArrayAt))]
 	holder, items := value.At(resp.Body, outer...), value.At(resp.Body, list.ResponseEnvelope...)
 	if value.IsBlank(holder) || items != nil && value.Elements(items) == nil {
-		return nil, nil, fmt.Errorf("%s %s: %w", list.Method, list.Path, errBlank)
+		return nil, nil, fmt.Errorf("%s: %w", list, errBlank)
 	}
 	rest := value.JSON(value.Without(holder, op.ArrayAt))
 	if op.Method == http.MethodPut && wire.HoldsMask(api.Attribute{Type: api.JSON}, rest) {
-		return nil, nil, fmt.Errorf("%s %s shows a mask, which a PUT would write back", list.Method, list.Path)
+		return nil, nil, fmt.Errorf("%s shows a mask, which a PUT would write back", list)
 	}
 	ifMatch(op, r, remoteObject{wire: holder, response: resp})
 	if op.Method != http.MethodPut {
@@ -160,7 +160,7 @@ func (c caller) restoreSiblings(ctx context.Context, op *api.Operation, values a
 }
 
 func (c caller) sendAll(ctx context.Context, op *api.Operation, values any, items []any) error {
-	r, err := c.addressed(op, c.spelt(values))
+	r, err := c.addressed(op, c.asServerSpells(values))
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ type Sought struct {
 func (c caller) soughtAs(planned any) *Sought {
 	var values any = value.Object{}
 	for _, path := range slices.Concat(c.Identity, c.Wire.MatchBy) {
-		if v := value.At(planned, value.Steps(path)...); value.IsSet(v) {
+		if v := value.AtPath(planned, path); value.IsSet(v) {
 			values = value.With(values, value.Steps(path), v)
 		}
 	}
@@ -99,15 +99,14 @@ func (c caller) resolve(ctx context.Context, state any) (any, remoteObject, erro
 func (c caller) findByName(ctx context.Context, sought *Sought, values, state any) (any, error) {
 	found, err := []any(nil), errNoList
 	if sought.CanList {
-		found, err = c.namesakes(ctx, c.withName(values, state))
+		found, err = c.namesakes(ctx, value.WithPathsOf(values, state, c.nameKeys(values)...))
 	}
 	if errors.Is(err, errNoList) || errors.Is(err, errUnkeyedList) {
 		if !sought.IsUnnamed && len(missingIdentity(c.Description, values)) == 0 {
 			return nil, ErrGone
 		}
-		return nil, fmt.Errorf("an earlier apply may have made or moved this %s, "+
-			"and no call shows where it is. It is kept in state "+
-			"so that it is not created twice. Remove it from state, and import it if it exists", c.Name)
+		return nil, fmt.Errorf("an earlier apply may have made or moved this %s, and no call shows where it is. It is "+
+			"kept in state so that it is not created twice. Remove it from state, and import it if it exists", c.Name)
 	}
 	found = slices.DeleteFunc(found, func(object any) bool {
 		return slices.Contains(sought.Older, importID(c.Description, object))
@@ -122,9 +121,9 @@ func (c caller) findByName(ctx context.Context, sought *Sought, values, state an
 		(hasMoved || c.Read == nil || c.isPlanned(ctx, c.onlyInputs(state), found[0], nil)):
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("an earlier apply may have made or moved this %s, "+
-		"and what the API lists under its name may be somebody else's. "+
-		"Remove it from state, and import it if it is yours:\n\n  %s", c.Name, c.commandToImport(found[0]))
+	return nil, fmt.Errorf("an earlier apply may have made or moved this %s, and what the API lists under its name "+
+		"may be somebody else's. Remove it from state, and import it if it is yours:\n\n  %s",
+		c.Name, c.commandToImport(found[0]))
 }
 
 // settle ends the search.
@@ -133,15 +132,7 @@ func (c caller) settle(state, place any) any {
 	if !c.isSameObject(place, state) {
 		state = withID(c.Description, c.withIdentityOf(place, state), nil)
 	}
-	c.result.Memory.noteSpellings(c.Description, state, c.spelt(place))
-	return state
-}
-
-// withName returns the state with the name that is sought.
-func (c caller) withName(values, state any) any {
-	for _, path := range c.nameKeys(values) {
-		state = value.With(state, value.Steps(path), value.At(values, value.Steps(path)...))
-	}
+	c.result.Memory.noteSpellings(c.Description, state, c.asServerSpells(place))
 	return state
 }
 

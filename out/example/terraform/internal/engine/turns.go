@@ -37,7 +37,7 @@ func (t *turn) collidesWith(other *turn) bool {
 // takeTurn waits until no other step writes to the object, its parent, its siblings or its children.
 // A new object that has no path yet goes by its name.
 func (c caller) takeTurn(ctx context.Context, op *api.Operation, values any, name string) error {
-	r, err := c.addressed(op, c.spelt(values))
+	r, err := c.addressed(op, c.asServerSpells(values))
 	if err != nil || c.turn.ended != nil {
 		return err
 	}

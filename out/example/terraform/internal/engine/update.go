@@ -25,7 +25,7 @@ func (c caller) update(ctx context.Context, change wire.Change, config any) (any
 	change.Prior = prior
 	// What is sent differs from the plan: it has the write-only values, and none that the server decides.
 	sent := withWriteOnly(c.Root(), change, config)
-	sent.Planned = withIdentity(c.Description, c.withoutUnconfigured(sent.Planned, config), prior)
+	sent.Planned = fillIdentity(c.Description, c.withoutUnconfigured(sent.Planned, config), prior)
 
 	u := &updating{caller: c, applied: sent.Prior}
 	err = u.run(ctx, sent.Planned)
@@ -81,10 +81,7 @@ type updating struct {
 // run makes the calls, and runs the hooks, that the planned values need.
 func (u *updating) run(ctx context.Context, planned any) error {
 	prior := u.applied
-	for _, op := range slices.Concat([]*api.Operation{u.Update}, u.Updates) {
-		if op == nil {
-			continue
-		}
+	for _, op := range u.AllUpdates() {
 		change := wire.Change{Planned: planned, Prior: u.applied}
 		// An attribute that has a hook is left to it.
 		for name := range u.Hooks.Change {
@@ -108,7 +105,7 @@ func (u *updating) run(ctx context.Context, planned any) error {
 func (u *updating) applyEach(ctx context.Context, op *api.Operation, change wire.Change) error {
 	for i, call := range u.callsFor(op, change) {
 		if i > 0 {
-			// Each call builds on the one before it.
+			// call.Prior is what the call before was to achieve. If the object is not there, this one has no basis.
 			if wire.Differs(u.Root(), call.Prior, u.applied) {
 				return nil
 			}
@@ -125,7 +122,7 @@ func (u *updating) runHook(ctx context.Context, name string, planned, prior any)
 	values := value.Members(wire.Fill(u.Root(), planned, append(slices.Clip(u.responses), prior)...))
 	event := Change{Client: u.client, Old: value.At(prior, name), New: values[name], Planned: values}
 	if u.Read != nil {
-		r, err := u.addressed(u.Read, u.spelt(u.applied))
+		r, err := u.addressed(u.Read, u.asServerSpells(u.applied))
 		if err != nil {
 			return err
 		}
@@ -155,8 +152,8 @@ func (u *updating) plannedState(change wire.Change) any {
 		state = wire.FillFromRead(u.Root(), change.Planned, u.last.decoded, sources...)
 	}
 	for _, path := range u.Identity {
-		if keys := value.Steps(path); !value.IsSet(value.At(change.Planned, keys...)) {
-			state = value.With(state, keys, value.At(u.applied, keys...))
+		if !value.IsSet(value.AtPath(change.Planned, path)) {
+			state = value.WithPathsOf(u.applied, state, path)
 		}
 	}
 	if id := value.At(change.Planned, "id"); value.IsSet(id) {
@@ -180,30 +177,34 @@ func (u *updating) check(change wire.Change, config any) (any, error) {
 		}
 	}
 	shown := u.compare(wire.Change{Planned: planned, Prior: change.Prior}, u.last.decoded)
-	state, errMoved := u.followMoves(u.trueState(state, shown), shown)
+	state, errUnplanned := u.takeUnplanned(u.trueState(state, shown), shown)
 	shown.rewrites = shown.rewrites.Keeping(u.result.Memory.Rewrites, u.Root(), change)
 	u.remember(shown, config)
-	u.result.Memory.noteSpellings(u.Description, state, u.spelt(u.applied))
-	return state, errors.Join(u.errUntrue(shown, "update", config), errErased(u.lost), errMoved)
+	u.result.Memory.noteSpellings(u.Description, state, u.asServerSpells(u.applied))
+	return state, errors.Join(u.errUntrue(shown, "update", config), errErased(u.lost), errUnplanned)
 }
 
-// followMoves finds the outputs and identifiers that the plan showed as unchanged, and that the server has
-// changed. State gets the new values, with an error: Terraform refuses a successful apply that departs from its plan.
-func (u *updating) followMoves(state any, shown comparison) (any, error) {
-	var moved []string
+// withChangedOutputs gives state the new value of each output that was planned to stay, and names those.
+func (u *updating) withChangedOutputs(state any) (_ any, changed []string) {
 	for _, a := range u.Attributes {
-		was, is := value.At(u.first.decoded, a.Name), value.At(u.last.decoded, a.Name)
-		kept := value.At(state, a.Name)
+		before, after := value.At(u.first.decoded, a.Name), value.At(u.last.decoded, a.Name)
+		planned := value.At(state, a.Name)
 		isStable := a.Flag == api.Computed && a.Stable && !slices.Contains(u.Identity, a.Name)
-		hasChanged := was != nil && is != nil && !value.Equal(was, is)
-		if isStable && hasChanged && !value.Equal(kept, wire.Refresh(a, kept, is)) {
-			state, moved = value.With(state, []string{a.Name}, is), append(moved, a.Name)
+		hasChanged := before != nil && after != nil && !value.Equal(before, after)
+		if isStable && hasChanged && !value.Equal(planned, wire.Refresh(a, planned, after)) {
+			state, changed = value.With(state, []string{a.Name}, after), append(changed, a.Name)
 		}
 	}
+	return state, changed
+}
+
+// takeUnplanned gives state the server's outputs and identity where they are not what the plan showed.
+// That is an error, since Terraform refuses a successful apply that departs from its plan.
+func (u *updating) takeUnplanned(state any, shown comparison) (any, error) {
+	state, moved := u.withChangedOutputs(state)
 	var ignored []string
 	for _, path := range u.Identity {
-		keys := value.Steps(path)
-		ours, theirs := value.At(state, keys...), value.At(u.applied, keys...)
+		ours, theirs := value.AtPath(state, path), value.AtPath(u.applied, path)
 		if wire.IsRespelt(value.Text(ours), value.Text(theirs)) {
 			continue
 		}
@@ -212,8 +213,9 @@ func (u *updating) followMoves(state any, shown comparison) (any, error) {
 		} else {
 			ignored = append(ignored, path)
 		}
-		state = withID(u.Description, value.With(state, keys, theirs), nil)
+		state = withID(u.Description, value.WithPathsOf(u.applied, state, path), nil)
 	}
+	// Where the comparison has found a fault, its own error says more.
 	if len(ignored) > 0 && len(shown.untrue) == 0 {
 		return state, fmt.Errorf("the API ignored the change to %s, and the resource is where it was",
 			strings.Join(ignored, " or "))
@@ -255,12 +257,4 @@ func (u *updating) stateAfterFailure(change, sent wire.Change) any {
 		return withID(u.Description, state, nil)
 	}
 	return state
-}
-
-// withIdentityOf returns values with the identity of address.
-func (c caller) withIdentityOf(address, values any) any {
-	for _, path := range c.Identity {
-		values = value.With(values, value.Steps(path), value.At(address, value.Steps(path)...))
-	}
-	return values
 }

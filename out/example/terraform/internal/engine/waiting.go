@@ -29,7 +29,7 @@ func (c caller) lag() time.Duration {
 }
 
 func (c caller) state(now remoteObject) string {
-	return value.Text(value.At(now.decoded, value.Steps(c.States.Attribute)...))
+	return value.Text(value.AtPath(now.decoded, c.States.Attribute))
 }
 
 func (c caller) isIn(states []string, now remoteObject) bool {

@@ -23,9 +23,8 @@ func report(diags *diag.Diagnostics, verb, name string, result engine.Result, er
 func isHosted(ctx context.Context, diags *diag.Diagnostics, name string) bool {
 	if callOf(ctx) == nil {
 		diags.AddError("The provider is not served as "+name+" needs",
-			"A provider with generated resources or data sources "+
-				"must be served by generated.NewProtocol6, "+
-				"in place of providerserver.NewProtocol6 or providerserver.Serve.")
+			"A provider with generated resources or data sources must be served by generated.NewProtocol6, in place "+
+				"of providerserver.NewProtocol6 or providerserver.Serve.")
 	}
 	return callOf(ctx) != nil
 }

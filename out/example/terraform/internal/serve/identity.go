@@ -50,7 +50,7 @@ func (r *Resource) identitySchema() identityschema.Schema {
 func (r *Resource) toIdentity(ctx context.Context, state any) tftypes.Value {
 	identity := value.Object{}
 	for name, path := range r.Identity.Parts {
-		if v := value.At(state, value.Steps(path)...); value.IsSet(v) {
+		if v := value.AtPath(state, path); value.IsSet(v) {
 			identity[name] = v
 		}
 	}

@@ -126,10 +126,8 @@ func (in inheritance) warn(diags *diag.Diagnostics, name string, s separation) {
 	}
 	paths := strings.Join(slices.Compact(slices.Sorted(slices.Values(s.kept))), ", ")
 	diags.AddWarning("Values that the configuration omits are kept",
-		fmt.Sprintf("The state of this %s, from an import or an earlier version "+
-			"of the provider, holds %s. They may be defaults or the API's own, so they stay as they are. "+
-			"To remove one, configure it, "+
-			"apply any change to the resource, and then take it out. "+
-			"This warning ends with the resource's next update.",
+		fmt.Sprintf("The state of this %s, from an import or an earlier version of the provider, holds %s. They may "+
+			"be defaults or the API's own, so they stay as they are. To remove one, configure it, apply any change to "+
+			"the resource, and then take it out. This warning ends with the resource's next update.",
 			name, paths))
 }

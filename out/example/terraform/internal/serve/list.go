@@ -4,7 +4,6 @@ package serve
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -86,8 +85,7 @@ func (l servedList) List(ctx context.Context, req list.ListRequest, stream *list
 	scope := l.of.fromIdentity(fromTerraform(req.Config.Raw))
 	query := engine.Query{Scope: scope, WithState: req.IncludeResource, Limit: int(req.Limit)}
 	stream.Results = func(push func(list.ListResult) bool) {
-		timedOut := fmt.Errorf("timed out after %s", engine.DefaultTimeout)
-		ctx, cancel := context.WithTimeoutCause(ctx, engine.DefaultTimeout, timedOut)
+		ctx, cancel := withDefaultTimeout(ctx)
 		defer cancel()
 		// Terraform stops reading at the limit, so each result waits for the next, and the last has the warnings.
 		var waiting list.ListResult

@@ -28,9 +28,8 @@ func (s *server) MoveResourceState(
 		refusal := &tfprotov6.Diagnostic{
 			Severity: tfprotov6.DiagnosticSeverityError,
 			Summary:  fmt.Sprintf("Cannot move %s to %s", req.SourceTypeName, r.Name),
-			Detail: reason + ", so its id could be that of another object. " +
-				"Use a removed block and an import instead. " +
-				"If the type was renamed, `former_names` in providergen's config says so.",
+			Detail: reason + ", so its id could be that of another object. Use a removed block and an import " +
+				"instead. If the type was renamed, `former_names` in providergen's config says so.",
 		}
 		return &tfprotov6.MoveResourceStateResponse{Diagnostics: []*tfprotov6.Diagnostic{refusal}}, nil
 	}

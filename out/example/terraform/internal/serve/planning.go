@@ -22,7 +22,7 @@ func planWithBlocks(r *api.Resource, config, prior any) any {
 	}
 	// SDKv2 never changes an id, and an unknown one could replace what refers to it.
 	moves := slices.ContainsFunc(r.Identity, func(path string) bool {
-		return !value.Equal(value.At(plan, value.Steps(path)...), value.At(prior, value.Steps(path)...))
+		return !value.Equal(value.AtPath(plan, path), value.AtPath(prior, path))
 	})
 	if prior != nil && !moves && plan["id"] == value.Unknown && r.Attribute("id").Wire == "" {
 		plan["id"] = value.At(prior, "id")

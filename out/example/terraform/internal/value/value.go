@@ -99,6 +99,19 @@ func With(holder any, keys []string, v any) Object {
 	return changed
 }
 
+// AtPath is At for a dotted path.
+func AtPath(v any, path string) any {
+	return At(v, Steps(path)...)
+}
+
+// WithPathsOf returns holder with what source has at each of the dotted paths.
+func WithPathsOf(source, holder any, paths ...string) any {
+	for _, path := range paths {
+		holder = With(holder, Steps(path), AtPath(source, path))
+	}
+	return holder
+}
+
 // IsSet reports whether v is neither null nor unknown.
 func IsSet(v any) bool {
 	return v != nil && v != Unknown
