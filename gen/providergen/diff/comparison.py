@@ -46,9 +46,8 @@ class Comparison:
         """The part of a config that undoes these entries."""
         keep = merged([entry.keep for entry in undone])
         # The overrides of a resource that gets its old name back belong under that name.
-        for effect in (
-            e for entry in undone for e in entry.effects if e.rule == "resource-renamed"
-        ):
+        renames = (e for entry in undone for e in entry.effects if e.rule == "resource-renamed")
+        for effect in renames:
             site, old = effect.first.site, effect.first.old
             section = keep.get(site.section, {})
             if old and old.name in section and "schema" in section.get(site.name, {}):

@@ -17,7 +17,10 @@ FLAG_WORDS = {
 
 
 def flag_changes(old: Attribute, new: Attribute, was_reachable: bool) -> Iterator[Difference]:
-    """`was_reachable` says whether users could set the object that holds it."""
+    """`was_reachable` says whether users could set the object that holds it.
+
+    If they could not, no configuration has that object, and so none can omit the attribute.
+    """
     if old.flag is new.flag:
         return
     if new.flag is Flag.COMPUTED:
@@ -31,6 +34,7 @@ def flag_changes(old: Attribute, new: Attribute, was_reachable: bool) -> Iterato
     elif old.flag is Flag.OPTIONAL:
         rule, effect = "computed-added", ""
     elif new.flag is Flag.OPTIONAL and new.pulumi_name:
+        # Pulumi promises the output of a required input, and of no other.
         rule, effect = "pulumi-output-optional", "Its Pulumi output may now be absent."
     else:
         rule, effect = "now-optional", ""

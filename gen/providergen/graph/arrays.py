@@ -1,7 +1,9 @@
 """Writes that take an array of objects, of which a resource is one."""
 
-from providergen.graph import intent, payloads
+from providergen.graph import intent, lists, payloads
+from providergen.graph.lifecycle import Lifecycle
 from providergen.graph.payloads import Payload
+from providergen.graph.sitemap import Sitemap
 from providergen.spec import Mark, SpecOperation
 
 
@@ -17,6 +19,13 @@ def is_usable(
     members = sent.schema.properties.values()
     has_secret = any(member.marked(Mark.WRITE_ONLY) for member in members)
     return listed is not None and sent.names <= listed.names and not has_secret
+
+
+def takes_one_of_many(
+    sitemap: Sitemap, write: SpecOperation, sent: Payload | None, of: Lifecycle
+) -> bool:
+    """Whether a write takes an array, and is safe for one object."""
+    return bool(sent and sent.array and is_usable(write, sent, lists.listing(sitemap, of), of.noun))
 
 
 def needs_siblings(write: SpecOperation) -> bool:

@@ -38,7 +38,7 @@ def read_beside(sitemap: Sitemap, create: SpecOperation) -> SpecOperation | None
 def delete_by_key(sitemap: Sitemap, bare: Lifecycle) -> SpecOperation | None:
     """`DELETE /labels?id=`, for what is read at `/labels/{id}`."""
     delete = sitemap.on(bare.route.template, "DELETE")
-    if not delete or bare.item_route.template != (*bare.route.template, ANY):
+    if not delete or not bare.is_right_above_item:
         return None
     needed = _needed_by(delete)
     return delete if len(needed) == 1 and needed <= id_names(bare) else None
@@ -57,7 +57,7 @@ def is_removed_by_key(lifecycle: Lifecycle) -> bool:
 def is_upsert(bare: Lifecycle) -> bool:
     """Whether the create says that it also updates the object whose id its body has."""
     create, sent = bare.first, bare.created
-    if not sent or sent.array or bare.item_route.template != (*bare.route.template, ANY):
+    if not sent or sent.array or not bare.is_right_above_item:
         return False
     says_so = SAYS_UPSERT.search(f"{' '.join(words(create.id))} {create.summary}")
     # An optional id in a schema that responses share may only be there to be read.
@@ -72,7 +72,6 @@ def _needed_by(call: SpecOperation) -> set[str]:
     if call.broken:
         return set()
     needed = [(p.name, p.schema) for p in call.parameters if p.required and p.location == "query"]
-    members = call.request.schema.properties.values() if call.request else ()
-    needed += [(member.name, member.schema) for member in members if member.required]
+    needed += [(member.name, member.schema) for member in call.required_members]
     is_plain = all(schema.kind.is_scalar for _, schema in needed)
     return {fold(name) for name, _ in needed} if is_plain else set()

@@ -11,7 +11,7 @@ from providergen.graph.operation_graph import OperationGraph
 from providergen.graph.pairing import Pairing
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
-from providergen.naming import fold, is_id, singular, words
+from providergen.naming import is_id, singular
 from providergen.spec import Body, Kind, Mark, SpecOperation
 from providergen.spec.openapi import with_braces
 from providergen.vocabulary.paths import STREAM_NOUNS
@@ -120,7 +120,7 @@ class Discovery:
         current = {(r.read, r.delete) for r in found if r.read and not r.first.deprecated}
         found = [r for r in found if not (r.first.deprecated and (r.read, r.delete) in current)]
         # `/refund` beside `/refunds` is another spelling of one create.
-        exact = {(r.route.outline, r.read): r for r in found if _is_right_above_item(r)}
+        exact = {(r.route.outline, r.read): r for r in found if r.is_right_above_item}
         return [r for r in found if not r.read or exact.get((r.route.outline, r.read), r) is r]
 
     def _possible_creates(self) -> list[SpecOperation]:
@@ -268,10 +268,6 @@ def _sets_a_list(lifecycle: Lifecycle) -> bool:
     return payloads.same_sole_list(create.request.schema, read.response.schema) is not None
 
 
-def _is_right_above_item(lifecycle: Lifecycle) -> bool:
-    return (*lifecycle.route.template, ANY) == lifecycle.item_route.template
-
-
 def _creates_instead(on_item: SpecOperation, on_collection: SpecOperation) -> bool:
     """Whether a POST on the item is the create, which makes that on the collection a bulk edit."""
     says_less = "create" not in on_collection.id.lower() and on_collection is not on_item
@@ -324,15 +320,12 @@ def _is_resource(create: SpecOperation, lifecycle: Lifecycle) -> bool:
     return is_one and bool(create.request or delete)
 
 
-def _item_names(lifecycle: Lifecycle) -> set[str]:
-    parameter = lifecycle.item_route.parameters[-1][0]
-    return {fold(parameter), *words(parameter)[-1:]}
-
-
 def _returns_only_its_parent(lifecycle: Lifecycle) -> bool:
     """Then nothing gives the identifier that its delete needs."""
     if lifecycle.answers_with == "parent":
-        return not (lifecycle.created and lifecycle.created.names & _item_names(lifecycle))
+        return not (
+            lifecycle.created and lifecycle.created.names & collection_calls.id_names(lifecycle)
+        )
     parents = {singular(noun) for noun, _ in lifecycle.route.nouns[:-1]}
     if lifecycle.created and lifecycle.created.schema.member("id"):
         return False

@@ -45,9 +45,9 @@ def deleting_action(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | N
 def end_state(action: SpecOperation, lifecycle: Lifecycle) -> tuple[Property, str] | None:
     """The field that shows the action to have been done, and the text of its value then."""
     states = STATES_AFTER.get(verb_of(action, lifecycle), frozenset())
-    for member in (
-        lifecycle.stored.schema.properties.values() if lifecycle.stored and states else ()
-    ):
+    if not lifecycle.stored or not states:
+        return None
+    for member in lifecycle.stored.schema.properties.values():
         # What an update can set back is no end.
         if member.schema.broken or _is_updated_apart(member, lifecycle):
             continue
@@ -84,6 +84,5 @@ def _actions(sitemap: Sitemap, lifecycle: Lifecycle) -> list[SpecOperation]:
 def _needs_nothing(action: SpecOperation) -> bool:
     if action.broken or (action.request and action.request.schema.broken):
         return False
-    members = action.request.schema.properties.values() if action.request else ()
     needs_query = any(p.required and p.location == "query" for p in action.parameters)
-    return not needs_query and not any(member.required for member in members)
+    return not needs_query and not action.required_members

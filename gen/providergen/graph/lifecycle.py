@@ -81,6 +81,11 @@ class Lifecycle:
     def own_read(self) -> SpecOperation | None:
         return None if self._in_parent else self.read
 
+    @property
+    def is_right_above_item(self) -> bool:
+        """Whether it is created at `/widgets`, and lives at `/widgets/{id}`."""
+        return self.item_route.template == (*self.route.template, ANY)
+
     @cached_property
     def key(self) -> Parameter | None:
         """What addresses it in the read's query or body, where no path does."""

@@ -20,8 +20,7 @@ def is_list(operation: SpecOperation) -> bool:
 
 def needs_no_filter(search: SpecOperation) -> bool:
     """Nothing fills the body of a search, so an empty one must be allowed."""
-    members = search.request.schema.properties.values() if search.request else ()
-    return intent.searches(search) and not any(member.required for member in members)
+    return intent.searches(search) and not search.required_members
 
 
 def listing(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | None:
@@ -29,8 +28,7 @@ def listing(sitemap: Sitemap, lifecycle: Lifecycle) -> SpecOperation | None:
         return lifecycle.read
     if lifecycle.key:
         by_verb = sitemap.procedures.beside(lifecycle.first, "list")
-        members = by_verb.request.schema.properties.values() if by_verb and by_verb.request else ()
-        is_plain = by_verb and not any(member.required for member in members)
+        is_plain = by_verb and not by_verb.required_members
         return by_verb if is_plain else typed_list(sitemap, lifecycle.route.template)
     if not lifecycle.item_route.is_item:
         return None

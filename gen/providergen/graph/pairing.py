@@ -12,27 +12,25 @@ from providergen.graph import (
     endings,
     intent,
     lists,
-    markers,
     payloads,
     procedures,
 )
 from providergen.graph.intent import says_create
 from providergen.graph.lifecycle import Doubt, Lifecycle, is_unreadable
 from providergen.graph.operation_graph import OperationGraph
-from providergen.graph.payloads import Payload
 from providergen.graph.placement import adds_to_item, is_job, only_changes_item, why_another
 from providergen.graph.resemblance import (
     LIKENESS_OF_READ,
     LIKENESS_WITH_OTHER_EVIDENCE,
-    is_alike,
     resemblance,
     returns_the_same,
     takes_the_same,
 )
 from providergen.graph.routes import ANY, Route, Template
 from providergen.graph.sitemap import Sitemap, acts_as
+from providergen.graph.updates import updates_elsewhere, with_best_update
 from providergen.naming import fold, words
-from providergen.spec import Encoding, SpecOperation
+from providergen.spec import SpecOperation
 from providergen.vocabulary.identifiers import GENERIC_IDENTIFIERS
 from providergen.vocabulary.paths import VIEW_NOUNS
 
@@ -82,8 +80,12 @@ class Pairing:
         if delete and not adds and route.is_item and only_changes_item(self._map, create):
             doubt = Doubt("delete", delete, "address the object that the create only changes")
             bare = replace(bare, delete=None, doubts=(*bare.doubts, doubt))
-            return _best(bare, [create]) or bare
-        whole = _best(bare, updates) or _best(bare, self._updates_elsewhere(bare)) or bare
+            return with_best_update(bare, [create]) or bare
+        whole = (
+            with_best_update(bare, updates)
+            or with_best_update(bare, updates_elsewhere(self._map, bare))
+            or bare
+        )
         return whole if delete else self._with_ending(whole, adds)
 
     def _procedures_of(self, create: SpecOperation) -> Lifecycle | None:
@@ -107,8 +109,7 @@ class Pairing:
         read = self._map.procedures.on_item(create, "read")
         if not read or is_unreadable(read) or resemblance(create, read) < LIKENESS_OF_READ:
             return None
-        members = read.request.schema.properties.values() if read.request else ()
-        return None if any(member.required for member in members) else read
+        return None if read.required_members else read
 
     def _loosely_typed_list(
         self, create: SpecOperation, delete: SpecOperation
@@ -205,12 +206,7 @@ class Pairing:
             return False
         if intent.only_updates(put) or not intent.says_some(put):
             return False
-        return self._takes_one_of_many(put, lifecycle.created, lifecycle)
-
-    def _takes_one_of_many(self, write: SpecOperation, sent: Payload | None, of: Lifecycle) -> bool:
-        """Whether a write takes an array, and is safe for one object."""
-        listing = lists.listing(self._map, of)
-        return bool(sent and sent.array and arrays.is_usable(write, sent, listing, of.noun))
+        return arrays.takes_one_of_many(self._map, put, lifecycle.created, lifecycle)
 
     def _holds_many(self, bare: Lifecycle) -> bool:
         """Whether the create's own path is a collection, and not the one thing that it makes."""
@@ -354,34 +350,6 @@ class Pairing:
                 by_schema.setdefault(lookup.stored.schema.identity, []).append(lookup)
         return by_schema
 
-    def _updates_elsewhere(self, bare: Lifecycle) -> list[SpecOperation]:
-        """On the collection with the id in the body, or on an item path that nothing creates."""
-        found: list[SpecOperation] = []
-        if not bare.created or (bare.doubts and bare.item_route.is_item):
-            return found  # It only attaches something, which such an update would change.
-        for method in ("PATCH", "PUT"):
-            for update in self._map.about(bare.route.noun, method):
-                route = Route.of(update.path)
-                if route.template == bare.route.template:
-                    sent = replace(bare, update=update).updated
-                    would_add_another = update is bare.create and not intent.says_change(update)
-                    fits = (
-                        bool(sent and sent.names & collection_calls.id_names(bare))
-                        and not would_add_another
-                    )
-                    if sent and sent.array:
-                        fits = fits and self._takes_one_of_many(update, sent, bare)
-                    else:
-                        fits = fits and not bulk.changes_many(update)
-                else:
-                    is_claimed = self._map.creator_of(route.template) or says_create(update)
-                    is_simpler = len(route.parameters) <= len(bare.item_route.parameters)
-                    is_free = route.is_item and is_simpler and not is_claimed
-                    fits = is_free and bare.item_route.is_item and is_alike(bare, update)
-                    fits = fits and not why_another(bare.first, route)
-                found += [update] if fits else []
-        return found or ([bare.first] if collection_calls.is_upsert(bare) else [])
-
 
 def _without_bulk(bare: Lifecycle, updates: list[SpecOperation]) -> Lifecycle:
     """On a collection, only a request that names the member leaves the others alone."""
@@ -394,40 +362,3 @@ def _without_bulk(bare: Lifecycle, updates: list[SpecOperation]) -> Lifecycle:
     others = [update for update in updates if update is not bare.create]
     doubts += [Doubt("update", update, "address the whole collection") for update in others[:1]]
     return replace(bare, delete=delete, doubts=tuple(doubts))
-
-
-def _best(bare: Lifecycle, updates: list[SpecOperation]) -> Lifecycle | None:
-    create = bare.first
-    if acts_as(create) == "POST" and create in updates:
-        others = [update for update in updates if update is not create]
-        if not _also_updates(bare):
-            updates = others
-        elif bare.route.is_item and intent.says_change(create):
-            updates = [create, *others]  # Between equals the first wins, and this is known to fit.
-        else:
-            updates = others or [create]
-    candidates = [replace(bare, update=op) for op in updates if op.request or is_unreadable(op)]
-    return max(candidates, key=_merit, default=None)
-
-
-def _also_updates(bare: Lifecycle) -> bool:
-    """Whether a second POST changes what the first one made."""
-    sent, stored = bare.created, bare.stored
-    if bare.route.is_item:
-        return not intent.only_creates(bare.first) and not (sent and sent.array)
-    if not sent or not stored or stored.array or not intent.says_change(bare.first):
-        return False
-    return payloads.likeness(sent.names, stored.names) >= LIKENESS_WITH_OTHER_EVIDENCE
-
-
-def _merit(lifecycle: Lifecycle) -> tuple[bool, float]:
-    """Above all, how much of what a create sets this update is known to change."""
-    update, created = lifecycle.update, lifecycle.created
-    current = not (update and update.deprecated)
-    if update and markers.only_list_of(update, lifecycle.noun):
-        return current, 0
-    if lifecycle.updated:
-        return current, len((created or lifecycle.updated).names & lifecycle.updated.names)
-    if update and update.request and update.request.encoding is Encoding.JSON_PATCH:
-        return current, len(created.names) / 2 if created else 0
-    return False, -1

@@ -26,7 +26,9 @@ class Payload(NamedTuple):
     @property
     def siblings(self) -> list[Property]:
         """What the body has beside its envelope, such as the id."""
-        members = _as_object(self.body.schema).properties.values() if self.envelope else ()
+        members = (
+            self.body.schema.preferring(Kind.OBJECT).properties.values() if self.envelope else ()
+        )
         return [member for member in members if member.key != self.envelope[:1]]
 
     @property
@@ -57,12 +59,6 @@ def is_wrapper(name: str) -> bool:
 def is_group_name(name: str) -> bool:
     """Whether an object of this name only groups the fields of whatever holds it."""
     return fold(name) in GROUP_FIELDS
-
-
-def _as_object(schema: Schema) -> Schema:
-    """Of "one or many", the one."""
-    several = Kind.OBJECT in schema.kinds and len(schema.kinds) > 1
-    return schema.narrowed(Kind.OBJECT) if several else schema
 
 
 def _content(schema: Schema) -> list[Property]:
@@ -165,9 +161,9 @@ def returned(body: Body | None, noun: str, request: Body | None = None) -> Paylo
     """The one object in a response. What the request sends beside other fields is no envelope."""
     if body is None:
         return None
-    schema, envelope = _as_object(body.schema), list[str]()
-    sent = _as_object(request.schema).properties if request else {}
-    holder = _holder_of(_as_object(request.schema), schema, noun) if request else None
+    schema, envelope = body.schema.preferring(Kind.OBJECT), list[str]()
+    sent = request.schema.preferring(Kind.OBJECT).properties if request else {}
+    holder = _holder_of(request.schema.preferring(Kind.OBJECT), schema, noun) if request else None
     if holder:
         return Payload(body, holder.schema, holder.key)
     while len(envelope) < 2 and (inner := _wrapped(_content(schema), noun, Kind.OBJECT)):
@@ -201,7 +197,7 @@ def sent(body: Body | None, noun: str, response: Payload | None) -> Payload | No
         return None
     if body.is_file:
         return Payload(body, body.file_holder)
-    schema = _as_object(body.schema)
+    schema = body.schema.preferring(Kind.OBJECT)
     if schema.kind is not Kind.OBJECT:
         return None
     members = _without_repeats(list(schema.properties.values()))
@@ -223,7 +219,7 @@ def at(body: Body | None, envelope: tuple[str, ...] | None) -> Payload | None:
     """The object under the keys that the config gives, if the spec has those keys."""
     if body is None or envelope is None:
         return None
-    schema = _as_object(body.schema)
+    schema = body.schema.preferring(Kind.OBJECT)
     for key in envelope:
         member = schema.member(key)
         if not member:
@@ -234,7 +230,7 @@ def at(body: Body | None, envelope: tuple[str, ...] | None) -> Payload | None:
 
 def entity_within(body: Body | None, name: str) -> Payload | None:
     """The one object below a body's top that the spec says is the resource of this name."""
-    level = [Payload(body, _as_object(body.schema))] if body and name else []
+    level = [Payload(body, body.schema.preferring(Kind.OBJECT))] if body and name else []
     for _ in range(_DEEPEST_ENTITY + 1):
         marked = [wrapper for wrapper in level if name in map(snake, wrapper.schema.entities)]
         if marked:

@@ -59,8 +59,10 @@ def _switches(root: Field, create: str) -> tuple[str, ...]:
     method, _, path = create.partition(" ")
     operation = root.subject.context.discovery.operation(method, path)
     sent = Lifecycle(create=operation).created if operation else None
+    if not sent:
+        return ()
     found = []
-    for member in sent.schema.properties.values() if sent else ():
+    for member in sent.schema.properties.values():
         parts = words(member.name)
         is_safe = RISKY_SWITCHES.isdisjoint(parts) and parts[-1:] != ("default",)
         if member.schema.kind is Kind.BOOLEAN and is_safe:

@@ -1,18 +1,15 @@
 """The model's resources and values as the Go caller reads them."""
 
 import json
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
 from providergen.emit.terraform.descriptions import ATTRIBUTE_SETTINGS, own_fields, with_text
-from providergen.emit.terraform.literals import Go, fields_in_go
+from providergen.emit.terraform.literals import fields_in_go
 from providergen.model import Argument, Attribute, Provider, Resource, Type
 from providergen.values.samples.nesting import Values
 from providergen.version import VERSION
-
-"""By the attributes' names. That of a `json` attribute is the value itself, not its text."""
 
 
 def nested(by_path: Mapping[str, Any]) -> Values:
@@ -56,14 +53,10 @@ def description(resource: Resource) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Go):
-        return re.findall(r"api\.(\w+)", value.removeprefix("[]api.Type"))
     if isinstance(value, tuple):
         return list(map(_plain, value))
     if isinstance(value, Attribute):
         own = {name: _plain(member) for name, member in own_fields(value).items() if member}
-        # package api reads one constant, or several steps, as text.
-        own |= {n: "|".join(own[n]) for n in ("Type", "Flag", "In", "OnChange") if n in own}
         return own | _struct(value, ATTRIBUTE_SETTINGS) | {"Members": _plain(value.attributes)}
     if isinstance(value, Argument):
         value = with_text(value)

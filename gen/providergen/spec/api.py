@@ -12,6 +12,7 @@ from providergen.naming import fold
 from providergen.spec.definition import Definitions
 from providergen.spec.files import BrokenPart, Files
 from providergen.spec.keywords import Kind, Scalar
+from providergen.spec.properties import Property
 from providergen.spec.schema import Schema
 from providergen.vocabulary.envelopes import REMARK_FIELDS
 
@@ -190,6 +191,12 @@ class SpecOperation:
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
+
+    @property
+    def required_members(self) -> list[Property]:
+        """What the body of its request must have."""
+        members = self.request.schema.properties.values() if self.request else ()
+        return [member for member in members if member.required]
 
 
 class SecurityScheme(NamedTuple):

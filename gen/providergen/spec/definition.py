@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from providergen.document import Document, Place, pointer_steps
+from providergen.document import Document, Place, dig, pointer_steps
 from providergen.spec.files import BrokenPart, Files
 from providergen.spec.leniency import mapping, sequence, text
 
@@ -50,9 +50,7 @@ class Definitions:
 
     def _named(self, document: Document) -> Iterator["Definition"]:
         for steps in _NAMED_SCHEMAS:
-            section = document.data
-            for step in steps:
-                section = mapping(section).get(step)
+            section = dig(document.data, steps)
             for name in sorted(mapping(section)):
                 yield self.at(section[name], document.root.child(*steps, name))
 

@@ -135,6 +135,10 @@ class Schema:
         narrow.kinds = frozenset({kind})
         return narrow
 
+    def preferring(self, kind: Kind) -> "Schema":
+        """Narrowed if this is one of several kinds, as the object is in "one or many"."""
+        return self.narrowed(kind) if kind in self.kinds and len(self.kinds) > 1 else self
+
     def as_any_string(self, pattern: str = "") -> "Schema":
         """A string with its description and format, and with none of its own limits."""
         data = {"type": Kind.STRING.value, "description": self.description, "pattern": pattern}

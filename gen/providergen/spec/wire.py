@@ -9,14 +9,14 @@ Steps = tuple[str | int, ...]
 
 def declared(schema: Schema) -> dict[str, Schema]:
     """An object's own members, with no flattening."""
-    members = _as(schema, Kind.OBJECT).properties.values()
+    members = schema.preferring(Kind.OBJECT).properties.values()
     return {m.key[0]: m.wrappers[0] if m.wrappers else m.schema for m in members}
 
 
 def inner(schema: Schema, step: str | int) -> Schema | None:
     if isinstance(step, int):
-        return _as(schema, Kind.ARRAY).element
-    return declared(schema).get(step) or _as(schema, Kind.OBJECT).element
+        return schema.preferring(Kind.ARRAY).element
+    return declared(schema).get(step) or schema.preferring(Kind.OBJECT).element
 
 
 def schema_at(schema: Schema | None, steps: Steps) -> Schema | None:
@@ -41,7 +41,3 @@ def is_declared(schema: Schema, path: tuple[str, ...]) -> bool:
 
 def wrapped(value: Any, envelope: tuple[str, ...]) -> Any:
     return {envelope[0]: wrapped(value, envelope[1:])} if envelope else value
-
-
-def _as(schema: Schema, kind: Kind) -> Schema:
-    return schema.narrowed(kind) if kind in schema.kinds and len(schema.kinds) > 1 else schema

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from providergen.emit.reuse import once_each
-from providergen.emit.terraform.literals import Go, inline, literal, struct_fields
+from providergen.emit.terraform.literals import inline, literal, struct_fields
 from providergen.emit.terraform.syntax import exported
 from providergen.model import Argument, Attribute, Flag, IdentitySchema, Operation, Resource, Wire
 from providergen.model.settings import settings_of
@@ -91,7 +91,7 @@ def _attribute(a: Attribute) -> str:
 
 
 def own_fields(a: Attribute) -> dict[str, str | bool | tuple[str, ...] | None]:
-    """Those of an api.Attribute that are not settings."""
+    """Those of an api.Attribute that are not settings. A constant is given by its name."""
     on_change = "replace" if a.replace else a.on_change
     has_default = a.default is not None and a.flag is Flag.OPTIONAL_COMPUTED
     return {
@@ -101,11 +101,11 @@ def own_fields(a: Attribute) -> dict[str, str | bool | tuple[str, ...] | None]:
         "UpdateWire": a.wire_names.get("update"),
         "ReadWire": a.wire_names.get("read"),
         "Parents": a.wire_parents,
-        "Type": _constants((a.type,)),
-        "Elements": Go(f"[]api.Type{{{_constants(a.elements, ', ')}}}") if a.elements else None,
-        "Flag": _constants((a.flag,)),
-        "In": _constants(a.carried_by, " | "),
-        "OnChange": _constants((on_change,)) if on_change else None,
+        "Type": exported(a.type),
+        "Elements": tuple(map(exported, a.elements)),
+        "Flag": exported(a.flag),
+        "In": "|".join(map(exported, a.carried_by)),
+        "OnChange": exported(on_change) if on_change else None,
         "Default": json.dumps(a.default) if has_default else None,
         "ReadFrom": a.read_from,
         "WriteOnlyFor": a.write_only_for,
@@ -123,11 +123,14 @@ def own_fields(a: Attribute) -> dict[str, str | bool | tuple[str, ...] | None]:
     }
 
 
-@cache
-def _constants(names: tuple[str, ...], separator: str = "") -> Go:
-    return Go(separator.join(f"api.{exported(str(name))}" for name in names))
-
-
 @lru_cache(maxsize=4096, typed=True)
 def _inline(**values: str | bool | tuple[str, ...] | None) -> str:
-    return inline({name: literal(value) for name, value in values.items() if value})
+    return inline({name: _in_go(name, value) for name, value in values.items() if value})
+
+
+def _in_go(field: str, value: Any) -> str:
+    if field == "Elements":
+        return f"[]api.Type{{{', '.join(f'api.{name}' for name in value)}}}"
+    if field in ("Type", "Flag", "In", "OnChange"):
+        return " | ".join(f"api.{name}" for name in value.split("|"))
+    return literal(value)

@@ -8,10 +8,6 @@ from typing import Any
 from providergen.emit.terraform.syntax import exported, quote
 
 
-class Go(str):
-    """An expression, which is printed as it is."""
-
-
 def struct_fields(value: Any, only: tuple[str, ...] | None = None) -> dict[str, str]:
     """The Go of each field, less those that hold Go's zero value."""
     kind: type = type(value)
@@ -42,7 +38,7 @@ def inline(named: dict[str, str]) -> str:
 
 def literal(value: Any) -> str:
     if isinstance(value, str):
-        return value if isinstance(value, Go) else quote(value)
+        return quote(value)
     if isinstance(value, int):
         return str(value).lower()
     if isinstance(value, dict):

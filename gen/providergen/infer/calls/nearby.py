@@ -38,9 +38,7 @@ class NearbyWrite(NamedTuple):
 
     @property
     def required_members(self) -> list[Property]:
-        request = self.operation.request
-        members = request.schema.properties.values() if request else ()
-        return [m for m in members if m.required and not m.marked(Mark.READ_ONLY)]
+        return [m for m in self.operation.required_members if not m.marked(Mark.READ_ONLY)]
 
 
 class NearbyWrites:

@@ -52,7 +52,8 @@ def server_default(field: Field, draft: ResourceDraft) -> Decision | None:
     answer = field.answers.get(Question.FILL)
     if answer and answer.strength is Strength.TRAFFIC:
         return None  # It was seen to stay empty.
-    for evidence in answer.evidence if answer else ():
+    all_evidence = answer.evidence if answer else ()
+    for evidence in all_evidence:
         # Its flag is optional all the same, as for an object with a required member.
         if evidence.claim is Claim.SERVER_FILLS:
             return Decision(True, evidence.message, evidence.at, evidence.strength)
