@@ -93,9 +93,11 @@ class _Removal:
         return [way for way in ways if is_possible.get(way, True)]
 
     def _try_request(self, ways: Picks) -> Refusal | None:
+        """Removes each field in its way, and notes the ways that work."""
         prober, remote = self._prober, self._target.remote
         values = {input_: value for top in ways for input_, value in self._values[top].items()}
         if any(remote.picks.get(value, LEFT_OUT) is LEFT_OUT for value in values):
+            # An earlier try has removed some of them, so they are set again first.
             holders = {above for value in values for above in value.ancestors}
             remote.picks = {e: v for e, v in remote.picks.items() if e not in holders}
             refusal = self._target.update(values)
@@ -110,7 +112,7 @@ class _Removal:
             return refusal
         for top in ways:
             if read_back_of(seen[top].sent, seen[top].shown) is not ReadBack.KEPT:
-                continue
+                continue  # The server never had the value, so its absence proves nothing.
             proof = self._left[top] = Proof("remove", remote.calls)
             if _is_removed(
                 top, seen[top].sent, prober.shown(remote, top), prober.results.when_omitted.get(top)

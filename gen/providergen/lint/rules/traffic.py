@@ -11,7 +11,7 @@ from providergen.report.quoting import quoted, series
 from providergen.spec import Kind, Schema
 
 
-def _held(schema: Schema) -> Schema:
+def _innermost(schema: Schema) -> Schema:
     """A wire path has no steps for lists and maps."""
     seen = set()
     while schema.kind in (Kind.ARRAY, Kind.MAP) and schema.element and schema not in seen:
@@ -22,7 +22,7 @@ def _held(schema: Schema) -> Schema:
 
 def _descend(schema: Schema, path: tuple[str, ...]) -> tuple[Schema, tuple[str, ...]]:
     """The last schema along the path, and the steps that it does not declare."""
-    members = _held(schema).properties.values() if path else ()
+    members = _innermost(schema).properties.values() if path else ()
     member = next((m for m in members if m.key == path[: len(m.key)]), None)
     return _descend(member.schema, path[len(member.key) :]) if member else (schema, path)
 
@@ -56,7 +56,8 @@ def undocumented_field(spec: Inspection) -> Iterator[Problem]:
     """A recorded response had a field that its schema does not declare. This needs `observations`
     in the config."""
     cases = [
-        (_held(s), ".".join(rest), op) for s, rest, op in _departures(spec, Departure.UNDECLARED)
+        (_innermost(s), ".".join(rest), op)
+        for s, rest, op in _departures(spec, Departure.UNDECLARED)
     ]
     homes = grouped(cases, lambda c: min(c[0].identity, key=repr, default=c[0].definition))
     for home, found in homes.items():
@@ -89,7 +90,9 @@ def undocumented_value(spec: Inspection) -> Iterator[Problem]:
     """A recorded response had a value outside the field's `enum`, or of another type. This needs
     `observations` in the config, which hold no values, so the finding names only the field."""
     for departure, (keyword, what, fix) in _VALUES.items():
-        cases = [(_held(s).place_of(keyword), s, op) for s, _, op in _departures(spec, departure)]
+        cases = [
+            (_innermost(s).place_of(keyword), s, op) for s, _, op in _departures(spec, departure)
+        ]
         for at, found in grouped(cases, lambda case: case[0]).items():
             name, operations = label(at), series(case[2] for case in found)
             message = f"{quoted(name)} had {what} in the response of {operations}."

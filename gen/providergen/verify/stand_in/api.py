@@ -47,8 +47,8 @@ class StandIn:
 
     def faults(self, step: Step, trial: Trial) -> list[StepProblem]:
         parents = self._parents.get(trial.name)
-        is_held = parents.hold_any if parents else self._collections[trial.name].records
-        is_left = step is Step.DESTROY and is_held
+        exists = parents.hold_any if parents else self._collections[trial.name].records
+        is_left = step is Step.DESTROY and exists
         return [StepProblem(None, "the API still holds the object.")] if is_left else []
 
     def refusals(self) -> dict[str, list[StepProblem]]:
