@@ -28,13 +28,13 @@ type inheritance struct {
 	paths     []string
 }
 
-func recallInheritance(ctx context.Context, p private) (in inheritance) {
+func loadInheritance(ctx context.Context, p private) (in inheritance) {
 	stored, _ := p.GetKey(ctx, inheritedKey)
 	in.isSettled = json.Unmarshal(stored, &in.paths) == nil
 	return in
 }
 
-func rememberInheritance(ctx context.Context, p private, paths []string) diag.Diagnostics {
+func storeInheritance(ctx context.Context, p private, paths []string) diag.Diagnostics {
 	text, _ := json.Marshal(append([]string{}, slices.Compact(slices.Sorted(slices.Values(paths)))...))
 	return p.SetKey(ctx, inheritedKey, text)
 }

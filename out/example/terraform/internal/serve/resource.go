@@ -129,7 +129,7 @@ func (r *servedResource) ModifyPlan(
 	config, prior := load(r.of.Description, req.Config.Raw), load(r.of.Description, req.State.Raw)
 	isSame := false
 	if r.of.PlansLikeSDK {
-		inherited := recallInheritance(ctx, req.Private)
+		inherited := loadInheritance(ctx, req.Private)
 		s := inherited.separate(root, config, prior)
 		inherited.warn(&resp.Diagnostics, r.of.Name, s)
 		planned := planWithBlocks(r.of.Description, inherited.complete(root, config, prior), prior)
@@ -188,7 +188,7 @@ func (r *servedResource) Create(ctx context.Context, req resource.CreateRequest,
 	result, err := r.connection.Create(ctx, r.of.Engine(), planned, load(r.of.Description, req.Config.Raw))
 	report(&resp.Diagnostics, "create", r.of.Name, result, err)
 	if r.of.PlansLikeSDK {
-		resp.Diagnostics.Append(rememberInheritance(ctx, resp.Private, nil)...)
+		resp.Diagnostics.Append(storeInheritance(ctx, resp.Private, nil)...)
 	}
 	store(ctx, r.of.Description, &resp.State, result.State)
 	resp.Diagnostics.Append(storeMemory(ctx, resp.Private, result.Memory)...)
@@ -224,14 +224,14 @@ func (r *servedResource) Update(ctx context.Context, req resource.UpdateRequest,
 	root, sent := r.of.Description.Root(), planned
 	s := separation{config: config, state: r.of.managed(config, prior, memory)}
 	if r.of.PlansLikeSDK {
-		inherited := recallInheritance(ctx, req.Private)
+		inherited := loadInheritance(ctx, req.Private)
 		sent, s = inherited.separate(root, config, planned).state, inherited.separate(root, config, prior)
 	}
 	result, err := r.connection.Update(ctx, r.of.Engine(), sent, s.config, s.state, memory)
 	if r.of.PlansLikeSDK && err == nil {
 		// The zero values that the engine never saw stay in the state, as the plan says.
 		result.State = wire.Fill(root, planned, result.State)
-		resp.Diagnostics.Append(rememberInheritance(ctx, resp.Private, s.paths)...)
+		resp.Diagnostics.Append(storeInheritance(ctx, resp.Private, s.paths)...)
 	}
 	report(&resp.Diagnostics, "update", r.of.Name, result, err)
 	store(ctx, r.of.Description, &resp.State, result.State)
