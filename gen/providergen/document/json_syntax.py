@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, count
+from itertools import accumulate, count
 from typing import Any
 
 from providergen import limits
@@ -62,8 +62,12 @@ def _depth(data: Any) -> int:
     depth, level = 0, [data] if type(data) in _CONTAINERS else []
     while level:
         depth += 1
-        members = chain.from_iterable(c.values() if type(c) is dict else c for c in level)
-        level = [member for member in members if type(member) in _CONTAINERS]
+        level = [
+            member
+            for container in level
+            for member in (container.values() if type(container) is dict else container)
+            if type(member) in _CONTAINERS
+        ]
     return depth
 
 

@@ -11,7 +11,7 @@ from providergen import limits
 from providergen.document.json_syntax import parse_json
 from providergen.document.place import Document
 from providergen.document.yaml_syntax import parse_yaml
-from providergen.findings import unusable
+from providergen.findings import InputError, unusable
 
 _HINTS = {
     rb" *\t": " Indent with spaces, not tabs.",
@@ -46,7 +46,7 @@ def parse(content: bytes, name: str) -> Document:
     try:
         return parse_json(content, name)
     except ValueError as error:
-        json_error = error
+        meant_as_json = _json_fault(error, name)
     try:
         return parse_yaml(content, name)
     except yaml.reader.ReaderError as error:
@@ -54,9 +54,8 @@ def parse(content: bytes, name: str) -> Document:
         line = content.count(b"\n", 0, error.position) + 1
         raise unusable("syntax", message, name, line) from error
     except yaml.MarkedYAMLError as error:
-        if isinstance(json_error, json.JSONDecodeError) and json_error.doc.lstrip()[:1] == "{":
-            message = f"not valid JSON: {json_error.msg}."
-            raise unusable("syntax", message, name, json_error.lineno) from error
+        if meant_as_json:
+            raise meant_as_json from error
         start = (
             f", {error.context} from line {error.context_mark.line + 1}"
             if error.context_mark
@@ -69,3 +68,10 @@ def parse(content: bytes, name: str) -> Document:
         )
         message = f"not valid YAML: {error.problem}{start}.{hint}"
         raise unusable("syntax", message, name, line) from error
+
+
+def _json_fault(error: ValueError, name: str) -> InputError | None:
+    """None unless the file opens as JSON does."""
+    if not isinstance(error, json.JSONDecodeError) or error.doc.lstrip()[:1] != "{":
+        return None
+    return unusable("syntax", f"not valid JSON: {error.msg}.", name, error.lineno)

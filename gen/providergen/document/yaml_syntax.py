@@ -6,6 +6,7 @@ status codes into other types. They also keep no lines and set no limits.
 
 import re
 from collections.abc import Sequence
+from sys import intern
 from typing import Any, NamedTuple
 
 import yaml
@@ -38,7 +39,7 @@ def parse_yaml(content: bytes, name: str) -> Document:
 
 
 def _scalar(event: ScalarEvent) -> Any:
-    text = event.value
+    text = intern(event.value)
     if not event.implicit[0] and not (event.tag or "").endswith(("int", "float", "bool")):
         return text
     if text in _CONSTANTS:
@@ -51,13 +52,21 @@ def _scalar(event: ScalarEvent) -> Any:
 class _Lines:
     def __init__(self) -> None:
         self.root: Any = None
-        self.by_id: dict[int, dict[str, int]] = {}
-        """For each mapping and sequence, the line of each member, counted from 0."""
+        self.by_id: dict[int, tuple[Any, ...]] = {}
+        """For each mapping and sequence, each member's key or index and then its line, from 0.
+        Dictionaries would take more memory than the data."""
+        self._asked: dict[int, dict[str, int]] = {}
+
+    def within(self, container: Any) -> dict[str, int]:
+        flat = self.by_id.get(id(container), ())
+        return dict(zip(map(str, flat[::2]), flat[1::2], strict=True))
 
     def line_of(self, steps: Sequence[str]) -> int:
         line, value = 0, self.root
         for step in steps:
-            lines = self.by_id.get(id(value), {}) if isinstance(value, dict | list) else {}
+            if id(value) not in self._asked:
+                self._asked[id(value)] = self.within(value)
+            lines = self._asked[id(value)] if isinstance(value, dict | list) else {}
             if step not in lines:
                 break
             line, value = lines[step], value[step if isinstance(value, dict) else int(step)]
@@ -71,7 +80,7 @@ class _Builder:
         self.duplicates: list[tuple[str, int | None]] = []
         self._next_event: Any = yaml.CSafeLoader(content).get_event
         self._name = name
-        self._lines = lines.by_id
+        self._lines = lines
         self._anchors: dict[str, Any] = {}
         # It holds each container, so that no other can get its id.
         self._extents: dict[int, tuple[Any, _Extent]] = {}
@@ -108,33 +117,35 @@ class _Builder:
 
     def _sequence(self, depth: int) -> list[Any]:
         items: list[Any] = []
-        lines = self._lines[id(items)] = {}
+        lines: list[Any] = []
         event = self._next_event()
         while type(event) is not SequenceEndEvent:
-            lines[str(len(items))] = event.start_mark.line
+            lines += len(items), event.start_mark.line
             items.append(self._value(event, depth))
             event = self._next_event()
+        self._lines.by_id[id(items)] = tuple(lines)
         return items
 
     def _mapping(self, depth: int) -> dict[str, Any]:
         members: dict[str, Any] = {}
-        lines = self._lines[id(members)] = {}
+        lines: list[Any] = []
         merges = []
         next_event = self._next_event
         event = next_event()
         while type(event) is not MappingEndEvent:
             is_usual = type(event) is ScalarEvent and not event.anchor
-            key = event.value if is_usual else self._unusual_key(event, depth)
+            key = intern(event.value) if is_usual else self._unusual_key(event, depth)
             if key == "<<" and type(event) is ScalarEvent and event.implicit[0]:
                 merges.append((event, self._value(next_event(), depth)))
             else:
                 if key in members:
                     self.duplicates.append((key, event.start_mark.line + 1))
-                lines[key] = event.start_mark.line
+                lines += key, event.start_mark.line
                 members[key] = self._value(next_event(), depth)
             event = next_event()
         for event, sources in merges:
-            self._merge(members, sources, event)
+            self._merge(members, lines, sources, event)
+        self._lines.by_id[id(members)] = tuple(lines)
         return members
 
     def _unusual_key(self, event: Any, depth: int) -> str:
@@ -144,13 +155,14 @@ class _Builder:
             raise self._error("syntax", "a key must be text. Put this one in quotes.", event)
         return str(event.value if type(event) is ScalarEvent else value)
 
-    def _merge(self, members: dict[str, Any], sources: Any, event: Any) -> None:
+    def _merge(self, members: dict[str, Any], lines: list[Any], sources: Any, event: Any) -> None:
         for source in sources if isinstance(sources, list) else [sources]:
             if not isinstance(source, dict):
                 raise self._error("syntax", "only mappings can be merged with <<.", event)
-            for key, value in source.items():
-                members.setdefault(key, value)
-                self._lines[id(members)].setdefault(key, self._lines[id(source)][key])
+            for key, line in self._lines.within(source).items():
+                if key not in members:
+                    members[key] = source[key]
+                    lines += key, line
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:

@@ -2,6 +2,7 @@
 
 from pkgutil import resolve_name
 
+from providergen.emit import reuse
 from providergen.findings import suggestion, unusable
 from providergen.model import Model, dumps
 
@@ -21,6 +22,7 @@ def emit(model: Model, target: str) -> dict[str, str]:
         message = f'there is no target "{target}"; the targets are {", ".join(TARGETS)}.'
         raise unusable("target", message + suggestion(target, TARGETS))
     files: dict[str, str] = resolve_name(_EMITTERS[target])(model)
+    reuse.forget()
     return files
 
 
@@ -32,4 +34,6 @@ def _terraform(model: Model) -> dict[str, str]:
     from providergen.emit import terraform
     from providergen.emit.examples import pages
 
-    return terraform.emit(model) | pages.emit(model)
+    module = terraform.emit(model)
+    reuse.forget()
+    return module | pages.emit(model)

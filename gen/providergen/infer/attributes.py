@@ -16,6 +16,7 @@ from providergen.infer.pulumi_types import shared_type
 from providergen.infer.uploads import with_upload
 from providergen.infer.variants import variants_of
 from providergen.infer.wire import requests, responses
+from providergen.infer.wire.learnt import learnt
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.infer.wire.values import is_live_counter, settings_of_input, with_override
 from providergen.infer.wire.write_only import with_write_only
@@ -42,11 +43,33 @@ def attributes_of(
     in_pulumi = pulumi_names(holder.members, is_resource_root)
     found: list[Attribute] = []
     for field in holder.members:
+        if _is_plain_output(field):
+            found.append(_plain_output(field, in_pulumi[field], draft))
+            continue
         attribute = _attribute(field, in_pulumi[field], resource_names, draft)
         attribute = with_override(with_declaration(attribute, field), field)
         attribute, *of_upload = with_upload(field, attribute)
         found += [*with_write_only(field, attribute), *of_upload]
     return tuple(sorted(found, key=attrgetter("name")))
+
+
+def _is_plain_output(field: Field) -> bool:
+    """Whether its attribute follows from its declarations and answers, wherever it is."""
+    if field.is_settable or field.sent or field.binding or "read" not in field.sides:
+        return False
+    if field.override or field.shape.objects or field.reference:
+        return False
+    if field.is_top and field.subject.lifecycle.create:
+        return False
+    return not field.subject.context.observations or not (field.facts or learnt(field))
+
+
+def _plain_output(field: Field, pulumi_name: str | None, draft: ResourceDraft) -> Attribute:
+    """Most fields are these, and most of those have been seen in another place."""
+    known = field.subject.context.plain_outputs
+    sides, answers = field.sides.values(), field.answers.values()
+    key = (field.key, field.name, pulumi_name, field.shape.type, *sides, *answers)
+    return known.get(key) or known.setdefault(key, _attribute(field, pulumi_name, {}, draft))
 
 
 def _attribute(
@@ -120,7 +143,7 @@ def _of_input(field: Field, draft: ResourceDraft) -> dict[str, Any]:
 
 def _certainty(field: Field, question: Question) -> Certainty:
     answer = field.answers.get(question)
-    return answer.strength.certainty if answer else Certainty.INFERRED
+    return answer.evidence[0].strength.certainty if answer else Certainty.INFERRED
 
 
 def _flag_certainty(field: Field) -> Certainty:

@@ -50,6 +50,8 @@ class ApiContext:
     """One for each piece of evidence and outcome, however many places a schema is used in."""
     outputs: dict[tuple[object, ...], Attribute] = field(default_factory=dict)
     """Likewise one for equal outputs, which most attributes are. Emitters then reuse their work."""
+    plain_outputs: dict[tuple[object, ...], Attribute] = field(default_factory=dict)
+    """Some of those again, by a key that is known before the attribute is worked out."""
 
     def __post_init__(self) -> None:
         self.shape_of = cache(shape_of)

@@ -7,6 +7,7 @@ from providergen.document import dig
 from providergen.spec import Api, Body, Definition, Encoding, Example, Kind, Schema
 
 Pool = dict[tuple[Definition, bool], list[Example]]
+_CONTAINERS = (dict, list)
 
 
 def inside(holders: Iterable[Example], key: tuple[str, ...], is_map: bool = False) -> list[Example]:
@@ -27,8 +28,9 @@ def inside(holders: Iterable[Example], key: tuple[str, ...], is_map: bool = Fals
 
 
 def holding(examples: Iterable[Example], key: tuple[str, ...]) -> list[Example]:
-    outermost, *_ = key
-    return [e for e in examples if outermost in e.value and dig(e.value, key) is not None]
+    if len(key) == 1:
+        return [example for example in examples if example.value.get(key[0]) is not None]
+    return [example for example in examples if dig(example.value, key) is not None]
 
 
 class ExamplePool:
@@ -74,6 +76,6 @@ def _collect(schema: Schema, example: Example, pool: Pool, as_body: bool) -> Non
             pool.setdefault((definition, as_body), []).append(example)
         is_envelope = as_body and len(schema.properties) == 1
         for key, member in schema.properties.items():
-            inner = dig(value, key) if key[0] in value else None
-            if isinstance(inner, dict | list):
+            inner = value.get(key[0]) if len(key) == 1 else dig(value, key)
+            if isinstance(inner, _CONTAINERS):
                 _collect(member.schema, Example(inner, at.child(*key)), pool, is_envelope)

@@ -1,8 +1,8 @@
 """A field at one place in one resource, with each operation's view of it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from providergen.caching import cached_property
 from providergen.config import Override
 from providergen.document import Place, pointer_steps
 from providergen.findings import InputError
@@ -20,6 +20,8 @@ from providergen.model import Attribute, Flag, Type
 from providergen.naming import ID_WORDS, fold, words
 from providergen.observations.file import Fact
 from providergen.spec import Example, Mark, Property, Schema, SpecOperation
+
+_NO_FACTS = frozenset[Fact]()
 
 
 @dataclass(eq=False)
@@ -63,6 +65,9 @@ class Field:
         for side in reversed(sides.values()):
             self.marks |= side.marks
         self.is_settable = parent is None
+        seen, create = self.subject.context.observations, self.subject.lifecycle.create
+        self.facts = seen.facts(create, self.wire_path) if seen else _NO_FACTS
+        """What the server was seen to do with it."""
 
     @property
     def path(self) -> str:
@@ -77,12 +82,6 @@ class Field:
     @property
     def read_key(self) -> tuple[str, ...]:
         return self.returned.key if self.returned else self.key
-
-    @property
-    def facts(self) -> frozenset[Fact]:
-        """What the server was seen to do with it."""
-        seen = self.subject.context.observations
-        return seen.facts(self.subject.lifecycle.create, self.wire_path) if seen else frozenset()
 
     @property
     def released_members(self) -> tuple[Attribute, ...]:
@@ -110,17 +109,19 @@ class Field:
     def is_dual_role(self) -> bool:
         """Whether the declaration that requests use serves this resource's responses too. What
         other operations return does not count, or a new one would change the flags here."""
-        requests = [side for side in (self.create, self.update) if side]
-        if not requests or not self.parent:
+        if not self.sent or not self.parent:
             return False
+        if self.parent.is_dual_role:
+            return True
+        requests = [side for side in (self.create, self.update) if side]
         returned = {side.declared_in for side in map(self.sides.get, ("read", "reply")) if side}
         returned |= self.subject.returned_schemas
-        return self.parent.is_dual_role or all(side.declared_in in returned for side in requests)
+        return all(side.declared_in in returned for side in requests)
 
     @property
     def top(self) -> "Field":
         """The top-level field that it is, or is part of."""
-        return [self, *self.ancestors][-2]
+        return self if self.is_top else self.ancestors[-2]
 
     @property
     def calls(self) -> list[FieldCall]:
@@ -237,7 +238,8 @@ class Field:
         return pool.sent(self.sent.declared_in, as_body=self.is_top) if self.sent else []
 
     def says(self, question: Question, claim: Claim) -> bool:
-        return question in self.answers and self.answers[question].claim is claim
+        answer = self.answers.get(question)
+        return answer is not None and answer.evidence[0].claim is claim
 
     def overrule(self, question: Question, evidence: Evidence) -> None:
         before = self.answers.get(question)

@@ -51,6 +51,8 @@ def members_of(holder: Field) -> list[Field]:
 
 
 def _is_offered(member: Property, step: str, subject: Subject) -> bool:
+    if not member.marks:
+        return True
     is_response = step in ("read", "reply")
     if is_response and member.marked(Mark.WRITE_ONLY):
         return False
@@ -101,9 +103,10 @@ def _join_spellings(declared: Declared) -> None:
     """A form's `DisplayName` is the response's `display_name`, unless one body has both."""
     alike: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
     for key, sides in declared.items():
-        stated = [member.schema.stated_name for member in sides.values()]
-        name = next(filter(None, stated), key[-1])
-        alike.setdefault(tuple(map(fold, (*key[:-1], name))), []).append(key)
+        name = key[-1]
+        for member in reversed(sides.values()):
+            name = member.schema.stated_name or name
+        alike.setdefault((*map(fold, key[:-1]), fold(name)), []).append(key)
     for keys in (keys for keys in alike.values() if len(keys) > 1):
         sides = {step: member for key in keys for step, member in declared[key].items()}
         is_one_each = len(sides) == sum(len(declared[key]) for key in keys)

@@ -27,7 +27,11 @@ def rule(question: Question) -> Callable[[InferenceRule], InferenceRule]:
 
 def ask(question: Question, field: Field) -> Conclusion | None:
     """The strongest evidence decides. A fallback is heard only if nothing else speaks."""
-    said = [e._replace(rule=r.__name__) for r in RULES[question] if (e := r(field))]
+    said = []
+    for inference_rule in RULES[question]:
+        evidence = inference_rule(field)
+        if evidence:
+            said.append(evidence._replace(rule=inference_rule.__name__))
     if len(said) < 2:
         return Conclusion((said[0],)) if said else None
     said = [evidence for evidence in said if evidence.strength] or said

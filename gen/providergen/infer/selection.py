@@ -33,8 +33,11 @@ class SelectedResource:
 def choose_resources(
     discovery: Discovery, config: Config, released: Sequence[Resource] = ()
 ) -> list[SelectedResource]:
-    found = {name: lifecycle for lifecycle, name in name_all(discovery.resources).items()}
-    found = with_released_names(found, released)
+    found = {}
+    has_bare_names = any(not entry.create for entry in config.settings.resources.values())
+    if config.settings.discovers or has_bare_names:
+        found = {name: lifecycle for lifecycle, name in name_all(discovery.resources).items()}
+        found = with_released_names(found, released)
     chosen = []
     for name, entry in config.settings.resources.items():
         at = config.at("resources", name)

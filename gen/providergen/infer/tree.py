@@ -126,11 +126,11 @@ def _is_detail_of_reference(field: Field) -> bool:
 
 def _closes_a_cycle(field: Field) -> bool:
     step, schema = next(iter(field.shape.objects.items()))
-    above = [outer for a in field.ancestors if (outer := a.shape.objects.get(step))]
     cycles_of = field.subject.context.graph.cycles
     cycles = cycles_of(schema)
     if not cycles:
         return False
+    above = [outer for a in field.ancestors if (outer := a.shape.objects.get(step))]
     if any(schema.identity == outer.identity for outer in above):
         return True
     return sum(bool(cycles & cycles_of(outer)) for outer in above) >= _ANCESTORS_IN_ONE_CYCLE

@@ -35,7 +35,7 @@ def file_evidence(field: Field, step: str) -> Place | None:
 
 
 def is_upload(field: Field) -> bool:
-    if not field.sent or not field.is_settable:
+    if not field.sent or not field.is_settable or not field.is_top:
         return False
     return bool(file_evidence(field, "create") or file_evidence(field, "update"))
 

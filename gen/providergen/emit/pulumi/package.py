@@ -51,9 +51,10 @@ def _resource(resource: Resource, types: Types) -> tuple[str, Json]:
     name = PackageMember(names.resource_name(resource.name), resource.pulumi_module)
     inputs = types.inputs(name, resource.attributes)
     outputs = types.outputs(name, resource.attributes, resource.identity)
-    for key, found in (*inputs["properties"].items(), *outputs["properties"].items()):
-        if renamed := names.csharp_name(key, name.name):
-            found["language"] = {"csharp": {"name": renamed}}
+    for properties in inputs["properties"], outputs["properties"]:
+        for key, found in properties.items():
+            if renamed := names.csharp_name(key, name.name):
+                properties[key] = found | {"language": {"csharp": {"name": renamed}}}
     # A stack from before the modules then keeps its resources.
     aliases = [{"type": types.token(PackageMember(name.name))}]
     return types.token(name), {

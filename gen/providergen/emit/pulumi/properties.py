@@ -92,7 +92,7 @@ class Types:
     ) -> Json:
         """No enums here: a value that the server adds later must not break a program."""
         if attribute.innermost_type is not Type.OBJECT:
-            return dict(_plain_output(attribute))
+            return _plain_output(attribute)
         has_promises = any(text.startswith(".".join(path) + ".") for text in present)
         if attribute.pulumi_type and not has_promises:
             name = PackageMember(names.shared_type_name(attribute.pulumi_type))

@@ -1,7 +1,5 @@
 """The config"""
 
-from collections.abc import Iterator
-
 from providergen.config import Override
 from providergen.document import Place
 from providergen.infer.evidence import UNEXPLAINED, Claim, Evidence, Question, Strength
@@ -10,11 +8,13 @@ from providergen.infer.rulebook import rule
 from providergen.model import Flag
 
 
-def _overrides(field: Field) -> Iterator[tuple[Override, Place]]:
+def _overrides(field: Field) -> list[tuple[Override, Place]]:
     """Its own, and then those above it that have `subtree`, the nearest first."""
+    found = []
     for holder in (field, *field.ancestors):
-        if holder.override and holder.override_at and (holder is field or holder.override.subtree):
-            yield holder.override, holder.override_at
+        if holder.override_at and holder.override and (holder is field or holder.override.subtree):
+            found.append((holder.override, holder.override_at))
+    return found
 
 
 def _said(override: Override, at: Place, claim: Claim) -> Evidence:

@@ -30,9 +30,9 @@ def _is_text(field: Field) -> bool:
 
 
 def _is_plainly_no_secret(field: Field) -> bool:
-    if not _is_text(field) or field.binding or field.shape.schema.format in _PLAIN_FORMATS:
+    if is_plain_name(field.wire_name) or field.binding or not _is_text(field):
         return True
-    return is_plain_name(field.wire_name)
+    return field.shape.schema.format in _PLAIN_FORMATS
 
 
 @rule(Question.SECRECY)
@@ -125,17 +125,18 @@ def value_of_a_secret(field: Field) -> Evidence | None:
 
 
 def _is_unexplained_output(field: Field) -> bool:
-    if field.sent and not field.marked(Mark.READ_ONLY):
+    if "reply" not in field.sides or (field.sent and not field.marked(Mark.READ_ONLY)):
         return False
-    return "reply" in field.sides and not _is_plainly_no_secret(field)
+    return not _is_plainly_no_secret(field)
 
 
 @rule(Question.SECRECY)
 def issued_with_a_credential(field: Field) -> Evidence | None:
     """The create of a token or a key returns this text, and it is not an id, a name, a time, a link
     or an enum."""
-    is_link = field.words[-1:] in (("url",), ("uri",))
-    if not _is_unexplained_output(field) or is_link or field.shape.type is not Type.STRING:
+    if not _is_unexplained_output(field) or field.shape.type is not Type.STRING:
+        return None
+    if field.words[-1:] in (("url",), ("uri",)):
         return None
     if _belongs_to_a_credential(field):
         message = "The server issues it with something that is named like a secret."

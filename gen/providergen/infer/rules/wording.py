@@ -7,7 +7,6 @@ from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.naming import fold
-from providergen.spec import Property
 from providergen.vocabulary.descriptions import (
     SAYS_ASSIGNED,
     SAYS_CONDITIONAL,
@@ -24,17 +23,19 @@ def _matching_words(pattern: re.Pattern[str], description: str) -> str:
     return " ".join(found[0].split()).strip(" .,:;()[]*_`")[:60] if found else ""
 
 
-def _without_own_name(member: Property) -> str:
+@lru_cache(maxsize=16384)
+def _without_own_name(description: str, name: str) -> str:
     """A doc comment starts with the field's name, so "Immutable, if true, ..." says nothing."""
-    first, _, rest = member.schema.description.partition(" ")
-    return rest if fold(first) == fold(member.name) else member.schema.description
+    first, _, rest = description.partition(" ")
+    return rest if fold(first) == fold(name) else description
 
 
 def _quoted(
     field: Field, pattern: re.Pattern[str], claim: Claim, strength: Strength
 ) -> Evidence | None:
     for side in field.sides.values():
-        phrase = _matching_words(pattern, _without_own_name(side))
+        description = side.schema.description
+        phrase = description and _matching_words(pattern, _without_own_name(description, side.name))
         if phrase:
             at = side.schema.place_of("description")
             return Evidence(claim, strength, at, f'Its description says "{phrase}".')

@@ -71,11 +71,12 @@ def is_returned_once(field: Field) -> bool:
 def tolerance_of(field: Field) -> Tolerance:
     seen = observed(field, Fact.NORMALISED)
     schema = field.shape.schema
-    # The order of unique items may matter, but is no reason to replace anything.
-    is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
-    is_set = schema.has_no_order or _is_named_like_a_set(field)
-    unordered = field.shape.type is Type.LIST and bool(seen or is_fixed or is_set)
-    unordered = unordered or (field.is_changed_in_parts and field.shape.type is Type.LIST)
+    unordered = False
+    if field.shape.type is Type.LIST:
+        # The order of unique items may matter, but is no reason to replace anything.
+        is_fixed = schema.marked(Mark.UNIQUE) and field.says(Question.CHANGE, Claim.REPLACES)
+        is_set = schema.has_no_order or _is_named_like_a_set(field)
+        unordered = bool(seen or is_fixed or is_set or field.is_changed_in_parts)
     # Others may write to a list that is changed by key.
     is_shared = field.is_changed_in_parts and (
         field.marked_list or field.subject.lifecycle.shared_list

@@ -71,6 +71,8 @@ class ResourceDraft:
         return given[-1].decision(key) if given else None
 
     def is_taken_elsewhere(self, field: Field) -> bool:
+        if not self.further_updates and not self.update_parts:
+            return False
         calls = (*self.further_updates, self.update_parts)
         return any(call and field.top in call.changed for call in calls)
 
