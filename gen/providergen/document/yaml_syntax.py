@@ -32,7 +32,7 @@ class _Extent(NamedTuple):
 
 
 def parse_yaml(content: bytes, name: str) -> Document:
-    lines = _Lines()
+    lines = _YamlLines()
     builder = _Builder(content, name, lines)
     lines.root = builder.document()
     return Document(name, content, lines.root, lines.line_of, builder.duplicates)
@@ -49,7 +49,7 @@ def _scalar(event: ScalarEvent) -> Any:
     return text
 
 
-class _Lines:
+class _YamlLines:
     def __init__(self) -> None:
         self.root: Any = None
         self.by_id: dict[int, tuple[Any, ...]] = {}
@@ -76,7 +76,7 @@ class _Lines:
 class _Builder:
     """A method takes the event that starts a value, and the number of containers around it."""
 
-    def __init__(self, content: bytes, name: str, lines: _Lines) -> None:
+    def __init__(self, content: bytes, name: str, lines: _YamlLines) -> None:
         self.duplicates: list[tuple[str, int | None]] = []
         self._next_event: Any = yaml.CSafeLoader(content).get_event
         self._name = name

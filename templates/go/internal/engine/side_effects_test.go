@@ -20,9 +20,11 @@ func richThing() Resource {
 	secret.Sensitive, env.Elements = true, []api.Type{api.String}
 	db, steps, tags := inputOf("db", api.Object), inputOf("steps", api.List), inputOf("tags", api.List)
 	db.Members = []api.Attribute{inputOf("host", api.String), inputOf("port", api.Integer), secret}
-	steps.Elements, steps.Members = []api.Type{api.Object}, []api.Attribute{inputOf("run", api.String), inputOf("limit", api.Integer)}
+	steps.Elements, steps.Members = []api.Type{api.Object},
+		[]api.Attribute{inputOf("run", api.String), inputOf("limit", api.Integer)}
 	tags.Elements = []api.Type{api.String}
-	return plainThing(inputOf("text", api.String), inputOf("size", api.Integer), inputOf("days", api.Integer), secret, env, db, steps, tags)
+	return plainThing(inputOf("text", api.String), inputOf("size", api.Integer), inputOf("days", api.Integer), secret,
+		env, db, steps, tags)
 }
 
 // The servers apply a body to what they have.
@@ -36,28 +38,37 @@ func TestAnUpdateChangesWhatThePlanShowsOrFails(t *testing.T) {
 		stored, prior, plan, result string
 		says                        string
 	}{
-		"a number that happens to be equal": {blanks, `{"size":30,"days":30}`, `{"size":30}`, `{"size":40}`, `{"size":40,"days":30}`, ""},
-		"a text that starts with the name":  {blanks, `{"name":"a","text":"A b"}`, `{"name":"a"}`, `{"name":"c"}`, `{"name":"c","text":"A b"}`, ""},
+		"a number that happens to be equal": {blanks, `{"size":30,"days":30}`, `{"size":30}`, `{"size":40}`,
+			`{"size":40,"days":30}`, ""},
+		"a text that starts with the name": {blanks, `{"name":"a","text":"A b"}`, `{"name":"a"}`, `{"name":"c"}`,
+			`{"name":"c","text":"A b"}`, ""},
 		"the server's key in a map": {
-			merges, `{"env":{"a":"1","own":"x"}}`, `{"env":{"a":"1"}}`, `{"env":{"a":"2"}}`, `{"env":{"a":"2","own":"x"}}`, "",
+			merges, `{"env":{"a":"1","own":"x"}}`, `{"env":{"a":"1"}}`, `{"env":{"a":"2"}}`,
+			`{"env":{"a":"2","own":"x"}}`, "",
 		},
 		"the server's element in a list": {
-			blanks, `{"size":1,"tags":["a","own"]}`, `{"size":1,"tags":["a"]}`, `{"size":2,"tags":["a"]}`, `{"size":2,"tags":["a","own"]}`, "",
+			blanks, `{"size":1,"tags":["a","own"]}`, `{"size":1,"tags":["a"]}`, `{"size":2,"tags":["a"]}`,
+			`{"size":2,"tags":["a","own"]}`, "",
 		},
 		"a member of an object": {
-			merges, `{"db":{"host":"a","port":1}}`, `{"db":{"host":"a"}}`, `{"db":{"host":"b"}}`, `{"db":{"host":"b","port":1}}`, "",
+			merges, `{"db":{"host":"a","port":1}}`, `{"db":{"host":"a"}}`, `{"db":{"host":"b"}}`,
+			`{"db":{"host":"b","port":1}}`, "",
 		},
 		"a member of an element that stays": {
-			merges, `{"steps":[{"run":"a","limit":1}]}`, `{"steps":[{"run":"a"}]}`, `{"steps":[{"run":"a"},{"run":"b"}]}`,
+			merges, `{"steps":[{"run":"a","limit":1}]}`, `{"steps":[{"run":"a"}]}`,
+			`{"steps":[{"run":"a"},{"run":"b"}]}`,
 			`{"steps":[{"run":"a","limit":1},{"run":"b"}]}`, "",
 		},
 		"a masked member": {
-			merges, `{"db":{"host":"a","password":"***"}}`, `{"db":{"host":"a"}}`, `{"db":{"host":"b"}}`, "", "only a mask of db.password",
+			merges, `{"db":{"host":"a","password":"***"}}`, `{"db":{"host":"a"}}`, `{"db":{"host":"b"}}`, "",
+			"only a mask of db.password",
 		},
-		"an ignored version":  {ignores, `{"text":"3.1"}`, `{"text":"3.1"}`, `{"text":"3.10"}`, "", `text is "3.1"`},
-		"an ignored password": {ignores, `{"password":"Old#1"}`, `{"password":"Old#1"}`, `{"password":"New#2"}`, "", "password has another"},
+		"an ignored version": {ignores, `{"text":"3.1"}`, `{"text":"3.1"}`, `{"text":"3.10"}`, "", `text is "3.1"`},
+		"an ignored password": {ignores, `{"password":"Old#1"}`, `{"password":"Old#1"}`, `{"password":"New#2"}`, "",
+			"password has another"},
 		"an ignored removal in an element": {
-			ignores, `{"steps":[{"run":"a","limit":1}]}`, `{"steps":[{"run":"a","limit":1}]}`, `{"steps":[{"run":"a"}]}`, "", "steps is still set",
+			ignores, `{"steps":[{"run":"a","limit":1}]}`, `{"steps":[{"run":"a","limit":1}]}`,
+			`{"steps":[{"run":"a"}]}`, "", "steps is still set",
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
@@ -72,8 +83,10 @@ func TestAnUpdateChangesWhatThePlanShowsOrFails(t *testing.T) {
 				}
 				return 200, stored
 			}, nil)
-			_, err := connection.Update(t.Context(), richThing(), withKey(c.plan), withKey(c.plan), withKey(c.prior), Memory{HasMasks: true})
-			if !value.Equal(stored, want) || (err == nil) != (c.says == "") || err != nil && !strings.Contains(err.Error(), c.says) {
+			_, err := connection.Update(t.Context(), richThing(), withKey(c.plan), withKey(c.plan), withKey(c.prior),
+				Memory{HasMasks: true})
+			if !value.Equal(stored, want) || (err == nil) != (c.says == "") || err != nil &&
+				!strings.Contains(err.Error(), c.says) {
 				t.Errorf("%s: the server has %s. %v", name, value.JSON(stored), err)
 			}
 		})
@@ -84,7 +97,8 @@ func TestASingletonsCreateKeepsItsOtherSettings(t *testing.T) {
 	r, stored := richThing(), parsed(`{"text":"light","size":50}`)
 	r.Identity, r.Delete, r.Wire.Singleton = nil, nil, true
 	r.Update = &api.Operation{Method: "PUT", Path: "/settings", Encoding: "json", WholeBody: true, SendBack: true}
-	r.Create, r.Read = &api.Operation{Method: "PUT", Path: "/settings", Encoding: "json"}, &api.Operation{Method: "GET", Path: "/settings"}
+	r.Create, r.Read = &api.Operation{Method: "PUT", Path: "/settings", Encoding: "json"},
+		&api.Operation{Method: "GET", Path: "/settings"}
 	var calls []string
 	c := connectTo(func(method, _ string, body value.Object) (int, any) {
 		if method == "PUT" {
@@ -93,7 +107,8 @@ func TestASingletonsCreateKeepsItsOtherSettings(t *testing.T) {
 		return 200, stored
 	}, &calls)
 	created, err := c.Create(t.Context(), r, parsed(`{"text":"dark"}`), parsed(`{"text":"dark"}`))
-	if value.JSON(stored) != `{"size":50,"text":"dark"}` || value.At(created.State, "text") != "dark" || err != nil || len(calls) != 3 {
+	if value.JSON(stored) != `{"size":50,"text":"dark"}` || value.At(created.State, "text") != "dark" || err != nil ||
+		len(calls) != 3 {
 		t.Errorf("the server has %v after %v. %v", stored, calls, err)
 	}
 }
@@ -110,14 +125,16 @@ func TestANameThatTheServerWouldReduceToATakenOneIsRefused(t *testing.T) {
 		}
 		return 200, value.Object{"key": "my-team", "name": "theirs"}
 	}, nil)
-	if created, err := c.Create(t.Context(), r, value.Object{"key": "My Team"}, nil); created.State != nil || err == nil {
+	created, err := c.Create(t.Context(), r, value.Object{"key": "My Team"}, nil)
+	if created.State != nil || err == nil {
 		t.Errorf("got %v, %v", created.State, err)
 	}
 }
 
 func TestARefreshNeverMovesStateToAnotherID(t *testing.T) {
 	c := connectTo(func(string, string, value.Object) (int, any) { return 200, value.Object{"key": "other"} }, nil)
-	if read, _ := c.Read(t.Context(), plainThing(), value.Object{"key": "k"}, Memory{}); value.At(read.State, "key") != "k" {
+	read, _ := c.Read(t.Context(), plainThing(), value.Object{"key": "k"}, Memory{})
+	if value.At(read.State, "key") != "k" {
 		t.Errorf("got %v", read.State)
 	}
 }
@@ -127,7 +144,10 @@ func TestASecretThatIsMaskedInsideATextIsNoOtherValue(t *testing.T) {
 		`{"region":"north","key":"hush"}`: `{"region": "north", "key": "***"}`,
 		"postgres://me:hush@db/main":      "postgres://me:****@db/main",
 	} {
-		c := connectTo(func(string, string, value.Object) (int, any) { return 201, value.Object{"key": "k", "text": shown} }, nil)
+		c := connectTo(func(string, string, value.Object) (int, any) {
+			return 201,
+				value.Object{"key": "k", "text": shown}
+		}, nil)
 		r := richThing()
 		if _, err := c.Create(t.Context(), r, r.WithUnknowns(value.Object{"text": sent}), nil); err != nil {
 			t.Error(err)
@@ -143,7 +163,8 @@ func TestAComputedValueThatAnUpdateRemovesLeavesState(t *testing.T) {
 		}
 		return 200, stored
 	}, nil)
-	r, config := plainThing(api.Attribute{Name: "warning", Wire: "warning", Flag: api.Computed, In: api.Read}), parsed(`{"name":"b"}`)
+	r, config := plainThing(api.Attribute{Name: "warning", Wire: "warning", Flag: api.Computed, In: api.Read}),
+		parsed(`{"name":"b"}`)
 	updated, err := c.Update(t.Context(), r, r.Propose(config, stored, Memory{}), config, stored, Memory{})
 	if value.At(updated.State, "warning") != nil || err != nil {
 		t.Errorf("got %v, %v", updated.State, err)
@@ -153,7 +174,8 @@ func TestAComputedValueThatAnUpdateRemovesLeavesState(t *testing.T) {
 func TestWithNoNameOnlyEqualRequiredValuesStopACreate(t *testing.T) {
 	for env, isSent := range map[string]bool{`{"url":"theirs"}`: false, `{"url":"ours"}`: true} {
 		r, stored := richThing(), []any{parsed(`{"key":"old","text":"json","env":{"url":"theirs"}}`)}
-		r.List, r.Wire.MatchBy, r.Wire.HasNoName = &api.Operation{Method: "GET", Path: "/things"}, []string{"text"}, true
+		r.List, r.Wire.MatchBy, r.Wire.HasNoName = &api.Operation{Method: "GET", Path: "/things"}, []string{"text"},
+			true
 		for i := range r.Attributes {
 			if name := r.Attributes[i].Name; name == "text" || name == "env" {
 				r.Attributes[i].Flag = api.Required
@@ -197,7 +219,8 @@ func TestAShuffledListStaysKnownThroughAnUpdateOfSomethingElse(t *testing.T) {
 	stored = second
 	updated, _ := c.Update(t.Context(), r, second, second, created.State, created.Memory)
 	stored = parsed(`{"key":"k","size":2,"tags":["b","a"]}`)
-	if read, _ := c.Read(t.Context(), r, updated.State, updated.Memory); value.JSON(value.At(read.State, "tags")) != `["a","b"]` {
+	read, _ := c.Read(t.Context(), r, updated.State, updated.Memory)
+	if value.JSON(value.At(read.State, "tags")) != `["a","b"]` {
 		t.Errorf("got %v", read.State)
 	}
 }
