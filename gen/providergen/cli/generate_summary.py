@@ -4,7 +4,7 @@ from collections import Counter
 
 from providergen.explain.guesses import guesses_in
 from providergen.findings import printable
-from providergen.model import Resource, unread_inputs, walk
+from providergen.model import Attribute, Resource, unread_inputs
 from providergen.pipeline import Generation
 from providergen.report.phrases import counted
 
@@ -54,8 +54,12 @@ def _unread_inputs(resources: tuple[Resource, ...]) -> str:
 
 
 def _size(holders: tuple[Resource, ...], kind: str) -> str:
-    attributes = sum(1 for holder in holders for _ in walk(holder.attributes))
+    attributes = sum(_count(holder.attributes) for holder in holders)
     return f"{counted(len(holders), kind)}, {counted(attributes, 'attribute')}"
+
+
+def _count(attributes: tuple[Attribute, ...]) -> int:
+    return len(attributes) + sum([_count(a.attributes) for a in attributes if a.attributes])
 
 
 def staleness(done: Generation, out: str) -> str:

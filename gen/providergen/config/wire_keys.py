@@ -74,9 +74,8 @@ def keys_of(kind: type) -> type[Section]:
 
 def stated(entry: Section, kind: type) -> dict[str, Any]:
     """Those of a dataclass's settings that an entry of the config gives."""
-    return {
-        name: getattr(entry, name) for name in settings_of(kind) if name in entry.model_fields_set
-    }
+    given = entry.model_fields_set
+    return {name: getattr(entry, name) for name in settings_of(kind) if name in given}
 
 
 def with_stated(inferred: T, values: dict[str, Any]) -> T:

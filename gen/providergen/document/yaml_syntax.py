@@ -91,12 +91,11 @@ class _Builder:
         for event in iter(self._next_event, None):
             if not isinstance(event, yaml.NodeEvent):
                 continue
-            value = self._value(event, 0)
-            if value is not None and data is not None:
-                raise self._error(
-                    "syntax", "a second YAML document starts here; keep only one.", event
-                )
-            data = data if value is None else value
+            if data is None:
+                data = self._value(event, 0)
+            elif type(event) is not ScalarEvent or _scalar(event) is not None:
+                message = "a second YAML document starts here; keep only one."
+                raise self._error("syntax", message, event)
         return data
 
     def _value(self, event: Any, depth: int) -> Any:

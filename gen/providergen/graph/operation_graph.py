@@ -46,7 +46,9 @@ class OperationGraph:
                     self.add_supply(operation, target, link.fields)
 
     def _add(self, root: Definition) -> None:
-        waiting = [] if root in self.graph else [root]
+        if root in self.graph:
+            return
+        waiting = [root]
         self.graph.add_node(root)
         while waiting:
             holder = waiting.pop()

@@ -106,6 +106,7 @@ def infer(api: Api, config: Config, name: str | None = None) -> Inference:
     placed = in_modules([(built[0], resources), (built[1], lookups)], context)
     if pulumi.shared_types:
         placed = without_clashes(placed)
+    context.forget()
     model = Model(
         format=FORMAT,
         generator_version=VERSION,

@@ -43,11 +43,12 @@ def configured_enum(field: Field) -> Sequence[Scalar] | None:
     own = field.override
     if own and own.enum is not None and not (own.subtree and field.members and not own.enum):
         return own.enum
-    above = (holder.override for holder in field.ancestors if holder.override)
-    is_dropped = any(override.subtree and override.enum == [] for override in above)
+    above = [holder.override for holder in field.ancestors if holder.override]
+    if not any(override.subtree and override.enum == [] for override in above):
+        return None
     schema = field.shape.schema
     has_enum = (schema.element or schema).enum and len(field.shape.elements) < 2
-    return [] if is_dropped and has_enum and schema.kind is not Kind.BOOLEAN else None
+    return [] if has_enum and schema.kind is not Kind.BOOLEAN else None
 
 
 def _stated_enum(field: Field, values: Sequence[Scalar]) -> Checks:

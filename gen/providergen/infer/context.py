@@ -1,8 +1,10 @@
 """What the rules know besides a field: of the whole API, and of the resource that has the field."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from providergen.config import Config
 from providergen.document import Place
@@ -19,17 +21,25 @@ from providergen.graph.routes import Template
 from providergen.infer.calls.lists import list_changes_of
 from providergen.infer.calls.nearby import FieldCalls, NearbyWrite, NearbyWrites
 from providergen.infer.calls.switches import switches_of
-from providergen.infer.evidence import Evidence
+from providergen.infer.evidence import Conclusion, Evidence, Question
 from providergen.infer.examples import ExamplePool
 from providergen.infer.job_reads import JobReads
 from providergen.infer.patches import PatchPaths
 from providergen.infer.release.loading import Release
-from providergen.infer.shapes import shape_of
+from providergen.infer.shapes import Shape, shape_of
 from providergen.infer.side_updates import SideUpdates, action_topics, side_updates
 from providergen.model import Attribute, Reason, Resource
 from providergen.naming import fold
 from providergen.observations.file import Observations
 from providergen.spec import Definition, Property, Schema, SpecOperation
+
+
+class KnownMember(NamedTuple):
+    name: str
+    read: Property
+    shape: Shape
+    answers: dict[Question, Conclusion]
+    """Empty if they depend on its place."""
 
 
 @dataclass(eq=False)
@@ -52,6 +62,8 @@ class ApiContext:
     """Likewise one for equal outputs, which most attributes are. Emitters then reuse their work."""
     plain_outputs: dict[tuple[object, ...], Attribute] = field(default_factory=dict)
     """Some of those again, by a key that is known before the attribute is worked out."""
+    known_members: dict[Hashable, list[KnownMember]] = field(default_factory=dict)
+    """Those of each object that `repeats` can make again."""
 
     def __post_init__(self) -> None:
         self.shape_of = cache(shape_of)
@@ -60,6 +72,11 @@ class ApiContext:
     @property
     def graph(self) -> OperationGraph:
         return self.discovery.graph
+
+    def forget(self) -> None:
+        """Frees what was kept only to save work."""
+        for kept in (self.reasons, self.outputs, self.plain_outputs, self.known_members):
+            kept.clear()
 
     def quiet(self) -> "ApiContext":
         """For inferring again without adding to this one's warnings."""

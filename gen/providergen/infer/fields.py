@@ -271,7 +271,9 @@ def descendants(holder: Field) -> list[Field]:
     """Each before its members."""
     found = []
     for member in holder.members:
-        found += [member, *descendants(member)] if member.members else [member]
+        found.append(member)
+        if member.members:
+            found += descendants(member)
     return found
 
 

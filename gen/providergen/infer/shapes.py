@@ -68,8 +68,9 @@ def shape_of(*schemas: tuple[str, Schema]) -> Shape:
     fits = {s for s, other in alike.items() if other.kind is not Kind.OBJECT or read_from}
     conflicts = tuple(s for s in others if s not in fits and not _is_open(others[s]))
     kind, *elements = [*chain, _SCALARS[leaf.kind]]
-    shape = Shape(schema, kind, tuple(elements), read_from=read_from, conflicts=conflicts)
-    return shape._replace(unquoted=unquoted)
+    return Shape(
+        schema, kind, tuple(elements), read_from=read_from, conflicts=conflicts, unquoted=unquoted
+    )
 
 
 def _layers(schema: Schema) -> tuple[list[Type], Schema]:

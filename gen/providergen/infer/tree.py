@@ -12,6 +12,7 @@ from providergen.infer.members import members_of, parameters_of
 from providergen.infer.names import name_siblings
 from providergen.infer.overrides import Directive
 from providergen.infer.release.matching import match_fields
+from providergen.infer.repeats import remember_members, repeat_key, repeated_members
 from providergen.infer.retyping import retyped
 from providergen.infer.shapes import Shape
 from providergen.infer.uploads import is_upload
@@ -27,6 +28,7 @@ def grow(
 ) -> None:
     """`given` are top-level fields that no schema declares, such as a list's `items`."""
     waiting, count = deque([(root, pending)]), 0
+    findings = root.subject.context.findings
     while waiting:
         holder, pending = waiting.popleft()
         is_root = holder is root
@@ -34,22 +36,31 @@ def grow(
             message = "this part is too large or deep to spell out, so it is a JSON string."
             holder.warn("collapsed", message)
             holder.shape = holder.shape.as_json()
-        members = members_of(holder)
-        if is_root:
-            members += given + parameters_of(root, members)
-        members += list(declared_in(holder, members, pending)) if pending else []
-        passed_down = _adopt(holder, members, pending, reserved if is_root else frozenset())
+        key = None if pending else repeat_key(holder)
+        repeated = repeated_members(holder, key)
+        warnings, passed_down = len(findings), {}
+        if repeated:
+            holder.members = repeated
+        else:
+            members = members_of(holder)
+            if is_root:
+                members += given + parameters_of(root, members)
+            members += list(declared_in(holder, members, pending)) if pending else []
+            passed_down = _adopt(holder, members, pending, reserved if is_root else frozenset())
         count += len(holder.members)
         if count > limits.ATTRIBUTES:
             message = f"{root.subject.name} passes the limit of {limits.ATTRIBUTES:,} attributes."
             raise root.at.error("limit", message)
-        for field in holder.members:
+        undecided = [field for field in holder.members if not field.answers]
+        for field in undecided:
             decide_setter(field)
             _settle_shape(field)
-        for field in holder.members:
+        for field in undecided:
             decide_rest(field)
             if field.shape.objects or field in passed_down:
                 waiting.append((field, passed_down.get(field, [])))
+        if key and not repeated and len(findings) == warnings:
+            remember_members(holder, key)
 
 
 def _adopt(

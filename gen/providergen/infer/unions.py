@@ -30,6 +30,8 @@ def as_plain(union: Schema) -> tuple[Schema, str | None] | None:
 
 def unquoted_kinds(union: Schema) -> tuple[Kind, ...]:
     """The scalars other than a string that a union allows."""
+    if len(union.kinds) < 2:
+        return ()
     scalars = [kind for kind in Kind if kind.is_scalar and kind in union.kinds]
     return tuple(kind for kind in scalars if kind is not Kind.STRING and len(scalars) > 1)
 

@@ -397,10 +397,12 @@ class Schema:
     def has_unusable_enum(self) -> bool:
         return None in self._enum
 
-    @property
+    @cached_property
     def bounds(self) -> Bounds:
         """The loosest limits among the variants."""
         of_forms = [keywords.bounds(form, self.kind) for form in self._forms]
+        if len(of_forms) == 1:
+            return of_forms[0]
         least = [b.least for b in of_forms if b.least is not None]
         most = [b.most for b in of_forms if b.most is not None]
         return Bounds(

@@ -1,5 +1,7 @@
 """Which paths in the output folder may be touched."""
 
+# ruff: noqa: PTH113, PTH114 (for thousands of files, a Path each costs more than the system call)
+
 import os
 import re
 from collections.abc import Collection
@@ -24,15 +26,17 @@ def steps(path: str) -> list[str]:
 
 def is_plain_file(folder: Path, path: str) -> bool:
     """A link may lead anywhere, so nothing at or behind one counts as ours."""
-    return (folder / path).is_file() and not any((folder / s).is_symlink() for s in steps(path))
+    if not os.path.isfile(f"{folder}/{path}"):
+        return False
+    return not any(os.path.islink(f"{folder}/{step}") for step in steps(path))
 
 
 def obstacle(folder: Path, path: str, stale: Collection[str] = ()) -> Path | None:
     """Whatever would have to give way to a new file, and is not ours to remove."""
     for step in steps(path):
-        found = folder / step
-        if not os.path.lexists(found):
+        if not os.path.lexists(f"{folder}/{step}"):
             return None
+        found = folder / step
         if found.is_symlink() or (not found.is_dir() and step not in stale):
             return found
     if found.is_dir():

@@ -43,7 +43,7 @@ def swap(folder: Path, texts: dict[str, str], stale: tuple[str, ...]) -> None:
         for path in journal.folders:
             (folder / path).mkdir()
         for number, path in enumerate(journal.new):
-            (stage / f"new-{number}").rename(folder / path)
+            (stage / f"new-{number}").rename(f"{folder}/{path}")
         (stage / _JOURNAL).unlink()
     finally:
         roll_back(folder)
@@ -120,7 +120,8 @@ def _read_journal(file: Path) -> _SwapJournal:
 
 
 def _parents(paths: Iterable[str]) -> set[str]:
-    return {step for path in paths for step in steps(path)[:-1]}
+    folders = {path.rpartition("/")[0] for path in paths} - {""}
+    return {step for folder in folders for step in steps(folder)}
 
 
 def _digest(content: bytes) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from providergen.emit.examples.markdown import code, prose
 from providergen.emit.reuse import once_each
-from providergen.model import Attribute, Checks, Constraint, Flag, Type, Variant, walk
+from providergen.model import Attribute, Checks, Constraint, Flag, Type, Variant
 
 _GROUPS = {
     "Required": (Flag.REQUIRED,),
@@ -36,10 +36,16 @@ class PageSection(NamedTuple):
         return _anchor(self.path)
 
 
-def sections(attributes: tuple[Attribute, ...], variants: tuple[Variant, ...]) -> list[PageSection]:
+def sections(
+    attributes: tuple[Attribute, ...], variants: tuple[Variant, ...], path: str = ""
+) -> list[PageSection]:
     """The root's first."""
-    nested = [_section(p, a.attributes, a.variants) for p, a in walk(attributes) if a.attributes]
-    return [_section("", attributes, variants), *nested]
+    found = [_section(path, attributes, variants)]
+    for holder in attributes:
+        if holder.attributes:
+            inner = f"{path}.{holder.name}" if path else holder.name
+            found += sections(holder.attributes, holder.variants, inner)
+    return found
 
 
 def _section(

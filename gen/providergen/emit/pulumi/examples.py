@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import Any
 
 import yaml
@@ -14,7 +13,7 @@ from providergen.emit.examples.configuration import Configuration
 from providergen.emit.examples.links import Links
 from providergen.emit.pulumi import names
 from providergen.emit.pulumi.properties import Json
-from providergen.model import Attribute, Model, Resource, Type, walk
+from providergen.model import Attribute, Model, Resource, Type
 from providergen.naming import camel, shortened
 from providergen.values.samples.nesting import JsonValue
 
@@ -93,8 +92,10 @@ class _Program:
     def _reference(self, reference: hcl.Reference, attribute: Attribute) -> str:
         name = reference.type_name.removeprefix(f"{self.configuration.provider}_")
         other, values = next(pair for pair in self.configuration.others if pair[0].name == name)
-        by_path, steps = dict(walk(other.attributes)), reference.attribute.split(".")
-        way = [by_path[path] for path in accumulate(steps, "{}.{}".format)]
+        way, members = [], other.attributes
+        for step in reference.attribute.split("."):
+            way.append(next(member for member in members if member.name == step))
+            members = way[-1].attributes
         source = way[-1]
         # Pulumi's own id is a string, which its type check does not let pass for a number.
         is_text = source.pulumi_name is None or source.type is Type.STRING

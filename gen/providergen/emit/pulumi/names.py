@@ -44,6 +44,8 @@ def function_property_name(name: str) -> str:
 
 def as_function(source: Resource) -> Resource:
     """The data source, with the names that its attributes have as arguments and results."""
+    if all(a.pulumi_name not in _CLAIMED_IN_FUNCTIONS for a in source.attributes):
+        return source
     members = (
         (
             replace(a, pulumi_name=function_property_name(a.pulumi_name))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from providergen.model.settings import settings_of
 
 # Go has a field for each step's name.
 ATTRIBUTE_SETTINGS = (*(name for name in settings_of(Attribute) if name != "wire_names"), "upload")
+_BESIDE_ARGUMENTS = tuple(field.name for field in fields(Operation) if field.name != "arguments")
 
 
 class DescriptionLine(NamedTuple):
@@ -68,7 +69,7 @@ def _wire(wire: Wire) -> dict[str, str]:
 
 def _call(operation: Operation) -> Call:
     arguments = [inline(struct_fields(with_text(argument))) for argument in operation.arguments]
-    return Call(struct_fields(replace(operation, arguments=())), arguments)
+    return Call(struct_fields(operation, _BESIDE_ARGUMENTS), arguments)
 
 
 def with_text(argument: Argument) -> Argument:

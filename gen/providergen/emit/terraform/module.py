@@ -1,6 +1,7 @@
 """Which files the Go module has."""
 
 from functools import cache
+from types import SimpleNamespace
 
 from jinja2 import Environment
 
@@ -14,11 +15,11 @@ from providergen.emit.terraform.framework import (
     RESOURCE,
     STANDARD_IMPORTS,
 )
-from providergen.emit.terraform.layout import go_file, laid_out
+from providergen.emit.terraform.layout import go_file
 from providergen.emit.terraform.literals import inline, literal, struct_fields
 from providergen.emit.terraform.structs import structs
 from providergen.model import Model, Resource, walk
-from providergen.rendering import templates
+from providergen.rendering import templates, without_dotted_keys
 
 _SCHEMA_SUPPORT = ("constraint", "decimal", "replace", "variant")
 # Go starts a compiler for each package, and that costs more than most data sources' code. So their
@@ -71,10 +72,10 @@ def _descriptions(
         described = descriptions.described(thing)
         source = _render("description.go.j2", package=package, **described)
         files[f"internal/provider/{package.name}_gen.go"] = go_file(
-            laid_out(source), _imports(root, "internal/api", "internal/engine")
+            source, _imports(root, "internal/api", "internal/engine"), lays_out=True
         )
         plans_like_sdk = package.kind is RESOURCE and _plans_like_sdk(model, thing)
-        served.append(described | {"package": package, "plans_like_sdk": plans_like_sdk})
+        served.append(SimpleNamespace(**described, package=package, plans_like_sdk=plans_like_sdk))
     definition = _render(
         "provider.go.j2",
         package=provider,
@@ -86,15 +87,17 @@ def _descriptions(
         types=types,
     )
     files["internal/provider/provider_gen.go"] = go_file(
-        laid_out(definition),
+        definition,
         _imports(root, "internal/api", "internal/cloudcontrol", "internal/engine"),
+        lays_out=True,
     )
     # Apart from the descriptions, so that the Pulumi plugin links nothing of Terraform's.
     folders = (package.schema_folder for package in types)
     files["internal/server/server_gen.go"] = go_file(
-        laid_out(_render("server.go.j2", package=provider, types=served)),
+        _render("server.go.j2", package=provider, types=served),
         {"tfprotov6": IMPORTS["tfprotov6"]},
         _imports(root, "internal/provider", "internal/serve", provider.name, *folders),
+        lays_out=True,
     )
     return files
 
@@ -123,14 +126,12 @@ def _library(root: str) -> dict[str, str]:
 
 def _schema_package(package: packages.Package, root: str) -> dict[str, str]:
     schema = _render("schema.go.j2", package=package, members=schemas.members(package))
-    sources = {
-        package.schema_file: laid_out(schema),
-        f"{package.name}/model_gen.go": _render(
-            "model.go.j2", package=package, structs=structs(package)
-        ),
-    }
+    models = _render("model.go.j2", package=package, structs=structs(package))
     imports = STANDARD_IMPORTS, package.kind.imports, _imports(root, *_SCHEMA_SUPPORT)
-    return {path: go_file(text, *imports) for path, text in sources.items()}
+    return {
+        package.schema_file: go_file(schema, *imports, lays_out=True),
+        f"{package.name}/model_gen.go": go_file(models, *imports),
+    }
 
 
 def _imports(root: str, *folders: str) -> dict[str, str]:
@@ -143,8 +144,9 @@ def _render(template: str, **values: object) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = templates("terraform")
+    environment = without_dotted_keys(templates("terraform"))
     environment.filters |= {
+        "blocks": schemas.blocks,
         "quote": syntax.quote,
         "strings": syntax.strings,
         "strings_by_key": syntax.strings_by_key,

@@ -52,6 +52,10 @@ def members(package: Package) -> list[SchemaAttribute]:
     return list(map(_in_action, found)) if package.kind is ACTION else found
 
 
+def blocks(members: list[SchemaAttribute]) -> list[SchemaAttribute]:
+    return [member for member in members if member.is_block]
+
+
 def _in_action(attribute: SchemaAttribute, is_in_secret: bool = False) -> SchemaAttribute:
     """An action has nothing computed or sensitive. A write-only value stays out of the plan."""
     is_secret = is_in_secret or "Sensitive" in attribute.flags

@@ -1,5 +1,7 @@
 """Secrets"""
 
+from functools import lru_cache
+
 from providergen.graph.payloads import is_group_name
 from providergen.infer.evidence import Claim, Evidence, Question, Strength
 from providergen.infer.fields import Field
@@ -112,11 +114,21 @@ def _belongs_to_a_credential(field: Field) -> bool:
     return not any(says_public(text) or KEY_PAIR_KIND.search(text.lower()) for text in said)
 
 
+@lru_cache(maxsize=8192)
+def _names_the_contents(name: str) -> bool:
+    return bool(CONTENTS_FIELD.fullmatch(snake(name)))
+
+
+def depends_on_holder(field: Field) -> bool:
+    """Whether a field that only a read returns may be a secret in one place and not in another."""
+    return _names_the_contents(field.wire_name)
+
+
 @rule(Question.SECRECY)
 def value_of_a_secret(field: Field) -> Evidence | None:
     """The `key`, `value`, `data`, `content` or `payload` of a token, a secret, a credential or a
     key that is not public is the secret itself, at any depth."""
-    if not CONTENTS_FIELD.fullmatch(snake(field.wire_name)) or not _is_text(field):
+    if not _names_the_contents(field.wire_name) or not _is_text(field):
         return None
     if _belongs_to_a_credential(field):
         message = "It is the value of something that is named like a secret."

@@ -21,6 +21,8 @@ _USUAL = Wire()
 
 
 def _says(description: str, phrases: Iterable[str]) -> bool:
+    if not description:
+        return False
     text = f" {' '.join(words(description))} "
     return any(f" {' '.join(words(phrase))} " in text for phrase in phrases)
 

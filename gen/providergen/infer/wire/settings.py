@@ -61,7 +61,8 @@ class ResourceDraft:
     def sources(self, step: str = "") -> Iterator[SettingSource]:
         """What applies, from the weakest to the config's entry for one call."""
         yield from self._sources
-        call = getattr(self.choice.entry, {"list": "list_"}.get(step, step), None)
+        entry, key = self.choice.entry, "list_" if step == "list" else step
+        call = getattr(entry, key) if key in entry.model_fields_set else None
         if isinstance(call, Section):
             yield source_of_call(call, self.choice.at.child(step))
 
