@@ -151,9 +151,13 @@ class Sandbox:
         """Updates it as a provider with that description would."""
         self._count()
         sent = assembled(self.probed.inputs, picks, self.inventor)
+        before = self._identity(_without_nulls(remote.stored.state))
         reply = remote.stored = self.caller.apply(like, sent, remote.stored)
         remote.picks, remote.sent = dict(picks), sent
-        self._move(remote, self._identity(_without_nulls(reply.state)))
+        after = self._identity(_without_nulls(reply.state))
+        # State may have had the wrong id all along, while the object is known to be elsewhere.
+        if after != before:
+            self._move(remote, after)
         _check_available(reply)
         if self.read(remote).error:
             self._follow(remote, reply)

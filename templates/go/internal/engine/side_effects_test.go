@@ -8,6 +8,7 @@ import (
 
 	"providergen.invalid/terraform/internal/api"
 	"providergen.invalid/terraform/internal/value"
+	"providergen.invalid/terraform/internal/wire"
 )
 
 func parsed(text string) value.Object {
@@ -88,6 +89,43 @@ func TestAnUpdateChangesWhatThePlanShowsOrFails(t *testing.T) {
 			if !value.Equal(stored, want) || (err == nil) != (c.says == "") || err != nil &&
 				!strings.Contains(err.Error(), c.says) {
 				t.Errorf("%s: the server has %s. %v", name, value.JSON(stored), err)
+			}
+		})
+	}
+}
+
+func TestAValueThatCannotBePutBackIsAnErrorUnlessItWasTheServers(t *testing.T) {
+	given := Memory{HasMasks: true, Defaults: map[string]string{"quota_id": wire.Digest("q1")}}
+	for name, c := range map[string]struct {
+		refusal int
+		memory  Memory
+		config  string
+		isError bool
+	}{
+		"it names what has gone": {404, Memory{HasMasks: true}, `{}`, false},
+		"the server gave it":     {422, given, `{}`, false},
+		"somebody set it":        {422, Memory{HasMasks: true}, `{}`, true},
+		"it is configured":       {404, given, `{"quota_id":"q1"}`, true},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			quota, limit := inputOf("quota_id", api.String), inputOf("limit", api.Integer)
+			quota.Flag, limit.Clear = api.OptionalComputed, []string{"null"}
+			const prior = `{"key":"k","limit":5,"quota_id":"q1"}`
+			stored := parsed(prior)
+			connection := connectTo(func(method, _ string, body value.Object) (int, any) {
+				if body["quota_id"] != nil {
+					return c.refusal, value.Object{"detail": "no such thing"}
+				}
+				if method != "GET" {
+					stored = parsed(`{"key":"k"}`)
+				}
+				return 200, stored
+			}, nil)
+			r, config := plainThing(quota, limit), parsed(c.config)
+			planned := value.With(r.WithUnknowns(config), []string{"key"}, "k")
+			_, err := connection.Update(t.Context(), r, planned, config, parsed(prior), c.memory)
+			if (err != nil) != c.isError || err != nil && !strings.Contains(err.Error(), "also reset quota_id") {
+				t.Errorf("%s: got %v", name, err)
 			}
 		})
 	}
