@@ -120,6 +120,10 @@ def _further_update(draft: ResourceDraft, further: FurtherCall) -> Operation | N
     call = _other(draft, "updates", further.operation, further)
     if not call:
         return None
+    lifecycle = draft.root.subject.lifecycle
+    if lifecycle.request_envelope and _has_same_body(further.operation, lifecycle.update):
+        # An envelope that the spec leaves out of the update's body is missing from this one too.
+        call = replace(call, request_envelope=lifecycle.request_envelope)
     return replace(
         call,
         takes={field.name: key for field, key in further.takes.items()},
@@ -128,6 +132,12 @@ def _further_update(draft: ResourceDraft, further: FurtherCall) -> Operation | N
         removes=tuple(further.removes.values()),
         fields=further.fields | call.fields,
     )
+
+
+def _has_same_body(operation: SpecOperation, other: SpecOperation | None) -> bool:
+    if not operation.request or not other or not other.request:
+        return False
+    return operation.request.schema.properties.keys() == other.request.schema.properties.keys()
 
 
 def _before_delete(draft: ResourceDraft) -> Operation | None:

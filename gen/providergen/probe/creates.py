@@ -1,6 +1,8 @@
 """What does a create accept, ignore, rewrite or never return?"""
 
+from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from providergen.infer.rules.names import is_free_text, is_server_owned
 from providergen.model import Type
@@ -12,6 +14,7 @@ from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks, is_taken
 from providergen.sandbox.journal import is_name
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.prober import Prober
+from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import (
     ReadBack,
     is_blank,
@@ -124,6 +127,8 @@ def _try_request(prober: Prober, total: int, group: Picks) -> Refusal | None:
 
 
 def _has_another_choice(prober: Prober, input_: Input, refusal: Refusal) -> bool:
+    if input_.parent and refusal.status >= 500 and not refusal.names(input_):
+        return False  # A crash gives no hint, and a large resource has hundreds of members.
     if input_.is_leaf:
         prober.heed(refusal, input_)
         return prober.next_choice(input_, prober.choices(input_)[0]) is not None
@@ -137,7 +142,7 @@ def _has_another_choice(prober: Prober, input_: Input, refusal: Refusal) -> bool
 def try_alone(prober: Prober) -> None:
     """What did not come back may have been overruled by another field, so it gets a create of its
     own, with a new value."""
-    results, read_backs = prober.results, prober.results.read_backs
+    read_backs = prober.results.read_backs
     unseen = [
         e
         for e in (*prober.minimal, *prober.taken)
@@ -146,29 +151,46 @@ def try_alone(prober: Prober) -> None:
     unseen = [input_ for input_ in unseen if input_.is_leaf and not input_.field.is_in_collection]
     unseen = [e for e in unseen if e.may_be_invented and e.attribute.type is not Type.BOOLEAN]
     replaced = [input_ for input_ in unseen if read_backs[input_].keys() != {ReadBack.ABSENT}]
-    for input_ in replaced[:_MOST_TRIED_ALONE]:
-        before = prober.taken.get(input_, prober.minimal.get(input_))
-        others = [
-            v for v in prober.invented(input_, before) if v != results.when_omitted.get(input_)
-        ]
-        # A free-form value may come back only in one of its forms.
-        others.sort(key=lambda value: type(value) is type(before))
-        made = prober.create({input_: others[0] if others else before}, "part")
-        if isinstance(made, Refusal):
-            continue
-        proof, (_, sent, shown, _) = Proof("part", made.calls), prober.seen(made)[input_]
-        if read_back_of(sent, shown) is ReadBack.KEPT:
-            (prober.minimal if input_ in prober.minimal else prober.taken)[input_] = sent
-        is_usual = shown == results.when_omitted.get(input_)
-        if read_back_of(sent, shown) is ReadBack.OTHER and is_usual:
-            # A list of names that the server does not know comes back without them.
-            if input_.attribute.type.is_scalar:
-                results.note(Fact.IGNORED, input_, proof)
-            # The value was valid and is an input, so the read's field means something else.
-            if input_.attribute.checks.enum and not input_.field.is_dual_role:
-                results.note(Fact.NEVER_RETURNED, input_, proof)
-        elif read_back_of(sent, shown) is ReadBack.HIDDEN and input_.attribute.type is Type.STRING:
-            prober.hidden[input_] = proof
+    picks = {input_: _another_value(prober, input_) for input_ in replaced[:_MOST_TRIED_ALONE]}
+    # Some need each other, and were sent apart when a refused request was split.
+    together = prober.create(picks, "part") if len(picks) > 1 else None
+    kept = _take_kept(prober, together, picks) if isinstance(together, RemoteObject) else []
+    for input_ in (input_ for input_ in picks if input_ not in kept):
+        made = prober.create({input_: picks[input_]}, "part")
+        if isinstance(made, RemoteObject) and not _take_kept(prober, made, [input_]):
+            _note_unkept(prober, made, input_)
+
+
+def _another_value(prober: Prober, input_: Input) -> Any:
+    before = prober.taken.get(input_, prober.minimal.get(input_))
+    usual = prober.results.when_omitted.get(input_)
+    others = [value for value in prober.invented(input_, before) if value != usual]
+    # A free-form value may come back only in one of its forms.
+    others.sort(key=lambda value: type(value) is type(before))
+    return others[0] if others else before
+
+
+def _take_kept(prober: Prober, made: RemoteObject, inputs: Iterable[Input]) -> list[Input]:
+    """Later creates use the values that came back."""
+    kept = [input_ for input_ in inputs if prober.has_kept(made, input_)]
+    for input_ in kept:
+        (prober.minimal if input_ in prober.minimal else prober.taken)[input_] = made.picks[input_]
+    return kept
+
+
+def _note_unkept(prober: Prober, made: RemoteObject, input_: Input) -> None:
+    results, proof = prober.results, Proof("part", made.calls)
+    _, sent, shown, _ = prober.seen(made)[input_]
+    read_back = read_back_of(sent, shown)
+    if read_back is ReadBack.OTHER and shown == results.when_omitted.get(input_):
+        # A list of names that the server does not know comes back without them.
+        if input_.attribute.type.is_scalar:
+            results.note(Fact.IGNORED, input_, proof)
+        # The value was valid and is an input, so the read's field means something else.
+        if input_.attribute.checks.enum and not input_.field.is_dual_role:
+            results.note(Fact.NEVER_RETURNED, input_, proof)
+    elif read_back is ReadBack.HIDDEN and input_.attribute.type is Type.STRING:
+        prober.hidden[input_] = proof
 
 
 def try_defaults(prober: Prober) -> None:

@@ -5,6 +5,7 @@ from providergen.probe import creates, lifetime, places, removals, required, sce
 from providergen.probe.life_cycle import FailedStep
 from providergen.probe.outputs import writable_outputs
 from providergen.probe.search import Search
+from providergen.probe.suspects import try_suspects
 from providergen.sandbox.first_delete import delete_and_read, wait_for_progress
 from providergen.sandbox.inputs import Picks
 from providergen.sandbox.object_maker import ObjectMaker
@@ -81,7 +82,8 @@ def _with_updates(search: Search) -> tuple[FailedStep | None, Picks]:
         return None, {}
     failure = updates.find_way_to_update(search, picks)
     updated = updates.update_all(prober, picks)
-    updated |= updates.try_suspects(prober)
+    updated |= updates.try_another_call_as_update(search, picks, updated)
+    updated |= try_suspects(prober)
     removals.removals(prober, updated)
     if updated or not failure:
         return None, updated

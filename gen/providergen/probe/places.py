@@ -3,6 +3,7 @@
 from providergen.document import dig
 from providergen.observations.file import WirePath
 from providergen.observations.learner import Proof
+from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.prober import Prober
 from providergen.traffic.settings import settled_place
@@ -16,11 +17,7 @@ def find_places(prober: Prober) -> list[Input]:
     found = _settled(prober)
     doubtful = [e for e, tries in prober.places.items() if e not in found and tries[-1].places]
     doubtful = [e for e in doubtful if ReadBack.KEPT not in prober.results.read_backs[e]]
-    # A number or a switch may be somewhere by chance, so each gets a second value.
-    for input_ in doubtful[:_MOST_TRIED_AGAIN]:
-        others = prober.invented(input_, prober.places[input_][-1].sent)
-        if others and input_.given is None and input_.is_leaf:
-            prober.create({input_: others[0]}, "part")
+    _try_second_values(prober, [e for e in doubtful if e.given is None and e.is_leaf])
     found = _settled(prober)
     found |= _beside_siblings(prober, found)
     for input_, place in found.items():
@@ -29,6 +26,20 @@ def find_places(prober: Prober) -> list[Input]:
     if found:
         prober.probed.rewire(prober.results.settings)
     return list(found)
+
+
+def _try_second_values(prober: Prober, doubtful: list[Input]) -> None:
+    """A number or a switch may be somewhere by chance. Most drop out when all get another value,
+    and the others get a create each, since two switches that change together look alike."""
+    choices = {e: prober.invented(e, prober.places[e][-1].sent) for e in doubtful}
+    picks = {input_: values[0] for input_, values in choices.items() if values}
+    if len(picks) > 1:
+        first = {input_: prober.places[input_][-1] for input_ in picks}
+        if not isinstance(prober.create(picks, "part"), Refusal):
+            left = (e for e in picks if first[e].places & prober.places[e][-1].places)
+            picks = {input_: picks[input_] for input_ in left}
+    for input_ in list(picks)[:_MOST_TRIED_AGAIN]:
+        prober.create({input_: picks[input_]}, "part")
 
 
 def _settled(prober: Prober) -> dict[Input, WirePath]:

@@ -8,7 +8,7 @@ from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
 from providergen.probe.updated_object import UpdatedObject
 from providergen.sandbox.answers import Refusal
-from providergen.sandbox.inputs import LEFT_OUT, Input, Picks
+from providergen.sandbox.inputs import LEFT_OUT, Input, Picks, is_taken_by_update
 from providergen.sandbox.prober import Prober
 from providergen.values.comparison import (
     ReadBack,
@@ -26,10 +26,12 @@ def removals(prober: Prober, updated: Picks) -> None:
     update = prober.probed.resource.operations["update"]
     if update and update.encoding == "json_patch":
         return
+    # Every create has the samples, though users may leave out some of those too.
+    sampled = {e: v for e, v in prober.minimal.items() if _is_optional_sample(prober, e)}
     by_top: dict[Input, Picks] = {}
-    for input_, value in updated.items():
+    for input_, value in (sampled | updated).items():
         top = input_.top
-        if top not in prober.minimal and not _has_default(prober, top):
+        if (top in sampled or top not in prober.minimal) and not _has_default(prober, top):
             by_top.setdefault(top, {})[input_] = value
     current = {top: picks for top, picks in by_top.items() if not top.attribute.deprecated}
     left = _Removal(prober, current).run()
@@ -42,6 +44,14 @@ def removals(prober: Prober, updated: Picks) -> None:
     for top, proof in left.items():
         if proof and top not in hopeful[_MOST_TRIED_ALONE:]:
             prober.results.note(Fact.NOT_REMOVABLE, top, proof)
+
+
+def _is_optional_sample(prober: Prober, input_: Input) -> bool:
+    results = prober.results
+    is_optional = results.has(input_, Fact.OMITTED) and not results.has(input_, Fact.FILLED_IN)
+    is_sample = input_.given is not None and input_.field.override is not None and not input_.parent
+    is_changeable = is_taken_by_update(input_, prober.probed.resource)
+    return is_sample and is_optional and is_changeable and results.has(input_, Fact.ACCEPTED)
 
 
 def _should_go(prober: Prober, top: Input) -> bool:

@@ -52,6 +52,7 @@ def whole(prober: Prober, updated: Picks) -> Scenario:
 
 def _least_telling_last(prober: Prober, input_: Input) -> tuple[bool, ...]:
     return (
+        input_.parent is not None,
         not is_free_text(input_.field),
         input_ is prober.probed.name_input or is_id(input_.path),
         input_.attribute.type is not Type.STRING or bool(input_.attribute.checks.enum),

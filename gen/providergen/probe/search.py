@@ -18,6 +18,7 @@ from providergen.values.comparison import is_kept
 _MOST_TRIES_FOR_A_STEP = 24
 # A refusal may name one missing field at a time.
 _MOST_REFUSALS_FOLLOWED = 3
+_MOST_SPLITS = 8
 
 
 class _Mend(NamedTuple):
@@ -38,6 +39,7 @@ class Search:
     """The writes of the last life cycle."""
     _tried: set[str] = field(default_factory=set)
     _has_watched_status: bool = False
+    _splits_left: int = _MOST_SPLITS
 
     def settle(self, scenario: Scenario) -> FailedStep | None:
         """Notes each setting that helps. Returns what still fails once every optional input that
@@ -59,6 +61,10 @@ class Search:
                 continue
             if failure.mended is not None:
                 return None
+            halves = self._halves(failure, scenario)
+            if halves:
+                failures = [self.settle(scenario.without(half)) for half in halves]
+                return next(filter(None, failures), None)
             at_fault = self._at_fault(failure, scenario)
             smaller = scenario.without(at_fault)
             if failure.step is Step.CREATE or (scenario.keeps_others and failure.refusal):
@@ -130,20 +136,35 @@ class Search:
             after.refusal.names_field(f) and not before.refusal.names_field(f) for f in fields
         )
 
-    def _at_fault(self, failure: FailedStep, scenario: Scenario) -> set[Input]:
-        """The optional inputs to go on without."""
+    def _suspects(self, failure: FailedStep, scenario: Scenario) -> tuple[list[Input], set[Input]]:
+        """The optional inputs of the step that failed, and those of them that a refusal blames."""
         prober, refusal = self.prober, failure.refusal
         needed = {input_.top for input_ in prober.minimal}
-        is_about_changes = failure.step is Step.UPDATE and not scenario.keeps_others
-        picks = scenario.changed if is_about_changes else scenario.created
+        picks = scenario.changed if _is_about_changes(failure, scenario) else scenario.created
         optional = [top for top in dict.fromkeys(e.top for e in picks) if top not in needed]
         if failure.step is Step.REMOVE:
             optional = sorted(scenario.removed, key=lambda input_: input_.path)
-        if refusal or not failure.inputs:
-            # Each worked alone, so some of these values do not go together.
-            blamed = refusal.blames(picks, prober.sandbox.inventor.prefix) if refusal else []
-            second_half = optional[len(optional) // 2 :]
-            return {input_.top for input_ in blamed if input_.top in optional} or set(second_half)
+        blamed = refusal.blames(picks, prober.sandbox.inventor.prefix) if refusal else []
+        return optional, {input_.top for input_ in blamed if input_.top in optional}
+
+    def _halves(self, failure: FailedStep, scenario: Scenario) -> list[set[Input]]:
+        """For a change that is refused with no word of why. Only a life cycle with each half shows
+        whether an input fails by itself."""
+        optional, blamed = self._suspects(failure, scenario)
+        is_unexplained = failure.refusal and not blamed and _is_about_changes(failure, scenario)
+        if not is_unexplained or len(optional) < 2 or not self._splits_left:
+            return []
+        self._splits_left -= 1
+        return [set(optional[len(optional) // 2 :]), set(optional[: len(optional) // 2])]
+
+    def _at_fault(self, failure: FailedStep, scenario: Scenario) -> set[Input]:
+        """The optional inputs to go on without."""
+        if failure.refusal or not failure.inputs:
+            optional, blamed = self._suspects(failure, scenario)
+            if len(optional) == 1 and failure.refusal and _is_about_changes(failure, scenario):
+                self.exceptions[optional[0]] = failure.step
+            # Otherwise, some of these values may only not go together.
+            return blamed or set(optional[len(optional) // 2 :])
         for input_ in failure.inputs:
             if not self._was_overruled(failure, input_):
                 self.exceptions[input_] = failure.step
@@ -157,3 +178,7 @@ class Search:
         fact = Fact.ACCEPTED if failure.step is Step.CREATE else Fact.UPDATED
         sent, shown = remote.sent.get(top.path), remote.shown.get(top.path)
         return results.has(top, fact) and (bool(top.members) or not is_kept(sent, shown))
+
+
+def _is_about_changes(failure: FailedStep, scenario: Scenario) -> bool:
+    return failure.step in (Step.UPDATE, Step.REMOVE) and not scenario.keeps_others

@@ -1,8 +1,6 @@
 """What changes in place, and by which call?"""
 
-import time
-from collections.abc import Iterator
-from functools import partial
+from copy import deepcopy
 from typing import Any
 
 from providergen.model import Type
@@ -18,14 +16,11 @@ from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import PRESENT, Input, Picks, is_taken_by_update
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.remote_object import RemoteObject
 from providergen.values.comparison import (
     ReadBack,
     read_back_of,
 )
 from providergen.values.samples.nesting import with_attribute_names
-
-_MOST_SUSPECTS = 10
 
 
 def changeable(prober: Prober) -> Picks:
@@ -59,11 +54,6 @@ def new_value(prober: Prober, input_: Input) -> Any:
         return prober.taken.get(input_)
     is_reachable = all(a in prober.taken or not is_created(a) for a in input_.ancestors)
     return next(iter(prober.choices(input_)), None) if is_reachable else None
-
-
-def has_changed(prober: Prober, remote: RemoteObject, input_: Input) -> bool:
-    result = prober.seen(remote).get(input_)
-    return result is not None and read_back_of(result.sent, result.shown) is ReadBack.KEPT
 
 
 def find_way_to_update(search: Search, picks: Picks) -> FailedStep | None:
@@ -101,7 +91,7 @@ def update_all(prober: Prober, picks: Picks) -> Picks:
         refusal = target.update(group)
         if refusal:
             return refusal
-        prober.sandbox.wait_for(remote, lambda: any(has_changed(prober, remote, e) for e in group))
+        prober.sandbox.wait_for(remote, lambda: any(prober.has_kept(remote, e) for e in group))
         seen, proof = prober.seen(remote), Proof("update_all", remote.calls)
         for input_, value in group.items():
             if seen[input_].shown != before[input_] or value is PRESENT:
@@ -140,83 +130,32 @@ def update_all(prober: Prober, picks: Picks) -> Picks:
     return done
 
 
-def try_suspects(prober: Prober) -> Picks:
-    """To replace on a wrong guess destroys data, so a create and an update each get the very same
-    value, with nothing beside it. Returns those that the update set after all."""
-    results, done = prober.results, {}
-    suspects = [
-        (input_, value)
-        for input_, value in prober.suspects.items()
-        if results.has(input_, Fact.ACCEPTED, Fact.UPDATED)
-        and input_.is_leaf
-        and is_created(input_)
-    ]
-    suspects.sort(key=lambda suspect: isinstance(suspect[1], bool))
-    for input_, value in suspects[:_MOST_SUSPECTS]:
-        made = prober.create({input_: value}, "part")
-        if isinstance(made, Refusal):
-            continue
-        is_set, created = has_changed(prober, made, input_), made.calls
-        if results.has(input_, Fact.UPDATED):
-            if not is_set:
-                results.note(Fact.CREATE_IGNORED, input_, Proof("part", created))
-            continue
-        remote = prober.working_object({})
-        before = prober.shown(remote, input_)
-        value = prober.sandbox.inventor.renewed(value)
-        if not is_set or read_back_of(value, before) is ReadBack.KEPT:
-            continue
-        refusal = prober.sandbox.update(remote, {input_: value})
-        if refusal:
-            if _is_set_by_another_call(prober, input_, value):
-                done[input_] = value
-            elif refusal.says_fixed:
-                results.note(Fact.UPDATE_REFUSED, input_, Proof("update_one", refusal.calls))
-            continue
-        if not has_changed(prober, remote, input_):
-            time.sleep(1)
-            prober.sandbox.read(remote)
-        proof = Proof("update_one", remote.calls)
-        if prober.sandbox.wait_for(remote, partial(has_changed, prober, remote, input_)):
-            results.sent(prober.seen(remote)[input_], proof, Fact.UPDATED)
-            done[input_] = value
-        elif prober.shown(remote, input_) == before and not remote.read.error:
-            if _is_set_by_another_call(prober, input_, value):
-                done[input_] = value
-            else:
-                results.note(Fact.UPDATE_IGNORED, input_, proof)
-    return done
-
-
-def _ways_with_another_call(prober: Prober, input_: Input) -> Iterator[dict[str, Any]]:
-    """That call is for this field alone, or it is the update, and the present one is for a few."""
-    update, inputs = prober.probed.described.operations["update"], prober.probed.inputs
-    changed = sorted(e.field.wire_name for e in inputs if prober.results.has(e, Fact.UPDATED))
-    for call in other_calls(prober, frozenset({input_.top})):
-        yield {"updates": [call]}
-        if update and changed:
-            present = {"method": update.method, "path": update.path, "takes": changed}
-            other, is_whole = {key: call[key] for key in ("method", "path")}, call[
-                "method"
-            ] == "PUT"
-            yield {"update": other, "whole_body": is_whole, "updates": [present]}
-
-
-def _is_set_by_another_call(prober: Prober, input_: Input, value: Any) -> bool:
-    """The call must change that value, and no other."""
-    results = prober.results
-    for way in _ways_with_another_call(prober, input_):
-        known = Record(settings=results.settings)
-        settings = known.amended(Record(settings={(): way})).settings
-        remote = prober.working_object({e: v for e, v in prober.largest.items() if e is not input_})
-        kept = [other for other in remote.picks if has_changed(prober, remote, other)]
-        prober.probed.rewire(settings)
-        refusal = prober.sandbox.update(remote, {input_: value})
-        if not refusal and all(has_changed(prober, remote, other) for other in (input_, *kept)):
-            proof = Proof("update_one", remote.calls)
-            for key in way:
-                results.set((), key, settings[()][key], proof)
-            results.sent(prober.seen(remote)[input_], proof, Fact.UPDATED)
-            return True
+def try_another_call_as_update(search: Search, picks: Picks, updated: Picks) -> Picks:
+    """For an update that sets fewer values than it ignores. It may be the call for those few, and
+    another the real update. Returns what that one set, if it sets more."""
+    prober, results = search.prober, search.prober.results
+    update, suspects = prober.probed.described.operations["update"], prober.suspects
+    ignored = frozenset(e.top for e in suspects if e not in updated)
+    if (
+        not update
+        or len(ignored) <= len(updated)
+        or not prober.probed.resource.operations["delete"]
+    ):
+        return {}
+    takes = sorted({input_.top.field.wire_name for input_ in updated})
+    few = [{"method": update.method, "path": update.path, "takes": takes}] if takes else None
+    rest = {input_: value for input_, value in picks.items() if input_ not in updated}
+    earlier = deepcopy(results.settings)
+    for call in other_calls(prober, ignored):
+        proof = Proof("update_all", search.calls)
+        other = {"update": {"method": call["method"], "path": call["path"]}, "updates": few}
+        results.add(Record(settings={(): {key: v for key, v in other.items() if v}}), proof)
+        prober.learn((), "whole_body", call["method"] == "PUT", proof)
+        prober.has_updated = False
+        find_way_to_update(search, rest)
+        more = update_all(prober, rest)
+        if len(more) > len(updated):
+            return more
+        results.settings, prober.suspects = deepcopy(earlier), suspects
         prober.probed.rewire(results.settings)
-    return False
+    return {}

@@ -13,6 +13,7 @@ from providergen.sandbox.first_object import first_object
 from providergen.sandbox.inputs import as_type_of
 from providergen.sandbox.minimal_create import CreateRefused, Start
 from providergen.sandbox.objects import Sandbox
+from providergen.sandbox.ownership import is_marked
 from providergen.sandbox.parents import Need, Supplier, unsupplied
 from providergen.sandbox.plan import Plan
 from providergen.sandbox.prober import Prober
@@ -85,6 +86,19 @@ class ObjectMaker:
         deletes = self._session.caller.deletes
         if name in self._settled.creates:
             yield self._settled.creates[name]
+        yield from self._with_each_supplier(name, stops)
+        # If a refused create has left an object, the server can read the body as it is.
+        if not _is_about_values(stops) or self._session.caller.deletes > deletes:
+            return
+        for envelope in self._likely_envelopes(name):
+            known = {str(stop) for stop in stops}
+            candidates = self._with_each_supplier(name, stops)
+            yield CreateCandidate(next(candidates).suppliers, Start(), envelope)
+            # A new refusal may mean that the envelope is right, and something else is missing.
+            if isinstance(stops[-1], CreateRefused) and str(stops[-1]) not in known:
+                yield from (replace(other, request_envelope=envelope) for other in candidates)
+
+    def _with_each_supplier(self, name: str, stops: list[NeedsSample]) -> Iterator[CreateCandidate]:
         needs = self._plan.needs(name)
         certain = _likeliest(need for need in needs if need.is_certain)
         yield CreateCandidate(certain, Start(is_thorough=not needs))
@@ -94,18 +108,16 @@ class ObjectMaker:
         ]
         for suppliers in _other_suppliers(wanted):
             yield CreateCandidate(suppliers)
-        if not any(isinstance(stop, CreateRefused) and stop.is_about_values for stop in stops):
-            return
-        if needs:
+        if needs and _is_about_values(stops):
             yield CreateCandidate(_likeliest(wanted), Start(is_thorough=True))
-        if self._session.caller.deletes > deletes:
-            return  # A refused create has left an object, so the server can read the body as it is.
+
+    def _likely_envelopes(self, name: str) -> list[tuple[str, ...]]:
         outline = self._plan.outline(name)
         read, create = outline.resource.operations["read"], outline.resource.operations["create"]
-        if create and create.encoding == "json" and not create.request_envelope:
-            likely = (outline.root.subject.noun,), ("data",), read.response_envelope if read else ()
-            for envelope in dict.fromkeys(filter(None, likely)):
-                yield CreateCandidate(_likeliest(wanted), Start(), envelope)
+        if not create or create.encoding != "json" or create.request_envelope:
+            return []
+        likely = (outline.root.subject.noun,), ("data",), read.response_envelope if read else ()
+        return list(dict.fromkeys(filter(None, likely)))
 
     def _try(
         self, candidate: CreateCandidate, wanted: _Wanted, results: Results
@@ -134,9 +146,9 @@ class ObjectMaker:
         prober, remote = first_object(new_prober, start)
         if candidate.request_envelope:
             # A server that does not know the envelope may have made an empty object.
-            if not prober.in_place and not any(
-                t.places for ts in prober.places.values() for t in ts
-            ):
+            is_named = is_marked(remote.read.wire, self._session.inventor.prefix)
+            is_elsewhere = any(tries[-1].places for tries in prober.places.values())
+            if not (is_named or prober.in_place or is_elsewhere):
                 prober.sandbox.clear()
                 raise NeedsSample("a create in an envelope kept none of its values", [])
             proof = Proof("least", remote.calls)
@@ -177,6 +189,10 @@ class ObjectMaker:
             shown = {name: value for name, value in remote.shown.items() if value is not None}
             self._parents[key] = remote.address | shown
         return self._parents[key]
+
+
+def _is_about_values(stops: list[NeedsSample]) -> bool:
+    return any(isinstance(stop, CreateRefused) and stop.is_about_values for stop in stops)
 
 
 def _likeliest(needs: Iterable[Need]) -> tuple[Supplier, ...]:

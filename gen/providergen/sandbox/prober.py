@@ -16,11 +16,7 @@ from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.remote_object import RemoteObject
 from providergen.sandbox.results import Results, field_results
 from providergen.traffic.settings import places_of
-from providergen.values.comparison import (
-    ReadBack,
-    is_blank,
-    is_kept,
-)
+from providergen.values.comparison import ReadBack, is_blank, is_kept, read_back_of
 from providergen.vocabulary.identifiers import HANDLE_FIELDS
 
 TryRequest = Callable[[Picks], Refusal | None]
@@ -182,6 +178,11 @@ class Prober:
         """For an input outside any list."""
         return dig(remote.shown, input_.path.split("."))
 
+    def has_kept(self, remote: RemoteObject, input_: Input) -> bool:
+        """Whether its last read has the value that was sent."""
+        result = self.seen(remote).get(input_)
+        return result is not None and read_back_of(result.sent, result.shown) is ReadBack.KEPT
+
     def is_mistyped(self, input_: Input) -> bool:
         """Whether a read had something for it that does not fit its type."""
         return input_ in self._mistyped
@@ -322,7 +323,7 @@ def _parts(members: list[Input], blamed: list[Input]) -> list[list[Input]]:
     easy = [member for member in members if member.attribute.type.has_zero]
     objects = [member for member in members if not member.is_leaf]
     rest = [member for member in members if member not in easy and member.is_leaf]
-    parts = [part for part in (*([remote] for remote in objects), rest, easy) if part]
+    parts = [part for part in (objects, rest, easy) if part]
     return parts if len(parts) > 1 else [members[len(members) // 2 :], members[: len(members) // 2]]
 
 
