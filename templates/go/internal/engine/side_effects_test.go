@@ -169,6 +169,27 @@ func TestANameThatTheServerWouldReduceToATakenOneIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnImportUnderAnotherSpellingReplacesNothing(t *testing.T) {
+	r := plainThing()
+	r.Attributes[0].Flag, r.Attributes[0].In, r.Attributes[0].OnChange = api.Required, api.Create|api.Read, api.Replace
+	c := connectTo(func(string, string, value.Object) (int, any) { return 200, value.Object{"key": "HOME"} }, nil)
+	for _, step := range []struct {
+		typed, configured string
+		replaces          bool
+	}{{"home", "home", false}, {"home", "HOME", false}, {"HOME", "HOME", false}, {"HOME", "home", true}} {
+		read, err := r.Import(step.typed)
+		for range 2 {
+			if read, err = c.Read(t.Context(), r, read.State, read.Memory); err != nil {
+				t.Fatal(err)
+			}
+		}
+		plan := r.Plan(value.Object{"key": step.configured}, read.State, read.Memory)
+		if (len(plan.Replace) > 0) != step.replaces || plan.IsEmpty == step.replaces {
+			t.Errorf("%v: state is %v, and the plan %+v", step, read.State, plan)
+		}
+	}
+}
+
 func TestARefreshNeverMovesStateToAnotherID(t *testing.T) {
 	c := connectTo(func(string, string, value.Object) (int, any) { return 200, value.Object{"key": "other"} }, nil)
 	read, _ := c.Read(t.Context(), plainThing(), value.Object{"key": "k"}, Memory{})
