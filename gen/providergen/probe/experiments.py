@@ -87,8 +87,9 @@ def _with_updates(search: Search) -> tuple[FailedStep | None, Picks]:
     removals.removals(prober, updated)
     if updated or not failure:
         return None, updated
-    if failure.step is Step.UPDATE and picks.keys() == {prober.probed.name_input}:
-        # A name may have a form that no made-up one has.
-        search.exceptions |= dict.fromkeys(picks, Step.UPDATE)
+    is_ignored = bool(failure.inputs) and not failure.refusal
+    if failure.step is Step.UPDATE and (is_ignored or len(picks) == 1):
+        # The values that users can really change may all have a form that no made-up one has.
+        search.exceptions |= dict.fromkeys(failure.inputs or picks, Step.UPDATE)
         return None, updated
     return failure, updated

@@ -137,10 +137,11 @@ class Search:
         )
 
     def _suspects(self, failure: FailedStep, scenario: Scenario) -> tuple[list[Input], set[Input]]:
-        """The optional inputs of the step that failed, and those of them that a refusal blames."""
+        """The inputs that the failed step could do without, and those that a refusal blames."""
         prober, refusal = self.prober, failure.refusal
-        needed = {input_.top for input_ in prober.minimal}
-        picks = scenario.changed if _is_about_changes(failure, scenario) else scenario.created
+        picks, needed = scenario.created, {input_.top for input_ in prober.minimal}
+        if _is_about_changes(failure, scenario):
+            picks, needed = scenario.changed, set()
         optional = [top for top in dict.fromkeys(e.top for e in picks) if top not in needed]
         if failure.step is Step.REMOVE:
             optional = sorted(scenario.removed, key=lambda input_: input_.path)
@@ -158,7 +159,7 @@ class Search:
         return [set(optional[len(optional) // 2 :]), set(optional[: len(optional) // 2])]
 
     def _at_fault(self, failure: FailedStep, scenario: Scenario) -> set[Input]:
-        """The optional inputs to go on without."""
+        """The inputs to go on without."""
         if failure.refusal or not failure.inputs:
             optional, blamed = self._suspects(failure, scenario)
             if len(optional) == 1 and failure.refusal and _is_about_changes(failure, scenario):
