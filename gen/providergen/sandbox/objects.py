@@ -59,6 +59,7 @@ class Sandbox:
         """For the same resource under the same parents, read in another way."""
         other = Sandbox(self._session, probed, self._has_own_parent)
         other.newness.makes_twins = self.newness.makes_twins
+        other._finder.is_id_sound = self._finder.is_id_sound
         return other
 
     @property
@@ -143,6 +144,7 @@ class Sandbox:
         described = self._described
         if remote.found_id:
             remote.address[described.identity[-1]] = remote.found_id.value
+        self._finder.is_id_sound = not remote.found_id
         self._journal.confirm(remote.entry, described, remote.address)
         self.objects.append(remote)
         self.read(remote)
@@ -370,7 +372,10 @@ class Sandbox:
         if self._finder.is_id_sound and remote.read.is_gone and not was_there:
             self._journal.confirm(entry, described, remote.address)
             self.objects.append(remote)
-            self.delete(remote)
+            # One of its values may hide it from the delete too.
+            self.unverified += status_of(self.try_delete(remote)) == 404
+            if remote in self.objects:
+                self.delete(remote)
             return Refusal(0, "", remote.calls)
         self._journal.confirm(entry, described, self.newness.made_from(remote.sent) or {})
         fault = self._remove(entry)
