@@ -41,7 +41,7 @@ class Search:
     _has_watched_status: bool = False
     _splits_left: int = _MOST_SPLITS
 
-    def settle(self, scenario: Scenario) -> FailedStep | None:
+    def settle(self, scenario: Scenario, is_half: bool = False) -> FailedStep | None:
         """Notes each setting that helps. Returns what still fails once every optional input that
         does not work has been left out."""
         scenario = scenario.without({*self.exceptions, *self._clashing})
@@ -50,8 +50,11 @@ class Search:
             if self._was_only_late(failure) or self._was_too_early(failure):
                 failure = self._run(Record(), scenario)
                 continue
-            self._tried.clear()
-            mend = self._mend(scenario, failure, failure, Record(), _MOST_REFUSALS_FOLLOWED)
+            halves, mend = self._halves(failure, scenario), None
+            # The candidates that failed with the whole would fail with each half too.
+            if not (halves and is_half):
+                self._tried.clear()
+                mend = self._mend(scenario, failure, failure, Record(), _MOST_REFUSALS_FOLLOWED)
             if mend:
                 self.prober.results.add(
                     mend.change, Proof("life_cycle", failure.calls + mend.calls)
@@ -61,9 +64,9 @@ class Search:
                 continue
             if failure.mended is not None:
                 return None
-            halves = self._halves(failure, scenario)
             if halves:
-                failures = [self.settle(scenario.without(half)) for half in halves]
+                self._splits_left -= 1
+                failures = [self.settle(scenario.without(half), is_half=True) for half in halves]
                 return next(filter(None, failures), None)
             at_fault = self._at_fault(failure, scenario)
             smaller = scenario.without(at_fault)
@@ -155,7 +158,6 @@ class Search:
         is_unexplained = failure.refusal and not blamed and _is_about_changes(failure, scenario)
         if not is_unexplained or len(optional) < 2 or not self._splits_left:
             return []
-        self._splits_left -= 1
         return [set(optional[len(optional) // 2 :]), set(optional[: len(optional) // 2])]
 
     def _at_fault(self, failure: FailedStep, scenario: Scenario) -> set[Input]:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 from providergen.config import Config
 from providergen.findings import InputError, suggestion, unusable
@@ -13,7 +13,7 @@ from providergen.infer.resources import decided_fields, resource_of
 from providergen.model import Resource
 from providergen.naming import fold
 from providergen.observations.file import Observations, Record
-from providergen.sandbox.parents import Nouns, needs_of, why_skipped
+from providergen.sandbox.parents import Need, Supplier, needs_of, why_skipped
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.spec import Api
 from providergen.traffic.store import observing, parsed
@@ -36,9 +36,14 @@ class Plan:
             raise InputError(*self._inference.context.unmatched)
         self.model = self._inference.model
         self.resources = {resource.name: resource for resource in self.model.resources}
+        self._nouns: dict[str, list[Resource]] = {}
+        for choice in self._inference.resources:
+            if choice.name in self.resources:
+                noun = fold(choice.lifecycle.noun)
+                self._nouns.setdefault(noun, []).append(self.resources[choice.name])
         self._inferring = threading.Lock()
         self.outline = cache(lambda name: self.probed(name, Record()))
-        self.needs = cache(lambda name: needs_of(self.outline(name), self._nouns))
+        self.needs = cache(self._needs)
         self.named = list(dict.fromkeys(names))
         for name in (name for name in self.named if name not in self.resources):
             message = f'there is no resource "{name}".{suggestion(name, self.resources)}'
@@ -49,23 +54,19 @@ class Plan:
         self.order = asked
         self.leave_out([])
 
-    @cached_property
-    def _nouns(self) -> Nouns:
-        """A resource whose name is a sample only links to the things of that noun, if another
-        resource makes them."""
-        nouns: dict[str, list[Resource]] = {}
-        for choice in self._inference.resources:
-            if choice.name in self.resources:
-                noun = fold(choice.lifecycle.noun)
-                nouns.setdefault(noun, []).append(self.resources[choice.name])
-        for noun, found in nouns.items():
-            if len(found) > 1:
-                nouns[noun] = [r for r in found if not self._has_given_name(r.name)] or found
-        return nouns
+    def _needs(self, name: str) -> list[Need]:
+        """What is only perhaps needed never comes from a resource whose name is a sample. That
+        would hand back the sample, and could not be probed side by side with this one."""
 
-    def _has_given_name(self, name: str) -> bool:
-        name_input = self.outline(name).name_input
-        return name_input is not None and name_input.given is not None
+        def is_worth_making(supplier: Supplier) -> bool:
+            name_input = self.outline(supplier.resource).name_input
+            return name_input is None or name_input.given is None
+
+        needs = []
+        for need in needs_of(self.outline(name), self._nouns):
+            suppliers = [s for s in need.suppliers if need.is_certain or is_worth_making(s)]
+            needs += [need._replace(suppliers=suppliers)] if suppliers else []
+        return needs
 
     def leave_out(self, settled: list[str]) -> None:
         """For resources that an earlier run has found to work. They may still be parents."""

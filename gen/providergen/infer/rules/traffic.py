@@ -62,12 +62,15 @@ def seen_needed(field: Field) -> Evidence | None:
 
 @rule(Question.SETTER)
 def seen_unreturned(field: Field) -> Evidence | None:
-    """A create took the field and no read shows it, so it can only be an input."""
-    fact = _saw(field, Fact.NEVER_RETURNED)
-    if not fact or is_server_owned(field):
+    """A create took the field or its holder, and no read shows that, so it is an input."""
+    if not field.sent or is_server_owned(field):
         return None
-    message = "The API took it, and never returned it."
-    return _seen(field, fact, Claim.USER_SETS, message, Strength.CONVENTION)
+    for part in (field, *field.ancestors[:-1]):
+        if fact := _saw(part, Fact.NEVER_RETURNED):
+            what = "it" if part is field else part.path
+            message = f"The API took {what}, and never returned it."
+            return _seen(part, fact, Claim.USER_SETS, message, Strength.CONVENTION)
+    return None
 
 
 @rule(Question.SETTER)
