@@ -44,10 +44,9 @@ def everything(prober: Prober, inputs: list[Input]) -> None:
             ]
             enlarged |= {input_ for input_ in level if not input_.is_leaf}
             picks = prober.first_choices(level)
-        for holder in (
-            input_ for input_ in inputs if input_ in enlarged and input_ in prober.taken
-        ):
-            _drop_unneeded_members(prober, holder)
+        for holder in inputs:
+            if holder in enlarged and holder in prober.taken and not _is_unshown(prober, holder):
+                _drop_unneeded_members(prober, holder)
 
 
 def _refused_among(prober: Prober, picks: Picks) -> dict[Input, Refusal]:

@@ -32,13 +32,14 @@ def try_suspects(prober: Prober) -> Picks:
     created = {e: v for e, v in suspects[:_MOST_SUSPECTS] if _only_create_sets(prober, e, v)}
     done, remote = {}, None
     for input_, value in created.items():
-        # An object serves again for as long as no update has changed it.
+        # An object serves again for as long as updates leave it without these values.
         if remote is None or remote not in prober.sandbox.objects:
             remote = prober.working_object({})
-        before, value = remote.shown, prober.sandbox.inventor.renewed(value)
+        top, value = input_.top, prober.sandbox.inventor.renewed(value)
+        before = prober.shown(remote, top)
         if _update_sets(prober, remote, input_, value):
             done[input_] = value
-        if remote.shown == before and input_ not in prober.minimal:
+        if prober.shown(remote, top) == before and top not in prober.minimal:
             prober.sandbox.treat_as_unconfigured(remote, {input_: value})
         else:
             remote = None

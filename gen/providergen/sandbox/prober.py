@@ -1,6 +1,6 @@
 """Makes creates of one resource, and keeps track of which values the API takes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from providergen.document import dig
@@ -15,11 +15,10 @@ from providergen.sandbox.objects import Sandbox
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.sandbox.remote_object import RemoteObject
 from providergen.sandbox.results import Results, field_results
+from providergen.sandbox.splitting import Splitter, TryRequest
 from providergen.traffic.settings import places_of
 from providergen.values.comparison import ReadBack, is_blank, is_kept, read_back_of
 from providergen.vocabulary.identifiers import HANDLE_FIELDS
-
-TryRequest = Callable[[Picks], Refusal | None]
 
 
 class Elsewhere(NamedTuple):
@@ -59,6 +58,7 @@ class Prober:
         """Whether every other field that was tried has failed, so that the call may be wrong."""
         self.took_no_update = False
         self.is_gone_unproven = False
+        self._splitter = Splitter(sandbox.inventor.prefix)
         self._mistyped: set[Input] = set()
         self._heeded: set[Input] = set()
         self._widened: set[Input] = set()
@@ -285,26 +285,7 @@ class Prober:
         self.probed.rewire(self.results.settings)
 
     def find_refused_fields(self, picks: Picks, try_request: TryRequest) -> dict[Input, Refusal]:
-        """Tries them all at once, and splits a group that is refused: first into what the refusal
-        names and the rest, else by type, and else into halves. Returns those that were refused
-        alone."""
-        refusal = try_request(picks) if picks else None
-        return self._split(picks, refusal, try_request) if refusal else {}
-
-    def _split(
-        self, group: Picks, refusal: Refusal, try_request: TryRequest
-    ) -> dict[Input, Refusal]:
-        if len(group) == 1:
-            return dict.fromkeys(group, refusal)
-        parts = _parts(list(group), refusal.blames(group, self.sandbox.inventor.prefix))
-        refused: dict[Input, Refusal] = {}
-        while parts:
-            part = {input_: group[input_] for input_ in parts.pop()}
-            if not parts and not refused and len(part) > 1:
-                # The others passed, so this one need not be asked about whole.
-                return self._split(part, refusal, try_request)
-            refused |= self.find_refused_fields(part, try_request)
-        return refused
+        return self._splitter.refused_among(picks, try_request)
 
 
 def _on_the_wire(input_: Input, value: Any) -> Any:
@@ -314,17 +295,6 @@ def _on_the_wire(input_: Input, value: Any) -> Any:
         return value
     sent = (member for member in input_.members if member.attribute.name in value)
     return {m.field.wire_name: _on_the_wire(m, value[m.attribute.name]) for m in sent}
-
-
-def _parts(members: list[Input], blamed: list[Input]) -> list[list[Input]]:
-    if 0 < len(blamed) <= len(members) // 2:
-        return [*([input_] for input_ in blamed), [m for m in members if m not in blamed]]
-    # Servers are seldom particular about a switch or a number, and often about an object.
-    easy = [member for member in members if member.attribute.type.has_zero]
-    objects = [member for member in members if not member.is_leaf]
-    rest = [member for member in members if member not in easy and member.is_leaf]
-    parts = [part for part in (objects, rest, easy) if part]
-    return parts if len(parts) > 1 else [members[len(members) // 2 :], members[: len(members) // 2]]
 
 
 def _goes_with_holder(member: Input) -> bool:
