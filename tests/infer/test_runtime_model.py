@@ -7,6 +7,7 @@ import pytest
 import providergen
 from providergen.findings import InputError
 from providergen.model import Argument, Constraint, States, Tolerance, dumps, load, walk
+from small_specs import array, obj, widgets
 
 TEXT = {"type": "string"}
 RULES = {"type": "array", "items": {"type": "object", "properties": {"a": TEXT, "b": TEXT}}}
@@ -199,3 +200,15 @@ class TestGoMod:
         self.mod.write_text("module example.com/old\n\ngo 1.21\n")
         generate()
         assert self.mod.read_text() == ours
+
+
+def test_the_plain_members_of_what_never_comes_back_are_inputs(build, save):
+    owner = obj("login", id=TEXT)
+    given = widgets(members=array(obj("role", id=TEXT, owner=owner)))
+    save({"format": 1, "resources": {"POST /widgets": {"/members": ["never_returned"]}}}, "s.yaml")
+    (widget,) = build(given, {"observations": "s.yaml", "discover": True}).model.resources
+    found = dict(walk(widget.attributes))
+    reasons = {path: [r.rule for r in found[path].reasons] for path in found}
+    assert found["members.role"].flag == "optional"
+    assert "seen_unreturned" in reasons["members.role"]
+    assert "seen_unreturned" not in reasons["members.owner"]

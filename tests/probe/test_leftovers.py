@@ -25,3 +25,22 @@ def test_a_list_that_breaks_during_a_run_is_an_error(probe):
     prefix = result.output.partition("Look for names that begin with ")[2].partition(".")[0]
     assert result.exit_code == 1 and prefix and api.objects
     assert all(stored["name"].startswith(prefix) for stored in api.objects.values())
+
+
+class HidesWhatHasAZone(Store):
+    """Its list has an envelope that the spec lacks, so the probe reads the spec anew."""
+
+    def answer(self, method, path, query, body):
+        if method == "GET" and path == "/widgets":
+            return 200, {"rows": [held for held in self.objects.values() if "zone" not in held]}
+        if method == "GET" and "zone" in self.objects.get(path, {}):
+            raise self.missing(path)
+        return super().answer(method, path, query, body)
+
+
+def test_an_object_that_a_made_up_value_hides_is_deleted(probe):
+    api, spec = HidesWhatHasAZone(), widgets(note=STRING, zone=STRING)
+    spec["paths"]["/widgets"]["get"] = op(gives=array(ref("Widget")))
+    result = probe(spec, api)()
+    assert (result.exit_code, api.objects) == (0, {})
+    assert result.seen["verdicts"]["POST /widgets"]["result"] == "works"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from probing import Refusal, Store
+from probing import Refusal, Store, samples
 from small_specs import STRING, crud, obj, openapi
 
 pytestmark = pytest.mark.targets
@@ -30,3 +30,11 @@ def test_a_busy_server_gets_one_resource_at_a_time(probe, jobs):
     assert [verdict["result"] for verdict in seen["verdicts"].values()] == ["works", "works"]
     assert bool(api.refusals) == (jobs > 1)
     assert not api.objects
+
+
+def test_a_link_with_a_sample_is_not_made_for_a_field_that_only_perhaps_needs_one(probe):
+    team = obj("name", "gadget", id=STRING | {"readOnly": True}, required=["name"])
+    spec = openapi(crud("/teams", team) | crud("/gadgets", THING))
+    run = probe(spec, Store(), resources=samples(gadget={"name": "ours"}))
+    assert "gadget" not in run("--resource", "team", "--dry-run").output
+    assert "gadget" in probe(spec, Store())("--resource", "team", "--dry-run").output

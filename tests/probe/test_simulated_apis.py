@@ -10,8 +10,20 @@ from simulated_api.trial import tried
 pytestmark = pytest.mark.targets
 
 
-# The last four: a delete that takes another id, a PATCH for one field (two), and an empty read.
-@pytest.mark.parametrize("seed", [*range(6), 1097, 1178, 2110, 1189])
+HARD = {
+    "a delete that takes another id": 1097,
+    "a PATCH for one field": 1178,
+    "a PATCH for another field": 2110,
+    "an empty read": 1189,
+    "an id that only the Location gives": 3070,
+    "an envelope under a parent that needs a switch": 3288,
+    "a sampled map that merges": 3323,
+    "an envelope round two updates": 3439,
+    "a PUT that needs the name under another key": 3446,
+}
+
+
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(s, id=n) for n, s in HARD.items())])
 def test_a_simulated_api(seed, built_once, tmp_path):
     result = tried(seed, built_once(), tmp_path)
     assert (result.failure, result.left) == ("", "")

@@ -65,7 +65,9 @@ def seen_unreturned(field: Field) -> Evidence | None:
     """A create took the field or its holder, and no read shows that, so it is an input."""
     if not field.sent or is_server_owned(field):
         return None
-    for part in (field, *field.ancestors[:-1]):
+    # An object in it may be another resource's, which users should not create in this way.
+    holders = () if field.shape.objects else field.ancestors[:-1]
+    for part in (field, *holders):
         if fact := _saw(part, Fact.NEVER_RETURNED):
             what = "it" if part is field else part.path
             message = f"The API took {what}, and never returned it."
