@@ -66,9 +66,9 @@ func (c caller) lookBefore(ctx context.Context, planned any) (before beforeCreat
 		return before, fmt.Errorf("%w\n\nNothing was sent, "+
 			"since that call was to show whether this %s exists already", err, c.Name)
 	case c.Wire.CreateOverwrites && !c.Wire.AdoptExisting:
-		return before, fmt.Errorf("%w\n\nNothing was sent. The create would overwrite a %s of the same name, and "+
-			"nothing shows whether there is one. In providergen's config, `read` or `list` names a call that does",
-			err, c.Name)
+		return before, fmt.Errorf("the create would overwrite any %s of the same name, and nothing shows whether "+
+			"there is one: %w\n\nNothing was sent. In providergen's config, `read` or `list` names a call that does",
+			c.Name, err)
 	}
 	// Only the answer to the create can tell now.
 	return beforeCreate{}, nil

@@ -42,6 +42,12 @@ func (r Resource) Plan(config, prior any, known Memory) Plan {
 func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 	root := r.Root()
 	plan.Clear, plan.Values = r.toClear(config, prior, known), r.serversValues(config, prior, known)
+	// A configuration may have a name as its import was typed, or as the server spells it.
+	for path, theirs := range known.Spellings {
+		if keys := value.Steps(path); known.Imported && value.At(config, keys...) == theirs {
+			prior = value.With(prior, keys, theirs)
+		}
+	}
 	// An import stores the server's spelling, which is no reason for an update.
 	if plan.IsEmpty = known.Imported && wire.IsSame(root, config, prior); plan.IsEmpty {
 		return plan

@@ -77,14 +77,22 @@ func (c caller) withStableID(state, prior any) any {
 	return state
 }
 
-// adopt is the state after an import. A name that a list shows in another spelling stays as it was typed.
+// adopt is the state after an import. A name that the server spells otherwise stays as it was typed, since a
+// configuration that has it so would replace the object.
 func (c caller) adopt(identity any, now remoteObject) any {
 	state := wire.Adopt(c.Root(), now.decoded)
-	if !c.Read.ReturnsList {
-		return state
+	typed := state
+	if c.Read.ReturnsList {
+		c.result.Memory.noteSpellings(c.Description, identity, c.identityOf(now.wire, identity))
+		typed = c.withIdentityOf(identity, state)
+	} else {
+		c.result.Memory.noteSpellings(c.Description, identity, state)
+		for path := range c.result.Memory.Spellings {
+			if keys := value.Steps(path); c.Attribute(path).Flag != api.Computed {
+				typed = value.With(typed, keys, value.At(identity, keys...))
+			}
+		}
 	}
-	c.result.Memory.noteSpellings(c.Description, identity, c.identityOf(now.wire, identity))
-	typed := c.withIdentityOf(identity, state)
 	for _, d := range wire.Differences(c.Root(), typed, state) {
 		c.result.Memory.Rewrites = c.result.Memory.Rewrites.With(d)
 	}

@@ -138,6 +138,17 @@ func (u *updating) restore(w *write) (isRestoring bool) {
 	return true
 }
 
+// acceptLossOfServersOwn is for a restore that the API has refused. An unconfigured value was nobody's to lose if
+// the server gave it by itself, or if it names something that has gone with the change.
+func (u *updating) acceptLossOfServersOwn(w *write, namesWhatIsGone bool) {
+	u.lost = slices.DeleteFunc(u.lost, func(in input) bool {
+		isConfigured := value.IsSet(value.At(w.planned.Planned, in.path...))
+		wasGiven := u.result.Memory.Defaults[in.name()] == wire.Digest(value.At(w.original.decoded, in.path...))
+		isServers := in.Flag == api.OptionalComputed && !isConfigured && (wasGiven || namesWhatIsGone)
+		return isServers && slices.Contains(w.restored, in.name())
+	})
+}
+
 // withNewer adds to the read from before an update what somebody else has set since.
 func (c caller) withNewer(before, now remoteObject) remoteObject {
 	for _, in := range c.inputs(c.Root(), nil, now.decoded) {

@@ -93,6 +93,10 @@ func (u *updating) afterRefusal(ctx context.Context, w *write, refusal error) (a
 		w.repeats++
 		w.before, err = u.readNewerVersion(ctx, w.op, w.before)
 		return true, err
+	case len(w.restored) > 0 && w.wasAccepted && failed.Status == http.StatusNotFound:
+		// The object has just been read, so what is missing is something that a restored value names.
+		u.acceptLossOfServersOwn(w, len(w.restored) == 1)
+		return false, nil
 	case !isRefusal(failed):
 		return false, refusal
 	}
@@ -107,6 +111,7 @@ func (u *updating) afterRefusal(ctx context.Context, w *write, refusal error) (a
 	}
 	if w.wasAccepted {
 		// The update itself went through, and the check at the end reports what it left.
+		u.acceptLossOfServersOwn(w, false)
 		return false, nil
 	}
 	return false, w.firstRefusal
