@@ -72,10 +72,11 @@ class ObjectFinder:
     def _id_of_another_field(self, remote: RemoteObject) -> FoundId | None:
         """The value that the read took, if it shows something else in the field taken for the id.
         A Location gives the right value whichever field the path was thought to take."""
-        own = self._probed.described.identity[-1:]
-        taken, shown = (values.get("".join(own)) for values in (remote.address, remote.shown))
-        is_other = None not in (taken, shown) and fold(str(taken)) != fold(str(shown))
-        return FoundId(taken) if is_other else None
+        own = "".join(self._probed.described.identity[-1:])
+        taken, shown = remote.address.get(own), remote.shown.get(own)
+        if taken is None or shown is None or fold(str(taken)) == fold(str(shown)):
+            return None
+        return FoundId(taken)
 
     def _is_elsewhere(self, remote: RemoteObject, write: Exchange) -> bool:
         described, name = self._probed.described, self._probed.name_in(remote.sent)
