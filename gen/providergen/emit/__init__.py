@@ -2,7 +2,6 @@
 
 from pkgutil import resolve_name
 
-from providergen.emit import reuse
 from providergen.findings import suggestion, unusable
 from providergen.model import Model, dumps
 
@@ -18,6 +17,8 @@ TARGETS = tuple(_EMITTERS)
 
 def emit(model: Model, target: str) -> dict[str, str]:
     """One target's files, by their paths relative to the output folder."""
+    from providergen.emit import reuse
+
     if target not in _EMITTERS:
         message = f'there is no target "{target}"; the targets are {", ".join(TARGETS)}.'
         raise unusable("target", message + suggestion(target, TARGETS))
@@ -31,7 +32,7 @@ def _model_json(model: Model) -> dict[str, str]:
 
 
 def _terraform(model: Model) -> dict[str, str]:
-    from providergen.emit import terraform
+    from providergen.emit import reuse, terraform
     from providergen.emit.examples import pages
 
     module = terraform.emit(model)
