@@ -72,9 +72,14 @@ def secret_inside_json(field: Field) -> Evidence | None:
 
 
 def _secret_within(schema: Schema) -> Property | None:
-    level, seen = [schema], {schema}
+    level, seen, searched = [schema], {schema}, set()
     for _ in range(_DEEPEST):
-        members = [member for outer in level for member in outer.properties.values()]
+        members: list[Property] = []
+        for outer in level:
+            # All the references to one schema share what it declares.
+            if id(outer.declared) not in searched:
+                searched.add(id(outer.declared))
+                members += outer.properties.values()
         if found := next(filter(_is_secret_member, members), None):
             return found
         inner = [member.schema for member in members]
