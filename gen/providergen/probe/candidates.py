@@ -34,7 +34,7 @@ def candidates(prober: Prober, failure: FailedStep) -> Iterator[Record]:
         yield from _wrong_defaults(prober, failure)
         yield from _always_new(prober, failure)
     yield from _derived(prober, failure)
-    if failure.step is Step.REMOVE:
+    if failure.step is Step.REMOVE and failure.inputs:
         yield from _ways_to_clear(failure)
     if failure.step in (Step.CREATE, Step.UPDATE) and not failure.refusal:
         for input_ in sorted(failure.inputs, key=lambda input_: input_.path):
@@ -89,7 +89,7 @@ def _derived(prober: Prober, failure: FailedStep) -> Iterator[Record]:
 
 
 def _ways_to_clear(failure: FailedStep) -> Iterator[Record]:
-    for way in ("null", "empty", "omit") if failure.inputs else ():
+    for way in ("null", "empty", "omit"):
         yield Record(settings={e.field.wire_path: {"clear": [way]} for e in failure.inputs})
 
 

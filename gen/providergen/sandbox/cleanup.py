@@ -220,9 +220,10 @@ def delete_under_another_id(
             continue
         address = _with_own_id(resource, values, value)
         again = caller.read(resource, address).wire
-        is_same = is_marked(again, entry.prefix) and handles_of(again) == handles_of(read.wire)
+        if not is_marked(again, entry.prefix) or handles_of(again) != handles_of(read.wire):
+            continue
         # The object may be in use for a moment.
-        for pause in (0, 1, 3) if is_same else ():
+        for pause in (0, 1, 3):
             time.sleep(pause)
             status = status_of(caller.delete(resource, address))
             if status // 100 == 2:

@@ -34,7 +34,9 @@ def wait_for_progress(prober: Prober, remote: RemoteObject) -> bool:
     first = {field: (remote.shown | remote.address).get(field.name) for field in outputs}
     first = {f: v for f, v in first.items() if isinstance(v, str) and is_state_value(v)}
     first = {field: value for field, value in first.items() if fold(value) not in READY_STATES}
-    for pause in _PAUSES if first else ():
+    if not first:
+        return False
+    for pause in _PAUSES:
         time.sleep(pause)
         again = prober.sandbox.read(remote)
         for field, value in first.items():
@@ -81,7 +83,9 @@ def _after_a_while(prober: Prober, remote: RemoteObject, refused: Reply) -> Repl
     """A refusal that passes by itself is one to wait through."""
     reply, write = refused, refused.write
     answer = in_use_answer(write.status, write.body, remote.names) if write else None
-    for pause in _PAUSES if answer else ():
+    if not answer:
+        return refused
+    for pause in _PAUSES:
         time.sleep(pause)
         reply = prober.sandbox.try_delete(remote)
         if status_of(reply) // 100 == 2:

@@ -10,7 +10,7 @@ from providergen.observations.learner import Proof
 from providergen.sandbox.answers import Stop, last_read
 from providergen.sandbox.minimal_create import Start, first_create
 from providergen.sandbox.prober import Prober
-from providergen.sandbox.remote_object import RemoteObject
+from providergen.sandbox.remote_object import FoundId, RemoteObject
 from providergen.traffic.settings import envelope_in
 
 
@@ -39,10 +39,25 @@ def _locate(prober: Prober, remote: RemoteObject) -> bool:
     envelope = envelope_in(last.body, probed.root, read.response_envelope)
     if envelope is not None:
         prober.results.set((), "response_envelope", list(envelope), proof)
+    inside = read.response_envelope if envelope is None else envelope
+    shown = dig(last.body, inside)
+    remote.found_id = remote.found_id or _id_in_another_field(prober, remote, shown)
     if remote.found_id is not None:
-        inside = read.response_envelope if envelope is None else envelope
-        _note_id(prober, remote, dig(last.body, inside), inside)
+        _note_id(prober, remote, shown, inside)
     return envelope is not None or remote.found_id is not None
+
+
+def _id_in_another_field(prober: Prober, remote: RemoteObject, shown: Any) -> FoundId | None:
+    """A Location gives the right value for the path, whichever field that was thought to take."""
+    own = "".join(prober.probed.resource.identity[-1:])
+    fields = {f.name: dig(shown, _key_in_read(f)) for f in prober.probed.root.members}
+    taken, in_own_field = remote.address.get(own), fields.get(own)
+    if taken is None or in_own_field is None:
+        return None
+    # Its own field may have another spelling, or a full name such as `projects/a/topics/b`.
+    if fold(str(taken)) in (fold(str(in_own_field)), fold(str(in_own_field).rpartition("/")[2])):
+        return None
+    return FoundId(taken) if str(taken) in map(str, fields.values()) else None
 
 
 def _locate_list(prober: Prober, remote: RemoteObject) -> bool:

@@ -40,10 +40,7 @@ class ObjectFinder:
         """Reads it. An id counts only if it does not lead to another object."""
         if not self._probed.described.operations["read"]:
             return self._has_new_id(remote)
-        if self._is_at_its_address(remote):
-            remote.found_id = self._id_of_another_field(remote)
-            return True
-        if self._is_elsewhere(remote, write):
+        if self._is_at_its_address(remote) or self._is_elsewhere(remote, write):
             return True
         for pause in () if self.is_id_sound else _PAUSES:
             time.sleep(pause)
@@ -68,15 +65,6 @@ class ObjectFinder:
         last = last_read(self._probed.described, self.read(remote))
         is_answered = last.status < 400 and (bool(last.body) or not remote.read.error)
         return self._may_be_ours(remote) and (is_answered or self.is_id_sound)
-
-    def _id_of_another_field(self, remote: RemoteObject) -> FoundId | None:
-        """The value that the read took, if it shows something else in the field taken for the id.
-        A Location gives the right value whichever field the path was thought to take."""
-        own = "".join(self._probed.described.identity[-1:])
-        taken, shown = remote.address.get(own), remote.shown.get(own)
-        if taken is None or shown is None or fold(str(taken)) == fold(str(shown)):
-            return None
-        return FoundId(taken)
 
     def _is_elsewhere(self, remote: RemoteObject, write: Exchange) -> bool:
         described, name = self._probed.described, self._probed.name_in(remote.sent)

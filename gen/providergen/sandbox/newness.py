@@ -58,7 +58,9 @@ class Newness:
         collection.now()
         page = collection.first_page
         for place, items in (((), page), *places_in(page)):
-            for item in items if isinstance(items, list) else ():
+            if not isinstance(items, list):
+                continue
+            for item in items:
                 if isinstance(item, dict) and name.lower() in json.dumps(item).lower():
                     return place, item
         return None
