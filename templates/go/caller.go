@@ -42,6 +42,8 @@ type request struct {
 	// Calls and Seconds are the most that the step may take.
 	Calls   int
 	Seconds float64
+	// IsUrgent gives the step up to half of the rate, however many others there are.
+	IsUrgent bool
 }
 
 type reply struct {
@@ -120,7 +122,7 @@ var hooks = engine.Hooks{Request: func(_ context.Context, step api.Step, r *clie
 func answerTo(r request, resource engine.Resource, connection engine.Connection, gate *gate) reply {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(r.Seconds*float64(time.Second)))
 	defer cancel()
-	ctx, step := gate.open(ctx, r.Calls)
+	ctx, step := gate.open(ctx, r.Calls, r.IsUrgent)
 	answer, err := perform(ctx, connection, resource, r)
 	if err != nil {
 		answer.Error, answer.IsGone = err.Error(), errors.Is(err, engine.ErrGone)

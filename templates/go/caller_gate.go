@@ -39,6 +39,8 @@ type gate struct {
 	interval     time.Duration
 	hasConnected atomic.Bool
 
+	// queue lets just one call that is not urgent wait for its time, so that an urgent one waits behind no more.
+	queue    sync.Mutex
 	lock     sync.Mutex
 	nextCall time.Time
 	running  map[*step]bool
@@ -47,6 +49,7 @@ type gate struct {
 // step holds the calls of one request.
 type step struct {
 	allowed   int
+	isUrgent  bool
 	stop      context.CancelCauseFunc
 	exchanges []exchange
 }
@@ -64,8 +67,8 @@ func newGate(endpoint string, rate float64) (*gate, error) {
 }
 
 // open begins a step, which close ends.
-func (g *gate) open(ctx context.Context, calls int) (context.Context, *step) {
-	s := &step{allowed: calls, exchanges: []exchange{}}
+func (g *gate) open(ctx context.Context, calls int, isUrgent bool) (context.Context, *step) {
+	s := &step{allowed: calls, isUrgent: isUrgent, exchanges: []exchange{}}
 	ctx, s.stop = context.WithCancelCause(context.WithValue(ctx, stepKey{}, s))
 	g.lock.Lock()
 	defer g.lock.Unlock()
@@ -111,7 +114,7 @@ func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
 	if !client.SameOrigin(r.URL, g.endpoint) {
 		return g.refuse(s, fmt.Errorf("%s://%s is not the --endpoint, so it was not called", r.URL.Scheme, r.URL.Host))
 	}
-	g.keepToRate()
+	g.keepToRate(s == nil || s.isUrgent)
 	if s == nil {
 		return g.send(r)
 	}
@@ -133,7 +136,11 @@ func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
-func (g *gate) keepToRate() {
+func (g *gate) keepToRate(isUrgent bool) {
+	if !isUrgent {
+		g.queue.Lock()
+		defer g.queue.Unlock()
+	}
 	g.lock.Lock()
 	wait := max(time.Until(g.nextCall), 0)
 	g.nextCall = time.Now().Add(wait + g.interval)

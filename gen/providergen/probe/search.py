@@ -41,7 +41,7 @@ class Search:
     _has_watched_status: bool = False
     _splits_left: int = _MOST_SPLITS
 
-    def settle(self, scenario: Scenario, is_half: bool = False) -> FailedStep | None:
+    def settle(self, scenario: Scenario) -> FailedStep | None:
         """Notes each setting that helps. Returns what still fails once every optional input that
         does not work has been left out."""
         scenario = scenario.without({*self.exceptions, *self._clashing})
@@ -50,11 +50,13 @@ class Search:
             if self._was_only_late(failure) or self._was_too_early(failure):
                 failure = self._run(Record(), scenario)
                 continue
-            halves, mend = self._halves(failure, scenario), None
-            # The candidates that failed with the whole would fail with each half too.
-            if not (halves and is_half):
-                self._tried.clear()
-                mend = self._mend(scenario, failure, failure, Record(), _MOST_REFUSALS_FOLLOWED)
+            halves = self._halves(failure, scenario)
+            if halves:
+                self._splits_left -= 1
+                failures = [self.settle(scenario.without(half)) for half in halves]
+                return next(filter(None, failures), None)
+            self._tried.clear()
+            mend = self._mend(scenario, failure, failure, Record(), _MOST_REFUSALS_FOLLOWED)
             if mend:
                 self.prober.results.add(
                     mend.change, Proof("life_cycle", failure.calls + mend.calls)
@@ -64,10 +66,6 @@ class Search:
                 continue
             if failure.mended is not None:
                 return None
-            if halves:
-                self._splits_left -= 1
-                failures = [self.settle(scenario.without(half), is_half=True) for half in halves]
-                return next(filter(None, failures), None)
             at_fault = self._at_fault(failure, scenario)
             smaller = scenario.without(at_fault)
             if failure.step is Step.CREATE or (scenario.keeps_others and failure.refusal):

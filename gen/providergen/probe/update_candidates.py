@@ -29,7 +29,8 @@ def ways_to_update(prober: Prober, failure: FailedStep) -> Iterator[Record]:
     # Once an update has worked, a failure is likelier to come from a value than from the call.
     is_first = not prober.has_updated
     found: list[Settings] = []
-    if _sends_values(update) and not update.field_mask and (refusal or is_erased or is_first):
+    is_invalid = refusal is not None and refusal.status < 500
+    if _sends_values(update) and not update.field_mask and (is_invalid or is_erased or is_first):
         found += _whole_or_part(prober, failure, update)
     if is_erased and _sends_values(update):
         found.append(_along([input_.field for input_ in failure.mended or failure.inputs]))

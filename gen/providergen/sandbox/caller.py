@@ -72,6 +72,7 @@ class Caller:
         self.failures = 0
         """How many calls got an answer that may say nothing about the request."""
         self.was_told_to_wait = False
+        self.is_urgent = False
 
     def create(self, resource: Resource, values: Values) -> Reply:
         """Sends the create once, and does not check that it took effect."""
@@ -133,6 +134,7 @@ class Caller:
             "LagSeconds": lag,
             "Calls": CALLS_IN_A_STEP,
             "Seconds": _SECONDS_IN_A_STEP,
+            "IsUrgent": self.is_urgent,
         }
         try:
             answer = self._ask(resource, request)

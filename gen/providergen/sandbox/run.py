@@ -52,8 +52,9 @@ class SandboxRun:
     def side_by_side(
         self, names: Sequence[str], work: Callable[["SandboxRun", str], T], jobs: int
     ) -> Iterator[T]:
-        """Gives each resource a run of its own, and yields the results as they come. A server that
-        says that it is busy gets one resource at a time, and those that it refused again."""
+        """Gives each resource a run of its own, and yields the results as they come. The first is
+        taken to be the slowest, and gets more of the rate. A server that says that it is busy gets
+        one resource at a time, and those that it refused again."""
         sessions = [self.session.forked(letter) for letter in THREAD_LETTERS[:jobs]]
         idle = [SandboxRun(self.plan, session, self.settled) for session in sessions]
         waiting, running = list(names), dict[Future[T], tuple[SandboxRun, str]]()
@@ -68,6 +69,7 @@ class SandboxRun:
                             had_company.update((name, *others) if others else ())
                             run = idle.pop()
                             run.session.caller.was_told_to_wait = False
+                            run.session.caller.is_urgent = name == names[0]
                             running[threads.submit(work, run, name)] = run, name
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
                         run, name = running.pop(future)
