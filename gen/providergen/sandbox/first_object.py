@@ -50,7 +50,7 @@ def _locate(prober: Prober, remote: RemoteObject) -> bool:
 def _id_in_another_field(prober: Prober, remote: RemoteObject, shown: Any) -> FoundId | None:
     """A Location gives the right value for the path, whichever field that was thought to take."""
     own = "".join(prober.probed.resource.identity[-1:])
-    fields = {f.name: dig(shown, _key_in_read(f)) for f in prober.probed.root.members}
+    fields = {f.name: dig(shown, f.read_key) for f in prober.probed.root.members}
     taken, in_own_field = remote.address.get(own), fields.get(own)
     if taken is None or in_own_field is None:
         return None
