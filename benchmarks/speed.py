@@ -207,7 +207,7 @@ def measure(commit: str, rounds: int, only_generate: bool) -> dict[str, Cost]:
 
         costs = _medians(rounds, take_turns)
         if not only_generate:
-            # These are slow, and no target on them is close, so they run once.
+            # These take minutes, so they run once.
             costs["GitHub: datamodel-codegen"] = _run_python(Work([*PEER, GITHUB]), scratch)
             for label in PROVIDERS:
                 costs |= _compile_and_load(label, scratch)
