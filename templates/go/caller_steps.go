@@ -71,8 +71,8 @@ func plan(resource engine.Resource, r request) (answer reply) {
 	}
 	planned := resource.Propose(r.Values, r.Prior, r.Memory)
 	for _, a := range resource.Attributes {
-		if slices.Contains(plan.Clear, a.Name) ||
-			wire.Differs(a, value.At(planned, a.Name), value.At(r.Prior, a.Name)) {
+		isCleared := slices.ContainsFunc(plan.Clear, func(path []string) bool { return path[0] == a.Name })
+		if isCleared || wire.Differs(a, value.At(planned, a.Name), value.At(r.Prior, a.Name)) {
 			answer.Changes = append(answer.Changes, a.Name)
 		}
 	}

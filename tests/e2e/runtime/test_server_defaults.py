@@ -24,6 +24,7 @@ QUEUE = obj(
     routes=array(obj("key", weight=INTEGER, required=["key"])),
     required=["name"],
 )
+TOPIC = obj(id=STRING | {"readOnly": True}, access=obj(read=array(STRING), write=array(STRING)))
 ON_SERVER = {
     "id": "7",
     "name": "jobs",
@@ -50,8 +51,9 @@ def queue(body):
 @pytest.fixture(scope="module")
 def provider(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server_defaults")
-    spec = save(folder / "spec.json", openapi(crud("/queues", QUEUE)))
-    config = save(folder / "config.json", {"provider": {"name": "demo"}, "discover": True})
+    spec = save(folder / "spec.json", openapi(crud("/queues", QUEUE) | crud("/topics", TOPIC)))
+    config = {"provider": {"name": "demo"}, "discover": True}
+    config = save(folder / "config.json", config | {"resources": {"topic": {"filled_in": "all"}}})
     providergen.generate(spec, folder / "out", config, targets=["model", "terraform"])
     return tofu.build(folder / "out")
 
@@ -111,3 +113,15 @@ def test_after_a_write_a_removal_reaches_the_server_at_any_depth(space, api):
         "retry": {"attempts": 3, "jitter": None},
         "routes": [{"key": "a"}],
     }
+
+
+def test_a_member_that_the_server_fills_in_is_cleared_once_it_has_been_configured(space, api):
+    def topic(members):
+        return f'resource "demo_topic" "it" {{\naccess = {{ {members} }}\n}}\n'
+
+    assert space.settle(topic('read = ["everyone"]')) == {"demo_topic.it": "create"}
+    (stored,) = (found for path, found in api.objects.items() if path.startswith("/topics/"))
+    stored["access"]["write"] = ["owner"]
+    assert space.settle(topic('read = ["everyone"]')) == {}
+    assert space.settle(topic("")) == {"demo_topic.it": "update"}
+    assert api.sent("PATCH") == [{"access": {"read": [], "write": ["owner"]}}]

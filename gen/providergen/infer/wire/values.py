@@ -92,7 +92,9 @@ def _ways_to_clear(field: Field, checks: Checks, draft: ResourceDraft) -> Decisi
         return guess(("default",), why, field.at, [("null",), ("omit",)])
     seen = learnt_decisions(field).get("clear") if field.flag is not Flag.REQUIRED else None
     is_seen = bool(seen and seen.value)
-    is_filled = field.is_top and (field in draft.filled_in or _may_go_back(field))
+    is_filled = field.top in draft.filled_in or _may_go_back(field)
+    # The provider cannot tell which element of a collection the last configuration set it in.
+    is_filled = is_filled and not field.is_in_collection
     if (field.flag is not Flag.OPTIONAL and not is_filled and not is_seen) or field.subject.patch:
         return None
     given = draft.stated("clear") or seen

@@ -60,9 +60,13 @@ func (c caller) proveGone(ctx context.Context, missing error, values any) error 
 	if c.basePath != "" {
 		advice = fmt.Sprintf("The spec's own endpoint ends with %s, and the provider's does not", c.basePath)
 	}
+	remedy := "In providergen's config, `list` names a call that can confirm it, and a probe finds out how this API " +
+		"answers for a deleted object"
+	if listErr == nil {
+		remedy = "Its list is empty, as it would also be for someone with no rights"
+	}
 	return fmt.Errorf("%w\n\nNo other call confirms that this %s has gone, so it stays in state. %s. If you know that "+
-		"it has been deleted, remove it from state. In providergen's config, `list` names a call that can confirm it, "+
-		"and a probe finds out how this API answers for a deleted object", missing, c.Name, advice)
+		"it has been deleted, remove it from state. %s", missing, c.Name, advice, remedy)
 }
 
 // isAnswering reports whether any other call gets through to the API.

@@ -14,9 +14,9 @@ import (
 type Plan struct {
 	// Replace holds the path of each attribute whose change replaces the resource.
 	Replace [][]string
-	// Clear holds top-level attributes that the update clears, though the server fills them in.
-	Clear []string
-	// Values holds what the plan shows for top-level attributes, in place of their prior values.
+	// Clear holds the path of each attribute that the update clears, though the server fills it in.
+	Clear [][]string
+	// Values holds, by dotted path, what the plan shows in place of prior values.
 	Values value.Object
 	// IsEmpty says that the state stays as it is, though the configuration spells some of it differently.
 	IsEmpty bool
@@ -39,7 +39,10 @@ func (r Resource) Plan(config, prior any, known Memory) Plan {
 
 func (r Resource) planAttributes(config, prior any, known Memory) (plan Plan) {
 	root := r.Root()
-	plan.Clear, plan.Values = r.toClear(config, prior, known), r.serversValues(config, prior, known)
+	plan.Values = r.serversValues(config, prior, known)
+	for _, in := range r.toClear(config, prior, known) {
+		plan.Clear = append(plan.Clear, in.path)
+	}
 	// A configuration may have a name as its import was typed, or as the server spells it.
 	for path, theirs := range known.Spellings {
 		if keys := value.Steps(path); known.Imported && value.At(config, keys...) == theirs {
@@ -121,8 +124,8 @@ func (r Resource) PlanDestroy() []Diagnostic {
 // number shows the value that will be sent. What the server is likely to derive anew is unknown.
 func (r Resource) serversValues(config, prior any, known Memory) value.Object {
 	values := value.Object{}
-	for _, name := range r.toClear(config, prior, known) {
-		values[name] = wire.Cleared(r.Attribute(name), value.At(prior, name))
+	for _, in := range r.toClear(config, prior, known) {
+		values[in.name()] = wire.Cleared(in.Attribute, value.At(prior, in.path...))
 	}
 	change := wire.Change{Planned: wire.Propose(r.Root(), config, prior), Prior: prior}
 	if prior == nil || len(values) == 0 && !wire.Differs(r.Root(), change.Planned, prior) {

@@ -23,7 +23,7 @@ func (c caller) update(ctx context.Context, change wire.Change, config any) (any
 	change.Prior = prior
 	// What is sent differs from the plan: it has the write-only values, and none that the server decides.
 	sent := withWriteOnly(c.Root(), change, config)
-	sent.Planned = fillIdentity(c.Description, c.withoutUnconfigured(sent.Planned, config), prior)
+	sent.Planned = fillIdentity(c.Description, c.withoutUnconfigured(sent.Planned, config, prior), prior)
 
 	u := &updating{caller: c, applied: sent.Prior}
 	err = u.run(ctx, sent.Planned)
@@ -41,16 +41,17 @@ func (c caller) update(ctx context.Context, change wire.Change, config any) (any
 // withoutUnconfigured finds the optional and computed attributes that the configuration omits, and whose old
 // values the plan has copied. Each becomes unknown, and so is not sent; or null, and so is cleared, if the last
 // configuration did set it.
-func (c caller) withoutUnconfigured(planned, config any) any {
+func (c caller) withoutUnconfigured(planned, config, prior any) any {
+	if config == nil {
+		return planned
+	}
 	for _, a := range c.Attributes {
-		if a.Flag != api.OptionalComputed || a.Default != "" || config == nil || value.At(config, a.Name) != nil {
-			continue
+		if a.Flag == api.OptionalComputed && a.Default == "" && value.At(config, a.Name) == nil {
+			planned = value.With(planned, []string{a.Name}, value.Unknown)
 		}
-		var v any = value.Unknown
-		if a.Clear != nil && slices.Contains(c.result.Memory.Configured, a.Name) {
-			v = nil
-		}
-		planned = value.With(planned, []string{a.Name}, v)
+	}
+	for _, in := range c.toClear(config, prior, c.result.Memory) {
+		planned = value.With(planned, in.path, nil)
 	}
 	return planned
 }
@@ -169,9 +170,9 @@ func (u *updating) check(change wire.Change, config any) (any, error) {
 	}
 	// What was to be cleared must be empty now, though the plan has it as unknown.
 	planned := state
-	for _, name := range u.toClear(config, change.Prior, u.result.Memory) {
-		if value.At(change.Planned, name) == value.Unknown {
-			planned = value.With(planned, []string{name}, nil)
+	for _, in := range u.toClear(config, change.Prior, u.result.Memory) {
+		if value.At(change.Planned, in.path...) == value.Unknown {
+			planned = value.With(planned, in.path, nil)
 		}
 	}
 	shown := u.compare(wire.Change{Planned: planned, Prior: change.Prior}, u.last.decoded)

@@ -135,7 +135,7 @@ func (r *servedResource) ModifyPlan(
 		config, prior, isSame = s.config, s.state, isUnchanged(root, s.config, s.state)
 	}
 	if prior == nil {
-		resp.Plan.Raw = withValues(resp.Plan.Raw, r.of.Engine().Digests(config, nil))
+		resp.Plan.Raw = withValues(r.of.Description, resp.Plan.Raw, r.of.Engine().Digests(config, nil))
 		return
 	}
 	memory := loadMemory(ctx, req.Private)
@@ -151,7 +151,7 @@ func (r *servedResource) ModifyPlan(
 		resp.Plan.Raw = req.State.Raw
 	}
 	if len(plan.Clear) > 0 || plan.HasNewFile || !resp.Plan.Raw.Equal(req.State.Raw) {
-		resp.Plan.Raw = withValues(resp.Plan.Raw, plan.Values)
+		resp.Plan.Raw = withValues(r.of.Description, resp.Plan.Raw, plan.Values)
 	}
 	add(&resp.Diagnostics, diag.NewWarningDiagnostic, plan.UnreadFiles)
 	hasServerDefaults := !value.Equal(managed, prior)

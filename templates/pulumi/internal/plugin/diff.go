@@ -54,8 +54,8 @@ func (s *server) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffRespons
 		resp.Replaces = append(resp.Replaces, names[0])
 	}
 	d.compare(r.root, config, r.Propose(config, prior.state, prior.Memory), prior.state, property.Path{})
-	for _, name := range plan.Clear {
-		d.add(keyPath(r.root.names([]string{name})), rpc.PropertyDiff_DELETE)
+	for _, path := range plan.Clear {
+		d.add(keyPath(r.root.names(path)), rpc.PropertyDiff_DELETE)
 	}
 	for _, path := range plan.Replace {
 		if names := r.root.names(path); !d.replaces(keyPath(names)) {

@@ -26,7 +26,7 @@ type Memory struct {
 	Rewrites wire.Rewrites `json:"rewrites,omitempty"`
 	// HasMasks says that Rewrites includes the masks in free-form values. Older state lacks them.
 	HasMasks bool `json:"has_masks,omitempty"`
-	// Configured holds the attributes that the server fills in, that can be cleared, and that the last write set.
+	// Configured holds the paths of the inputs that the last write set, of those that the server fills in.
 	Configured []string `json:"configured,omitempty"`
 	// Drifted holds the inputs that a read has changed.
 	Drifted []string `json:"drifted,omitempty"`
@@ -102,20 +102,34 @@ func including(names []string, more ...string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, more))))
 }
 
-func (r Resource) configured(config any) (names []string) {
-	for _, a := range r.Attributes {
-		if a.Flag == api.OptionalComputed && a.Clear != nil && value.At(config, a.Name) != nil {
-			names = append(names, a.Name)
+// clearable lists the inputs that the server fills in and that an update can clear. It looks into each object
+// that the configuration has.
+func clearable(holder api.Attribute, at []string, config any) (found []input) {
+	for _, a := range holder.Members {
+		in := input{a, append(slices.Clip(at), a.Name)}
+		if a.Flag == api.OptionalComputed && a.Clear != nil && a.Default == "" {
+			found = append(found, in)
+		}
+		if v := value.At(config, a.Name); a.Type == api.Object && !a.IsUnion && value.IsSet(v) {
+			found = append(found, clearable(a, in.path, v)...)
 		}
 	}
-	return names
+	return found
 }
 
-// toClear lists the attributes that would keep the server's value, had the user not just removed their own.
-func (r Resource) toClear(config, prior any, m Memory) []string {
-	return slices.DeleteFunc(slices.Clone(m.Configured), func(name string) bool {
-		a, ok := r.Root().Member(name)
-		isClearable := ok && a.Flag == api.OptionalComputed && a.Clear != nil && a.Default == ""
-		return !isClearable || value.At(config, name) != nil || value.At(prior, name) == nil
+func (r Resource) configured(config any) (paths []string) {
+	for _, in := range clearable(r.Root(), nil, config) {
+		if value.At(config, in.path...) != nil {
+			paths = append(paths, in.name())
+		}
+	}
+	return paths
+}
+
+// toClear lists the inputs that would keep the server's value, had the user not just removed their own.
+func (r Resource) toClear(config, prior any, m Memory) []input {
+	return slices.DeleteFunc(clearable(r.Root(), nil, config), func(in input) bool {
+		isRemoved := slices.Contains(m.Configured, in.name()) && value.At(config, in.path...) == nil
+		return !isRemoved || value.At(prior, in.path...) == nil
 	})
 }

@@ -18,8 +18,8 @@ func (r Resource) Propose(config, prior any, known Memory) any {
 	planned := wire.Propose(r.Root(), config, prior)
 	values := r.serversValues(config, prior, known)
 	maps.Copy(values, r.Digests(config, prior))
-	for name, v := range values {
-		planned = value.With(planned, []string{name}, v)
+	for path, v := range values {
+		planned = value.With(planned, value.Steps(path), v)
 	}
 	return planned
 }

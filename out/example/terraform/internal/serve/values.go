@@ -94,10 +94,10 @@ func toEach(t tftypes.Type, list any) []tftypes.Value {
 	return elements
 }
 
-// withValues returns a plan with other values for some of its top-level attributes.
-func withValues(plan tftypes.Value, values value.Object) tftypes.Value {
-	for name, v := range values {
-		plan = toTerraform(plan.Type(), value.With(fromTerraform(plan), []string{name}, v))
+// withValues returns a plan with other values at some dotted paths.
+func withValues(r *api.Resource, plan tftypes.Value, values value.Object) tftypes.Value {
+	for path, v := range values {
+		plan = dump(r, plan.Type(), value.With(load(r, plan), value.Steps(path), v))
 	}
 	return plan
 }
