@@ -51,6 +51,15 @@ def test_every_decision_can_be_overridden(build):
     assert {r.message for r in found.reasons if r.file == "config"} == {"R"}
 
 
+@pytest.mark.parametrize("member", ["note: {flag: optional}", "extra: {declare: string}"])
+def test_a_member_that_the_config_makes_optional_keeps_its_object_optional(build, member):
+    widget = obj("name", id=STRING, style=obj("note", "font") | {"default": {"font": "mono"}})
+    spec = openapi(crud("/widgets", widget))
+    assert attributes(build(spec))["style"].flag == "optional_computed"
+    found = attributes(build(spec, overriding(f"style.{member}")))
+    assert (found["style"].flag, found[f"style.{member.split(':')[0]}"].flag) == ("optional",) * 2
+
+
 @pytest.mark.parametrize(
     ("path", "wanted", "type_name"),
     [

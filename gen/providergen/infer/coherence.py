@@ -20,7 +20,7 @@ def make_coherent(root: Field) -> None:
         if field.parent and field.parent is not root:
             _follow_holder(field, field.parent)
         if field.flag is Flag.OPTIONAL_COMPUTED:
-            _leave_null_if_members_are_needed(field)
+            _leave_null_if_a_member_is_not_computed(field)
     for field in fields:
         if field.shape.type is Type.SET and field.override_at:
             _check_set(field)
@@ -56,9 +56,6 @@ def _require_holders(field: Field) -> None:
 def _follow_holder(field: Field, holder: Field) -> None:
     is_free = _is_configured(field, Question.FILL) and is_block(holder)
     if holder.flag is Flag.OPTIONAL_COMPUTED and field.flag is Flag.OPTIONAL and not is_free:
-        if _is_configured(field, Question.FILL) and field.override_at:
-            message = f"{field.path} must be optional_computed, because {holder.path} is."
-            raise field.config_error(message)
         above = holder.answers[Question.FILL].evidence[0]
         message = "The server fills in the object that holds it."
         field.overrule(Question.FILL, above._replace(message=message, rule="in_filled_object"))
@@ -73,18 +70,26 @@ def _follow_holder(field: Field, holder: Field) -> None:
         field.overrule(Question.CHANGE, above._replace(message=message, rule="in_fixed_object"))
 
 
-def _leave_null_if_members_are_needed(field: Field) -> None:
+def _leave_null_if_a_member_is_not_computed(field: Field) -> None:
     """Terraform plans null for ever over an unset Optional+Computed object with such a member."""
-    needed = next((m for m in descendants(field) if m.flag is Flag.REQUIRED), None)
-    if needed is None or (_is_configured(field, Question.FILL) and is_block(field)):
+    member = next(filter(_cannot_be_computed, descendants(field)), None)
+    if member is None or (_is_configured(field, Question.FILL) and is_block(field)):
         return
     if _is_configured(field, Question.FILL) and field.override_at:
-        message = f"{field.path} cannot be optional_computed while {needed.path} is required."
+        message = f"{field.path} cannot be optional_computed while {member.path} is {member.flag}."
         raise field.config_error(message)
-    message = "It has a required member, so it must stay null when unset."
-    rule = "has_required_member"
-    evidence = Evidence(Claim.SERVER_LEAVES, Strength.STRUCTURE, needed.at, message, rule)
+    message, rule = "It has a required member", "has_required_member"
+    if member.flag is Flag.OPTIONAL:
+        message, rule = f"The config makes its {member.name} optional", "has_optional_member"
+    message += ", so it must stay null when unset."
+    evidence = Evidence(Claim.SERVER_LEAVES, Strength.STRUCTURE, member.at, message, rule)
     field.overrule(Question.FILL, evidence)
+
+
+def _cannot_be_computed(member: Field) -> bool:
+    if member.flag is Flag.OPTIONAL and member.parent and not is_block(member.parent):
+        return _is_configured(member, Question.FILL) and member.override_at is not None
+    return member.flag is Flag.REQUIRED
 
 
 def _check_set(field: Field) -> None:
