@@ -283,7 +283,14 @@ def test_wrong_credentials_end_a_resource_at_once(probe, monkeypatch, tmp_path):
         "widget: not tried: its create got 401: check the credentials in DEMO_TOKEN."
         in result.stdout
     )
+    assert "widget_part: not tried: no widget could be created for it" in result.stdout
+    assert "sample" not in result.stdout
     assert result.exit_code == 1 and not (tmp_path / JOURNAL).exists()
+
+
+def test_a_spec_with_no_auth_is_named_as_the_cause_of_a_401(probe):
+    result = probe(nested(), Account(), provider={"name": "demo", "auth": []})()
+    assert "its create got 401: no way to log in is known" in result.stdout
 
 
 @pytest.mark.parametrize("fault", ["stopped", "not TLS"])

@@ -69,7 +69,8 @@ def _sample_lines(outcomes: list[Outcome]) -> list[str]:
             ]
             paths = outcome.needed_samples[:_MOST_NAMED]
             lines += [f"          {path}: {{sample: VALUE}}" for path in paths]
-    return ["resources:", *lines] if lines else []
+    hint = "# For an input that the spec lacks: {declare: string, flag: required}"
+    return ["resources:", *lines, hint] if lines else []
 
 
 def _some(names: list[str]) -> str:

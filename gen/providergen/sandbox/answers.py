@@ -29,6 +29,10 @@ class Stop(Exception):
     """No more experiments can be made on this resource. The message holds no secret."""
 
 
+class Unauthorized(Stop):
+    """The credentials are refused, so no other value or parent would help."""
+
+
 class NeedsSample(Stop):
     def __init__(self, message: str, paths: list[str]) -> None:
         super().__init__(message)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from providergen.document import dig
 from providergen.observations.file import Record
 from providergen.observations.learner import Proof, Settings
-from providergen.sandbox.answers import NeedsSample, Stop
+from providergen.sandbox.answers import NeedsSample, Stop, Unauthorized
 from providergen.sandbox.first_object import first_object
 from providergen.sandbox.inputs import as_type_of
 from providergen.sandbox.minimal_create import CreateRefused, Start
@@ -168,6 +168,8 @@ class ObjectMaker:
             try:
                 values = self._parent(wanted)
                 return {mine: dig(values, theirs.split(".")) for mine, theirs in paths.items()}
+            except Unauthorized as stop:
+                raise Unauthorized(f"no {wanted.name} could be created for it: {stop}") from stop
             except Stop as stop:
                 why = str(stop)
                 if not known and not supplier.is_switched_on:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from providergen.model import Resource
-from providergen.sandbox.answers import Refusal, Stop, calls_in, is_call_of
+from providergen.sandbox.answers import Refusal, Stop, Unauthorized, calls_in, is_call_of
 from providergen.sandbox.caller import PASSING, Exchange, Reply, Unreachable
 from providergen.sandbox.cleanup import (
     delete_under_another_id,
@@ -30,6 +30,7 @@ from providergen.values.samples.nesting import Values
 
 _PAUSES = (0.25, 0.5, 1.0, 2.0)
 _MOST_WAITS_IN_VAIN = 3
+_NO_AUTH = "no way to log in is known, so describe one in the config's provider.auth"
 
 
 class OutOfCalls(Exception):
@@ -336,8 +337,9 @@ class Sandbox:
         is_plain = 400 <= write.status < 500
         if write.status == 401:
             self._journal.close(entry)
-            where = " or ".join(self.caller.engine.variables) or "the config's provider.auth"
-            raise Stop(f"its create got 401: check the credentials in {where}")
+            where = " or ".join(self.caller.engine.variables)
+            advice = f"check the credentials in {where}" if where else _NO_AUTH
+            raise Unauthorized(f"its create got 401: {advice}")
         made = self.newness.made_from(sent, was_refused=is_plain)
         if made:
             self._journal.confirm(entry, self._described, made)
