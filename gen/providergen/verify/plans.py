@@ -14,6 +14,7 @@ from providergen.verify.workspace import Diagnostic
 
 PlannedChange = dict[str, Any]
 Judge = Callable[[VerifiedResource, PlannedChange, Values], list[StepProblem]]
+_UNREAD = "the import does not read it back."
 _NOT_FOUND = StepProblem(None, "the read does not find the object, so the plan creates it again.")
 
 
@@ -59,7 +60,7 @@ def must_adopt(
     return _replacements(subject, change, "the plan after an import") or [
         StepProblem(
             difference.path,
-            "the import does not read it back.",
+            _UNREAD if difference.before is None else "the import reads another value.",
             is_lenient,
             values=_shown(difference),
         )

@@ -192,10 +192,11 @@ def _changes_in_place(input_: Input) -> bool:
 
 
 def _changes(prober: Prober, remote: RemoteObject) -> Picks:
-    """The name stays, since the journal finds the object by it."""
+    """The name stays, since the journal finds the object by it. So does what the id is made of."""
     found: Picks = {}
     for pick, old in remote.picks.items():
-        is_key = pick is prober.probed.name_input or not is_optional_part(prober, pick)
+        is_name = pick is prober.probed.name_input or pick in prober.id_sources
+        is_key = is_name or not is_optional_part(prober, pick)
         if is_key or not pick.is_leaf or not _changes_in_place(pick):
             continue
         others = []
