@@ -155,6 +155,11 @@ def test_the_most_particular_entry_of_the_config_wins(widget):
     assert found.wire.gone == (Answer((400,)), *Wire().gone)
 
 
+def test_an_answer_that_is_already_known_is_listed_once(widget):
+    config = {"api": {"gone": {"status": 403, "confirm": True}}}
+    assert widget(config=config).wire.gone == Wire().gone
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [

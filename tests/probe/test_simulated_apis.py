@@ -32,7 +32,7 @@ def test_a_simulated_api(seed, built_once, tmp_path):
 
 @pytest.mark.simulation
 def test_five_hundred_simulated_apis(built_once, tmp_path):
-    seeds = range(3000, 3500)
+    seeds = range(4000, 4500)
     # Much of the time goes on waiting for objects that are slow on purpose.
     with ProcessPoolExecutor(6) as processes:
         folders = [tmp_path / str(seed) for seed in seeds]

@@ -472,3 +472,16 @@ def test_a_form_is_read_whole_and_so_is_a_redirect(tmp_path, posted):
     (tmp_path / "calls.har").write_text(har([entry]))
     (read,) = read_har(str(tmp_path / "calls.har"))
     assert (read.sent, read.location) == ({"tag": ["a", "b"], "name": "n"}, "/widgets/1")
+
+
+def test_a_change_settles_a_member_of_an_object_that_the_update_leaves_free_form(observe):
+    widget = obj("name", id=STRING, data=obj("note", "mode"))
+    operations = crud("/widgets", widget) | {"PATCH /widgets/{id}": op(obj(data={}), widget)}
+    before, after = ({"data": {"note": text}} for text in ("old", "new"))
+    shown = {"id": "w1", "name": "n"} | after
+    update = [call("PATCH", "/widgets/w1", after, shown), call("GET", "/widgets/w1", None, shown)]
+    found = observe(openapi(operations), life(before, before) + update).attributes
+    assert ["replace" in found[f"data.{name}"].guesses for name in ("note", "mode")] == [
+        False,
+        True,
+    ]

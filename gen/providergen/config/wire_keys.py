@@ -86,7 +86,8 @@ def with_stated(inferred: T, values: dict[str, Any]) -> T:
         setting, current = settings_of(kind)[name], getattr(inferred, name)
         value = _converted(setting.type, value, current)
         if setting.metadata["adds"]:
-            value = current | value if isinstance(value, dict) else value + current
+            is_map = isinstance(value, dict)
+            value = current | value if is_map else (*value, *(v for v in current if v not in value))
         changes[name] = value
     return replace(inferred, **changes) if changes else inferred  # type: ignore[type-var]
 

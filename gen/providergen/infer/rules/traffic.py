@@ -144,7 +144,9 @@ def habit_of_zeros(field: Field) -> Evidence | None:
 def seen_updated(field: Field) -> Evidence | None:
     """An update changed the field."""
     fact = _saw(field, Fact.UPDATED)
-    if fact and (field.update or field.subject.patch or not field.sent):
+    holder = field.parent if field.top.update and not field.is_top else None
+    is_in_free_form = holder is not None and "update" not in holder.shape.objects
+    if fact and (field.update or is_in_free_form or field.subject.patch or not field.sent):
         return _seen(field, fact, Claim.UPDATES, "An update changed it.")
     return None
 
