@@ -106,6 +106,11 @@ class ApiContext:
         }
 
     @cached_property
+    def creates_by_list(self) -> dict[SpecOperation | None, SpecOperation | None]:
+        resources = reversed(self.discovery.resources)
+        return {self.discovery.listing(resource): resource.create for resource in resources}
+
+    @cached_property
     def nearby_writes(self) -> NearbyWrites:
         return NearbyWrites(self.graph.api.operations)
 

@@ -80,7 +80,11 @@ class Operation:
         since="0.3",
     )
     paging: Paging | None = setting(
-        None, "How to get a list's next page.", "The paging", steps=("list",)
+        None,
+        "How to get a list's next page.",
+        "The paging",
+        steps=("list",),
+        observed=ObservedFor.RESOURCE,
     )
     beside_list: tuple[str, ...] = setting(
         (),

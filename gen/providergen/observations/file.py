@@ -135,6 +135,7 @@ EXPERIMENTS = {
     "update_all": "an update with new values",
     "remove": "an update that removes values",
     "create_twice": "two creates under one name",
+    "list": "a list that skipped its first item",
     "delete": "a read after the delete",
     "life_cycle": "a life cycle that failed without it",
     "recording": "recorded calls",

@@ -1,14 +1,18 @@
 """The experiments and the life cycles of one resource, in order."""
 
+from contextlib import suppress
+
 from providergen.observations.verdicts import Step
 from providergen.probe import creates, lifetime, places, removals, required, scenarios, updates
 from providergen.probe.life_cycle import FailedStep
 from providergen.probe.outputs import writable_outputs
+from providergen.probe.paging import find_paging
 from providergen.probe.search import Search
 from providergen.probe.suspects import try_suspects
 from providergen.sandbox.first_delete import delete_and_read, wait_for_progress
 from providergen.sandbox.inputs import Picks
 from providergen.sandbox.object_maker import ObjectMaker
+from providergen.sandbox.objects import OutOfCalls
 from providergen.sandbox.prober import Prober
 from providergen.sandbox.remote_object import RemoteObject
 
@@ -50,7 +54,11 @@ def run_all(search: Search, first: RemoteObject) -> FailedStep | None:
     )
     creates.note_unreturned(prober)
     failure = search.settle(scenarios.least()) or failure
-    return failure or search.settle(scenarios.whole(prober, updated))
+    failure = failure or search.settle(scenarios.whole(prober, updated))
+    if not failure:
+        with suppress(OutOfCalls):
+            find_paging(prober)
+    return failure
 
 
 def _with_creates(prober: Prober, first: RemoteObject) -> None:

@@ -51,13 +51,18 @@ def observed_sources(context: ApiContext, lifecycle: Lifecycle) -> list[SettingS
         habits = {key: value for key, value in habits.items() if key == "response_envelope"}
     guessed = ResourceSettings.model_validate(habits)
     found = [SettingSource(guessed, root.child("habits"), "habit", Strength.HINT, lambda _: HABIT)]
+
+    def seen_for(create: str, values: dict[str, Any]) -> SettingSource:
+        entry, at = ResourceSettings.model_validate(values), root.child("settings", create)
+        return SettingSource(entry, at, "seen", Strength.TRAFFIC, partial(seen.cited, create, ()))
+
     create = _observed_as(context, lifecycle)
     if own := seen.settings.get(create):
-        own = ResourceSettings.model_validate(_applying(own, lifecycle))
-        why = partial(seen.cited, create, ())
-        found.append(
-            SettingSource(own, root.child("settings", create), "seen", Strength.TRAFFIC, why)
-        )
+        found.append(seen_for(create, _applying(own, lifecycle)))
+    # A data source that lists a resource has its paging.
+    listed = "" if lifecycle.create else str(context.creates_by_list.get(lifecycle.read))
+    if paging := getattr(seen.settings.get(listed), "paging", None):
+        found.append(seen_for(listed, {"paging": paging}))
     return found
 
 
