@@ -18,7 +18,7 @@ from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.model import Model, Reason
 from providergen.model.sections import TYPE_KINDS
-from providergen.observations.file import Observations
+from providergen.observations.records import Observations
 from providergen.split import SPLIT_TARGETS, emit_split
 
 Location = str | Path

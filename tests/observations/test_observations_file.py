@@ -3,7 +3,7 @@
 import pytest
 
 import providergen
-from providergen.observations.file import Record
+from providergen.observations.records import Record
 from providergen.observations.verdicts import ProbeVerdict
 from providergen.traffic.store import parsed
 from small_specs import widgets

@@ -11,7 +11,7 @@ from providergen.emit.examples import hcl
 from providergen.infer.proved_create import verdict_of
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Attribute, Checks, Flag, Tolerance, Type, Variant, walk
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.observations.verdicts import InputForm
 from providergen.sandbox import suggestions
 from providergen.sandbox.first_creates import value_in_form

@@ -8,7 +8,7 @@ from providergen.audit.published import Member
 from providergen.infer.fields import Field
 from providergen.model import Flag
 from providergen.naming import fold
-from providergen.observations.file import Departure, Fact, Observations
+from providergen.observations.records import Departure, Fact, Observations
 
 
 class AtOdds(StrEnum):

@@ -9,7 +9,7 @@ import click
 
 from providergen.cli.printing import print_findings
 from providergen.findings import printable, unusable
-from providergen.observations.file import Record
+from providergen.observations.records import Record
 from providergen.sandbox import report
 from providergen.sandbox.journal import Journal
 from providergen.sandbox.plan import Plan

@@ -23,7 +23,7 @@ from providergen.infer.wire.write_only import with_write_only
 from providergen.model import Attribute, Certainty, Flag, Reason
 from providergen.model.attribute import Scalar
 from providergen.naming import ID_WORDS, is_id, snake
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.vocabulary.actions import SAYS_NEW_ID
 from providergen.vocabulary.identifiers import CONSTANT_FIELD_WORDS
 

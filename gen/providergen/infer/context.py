@@ -30,7 +30,7 @@ from providergen.infer.shapes import Shape, shape_of
 from providergen.infer.side_updates import SideUpdates, action_topics, side_updates
 from providergen.model import Attribute, Reason, Resource
 from providergen.naming import fold
-from providergen.observations.file import Observations
+from providergen.observations.records import Observations
 from providergen.spec import Definition, Property, Schema, SpecOperation
 
 

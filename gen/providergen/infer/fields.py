@@ -18,7 +18,7 @@ from providergen.infer.examples import inside
 from providergen.infer.shapes import Shape
 from providergen.model import Attribute, Flag, Type
 from providergen.naming import ID_WORDS, fold, words
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.spec import Example, Mark, Property, Schema, SpecOperation
 
 _NO_FACTS = frozenset[Fact]()

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from providergen.observations.file import Experiment, Fact, Record, WirePath
+from providergen.observations.records import Experiment, Fact, Record, WirePath
 from providergen.values.comparison import (
     ReadBack,
     has_additions,

@@ -9,7 +9,7 @@ from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.model import Operation, Type, Wire, walk
 from providergen.model.settings import ObservedFor, observable
-from providergen.observations.file import Fact, Record, WirePath
+from providergen.observations.records import Fact, Record, WirePath
 from providergen.observations.verdicts import Step
 from providergen.probe import update_candidates
 from providergen.probe.life_cycle import FailedStep

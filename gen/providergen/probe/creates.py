@@ -6,8 +6,8 @@ from typing import Any
 
 from providergen.infer.rules.names import is_free_text, is_server_owned
 from providergen.model import Type
-from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
+from providergen.observations.records import Fact
 from providergen.probe.updated_object import UpdatedObject
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks, is_taken_by_update

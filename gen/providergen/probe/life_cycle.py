@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from providergen.model import Attribute, Flag, Resource, walk
-from providergen.observations.file import Fact, Record
+from providergen.observations.records import Fact, Record
 from providergen.observations.verdicts import Step
 from providergen.sandbox.answers import Refusal, calls_in, is_call_of
 from providergen.sandbox.caller import Reply

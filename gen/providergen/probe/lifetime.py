@@ -2,8 +2,8 @@
 
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
-from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
+from providergen.observations.records import Fact
 from providergen.sandbox.answers import Refusal, calls_in
 from providergen.sandbox.minimal_create import is_created, is_optional_part
 from providergen.sandbox.prober import Prober

@@ -4,7 +4,7 @@ import hashlib
 import time
 from dataclasses import dataclass, field
 
-from providergen.observations.file import Fact, Record
+from providergen.observations.records import Fact, Record
 from providergen.observations.verdicts import ProbeResult, ProbeVerdict, Step
 from providergen.probe import creates, experiments
 from providergen.probe.life_cycle import FailedStep

@@ -3,7 +3,7 @@
 from providergen.infer.fields import Field
 from providergen.infer.rules.traffic import may_be_written
 from providergen.model import Type
-from providergen.observations.file import Fact, Record, WirePath
+from providergen.observations.records import Fact, Record, WirePath
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import Input, Picks
 from providergen.sandbox.journal import is_name

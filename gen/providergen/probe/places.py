@@ -1,8 +1,8 @@
 """Where does a read have the fields that it lacks in their own place?"""
 
 from providergen.document import dig
-from providergen.observations.file import WirePath
 from providergen.observations.learner import Proof
+from providergen.observations.records import WirePath
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import Input
 from providergen.sandbox.prober import Prober

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from providergen import progress
-from providergen.observations.file import Record
+from providergen.observations.records import Record
 from providergen.probe.outcomes import Outcome, digest_of, keep, probe_resource
 from providergen.sandbox.plan import Plan
 from providergen.sandbox.run import SandboxRun

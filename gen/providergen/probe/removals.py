@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 from providergen.model import Flag, Type
-from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
+from providergen.observations.records import Fact
 from providergen.probe.updated_object import UpdatedObject
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, Input, Picks, is_taken_by_update

@@ -1,8 +1,8 @@
 """What is required? Leaves each doubtful field out of a create that works."""
 
 from providergen.model import Certainty, Type
-from providergen.observations.file import Fact
 from providergen.observations.learner import Proof
+from providergen.observations.records import Fact
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import LEFT_OUT, PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_optional_part

@@ -6,7 +6,7 @@ from dataclasses import replace
 from providergen.infer.rules.names import is_free_text
 from providergen.model import Type
 from providergen.naming import is_id
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.probe.life_cycle import Scenario
 from providergen.sandbox.inputs import PRESENT, Input, Picks
 from providergen.sandbox.minimal_create import is_created

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from providergen.findings import InputError
-from providergen.observations.file import Fact, Record
 from providergen.observations.learner import Proof
+from providergen.observations.records import Fact, Record
 from providergen.observations.verdicts import Step
 from providergen.probe.candidates import candidates
 from providergen.probe.life_cycle import FailedStep, LifeCycle, Scenario

@@ -5,8 +5,8 @@ import time
 from functools import partial
 from typing import Any
 
-from providergen.observations.file import Fact, Record
 from providergen.observations.learner import Proof
+from providergen.observations.records import Fact, Record
 from providergen.probe.update_candidates import other_calls
 from providergen.sandbox.answers import Refusal
 from providergen.sandbox.inputs import Input, Picks

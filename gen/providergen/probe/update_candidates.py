@@ -7,8 +7,8 @@ from providergen.graph import Route
 from providergen.infer.fields import Field
 from providergen.model import Operation, Type
 from providergen.naming import fold, is_id
-from providergen.observations.file import Record
 from providergen.observations.learner import Settings
+from providergen.observations.records import Record
 from providergen.observations.verdicts import Step
 from providergen.probe.life_cycle import FailedStep
 from providergen.sandbox.answers import Refusal

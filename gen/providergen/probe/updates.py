@@ -4,8 +4,8 @@ from copy import deepcopy
 from typing import Any
 
 from providergen.model import Type
-from providergen.observations.file import Fact, Record
 from providergen.observations.learner import Proof
+from providergen.observations.records import Fact, Record
 from providergen.observations.verdicts import Step
 from providergen.probe import scenarios
 from providergen.probe.life_cycle import FailedStep

@@ -5,8 +5,8 @@ from typing import Any
 
 from providergen.document import dig
 from providergen.naming import fold
-from providergen.observations.file import WirePath
 from providergen.observations.learner import Proof
+from providergen.observations.records import WirePath
 from providergen.sandbox.answers import Stop, last_read
 from providergen.sandbox.minimal_create import Start, first_create
 from providergen.sandbox.prober import Prober

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from providergen.naming import fold, is_id
-from providergen.observations.file import WirePath
+from providergen.observations.records import WirePath
 from providergen.sandbox.answers import last_read
 from providergen.sandbox.caller import Caller, Exchange, Reply
 from providergen.sandbox.journal import has_prefix

@@ -7,7 +7,7 @@ from typing import Any
 from providergen.document import dig
 from providergen.model import Type, walk
 from providergen.naming import fold
-from providergen.observations.file import WirePath
+from providergen.observations.records import WirePath
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.cleanup import is_in_journal
 from providergen.sandbox.descriptions import nested

@@ -6,8 +6,8 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from providergen.document import dig
-from providergen.observations.file import Record
 from providergen.observations.learner import Proof, Settings
+from providergen.observations.records import Record
 from providergen.sandbox.answers import NeedsSample, Stop, Unauthorized
 from providergen.sandbox.first_object import first_object
 from providergen.sandbox.inputs import as_type_of

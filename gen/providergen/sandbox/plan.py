@@ -12,7 +12,7 @@ from providergen.infer.fields import Field
 from providergen.infer.resources import decided_fields, resource_of
 from providergen.model import Resource
 from providergen.naming import fold
-from providergen.observations.file import Observations, Record
+from providergen.observations.records import Observations, Record
 from providergen.sandbox.parents import Need, Supplier, needs_of, why_skipped
 from providergen.sandbox.probed_resource import ProbedResource
 from providergen.spec import Api

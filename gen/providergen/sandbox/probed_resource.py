@@ -8,8 +8,8 @@ from providergen.document import dig
 from providergen.infer.fields import Field, descendants
 from providergen.model import Attribute, Flag, Resource, Type, Wire
 from providergen.naming import ID_WORDS, fold, is_id
-from providergen.observations.file import Record
 from providergen.observations.learner import Settings
+from providergen.observations.records import Record
 from providergen.sandbox.inputs import Input, inputs_of, is_taken_by_update
 from providergen.sandbox.journal import is_name
 from providergen.sandbox.suggestions import is_ssh_key

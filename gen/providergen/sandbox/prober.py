@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from providergen.document import dig
 from providergen.model import Type
 from providergen.naming import fold
-from providergen.observations.file import Fact, Record, WirePath
 from providergen.observations.learner import FieldResult, Proof
+from providergen.observations.records import Fact, Record, WirePath
 from providergen.sandbox import suggestions
 from providergen.sandbox.answers import Refusal, Stop
 from providergen.sandbox.inputs import PRESENT, Input, Picks

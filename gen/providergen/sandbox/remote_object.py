@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from providergen.observations.file import WirePath
+from providergen.observations.records import WirePath
 from providergen.sandbox.caller import Reply
 from providergen.sandbox.inputs import Picks
 from providergen.sandbox.journal import JournalEntry

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from providergen.model import Type
-from providergen.observations.file import Fact, WirePath
 from providergen.observations.learner import FieldResult, FieldTraits, Learner, Proof
+from providergen.observations.records import Fact, WirePath
 from providergen.sandbox.inputs import Input
 from providergen.traffic.facts import traits_of
 from providergen.values.comparison import (

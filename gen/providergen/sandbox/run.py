@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from providergen import progress
 from providergen.findings import Finding, InputError
-from providergen.observations.file import Record
+from providergen.observations.records import Record
 from providergen.sandbox.cleanup import sweep
 from providergen.sandbox.engine_process import running_engine
 from providergen.sandbox.inventory import has_list

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from providergen.observations.file import Departure, WirePath
+from providergen.observations.records import Departure, WirePath
 from providergen.spec import Kind, Mark, Schema
 from providergen.spec.wire import declared, inner, wire_path
 from providergen.traffic.conformance import Conformance

@@ -9,8 +9,8 @@ import jsonpath
 from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.model import Type
-from providergen.observations.file import Fact
 from providergen.observations.learner import FieldResult, FieldTraits, Learner, Proof
+from providergen.observations.records import Fact
 from providergen.traffic.histories import RecordedWrite
 from providergen.values.comparison import (
     ReadBack,

@@ -1,6 +1,6 @@
 """Which observations of a resource to keep when a probe of it has not run its whole course."""
 
-from providergen.observations.file import Experiment, Fact, Record, WirePath
+from providergen.observations.records import Experiment, Fact, Record, WirePath
 
 # The facts of one set answer one question, so a newer one takes the place of the others.
 _QUESTIONS = (

@@ -13,8 +13,8 @@ from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
 from providergen.model import Model
-from providergen.observations.file import Departure, Record, Table
 from providergen.observations.learner import Proof
+from providergen.observations.records import Departure, Record, Table
 from providergen.traffic.conformance import Conformance
 from providergen.traffic.departures import departures
 from providergen.traffic.facts import RECORDING, learn_from

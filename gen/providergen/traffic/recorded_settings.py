@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from providergen.document import dig
 from providergen.infer.fields import Field, descendants
 from providergen.naming import words
-from providergen.observations.file import Fact, WirePath
 from providergen.observations.learner import Learner, Proof
+from providergen.observations.records import Fact, WirePath
 from providergen.spec.wire import is_declared
 from providergen.traffic.facts import RECORDING, returned
 from providergen.traffic.histories import RecordedWrite, call_of, read_envelope

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from providergen.findings import Finding, Severity
 from providergen.infer.fields import Field
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.spec import Body, Encoding
 from providergen.spec.wire import schema_at, wire_path
 from providergen.traffic.conformance import UNCHECKED, Conformance

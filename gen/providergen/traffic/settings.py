@@ -8,7 +8,7 @@ from typing import Any
 from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.naming import fold, words
-from providergen.observations.file import Fact, Record, WirePath
+from providergen.observations.records import Fact, Record, WirePath
 from providergen.values.comparison import (
     includes,
     is_equal,

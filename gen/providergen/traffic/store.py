@@ -10,15 +10,8 @@ from providergen.document import parse, read
 from providergen.findings import InputError
 from providergen.infer import infer
 from providergen.model import Model
-from providergen.observations.file import (
-    SECTIONS,
-    Departure,
-    Observations,
-    Record,
-    Table,
-    dump_observations,
-    observations_in,
-)
+from providergen.observations.file import SECTIONS, dump_observations, observations_in
+from providergen.observations.records import Departure, Observations, Record, Table
 from providergen.spec import Api
 from providergen.traffic.settings import habits_in
 from providergen.writer.single_file import check_replaceable, save

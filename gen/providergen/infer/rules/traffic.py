@@ -5,7 +5,7 @@ from providergen.infer.fields import Field
 from providergen.infer.rulebook import rule
 from providergen.infer.rules.names import is_server_owned, is_status, time_of_last_event
 from providergen.naming import is_id
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.spec import Mark
 
 

@@ -7,7 +7,7 @@ from providergen.infer.wire.responses import observed
 from providergen.infer.wire.settings import ResourceDraft
 from providergen.model import Checks, Flag, Type
 from providergen.naming import ID_WORDS
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.spec import Mark
 from providergen.spec.properties import is_json_api
 

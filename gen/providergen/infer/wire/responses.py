@@ -6,7 +6,7 @@ from providergen.infer.fields import Field
 from providergen.infer.patterns import go_pattern
 from providergen.infer.wire.learnt import learnt
 from providergen.model import Tolerance, Type
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.spec import Kind, Mark
 from providergen.vocabulary.actions import SAYS_NOT_RETURNED
 from providergen.vocabulary.fields import UNORDERED_WORDS

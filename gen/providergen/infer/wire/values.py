@@ -17,7 +17,7 @@ from providergen.infer.wire.settings import ResourceDraft, is_replaced
 from providergen.model import Attribute, Checks, Flag, Type
 from providergen.model.settings import settings_of
 from providergen.naming import words
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.spec import Encoding, Mark
 from providergen.vocabulary.descriptions import SAYS_JSON, SAYS_LIVE, SAYS_MERGED
 from providergen.vocabulary.fields import COUNTER_WORDS, DURATION_WORDS, LIMIT_WORDS

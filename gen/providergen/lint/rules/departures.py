@@ -14,7 +14,7 @@ from providergen.lint import statements
 from providergen.lint.inspection import Inspection, created, grouped, with_members
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Correction, Cost, Problem, rule
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.report.quoting import quoted, series
 from providergen.spec import Mark, SpecOperation
 from providergen.spec.wire import is_declared

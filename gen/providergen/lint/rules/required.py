@@ -12,7 +12,7 @@ from providergen.lint.inspection import Inspection, created, grouped, with_membe
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.model import Flag
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.report.quoting import quoted, series
 
 _EXAMPLES = 2

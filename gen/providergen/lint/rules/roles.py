@@ -13,7 +13,7 @@ from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.lint.rules.wrongly_required import is_demanded, may_refer
 from providergen.naming import singular
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.report.quoting import quoted, series
 from providergen.spec import Mark, Property
 from providergen.vocabulary.fields import FIELD_FILLER

@@ -6,7 +6,7 @@ from providergen.document.labels import label
 from providergen.findings import Severity
 from providergen.lint.inspection import Inspection, grouped
 from providergen.lint.rule import Cost, Problem, rule
-from providergen.observations.file import Departure, Experiment
+from providergen.observations.records import Departure, Experiment
 from providergen.report.quoting import quoted, series
 from providergen.spec import Kind, Schema
 

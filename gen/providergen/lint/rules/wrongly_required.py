@@ -13,7 +13,7 @@ from providergen.lint.inspection import Inspection, created, grouped, with_membe
 from providergen.lint.proof import proof_of
 from providergen.lint.rule import Cost, Problem, rule
 from providergen.naming import ID_WORDS, fold, is_id
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.report.quoting import quoted, series
 from providergen.spec import Definition, Mark, Schema
 from providergen.spec.leniency import mapping, sequence, text

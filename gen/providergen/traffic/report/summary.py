@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from providergen.findings import printable
-from providergen.observations.file import Departure
+from providergen.observations.records import Departure
 from providergen.report.phrases import counted
 from providergen.traffic.departures import HIDDEN
 from providergen.traffic.observing import ObserveResult

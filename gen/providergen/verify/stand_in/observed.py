@@ -6,7 +6,7 @@ from typing import Any
 from providergen.document import dig
 from providergen.infer.fields import Field
 from providergen.infer.wire.responses import observed
-from providergen.observations.file import Fact
+from providergen.observations.records import Fact
 from providergen.traffic.conformance import Fault
 from providergen.values.samples.schemas import SERVERS_TURN, invent
 from providergen.verify.stand_in.places import JsonObject, fields_in, pop, put
