@@ -2,6 +2,7 @@
 
 import json
 from copy import deepcopy
+from urllib.parse import urlencode
 
 import pytest
 import yaml
@@ -18,7 +19,7 @@ class Recorded(example.Api):
         self.entries = []
 
     def answer(self, method, path, query, body):
-        request = {"method": method, "url": f"http://localhost{path}"}
+        request = {"method": method, "url": f"http://localhost{path}?{urlencode(query)}"}
         request["postData"] = {"text": json.dumps(body)}
         try:
             status, returned = super().answer(method, path, query, deepcopy(body))

@@ -11,7 +11,7 @@ from providergen.naming import is_id
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.caller import PASSING, Reply
 from providergen.sandbox.descriptions import nested
-from providergen.sandbox.inventory import Listed, handles_of, has_list
+from providergen.sandbox.inventory import Listed, has_list
 from providergen.sandbox.journal import Journal, JournalEntry, has_prefix
 from providergen.sandbox.ownership import (
     belongs_to_another,
@@ -23,6 +23,7 @@ from providergen.sandbox.ownership import (
     is_same_object,
 )
 from providergen.sandbox.session import Session
+from providergen.traffic.settings import handles_of
 from providergen.values.samples.nesting import Values
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from providergen.document import dig, merged
 from providergen.model import Resource
-from providergen.naming import ID_WORDS, fold
 from providergen.sandbox.answers import Stop
 from providergen.sandbox.caller import PASSING, Caller
 from providergen.sandbox.descriptions import nested
 from providergen.sandbox.ownership import has_our_name, identity_of, is_identified
+from providergen.traffic.settings import handles_of
 from providergen.values.samples.nesting import Values
 
 
@@ -117,12 +117,6 @@ def has_list(resource: Resource, values: Values) -> bool:
         return False
     needed = [a.attribute for a in listing.arguments if a.attribute and a.location == "path"]
     return all(dig(values, path.split(".")) is not None for path in needed)
-
-
-def handles_of(wire: Any) -> dict[str, Any]:
-    """The id and the name of an item that does not show the resource's identity."""
-    members = wire.items() if isinstance(wire, dict) else ()
-    return {k: v for k, v in members if fold(k) in (*ID_WORDS, "name") and isinstance(v, str | int)}
 
 
 def _parameters(resource: Resource) -> list[str]:

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from providergen.findings import Finding, Severity
 from providergen.report.quoting import listed
 from providergen.sandbox.cleanup import address_in_list, is_in_journal, remove
-from providergen.sandbox.inventory import Listed, ListSnapshot, handles_of
+from providergen.sandbox.inventory import Listed, ListSnapshot
 from providergen.sandbox.journal import address_of, as_text
 from providergen.sandbox.ownership import has_our_name, is_identified, is_marked
 from providergen.sandbox.session import Session
+from providergen.traffic.settings import handles_of
 
 # A list may trail a delete, and a delete may take a while.
 _PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)

@@ -12,7 +12,7 @@ from providergen.infer.fields import Field, descendants
 from providergen.infer.opening import open_spec
 from providergen.infer.resources import decided_fields
 from providergen.infer.selection import SelectedResource
-from providergen.model import Model
+from providergen.model import Model, Resource
 from providergen.observations.learner import Proof
 from providergen.observations.records import Departure, Record, Table
 from providergen.traffic.conformance import Conformance
@@ -20,6 +20,7 @@ from providergen.traffic.departures import departures
 from providergen.traffic.facts import RECORDING, learn_from
 from providergen.traffic.har import read_har
 from providergen.traffic.histories import changes_of
+from providergen.traffic.paging import recorded_paging
 from providergen.traffic.recorded_settings import add_settings, envelope_of, note_required
 from providergen.traffic.remarks import advice_on, missing_bodies, refusable
 from providergen.traffic.routing import Match, match_recording
@@ -71,14 +72,14 @@ def observe(
         raise InputError(*inference.context.unmatched)
     conformance = Conformance(api)
     findings = [*missing_bodies(matches), *refusable(matches, conformance)]
-    built = {resource.name for resource in inference.model.resources}
+    built = {resource.name: resource for resource in inference.model.resources}
     called = {match.operation for match in matches if match.call.succeeded}
     # What the probe found stands, since it made its calls on purpose.
     store.records = {key: record for key, record in store.records.items() if record.is_probed}
     names = []
     for choice in inference.resources:
         if choice.name in built and called & set(choice.lifecycle.operations.values()):
-            root, record = _learnt(choice, inference.context, matches)
+            root, record = _learnt(choice, built[choice.name], inference.context, matches)
             if record.facts or record.settings:
                 store.records.setdefault(str(choice.lifecycle.create), record)
                 names.append(choice.name)
@@ -100,7 +101,7 @@ def observe(
 
 
 def _learnt(
-    choice: SelectedResource, context: ApiContext, matches: list[Match]
+    choice: SelectedResource, resource: Resource, context: ApiContext, matches: list[Match]
 ) -> tuple[Field, Record]:
     root = decided_fields(choice, context)
     envelope = envelope_of(root, matches)
@@ -114,4 +115,7 @@ def _learnt(
         learner.set((), envelope.key, envelope.value, Proof(RECORDING, envelope.calls))
     add_settings(learner, root, changes)
     note_required(learner, root, matches)
+    listing = resource.list_operation
+    if listing and (paging := recorded_paging(root, listing, matches)):
+        learner.set((), "paging", paging, Proof(RECORDING, (f"{listing} 200",)))
     return root, learner.record()

@@ -7,7 +7,7 @@ from typing import Any
 
 from providergen.document import dig
 from providergen.infer.fields import Field
-from providergen.naming import fold, words
+from providergen.naming import ID_WORDS, fold, words
 from providergen.observations.records import Fact, Record, WirePath
 from providergen.values.comparison import (
     includes,
@@ -34,6 +34,12 @@ def places_in(body: Any, above: WirePath = ()) -> Iterator[tuple[WirePath, Any]]
             if _NAME.fullmatch(key):
                 yield (*above, key), member
                 yield from places_in(member, (*above, key))
+
+
+def handles_of(wire: Any) -> dict[str, Any]:
+    """The id and the name of an item that does not show the resource's identity."""
+    members = wire.items() if isinstance(wire, dict) else ()
+    return {k: v for k, v in members if fold(k) in (*ID_WORDS, "name") and isinstance(v, str | int)}
 
 
 def envelope_in(body: Any, root: Field, usual: WirePath) -> WirePath | None:
