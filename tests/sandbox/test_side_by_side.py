@@ -1,5 +1,7 @@
 """Several resources at once."""
 
+import threading
+
 import pytest
 
 from probing import Refusal, Store, samples
@@ -8,6 +10,7 @@ from small_specs import STRING, crud, obj, openapi
 pytestmark = pytest.mark.targets
 
 THING = obj("name", "note", id=STRING | {"readOnly": True}, required=["name"])
+FAILURES = 4
 SPEC = openapi(crud("/widgets", THING) | crud("/gadgets", THING))
 
 
@@ -30,6 +33,30 @@ def test_a_busy_server_gets_one_resource_at_a_time(probe, jobs):
     assert [verdict["result"] for verdict in seen["verdicts"].values()] == ["works", "works"]
     assert bool(api.refusals) == (jobs > 1)
     assert not api.objects
+
+
+class Deadlocks(Store):
+    """Once both kinds have been made, its next few creates of a widget fail."""
+
+    def __init__(self):
+        super().__init__()
+        self.kinds, self.has_gadget, self.failures = set(), threading.Event(), 0
+
+    def create(self, collection, body):
+        if collection == "/gadgets":
+            self.has_gadget.set()
+        elif collection in self.kinds and self.has_gadget.wait(5) and self.failures < FAILURES:
+            self.failures += 1
+            raise Refusal(500, "Internal server error")
+        self.kinds.add(collection)
+        return super().create(collection, body)
+
+
+def test_a_resource_whose_good_create_fails_in_company_is_probed_again_alone(probe):
+    api = Deadlocks()
+    seen = probe(SPEC, api)("--jobs", "2").seen
+    assert [verdict["result"] for verdict in seen["verdicts"].values()] == ["works", "works"]
+    assert (api.failures, api.objects) == (FAILURES, {})
 
 
 def test_a_link_with_a_sample_is_not_made_for_a_field_that_only_perhaps_needs_one(probe):

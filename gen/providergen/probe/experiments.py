@@ -9,6 +9,7 @@ from providergen.probe.outputs import writable_outputs
 from providergen.probe.paging import find_paging
 from providergen.probe.search import Search
 from providergen.probe.suspects import try_suspects
+from providergen.sandbox.answers import Stop
 from providergen.sandbox.first_delete import delete_and_read, wait_for_progress
 from providergen.sandbox.inputs import Picks
 from providergen.sandbox.object_maker import ObjectMaker
@@ -56,7 +57,8 @@ def run_all(search: Search, first: RemoteObject) -> FailedStep | None:
     failure = search.settle(scenarios.least()) or failure
     failure = failure or search.settle(scenarios.whole(prober, updated))
     if not failure:
-        with suppress(OutOfCalls):
+        # The life cycle has passed, whatever becomes of this.
+        with suppress(OutOfCalls, Stop):
             find_paging(prober)
     return failure
 

@@ -171,6 +171,8 @@ class Prober:
             return self.sandbox.objects[0]
         made = self.create(picks, "part")
         if isinstance(made, Refusal) and not picks:
+            # The values are good, so a failure of the server's own may come of other threads' work.
+            self.sandbox.caller.was_told_to_wait |= made.status >= 500
             raise Stop(f"a create that had worked before got {made.status}")
         return made if isinstance(made, RemoteObject) else self.working_object({})
 
