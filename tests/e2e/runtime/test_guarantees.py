@@ -61,7 +61,7 @@ MUTANTS = {
         "Only what the plan showed",
         "engine/send_update.go",
         "if isConditional {",
-        "if false {",
+        "if isConditional && false {",
     ),
     "no comparison of the read with the plan": (
         "State is true",
