@@ -3,7 +3,7 @@
 import pytest
 
 from probing import Refusal, Store
-from small_specs import STRING, array, op, ref, widgets
+from small_specs import STRING, array, crud, obj, op, openapi, ref, widgets
 
 pytestmark = pytest.mark.targets
 
@@ -44,3 +44,20 @@ def test_an_object_that_a_made_up_value_hides_is_deleted(probe):
     result = probe(spec, api)()
     assert (result.exit_code, api.objects) == (0, {})
     assert result.seen["verdicts"]["POST /widgets"]["result"] == "works"
+
+
+class MakesAWidgetToo(Store):
+    def create(self, collection, body):
+        if collection == "/zones":
+            super().create("/widgets", {"name": f"for-{body.get('name')}"})
+        return super().create(collection, body)
+
+
+def test_a_stray_is_found_in_a_list_that_was_empty_and_is_not_as_the_spec_says(probe):
+    thing = obj("name", id=STRING | {"readOnly": True}, required=["name"])
+    operations = crud("/widgets", thing) | crud("/zones", thing)
+    operations["GET /widgets"] = op(gives=obj(widgets=array(thing)))
+    api = MakesAWidgetToo()
+    result = probe(openapi(operations), api)("--jobs", "2")
+    assert result.seen["settings"]["POST /widgets"]["list_envelope"] == []
+    assert api.objects == {}

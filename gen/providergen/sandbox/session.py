@@ -34,5 +34,8 @@ class Session:
         self.descriptions |= fork.descriptions
         for key, collection in fork.inventory.collections.items():
             known = self.inventory.collections.get(key)
-            if known is None or known.before is None:
+            if known and known.before == []:
+                collection.before = []
+            # Unless the first list had items, the thread may know better where to find them.
+            if known is None or not known.before:
                 self.inventory.collections[key] = collection
