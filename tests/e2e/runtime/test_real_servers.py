@@ -71,9 +71,9 @@ def test_a_probe_stands_in_for_the_configs_and_leaves_nothing(tmp_path):
     rows = judged(tmp_path, "keycloak", "prefect", "vault", "--probe").values()
     before, after = map(sum, zip(*(row["guessed_before_and_after"] for row in rows), strict=True))
     assert [remark for row in rows for remark in row["remarks"]] == []
-    assert sum(row["passed"] for row in rows) >= 42
-    assert sum(row["clean"] for row in rows) >= 38
-    assert after <= 0.68 * before
+    assert sum(row["passed"] for row in rows) == 43
+    assert sum(row["clean"] for row in rows) >= 40
+    assert after <= 0.6 * before
 
 
 @pytest.mark.servers
