@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -140,6 +141,17 @@ func TestAJobsIDIsNotTheResources(t *testing.T) {
 		value.Object{"key": value.Unknown}, nil)
 	if value.JSON(state) != `{"key":null}` || err == nil {
 		t.Errorf("got %v, %v", state, err)
+	}
+}
+
+func TestAnAcceptedCreateDoesNotWaitForAListThatIsNotThere(t *testing.T) {
+	r := thing()
+	r.Wire.AdoptExisting, r.Wire.IDFrom = true, []string{"body", "list"}
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+	defer cancel()
+	_, err := scripted(t, r, `POST /things|202||`).create(ctx, value.Object{"key": value.Unknown}, nil)
+	if err == nil || ctx.Err() != nil {
+		t.Errorf("got %v, %v", err, ctx.Err())
 	}
 }
 

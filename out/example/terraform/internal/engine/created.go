@@ -28,7 +28,8 @@ func (c caller) findCreated(ctx context.Context, made *creation) (exists bool, e
 		return true, jobErr
 	}
 	s := &search{caller: c, made: made, candidates: c.candidates(made, hints), wait: c.lag()}
-	s.usesList = slices.Contains(c.Wire.IDFrom, "list") && (made.before.isListed || c.Wire.AdoptExisting)
+	mayAdoptFromList := c.Wire.AdoptExisting && c.listing() != nil
+	s.usesList = slices.Contains(c.Wire.IDFrom, "list") && (made.before.isListed || mayAdoptFromList)
 	if jobErr != nil {
 		s.wait = 0
 	} else if resp.Status == http.StatusAccepted && !c.hasJob(resp) {
