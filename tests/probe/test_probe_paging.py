@@ -72,6 +72,24 @@ def test_a_parameter_with_a_name_that_no_list_of_words_has(probe, style):
     assert listed.operations["read"].paging == wanted
 
 
+class Searched(Paged):
+    def answer(self, method, path, query, body):
+        if path == "/widgets/search":
+            return super().answer("GET", "/widgets", body, None)
+        return super().answer(method, path, query, body)
+
+
+@pytest.mark.parametrize("style", STARTS)
+def test_a_member_of_the_body_of_a_search(probe, style):
+    described = spec()
+    asked = obj("colour", spot=STRING if style in ("cursor", "last_id") else INTEGER, batch=INTEGER)
+    del described["paths"]["/widgets"]["get"]
+    described["paths"]["/widgets/search"] = {"post": op(asked, obj(items=array(ref("Widget"))))}
+    built = probed(probe, described, Searched("spot", STARTS[style], theirs=0))
+    marker = ("at.ticket",) if style == "cursor" else None
+    assert resource(built).listing.paging == Paging(style, "spot", "body", "batch", marker)
+
+
 def test_a_wrong_guess_is_put_right_where_the_list_is_longer_than_a_page(probe):
     server = Paged("offset", STARTS["page_from_zero"], theirs=7)
     for held in server.objects.values():

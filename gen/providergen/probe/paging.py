@@ -9,7 +9,7 @@ from providergen.observations.learner import Proof
 from providergen.sandbox.answers import is_call_of
 from providergen.sandbox.prober import Prober
 from providergen.sandbox.remote_object import RemoteObject
-from providergen.traffic.paging import Pages, paging_parameters
+from providergen.traffic.paging import Pages, paging_location, paging_parameters
 
 
 def find_paging(prober: Prober) -> None:
@@ -37,6 +37,8 @@ def _first_page(
     described = prober.probed.described
     parameters = listing.parameters | {name: str(value) for name, value in query.items()}
     asking = replace(listing, paging=None, parameters=parameters)
+    if paging_location(listing) == "body":
+        asking = replace(listing, paging=None, fields=listing.fields | query)
     if listing is described.operations["read"]:
         described = replace(described, operations=described.operations | {"read": asking})
     described = replace(described, listing=asking, wire=replace(described.wire, max_pages=1))

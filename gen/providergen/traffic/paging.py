@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from providergen.document import dig
 from providergen.infer.fields import Field
+from providergen.infer.wire.paging import list_inputs
 from providergen.model import Operation, Paging
 from providergen.naming import fold
 from providergen.spec import Kind
@@ -30,18 +31,23 @@ class _Candidate(NamedTuple):
     """Of the pages to ask for, if not the usual."""
 
 
+def paging_location(listing: Operation) -> str:
+    guess = listing.paging or Paging()
+    return guess.location if guess.parameter or not listing.encoding else "body"
+
+
 def paging_parameters(root: Field, listing: Operation) -> dict[str, Kind]:
-    """Those of the query that the provider does not send anyway. Empty if none could page."""
+    """Those that the provider does not send anyway. Empty if none could page."""
     declared = root.subject.context.discovery.operation(listing.method, listing.path)
     guess = listing.paging or Paging()
-    if not declared or listing.method != "GET" or guess.location != "query":
+    if not declared or guess.location == "query_json":
         return {}
-    sent = {*listing.parameters, *(argument.name for argument in listing.arguments)}
+    sent = {*listing.parameters, *listing.fields, *(a.name for a in listing.arguments)}
     kinds: dict[str, Kind] = {
-        parameter.name: parameter.schema.kind
-        for parameter in declared.parameters
-        if parameter.location == "query" and parameter.name not in sent
-        if parameter.schema.kind in (Kind.INTEGER, Kind.STRING) and not parameter.schema.enum
+        name: schema.kind
+        for name, schema, location, _ in list_inputs(declared).values()
+        if location == paging_location(listing) and name not in sent
+        if schema.kind in (Kind.INTEGER, Kind.STRING) and not schema.enum
     }
     is_paged = guess.parameter in kinds or guess.size in kinds or Kind.INTEGER in kinds.values()
     return kinds if is_paged else {}
@@ -51,19 +57,30 @@ def recorded_paging(root: Field, listing: Operation, matches: list[Match]) -> di
     """From the calls between two that ask for the first page."""
     kinds = paging_parameters(root, listing)
     calls = [m.call for m in matches if str(m.operation) == str(listing) and m.call.succeeded]
-    plain = [at for at, call in enumerate(calls) if kinds.keys().isdisjoint(call.query)]
+    asked = partial(_asked, kinds, paging_location(listing))
+    plain = [at for at, call in enumerate(calls) if not asked(call)]
     for start, end in pairwise(plain):
         between = [call for call in calls[start : end + 1] if call.path == calls[start].path]
-        if found := Pages(listing, partial(_taken, between, kinds)).paging(kinds):
+        if found := Pages(listing, partial(_taken, between, asked)).paging(kinds):
             return found
     return None
 
 
-def _taken(calls: list[RecordedCall], kinds: dict[str, Kind], query: dict[str, Any]) -> Any:
+def _asked(kinds: dict[str, Kind], location: str, call: RecordedCall) -> dict[str, list[str]]:
+    """What a call gave these parameters."""
+    if location == "query":
+        return {name: texts for name, texts in call.query.items() if name in kinds}
+    values = {name: dig(call.sent, name.split(".")) for name in kinds}
+    return {name: [str(value)] for name, value in values.items() if value is not None}
+
+
+def _taken(
+    calls: list[RecordedCall], asked: Callable[[RecordedCall], Any], query: dict[str, Any]
+) -> Any:
     """Each recorded call answers once."""
     wanted = {name: [str(value)] for name, value in query.items()}
     for at, call in enumerate(calls):
-        if {name: texts for name, texts in call.query.items() if name in kinds} == wanted:
+        if asked(call) == wanted:
             return calls.pop(at).returned
     return None
 
@@ -95,6 +112,8 @@ class Pages:
                     # Somebody else's create or delete also moves the items up.
                     is_steady = _keys(self._items({})[:2]) == _keys(self.first[:2])
                     found = candidate.paging | {"parameter": name}
+                    if paging_location(self._listing) == "body":
+                        found["location"] = "body"
                     return found | ({"size": size} if size else {}) if is_steady else None
         return None
 

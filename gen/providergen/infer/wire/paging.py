@@ -26,7 +26,7 @@ from providergen.vocabulary.paging import (
 )
 
 
-class _ListInput(NamedTuple):
+class ListInput(NamedTuple):
     name: str
     schema: Schema
     location: str
@@ -41,7 +41,7 @@ def is_for_paging(name: str) -> bool:
 def paging(call: OperationDraft) -> Decision | None:
     if not call.is_list:
         return None
-    inputs = _inputs(call.operation)
+    inputs = list_inputs(call.operation)
     size = next((inputs[name].name for name in inputs if name in PAGE_SIZE_PARAMETERS), "")
     ways = [(style, inputs[key]) for style, key in _styles(inputs, bool(size))]
     if not ways:
@@ -71,24 +71,24 @@ def beside_list(call: OperationDraft) -> Decision | None:
     )
 
 
-def _inputs(operation: SpecOperation) -> dict[str, _ListInput]:
+def list_inputs(operation: SpecOperation) -> dict[str, ListInput]:
     """By folded name."""
     queries = [p for p in operation.parameters if p.location == "query"]
-    found = {fold(p.name): _ListInput(p.name, p.schema, "query", p.description) for p in queries}
+    found = {fold(p.name): ListInput(p.name, p.schema, "query", p.description) for p in queries}
     for query in queries:
         if query.json_content and not query.json_content.broken:
             for (key,), schema in members_within(query.json_content, 1):
-                inside = _ListInput(f"{query.name}.{key}", schema, "query_json", schema.description)
+                inside = ListInput(f"{query.name}.{key}", schema, "query_json", schema.description)
                 found.setdefault(fold(key), inside)
     if operation.request and operation.method == "POST":
         for path, schema in members_within(operation.request.schema, 2):
             if len(path) == 1 or fold(path[0]).startswith("pag"):
-                member = _ListInput(".".join(path), schema, "body", schema.description)
+                member = ListInput(".".join(path), schema, "body", schema.description)
                 found.setdefault(fold(path[-1]), member)
     return found
 
 
-def _styles(inputs: dict[str, _ListInput], has_size: bool) -> Iterator[tuple[str, str]]:
+def _styles(inputs: dict[str, ListInput], has_size: bool) -> Iterator[tuple[str, str]]:
     """The surest first."""
     for key, (_, schema, _, said) in inputs.items():
         is_opaque = schema.kind is not Kind.INTEGER and not schema.format.startswith("date")
