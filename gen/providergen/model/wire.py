@@ -74,7 +74,7 @@ class Job:
     )
     ready: Words = setting(
         READY_JOB_STATES,
-        "Statuses that mean success.",
+        "Statuses that mean success. With none, any that is not pending or failed.",
         "The list of statuses of a finished job",
         order="none",
     )
@@ -246,7 +246,7 @@ class Wire:
         "A create may take over an object that exists.",
         "A create may {} take over an object that exists.",
     )
-    job: Job = setting(Job(), "How to follow a job.")
+    job: Job = setting(Job(), "How to follow a job.", observed=ObservedFor.RESOURCE)
     page_markers: Paging = described(USUAL_PAGE_MARKERS, "The usual paging", go="Paging")
     secret_keys: Words = setting(
         SECRET_KEY_ENDINGS,

@@ -15,16 +15,20 @@ from providergen.model.settings import ObservedFor, observable
 T = TypeVar("T", bound=Section)
 
 
-class ObservedUpdate(Section):
+class ObservedCall(Section):
     """One of the spec's operations, without the keys that could send the call elsewhere."""
 
     method: str
     path: str
+
+
+class ObservedUpdate(ObservedCall):
     takes: tuple[str, ...] = ()
 
 
 class ResourceSettings(OperationKeys, WireKeys):
     aliases: dict[str, str] | None = None
+    job_read: ObservedCall | None = None
     list_envelope: PathSteps | None = None
     state: StateEntry | None = None
     update: ObservedUpdate | None = None
@@ -44,7 +48,7 @@ class Habits(OperationKeys):
 
 _OBSERVABLE: dict[type, frozenset[str]] = {
     ResourceSettings: observable(ObservedFor.RESOURCE, Operation, Wire)
-    | {"aliases", "list_envelope", "state", "update", "updates"},
+    | {"aliases", "job_read", "list_envelope", "state", "update", "updates"},
     FieldSettings: observable(ObservedFor.RESOURCE, Attribute) | {"server_adds", "unread_keys"},
     Habits: observable(ObservedFor.API, Operation, Attribute) | {"fills_zeros"},
 }

@@ -14,7 +14,7 @@ from providergen.values.samples.nesting import Values
 
 # Enough to wait for a slow create, or to page through a long list.
 CALLS_IN_A_STEP = 300
-_SECONDS_IN_A_STEP = 20 * 60
+SECONDS_IN_A_STEP = 20 * 60
 # The probe shortens the wait for a read, but an object that outlasts its delete ends it.
 _SECONDS_TO_DISAPPEAR = 15
 # The API is down or busy, whatever it is sent.
@@ -133,7 +133,7 @@ class Caller:
             "Memory": stored.memory,
             "LagSeconds": lag,
             "Calls": CALLS_IN_A_STEP,
-            "Seconds": _SECONDS_IN_A_STEP,
+            "Seconds": SECONDS_IN_A_STEP,
             "IsUrgent": self.is_urgent,
         }
         try:

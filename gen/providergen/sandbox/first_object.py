@@ -18,7 +18,7 @@ def first_object(new_prober: Callable[[], Prober], start: Start) -> tuple[Prober
     """A create that works, and a read that shows it."""
     prober = new_prober()
     remote = first_create(prober, start)
-    if any([_locate(prober, remote), _locate_list(prober, remote)]):
+    if any([_note_job(prober, remote), _locate(prober, remote), _locate_list(prober, remote)]):
         earlier, prober = prober, new_prober()
         remote = prober.adopt(earlier, remote)
     if remote.read.error:
@@ -27,6 +27,13 @@ def first_object(new_prober: Callable[[], Prober], start: Start) -> tuple[Prober
         raise Stop(f"its read {fault}")
     prober.start(remote)
     return prober, remote
+
+
+def _note_job(prober: Prober, remote: RemoteObject) -> bool:
+    known = prober.results.settings.get((), {})
+    for key, found in remote.job_settings.items():
+        prober.results.set((), key, known.get(key, {}) | found, Proof("least", remote.calls))
+    return bool(remote.job_settings)
 
 
 def _locate(prober: Prober, remote: RemoteObject) -> bool:

@@ -83,7 +83,7 @@ class Sandbox:
             if like:
                 reply = self.caller.apply(like, sent, None)
             else:
-                reply = self.caller.create(described, sent)
+                reply = self.caller.create(self._finder.to_create(sent), sent)
         except Unreachable:
             self._journal.close(entry)
             raise

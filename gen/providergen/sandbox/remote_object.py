@@ -28,6 +28,8 @@ class RemoteObject:
     """Its last write, and the read after that."""
     found_id: FoundId | None = None
     """Its id, if the engine did not find that."""
+    job_settings: Values = field(default_factory=dict)
+    """How to follow the job that made it, where the engine did not know."""
     stored: Reply = field(default_factory=Reply)
     """If a provider's own steps made it, the reply to the last one."""
 

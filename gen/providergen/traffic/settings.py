@@ -36,6 +36,15 @@ def places_in(body: Any, above: WirePath = ()) -> Iterator[tuple[WirePath, Any]]
                 yield from places_in(member, (*above, key))
 
 
+def ids_in(body: Any) -> list[tuple[WirePath, str | int]]:
+    """The values that could be an id or a link."""
+    return [(path, value) for path, value in places_in(body) if may_be_an_id(value)]
+
+
+def may_be_an_id(value: Any) -> bool:
+    return type(value) is int or (isinstance(value, str) and 0 < len(value) <= 200)
+
+
 def handles_of(wire: Any) -> dict[str, Any]:
     """The id and the name of an item that does not show the resource's identity."""
     members = wire.items() if isinstance(wire, dict) else ()

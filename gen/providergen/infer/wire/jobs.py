@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from providergen.graph import Route
 from providergen.infer.wire.decision import Decision, guess
+from providergen.infer.wire.learnt import observed_setting
 from providergen.infer.wire.paging import members_within
 from providergen.infer.wire.settings import ResourceDraft, infers
 from providergen.model import Job, Wire
@@ -60,7 +61,11 @@ def named_job(draft: ResourceDraft, operation: SpecOperation) -> NamedJob | None
 
 
 def job_read(draft: ResourceDraft) -> SpecOperation | None:
-    jobs = (named_job(draft, op) for op in draft.root.subject.lifecycle.operations.values())
+    context, lifecycle = draft.root.subject.context, draft.root.subject.lifecycle
+    seen = observed_setting(context, lifecycle, "job_read")
+    if seen and seen.method == "GET" and (read := context.discovery.operation("GET", seen.path)):
+        return read
+    jobs = (named_job(draft, op) for op in lifecycle.operations.values())
     return next((found.read for found in jobs if found and found.read), None)
 
 

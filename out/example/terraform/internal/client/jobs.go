@@ -77,7 +77,7 @@ func (c *Client) isRunning(started, job *Response) (bool, error) {
 	case value.IsAmong(status, words.Ready):
 		return false, nil
 	}
-	isMonitored := status != nil && started.Monitor != nil
+	isMonitored := status != nil && started.Monitor != nil && len(words.Ready) > 0
 	return job.Status == http.StatusAccepted || value.IsAmong(status, words.Pending) || isMonitored, nil
 }
 
