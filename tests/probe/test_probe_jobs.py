@@ -67,6 +67,19 @@ def probed(probe, described, server):
     return resource(result.build())
 
 
+def with_task(probe, running, finished, **options):
+    """The spec shows this job, but not its statuses."""
+    server = Errands(
+        lambda own: (202, {"task_id": own}),
+        {"status": running},
+        lambda made: {"status": finished, "resource_id": made},
+        collection="/tasks",
+        **options,
+    )
+    described = spec(obj("task_id"), read="/tasks/{id}", job=obj("status", "resource_id"))
+    return probed(probe, described, server)
+
+
 def test_an_id_that_no_list_of_words_has(probe):
     server = Errands(
         lambda own: (202, {"note": "taken", "slip": own}),
@@ -108,28 +121,12 @@ def test_a_job_that_the_spec_takes_for_the_object_and_that_redirects_to_it(probe
 
 
 def test_a_known_job_that_ends_with_an_unknown_word(probe):
-    server = Errands(
-        lambda own: (202, {"task_id": own}),
-        {"status": "running"},
-        lambda made: {"status": "live", "resource_id": made},
-        collection="/tasks",
-        first_seconds=2,
-    )
-    described = spec(obj("task_id"), read="/tasks/{id}", job=obj("status", "resource_id"))
-    job = probed(probe, described, server).wire.job
+    job = with_task(probe, "running", "live", first_seconds=2).wire.job
     assert job.ready[0] == "live" and "running" not in job.ready
 
 
 def test_an_unknown_word_of_a_slow_job_is_not_taken_for_success(probe):
-    server = Errands(
-        lambda own: (202, {"task_id": own}),
-        {"status": "active"},
-        lambda made: {"status": "done", "resource_id": made},
-        collection="/tasks",
-        first_seconds=12,
-    )
-    described = spec(obj("task_id"), read="/tasks/{id}", job=obj("status", "resource_id"))
-    job = probed(probe, described, server).wire.job
+    job = with_task(probe, "active", "done", first_seconds=12).wire.job
     assert job.pending[0] == "active" and "active" not in job.ready
 
 
@@ -145,14 +142,7 @@ def test_a_job_in_the_location_with_unknown_words(probe):
 
 
 def test_a_job_that_the_provider_can_follow_adds_no_setting(probe):
-    server = Errands(
-        lambda own: (202, {"task_id": own}),
-        {"status": "running"},
-        lambda made: {"status": "done", "resource_id": made},
-        collection="/tasks",
-    )
-    described = spec(obj("task_id"), read="/tasks/{id}", job=obj("status", "resource_id"))
-    widget = probed(probe, described, server)
+    widget = with_task(probe, "running", "done")
     assert [reason.rule for reason in widget.reasons if reason.about == "job"] == ["job"]
 
 
